@@ -30,6 +30,8 @@ export function propose(
   if (rules.match === "ignore") {
     return "match=ignore checks only the exit status";
   }
+  const caution = rules.tolerance.caution?.(seen.command, rules);
+  if (caution) return caution;
   if (diagnosis.changes === undefined) {
     return `the output has more than ${
       MOST_ALIGNED_LINES.toLocaleString("en")

@@ -1,5 +1,5 @@
 import { alignInAnyOrder, alignInOrder } from "./align.ts";
-import { keysOf, type MatchRules } from "./compare.ts";
+import { hasWildcards, keysOf, type MatchRules } from "./compare.ts";
 import { DETAIL, type Key, type Sides } from "./tolerance.ts";
 import {
   commentsStart,
@@ -40,7 +40,7 @@ function outputChanges(
   const actual = output.map((at) => String(keys.actual[at]));
   const steps = rules.match === "unordered"
     ? alignInAnyOrder(patterns, actual)
-    : alignInOrder(patterns, actual, rules.match !== "exact");
+    : alignInOrder(patterns, actual, hasWildcards(command, rules));
 
   const changes: Change[] = [];
   let next = 0;

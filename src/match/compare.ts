@@ -17,6 +17,7 @@ export interface MatchRules {
   readonly "exit-codes": "documented" | "strict" | "ignore";
   readonly "undocumented-output": "fail" | "ignore";
   readonly replace: readonly Replacement[];
+  readonly "doctest-flags"?: readonly string[];
   readonly tolerance: Tolerance;
   /** A line of prose between commands. */
   readonly comment?: RegExp;
@@ -25,6 +26,12 @@ export interface MatchRules {
 /** Whether output counts as a terminal would show it, with the page's comments set aside. */
 export function readsLikeTerminal({ match }: MatchRules): boolean {
   return match !== "exact" && match !== "mdoctest";
+}
+
+/** Whether `...` stands for other text in this command's output. */
+export function hasWildcards(command: string, rules: MatchRules): boolean {
+  return rules.match !== "exact" &&
+    !rules.tolerance.isLiteral?.(command, rules);
 }
 
 /** Output as it is compared, reported and recorded: no trailing spaces or trailing blank lines. */
@@ -66,7 +73,7 @@ export function keysOf(
     }
     : { expected: expected.map((line) => line.trimEnd()), actual };
   if (rules.match === "exact") return lines;
-  return rules.tolerance.keys?.(lines, command) ?? lines;
+  return rules.tolerance.keys?.(lines, command, rules) ?? lines;
 }
 
 function required(keys: readonly Key[]): readonly string[] {
@@ -85,7 +92,9 @@ export function linesMatch(
   const keys = keysOf(lines, command, rules);
   const expected = required(keys.expected);
   const actual = required(keys.actual);
-  if (rules.match === "exact") return expected.join("\n") === actual.join("\n");
+  if (!hasWildcards(command, rules)) {
+    return expected.join("\n") === actual.join("\n");
+  }
   return rules.match === "unordered"
     ? matchesInAnyOrder(expected, actual)
     : matchesInOrder(expected, actual);

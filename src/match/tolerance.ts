@@ -1,4 +1,6 @@
 import type { Change } from "./changes.ts";
+import type { MatchRules } from "./compare.ts";
+import type { Observation } from "./verdict.ts";
 
 /** A line that may be there or not. */
 export const OPTIONAL = 0;
@@ -23,7 +25,13 @@ export interface Missing {
 /** What an adapter knows about its interpreter's output. */
 export interface Tolerance {
   /** Gives each line of both sides the key that it is compared as. */
-  keys?(lines: Sides<string>, command: string): Sides<Key>;
+  keys?(lines: Sides<string>, command: string, rules: MatchRules): Sides<Key>;
+  /** Whether three dots are only text in this command's output. */
+  isLiteral?(command: string, rules: MatchRules): boolean;
+  /** The interpreter's own rule for a right page: what it accepts passes outright. */
+  accepts?(seen: Observation, rules: MatchRules): boolean;
+  /** A doubt about the command as written. It is a warning, and a fix leaves the command. */
+  caution?(command: string, rules: MatchRules): string | undefined;
   /** Adjusts the lines that a fix would write. */
   restyle?(changes: readonly Change[]): Change[];
   /** Whether a last line `[N]` asserts the exit status. */

@@ -8,6 +8,8 @@ export interface Observation {
   /** From `outputLines`. */
   readonly actual: readonly string[];
   readonly exitCode: number;
+  /** The command after it on the page, which may show its status. */
+  readonly nextCommand?: string;
 }
 
 export type Verdict =
@@ -64,6 +66,7 @@ export function judge(seen: Observation, rules: MatchRules): Verdict {
   const outputEnd = commentsStart(expected, rules);
   const status = shownStatus(expected, rules);
   if (rules.match === "ignore") return judgeStatus(exitCode, status ?? 0);
+  if (rules.tolerance.accepts?.(seen, rules)) return { kind: "passed" };
   const matches = (shown: readonly string[]) =>
     linesMatch({ expected: shown, actual }, command, rules);
 
