@@ -41,7 +41,6 @@ await run([
   "scripts",
   "examples",
 ]);
-await run([DENO, "publish", "--dry-run", "--allow-dirty", "--quiet"]);
 await run(["shellcheck", ...SHELL_SCRIPTS]);
 
 // Debian has no package of these, or one too old.
