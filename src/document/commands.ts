@@ -16,6 +16,8 @@ export function readCommands(
     adapter,
     prompt,
     fences,
+    isUnclosed: fences.length > 0 && (fences[0].close === undefined ||
+      lines.some((line) => line.startsWith(fences[0].marker))),
     rules: {
       match: settings.match,
       "exit-codes": settings["exit-codes"],
@@ -65,6 +67,7 @@ export function readCommands(
       expectedAt: output.map((at) => offset + at),
       lastInputAt: offset + lastInput,
       promptLineLength: lines[start].length,
+      isLastInBlock: end === lines.length,
     });
   }
   return steps;

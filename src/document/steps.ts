@@ -26,6 +26,8 @@ export interface Transcript {
   readonly rules: MatchRules;
   readonly prompt: RegExp;
   readonly fences: readonly Fence[];
+  /** Whether its closing fence seems to be forgotten, so that it may have swallowed prose. */
+  readonly isUnclosed: boolean;
 }
 
 export interface CommandStep extends Placed {
@@ -39,6 +41,11 @@ export interface CommandStep extends Placed {
   readonly lastInputAt: number;
   /** The length of the prompt's line, without the prefixes of its containers. */
   readonly promptLineLength: number;
+  /** The command after it, which may show its status with `$?`. */
+  readonly nextCommand?: string;
+  readonly isLastInBlock: boolean;
+  /** The lines of the next block, if that is not read: it may show this output. */
+  readonly followedBy?: readonly string[];
 }
 
 export interface ScriptStep extends Placed {

@@ -16,6 +16,8 @@ export interface CommandReport {
   readonly durationMs: number;
   /** Why it did not pass. */
   readonly reason?: string;
+  /** A doubt about it, which changes no status. */
+  readonly warning?: string;
   /** What to do about it. */
   readonly hint?: string;
   /** The line of an earlier failure that is the likely cause of this one. */
