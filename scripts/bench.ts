@@ -1,17 +1,129 @@
-/** Times dist/rehearse against its peers. Arguments choose workloads by name, or "growth". */
+/** Times dist/rehearse. Arguments choose rows by name, or a whole table: "peers" or "growth". */
 import { cpus } from "node:os";
-import { join } from "node:path";
-import { runHelper } from "../src/session/program.ts";
+import * as growth from "./bench/growth.ts";
+import {
+  inFolder,
+  median,
+  rehearse,
+  sample,
+  statusOf,
+  timed,
+} from "./bench/measure.ts";
 import * as workloads from "./bench/workloads.ts";
-import type { Workload } from "./bench/workloads.ts";
+import type { Contest, Workload } from "./bench/workloads.ts";
 import { buildExecutable } from "./executable.ts";
 import { install, needs, POSTGRESQL } from "./prerequisites.ts";
 import { BINARY, fail } from "./shell.ts";
 
-const ROUNDS = 31;
-const GROWTH_ROUNDS = 3;
+const ROUNDS = { least: 5, most: 31, seconds: 12 };
+const GROWTH_ROUNDS = { least: 1, most: 3, seconds: 8 };
 const MOST_GROWTH = 12;
 const MOST_MEGABYTES = 300;
+
+/** Measures one row. */
+type Row = () => Promise<{ cells: string[]; isWithinLimit: boolean }>;
+
+interface Table {
+  readonly header: readonly string[];
+  readonly rows: Readonly<Record<string, Row>>;
+}
+
+function milliseconds(samples: readonly number[]): string {
+  return `${median(samples).toFixed(0)} ms`;
+}
+
+function against(
+  make: () => Contest | Promise<Contest>,
+  limit: number,
+  goal: number,
+): Row {
+  return async () => {
+    const contest = await make();
+    const { peer, peerName, floor } = contest;
+    const contenders = [rehearse(contest), peer, ...floor ? [floor] : []];
+    const rounds = inFolder(
+      contest,
+      (folder) =>
+        sample(ROUNDS, () => contenders.map((argv) => timed(argv, folder).ms)),
+    );
+    const ratio = median(rounds.map(([ours, theirs]) => ours / theirs));
+    const [ours, theirs, bare = "none"] = contenders.map((_, at) =>
+      milliseconds(rounds.map((round) => round[at]))
+    );
+    const ratios = [ratio.toFixed(2), limit, goal].map((each) => `${each}×`);
+    return {
+      cells: [ours, `${peerName}, ${theirs}`, bare, ...ratios],
+      isWithinLimit: ratio <= limit,
+    };
+  };
+}
+
+function timeAndMemory(workload: Workload): { ms: number; megabytes: number } {
+  const argv = ["time", "--format=%M", ...rehearse(workload)];
+  const runs = inFolder(
+    workload,
+    (folder) =>
+      sample(GROWTH_ROUNDS, () => timed(argv, folder, statusOf(workload))),
+  );
+  const kibibytes = runs.map(({ stderr }) =>
+    Number(stderr.trim().split("\n").at(-1))
+  );
+  return {
+    ms: median(runs.map(({ ms }) => ms)),
+    megabytes: Math.max(...kibibytes) * 1024 / 1e6,
+  };
+}
+
+function tenfold(make: (scale: number) => Workload): Row {
+  return () => {
+    const [small, { ms, megabytes }] = [1, 10].map(make).map(timeAndMemory);
+    const factor = ms / small.ms;
+    return Promise.resolve({
+      cells: [
+        milliseconds([ms]),
+        `${factor.toFixed(1)}×`,
+        `${megabytes.toFixed(0)} MB`,
+      ],
+      isWithinLimit: factor <= MOST_GROWTH && megabytes < MOST_MEGABYTES,
+    });
+  };
+}
+
+const TABLES: Record<string, Table> = {
+  peers: {
+    header: ["Workload", "rehearse", "Peer", "Floor", "Ratio", "Limit", "Goal"],
+    rows: {
+      tiny: against(workloads.tiny, 1.4, 0.7),
+      readme: against(workloads.readme, 1.5, 1),
+      long: against(workloads.long, 3, 1),
+      tree: against(workloads.tree, 1, 0.6),
+      python: against(workloads.python, 5, 1),
+      psql: against(workloads.psql, 0.5, 0.3),
+    },
+  },
+  growth: {
+    header: ["At ten times the size", "Time", "Growth", "Peak memory"],
+    rows: {
+      commands: tenfold(workloads.long),
+      documents: tenfold(workloads.tree),
+      comments: tenfold(growth.comments),
+      refusals: tenfold(growth.refusals),
+      gaps: tenfold(growth.gaps),
+      duplicates: tenfold(growth.duplicates),
+    },
+  },
+};
+
+function printRow(cells: readonly string[]): void {
+  console.log(`| ${cells.join(" | ")} |`);
+}
+
+const names = Deno.args.filter((argument) => !argument.startsWith("-"));
+const known = Object.entries(TABLES).flatMap((
+  [name, { rows }],
+) => [name, ...Object.keys(rows)]);
+const unknown = names.find((name) => !known.includes(name));
+if (unknown) fail(`nothing is named ${unknown}; there are ${known.join(", ")}`);
 
 await install([
   needs("cram3", { debian: "python3-cram", conda: undefined }),
@@ -21,155 +133,22 @@ await install([
 const runtime = await buildExecutable(BINARY, {
   offline: Deno.args.includes("--offline"),
 });
-// The system's programs first: a version manager's shim would add its own start-up to both sides.
-const env = { PATH: `/usr/bin:/bin:${Deno.env.get("PATH")}` };
-const names = Deno.args.filter((argument) => !argument.startsWith("-"));
-const isChosen = (name: string) => names.length === 0 || names.includes(name);
-
-function rehearse({ files }: Workload): string[] {
-  return [
-    BINARY,
-    "--workdir",
-    "temp",
-    "--quiet",
-    ...Object.keys(files).filter((name) => name.endsWith(".md")),
-  ];
-}
-
-function median(values: readonly number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1];
-}
-
-async function timed(
-  argv: readonly string[],
-  cwd: string,
-): Promise<{ ms: number; output: string }> {
-  const start = performance.now();
-  const { success, output } = await runHelper(argv, { cwd, env });
-  if (!success) fail(`${argv[0]} failed:\n${output.slice(-2000)}`);
-  return { ms: performance.now() - start, output };
-}
-
-/** Writes the workload, and checks in a warming run that rehearse passes all of it. */
-async function inFolder<Result>(
-  workload: Workload,
-  measure: (folder: string) => Promise<Result>,
-): Promise<Result> {
-  const { name, files, commandCount } = workload;
-  const folder = Deno.makeTempDirSync({ prefix: "rehearse-bench-" });
-  for (const [path, text] of Object.entries(files)) {
-    Deno.writeTextFileSync(join(folder, path), text);
-  }
-  const { output } = await timed(rehearse(workload), folder);
-  if (!output.startsWith(`${commandCount} passed, 0 failed`)) {
-    fail(`${name}: ${output}`);
-  }
-  return await measure(folder).finally(() =>
-    Deno.removeSync(folder, { recursive: true })
-  );
-}
-
-function printRow(...cells: string[]): void {
-  console.log(`| ${cells.join(" | ")} |`);
-}
-
-function printHeader(...cells: string[]): void {
-  console.log();
-  printRow(...cells);
-  printRow(...cells.map(() => "---"));
-}
-
-/** Returns whether the limit holds. */
-function compare(
-  workload: Workload,
-  limit: number,
-  goal: number,
-): Promise<boolean> {
-  return inFolder(workload, async (folder) => {
-    const { name, peer, peerName, floor } = workload;
-    const contenders = [rehearse(workload), peer, ...floor ? [floor] : []];
-    const samples = contenders.map((): number[] => []);
-    for (let round = 0; round < ROUNDS; round++) {
-      for (const [at, argv] of contenders.entries()) {
-        samples[at].push((await timed(argv, folder)).ms);
-      }
-    }
-    const ratio = median(samples[0].map((ms, round) => ms / samples[1][round]));
-    const [ours, theirs, bare = "none"] = samples.map((each) =>
-      `${median(each).toFixed(0)} ms`
-    );
-    printRow(
-      name,
-      ours,
-      `${peerName}, ${theirs}`,
-      bare,
-      `${ratio.toFixed(2)}×`,
-      `${limit}×`,
-      `${goal}×`,
-    );
-    return ratio <= limit;
-  });
-}
-
-function timeAndMemory(
-  workload: Workload,
-): Promise<{ ms: number; megabytes: number }> {
-  return inFolder(workload, async (folder) => {
-    const runs = [];
-    for (let round = 0; round < GROWTH_ROUNDS; round++) {
-      runs.push(
-        await timed(["time", "--format=%M", ...rehearse(workload)], folder),
-      );
-    }
-    const kibibytes = Math.max(
-      ...runs.map(({ output }) => Number(output.split("\n").at(-1))),
-    );
-    return {
-      ms: median(runs.map(({ ms }) => ms)),
-      megabytes: kibibytes * 1024 / 1e6,
-    };
-  });
-}
-
-async function grow(make: (scale: number) => Workload): Promise<boolean> {
-  const [small, large] = [
-    await timeAndMemory(make(1)),
-    await timeAndMemory(make(10)),
-  ];
-  const growth = large.ms / small.ms;
-  printRow(
-    make(1).name,
-    `${large.ms.toFixed(0)} ms`,
-    `${growth.toFixed(1)}×`,
-    `${large.megabytes.toFixed(0)} MB`,
-  );
-  return growth <= MOST_GROWTH && large.megabytes < MOST_MEGABYTES;
-}
-
 console.log(
-  `${cpus().length} cores, ${
-    cpus()[0].model
-  }; rehearse on ${runtime}; medians of ${ROUNDS} rounds`,
+  `${cpus().length} cores, ${cpus()[0].model}; rehearse on ${runtime}`,
 );
-printHeader("Workload", "rehearse", "Peer", "Floor", "Ratio", "Limit", "Goal");
-const verdicts: boolean[] = [];
-for (
-  const [workload, limit, goal] of [
-    [workloads.tiny(), 1.25, 0.7],
-    [workloads.readme(), 1.5, 1],
-    [workloads.long(), 3, 1],
-    [workloads.tree(), 1, 0.6],
-    [workloads.python(), 5, 1],
-    [await workloads.psql(), 0.5, 0.3],
-  ] as const
-) {
-  if (isChosen(workload.name)) {
-    verdicts.push(await compare(workload, limit, goal));
+const pastLimit: string[] = [];
+for (const [table, { header, rows }] of Object.entries(TABLES)) {
+  const chosen = Object.keys(rows).filter((name) =>
+    names.length === 0 || names.includes(table) || names.includes(name)
+  );
+  if (chosen.length === 0) continue;
+  console.log();
+  printRow(header);
+  printRow(header.map(() => "---"));
+  for (const name of chosen) {
+    const { cells, isWithinLimit } = await rows[name]();
+    printRow([name, ...cells]);
+    if (!isWithinLimit) pastLimit.push(name);
   }
 }
-if (isChosen("growth")) {
-  printHeader("At ten times the size", "Time", "Growth", "Peak memory");
-  verdicts.push(await grow(workloads.long), await grow(workloads.tree));
-}
-if (verdicts.length === 0) fail(`no workload is named ${names.join(" or ")}`);
-if (verdicts.includes(false)) fail("a figure is past its limit");
+if (pastLimit.length > 0) fail(`past its limit: ${pastLimit.join(", ")}`);

@@ -153,6 +153,8 @@ export async function buildExecutable(
   const argv = [
     DENO,
     ...COMPILE,
+    // The cache would lie in the shared temporary folder, where another user could supply it.
+    "--no-code-cache",
     ...target ? ["--target", target] : [],
     "main.js",
   ];

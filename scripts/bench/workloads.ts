@@ -2,11 +2,17 @@ import { join } from "node:path";
 import { findServerFolder } from "../../shells/psql/binaries.ts";
 import { shellQuote } from "../../src/session/template.ts";
 
-/** The same work, written for rehearse, for its peer, and with no checking at all. */
+/** Files, and what rehearse makes of them. */
 export interface Workload {
-  readonly name: string;
   readonly files: Readonly<Record<string, string>>;
-  readonly commandCount: number;
+  /** Default: every Markdown file. */
+  readonly args?: readonly string[];
+  /** The counts that its summary must give; `failed` is 0 unless given. */
+  readonly counts: Readonly<Record<string, number>>;
+}
+
+/** The same work, also written for a peer, and with no checking at all. */
+export interface Contest extends Workload {
   readonly peerName: string;
   readonly peer: readonly string[];
   readonly floor?: readonly string[];
@@ -15,7 +21,10 @@ export interface Workload {
 type Example = readonly [command: string, output: string];
 type Page = readonly (readonly Example[])[];
 
-function times<Item>(count: number, make: (index: number) => Item): Item[] {
+export function times<Item>(
+  count: number,
+  make: (index: number) => Item,
+): Item[] {
   return Array.from({ length: count }, (_, index) => make(index));
 }
 
@@ -47,7 +56,7 @@ function markdown(page: Page, tag: string, prompt: string): string {
   ).join("");
 }
 
-function shellWorkload(name: string, pages: readonly Page[]): Workload {
+function shellWorkload(pages: readonly Page[]): Contest {
   const files = pages.flatMap((page, n) => [
     [`page${n}.md`, markdown(page, "console", "$")],
     [
@@ -58,9 +67,8 @@ function shellWorkload(name: string, pages: readonly Page[]): Workload {
     [`page${n}.sh`, page.flat().map(([command]) => `${command}\n`).join("")],
   ]);
   return {
-    name,
     files: Object.fromEntries(files),
-    commandCount: pages.flat(2).length,
+    counts: { passed: pages.flat(2).length },
     peerName: "cram",
     peer: [
       "cram3",
@@ -73,27 +81,25 @@ function shellWorkload(name: string, pages: readonly Page[]): Workload {
   };
 }
 
-export const tiny = (): Workload => shellWorkload("tiny", [[times(3, echo)]]);
+export const tiny = (): Contest => shellWorkload([[times(3, echo)]]);
 
-export const readme = (): Workload =>
-  shellWorkload("readme", [times(20, mixedBlock)]);
+export const readme = (): Contest => shellWorkload([times(20, mixedBlock)]);
 
-export const long = (scale = 1): Workload =>
-  shellWorkload("long", [
+export const long = (scale = 1): Contest =>
+  shellWorkload([
     times(500 * scale, (block) => times(10, (n) => echo(block * 10 + n))),
   ]);
 
-export const tree = (scale = 1): Workload =>
-  shellWorkload("tree", times(100 * scale, () => times(5, mixedBlock)));
+export const tree = (scale = 1): Contest =>
+  shellWorkload(times(100 * scale, () => times(5, mixedBlock)));
 
-export function python(): Workload {
+export function python(): Contest {
   const page = times(
     500,
     (block) =>
       times(10, (n): Example => [`${block} * 10 + ${n}`, `${block * 10 + n}`]),
   );
   return {
-    name: "python",
     files: {
       "page.md": markdown(page, "pycon", ">>>"),
       "page.txt": page.map((block) =>
@@ -103,14 +109,14 @@ export function python(): Workload {
         "",
       ),
     },
-    commandCount: page.flat().length,
+    counts: { passed: page.flat().length },
     peerName: "doctest",
     peer: ["python3", "-m", "doctest", "page.txt"],
     floor: ["python3", "page.py"],
   };
 }
 
-export async function psql(): Promise<Workload> {
+export async function psql(): Promise<Contest> {
   const binaries = await findServerFolder(Deno.env.toObject());
   const program = (name: string) => shellQuote(join(binaries, name));
   const byHand = `cd /; data=$(mktemp -d)
@@ -125,7 +131,6 @@ export async function psql(): Promise<Workload> {
     ? ["setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups"]
     : [];
   return {
-    name: "psql",
     files: {
       "page.md": markdown(
         [[["SELECT 1 AS one;", " one\n-----\n   1\n(1 row)"]]],
@@ -133,7 +138,7 @@ export async function psql(): Promise<Workload> {
         "postgres=#",
       ),
     },
-    commandCount: 1,
+    counts: { passed: 1 },
     peerName: "by hand",
     peer: [...asUser, "/bin/sh", "-ec", byHand],
   };

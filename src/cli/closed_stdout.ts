@@ -1,6 +1,7 @@
 import { BROKEN_PIPE_STATUS } from "./output.ts";
 
 const CHECK_EVERY_MS = 250;
+const POLLOUT = 0x4;
 const POLLERR_OR_POLLHUP = 0x8 | 0x10;
 const LIBC = Deno.build.os === "darwin" ? "libSystem.dylib" : "libc.so.6";
 
@@ -10,8 +11,9 @@ function closedStdoutTest(): () => boolean {
     poll: { parameters: ["buffer", "u32", "i32"], result: "i32" },
   });
   return () => {
-    // struct pollfd: the descriptor, then the events asked for (none) and those found.
-    const request = new Int32Array([1, 0]);
+    // struct pollfd: the descriptor, then the events asked for and those found.
+    // macOS watches nothing unless some event is asked for.
+    const request = new Int32Array([1, POLLOUT]);
     libc.symbols.poll(request, 1, 0);
     return (request[1] >> 16 & POLLERR_OR_POLLHUP) !== 0;
   };

@@ -22,7 +22,11 @@ export function annotationsFor(
 ): string[] {
   const fromRoot = relative(root, path);
   const file = fromRoot.startsWith("../") ? path : fromRoot;
-  const failures = commands.filter(hasFailed).map((result) =>
+  // GitHub shows only ten errors for a step, so none is spent on a knock-on failure.
+  const causes = commands.filter((result) =>
+    hasFailed(result) && result.causedBy === undefined
+  );
+  const failures = causes.map((result) =>
     annotation(
       file,
       result.line,

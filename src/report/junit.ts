@@ -44,11 +44,29 @@ function verdictOf(result: CommandResult): string {
   }</${tag}>`;
 }
 
-function suite(file: FileResult): string[] {
+/** Jenkins splits a class name at its last dot, so `docs/install.md` becomes `docs.install`. Other endings stay, to keep pages apart. */
+function classNameOf(path: string): string {
+  return path.replace(/\.md$/, "").split("/")
+    .filter((part) => part !== "" && part !== ".")
+    .map((part) => part.replaceAll(".", "_")).join(".");
+}
+
+/** Numbers the repeats of a name: CI systems drop a test whose class and name they have seen. */
+function uniqueNamer(): (name: string) => string {
+  const counts = new Map<string, number>();
+  return function unique(name): string {
+    const count = (counts.get(name) ?? 0) + 1;
+    counts.set(name, count);
+    return count === 1 ? name : unique(`${name} (${count})`);
+  };
+}
+
+function suite(file: FileResult, classname: string): string[] {
   const { path, commands, error } = file;
+  const unique = uniqueNamer();
   const testCase = (values: Record<string, string | number>, body: string) =>
     `    <testcase${
-      attributes({ classname: path, file: path, ...values })
+      attributes({ classname, file: path, ...values })
     }>${body}</testcase>`;
   return [
     `  <testsuite${attributes({ name: path, ...totals([file]) })}>`,
@@ -58,7 +76,8 @@ function suite(file: FileResult): string[] {
     ...commands.map((result) =>
       testCase(
         {
-          name: `line ${result.line}: ${headOf(result.command)}`,
+          // With no line in it, so that an edit above does not make a new test of it.
+          name: unique(headOf(result.command)),
           line: result.line,
           time: seconds(result.durationMs),
         },
@@ -71,10 +90,11 @@ function suite(file: FileResult): string[] {
 
 /** A suite for each document, and a test case for each command. */
 export function junitReport(files: readonly FileResult[]): string {
+  const unique = uniqueNamer();
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites${attributes({ name: "rehearse", ...totals(files) })}>`,
-    ...files.flatMap(suite),
+    ...files.flatMap((file) => suite(file, unique(classNameOf(file.path)))),
     "</testsuites>",
   ].join("\n");
 }

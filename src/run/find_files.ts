@@ -3,7 +3,8 @@ import ignore, { type Ignore } from "ignore";
 // @ts-types="@types/picomatch"
 import picomatch from "picomatch";
 import { causeOf } from "../errors.ts";
-import { statOf } from "../text_file.ts";
+import { inheritedEnvironment, without } from "../session/environment.ts";
+import { realPathOf, statOf } from "../text_file.ts";
 
 /** A document, or a path at which there should have been some. */
 export interface Found {
@@ -34,26 +35,18 @@ export function pathTest(
   return (path) => matches(relative(folder, path));
 }
 
+function newRules(): Ignore {
+  return ignore({ ignorecase: false });
+}
+
 function ignoreFilesIn(folder: string): IgnoreFile[] {
   return [".git/info/exclude", ".gitignore"]
     .map((name) => join(folder, name))
     .filter((path) => statOf(path)?.isFile)
     .map((path) => ({
       folder,
-      rules: ignore({ ignorecase: false }).add(Deno.readTextFileSync(path)),
+      rules: newRules().add(Deno.readTextFileSync(path)),
     }));
-}
-
-/** The ignore files from the repository's root down to this folder's parent. */
-function ignoreFilesAbove(folder: string): IgnoreFile[] {
-  const parents: string[] = [];
-  for (let at = folder; !statOf(join(at, ".git")); at = dirname(at)) {
-    if (at === "/") return [];
-    parents.unshift(dirname(at));
-  }
-  const files = parents.flatMap(ignoreFilesIn);
-  // Whoever names an ignored folder wants what is in it.
-  return isIgnored(folder, "/", files) ? [] : files;
 }
 
 function isIgnored(
@@ -68,49 +61,152 @@ function isIgnored(
   return false;
 }
 
-function* walk(
-  folder: string,
-  depth: number,
-  above: readonly IgnoreFile[],
-): Generator<Found> {
+/** The rules inside a folder. If a deeper file brought it back, those that ignore it must let go of its contents. */
+function entering(inner: string, files: readonly IgnoreFile[]): IgnoreFile[] {
+  return files.map(({ folder, rules }) => {
+    const name = `${relative(folder, inner)}/`;
+    if (!rules.ignores(name)) return { folder, rules };
+    const atItsDepth = `!/${name.replace(/[^/]+/g, "*")}`;
+    return { folder, rules: newRules().add(rules).add(atItsDepth) };
+  });
+}
+
+/** The ignore files from the repository's root down to this folder's parent. */
+function ignoreFilesAbove(folder: string): IgnoreFile[] {
+  const way: string[] = [];
+  for (let at = folder; !statOf(join(at, ".git")); at = dirname(at)) {
+    if (at === "/") return [];
+    way.unshift(at);
+  }
+  let files: IgnoreFile[] = [];
+  for (const inner of way) {
+    files.push(...ignoreFilesIn(dirname(inner)));
+    // Whoever names an ignored folder wants what is in it.
+    if (isIgnored(inner, "/", files)) return [];
+    files = entering(inner, files);
+  }
+  return files;
+}
+
+function trackedFilesIn(folder: string): string[] {
+  // A hook's GIT_DIR and GIT_INDEX_FILE may be relative, or belong to another repository.
+  const env = without(inheritedEnvironment(), /^GIT_(?!CONFIG|EXEC_PATH)/);
+  try {
+    const { stdout } = new Deno.Command("git", {
+      args: ["-c", "core.fsmonitor=", "ls-files", "-z"],
+      cwd: folder,
+      clearEnv: true,
+      env,
+    }).outputSync();
+    return new TextDecoder().decode(stdout).split("\0");
+  } catch {
+    return []; // git is not installed.
+  }
+}
+
+/** Whether git tracks a file, or one inside a folder. git is asked at the first test. */
+function trackedTest(folder: string): PathTest {
+  let names: Set<string> | undefined;
+  return (path) => {
+    if (names === undefined) {
+      names = new Set();
+      for (let name of trackedFilesIn(folder)) {
+        for (; !names.has(name); name = dirname(name)) names.add(name);
+      }
+    }
+    return names.has(relative(folder, path));
+  };
+}
+
+/** What a walk knows as it enters a folder. */
+interface Way {
+  readonly depth: number;
+  readonly isWanted: PathTest;
+  readonly isTracked: PathTest;
+  /** Undefined inside an ignored folder, where only tracked files count. */
+  readonly ignoreFiles: readonly IgnoreFile[] | undefined;
+}
+
+interface Entry extends Found {
+  /** For a link to a folder, what a walk would find there. */
+  readonly behindLink?: Iterable<Entry>;
+}
+
+function* walk(folder: string, way: Way): Generator<Entry> {
   let entries: Deno.DirEntry[];
-  let ignoreFiles: IgnoreFile[];
+  let ignoreFiles: IgnoreFile[] | undefined;
   try {
     entries = [...Deno.readDirSync(folder)].sort((a, b) =>
       a.name < b.name ? -1 : 1
     );
-    ignoreFiles = [...above, ...ignoreFilesIn(resolve(folder))];
+    ignoreFiles = way.ignoreFiles?.concat(ignoreFilesIn(resolve(folder)));
   } catch (error) {
     return yield {
       path: folder,
       fault: `cannot read the folder: ${causeOf(error)}`,
     };
   }
-  for (const { name, isDirectory } of entries) {
+  const isTracked = entries.some(({ name }) => name === ".git")
+    ? trackedTest(folder)
+    : way.isTracked;
+  for (const { name, isDirectory, isSymlink } of entries) {
     const path = join(folder, name);
-    if (
-      isDirectory &&
-      (depth === 1 || name.startsWith(".") || name === "node_modules")
-    ) continue;
-    if (isIgnored(resolve(path), isDirectory ? "/" : "", ignoreFiles)) continue;
-    if (isDirectory) yield* walk(path, depth - 1, ignoreFiles);
-    else yield { path };
+    const isFolder = isDirectory || (isSymlink && statOf(path)?.isDirectory);
+    const isOfInterest = isFolder
+      ? way.depth > 1 && !name.startsWith(".") && name !== "node_modules"
+      : way.isWanted(resolve(path));
+    if (!isOfInterest) continue;
+    const isListed = ignoreFiles === undefined ||
+      isIgnored(resolve(path), isDirectory ? "/" : "", ignoreFiles);
+    if (isListed && !isTracked(path)) continue;
+    if (!isFolder) {
+      yield { path };
+      continue;
+    }
+    const inside = walk(path, {
+      ...way,
+      depth: way.depth - 1,
+      isTracked,
+      ignoreFiles: isListed ? undefined : entering(resolve(path), ignoreFiles!),
+    });
+    if (isDirectory) yield* inside;
+    else yield { path, behindLink: inside };
   }
 }
 
+/** Links are not followed, since they may lead anywhere. Those that hide a document go to `onLink`. */
 function filesUnder(
   folder: string,
   depth: number,
-  isWanted: (path: string) => boolean,
+  isWanted: PathTest,
+  onLink?: (path: string) => void,
 ): Found[] {
-  const found = walk(folder, depth, ignoreFilesAbove(resolve(folder)));
-  return [...found].filter(({ path, fault }) => fault || isWanted(path));
+  const entries = [...walk(folder, {
+    depth,
+    isWanted,
+    isTracked: trackedTest(folder),
+    ignoreFiles: ignoreFilesAbove(resolve(folder)),
+  })];
+  const found = entries.filter(({ behindLink }) => !behindLink);
+  if (found.length === entries.length) return found;
+  const taken = new Set(found.map(({ path }) => realPathOf(path)));
+  for (const link of entries) {
+    for (const { path, fault, behindLink } of link.behindLink ?? []) {
+      if (fault || behindLink || taken.has(realPathOf(path))) continue;
+      onLink?.(link.path);
+      break;
+    }
+  }
+  return found;
 }
 
-/** The documents in a folder, or those that a glob matches, in order. */
-export function findFiles(pattern: string): Found[] {
+/** The documents in a folder, or those that a glob matches, in order. `onLink` hears of linked folders that were left out. */
+export function findFiles(
+  pattern: string,
+  onLink?: (path: string) => void,
+): Found[] {
   const isMarkdown = (path: string) => MARKDOWN.test(path);
-  if (statOf(pattern)) return filesUnder(pattern, Infinity, isMarkdown);
+  if (statOf(pattern)) return filesUnder(pattern, Infinity, isMarkdown, onLink);
   const { isGlob, base, glob } = picomatch.scan(pattern);
   if (!isGlob) return [{ path: pattern }];
   const folder = base || ".";
@@ -124,7 +220,8 @@ export function findFiles(pattern: string): Found[] {
     ? filesUnder(
       folder,
       depth,
-      (path) => (namesFiles || isMarkdown(path)) && matches(resolve(path)),
+      (path) => (namesFiles || isMarkdown(path)) && matches(path),
+      onLink,
     )
     : [];
   return found.length > 0

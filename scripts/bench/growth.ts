@@ -1,0 +1,54 @@
+/** Inputs on which time could grow faster than their size. Each takes a scale, 1 or 10. */
+import { times, type Workload } from "./workloads.ts";
+
+function fenced(tag: string, lines: readonly string[]): string {
+  return `\`\`\`${tag}\n${lines.join("\n")}\n\`\`\`\n\n`;
+}
+
+/** A page that shows `shown` for a command that prints `printed`. */
+function mismatch(
+  shown: readonly string[],
+  printed: readonly string[],
+): Workload {
+  return {
+    files: {
+      "page.md": fenced("console", [
+        '$ cat "$REHEARSE_DOC_DIR/output.txt"',
+        ...shown,
+      ]),
+      "output.txt": `${printed.join("\n")}\n`,
+    },
+    counts: { passed: 0, failed: 1 },
+  };
+}
+
+/** Output that ends in `#` lines, any of which could be the page's own comments. */
+export function comments(scale: number): Workload {
+  const lines = times(5000 * scale, (n) => `# line ${n}`);
+  return mismatch(lines, [...lines, "port = 80"]);
+}
+
+/** Fixes that must be left, since their text would be read as input. */
+export function refusals(scale: number): Workload {
+  const examples = times(500 * scale, () => '>>> print("... waiting")\nold');
+  return {
+    files: { "page.md": fenced("pycon", examples) },
+    args: ["--fix", "page.md"],
+    counts: { fixed: 0, failed: examples.length },
+  };
+}
+
+/** A long run of equal lines between two `...`, which almost fits everywhere. */
+export function gaps(scale: number): Workload {
+  const same = times(2000 * scale, () => "same");
+  return mismatch(["...", ...same, "other", "..."], [...same, ...same]);
+}
+
+export function duplicates(scale: number): Workload {
+  const same = times(2500 * scale, () => "same");
+  const wild = same.map(() => "sa...");
+  return {
+    ...mismatch([...wild, ...same, "one"], ["two", ...same, ...same]),
+    args: ["--match", "unordered", "page.md"],
+  };
+}
