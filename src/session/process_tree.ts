@@ -25,17 +25,19 @@ function candidates({ pid, startedAt }: Leader): number[] {
   return isOrdered ? all.filter((other) => other > pid) : all;
 }
 
-/** Members of the leader's session that made a group of their own, as `timeout` does. */
-function strays(leader: Leader): number[] {
-  if (Deno.build.os !== "linux") return [];
-  return candidates(leader).filter((pid) => {
+/** The other groups in the leader's session, such as `timeout` and job control make. */
+function strayGroups(leader: Leader): Set<number> {
+  const groups = new Set<number>();
+  if (Deno.build.os !== "linux") return groups;
+  for (const pid of candidates(leader)) {
     const stat = readOrNothing(`/proc/${pid}/stat`);
     const [, , group, session] = stat.slice(stat.lastIndexOf(") ") + 2).split(
       " ",
       4,
     ).map(Number);
-    return session === leader.pid && group !== leader.pid;
-  });
+    if (session === leader.pid && group !== leader.pid) groups.add(group);
+  }
+  return groups;
 }
 
 /** Signals a process, or with a negative id a group, that may have ended already. */
@@ -47,10 +49,24 @@ export function signalIfAlive(id: number, signal: Deno.Signal): void {
   }
 }
 
+/** Whole groups, since no fork escapes a signal to its group; and again, since a new group may have. */
+function killTree(leader: Leader): void {
+  const killed = new Set<number>();
+  let groups = [leader.pid];
+  while (groups.length > 0) {
+    for (const group of groups) {
+      signalIfAlive(-group, "SIGKILL");
+      killed.add(group);
+    }
+    groups = [...strayGroups(leader)].filter((group) => !killed.has(group));
+  }
+}
+
 /** Signals all that a detached child started, except what called `setsid`. */
 export function signalTree(leader: Leader, signal: Deno.Signal): void {
+  if (signal === "SIGKILL") return killTree(leader);
   // Listed first: once signalled, the interpreter may start its next command.
-  const others = strays(leader);
-  signalIfAlive(-leader.pid, signal);
-  for (const pid of others) signalIfAlive(pid, signal);
+  for (const group of [leader.pid, ...strayGroups(leader)]) {
+    signalIfAlive(-group, signal);
+  }
 }

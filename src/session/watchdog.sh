@@ -2,14 +2,20 @@
 # Reads "chore_N=SCRIPT" lines from rehearse. The input ends when rehearse does,
 # however it dies; the chores not yet unset then run, the newest first.
 
+# Kills whole groups, since no fork escapes a signal to its group, until a look finds no new one.
 end_session() {
-  session=$1
+  session=$1 killed=" $1 " before=
   kill -s KILL -- "-$session"
-  for file in /proc/[0-9]*/stat; do
-    read -r stat <"$file" || continue
-    # shellcheck disable=SC2086 # The fields after the program's name are wanted apart.
-    set -- ${stat##*) }
-    [ "$4" != "$session" ] || kill -s KILL "${stat%% *}"
+  while [ "$killed" != "$before" ]; do
+    before=$killed
+    for file in /proc/[0-9]*/stat; do
+      read -r stat <"$file" || continue
+      # shellcheck disable=SC2086 # The fields after the program's name are wanted apart.
+      set -- ${stat##*) }
+      [ "$4" = "$session" ] || continue
+      kill -s KILL -- "-$3"
+      case $killed in *" $3 "*) ;; *) killed="$killed$3 " ;; esac
+    done
   done
 }
 
