@@ -10,6 +10,9 @@
   __rehearse_prompt() {
     set -- "$?"
     PS1=@PS_ONE@ PS2=@PS_TWO@
+    # Where sh is bash, its line editor would echo each command.
+    # shellcheck disable=SC3040
+    [ -z "${BASH_VERSION-}" ] || set +o emacs +o vi
     # Prompts go to stderr, so once that is redirected they must take another way.
     # shellcheck disable=SC3013 # Every sh has -ef.
     if ! [ /dev/fd/9 -ef "$__rehearse_pipe" ]; then

@@ -19,7 +19,8 @@ export const MORE = "more";
 export const SYNCED = "synced";
 
 /** When a child dies of a signal, bash tries to reset the terminal that it does not have. */
-const NO_TERMINAL = /(ba)?sh(-?[\d.]+)?: \[\d+: \d+ \(\d+\)\] tcsetattr: .*\n/g;
+const NO_TERMINAL =
+  /(ba)?sh(-?[\d.]+)?: \[\d+: \d+(?: \(\d+\))?\] tcsetattr: .*\n/g;
 
 export interface PromptShell {
   readonly adapter: ResolvedAdapter;
