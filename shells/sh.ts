@@ -1,5 +1,6 @@
 import script from "./sh.init.sh" with { type: "text" };
 import type { ResolvedAdapter } from "../src/adapter.ts";
+import { withOddVariables } from "../src/session/environment.ts";
 import { fillSentinel, shellQuote } from "../src/session/template.ts";
 import { shellNotation, withGreedyContinuation } from "./posix/notation.ts";
 import {
@@ -41,7 +42,14 @@ export const sh: ResolvedAdapter = {
     const prompt = (answer?: string) =>
       fillSentinel(adapter, `\${__rehearse_head}${marker.slice(1)}`, answer);
     return {
-      argv: ["/bin/sh", "-c", THROUGH_PIPE, pipe, ...adapter.command, "-i"],
+      argv: [
+        "/bin/sh",
+        "-c",
+        THROUGH_PIPE,
+        pipe,
+        ...withOddVariables(adapter.command, env),
+        "-i",
+      ],
       env: shellEnvironment(env),
       ...promptProtocol({
         adapter,

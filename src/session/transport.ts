@@ -1,4 +1,5 @@
 import type { Environment } from "./driver.ts";
+import { withOddVariables } from "./environment.ts";
 import { Input } from "./input.ts";
 import { signalIfAlive, signalTree } from "./process_tree.ts";
 import { delay, within } from "./wait.ts";
@@ -48,7 +49,7 @@ export function startOnPipes(
 ): Transport {
   letChildrenHearInterrupts();
   const child = new Deno.Command("/bin/sh", {
-    args: ["-c", 'exec "$@" 2>&1', "sh", ...argv],
+    args: ["-c", 'exec "$@" 2>&1', "sh", ...withOddVariables(argv, place.env)],
     ...place,
     clearEnv: true,
     stdin: "piped",
