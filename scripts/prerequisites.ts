@@ -1,5 +1,6 @@
 /** Installs the programs that the tests and the benchmark run: from Debian where it can, or else from conda-forge. */
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { findServerFolder } from "../shells/psql/binaries.ts";
 import { findProgram, isExecutable } from "../src/session/program.ts";
 import { fail, ROOT, run } from "./shell.ts";
@@ -63,25 +64,53 @@ async function installFromDebian(packages: readonly string[]): Promise<void> {
   });
 }
 
-async function installFromConda(packages: readonly string[]): Promise<void> {
-  if (packages.length === 0 || !isOnPath("micromamba")) return;
+function micromamba(prefix: string, packages: readonly string[]) {
   console.log(
     `Installing from conda-forge into .tools: ${packages.join(", ")}.`,
   );
-  const verb = isExecutable(join(CONDA_PREFIX, "bin", "python3"))
-    ? "install"
-    : "create";
-  await run([
+  const verb = existsSync(join(prefix, "conda-meta")) ? "install" : "create";
+  return run([
     "micromamba",
     verb,
     "-qy",
     "-p",
-    CONDA_PREFIX,
+    prefix,
     "-c",
     "conda-forge",
-    "python",
     ...packages,
   ]);
+}
+
+async function installFromConda(packages: readonly string[]): Promise<void> {
+  if (packages.length === 0 || !isOnPath("micromamba")) return;
+  await micromamba(CONDA_PREFIX, ["python", ...packages]);
+}
+
+/** Programs at chosen versions, in a folder of their own that a test puts first on PATH. */
+export interface Toolchain {
+  readonly packages: readonly string[];
+  readonly bin: string;
+  /** A program in `bin` that shows that the packages are there. */
+  readonly program: string;
+}
+
+function toolchain(program: string, ...packages: string[]): Toolchain {
+  const name = packages[0].replace("=", "-");
+  return { packages, program, bin: join(ROOT, ".tools", name, "bin") };
+}
+
+/** Since 3.13, Python has another REPL than Debian's. */
+export const NEW_PYTHON = toolchain("python3", "python=3.14");
+
+/** What the shell recordings were made with. macOS has bash 3.2 and BSD's `ls`. */
+export const GNU_SHELL = toolchain("bash", "bash=5.2", "coreutils");
+
+export async function installToolchain(
+  { packages, bin, program }: Toolchain,
+): Promise<void> {
+  if (!isExecutable(join(bin, program))) {
+    await micromamba(dirname(bin), packages);
+  }
 }
 
 /** Installs what is missing. Returns the programs that could not be installed. */

@@ -1,84 +1,97 @@
 /**
- * Installs what is missing, lints, compiles, and runs every test; then runs the
- * end-to-end tests again on the binary. With --online, the build needs current Deno's runtime.
+ * Installs what is missing, lints, compiles, and runs every test; those that start rehearse
+ * start the binary. With --online, the build needs current Deno's runtime.
  */
 import { join } from "node:path";
 import { buildExecutable } from "./executable.ts";
-import { install, isOnPath, needs, POSTGRESQL } from "./prerequisites.ts";
-import { BINARY, DENO, ROOT, run, succeeds } from "./shell.ts";
+import {
+  GNU_SHELL,
+  install,
+  installToolchain,
+  isOnPath,
+  needs,
+  NEW_PYTHON,
+  POSTGRESQL,
+} from "./prerequisites.ts";
+import { BINARY, DENO, ROOT, succeeds } from "./shell.ts";
 
-await install([
-  ...[
-    "bash",
-    "zsh",
-    "fish",
-    "ruby",
-    "perl",
-    "git",
-    "curl",
-    "tmux",
-    "pre-commit",
-  ].map((name) => needs(name)),
+const EVERYWHERE = [
+  needs("bash"),
+  needs("zsh"),
   needs("python3", { conda: "python" }),
-  needs("sqlite3", { conda: "sqlite" }),
-  needs("node", { debian: "nodejs", conda: "nodejs" }),
-  needs("php", { debian: "php-cli" }),
+  POSTGRESQL,
+];
+
+const ON_LINUX = [
+  ...[
+    "asciidoctor",
+    "bc",
+    "curl",
+    "fish",
+    "git",
+    "perl",
+    "pre-commit",
+    "ruby",
+    "tmux",
+  ].map((name) => needs(name)),
+  needs("bwrap", { debian: "bubblewrap", conda: "bubblewrap" }),
+  // Debian's is named ipython3.
+  needs("ipython", { debian: undefined }),
+  needs("irb", { debian: "ruby", conda: "ruby" }),
   needs("lua", { debian: "lua5.4" }),
-  needs("ps", { debian: "procps", conda: "procps-ng" }),
   needs("myst-anchors", {
     debian: "python3-myst-parser",
     conda: "myst-parser",
   }),
-  POSTGRESQL,
-]);
-await import("./lint.ts");
+  needs("node", { debian: "nodejs", conda: "nodejs" }),
+  needs("php", { debian: "php-cli" }),
+  needs("ps", { debian: "procps", conda: "procps-ng" }),
+  needs("rst2html", { debian: "python3-docutils", conda: "docutils" }),
+  needs("sqlite3", { conda: "sqlite" }),
+];
 
+/** The other tests, and the manual, count on Debian's programs, /proc or bubblewrap. */
+const PORTABLE_TESTS = [
+  "tests/e2e/smoke_test.ts",
+  "tests/e2e/shell_cases_test.ts",
+  "tests/e2e/other_cases_test.ts",
+];
+
+const isLinux = Deno.build.os === "linux";
 const onlineOnly = Deno.args.includes("--online");
-const offline = !onlineOnly && Deno.build.os === "linux" &&
-  isOnPath("micromamba");
-console.log(
-  `Compiled dist/rehearse (${await buildExecutable(BINARY, {
-    offline,
-    onlineOnly,
-  })}).`,
-);
+const offline = !onlineOnly && isLinux && isOnPath("micromamba");
 
-const totals = { passed: 0, failed: 0 };
+await install(isLinux ? [...EVERYWHERE, ...ON_LINUX] : EVERYWHERE);
+await installToolchain(NEW_PYTHON);
+if (isLinux) await import("./lint.ts");
+else await installToolchain(GNU_SHELL);
 
-async function test(
-  folder: string,
-  env: Record<string, string>,
-): Promise<boolean> {
-  const report = join(ROOT, "dist", "tests.xml");
-  const hasPassed = await succeeds(
-    [
-      DENO,
-      "test",
-      "-A",
-      "--no-check",
-      "--parallel",
-      "--reporter=dot",
-      `--junit-path=${report}`,
-      folder,
-    ],
-    { env },
-  );
-  const [tests, failures] =
-    /tests="(\d+)" failures="(\d+)"/.exec(Deno.readTextFileSync(report))
-      ?.slice(1).map(Number) ?? [0, 0];
-  totals.passed += tests - failures;
-  totals.failed += failures;
-  return hasPassed;
-}
+const runtime = await buildExecutable(BINARY, { offline, onlineOnly });
+console.log(`Compiled dist/rehearse (${runtime}).`);
 
-console.log("Testing the source.");
-const sourcePassed = await test("tests", {
-  REHEARSE_UNDER_TEST: "",
-  REHEARSE_BUILD_FLAG: offline ? "--offline" : "",
+const report = join(ROOT, "dist", "tests.xml");
+const testsPassed = await succeeds([
+  DENO,
+  "test",
+  "-A",
+  "--no-check",
+  "--parallel",
+  "--reporter=dot",
+  `--junit-path=${report}`,
+  ...isLinux ? ["tests"] : PORTABLE_TESTS,
+], {
+  env: {
+    REHEARSE_UNDER_TEST: BINARY,
+    REHEARSE_BUILD_FLAG: offline ? "--offline" : "",
+    // Many tests wait for a timeout or a server, and leave their core idle.
+    DENO_JOBS: `${navigator.hardwareConcurrency + 1}`,
+  },
 });
-console.log("Testing the binary.");
-const binaryPassed = await test("tests/e2e", { REHEARSE_UNDER_TEST: BINARY });
-console.log("Checking the project's own documents with the binary.");
-await run([BINARY, "--quiet"]);
-console.log(`${totals.passed} passed, ${totals.failed} failed`);
-Deno.exit(sourcePassed && binaryPassed ? 0 : 1);
+
+if (isLinux) console.log("Checking the project's own documents.");
+const documentsPassed = !isLinux || await succeeds([BINARY, "--quiet"]);
+
+const [, tests, failures] =
+  /tests="(\d+)" failures="(\d+)"/.exec(Deno.readTextFileSync(report)) ?? [];
+console.log(`${Number(tests) - Number(failures)} passed, ${failures} failed`);
+Deno.exit(testsPassed && documentsPassed ? 0 : 1);
