@@ -10,5 +10,11 @@ testCasesOn("with bash as sh", "terminal/sh/*.md", {
     return box.temp;
   },
   // They show dash's own words.
-  except: [],
+  except: [
+    "builtin-errors.md",
+    "command-not-found.md",
+    "expansion-error.md",
+    "set-u.md",
+    "special-builtin-error.md",
+  ],
 });
