@@ -3,6 +3,7 @@
 List this file under `hooks` in mkdocs.yml; its options go under `extra.rehearse`.
 """
 
+import hashlib
 import json
 import logging
 import subprocess
@@ -15,6 +16,9 @@ from mkdocs.structure.files import Files
 log = logging.getLogger("mkdocs.plugins.rehearse")
 
 OPTIONS = {"enabled": bool, "strict": bool, "files": list, "args": list, "binary": str}
+
+# The problems that the last run found, under a digest of what it was given.
+last_run: dict[str, list[str]] = {}
 
 
 def find_problems(argv: list[str], folder: Path) -> list[str]:
@@ -37,6 +41,11 @@ def find_problems(argv: list[str], folder: Path) -> list[str]:
     return problems
 
 
+def digest(argv: list[str], pages: list[Path]) -> str:
+    texts = [page.read_bytes() for page in pages]
+    return hashlib.sha256(repr((argv, texts)).encode()).hexdigest()
+
+
 def on_files(files: Files, config: MkDocsConfig) -> None:
     options = config["extra"].get("rehearse") or {}
     if not isinstance(options, dict):
@@ -53,8 +62,15 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
     pages = [page.src_uri for page in files.documentation_pages()]
     paths = options.get("files") or [page for page in pages if (folder / page).exists()] or ["."]
     argv = [options.get("binary", "rehearse"), "--reporter=json", "--annotate=never"]
-    argv += [*map(str, options.get("args", [])), "--", *map(str, paths)]
-    problems = find_problems(argv, folder)
+    paths = [str(path) for path in paths]
+    argv += [*map(str, options.get("args", [])), "--", *paths]
+    # Commands that write in the docs folder make `mkdocs serve` build again, so running
+    # them with each build would never end.
+    key = digest(argv, [folder / page for page in [*pages, *paths] if (folder / page).is_file()])
+    if key not in last_run:
+        last_run.clear()
+        last_run[key] = find_problems(argv, folder)
+    problems = last_run[key]
     if problems and options.get("strict", True):
         raise PluginError("\n".join(["rehearse found problems:", *problems]))
     for problem in problems:

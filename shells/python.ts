@@ -4,7 +4,8 @@ import { leftOpen, promptPattern } from "../src/document/notation.ts";
 import type { Driver } from "../src/session/driver.ts";
 import { without } from "../src/session/environment.ts";
 import { templateDriver } from "../src/session/template.ts";
-import { openIn, pythonNotation } from "./python/notation.ts";
+import { pythonNotation } from "./python/notation.ts";
+import { openIn } from "./python/scanner.ts";
 import { mdoctestTolerance, pythonTolerance } from "./python/tolerance.ts";
 
 /** The driver comes as an argument, which keeps its names out of the page's `__main__`. */

@@ -6,66 +6,12 @@ import {
   promptPattern,
   type TypedCommand,
 } from "../../src/document/notation.ts";
+import { flagsOf } from "./flags.ts";
+import { Scanner } from "./scanner.ts";
 
-const TOKEN = /\\.?|'''|"""|["'#()[\]{}]/g;
-const OPENERS: Record<string, string> = { ")": "(", "]": "[", "}": "{" };
 const COMPOUND =
   /^(@|(if|for|while|try|with|def|class|async)\b|match\b.*:\s*(#.*)?$)/;
 const CLAUSE = /^(else|elif|except|finally)\b.*:/;
-
-/** Follows brackets and strings from line to line. */
-class Scanner {
-  #brackets: string[] = [];
-  #quote = "";
-  #isJoined = false;
-  /** Whether the last logical line ends in a colon, and so asks for a body. */
-  endsInColon = false;
-
-  feed(line: string): void {
-    this.#isJoined = false;
-    let code = line;
-    for (let at = 0; at < line.length;) {
-      TOKEN.lastIndex = at;
-      const match = TOKEN.exec(line);
-      if (match === null) break;
-      // In a one-line string, three quotes are one that closes it and two more.
-      const text = this.#quote === match[0][0] ? this.#quote : match[0];
-      at = match.index + text.length;
-      if (text === "\\") this.#isJoined = true;
-      else if (this.#quote) {
-        this.#quote = text === this.#quote ? "" : this.#quote;
-      } else if (/^["']/.test(text)) this.#quote = text;
-      else if (text === "#") {
-        code = line.slice(0, match.index);
-        break;
-      } else if ("([{".includes(text)) this.#brackets.push(text);
-      else if (text in OPENERS && this.#brackets.pop() !== OPENERS[text]) {
-        return this.#reject();
-      }
-    }
-    if (this.#quote.length === 1 && !this.#isJoined) return this.#reject();
-    if (code.trim()) this.endsInColon = /:\s*$/.test(code);
-  }
-
-  get open(): string | undefined {
-    if (this.#quote) return `a string ${this.#quote}`;
-    if (this.#brackets.length > 0) return `a bracket ${this.#brackets.at(-1)}`;
-    return this.#isJoined ? "a line that ends in a backslash" : undefined;
-  }
-
-  /** Python reports a syntax error at once, whatever is open. */
-  #reject(): void {
-    this.#brackets = [];
-    this.#quote = "";
-  }
-}
-
-/** What a command leaves open, if anything. */
-export function openIn(command: string): string | undefined {
-  const scanner = new Scanner();
-  for (const line of command.split("\n")) scanner.feed(line);
-  return scanner.open;
-}
 
 /** Whether this line, typed with no prompt, goes on with the compound statement above it. */
 function continuesBareBody(
@@ -81,9 +27,19 @@ function continuesBareBody(
     /^\s+\S/.test(lines[at + 1] ?? "");
 }
 
+/** Since Python 3.13 the word alone ends the REPL. A page from an older one shows advice below it. */
+function isBareExit(typed: string, { lines, start, prompt }: Cursor): boolean {
+  const next = lines[start + 1] ?? "";
+  return /^(exit|quit)\s*(#.*)?$/.test(typed) &&
+    (/^\s*(#|$)/.test(next) || afterPrompt(next, prompt) !== undefined);
+}
+
 function readCommand(cursor: Cursor): TypedCommand {
   const { lines, start, prompt, continuation } = cursor;
   const typed = [afterPrompt(lines[start], prompt) ?? ""];
+  if (isBareExit(typed[0], cursor)) {
+    return consecutive(start, [typed[0].replace(/\w+/, "$&()")]);
+  }
   const scanner = new Scanner();
   scanner.feed(typed[0]);
   const isCompound = COMPOUND.test(typed[0]);
@@ -119,14 +75,6 @@ function readCommand(cursor: Cursor): TypedCommand {
   return { source: source.replace(/\n$/, ""), inputLines };
 }
 
-/** Whether the command has a `# doctest: +FLAG` comment. */
-export function hasDoctestFlag(command: string, flag: string): boolean {
-  return command.includes("doctest:") &&
-    new RegExp(`#\\s*doctest:[^\\n'"]*\\+${flag}\\b[^\\n'"]*$`, "m").test(
-      command,
-    );
-}
-
 export const pythonNotation: Notation = {
   continuation: promptPattern("\\.\\.\\."),
   comment: /^#+( |$)/,
@@ -135,7 +83,7 @@ export const pythonNotation: Notation = {
   isExit: (command) =>
     /(^|;\s*)((sys\.)?exit\(|quit\(|raise SystemExit\b)/.test(command),
   skipReason: (command) =>
-    hasDoctestFlag(command, "SKIP") ? "marked doctest: +SKIP" : undefined,
+    flagsOf(command).SKIP ? "marked doctest: +SKIP" : undefined,
   // The driver runs what follows this comment as a module, not as a statement.
   splitScript: (script) => [`#script\n${script}`],
 };

@@ -8,7 +8,8 @@ import {
   type Tolerance,
 } from "../../src/match/tolerance.ts";
 import { isGap, lineTest } from "../../src/match/wildcards.ts";
-import { hasDoctestFlag } from "./notation.ts";
+import { cautionAboutFlags, type Flags, flagsOf } from "./flags.ts";
+import { roundedAsShown, withoutAddresses } from "./values.ts";
 
 const HEADER = "Traceback (most recent call last):";
 /** In an exception group, a margin of bars stands before each line. */
@@ -17,13 +18,16 @@ const ANY_HEADER =
 /** A syntax error has a place but no header. */
 const SYNTAX_FRAME = /^ +File "<[^"]*>", line \d+/;
 const EXCEPTION =
-  /^(\w+\.)*(\w*(Error|Exception|Exit|Interrupt)|Stop\w*Iteration)(:|$)/;
-const ADDRESS = /(?<= at 0x)(?:[0-9a-f]{4,}|[0-9a-f]*(?=\.\.\.))/gi;
+  /^(\w+\.)*(\w*(Error|Exception(Group)?|Exit|Interrupt)|Stop\w*Iteration)(:|$)/;
+const GROUP_HEADER = `  + Exception Group ${HEADER}`;
+const GROUP_MARGIN = /^ {2}\|( |$)/;
+/** What the REPLs of Python 3.13 and later call their input. */
+const NUMBERED_INPUT = /<(python-input|stdin)-\d+>/g;
 const BLANK = "<BLANKLINE>";
 
 function plainKey(line: string): string {
   if (!line.includes("<")) return line;
-  return line.trim() === BLANK ? "" : line.replace(ADDRESS, "");
+  return line.trim() === BLANK ? "" : line.replace(NUMBERED_INPUT, "<stdin>");
 }
 
 /** Turns each traceback's first line into the same key, and its frames into details. */
@@ -51,6 +55,24 @@ function withoutFrames(lines: readonly string[]): Key[] {
   });
 }
 
+/** doctest shows an exception group as any other exception: with no margin, and without its members. */
+function ungrouped(lines: readonly string[]): Key[] {
+  const members = new Set<number>();
+  let isInGroup = false;
+  const flush = lines.map((line, at) => {
+    isInGroup = line === GROUP_HEADER || (isInGroup && /^ +[|+]/.test(line));
+    if (!isInGroup) return line;
+    if (line === GROUP_HEADER) return HEADER;
+    if (!GROUP_MARGIN.test(line)) members.add(at);
+    return line.replace(GROUP_MARGIN, "");
+  });
+  return withoutFrames(flush).map((key, at) => members.has(at) ? DETAIL : key);
+}
+
+function showsFailure(lines: readonly string[]): boolean {
+  return lines.some((line) => ANY_HEADER.test(line) || EXCEPTION.test(line));
+}
+
 /** Keeps only the name of the last exception, without its module. */
 function withoutDetail(keys: Key[]): void {
   const header = keys.lastIndexOf(HEADER);
@@ -67,17 +89,39 @@ function squeeze(text: string): string {
 }
 
 /** doctest's flags compare the output as one text, so a wildcard or a space may span lines. */
-function matchesAsOneText(keys: Sides<Key>, spacesDiffer: boolean): boolean {
+function matchesAsOneText(keys: Sides<Key>, flags: Flags): boolean {
   const text = (side: readonly Key[]) => {
     const joined = side.filter((key) => typeof key === "string").join("\n");
-    return spacesDiffer ? squeeze(joined) : joined.trimEnd();
+    return flags.NORMALIZE_WHITESPACE ? squeeze(joined) : joined.trimEnd();
   };
-  return lineTest(text(keys.expected))(text(keys.actual));
+  return flags.ELLIPSIS === false
+    ? text(keys.expected) === text(keys.actual)
+    : lineTest(text(keys.expected))(text(keys.actual));
 }
 
-function keys(lines: Sides<string>, command: string): Sides<Key> {
+/** Evens out what may differ between the page's values and the real ones. */
+function evened(lines: Sides<string>, flags: Flags): Sides<string> {
+  const even = (side: readonly string[]) => {
+    if (flags.ALLOW_BYTES) side = withoutPrefix(side, /(?<!\w)b(?=r?['"])/gi);
+    if (flags.ALLOW_UNICODE) side = withoutPrefix(side, /(?<!\w)u(?=r?['"])/gi);
+    return withoutAddresses(side);
+  };
+  const rounds = flags.NUMBER || flags.FLOAT_CMP;
+  return {
+    expected: even(lines.expected),
+    actual: even(rounds ? roundedAsShown(lines) : lines.actual),
+  };
+}
+
+function withoutPrefix(lines: readonly string[], prefix: RegExp): string[] {
+  return lines.map((line) => line.replace(prefix, ""));
+}
+
+function keys(lines: Sides<string>, flags: Flags): Sides<Key> {
   const expected = withoutFrames(lines.expected);
-  const actual = withoutFrames(lines.actual);
+  const isFlush = showsFailure(lines.expected) &&
+    !lines.expected.some((line) => /^ *[|+][ -]/.test(line));
+  const actual = (isFlush ? ungrouped : withoutFrames)(lines.actual);
   const shown = expected.filter((key) => key === HEADER).length;
   const first = actual.indexOf(HEADER);
   if (first !== -1 && shown === 0) {
@@ -93,13 +137,13 @@ function keys(lines: Sides<string>, command: string): Sides<Key> {
       actual.fill(DETAIL, first + 1, actual.lastIndexOf(HEADER) + 1);
     }
   }
-  if (hasDoctestFlag(command, "IGNORE_EXCEPTION_DETAIL")) {
+  if (flags.IGNORE_EXCEPTION_DETAIL) {
     withoutDetail(expected);
     withoutDetail(actual);
   }
-  const spacesDiffer = hasDoctestFlag(command, "NORMALIZE_WHITESPACE");
-  if (spacesDiffer || hasDoctestFlag(command, "ELLIPSIS")) {
-    if (matchesAsOneText({ expected, actual }, spacesDiffer)) {
+  const spacesDiffer = flags.NORMALIZE_WHITESPACE;
+  if (spacesDiffer || flags.ELLIPSIS) {
+    if (matchesAsOneText({ expected, actual }, flags)) {
       return {
         expected: expected.map(() => OPTIONAL),
         actual: actual.map(() => OPTIONAL),
@@ -116,8 +160,14 @@ function keys(lines: Sides<string>, command: string): Sides<Key> {
 function restyle(changes: readonly Change[], marksBlanks: boolean): Change[] {
   const elision: Change = { kind: "added", text: "  ..." };
   marksBlanks ||= changes.some(({ text }) => text.trim() === BLANK);
+  const isFlush =
+    changes.some(({ kind, text }) => kind === "same" && text === HEADER) &&
+    !changes.some(({ text }) => text.includes(GROUP_HEADER.trim()));
   return changes.flatMap((change) => {
     if (change.kind !== "added") return [change];
+    if (isFlush && GROUP_MARGIN.test(change.text)) {
+      return [{ ...change, text: change.text.replace(GROUP_MARGIN, "") }];
+    }
     if (change.text === HEADER) return [change, elision];
     if (SYNTAX_FRAME.test(change.text)) return [elision];
     return [
@@ -127,10 +177,14 @@ function restyle(changes: readonly Change[], marksBlanks: boolean): Change[] {
 }
 
 export const pythonTolerance: Tolerance = {
-  keys,
+  keys(lines, command, rules) {
+    const flags = flagsOf(command, rules);
+    return keys(evened(lines, flags), flags);
+  },
+  isLiteral: (command, rules) => flagsOf(command, rules).ELLIPSIS === false,
+  caution: cautionAboutFlags,
   restyle: (changes) => restyle(changes, false),
-  showsFailure: (lines) =>
-    lines.some((line) => ANY_HEADER.test(line) || EXCEPTION.test(line)),
+  showsFailure,
   findMissing: missingFinder([
     ["module", /^ModuleNotFoundError: No module named '(.+?)'/m],
     ["name", /^NameError: name '(.+?)' is not defined/m],

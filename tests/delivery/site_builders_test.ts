@@ -78,3 +78,21 @@ for (const [name, { argv, files }] of Object.entries(BUILDERS)) {
     });
   }
 }
+
+Deno.test("MkDocs, as it serves, runs a page again only once its text changes", async () => {
+  using box = new Sandbox({
+    ...BUILDERS.MkDocs.files({}),
+    "docs/index.md": shell("$ echo ran >>note.txt"),
+    // Each build loads the config anew in one process, as under `mkdocs serve`.
+    "serve.py": `from mkdocs.commands.build import build
+from mkdocs.config import load_config
+for addition in "", "", "More prose.", "":
+    with open("docs/index.md", "a") as page:
+        page.write(addition)
+    build(load_config())`,
+  });
+  await box.sh(`$(sed -n '1s/^#!//p' "$(command -v mkdocs)") -B serve.py`, {
+    env: { PATH: PATH_WITH_BINARY },
+  });
+  assert.equal(box.read("docs/note.txt"), "ran\nran\n");
+});

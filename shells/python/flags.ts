@@ -1,0 +1,67 @@
+/** As doctest finds it: the rest of a line, with no quote in it. */
+const FLAG_COMMENT = /#\s*doctest:([^\n'"]*)$/gm;
+
+/** doctest's flags, then pytest's, then one of pytest-doctestplus. */
+const FLAGS = [
+  "DONT_ACCEPT_BLANKLINE",
+  "DONT_ACCEPT_TRUE_FOR_1",
+  "ELLIPSIS",
+  "FAIL_FAST",
+  "IGNORE_EXCEPTION_DETAIL",
+  "NORMALIZE_WHITESPACE",
+  "REPORT_CDIFF",
+  "REPORT_NDIFF",
+  "REPORT_ONLY_FIRST_FAILURE",
+  "REPORT_UDIFF",
+  "SKIP",
+  "ALLOW_BYTES",
+  "ALLOW_UNICODE",
+  "NUMBER",
+  "FLOAT_CMP",
+] as const;
+
+type Flag = typeof FLAGS[number];
+
+/** The flags that are turned on or off; the others are absent. */
+export type Flags = Partial<Record<Flag, boolean>>;
+
+interface Defaults {
+  readonly "doctest-flags"?: readonly string[];
+}
+
+/** Each flag as `+NAME` or `-NAME`, weakest first. Only a default may leave out its sign. */
+function flagWords(command: string, defaults: Defaults): string[] {
+  const words = (defaults["doctest-flags"] ?? [])
+    .map((word) => word.replace(/^(?![+-])/, "+"));
+  if (!command.includes("doctest:")) return words;
+  return words.concat(
+    [...command.matchAll(FLAG_COMMENT)]
+      .flatMap(([, list]) => list.split("#")[0].match(/[^\s,]+/g) ?? []),
+  );
+}
+
+function flagIn(word: string): Flag | undefined {
+  return FLAGS.find((flag) => word === `+${flag}` || word === `-${flag}`);
+}
+
+/** The flags in force: the command's `# doctest:` comment over the defaults. */
+export function flagsOf(command: string, defaults: Defaults = {}): Flags {
+  const flags: Flags = {};
+  for (const word of flagWords(command, defaults)) {
+    const flag = flagIn(word);
+    if (flag) flags[flag] = word[0] === "+";
+  }
+  return flags;
+}
+
+/** A warning about the first flag that has no effect. */
+export function cautionAboutFlags(
+  command: string,
+  defaults: Defaults,
+): string | undefined {
+  const word = flagWords(command, defaults).find((word) => !flagIn(word));
+  if (word === undefined) return undefined;
+  return flagIn(`+${word}`)
+    ? `the doctest flag ${word} has no effect without + or - before it`
+    : `the doctest flag ${word} is unknown, and has no effect`;
+}

@@ -1,0 +1,113 @@
+const CODE_TOKEN =
+  /\\.?|(?<!\w)(?:[ft]r?|r[ft])(?:'''|"""|["'])|'''|"""|["'#:()[\]{}]/gi;
+const TEXT_TOKEN = /\\N\{|\\[^{}]|\\$|["'{}]/g;
+const OPENERS: Record<string, string> = { ")": "(", "]": "[", "}": "{" };
+
+interface Text {
+  /** A `format` is what follows the colon in an f-string's field. */
+  readonly kind: "string" | "format";
+  readonly quote: string;
+  readonly prefix: string;
+}
+
+type Context =
+  | Text
+  | { readonly kind: "bracket"; readonly opener: string }
+  | { readonly kind: "field"; readonly text: Text };
+
+function isText(context: Context | undefined): context is Text {
+  return context?.kind === "string" || context?.kind === "format";
+}
+
+/** Follows brackets and strings from line to line. The fields of f-strings and t-strings are code. */
+export class Scanner {
+  #contexts: Context[] = [];
+  #isJoined = false;
+  /** Whether the last logical line ends in a colon, and so asks for a body. */
+  endsInColon = false;
+  /** The column of the last line's comment, if it has one. */
+  commentAt: number | undefined;
+
+  feed(line: string): void {
+    this.#isJoined = false;
+    this.commentAt = undefined;
+    for (let at = 0; at < line.length;) {
+      const context = this.#contexts.at(-1);
+      const pattern = isText(context) ? TEXT_TOKEN : CODE_TOKEN;
+      pattern.lastIndex = at;
+      const match = pattern.exec(line);
+      if (match === null) break;
+      this.#isJoined = match[0] === "\\";
+      at = isText(context)
+        ? this.#takeText(context, match)
+        : this.#takeCode(context, match);
+    }
+    const last = this.#contexts.at(-1);
+    // Python reports a syntax error at once, whatever else is open.
+    if (isText(last) && last.quote.length === 1 && !this.#isJoined) {
+      this.#contexts = [];
+    }
+    const code = line.slice(0, this.commentAt).trimEnd();
+    if (code) this.endsInColon = code.endsWith(":");
+  }
+
+  get open(): string | undefined {
+    const last = this.#contexts.at(-1);
+    if (isText(last)) return `a string ${last.quote}`;
+    if (last) return `a bracket ${last.kind === "field" ? "{" : last.opener}`;
+    return this.#isJoined ? "a line that ends in a backslash" : undefined;
+  }
+
+  /** Returns where to go on. */
+  #takeText(text: Text, match: RegExpExecArray): number {
+    const { 0: token, index, input } = match;
+    if (input.startsWith(text.quote, index)) {
+      if (text.kind === "format") return this.#reject();
+      this.#contexts.pop();
+      return index + text.quote.length;
+    }
+    const isRaw = text.prefix.includes("r");
+    if (token === "\\N{" && isRaw) return index + 2;
+    if (token === "}" && text.kind === "format") this.#contexts.pop();
+    if (token === "{" && text.prefix !== "") {
+      if (text.kind === "string" && input[index + 1] === "{") return index + 2;
+      this.#contexts.push({ kind: "field", text });
+    }
+    return index + token.length;
+  }
+
+  #takeCode(context: Context | undefined, match: RegExpExecArray): number {
+    const { 0: token, index } = match;
+    const string = /^(\w*)(["']+)$/.exec(token);
+    if (string) {
+      const prefix = string[1].toLowerCase();
+      this.#contexts.push({ kind: "string", prefix, quote: string[2] });
+    } else if (token === "#") {
+      this.commentAt = index;
+      return Infinity;
+    } else if (token === ":" && context?.kind === "field") {
+      this.#contexts.splice(-1, 1, { ...context.text, kind: "format" });
+    } else if ("([{".includes(token)) {
+      this.#contexts.push({ kind: "bracket", opener: token });
+    } else if (token in OPENERS) {
+      const opener = context?.kind === "bracket"
+        ? context.opener
+        : context && "{";
+      if (opener !== OPENERS[token]) return this.#reject();
+      this.#contexts.pop();
+    }
+    return index + token.length;
+  }
+
+  #reject(): number {
+    this.#contexts = [];
+    return Infinity;
+  }
+}
+
+/** What a command leaves open, if anything. */
+export function openIn(command: string): string | undefined {
+  const scanner = new Scanner();
+  for (const line of command.split("\n")) scanner.feed(line);
+  return scanner.open;
+}
