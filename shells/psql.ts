@@ -17,7 +17,7 @@ export const psql: ResolvedAdapter = {
   tolerance: psqlTolerance,
   driver: psqlProtocol,
   async service(context) {
-    if (context.url === undefined) {
+    if (context.url === undefined || context.url === "private") {
       const { startPrivateServer } = await import("./psql/private_server.ts");
       return await startPrivateServer(context);
     }

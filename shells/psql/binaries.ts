@@ -1,7 +1,6 @@
 import { dirname, join } from "node:path";
 import { RehearseError } from "../../src/errors.ts";
 import type { Environment } from "../../src/session/driver.ts";
-import { without } from "../../src/session/environment.ts";
 import {
   findProgram,
   isExecutable,
@@ -54,11 +53,6 @@ export async function findServerFolder(env: Environment): Promise<string> {
     "cannot find the PostgreSQL server (initdb and postgres), which psql blocks need: " +
       `${INSTALL_ADVICE}, or name a server with the option "postgres: URL"`,
   );
-}
-
-/** The environment without the connection settings of whoever runs rehearse. */
-export function withoutPgSettings(env: Environment): Environment {
-  return without(env, /^(PG[A-Z_]+|PSQL_\w+|PSQLRC)$/);
 }
 
 /** Runs one statement over a connection of its own. */

@@ -4,6 +4,7 @@ import { RehearseError } from "../../src/errors.ts";
 import type { Environment } from "../../src/session/driver.ts";
 import { runHelper, runProgram } from "../../src/session/program.ts";
 import { asScratch } from "../../src/session/scratch.ts";
+import { statOf } from "../../src/text_file.ts";
 
 /** Who runs the server, when that is not us: PostgreSQL refuses to run as root. */
 export interface Owner {
@@ -19,6 +20,9 @@ const INITDB_OPTIONS = [
   "--no-sync",
   "--wal-segsize=1",
 ];
+
+/** The file in a template that says what else it holds. */
+const SEAL = "rehearse-inventory";
 
 async function mustRun(
   argv: string[],
@@ -54,12 +58,42 @@ function templatePath(binaries: string, env: Environment): string | undefined {
   return join(cache, "rehearse", `postgres-${hash.slice(0, 16)}`);
 }
 
+/** Lists every file with its size and time, which damage changes. Reading them all would double the start. */
+function inventory(folder: string): string {
+  return [...Deno.readDirSync(folder)].filter(({ name }) => name !== SEAL)
+    .map(({ name, isDirectory }) => {
+      const path = `${folder}/${name}`;
+      if (isDirectory) return `${name}/(${inventory(path)})`;
+      const { size, mtime, mode } = Deno.statSync(path);
+      return `${name} ${size} ${mtime?.getTime()} ${mode}`;
+    }).sort().join("\n");
+}
+
+function isIntact(template: string): boolean {
+  try {
+    return Deno.readTextFileSync(join(template, SEAL)) === inventory(template);
+  } catch {
+    return false;
+  }
+}
+
+/** Copies the template if it is as it was saved, and otherwise clears its place. */
+async function copyTemplate(template: string, data: string): Promise<boolean> {
+  if (!statOf(template)) return false;
+  const copying = runHelper(copy(template, data));
+  const isUsable = isIntact(template);
+  if ((await copying).success && isUsable) return true;
+  if (!isIntact(template)) await asScratch(template).remove();
+  return false;
+}
+
 /** Publishes a copy by renaming it, so that a run which races this one sees all of it or none. */
 async function saveTemplate(data: string, template: string): Promise<void> {
   const draft = asScratch(`${template}.${crypto.randomUUID()}`);
   try {
     Deno.mkdirSync(dirname(template), { recursive: true });
     await mustRun(copy(data, draft.path));
+    Deno.writeTextFileSync(join(draft.path, SEAL), inventory(draft.path));
     Deno.renameSync(draft.path, template);
   } catch {
     // Another run won the race, or the cache cannot be written: that costs only time.
@@ -75,7 +109,7 @@ export async function createCluster(
 ): Promise<Owner> {
   const data = join(folder, "data");
   const template = templatePath(binaries, env);
-  if (template && (await runHelper(copy(template, data))).success) {
+  if (template && await copyTemplate(template, data)) {
     Deno.chmodSync(data, 0o700);
     return await handOver(folder);
   }

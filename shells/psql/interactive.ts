@@ -1,3 +1,6 @@
+import { shellQuote } from "../../src/session/template.ts";
+import type { MetaCommand } from "./scanner.ts";
+
 const SET_ECHO = /^\s*\\(?:set\s+ECHO\s+'?(\w+)'?|unset\s+ECHO)\s*$/;
 const INCLUDE = /^\s*\\(i|ir|include|include_relative)\s/;
 const ROLLBACK = /^(\s*\\set\s+ON_ERROR_ROLLBACK\s+)'?interactive'?\s*$/;
@@ -15,4 +18,26 @@ export function typedLineRewriter(): (line: string) => string {
     }
     return line.replace(ROLLBACK, "$1on");
   };
+}
+
+/** The key of the `\restrict` that is in force after these commands, if any. */
+export function restrictionAfter(
+  commands: readonly MetaCommand[],
+  key: string | undefined,
+): string | undefined {
+  for (const { name, argument } of commands) {
+    if (name === "restrict" && argument) key ??= argument;
+    else if (name === "unrestrict" && argument === key) key = undefined;
+  }
+  return key;
+}
+
+/**
+ * On a pipe, a `\connect` that fails ends psql. This command has a second psql
+ * try it first, and prints that one's complaint.
+ */
+export function trialConnection(program: string, argument: string): string {
+  const connect = `\\connect ${argument.replace(/:"(\w+)"/g, '":$1"')}`;
+  return `\\echo \`${shellQuote(program)} -Xwq -h :'HOST' -p :'PORT' ` +
+    `-U :'USER' -d :'DBNAME' -c ${shellQuote(connect)} 2>&1 </dev/null || :\``;
 }

@@ -6,12 +6,9 @@ import { isExecutable } from "../../src/session/program.ts";
 import { scratchFolder } from "../../src/session/scratch.ts";
 import { startOnPipes, type Transport } from "../../src/session/transport.ts";
 import { within } from "../../src/session/wait.ts";
-import {
-  cancelQueries,
-  findServerFolder,
-  withoutPgSettings,
-} from "./binaries.ts";
+import { cancelQueries, findServerFolder } from "./binaries.ts";
 import { createCluster } from "./cluster.ts";
+import { connectionVariables, withoutPgSettings } from "./environment.ts";
 
 /** A socket's whole path may have 103 bytes on macOS, and ours adds 40 to the folder's. */
 const LONGEST_PARENT = 60;
@@ -106,11 +103,12 @@ export async function startPrivateServer(
     ...rest,
   ];
   const connection = {
-    PGHOST: folder.path,
-    PGPORT: "5432",
-    PGUSER: "postgres",
-    PGDATABASE: "postgres",
-    PGCLIENTENCODING: "UTF8",
+    ...connectionVariables({
+      host: folder.path,
+      port: "5432",
+      user: "postgres",
+      dbname: "postgres",
+    }),
     PGPASSFILE: join(folder.path, "no-passwords"),
   };
   return {

@@ -6,13 +6,18 @@ import type {
   Reply,
 } from "../../src/session/driver.ts";
 import { fillSend, fillSentinel } from "../../src/session/template.ts";
-import { typedLineRewriter } from "./interactive.ts";
-import { END_OF_DATA, scanSql } from "./scanner.ts";
+import {
+  restrictionAfter,
+  trialConnection,
+  typedLineRewriter,
+} from "./interactive.ts";
+import { END_OF_DATA, type MetaCommand, scanSql } from "./scanner.ts";
 import { ERROR_LINE } from "./tolerance.ts";
 
 const ASKS_THE_USER = /^(prompt|password)$/;
+const CONNECT = /^\s*\\c(?:onnect)? +([^\n`\\]+)$/;
 const CLIENT_ERROR =
-  /^(invalid command \\|\\\S+: |.*: (No such file or directory|Is a directory|Permission denied|(command )?not found)$|Did not find any )/m;
+  /^(invalid command \\|backslash commands are restricted|\\\S+: |.*: (No such file or directory|Is a directory|Permission denied|(command )?not found)$|Did not find any )/m;
 
 interface Answer {
   readonly output: string;
@@ -46,7 +51,9 @@ export function psqlProtocol(
 ): Protocol {
   let serial = 0;
   let running = "";
+  let restriction: string | undefined;
   const asOnTerminal = typedLineRewriter();
+  const client = server?.client(adapter.command) ?? adapter.command;
 
   /**
    * The word "idle" goes into the query buffer and is printed back: alone, it
@@ -85,6 +92,32 @@ export function psqlProtocol(
     }
   }
 
+  /** `\restrict` forbids the sentinel, so it is lifted between the page's commands. */
+  function* exchangeRestricted(
+    text: string,
+    commands: readonly MetaCommand[],
+  ): Dialogue<Answer> {
+    const resume = restriction ? `\\restrict ${restriction}\n` : "";
+    restriction = restrictionAfter(commands, restriction);
+    if (!restriction) return yield* exchange(resume + text);
+    const answer = yield* exchange(
+      `${resume}${text}\n\\unrestrict ${restriction}`,
+    );
+    // An older psql knows neither command.
+    const output = answer.output.replace(/invalid command \\unrestrict\n$/, "");
+    if (output !== answer.output) restriction = undefined;
+    return { ...answer, output };
+  }
+
+  /** What a terminal shows for a `\connect` that would fail. */
+  function* connectionFailure(command: string): Dialogue<string | undefined> {
+    const argument = CONNECT.exec(command)?.[1];
+    if (argument === undefined || restriction) return undefined;
+    const { output } = yield* exchange(trialConnection(client[0], argument));
+    const complaint = /^\\connect: (.*)/ms.exec(output)?.[1].trimEnd();
+    return complaint && `${complaint}\nPrevious connection kept\n`;
+  }
+
   function* ask(command: string): Dialogue<Reply> {
     // On a terminal these words quit; on a pipe they would be SQL.
     const scanner = scanSql(
@@ -92,9 +125,9 @@ export function psqlProtocol(
         ? "\\q"
         : fillSend(adapter, command),
     );
-    const question = scanner.metaCommands.find((name) =>
+    const question = scanner.metaCommands.find(({ name }) =>
       ASKS_THE_USER.test(name)
-    );
+    )?.name;
     if (question) {
       return {
         output: "",
@@ -108,9 +141,12 @@ export function psqlProtocol(
     // A COPY shown with no data should fail. If it does not, it must not read the sentinel as rows.
     const hasNoData = scanner.copiedRows === 0;
     running = command;
-    const answer = yield* exchange(
+    const failure = yield* connectionFailure(command);
+    if (failure) return { output: failure, exitCode: 1 };
+    const answer = yield* exchangeRestricted(
       [...scanner.lines.map(asOnTerminal), ...hasNoData ? [END_OF_DATA] : []]
         .join("\n"),
+      scanner.metaCommands,
     );
     const output = hasNoData
       ? answer.output.replace("invalid command \\.\n", "")
@@ -130,14 +166,19 @@ export function psqlProtocol(
 
   return {
     argv: [
-      ...server?.client(adapter.command) ?? adapter.command,
+      ...client,
       "--no-psqlrc",
       "--no-password",
       // A width to compare with under `\x auto`.
       "--pset=columns=200",
     ],
-    // An editor would read the sentinel as keystrokes.
-    env: { ...env, PSQL_EDITOR: "false" },
+    env: {
+      // The `env` option may send the page's other programs elsewhere, but never its psql blocks.
+      ...server?.environment(env) ?? env,
+      ...adapter.env,
+      // An editor would read the sentinel as keystrokes.
+      PSQL_EDITOR: "false",
+    },
     *greet() {
       yield* exchange(`\\set ERROR false\n${adapter.init ?? ""}`);
     },

@@ -3,10 +3,18 @@ const TOKEN =
 /** Backslash commands that send or clear the query buffer. */
 const ENDS_QUERY =
   /^(g|gx|gset|gexec|gdesc|watch|crosstabview|r|reset|parse|sendpipeline)$/;
+const TAKES_WHOLE_LINE = /^(!|copy|h|help|[se][fv]\+?)$/;
+const ARGUMENTS = /^(?:'(?:\\.|[^'\\])*'|"[^"]*"|`[^`]*`|[^\\])*/;
 const ROUTINE = /^create (or replace )?(function|procedure) /;
 const COPY_IN = /\bfrom\s+stdin\b/i;
 
 export const END_OF_DATA = "\\.";
+
+export interface MetaCommand {
+  readonly name: string;
+  /** The text after the name, as typed. */
+  readonly argument: string;
+}
 
 /** Follows psql's input line by line, as psql does to choose its prompt. */
 export class SqlScanner {
@@ -15,7 +23,7 @@ export class SqlScanner {
   /** How many rows of COPY data have come, while more may. */
   copiedRows: number | undefined;
   /** The backslash commands seen, without the backslash. */
-  readonly metaCommands: string[] = [];
+  readonly metaCommands: MetaCommand[] = [];
   /** The lines again, with input taken away from `\!`, which would eat what follows. */
   readonly lines: string[] = [];
   #closer = "";
@@ -114,7 +122,10 @@ export class SqlScanner {
   #readMetaCommand(line: string, from: number): number {
     const name = /^[^\s\\]*/.exec(line.slice(from))?.[0] ?? "";
     const end = from + name.length;
-    this.metaCommands.push(name);
+    const argument = TAKES_WHOLE_LINE.test(name)
+      ? line.slice(end)
+      : ARGUMENTS.exec(line.slice(end))?.[0] ?? "";
+    this.metaCommands.push({ name, argument: argument.trim() });
     if (ENDS_QUERY.test(name)) {
       this.#words = undefined;
       this.#brackets = this.#blocks = 0;
@@ -125,9 +136,8 @@ export class SqlScanner {
         line.slice(0, end)
       } exec </dev/null;${line.slice(end)}`;
     }
-    if (/^(!|copy|h|help|[se][fv]\+?)$/.test(name)) return line.length;
-    const rest = /^(?:'(?:\\.|[^'])*'|"[^"]*"|`[^`]*`|[^\\])*(?:\\\\)?/;
-    return end + (rest.exec(line.slice(end))?.[0].length ?? 0);
+    const next = end + argument.length;
+    return line.startsWith("\\\\", next) ? next + 2 : next;
   }
 }
 

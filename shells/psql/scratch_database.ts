@@ -5,48 +5,31 @@ import { findProgram, runHelper } from "../../src/session/program.ts";
 import { scratchFolder } from "../../src/session/scratch.ts";
 import { shellQuote } from "../../src/session/template.ts";
 import { guard } from "../../src/session/watchdog.ts";
+import { formatUrl, type Parameters, parseAddress } from "./address.ts";
 import { INSTALL_ADVICE } from "./advice.ts";
-import {
-  cancelQueries,
-  queryArguments,
-  withoutPgSettings,
-} from "./binaries.ts";
+import { cancelQueries, queryArguments } from "./binaries.ts";
+import { connectionVariables, withoutPgSettings } from "./environment.ts";
 
-// Not the URL class: libpq allows several hosts, and none.
-const URL_PARTS =
-  /^(postgres(?:ql)?:\/\/)(?:([^:@/?]*)(?::(.*))?@)?([^/?@]*)(?:\/([^?]*))?(?:\?(.*))?$/;
+/** Of several hosts, or of none, only the client knows which one it reached. */
+const ASK_PLACE = "\\echo reached :PORT :USER '\\t' :HOST";
+const PLACE = /^reached (\d+) (.*) \t (.*)$/m;
 
-interface Address {
-  /** The URL without its password, for the given database or its own. */
-  url(database?: string): string;
-  readonly password: string;
+/** Parameters that choose a server, which is by then chosen, and those that hold a secret. */
+const NOT_PASSED_ON = /^(service|hostaddr|passfile|\w*(password|secret|_key))$/;
+
+/** In a file, the password shows neither in `ps` nor in a page that prints its environment. */
+function writePassword(path: string, places: string[][], password: string) {
+  const lines = places.map((place) =>
+    [...place, "*", "*", password]
+      .map((field) => field.replace(/[:\\]/g, "\\$&")).join(":") + "\n"
+  );
+  Deno.writeTextFileSync(path, lines.join(""), { mode: 0o600 });
 }
 
-function parseAddress(url: string): Address {
-  const parts = URL_PARTS.exec(url);
-  try {
-    if (parts === null) throw new URIError();
-    const [, scheme, user, password = "", hosts, own = "", query = ""] = parts;
-    const parameters = query.split("&").filter(Boolean);
-    const valueOf = (name: string) =>
-      parameters.find((text) => text.startsWith(`${name}=`))?.slice(
-        name.length + 1,
-      );
-    const others = parameters.filter((text) =>
-      !/^(password|dbname)=/.test(text)
-    );
-    return {
-      url: (database = valueOf("dbname") ?? own) =>
-        `${scheme}${user ? `${user}@` : ""}${hosts}/${database}` +
-        (others.length > 0 ? `?${others.join("&")}` : ""),
-      password: decodeURIComponent(valueOf("password") ?? password),
-    };
-  } catch {
-    throw new RehearseError(
-      "cannot read the postgres option: write postgres://USER:PASSWORD@HOST:PORT/DATABASE, " +
-        "with special characters percent-encoded",
-    );
-  }
+function passedOn(parameters: Parameters): Parameters {
+  return Object.fromEntries(
+    Object.entries(parameters).filter(([name]) => !NOT_PASSED_ON.test(name)),
+  );
 }
 
 /** Makes a database on someone else's server, to be dropped afterwards. */
@@ -54,7 +37,7 @@ export async function startScratchDatabase(
   { command, env: inherited }: ServiceContext,
   url: string,
 ): Promise<Server> {
-  const address = parseAddress(url);
+  const { hosts, parameters, password } = parseAddress(url);
   const program = findProgram(command[0], inherited);
   if (!program) {
     throw new RehearseError(`cannot find ${command[0]}: ${INSTALL_ADVICE}`);
@@ -63,22 +46,20 @@ export async function startScratchDatabase(
     crypto.randomUUID().replaceAll("-", "").slice(0, 12)
   }`;
 
-  // In a file, the password shows neither in `ps` nor in a page that prints its environment.
   const folder = scratchFolder();
-  const connection = {
-    PGPASSFILE: join(folder.path, "pgpass"),
+  const settings = {
+    PGPASSFILE: join(folder.path, "any-host"),
     PGAPPNAME: name,
-    PGCLIENTENCODING: "UTF8",
     PGCONNECT_TIMEOUT: "10",
     PGTZ: "UTC",
   };
-  Deno.writeTextFileSync(
-    connection.PGPASSFILE,
-    `*:*:*:*:${address.password.replace(/[:\\]/g, "\\$&")}\n`,
-    { mode: 0o600 },
-  );
-  const env = { ...withoutPgSettings(inherited), ...connection };
-  const admin = [program, ...command.slice(1), `--dbname=${address.url()}`];
+  writePassword(settings.PGPASSFILE, [["*", "*"]], password);
+  const env = { ...withoutPgSettings(inherited), ...settings };
+  const admin = [
+    program,
+    ...command.slice(1),
+    `--dbname=${formatUrl(hosts, parameters)}`,
+  ];
   const run = (argv: string[]) => runHelper(argv, { env, clearEnv: true });
 
   const drop = queryArguments(
@@ -90,12 +71,16 @@ export async function startScratchDatabase(
       "env",
       "-i",
       `PATH=${inherited.PATH}`,
-      `PGPASSFILE=${connection.PGPASSFILE}`,
+      `PGPASSFILE=${settings.PGPASSFILE}`,
       ...drop,
     ]
       .map(shellQuote).join(" "),
   );
-  const created = await run(queryArguments(admin, `CREATE DATABASE ${name}`));
+  const created = await run([
+    ...queryArguments(admin, ASK_PLACE),
+    "-c",
+    `CREATE DATABASE ${name}`,
+  ]);
   async function stop(): Promise<void> {
     const dropped = created.success ? await run(drop) : undefined;
     await release();
@@ -106,14 +91,41 @@ export async function startScratchDatabase(
       );
     }
   }
-  if (!created.success) {
+  const place = PLACE.exec(created.output);
+  if (!created.success || place === null) {
     await stop();
     throw new RehearseError(
-      `cannot make a scratch database on ${address.url()}: ${created.output}`,
+      `cannot make a scratch database on ${
+        formatUrl(hosts, passedOn(parameters))
+      }: ` +
+        created.output.replace(PLACE, "").trim(),
     );
   }
+  const [, port, user, host] = place;
+  const connection = {
+    ...settings,
+    ...connectionVariables({
+      ...passedOn(parameters),
+      host,
+      port,
+      user,
+      dbname: name,
+    }),
+    PGPASSFILE: join(folder.path, "pgpass"),
+  };
+  // A page that connects to another server must not offer it this password.
+  // libpq looks up its default socket under the name localhost.
+  const names = host.startsWith("/") ? [host, "localhost"] : [host];
+  writePassword(
+    connection.PGPASSFILE,
+    names.map((name) => [name, port]),
+    password,
+  );
   return {
-    client: (argv) => [...argv, `--dbname=${address.url(name)}`],
+    client: (argv) => [
+      ...argv,
+      `--dbname=${formatUrl(hosts, { ...parameters, dbname: name })}`,
+    ],
     environment: (base) => ({ ...withoutPgSettings(base), ...connection }),
     cancel: () =>
       cancelQueries(admin, env, `'${name}' IN (datname, application_name)`),

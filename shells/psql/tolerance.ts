@@ -10,6 +10,8 @@ import { BAR, realign, RECORD, RULE } from "./table.ts";
 export const ERROR_LINE = /^(psql:.*: )?(ERROR|FATAL|PANIC): /m;
 const FOOTER = /^\((\d+|\.\.\.) rows?\)$/;
 const TIMING = /^Time: ([\d.,]+ ms|.*\.\.\.)/;
+/** Names the author's socket or host, and is left out by psql before 14. */
+const CONNECTION_FAILED = /^connection to server .* failed: /;
 const TERMINAL_ONLY =
   /^(Enter data to be copied followed by a newline\.|End with a backslash and a period on a line by itself.*|Try \\\? for help\.|.* ignored; use \\endif or Ctrl-C to exit current \\if block)$/;
 
@@ -48,6 +50,9 @@ function keysOf(lines: readonly string[], keepsSpacing: boolean): Key[] {
       return blank;
     }
     if (TIMING.test(line) || TERMINAL_ONLY.test(line)) return OPTIONAL;
+    if (CONNECTION_FAILED.test(line)) {
+      return line.replace(CONNECTION_FAILED, "");
+    }
     if (RECORD.test(line)) return line.replace(RECORD, "[ RECORD $1 ]");
     if (RULE.test(line)) return line.replace(/([-─═=])\1*/g, "$1");
     // An error's caret points at a column, so its padding counts.
@@ -83,7 +88,9 @@ export const psqlTolerance: Tolerance = {
   restyle: realign,
   showsFailure: (lines) =>
     lines.some((line) =>
-      ERROR_LINE.test(line) || line.startsWith("invalid command")
+      ERROR_LINE.test(line) ||
+      /^(invalid command|backslash commands are restricted|Previous connection kept)/
+        .test(line)
     ),
   findMissing: missingFinder([
     ["table", /^ERROR: +relation "(.+)" does not exist/m],

@@ -61,6 +61,8 @@ Deno.test("postgres: URL makes a scratch database, drops it, and hides the passw
       "db=# SELECT pg_sleep(100);",
       "db=# \\! env",
       "db=# \\conninfo",
+      `db=# \\! psql -Atc 'TABLE t' && env -i PGPASSFILE=$PGPASSFILE "$(command -v psql)" "$DATABASE_URL" -Atc 'SELECT count(*) FROM t'`,
+      "0",
       "db=# DROP TABLE t;",
       "DROP TABLE",
     ),
@@ -71,7 +73,7 @@ Deno.test("postgres: URL makes a scratch database, drops it, and hides the passw
     "--postgres",
     server.url("s3cr%3At%40"),
   ]);
-  assert.equal(right.statuses, "passed error failed failed passed");
+  assert.equal(right.statuses, "passed error failed failed passed passed");
   assert.equal(await server.scratchCount(), "0");
   const wrong = await box.check(["--postgres", server.url("s3cr-wrong")]);
   assert.equal(wrong.code, 2);
@@ -130,4 +132,36 @@ Deno.test("ECHO all, ON_ERROR_ROLLBACK and a stored query work as on a terminal"
     ),
   });
   assertPasses(await box.check());
+});
+
+Deno.test("\\restrict holds between commands, and a failed \\connect keeps the session", async () => {
+  using box = new Sandbox({
+    "README.md": fence(
+      "psql",
+      "db=# CREATE TEMP TABLE t ();",
+      "CREATE TABLE",
+      "db=# \\restrict key",
+      "db=# \\echo no",
+      "backslash commands are restricted; only \\unrestrict is allowed",
+      "db=# \\unrestrict other",
+      "\\unrestrict: wrong key",
+      "db=# \\unrestrict key",
+      "db=# \\set name absent",
+      "db=# \\c :name",
+      'connection to server on socket "/tmp/.s.PGSQL.5432" failed: FATAL:  database "absent" does not exist',
+      "Previous connection kept",
+      "db=# DROP TABLE t;",
+      "DROP TABLE",
+    ),
+  });
+  assertPasses(await box.check());
+});
+
+Deno.test("a cached cluster that would start, but has lost a table, is made again", async () => {
+  using box = new Sandbox({ "README.md": fence("psql", ...CREATE) });
+  const args = ["--env", `XDG_CACHE_HOME=${box.path("cache")}`];
+  assertPasses(await box.check(args));
+  await box.sh("rm cache/rehearse/*/base/*/1259");
+  assertPasses(await box.check(args));
+  await box.sh("ls cache/rehearse/*/base/1/1259");
 });
