@@ -1,5 +1,9 @@
 import { relative } from "node:path";
-import { type FileResult, hasFailed } from "../run/results.ts";
+import {
+  type CommandResult,
+  type FileResult,
+  hasFailed,
+} from "../run/results.ts";
 import { failureLines } from "./failure.ts";
 import { painter, printable } from "./text.ts";
 
@@ -10,35 +14,37 @@ function encode(text: string, special: RegExp): string {
   );
 }
 
-function annotation(file: string, line: number, message: string): string {
-  const place = `file=${encode(file, /[%\n:,]/g)},line=${line}`;
-  return `::error ${place},title=rehearse::${encode(message, /[%\n]/g)}`;
-}
-
-/** GitHub workflow commands for a document's failures; `root` is the repository's folder. */
+/** GitHub workflow commands for a document's failures and warnings; `root` is the repository's folder. */
 export function annotationsFor(
   { path, commands, error }: FileResult,
   root: string,
 ): string[] {
   const fromRoot = relative(root, path);
-  const file = fromRoot.startsWith("../") ? path : fromRoot;
+  const file = encode(fromRoot.startsWith("../") ? path : fromRoot, /[%\n:,]/g);
+  const annotations: string[] = [];
+  const add = (level: string, line: number, message: string) =>
+    annotations.push(
+      `::${level} file=${file},line=${line},title=rehearse::${
+        encode(message, /[%\n]/g)
+      }`,
+    );
   // GitHub shows only ten errors for a step, so none is spent on a knock-on failure.
-  const causes = commands.filter((result) =>
-    hasFailed(result) && result.causedBy === undefined
-  );
-  const failures = causes.map((result) =>
-    annotation(
-      file,
-      result.line,
-      [result.reason, ...failureLines(result, painter(false))].join("\n"),
-    )
-  );
-  if (error === undefined) return failures;
-  const line = error.startsWith(`${path}:`)
-    ? parseInt(error.slice(path.length + 1)) || 1
-    : 1;
-  const isCovered = commands.some((result) =>
-    result.line === line && hasFailed(result)
-  );
-  return isCovered ? failures : [annotation(file, line, error), ...failures];
+  const isCause = (result: CommandResult) =>
+    hasFailed(result) && result.causedBy === undefined;
+  if (error !== undefined) {
+    const line = error.startsWith(`${path}:`)
+      ? parseInt(error.slice(path.length + 1)) || 1
+      : 1;
+    if (!commands.some((result) => result.line === line && isCause(result))) {
+      add("error", line, error);
+    }
+  }
+  for (const result of commands) {
+    if (isCause(result)) {
+      const lines = [result.reason, ...failureLines(result, painter(false))];
+      add("error", result.line, lines.join("\n"));
+    }
+    if (result.warning) add("warning", result.line, result.warning);
+  }
+  return annotations;
 }

@@ -44,6 +44,10 @@ function verdictOf(result: CommandResult): string {
   }</${tag}>`;
 }
 
+function warningOf({ warning }: CommandResult): string {
+  return warning ? `<system-err>warning: ${xml(warning)}</system-err>` : "";
+}
+
 /** Jenkins splits a class name at its last dot, so `docs/install.md` becomes `docs.install`. Other endings stay, to keep pages apart. */
 function classNameOf(path: string): string {
   return path.replace(/\.md$/, "").split("/")
@@ -81,7 +85,7 @@ function suite(file: FileResult, classname: string): string[] {
           line: result.line,
           time: seconds(result.durationMs),
         },
-        verdictOf(result),
+        verdictOf(result) + warningOf(result),
       )
     ),
     "  </testsuite>",

@@ -55,3 +55,14 @@ Deno.test("a knock-on failure gets no annotation", () => {
     ["::error file=a.md,line=1"],
   );
 });
+
+Deno.test("a warning is shown in CI, as text, and fails nothing", () => {
+  const warned = file("a.md", { warning: "<a>\n::error::b" });
+  assert.deepEqual(annotationsFor(warned, "."), [
+    "::warning file=a.md,line=1,title=rehearse::<a>%0A::error::b",
+  ]);
+  assert.match(
+    junitReport([warned]),
+    /failures="0"[^]*"><system-err>warning: &#60;a&#62;&#10;::error::b</,
+  );
+});
