@@ -1,36 +1,139 @@
 import type { Change } from "../match/changes.ts";
-import { shownStatus } from "../match/verdict.ts";
+import { linesMatch } from "../match/compare.ts";
+import { isError } from "../match/crash.ts";
+import { commentsStart, shownStatus } from "../match/verdict.ts";
 import type { Diagnosis } from "../run/diagnosis.ts";
 import type { Mismatch } from "../run/outcome.ts";
 
-/** A pipeline or a child process can fail and still leave the status 0. */
-const ERROR_MESSAGE =
-  /^Traceback \(most recent|^(fatal|error|panic):|: (command )?not found$/i;
 const SCRATCH_FOLDER = /\/rehearse-[0-9a-f]{6,}\b/;
+const COMPLAINT =
+  /^usage:|\b(errors?|failed|cannot|can't|could not|unable to|invalid|unknown|unrecognized|illegal|denied|refused|not found|no such)\b/i;
+/** Two words, or the end of a sentence. */
+const SENTENCE = /^\S.*\p{L},? \p{L}|\p{L}[.:!?。：]$/u;
+const OPENING_FENCE = /^\s*(```|~~~)/;
+/** A question, and what follows it on its line. */
+const ANSWERED = /^(.{0,200}[:?>\])]) +(\S.*)$/;
+const PLAIN_QUESTION =
+  /\?( *[[(].*[\])])?:?$|[[(]y(es)?\/no?\b|\]:$|^(please|enter|choose|select)\b/i;
 
-/** Why the output is likely to be an accident of this run, which only `--force` records. */
+function textsOf(changes: readonly Change[], wanted: Change["kind"]): string[] {
+  return changes.filter(({ kind }) => kind === wanted).map(({ text }) => text);
+}
+
+/** The page's paragraphs after the first, of which no line would stay. */
+function lostParagraphs(changes: readonly Change[]): Change[][] {
+  const paragraphs: Change[][] = [];
+  for (const change of changes) {
+    if (change.kind === "added") continue;
+    if (change.text.trim() === "") paragraphs.push([]);
+    else paragraphs.at(-1)?.push(change);
+  }
+  return paragraphs.filter((lines) =>
+    lines.length > 0 && lines.every(({ kind }) => kind === "removed")
+  );
+}
+
+function losesProse({ seen, rules }: Mismatch, changes: readonly Change[]) {
+  const breaks = (lines: readonly string[]) =>
+    lines.filter((line, at) => line.trim() && lines[at - 1]?.trim() === "")
+      .length;
+  const shown = seen.expected.slice(0, commentsStart(seen.expected, rules));
+  return breaks(shown) > breaks(seen.actual) &&
+    lostParagraphs(changes).flat().some(({ text }) => SENTENCE.test(text));
+}
+
+/** With no input, a question stands alone, runs into the next line, or is not asked at all. */
+function losesAnswer({ seen }: Mismatch, changes: readonly Change[]): boolean {
+  const added = textsOf(changes, "added");
+  const parts = added.map((line) => line.split(/(?<=[:?>\])]) +/, 2));
+  const afterQuestion = new Map(parts.map(([first, rest]) => [first, rest]));
+  const whole = new Set(added);
+  return changes.some(({ kind, text, index = 0 }) => {
+    const [, question, answer] = kind === "removed" && ANSWERED.exec(text) ||
+      [];
+    if (question === undefined) return false;
+    if (PLAIN_QUESTION.test(question) || whole.has(question)) return true;
+    const later = seen.expected.slice(index + 1, index + 6);
+    if (!afterQuestion.has(question)) {
+      return /\bread\s|\binput\(/.test(seen.command) ||
+        (answer.length > 1 &&
+          later.some((line) => line.split(/[\s,!'"]|\.$/).includes(answer)));
+    }
+    const word = afterQuestion.get(question)?.split(" ")[0];
+    return word !== answer.split(" ")[0] &&
+      later.some((line) => line.split(" ")[0] === word);
+  });
+}
+
+/** A pipeline or a child process can fail and still leave the status 0. */
+function gainsError({ seen, rules }: Mismatch, added: readonly string[]) {
+  const parts = seen.command.split(/[|;&\n`]|\$\(/);
+  const isCompound = rules.tolerance.assertsStatus && parts.length > 1;
+  const programs = parts.map((part) => /^\s*(?:\S*\/)?(\S*)/.exec(part)?.[1]);
+  const isComplaint = (line: string) =>
+    isError(line) || isCompound && (COMPLAINT.test(line) ||
+        programs.includes(/^(?:\S*\/)?([^\s:]+): /.exec(line)?.[1] ?? "\n"));
+  return added.some(isComplaint) && !seen.expected.some(isComplaint);
+}
+
+function isShownBelow({ seen, rules, step }: Mismatch, added: string[]) {
+  const { followedBy: expected = [] } = step;
+  const below = new Set(expected.map((line) => line.trim()));
+  const telling = added.filter((line) => /[\p{L}\d]/u.test(line));
+  const repeated = telling.filter((line) => below.has(line.trim()));
+  return commentsStart(seen.expected, rules) === 0 && expected.length > 0 &&
+    (repeated.length * 3 > Math.min(telling.length, expected.length) ||
+      linesMatch({ expected, actual: seen.actual }, seen.command, rules));
+}
+
+/** A slip in the page that makes other text look like output. Not even `--force` removes that. */
+export function slipIn(
+  { seen, step }: Mismatch,
+  changes: readonly Change[],
+): string | undefined {
+  const removed = textsOf(changes, "removed");
+  if (removed.length === 0) return;
+  if (/(?<!\\)\\[ \t]+(#.*)?$/.test(seen.command)) {
+    return "a space follows the backslash that ends its line, so the command does not go on: remove the space";
+  }
+  const isCutShort = lostParagraphs(changes).length > 0 ||
+    removed.length > textsOf(changes, "added").length;
+  if (step.transcript.isUnclosed && isCutShort) {
+    return "its block has no closing fence, so the text below it may not be output: close the block";
+  }
+}
+
+/** Why the change is likely to be an accident, which only `--force` records. */
 export function doubtAbout(
-  { seen, rules }: Mismatch,
+  mismatch: Mismatch,
   { missing, showsInput }: Diagnosis,
   changes: readonly Change[],
 ): string | undefined {
+  const { seen, rules } = mismatch;
+  const added = textsOf(changes, "added");
   if (missing) return `a missing ${missing.kind} is recorded only with --force`;
-  if (showsInput) {
+  if (showsInput || losesAnswer(mismatch, changes)) {
     return "lines that look like typed input are removed only with --force";
   }
-  const has = (wanted: Change["kind"], pattern: RegExp) =>
-    changes.some(({ kind, text }) => kind === wanted && pattern.test(text));
   const showsFailure = (shownStatus(seen.expected, rules) ?? 0) !== 0 ||
     rules.tolerance.showsFailure?.(seen.expected);
   if (seen.exitCode !== 0 && !showsFailure) {
     return "a command that failed is recorded only with --force";
   }
-  const showsError = showsFailure ||
-    seen.expected.some((line) => ERROR_MESSAGE.test(line));
-  if (!showsError && has("added", ERROR_MESSAGE) && has("removed", /\S/)) {
-    return "an error message replaces other output only with --force";
+  if (!showsFailure && gainsError(mismatch, added)) {
+    return "an error message is recorded only with --force";
   }
-  if (has("added", SCRATCH_FOLDER)) {
+  const isFence = (line: string) => OPENING_FENCE.test(line);
+  if (textsOf(changes, "removed").some(isFence) && !seen.actual.some(isFence)) {
+    return "a closing fence may be missing above the fence in its output, which is removed only with --force";
+  }
+  if (losesProse(mismatch, changes)) {
+    return "a paragraph that may be prose is removed only with --force: move it out of the block, or make it a comment";
+  }
+  if (isShownBelow(mismatch, added)) {
+    return "the next block seems to show its output, which is repeated only with --force";
+  }
+  if (added.some((line) => SCRATCH_FOLDER.test(line))) {
     return "its output names a temporary folder, which changes with each run: write ... in its place";
   }
 }

@@ -6,7 +6,7 @@ import { hasControlCharacters } from "../match/terminal.ts";
 import type { Observation } from "../match/verdict.ts";
 import type { Diagnosis } from "../run/diagnosis.ts";
 import type { Mismatch } from "../run/outcome.ts";
-import { doubtAbout } from "./doubts.ts";
+import { doubtAbout, slipIn } from "./doubts.ts";
 import { withKeptWildcards } from "./kept_wildcards.ts";
 
 /** A change to one command's output that is safe to record, if the page then reads back right. */
@@ -40,9 +40,11 @@ export function propose(
   const changes = rules.match === "exact"
     ? diagnosis.changes
     : withKeptWildcards(
-      rules.tolerance.restyle?.(diagnosis.changes) ?? diagnosis.changes,
+      rules.tolerance.restyle?.(diagnosis.changes, rules, seen.command) ??
+        diagnosis.changes,
     );
-  const doubt = force ? undefined : doubtAbout(mismatch, diagnosis, changes);
+  const doubt = slipIn(mismatch, changes) ??
+    (force ? undefined : doubtAbout(mismatch, diagnosis, changes));
   if (doubt) return doubt;
   if (changes.every(({ kind }) => kind === "same")) {
     return "no change to its output would make it pass";

@@ -1,6 +1,6 @@
 import { diffArrays } from "diff";
 import { pairInAnyOrder } from "./unordered.ts";
-import { isGap, type LineTest, lineTest } from "./wildcards.ts";
+import { findRun, isGap, type LineTest, lineTest } from "./wildcards.ts";
 
 /** One step from the page's lines to the output's; the numbers index them. */
 export type Step =
@@ -15,6 +15,12 @@ export type Step =
 interface Range {
   readonly from: number;
   readonly to: number;
+}
+
+type Pair = readonly [expected: number, actual: number];
+
+function placesIn({ from, to }: Range): number[] {
+  return Array.from({ length: to - from }, (_, offset) => from + offset);
 }
 
 /** A larger table is first cut at the lines that are equal. */
@@ -71,7 +77,7 @@ class Aligner {
   }
 
   /** Sets aside the lines that match at both ends, and aligns the rest. */
-  align(page: Range, output: Range, mayCut: boolean): void {
+  align(page: Range, output: Range, cuts = 0): void {
     const most = Math.min(page.to - page.from, output.to - output.from);
     let head = 0;
     while (head < most && this.#fits(page.from + head, output.from + head)) {
@@ -86,9 +92,11 @@ class Aligner {
     const columns = { from: output.from + head, to: output.to - tail };
     if ((rows.to - rows.from) * (columns.to - columns.from) <= MOST_CELLS) {
       this.#byTable(rows, columns);
-    } else if (!mayCut || !this.#byEqualLines(rows, columns)) {
-      this.#lineByLine(rows, columns);
-    }
+    } else if (cuts === 0) {
+      this.#around(this.#equalLines(rows, columns), rows, columns, 1);
+    } else if (cuts === 1) {
+      this.#around(this.#wholeRuns(rows, columns), rows, columns, 2);
+    } else this.#lineByLine(rows, columns);
     this.#keep(rows.to, columns.to, tail);
   }
 
@@ -166,27 +174,75 @@ class Aligner {
     }
   }
 
-  #byEqualLines(page: Range, output: Range): boolean {
+  /** Keeps these pairs of lines, and aligns what lies between them. */
+  #around(pairs: Pair[], page: Range, output: Range, cuts: number): void {
+    let [row, column] = [page.from, output.from];
+    for (const [expected, actual] of pairs) {
+      if (row < expected || column < actual) {
+        this.align(
+          { from: row, to: expected },
+          { from: column, to: actual },
+          cuts,
+        );
+      }
+      this.#keep(expected, actual, 1);
+      [row, column] = [expected + 1, actual + 1];
+    }
+    this.align(
+      { from: row, to: page.to },
+      { from: column, to: output.to },
+      cuts,
+    );
+  }
+
+  /** Beside a gap, only a line that is printed once has a sure place. */
+  #equalLines(page: Range, output: Range): Pair[] {
+    const hasGap = this.#tests.slice(page.from, page.to).includes(undefined);
+    const counts = new Map<string, number>();
+    for (const line of this.#lines.slice(output.from, output.to)) {
+      counts.set(line, hasGap ? (counts.get(line) ?? 0) + 1 : 1);
+    }
+    const rows = placesIn(page).filter((at) =>
+      this.#tests[at] && counts.get(this.#patterns[at]) === 1
+    );
+    const shown = new Set(rows.map((at) => this.#patterns[at]));
+    const columns = placesIn(output).filter((at) => shown.has(this.#lines[at]));
     const parts = diffArrays(
-      this.#patterns.slice(page.from, page.to),
-      this.#lines.slice(output.from, output.to),
+      rows.map((at) => this.#patterns[at]),
+      columns.map((at) => this.#lines[at]),
       { maxEditLength: MOST_EDITS },
     );
-    if (parts === undefined) return false;
-    const rows = { from: page.from, to: page.from };
-    const columns = { from: output.from, to: output.from };
-    for (const { added, removed, count } of parts) {
-      if (added) columns.to += count;
-      else if (removed) rows.to += count;
-      else {
-        this.align(rows, columns, false);
-        this.#keep(rows.to, columns.to, count);
-        rows.from = rows.to += count;
-        columns.from = columns.to += count;
+    const pairs: Pair[] = [];
+    let [row, column] = [0, 0];
+    for (const { added, removed, count } of parts ?? []) {
+      if (added) column += count;
+      else if (removed) row += count;
+      else {for (let n = 0; n < count; n++) {
+          pairs.push([rows[row++], columns[column++]]);
+        }}
+    }
+    return pairs;
+  }
+
+  /** Places each run between two gaps, or the half of it that is still right. */
+  #wholeRuns(page: Range, output: Range): Pair[] {
+    const gaps = placesIn(page).filter((at) => !this.#tests[at]);
+    const pairs: Pair[] = [];
+    let from = output.from;
+    for (let n = 1, misses = 0; n < gaps.length && misses < MOST_EDITS; n++) {
+      const [top, end] = [gaps[n - 1] + 1, gaps[n]];
+      const half = (top + end) >> 1;
+      for (const [first, to] of [[top, end], [top, half], [half, end]]) {
+        const run = this.#tests.slice(first, to) as LineTest[];
+        const at = findRun(run, this.#lines, from, output.to);
+        if (at === -1) misses++;
+        if (at === -1 || run.length === 0) continue;
+        run.forEach((_, row) => pairs.push([first + row, at + row]));
+        from = at + run.length;
+        break;
       }
     }
-    this.align(rows, columns, false);
-    return true;
+    return pairs;
   }
 
   /** The last resort: the first line with the first, and so on. */
@@ -221,7 +277,6 @@ export function alignInOrder(
   aligner.align(
     { from: 0, to: patterns.length },
     { from: 0, to: lines.length },
-    true,
   );
   return aligner.steps;
 }

@@ -112,6 +112,30 @@ function spareEnding(
   }
 }
 
+/** At a block's end, comments flush under a printed one count as output: drops them, or sets them apart. */
+function withCommentsSettled(
+  changes: Change[],
+  rules: MatchRules,
+): Change[] {
+  const last = changes.findLastIndex(({ kind, matched }) =>
+    kind === "added" || matched !== undefined
+  );
+  const isComment = ({ text }: Change) =>
+    text.trim() !== "" && commentsStart([text], rules) === 0;
+  if (last === -1 || !isComment(changes[last])) return changes;
+  const next = changes.findIndex(({ kind }, at) =>
+    at > last && kind === "same"
+  );
+  if (next === -1 || !isComment(changes[next])) return changes;
+  if (next > last + 1 || changes[last].kind === "added") {
+    return changes.toSpliced(next, 0, { kind: "added", text: "" });
+  }
+  for (let at = next; at < changes.length && isComment(changes[at]); at++) {
+    changes[at] = { ...changes[at], kind: "removed" };
+  }
+  return changes;
+}
+
 /** Every output line of the page, with the changes that make it show what the command did. */
 export function changesFor(seen: Observation, rules: MatchRules): Change[] {
   const { command, expected, actual, exitCode } = seen;
@@ -141,5 +165,5 @@ export function changesFor(seen: Observation, rules: MatchRules): Change[] {
   for (; next < expected.length; next++) {
     changes.push({ kind: "same", text: expected[next], index: next });
   }
-  return changes;
+  return seen.isLastInBlock ? withCommentsSettled(changes, rules) : changes;
 }

@@ -2,6 +2,7 @@ import type { Replacement } from "../adapter.ts";
 import { expandTabs, render } from "./terminal.ts";
 import type { Key, Sides, Tolerance } from "./tolerance.ts";
 import { matchesInAnyOrder } from "./unordered.ts";
+import { assertQuick } from "./user_pattern.ts";
 import { matchesInOrder, WILDCARD } from "./wildcards.ts";
 
 export type MatchMode =
@@ -40,10 +41,9 @@ export function outputLines(output: string, rules: MatchRules): string[] {
   if (readsLikeTerminal(rules)) text = render(text);
   else if (rules.match === "mdoctest") text = text.replace(/\r\n?/g, "\n");
   for (const replacement of rules.replace) {
-    text = text.replace(
-      new RegExp(replacement.pattern, "gm"),
-      replacement.with,
-    );
+    const pattern = new RegExp(replacement.pattern, "gm");
+    assertQuick(pattern, text);
+    text = text.replace(pattern, replacement.with);
   }
   text = text.trimEnd();
   if (text === "") return [];

@@ -33,7 +33,11 @@ export interface Tolerance {
   /** A doubt about the command as written. It is a warning, and a fix leaves the command. */
   caution?(command: string, rules: MatchRules): string | undefined;
   /** Adjusts the lines that a fix would write. */
-  restyle?(changes: readonly Change[]): Change[];
+  restyle?(
+    changes: readonly Change[],
+    rules: MatchRules,
+    command: string,
+  ): Change[];
   /** Whether a last line `[N]` asserts the exit status. */
   readonly assertsStatus?: boolean;
   /** Whether these lines show the command failing. */

@@ -1,5 +1,14 @@
 import { isGap, lineTest, WILDCARD } from "./wildcards.ts";
 
+/** Equal patterns, which are interchangeable. */
+interface Group {
+  readonly places: number[];
+  /** The lines that fit. */
+  candidates: number[];
+  /** The candidates before this one are taken. */
+  next: number;
+}
+
 /**
  * Gives as many patterns as possible a line each, in any order.
  * Returns the line of each pattern that has one.
@@ -8,61 +17,50 @@ export function pairInAnyOrder(
   patterns: readonly string[],
   lines: readonly string[],
 ): Map<number, number> {
-  const lineOf = new Map<number, number>();
-  const literals = new Map<string, number[]>();
-  const wild: number[] = [];
-  patterns.forEach((pattern, index) => {
-    if (isGap(pattern)) return;
-    if (pattern.includes(WILDCARD)) wild.push(index);
-    else if (literals.has(pattern)) literals.get(pattern)?.push(index);
-    else literals.set(pattern, [index]);
+  const groups = new Map<string, Group>();
+  patterns.forEach((pattern, place) => {
+    if (isGap(pattern) || groups.get(pattern)?.places.push(place)) return;
+    groups.set(pattern, { places: [place], candidates: [], next: 0 });
   });
+  const owners = new Map<number, Group>();
 
   // Equal lines are interchangeable, so a literal loses nothing by taking the first.
-  const free: number[] = [];
-  lines.forEach((line, index) => {
-    const pattern = literals.get(line)?.shift();
-    if (pattern === undefined) free.push(index);
-    else lineOf.set(pattern, index);
+  const free = [...lines.keys()].filter((line) => {
+    const group = groups.get(lines[line]);
+    if (!group || lines[line].includes(WILDCARD)) return true;
+    if (group.next++ >= group.places.length) return true;
+    owners.set(line, group);
   });
+  const wild = [...groups].filter(([pattern]) => pattern.includes(WILDCARD))
+    .map(([pattern, group]) => {
+      const test = lineTest(pattern);
+      group.candidates = free.filter((line) => test(lines[line]));
+      return group;
+    });
 
-  // With as many candidates as there are rivals, one is always left.
-  const candidates = new Map(wild.map((pattern) => {
-    const test = lineTest(patterns[pattern]);
-    const found: number[] = [];
-    for (const line of free) {
-      if (test(lines[line]) && found.push(line) === wild.length) break;
-    }
-    return [pattern, found];
-  }));
-  const patternOf = new Map<number, number>();
-
-  /** Searches breadth first for a free line, moving rivals to their other candidates. */
-  function place(start: number): void {
-    const wantedBy = new Map<number, number>();
-    const queue = [start];
-    for (const pattern of queue) {
-      for (const line of candidates.get(pattern) ?? []) {
-        if (wantedBy.has(line)) continue;
-        wantedBy.set(line, pattern);
-        const rival = patternOf.get(line);
-        if (rival !== undefined) {
-          queue.push(rival);
-          continue;
-        }
-        for (let next: number | undefined = line; next !== undefined;) {
-          const taker: number = wantedBy.get(next) ?? start;
-          const given = lineOf.get(taker);
-          lineOf.set(taker, next);
-          patternOf.set(next, taker);
-          next = given;
-        }
-        return;
-      }
-    }
+  /** Takes a free line, or one whose owner can take another. */
+  function take(group: Group, tried: Set<Group>): boolean {
+    const { candidates } = group;
+    tried.add(group);
+    while (owners.has(candidates[group.next])) group.next++;
+    const line = candidates[group.next] ?? candidates.find((line) => {
+      const rival = owners.get(line) as Group;
+      return !tried.has(rival) && take(rival, tried);
+    });
+    if (line !== undefined) owners.set(line, group);
+    return line !== undefined;
   }
 
-  wild.forEach(place);
+  // The choosiest go first, so that few have to be moved.
+  wild.sort((a, b) => a.candidates.length - b.candidates.length);
+  for (const group of wild) group.places.every(() => take(group, new Set()));
+
+  const lineOf = new Map<number, number>();
+  for (const { places } of groups.values()) places.reverse();
+  lines.forEach((_, line) => {
+    const place = owners.get(line)?.places.pop();
+    if (place !== undefined) lineOf.set(place, line);
+  });
   return lineOf;
 }
 

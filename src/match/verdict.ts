@@ -1,5 +1,11 @@
-import { linesMatch, type MatchRules, readsLikeTerminal } from "./compare.ts";
-import { isGap } from "./wildcards.ts";
+import {
+  hasWildcards,
+  linesMatch,
+  type MatchRules,
+  readsLikeTerminal,
+} from "./compare.ts";
+import { isCrash, isError, missesProgram, spellsOutError } from "./crash.ts";
+import { isGap, WILDCARD } from "./wildcards.ts";
 
 /** A command with what its page shows and what it did. */
 export interface Observation {
@@ -10,12 +16,18 @@ export interface Observation {
   readonly exitCode: number;
   /** The command after it on the page, which may show its status. */
   readonly nextCommand?: string;
+  readonly isLastInBlock?: boolean;
 }
 
 export type Verdict =
-  | { readonly kind: "passed" }
+  | { readonly kind: "passed"; readonly warning?: string }
+  | { readonly kind: "hidden-error"; readonly error: string }
   | { readonly kind: "wrong-output" }
   | { readonly kind: "wrong-status"; readonly wanted: number };
+
+const SHOWS_STATUS = /\$\{?(\?|status\b|pipestatus\b)/i;
+const UNPRINTED_COMMENT =
+  "it did not print the comment that ends its block; if that is prose, put a blank line above it";
 
 /** The number in a line such as `[3]`. */
 export function statusIn(line: string | undefined): number | undefined {
@@ -60,6 +72,88 @@ function mustSucceed(shown: readonly string[], rules: MatchRules): boolean {
     shown.every((line) => isGap(line) || line.trim() === "");
 }
 
+/** The shell's statuses for a program that could not start, or that a signal ended. */
+function isFatal({ command, exitCode }: Observation): boolean {
+  // `wait` only passes on the status of a job, which the page may well have killed.
+  return exitCode >= 126 && exitCode <= 192 && exitCode !== 128 &&
+    !/\bwait\b[^;&|\n]*$/.test(command);
+}
+
+/** Judges a command whose output matches, on a page that gives no `[N]`. */
+function judgeUnshownStatus(
+  seen: Observation,
+  shown: readonly string[],
+  rules: MatchRules,
+): Verdict {
+  const { command, actual, exitCode, nextCommand = "" } = seen;
+  const { assertsStatus, showsFailure } = rules.tolerance;
+  if (exitCode !== 0 && mustSucceed(shown, rules)) {
+    return judgeStatus(exitCode, 0);
+  }
+  if (
+    rules["exit-codes"] === "ignore" || rules.match === "mdoctest" ||
+    (assertsStatus && SHOWS_STATUS.test(nextCommand))
+  ) return { kind: "passed" };
+  if (exitCode !== 0 && shown.every((line) => line.trim() === "")) {
+    if (assertsStatus && isFatal(seen)) return judgeStatus(exitCode, 0);
+    const advice = assertsStatus
+      ? `; if it is meant to, put [${exitCode}] under it`
+      : "";
+    return {
+      kind: "passed",
+      warning: `it failed silently, with exit status ${exitCode}${advice}`,
+    };
+  }
+  if (
+    !shown.some((line) => line.includes(WILDCARD)) ||
+    !hasWildcards(command, rules) || showsFailure?.(shown) ||
+    spellsOutError(shown, actual)
+  ) return { kind: "passed" };
+  const error = exitCode === 0
+    ? actual.find((line) => assertsStatus && missesProgram(command, line))
+    : actual.findLast((line) => isError(line) || showsFailure?.([line]));
+  if (error !== undefined) return { kind: "hidden-error", error };
+  const crash = actual.find(isCrash);
+  return crash === undefined ? { kind: "passed" } : {
+    kind: "passed",
+    warning: `a wildcard hides an error: ${crash.slice(0, 200)}`,
+  };
+}
+
+/** Where the page's output may end, last first: trailing comments may be prose or output. */
+function possibleEnds(
+  seen: Observation,
+  start: number,
+  rules: MatchRules,
+): number[] {
+  const { expected, actual, isLastInBlock } = seen;
+  if (start === expected.length) return [start];
+  const count = (lines: readonly string[]) =>
+    lines.filter((line) => rules.comment?.test(line)).length;
+  const likely = [
+    0,
+    count(actual) - count(expected.slice(0, start)),
+    count(actual.slice(commentsStart(actual, rules))),
+  ];
+  const ends = [...expected.keys(), expected.length].filter((end) =>
+    end === start || (end > start && expected[end - 1].trim() !== "")
+  );
+  const isPrinted = actual.includes(expected[start].trimEnd());
+  return ends.filter((end, comments) => {
+    // At the end of a block, no command follows for the rest of a run of comments to explain.
+    if (
+      isLastInBlock && expected[end]?.trim() &&
+      (end > start || isPrinted && shownAbove(end))
+    ) return false;
+    return comments === ends.length - 1 ||
+      likely.some((guess) => Math.abs(guess - comments) <= 2);
+  }).reverse();
+
+  function shownAbove(end: number): boolean {
+    return !expected.slice(0, end).includes(expected[end]);
+  }
+}
+
 /** Decides whether a finished command did what its page shows. */
 export function judge(seen: Observation, rules: MatchRules): Verdict {
   const { command, expected, actual, exitCode } = seen;
@@ -75,13 +169,14 @@ export function judge(seen: Observation, rules: MatchRules): Verdict {
     byStatus = judgeStatus(exitCode, status);
     if (byStatus.kind === "passed") return byStatus;
   }
-  // Trailing comments may be prose or output; any reading that matches will do.
-  for (let end = expected.length; end >= outputEnd; end--) {
-    if (end > outputEnd && expected[end - 1].trim() === "") continue;
+  for (const end of possibleEnds(seen, outputEnd, rules)) {
     const shown = expected.slice(0, end);
-    if (matches(shown)) {
-      return judgeStatus(exitCode, mustSucceed(shown, rules) ? 0 : undefined);
-    }
+    if (!matches(shown)) continue;
+    const verdict = judgeUnshownStatus(seen, shown, rules);
+    return verdict.kind === "passed" && seen.isLastInBlock &&
+        expected[end]?.trim()
+      ? { warning: UNPRINTED_COMMENT, ...verdict }
+      : verdict;
   }
   if (outputEnd === 0 && rules["undocumented-output"] === "ignore") {
     return judgeStatus(exitCode, 0);

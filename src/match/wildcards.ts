@@ -34,6 +34,27 @@ export function lineTest(pattern: string): LineTest {
   return (line) => holdsPieces(line, pieces);
 }
 
+/** The first place in [from, to) that holds the whole run, or -1. */
+export function findRun(
+  run: readonly LineTest[],
+  lines: readonly string[],
+  from: number,
+  to: number,
+): number {
+  // Among many equal lines, the test or the line that failed last soon fails again.
+  let test = 0;
+  let line = from;
+  for (let at = from; at + run.length <= to; at++) {
+    const fails = (offset: number) =>
+      run[offset]?.(lines[at + offset]) === false;
+    if (fails(test) || (line >= at && fails(line - at))) continue;
+    test = run.findIndex((_, offset) => fails(offset));
+    if (test === -1) return at;
+    line = at + test;
+  }
+  return -1;
+}
+
 /** Whether the lines match the patterns, in order. */
 export function matchesInOrder(
   patterns: readonly string[],
@@ -53,9 +74,9 @@ export function matchesInOrder(
   if (first.length > end || !fits(first, 0) || !fits(last, end)) return false;
   let at = first.length;
   for (const run of runs.slice(1, -1)) {
-    while (at + run.length <= end && !fits(run, at)) at++;
+    at = findRun(run, lines, at, end);
+    if (at === -1) return false;
     at += run.length;
-    if (at > end) return false;
   }
   return true;
 }

@@ -68,6 +68,12 @@ function explain(
       "commands get no input: give another prompt a block of its own, or skip this block",
     ];
   }
+  if (verdict.kind === "hidden-error") {
+    return [
+      `a wildcard hides an error: ${clipped(verdict.error, 200)}`,
+      "if it is meant to fail, show its error on the page",
+    ];
+  }
   if (verdict.kind === "wrong-status") {
     return [
       `the exit status should be ${verdict.wanted}`,

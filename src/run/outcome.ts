@@ -7,6 +7,7 @@ import {
   shownStatus,
   type Verdict,
 } from "../match/verdict.ts";
+import { SlowPatternError } from "../match/user_pattern.ts";
 import { isGap } from "../match/wildcards.ts";
 import type { Ending } from "../session/ending.ts";
 import { clipped, type CommandResult, resultOf } from "./results.ts";
@@ -93,18 +94,34 @@ export function outcomeOf(step: CommandStep, ending: Ending): Outcome {
   } else if (ending.kind !== "finished") {
     return { result: errorOf(step, ending), isLost: ending.ended };
   }
+  let actual: string[];
+  try {
+    actual = outputLines(ending.output, rules);
+  } catch (error) {
+    if (!(error instanceof SlowPatternError)) throw error;
+    const hint =
+      "simplify it: a repeat inside a repeat, as in (a+)+, can take for ever";
+    const details = { ...uncompared(ending), reason: error.message, hint };
+    return { result: resultOf(step, "error", details) };
+  }
+  const { nextCommand, isLastInBlock } = step;
   const seen = {
     command,
     expected,
-    actual: outputLines(ending.output, rules),
+    actual,
     exitCode,
+    nextCommand,
+    isLastInBlock,
   };
   const verdict = judge(seen, rules);
   const wrongFolder = isInWrongFolder(seen, verdict, rules);
   const hasPassed = verdict.kind === "passed" && !wrongFolder;
+  const warning = rules.tolerance.caution?.(command, rules) ??
+    (hasPassed ? verdict.warning : undefined);
   const result = resultOf(step, hasPassed ? "passed" : "failed", {
     ...measured(ending),
     actual: clipped(seen.actual.join("\n")),
+    ...(warning && { warning }),
   });
   if (hasPassed) return { result };
   return {

@@ -1,0 +1,62 @@
+/** A user's regular expression that does not finish. */
+export class SlowPatternError extends Error {
+  constructor(source: string) {
+    super(`the pattern ${source} takes too long`);
+  }
+}
+
+const enum Trial {
+  Sent,
+  Started,
+  Finished,
+}
+
+const TRIAL = `onmessage = ({ data: { pattern, text, state } }) => {
+  const tell = (news) => (Atomics.store(state, 0, news), Atomics.notify(state, 0));
+  tell(${Trial.Started});
+  text.replace(pattern, "");
+  tell(${Trial.Finished});
+}`;
+const LIMIT_MS = 2000;
+const MOST_SAFE_STEPS = 1e9;
+
+let worker: Worker | undefined;
+const slowSources = new Set<string>();
+
+function mayRunLong({ source }: RegExp, text: string): boolean {
+  const repeats = source.match(/[*+{]/g)?.length ?? 0;
+  return /\)[*+{]/.test(source) ||
+    (repeats > 0 && text.length ** (repeats + 1) > MOST_SAFE_STEPS);
+}
+
+/** Throws unless a search of the text ends soon. Only another thread's search can be given up. */
+export function assertQuick(pattern: RegExp, text: string): void {
+  if (!mayRunLong(pattern, text)) return;
+  if (!slowSources.has(pattern.source)) {
+    worker ??= new Worker(`data:text/javascript,${encodeURIComponent(TRIAL)}`, {
+      type: "module",
+    });
+    const state = new Int32Array(new SharedArrayBuffer(4));
+    worker.postMessage({ pattern, text, state });
+    Atomics.wait(state, 0, Trial.Sent, 10 * LIMIT_MS);
+    Atomics.wait(state, 0, Trial.Started, LIMIT_MS + text.length / 5000);
+    const hasFinished = Atomics.load(state, 0) === Trial.Finished;
+    // An idle worker would keep a library user's program alive.
+    if (hasFinished) return dismissSoon();
+    dismiss();
+    slowSources.add(pattern.source);
+  }
+  throw new SlowPatternError(pattern.source);
+}
+
+let dismissal: ReturnType<typeof setTimeout> | undefined;
+
+function dismiss(): void {
+  worker?.terminate();
+  worker = undefined;
+}
+
+function dismissSoon(): void {
+  clearTimeout(dismissal);
+  dismissal = setTimeout(dismiss, 200);
+}

@@ -1,0 +1,40 @@
+import assert from "node:assert/strict";
+import { checkPage, fence, shell } from "../support/sandbox.ts";
+
+const ASKS = `printf 'Name: '; read -r n; echo "Hello, $n!"`;
+
+const LEFT = [
+  [/typed input/, shell(`$ ${ASKS}`, "Name: demo", "Hello, demo!")],
+  [/typed input/, shell("$ echo Name:; echo No", "Name: demo", "Done")],
+  [/typed input/, shell("$ echo Made", "Project: demo", "Made demo")],
+  [/typed input/, shell("$ echo No", "Go on (yes/no)? yes", "Done")],
+  [/prose/, shell("$ echo new", "old", "", "Now edit it.", "", "$ true")],
+  [/prose/, shell("$ true", "", "Then:")],
+  [/backslash/, shell("$ echo a \\ ", "  b", "a b")],
+  [/error message/, shell("$ ls --bad-flag | sort", "a")],
+  [/error message/, shell(`$ awk 'BEGIN { print "awk: oh" }' | sort`)],
+  [
+    /next block/,
+    shell("$ seq 3") + "\nIt prints:\n\n" + fence("text", "1", "..."),
+  ],
+];
+const FIXED = [
+  shell("$ echo Version: 2", "Version: 1"),
+  shell("$ echo a: 1", "a: 1", "b: 2"),
+  shell("$ printf 'a\\n\\nNew words here.'", "a", "", "Old words here."),
+  shell("$ echo 'notes: text' | sort", "notes: data"),
+  shell("$ seq 3") + "\n" + fence("text", "other"),
+];
+
+Deno.test("--fix leaves what may not be output, and says why", async () => {
+  const before = LEFT.map(([, page]) => page).join("\n# Next\n\n");
+  const { page, commands } = await checkPage(before, ["--fix"]);
+  assert.equal(page, before);
+  const left = commands.filter(({ status }) => status !== "passed");
+  LEFT.forEach(([reason], at) => assert.match(left[at].reason, reason));
+});
+
+Deno.test("--fix still mends drift that only resembles those", async () => {
+  const { statuses } = await checkPage(FIXED.join("\n# Next\n\n"), ["--fix"]);
+  assert.equal(statuses, FIXED.map(() => "fixed").join(" "));
+});

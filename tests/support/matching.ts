@@ -1,0 +1,29 @@
+import { shellTolerance } from "../../shells/posix/tolerance.ts";
+
+/** A shell block's rules. */
+export function rulesWith(changes = {}) {
+  return {
+    match: "normal",
+    "exit-codes": "documented",
+    "undocumented-output": "fail",
+    replace: [],
+    tolerance: shellTolerance,
+    comment: /^#( |$)/,
+    ...changes,
+  };
+}
+
+/** Lines, written with a bar between them. */
+export function linesOf(text) {
+  return text === "" ? [] : text.split("|");
+}
+
+export function observed(page, output, more = {}) {
+  return {
+    command: "tool",
+    expected: linesOf(page),
+    actual: linesOf(output),
+    exitCode: 0,
+    ...more,
+  };
+}
