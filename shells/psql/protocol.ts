@@ -36,7 +36,10 @@ function closers(command: string): string {
 }
 
 /** `:ERROR` covers only the last SQL statement, and outlasts backslash commands. */
-function exitCodeOf(command: string, { output, status }: Answer): number {
+export function exitCodeOf(
+  command: string,
+  { output, status }: Pick<Answer, "output" | "status">,
+): number {
   const isMeta = /^\s*\\/.test(command);
   if (/^\s*\\(q?echo|warn)\b/.test(command) && !command.includes("\n")) {
     return 0;
@@ -125,6 +128,12 @@ export function psqlProtocol(
         ? "\\q"
         : fillSend(adapter, command),
     );
+    if (command.trim() === "help") {
+      return {
+        output: "",
+        refusal: "help needs a terminal, and there is none",
+      };
+    }
     const question = scanner.metaCommands.find(({ name }) =>
       ASKS_THE_USER.test(name)
     )?.name;

@@ -1,3 +1,5 @@
+import type { Scanner } from "../sql/statements.ts";
+
 const TOKEN =
   /--|\/\*|[eE]?'|"|\$(?:[A-Za-z_\u0080-\uffff][\w\u0080-\uffff]*)?\$|\\[;:]?|[();]|[\w\u0080-\uffff][\w$\u0080-\uffff]*|\S/g;
 /** Backslash commands that send or clear the query buffer. */
@@ -17,7 +19,7 @@ export interface MetaCommand {
 }
 
 /** Follows psql's input line by line, as psql does to choose its prompt. */
-export class SqlScanner {
+export class SqlScanner implements Scanner {
   /** Whether anything but space and comments has been seen. */
   hasContent = false;
   /** How many rows of COPY data have come, while more may. */
@@ -26,22 +28,26 @@ export class SqlScanner {
   readonly metaCommands: MetaCommand[] = [];
   /** The lines again, with input taken away from `\!`, which would eat what follows. */
   readonly lines: string[] = [];
+  commentAt: number | undefined;
+  words: string[] = [];
   #closer = "";
   #hasEscapes = false;
   #commentDepth = 0;
   #brackets = 0;
   #blocks = 0;
-  /** The statement's words so far, in lower case; undefined between statements. */
-  #words: string | undefined;
+  #isInStatement = false;
 
   feed(line: string): void {
     this.lines.push(line);
+    this.commentAt = undefined;
     if (this.copiedRows !== undefined) {
       this.copiedRows = line === END_OF_DATA ? undefined : this.copiedRows + 1;
       return;
     }
-    // A variable alone is a stored query, with its own semicolon.
-    if (this.open === undefined && /^\s*:\w+\s*$/.test(line)) {
+    // A variable alone is a stored query, with its own semicolon. These words need none.
+    if (
+      this.open === undefined && /^\s*:\w+\s*$|^(help|exit|quit)\s*$/.test(line)
+    ) {
       this.hasContent = true;
       return;
     }
@@ -58,9 +64,7 @@ export class SqlScanner {
     if (this.#closer) return `a quote ${this.#closer}`;
     if (this.#brackets > 0) return "a bracket (";
     if (this.#blocks > 0) return "a BEGIN ATOMIC block";
-    return this.#words === undefined
-      ? undefined
-      : "a statement with no semicolon";
+    return this.#isInStatement ? "a statement with no semicolon" : undefined;
   }
 
   #readComment(line: string, from: number): number {
@@ -88,6 +92,7 @@ export class SqlScanner {
     TOKEN.lastIndex = from;
     const text = TOKEN.exec(line)?.[0];
     const end = TOKEN.lastIndex;
+    if (text === "--") this.commentAt = end - 2;
     if (text === undefined || text === "--") return line.length;
     if (text === "/*") {
       this.#commentDepth = 1;
@@ -95,15 +100,19 @@ export class SqlScanner {
     }
     this.hasContent = true;
     if (text === "\\") return this.#readMetaCommand(line, end);
-    this.#words ??= "";
+    if (!this.#isInStatement && text !== ";") this.words = [];
+    const wasInStatement = this.#isInStatement;
+    this.#isInStatement = true;
     if (/^([eE]?'|"|\$.*\$)$/.test(text)) {
       this.#hasEscapes = /^e/i.test(text);
       this.#closer = this.#hasEscapes ? "'" : text;
     } else if (text === "(") this.#brackets++;
     else if (text === ")") this.#brackets = Math.max(0, this.#brackets - 1);
     else if (text === ";" && this.#brackets + this.#blocks === 0) {
-      if (/^copy .*from stdin /.test(this.#words)) this.copiedRows = 0;
-      this.#words = undefined;
+      if (wasInStatement && /^copy .*from stdin\b/.test(this.words.join(" "))) {
+        this.copiedRows = 0;
+      }
+      this.#isInStatement = false;
     } else if (/^\w/.test(text) && this.#brackets === 0) {
       this.#readWord(text.toLowerCase());
     }
@@ -111,9 +120,8 @@ export class SqlScanner {
   }
 
   #readWord(word: string): void {
-    const words = this.#words ?? "";
-    if (words.length < 500) this.#words = `${words}${word} `;
-    if (!ROUTINE.test(words)) return;
+    this.words.push(word);
+    if (!ROUTINE.test(this.words.slice(0, 5).join(" "))) return;
     if (word === "begin" || (word === "case" && this.#blocks > 0)) {
       this.#blocks++;
     } else if (word === "end" && this.#blocks > 0) this.#blocks--;
@@ -126,8 +134,10 @@ export class SqlScanner {
       ? line.slice(end)
       : ARGUMENTS.exec(line.slice(end))?.[0] ?? "";
     this.metaCommands.push({ name, argument: argument.trim() });
+    if (!this.#isInStatement) this.words = [];
+    this.words.push(`\\${name}`);
     if (ENDS_QUERY.test(name)) {
-      this.#words = undefined;
+      this.#isInStatement = false;
       this.#brackets = this.#blocks = 0;
     }
     if (name === "copy" && COPY_IN.test(line)) this.copiedRows = 0;
@@ -141,8 +151,8 @@ export class SqlScanner {
   }
 }
 
-export function scanSql(text: string): SqlScanner {
+export function scanSql(text?: string): SqlScanner {
   const scanner = new SqlScanner();
-  for (const line of text.split("\n")) scanner.feed(line);
+  for (const line of text?.split("\n") ?? []) scanner.feed(line);
   return scanner;
 }

@@ -5,10 +5,15 @@ import {
   type Sides,
   type Tolerance,
 } from "../../src/match/tolerance.ts";
-import { BAR, realign, RECORD, RULE } from "./table.ts";
+import { realign, RECORD } from "../sql/realign.ts";
+import { statementsOf } from "../sql/statements.ts";
+import { findTables, FOOTER, isRule } from "../sql/table.ts";
+import { unpadded, withCellKeys } from "../sql/tolerance.ts";
+import { scanSql } from "./scanner.ts";
 
 export const ERROR_LINE = /^(psql:.*: )?(ERROR|FATAL|PANIC): /m;
-const FOOTER = /^\((\d+|\.\.\.) rows?\)$/;
+/** What the server answers to a statement with no rows, such as `INSERT 0 1`. */
+const TAG = /^[A-Z]{2,}( [A-Z]+)*( \d+)*$/;
 const TIMING = /^Time: ([\d.,]+ ms|.*\.\.\.)/;
 /** Names the author's socket or host, and is left out by psql before 14. */
 const CONNECTION_FAILED = /^connection to server .* failed: /;
@@ -31,12 +36,12 @@ function isSpacing(
   ) {
     return true;
   }
-  const opensTable = lines.slice(to, to + 3).some((line) => RULE.test(line));
+  const opensTable = lines.slice(to, to + 3).some((line) => isRule(line));
   return opensTable || (inTable && !next.startsWith(" "));
 }
 
 function keysOf(lines: readonly string[], keepsSpacing: boolean): Key[] {
-  const hasTable = lines.some((line) => RULE.test(line) || RECORD.test(line));
+  const hasTable = lines.some((line) => isRule(line) || RECORD.test(line));
   let blanksEnd = 0;
   let blank: Key = "";
   return lines.map((line, at) => {
@@ -54,32 +59,53 @@ function keysOf(lines: readonly string[], keepsSpacing: boolean): Key[] {
       return line.replace(CONNECTION_FAILED, "");
     }
     if (RECORD.test(line)) return line.replace(RECORD, "[ RECORD $1 ]");
-    if (RULE.test(line)) return line.replace(/([-─═=])\1*/g, "$1");
+    if (isRule(line)) return line.replace(/([-─═=])\1*/g, "$1");
     // An error's caret points at a column, so its padding counts.
     if (/^ *\^$/.test(line) || !(hasTable || /^[ |│]/.test(line))) return line;
-    return line.split(BAR).map((cell) => cell.trim().replace(/ +([+↵])$/, "$1"))
-      .join(" ");
+    return unpadded(line);
   });
 }
 
-function keys(lines: Sides<string>): Sides<Key> {
+/** A page may leave out footers, but for one that alone shows that the last row is blank. */
+function withOptionalFooters(
+  { expected, actual }: Sides<Key>,
+  output: readonly string[],
+): readonly Key[] {
+  const isFooter = (key: Key) => typeof key === "string" && FOOTER.test(key);
+  const shown = expected.filter(isFooter);
+  if (shown.length >= actual.filter(isFooter).length) return actual;
+  let next = 0;
+  return actual.map((key, at) => {
+    if (!isFooter(key)) return key;
+    if (key === shown[next]) return shown[next++];
+    return output[at - 1] === "" && actual[at - 1] !== OPTIONAL
+      ? key
+      : OPTIONAL;
+  });
+}
+
+/** Under a Markdown table or a whole script, a page may show the rows alone. */
+function omitsTags(shown: readonly string[], command: string): boolean {
+  return !shown.some((line) => TAG.test(line)) &&
+    (findTables(shown).some(({ isMarkdown }) => isMarkdown) ||
+      statementsOf(command, scanSql).length > 1);
+}
+
+function keys(lines: Sides<string>, command: string): Sides<Key> {
   // A page that shows nothing yet has left nothing out, and gets all that psql prints.
   if (lines.expected.length === 0) {
     return { expected: [], actual: keysOf(lines.actual, true) };
   }
-  const expected = keysOf(lines.expected, false);
-  const actual = keysOf(lines.actual, false);
-  const isFooter = (key: Key) => typeof key === "string" && FOOTER.test(key);
-  const shown = expected.filter(isFooter);
-  if (shown.length >= actual.filter(isFooter).length) {
-    return { expected, actual };
-  }
+  const keys = withCellKeys(lines, {
+    expected: keysOf(lines.expected, false),
+    actual: keysOf(lines.actual, false),
+  });
+  const actual = withOptionalFooters(keys, lines.actual);
   return {
-    expected,
-    actual: actual.map((key) => {
-      if (!isFooter(key)) return key;
-      return key === shown[0] ? shown.shift() ?? key : OPTIONAL;
-    }),
+    expected: keys.expected,
+    actual: omitsTags(lines.expected, command)
+      ? actual.map((key, at) => TAG.test(lines.actual[at]) ? OPTIONAL : key)
+      : actual,
   };
 }
 

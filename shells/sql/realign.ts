@@ -1,11 +1,10 @@
 import type { Change } from "../../src/match/changes.ts";
 import { displayWidth } from "../../src/match/terminal.ts";
 import { isGap, lineTest, WILDCARD } from "../../src/match/wildcards.ts";
+import { BAR, isRule } from "./table.ts";
 
-export const RULE =
-  /^[-+=|─═┼╪┬┴├┤┌┐└┘╔╗╚╝╟╢╤╧╠╣╬]*[-─═]{3}[-+=|─═┼╪┬┴├┤┌┐└┘╔╗╚╝╟╢╤╧╠╣╬]*$|^-+(\+-+)+$/;
+/** The line that opens a row in psql's expanded display. */
 export const RECORD = /^[-+─┌├]+\[ RECORD (\d+) \][-+─┬┼┐┤]*$/;
-export const BAR = /([|│║])/;
 
 /** Puts the page's wildcards into a row of the output, keeping the output's columns. */
 function withWildcards(page: string, row: string): string {
@@ -32,10 +31,10 @@ function realignTable(table: readonly Change[]): Change[] {
   if (!table.some(({ kind }) => kind === "added")) return [...table];
   const isResized = table.some(({ text, matched }) =>
     matched !== undefined &&
-    (RULE.test(text) || RECORD.test(text)
+    (isRule(text) || RECORD.test(text)
       ? text.trimEnd() !== matched
       : !text.includes(WILDCARD) && barColumns(text) !== barColumns(matched))
-  ) || table.some(({ kind, text }) => kind === "added" && RULE.test(text));
+  ) || table.some(({ kind, text }) => kind === "added" && isRule(text));
   return table.flatMap((change, at): Change[] => {
     const { kind, text, matched } = change;
     if (

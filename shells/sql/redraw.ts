@@ -1,0 +1,209 @@
+import { displayWidth } from "../../src/match/terminal.ts";
+import type { Sides } from "../../src/match/tolerance.ts";
+import { isGap } from "../../src/match/wildcards.ts";
+import { escapeCell, unescapeCell } from "./markdown_cell.ts";
+import { alignedCells, cellsOf, findTables, type Table } from "./table.ts";
+
+type Alignment = "left" | "right" | "centre";
+type Grid = readonly (readonly string[])[];
+
+/** psql's mark on a value that goes on in the next line. */
+const GOES_ON = /[+↵]$/;
+
+/** A table's rows as cells with their padding; the header is the first. */
+function gridOf(table: Table, lines: readonly string[]): string[][] {
+  return [table.header, ...table.rows.map((at) => lines[at])]
+    .filter((row) => !isGap(row)).map((row) => cellsOf(row, table));
+}
+
+/** Trims the cells. Markdown has no row of several lines, so there they are joined. */
+function valuesOf(grid: Grid, table: Table, joinsLines: boolean): string[][] {
+  const rows: string[][] = [];
+  let open: boolean[] = [];
+  for (const cells of grid) {
+    const marks = cells.map((cell, at) => {
+      const [from, to] = table.spans[at] ?? [0, 0];
+      return joinsLines && GOES_ON.test(cell) &&
+        displayWidth(cell) === to - from;
+    });
+    const texts = cells.map((cell, at) =>
+      (marks[at] ? cell.slice(0, -1) : cell).trim().replace(/ +(?=[+↵]$)/, "")
+    );
+    if (!open.includes(true)) rows.push(texts);
+    else {rows.push((rows.pop() ?? []).map((text, at) =>
+        open[at] ? `${text}\n${texts[at]}` : text
+      ));}
+    open = marks;
+  }
+  return rows;
+}
+
+/** Which way a cell leans, if it has room to show that. */
+function leaning(
+  cell: string | undefined,
+  margin: number,
+): Alignment | undefined {
+  if (!cell?.trim()) return undefined;
+  const before = cell.length - cell.trimStart().length - margin;
+  const after = cell.length - cell.trimEnd().length - margin;
+  if (before > 0) return after > 0 ? "centre" : "right";
+  return after > 0 ? "left" : undefined;
+}
+
+function alignmentOf(
+  rows: Grid,
+  column: number,
+  margin: number,
+): Alignment | undefined {
+  const seen = new Set(rows.map((cells) => leaning(cells[column], margin)));
+  return (["centre", "right", "left"] as const).find((way) => seen.has(way));
+}
+
+function pad(
+  text: string,
+  width: number,
+  alignment: Alignment = "left",
+): string {
+  const room = Math.max(0, width - displayWidth(text));
+  const before = { left: 0, centre: room >> 1, right: room }[alignment];
+  return " ".repeat(before) + text + " ".repeat(room - before);
+}
+
+/** A rule like the page's, over cells of these widths. */
+function drawRule(
+  rule: string,
+  style: Table,
+  widths: readonly number[],
+): string {
+  const parts = rule.split(style.isMarkdown ? /([^|]+)/ : /([-=─═━]+)/);
+  const stretches = parts.filter((_, at) => at % 2 === 1);
+  const junction = stretches.length > 1
+    ? parts[2]
+    : junctionFor(parts[0], style);
+  return parts[0] + widths.map((width, at) => {
+    const model = stretches[at] ?? stretches[0].replaceAll(":", "-");
+    return model.replace(
+      /([-=─═━])\1*/,
+      (run, stroke) =>
+        stroke.repeat(Math.max(1, width - (model.length - run.length))),
+    );
+  }).join(junction) + parts.at(-1);
+}
+
+/** A page's table of one column does not show how its rules cross. */
+function junctionFor(corner: string, { isMarkdown }: Table): string {
+  const at = corner ? "┌╭├└╰╞╔╠╟╚┏┣┡┗".indexOf(corner) : -1;
+  return isMarkdown ? "|" : "┬┬┼┴┴╪╦╬╫╩┳╋╇┻"[at] ?? "+";
+}
+
+/** Draws a result's values in the border, widths and alignment of the page's table. */
+function draw(
+  style: Table,
+  page: Grid,
+  source: Table,
+  output: Grid,
+  isAligned: boolean,
+): string[] {
+  const hasMargin = style.bar
+    ? page[0].some((cell) => /^ | $/.test(cell))
+    : style.spans.length === 1;
+  const margin = hasMargin ? 1 : 0;
+  // Where the page has its own spelling of a value, such as `code`, that is kept.
+  const spellings = new Map(
+    page.flat().map((cell) => [unescapeCell(cell.trim()), cell.trim()]),
+  );
+  const spell = (value: string) => spellings.get(value) ?? escapeCell(value);
+  const rows = valuesOf(output, source, style.isMarkdown)
+    .map((values) => style.isMarkdown ? values.map(spell) : values);
+  const columns = rows[0].map((_, at) => {
+    const [from, to] = style.spans[at] ?? [0, 3];
+    const declared = style.isMarkdown &&
+      /^ *(:?)-+:/.exec(style.rule.slice(from, to));
+    const body = alignmentOf(page.slice(1), at, margin) ??
+      (declared ? declared[1] ? "centre" : "right" : undefined) ??
+      (style.isMarkdown ? "left" : alignmentOf(output.slice(1), at, 1));
+    const headers = page[0].map((cell) => leaning(cell, margin));
+    return {
+      head: headers.includes("centre") && !style.isMarkdown
+        ? "centre"
+        : headers[at],
+      body,
+      width: rows.reduce(
+        (most, cells) =>
+          isAligned ? Math.max(most, displayWidth(cells[at] ?? "")) : most,
+        to - from - 2 * margin,
+      ),
+    } as const;
+  });
+  const space = " ".repeat(margin);
+  const edge = style.isFramed ? style.bar : "";
+  const between = style.bar ||
+    (style.spans.length === 1
+      ? "|"
+      : style.rule.slice(style.spans[0][1], style.spans[1][0]));
+  const [header, ...body] = rows.map((cells, row) => {
+    const text = columns.map(({ head, body, width }, at) =>
+      space +
+      pad(cells[at] ?? "", isAligned ? width : 0, row === 0 ? head : body) +
+      space
+    ).join(between);
+    return (edge
+      ? edge + text + edge
+      : style.isMarkdown
+      ? text.slice(margin)
+      : text).trimEnd();
+  });
+  const widths = columns.map(({ width }) => width + 2 * margin);
+  const rule = (model: string | undefined) =>
+    model === undefined ? [] : [drawRule(model, style, widths)];
+  const divider = rule(style.divider);
+  return [
+    ...rule(style.top),
+    header,
+    ...rule(style.rule),
+    ...body.flatMap((row, at) => at === 0 ? [row] : [...divider, row]),
+    ...rule(style.bottom),
+  ];
+}
+
+/** A Markdown table need not line its cells up. One row out of line is a slip. */
+function isLinedUp(table: Table, lines: readonly string[]): boolean {
+  if (!table.isMarkdown) return true;
+  const rows = table.rows.map((at) => lines[at]);
+  return alignedCells(table.header, table) !== undefined &&
+    ([table.header, ...rows].some((row) => / {2}\||\| {2}/.test(row)) ||
+      rows.every((row) => alignedCells(row, table)));
+}
+
+function isSameBareBorder(a: Table, b: Table): boolean {
+  return !a.isFramed && !b.isFramed && !a.isMarkdown &&
+    a.rule[0] === b.rule[0] &&
+    (a.bar === b.bar || a.spans.length === 1 || b.spans.length === 1);
+}
+
+/** The output, with each table drawn as the page draws the one in its place. */
+export function redrawTables(
+  { expected, actual }: Sides<string>,
+): readonly string[] {
+  const lines = expected.map((line) => line.trimEnd());
+  const styles = findTables(lines);
+  if (styles.length === 0) return actual;
+  const pieces: (readonly string[])[] = [];
+  let next = 0;
+  for (const [at, table] of findTables(actual).entries()) {
+    const style = styles[at];
+    if (style === undefined || isSameBareBorder(style, table)) continue;
+    pieces.push(
+      actual.slice(next, table.from),
+      draw(
+        style,
+        gridOf(style, lines),
+        table,
+        gridOf(table, actual),
+        isLinedUp(style, lines),
+      ),
+    );
+    next = table.to;
+  }
+  return [...pieces, actual.slice(next)].flat();
+}

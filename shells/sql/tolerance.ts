@@ -1,0 +1,96 @@
+import { type Key, OPTIONAL, type Sides } from "../../src/match/tolerance.ts";
+import { isGap, lineTest } from "../../src/match/wildcards.ts";
+import { unescapeCell } from "./markdown_cell.ts";
+import { BAR, cellsOf, findTables, namesOf, type Table } from "./table.ts";
+
+const RULE_KEY = "+---+";
+/** An empty key at the end would not count. */
+const NULL_ROW_KEY = "∅";
+
+/** A line without the padding round its bars. */
+export function unpadded(line: string): string {
+  return line.split(BAR).map((cell) => cell.trim().replace(/ +([+↵])$/, "$1"))
+    .join(" ");
+}
+
+function rowKey(row: string, table: Table): string {
+  const cells = cellsOf(row, table).map((cell) => {
+    const text = cell.trim().replace(/ +([+↵])$/, "$1");
+    return (table.isMarkdown ? unescapeCell(text) : text)
+      .replace(/[|│║┃]/g, "\\$&").replaceAll("\n", "↵");
+  });
+  return table.isFramed ? `| ${cells.join(" | ")} |` : cells.join(" | ");
+}
+
+/** Whether it is plain, for each bar on the page, if it parts cells or is text. */
+function hasClearCells(
+  lines: readonly string[],
+  tables: readonly Table[],
+): boolean {
+  const rows = new Set(
+    tables.flatMap(({ from, to }) =>
+      Array.from({ length: to - from }, (_, at) => from + at)
+    ),
+  );
+  return lines.every((line, at) => rows.has(at) || !BAR.test(line)) &&
+    tables.every((table) =>
+      [table.header, ...table.rows.map((at) => lines[at])]
+        .every((row) => cellsOf(row, table).length <= table.spans.length)
+    );
+}
+
+function nullRowsAtEnd({ rows }: Table, lines: readonly string[]): number {
+  return rows.length - 1 - rows.findLastIndex((at) => lines[at] !== "");
+}
+
+/** Gives the lines of tables the keys of their cells. Other lines keep the keys that they have. */
+export function withCellKeys(
+  lines: Sides<string>,
+  keys: Sides<Key>,
+): Sides<Key> {
+  const tables = {
+    expected: findTables(lines.expected),
+    actual: findTables(lines.actual),
+  };
+  // A page that leaves out a header shows rows that only their bars can be compared by.
+  if (tables.expected.length !== tables.actual.length) return keys;
+  const keyOf = hasClearCells(lines.expected, tables.expected)
+    ? rowKey
+    : unpadded;
+  const keysOf = (side: keyof typeof tables) => {
+    const result = [...keys[side]];
+    for (const [place, table] of tables[side].entries()) {
+      result.fill(RULE_KEY, table.from, table.to);
+      result[table.from + (table.top ? 1 : 0)] = keyOf(table.header, table);
+      for (const at of table.rows) {
+        const row = lines[side][at];
+        result[at] = isGap(row)
+          ? row
+          : row === ""
+          ? NULL_ROW_KEY
+          : keyOf(row, table);
+      }
+      // Blank lines above a footer are spacing, unless the result ends in as many NULLs.
+      const spacing = nullRowsAtEnd(table, lines[side]) -
+        nullRowsAtEnd(tables.actual[place], lines.actual);
+      if (spacing > 0) result.fill(OPTIONAL, table.to - spacing, table.to);
+    }
+    return result;
+  };
+  return { expected: keysOf("expected"), actual: keysOf("actual") };
+}
+
+/** A table with other columns altogether may be about something else. */
+export function doubtAboutColumns(
+  { expected, actual }: Sides<string>,
+): string | undefined {
+  const shown = findTables(expected.map((line) => line.trimEnd()));
+  const names = findTables(actual).flatMap(namesOf).map((name) =>
+    name.toLowerCase()
+  );
+  const agrees = shown.flatMap(namesOf)
+    .some((name) => names.some(lineTest(unescapeCell(name).toLowerCase())));
+  return shown.length === 0 || agrees
+    ? undefined
+    : "no column of the result has a name from the page's table, which is replaced only with --force";
+}
