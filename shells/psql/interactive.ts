@@ -34,10 +34,12 @@ export function restrictionAfter(
 
 /**
  * On a pipe, a `\connect` that fails ends psql. This command has a second psql
- * try it first, and prints that one's complaint.
+ * try it first, and prints that one's complaint and status.
  */
 export function trialConnection(program: string, argument: string): string {
   const connect = `\\connect ${argument.replace(/:"(\w+)"/g, '":$1"')}`;
   return `\\echo \`${shellQuote(program)} -Xwq -h :'HOST' -p :'PORT' ` +
-    `-U :'USER' -d :'DBNAME' -c ${shellQuote(connect)} 2>&1 </dev/null || :\``;
+    `-U :'USER' -d :'DBNAME' -c ${
+      shellQuote(connect)
+    } 2>&1 </dev/null || echo status $?\``;
 }

@@ -117,7 +117,8 @@ export function psqlProtocol(
     const argument = CONNECT.exec(command)?.[1];
     if (argument === undefined || restriction) return undefined;
     const { output } = yield* exchange(trialConnection(client[0], argument));
-    const complaint = /^\\connect: (.*)/ms.exec(output)?.[1].trimEnd();
+    const complaint = /^(?:\\connect: )?(.*)\nstatus 1\n$/s.exec(output)?.[1]
+      .trimEnd();
     return complaint && `${complaint}\nPrevious connection kept\n`;
   }
 
