@@ -1,6 +1,6 @@
 import { alignInAnyOrder, alignInOrder } from "./align.ts";
-import { hasWildcards, keysOf, type MatchRules } from "./compare.ts";
-import { DETAIL, type Key, type Sides } from "./tolerance.ts";
+import { comparisonOf, type MatchRules } from "./compare.ts";
+import { DETAIL, type Sides } from "./tolerance.ts";
 import {
   commentsStart,
   type Observation,
@@ -21,46 +21,37 @@ export interface Change {
 /** Longer output is reported without a diff, and never written into a page. */
 export const MOST_ALIGNED_LINES = 100_000;
 
-/** The places of the lines that take part in matching. */
-function requiredPlaces(keys: readonly Key[]): number[] {
-  const places = [...keys.keys()].filter((at) => typeof keys[at] === "string");
-  return places.slice(0, places.findLastIndex((at) => keys[at] !== "") + 1);
-}
-
 /** Aligns the lines that count, and puts the page's optional lines back among them. */
 function outputChanges(
   lines: Sides<string>,
   command: string,
   rules: MatchRules,
 ): Change[] {
-  const keys = keysOf(lines, command, rules);
-  const page = requiredPlaces(keys.expected);
-  const output = requiredPlaces(keys.actual);
-  const patterns = page.map((at) => String(keys.expected[at]));
-  const actual = output.map((at) => String(keys.actual[at]));
-  const steps = rules.match === "unordered"
-    ? alignInAnyOrder(patterns, actual)
-    : alignInOrder(patterns, actual, hasWildcards(command, rules));
-
+  const { patterns, lines: printed, places, keys } = comparisonOf(
+    lines,
+    command,
+    rules,
+  );
+  const align = rules.match === "unordered" ? alignInAnyOrder : alignInOrder;
   const changes: Change[] = [];
   let next = 0;
   const pass = (kind: "same" | "removed", matched?: string) =>
     changes.push({ kind, text: lines.expected[next], index: next++, matched });
   // Optional lines at the top, such as a job notice, stay above what is added.
   const isAtTop = () =>
-    page.length > 0 ? next < page[0] : lines.expected[next]?.trim();
+    patterns.length > 0
+      ? next < places.expected[0]
+      : lines.expected[next]?.trim();
   while (isAtTop()) pass("same");
-  for (const step of steps) {
-    const line = step.kind === "removed" || step.actual === undefined
-      ? undefined
-      : lines.actual[output[step.actual]];
-    if (step.kind === "added") {
-      changes.push({ kind: "added", text: line ?? "" });
+  for (const { kind, row, line } of align(patterns, printed)) {
+    const text = lines.actual[places.actual[line ?? -1]];
+    if (kind === "added") {
+      changes.push({ kind, text });
       continue;
     }
-    while (next < page[step.expected]) pass("same");
-    pass(step.kind, line);
-    while (keys.expected[next] === DETAIL) pass(step.kind);
+    while (next < places.expected[row]) pass("same");
+    pass(kind, text);
+    while (keys.expected[next] === DETAIL) pass(kind);
   }
   while (next < lines.expected.length) pass("same");
   return changes;
@@ -73,16 +64,13 @@ function outputEnd(
 ): number {
   const start = commentsStart(expected, rules);
   const printed = new Set(actual.filter((line) => rules.comment?.test(line)));
-  let end = expected.findLastIndex((line) => printed.has(line.trimEnd())) + 1;
-  end = Math.max(start, end);
-  if (printed.has(actual[actual.length - 1])) {
-    const lastPrinted = actual[actual.length - 1];
-    // A comment flush against the output, where the output ends in another, has drifted.
-    if (expected[end]?.trim() && expected[end - 1]?.trimEnd() !== lastPrinted) {
-      end++;
-    }
-  }
-  return end;
+  const isPrinted = (line: string) => printed.has(line.trimEnd());
+  const end = Math.max(start, expected.findLastIndex(isPrinted) + 1);
+  const last = actual[actual.length - 1];
+  // A comment flush against the output, where the output ends in another, has drifted.
+  const hasDrifted = printed.has(last) && expected[end]?.trim() &&
+    expected[end - 1]?.trimEnd() !== last;
+  return hasDrifted ? end + 1 : end;
 }
 
 /** Whether the page's last `[N]` is a status rather than something that the command prints. */
@@ -113,10 +101,7 @@ function spareEnding(
 }
 
 /** At a block's end, comments flush under a printed one count as output: drops them, or sets them apart. */
-function withCommentsSettled(
-  changes: Change[],
-  rules: MatchRules,
-): Change[] {
+function withCommentsSettled(changes: Change[], rules: MatchRules): Change[] {
   const last = changes.findLastIndex(({ kind, matched }) =>
     kind === "added" || matched !== undefined
   );
@@ -144,11 +129,7 @@ export function changesFor(seen: Observation, rules: MatchRules): Change[] {
     ? commentsStart(expected, rules) - 1
     : outputEnd(seen, rules);
   const shown = expected.slice(0, next);
-  const changes = outputChanges(
-    { expected: shown, actual },
-    command,
-    rules,
-  );
+  const changes = outputChanges({ expected: shown, actual }, command, rules);
   const status: Change = { kind: "added", text: `[${exitCode}]` };
   if (hasStatus) {
     const isRight = statusIn(expected[next]) === exitCode;

@@ -1,9 +1,10 @@
 import type { Replacement } from "../adapter.ts";
+import { matchInOrder } from "./ordered.ts";
 import { expandTabs, render } from "./terminal.ts";
 import type { Key, Sides, Tolerance } from "./tolerance.ts";
-import { matchesInAnyOrder } from "./unordered.ts";
+import { matchInAnyOrder } from "./unordered.ts";
 import { assertQuick } from "./user_pattern.ts";
-import { matchesInOrder, WILDCARD } from "./wildcards.ts";
+import { literal, type Pattern, patternOf, WILDCARD } from "./wildcards.ts";
 
 export type MatchMode =
   | "normal"
@@ -59,43 +60,57 @@ function expandPageTabs(line: string): string {
 }
 
 /** What each line of the page and of the output is compared as. */
-export function keysOf(
-  { expected, actual }: Sides<string>,
-  command: string,
-  rules: MatchRules,
-): Sides<Key> {
-  const lines = readsLikeTerminal(rules)
+function keysOf(lines: Sides<string>, command: string, rules: MatchRules) {
+  const { expected, actual } = lines;
+  const even = readsLikeTerminal(rules)
     ? {
       expected: expected.map((line) => expandPageTabs(render(line).trimEnd())),
-      actual: actual.some((line) => line.includes("\t"))
-        ? actual.map(expandTabs)
-        : actual,
+      actual: actual.map(expandTabs),
     }
     : { expected: expected.map((line) => line.trimEnd()), actual };
-  if (rules.match === "exact") return lines;
-  return rules.tolerance.keys?.(lines, command, rules) ?? lines;
+  if (rules.match === "exact") return even;
+  return rules.tolerance.keys?.(even, command, rules) ?? even;
 }
 
-function required(keys: readonly Key[]): readonly string[] {
-  const isText = (key: Key) => typeof key === "string";
-  const lines = keys.every(isText) ? keys : keys.filter(isText);
-  const end = lines.findLastIndex((line) => line !== "") + 1;
-  return end === lines.length ? lines : lines.slice(0, end);
+/** The places of the lines that take part in matching. */
+function requiredPlaces(keys: readonly Key[]): number[] {
+  const places = [...keys.keys()].filter((at) => typeof keys[at] === "string");
+  return places.slice(0, places.findLastIndex((at) => keys[at] !== "") + 1);
+}
+
+/** The lines of both sides that count, after the adapter's tolerances. */
+export interface Comparison {
+  readonly patterns: readonly Pattern[];
+  readonly lines: readonly string[];
+  /** Where each of those stands among all the lines of its side. */
+  readonly places: Sides<number>;
+  readonly keys: Sides<Key>;
+}
+
+export function comparisonOf(
+  sides: Sides<string>,
+  command: string,
+  rules: MatchRules,
+): Comparison {
+  const keys = keysOf(sides, command, rules);
+  const expected = requiredPlaces(keys.expected);
+  const actual = requiredPlaces(keys.actual);
+  const parse = hasWildcards(command, rules) ? patternOf : literal;
+  return {
+    patterns: expected.map((at) => parse(String(keys.expected[at]))),
+    lines: actual.map((at) => String(keys.actual[at])),
+    places: { expected, actual },
+    keys,
+  };
 }
 
 /** Whether the page's lines, all taken as output, match the actual ones. */
 export function linesMatch(
-  lines: Sides<string>,
+  sides: Sides<string>,
   command: string,
   rules: MatchRules,
 ): boolean {
-  const keys = keysOf(lines, command, rules);
-  const expected = required(keys.expected);
-  const actual = required(keys.actual);
-  if (!hasWildcards(command, rules)) {
-    return expected.join("\n") === actual.join("\n");
-  }
-  return rules.match === "unordered"
-    ? matchesInAnyOrder(expected, actual)
-    : matchesInOrder(expected, actual);
+  const { patterns, lines } = comparisonOf(sides, command, rules);
+  const match = rules.match === "unordered" ? matchInAnyOrder : matchInOrder;
+  return match(patterns, lines) !== undefined;
 }

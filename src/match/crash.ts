@@ -1,4 +1,4 @@
-import { WILDCARD } from "./wildcards.ts";
+import { hasWildcard } from "./wildcards.ts";
 
 const TRACEBACK = /^Traceback \(most recent call last\):/;
 /** Anchored, so that an error which a diff or a listing merely quotes is none. */
@@ -25,7 +25,7 @@ export function spellsOutError(
     actual.find((line, at) => at > top && /^\S/.test(line))?.split(":")[0];
   return shown.some((line) =>
     isError(line) || line.split(":")[0] === raised ||
-    (line.includes(WILDCARD) && ERROR_WORDS.test(line))
+    (hasWildcard(line) && ERROR_WORDS.test(line))
   );
 }
 

@@ -1,42 +1,40 @@
-import { isGap, lineTest, WILDCARD } from "./wildcards.ts";
+import type { Pattern } from "./wildcards.ts";
 
 /** Equal patterns, which are interchangeable. */
 interface Group {
-  readonly places: number[];
+  readonly pattern: Pattern;
+  readonly rows: number[];
   /** The lines that fit. */
   candidates: number[];
   /** The candidates before this one are taken. */
   next: number;
 }
 
-/**
- * Gives as many patterns as possible a line each, in any order.
- * Returns the line of each pattern that has one.
- */
+/** Gives as many patterns as possible a line each, in any order. */
 export function pairInAnyOrder(
-  patterns: readonly string[],
+  patterns: readonly Pattern[],
   lines: readonly string[],
-): Map<number, number> {
+): (number | undefined)[] {
   const groups = new Map<string, Group>();
-  patterns.forEach((pattern, place) => {
-    if (isGap(pattern) || groups.get(pattern)?.places.push(place)) return;
-    groups.set(pattern, { places: [place], candidates: [], next: 0 });
+  patterns.forEach((pattern, row) => {
+    if (groups.get(pattern.text)?.rows.push(row)) return;
+    groups.set(pattern.text, { pattern, rows: [row], candidates: [], next: 0 });
   });
   const owners = new Map<number, Group>();
 
   // Equal lines are interchangeable, so a literal loses nothing by taking the first.
   const free = [...lines.keys()].filter((line) => {
     const group = groups.get(lines[line]);
-    if (!group || lines[line].includes(WILDCARD)) return true;
-    if (group.next++ >= group.places.length) return true;
+    if (group?.pattern.kind !== "literal") return true;
+    if (group.next++ >= group.rows.length) return true;
     owners.set(line, group);
   });
-  const wild = [...groups].filter(([pattern]) => pattern.includes(WILDCARD))
-    .map(([pattern, group]) => {
-      const test = lineTest(pattern);
-      group.candidates = free.filter((line) => test(lines[line]));
-      return group;
-    });
+  const loose = [...groups.values()].filter(({ pattern }) =>
+    pattern.kind === "loose"
+  );
+  for (const group of loose) {
+    group.candidates = free.filter((line) => group.pattern.fits(lines[line]));
+  }
 
   /** Takes a free line, or one whose owner can take another. */
   function take(group: Group, tried: Set<Group>): boolean {
@@ -52,25 +50,25 @@ export function pairInAnyOrder(
   }
 
   // The choosiest go first, so that few have to be moved.
-  wild.sort((a, b) => a.candidates.length - b.candidates.length);
-  for (const group of wild) group.places.every(() => take(group, new Set()));
+  loose.sort((a, b) => a.candidates.length - b.candidates.length);
+  for (const group of loose) group.rows.every(() => take(group, new Set()));
 
-  const lineOf = new Map<number, number>();
-  for (const { places } of groups.values()) places.reverse();
-  lines.forEach((_, line) => {
-    const place = owners.get(line)?.places.pop();
-    if (place !== undefined) lineOf.set(place, line);
-  });
+  const lineOf: number[] = [];
+  for (const { rows } of groups.values()) rows.reverse();
+  for (const line of lines.keys()) {
+    const row = owners.get(line)?.rows.pop();
+    if (row !== undefined) lineOf[row] = line;
+  }
   return lineOf;
 }
 
-/** Whether the lines match the patterns in some order; duplicates count. */
-export function matchesInAnyOrder(
-  patterns: readonly string[],
+/** The line of each pattern, if all match in some order; duplicates count. */
+export function matchInAnyOrder(
+  patterns: readonly Pattern[],
   lines: readonly string[],
-): boolean {
-  const needed = patterns.filter((pattern) => !isGap(pattern)).length;
-  const allowsMore = needed < patterns.length;
-  return (allowsMore || needed === lines.length) &&
-    pairInAnyOrder(patterns, lines).size === needed;
+): (number | undefined)[] | undefined {
+  const needed = patterns.filter(({ kind }) => kind !== "gap").length;
+  if (needed === patterns.length && needed !== lines.length) return undefined;
+  const lineOf = pairInAnyOrder(patterns, lines);
+  return lineOf.filter(() => true).length === needed ? lineOf : undefined;
 }

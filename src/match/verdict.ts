@@ -5,7 +5,7 @@ import {
   readsLikeTerminal,
 } from "./compare.ts";
 import { isCrash, isError, missesProgram, spellsOutError } from "./crash.ts";
-import { isGap, WILDCARD } from "./wildcards.ts";
+import { hasWildcard, isGap } from "./wildcards.ts";
 
 /** A command with what its page shows and what it did. */
 export interface Observation {
@@ -25,6 +25,7 @@ export type Verdict =
   | { readonly kind: "wrong-output" }
   | { readonly kind: "wrong-status"; readonly wanted: number };
 
+const PASSED: Verdict = { kind: "passed" };
 const SHOWS_STATUS = /\$\{?(\?|status\b|pipestatus\b)/i;
 const UNPRINTED_COMMENT =
   "it did not print the comment that ends its block; if that is prose, put a blank line above it";
@@ -56,10 +57,12 @@ export function shownStatus(
     : undefined;
 }
 
-function judgeStatus(exitCode: number, wanted: number | undefined): Verdict {
-  return wanted === undefined || wanted === exitCode
-    ? { kind: "passed" }
-    : { kind: "wrong-status", wanted };
+function judgeStatus(exitCode: number, wanted: number): Verdict {
+  return wanted === exitCode ? PASSED : { kind: "wrong-status", wanted };
+}
+
+function warned(warning: string): Verdict {
+  return { kind: "passed", warning };
 }
 
 /** With no `[N]`, a command must succeed only if strict mode asks, or nothing else is checked. */
@@ -93,31 +96,24 @@ function judgeUnshownStatus(
   if (
     rules["exit-codes"] === "ignore" || rules.match === "mdoctest" ||
     (assertsStatus && SHOWS_STATUS.test(nextCommand))
-  ) return { kind: "passed" };
+  ) return PASSED;
   if (exitCode !== 0 && shown.every((line) => line.trim() === "")) {
     if (assertsStatus && isFatal(seen)) return judgeStatus(exitCode, 0);
-    const advice = assertsStatus
-      ? `; if it is meant to, put [${exitCode}] under it`
-      : "";
-    return {
-      kind: "passed",
-      warning: `it failed silently, with exit status ${exitCode}${advice}`,
-    };
+    const advice = `; if it is meant to, put [${exitCode}] under it`;
+    const warning = `it failed silently, with exit status ${exitCode}`;
+    return warned(assertsStatus ? warning + advice : warning);
   }
   if (
-    !shown.some((line) => line.includes(WILDCARD)) ||
+    !shown.some(hasWildcard) ||
     !hasWildcards(command, rules) || showsFailure?.(shown) ||
     spellsOutError(shown, actual)
-  ) return { kind: "passed" };
+  ) return PASSED;
   const error = exitCode === 0
     ? actual.find((line) => assertsStatus && missesProgram(command, line))
     : actual.findLast((line) => isError(line) || showsFailure?.([line]));
   if (error !== undefined) return { kind: "hidden-error", error };
-  const crash = actual.find(isCrash);
-  return crash === undefined ? { kind: "passed" } : {
-    kind: "passed",
-    warning: `a wildcard hides an error: ${crash.slice(0, 200)}`,
-  };
+  const crash = actual.find(isCrash)?.slice(0, 200);
+  return crash ? warned(`a wildcard hides an error: ${crash}`) : PASSED;
 }
 
 /** Where the page's output may end, last first: trailing comments may be prose or output. */
@@ -138,29 +134,31 @@ function possibleEnds(
   const ends = [...expected.keys(), expected.length].filter((end) =>
     end === start || (end > start && expected[end - 1].trim() !== "")
   );
-  const isPrinted = actual.includes(expected[start].trimEnd());
-  return ends.filter((end, comments) => {
-    // At the end of a block, no command follows for the rest of a run of comments to explain.
-    if (
-      isLastInBlock && expected[end]?.trim() &&
-      (end > start || isPrinted && shownAbove(end))
-    ) return false;
-    return comments === ends.length - 1 ||
-      likely.some((guess) => Math.abs(guess - comments) <= 2);
-  }).reverse();
+  const first = expected[start].trimEnd();
+  const isPrinted = actual.includes(first) && expected.indexOf(first) >= start;
+  // At the end of a block, no command follows for the rest of a run of comments to explain.
+  const splitsRun = (end: number) =>
+    isLastInBlock && expected[end]?.trim() && (end > start || isPrinted);
+  const isLikely = (comments: number) =>
+    comments === ends.length - 1 ||
+    likely.some((guess) => Math.abs(guess - comments) <= 2);
+  return ends.filter((end, at) => isLikely(at) && !splitsRun(end)).reverse();
+}
 
-  function shownAbove(end: number): boolean {
-    return !expected.slice(0, end).includes(expected[end]);
-  }
+/** Most commands succeed and print just what the page shows. */
+function isPlainlyRight({ expected, actual, exitCode }: Observation): boolean {
+  return exitCode === 0 && actual.length <= expected.length &&
+    expected.every((line, at) => line === (actual[at] ?? ""));
 }
 
 /** Decides whether a finished command did what its page shows. */
 export function judge(seen: Observation, rules: MatchRules): Verdict {
   const { command, expected, actual, exitCode } = seen;
+  if (rules.match !== "ignore" && isPlainlyRight(seen)) return PASSED;
   const outputEnd = commentsStart(expected, rules);
   const status = shownStatus(expected, rules);
   if (rules.match === "ignore") return judgeStatus(exitCode, status ?? 0);
-  if (rules.tolerance.accepts?.(seen, rules)) return { kind: "passed" };
+  if (rules.tolerance.accepts?.(seen, rules)) return PASSED;
   const matches = (shown: readonly string[]) =>
     linesMatch({ expected: shown, actual }, command, rules);
 
@@ -173,9 +171,9 @@ export function judge(seen: Observation, rules: MatchRules): Verdict {
     const shown = expected.slice(0, end);
     if (!matches(shown)) continue;
     const verdict = judgeUnshownStatus(seen, shown, rules);
-    return verdict.kind === "passed" && seen.isLastInBlock &&
-        expected[end]?.trim()
-      ? { warning: UNPRINTED_COMMENT, ...verdict }
+    const isDoubtful = seen.isLastInBlock && expected[end]?.trim();
+    return verdict === PASSED && isDoubtful
+      ? warned(UNPRINTED_COMMENT)
       : verdict;
   }
   if (outputEnd === 0 && rules["undocumented-output"] === "ignore") {

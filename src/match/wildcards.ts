@@ -1,11 +1,19 @@
 export const WILDCARD = "...";
 
-/** Tests one line of output. */
-export type LineTest = (line: string) => boolean;
+/** One line of a page, as matching, diffing and fixing all read it. */
+export interface Pattern {
+  readonly text: string;
+  /** A `literal` fits only its own text. A `gap` fits no one line, but stands for any number. */
+  readonly kind: "literal" | "loose" | "gap";
+  fits(line: string): boolean;
+}
 
-/** Whether the line stands for any number of lines. */
 export function isGap(line: string): boolean {
   return line.trim() === WILDCARD;
+}
+
+export function hasWildcard(line: string): boolean {
+  return line.includes(WILDCARD);
 }
 
 /** The leftmost place for each piece is always a right one, so nothing is tried twice. */
@@ -21,62 +29,23 @@ function holdsPieces(text: string, pieces: readonly string[]): boolean {
   return from <= text.length - last.length;
 }
 
-/** Compiles a pattern in which `...` stands for any text. */
-export function lineTest(pattern: string): LineTest {
-  if (!pattern.includes(WILDCARD)) return (line) => line === pattern;
+/** Tests text against a pattern in which `...` stands for anything. */
+export function lineTest(pattern: string): (line: string) => boolean {
+  if (!hasWildcard(pattern)) return (line) => line === pattern;
   // A tab after a wildcard has no known width.
-  if (pattern.includes("\t")) {
-    const squeeze = (text: string) => text.replace(/[ \t]+/g, " ");
-    const squeezed = squeeze(pattern).split(WILDCARD);
-    return (line) => holdsPieces(squeeze(line), squeezed);
-  }
-  const pieces = pattern.split(WILDCARD);
-  return (line) => holdsPieces(line, pieces);
+  const hasTab = pattern.includes("\t");
+  const even = (text: string) => hasTab ? text.replace(/[ \t]+/g, " ") : text;
+  const pieces = even(pattern).split(WILDCARD);
+  return (line) => holdsPieces(even(line), pieces);
 }
 
-/** The first place in [from, to) that holds the whole run, or -1. */
-export function findRun(
-  run: readonly LineTest[],
-  lines: readonly string[],
-  from: number,
-  to: number,
-): number {
-  // Among many equal lines, the test or the line that failed last soon fails again.
-  let test = 0;
-  let line = from;
-  for (let at = from; at + run.length <= to; at++) {
-    const fails = (offset: number) =>
-      run[offset]?.(lines[at + offset]) === false;
-    if (fails(test) || (line >= at && fails(line - at))) continue;
-    test = run.findIndex((_, offset) => fails(offset));
-    if (test === -1) return at;
-    line = at + test;
-  }
-  return -1;
+export function literal(text: string): Pattern {
+  return { text, kind: "literal", fits: (line) => line === text };
 }
 
-/** Whether the lines match the patterns, in order. */
-export function matchesInOrder(
-  patterns: readonly string[],
-  lines: readonly string[],
-): boolean {
-  const runs: LineTest[][] = [[]];
-  for (const pattern of patterns) {
-    if (isGap(pattern)) runs.push([]);
-    else runs[runs.length - 1].push(lineTest(pattern));
-  }
-  const fits = (run: LineTest[], at: number) =>
-    run.every((test, offset) => test(lines[at + offset]));
-  const first = runs[0];
-  if (runs.length === 1) return first.length === lines.length && fits(first, 0);
-  const last = runs[runs.length - 1];
-  const end = lines.length - last.length;
-  if (first.length > end || !fits(first, 0) || !fits(last, end)) return false;
-  let at = first.length;
-  for (const run of runs.slice(1, -1)) {
-    at = findRun(run, lines, at, end);
-    if (at === -1) return false;
-    at += run.length;
-  }
-  return true;
+export function patternOf(text: string): Pattern {
+  if (!hasWildcard(text)) return literal(text);
+  return isGap(text)
+    ? { text, kind: "gap", fits: () => false }
+    : { text, kind: "loose", fits: lineTest(text) };
 }

@@ -1,13 +1,22 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { matchesInAnyOrder } from "../../src/match/unordered.ts";
-import { matchesInOrder } from "../../src/match/wildcards.ts";
+import { matchInOrder } from "../../src/match/ordered.ts";
+import { matchInAnyOrder } from "../../src/match/unordered.ts";
+import { patternOf } from "../../src/match/wildcards.ts";
 import { holds, textOf } from "../support/properties.ts";
 
 const patterns = fc.array(textOf(["a", "b", "...", "...", "."], 3), {
   maxLength: 5,
 });
 const lines = fc.array(textOf(["a", "b", "."], 3), { maxLength: 5 });
+
+function matchesInOrder(patterns, lines) {
+  return matchInOrder(patterns.map(patternOf), lines) !== undefined;
+}
+
+function matchesInAnyOrder(patterns, lines) {
+  return matchInAnyOrder(patterns.map(patternOf), lines) !== undefined;
+}
 
 function fits(pattern, line) {
   return new RegExp(`^${pattern.split("...").map(RegExp.escape).join(".*")}$`)
