@@ -1,13 +1,11 @@
 // deno-lint-ignore-file no-control-regex
+import { eastAsianWidth } from "get-east-asian-width";
+
 const CONTROL = /[\x00-\x08\x0b-\x1f\x7f]/;
 
 /** A control sequence, a string sequence such as a hyperlink, another escape, or one control character. */
 const SEQUENCE =
   /\x1b\[([0-?]*)[ -/]*([@-~])|\x1b[\]P^_X][^\x07\x1b\n]*(?:\x07|\x1b\\)?|\x1b[ -/]*[0-~]|[\x00-\x08\x0a-\x1f\x7f]/g;
-
-const WIDE =
-  /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff00-\uff60\uffe0-\uffe6\u{1f300}-\u{1faff}\u{20000}-\u{3fffd}]/u;
-const COMBINING = /[\u0300-\u036f\u200b-\u200d\ufe00-\ufe0f]/;
 
 const TAB_STOP = 8;
 /** Cursor moves stop here, as they do at a screen's edge. */
@@ -18,7 +16,8 @@ export function displayWidth(text: string): number {
   if (!/[\u0300-\uffff]/.test(text)) return text.length;
   let width = 0;
   for (const character of text) {
-    width += WIDE.test(character) ? 2 : COMBINING.test(character) ? 0 : 1;
+    if (/(?!\xad)[\p{Mn}\p{Me}\p{Cf}]/u.test(character)) continue;
+    width += eastAsianWidth(character.codePointAt(0) ?? 0);
   }
   return width;
 }

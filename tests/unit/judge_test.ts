@@ -14,6 +14,8 @@ for (
     ["passed", "a|...|z", "a|b|c|z"],
     ["passed", "a  |", "a"],
     ["passed", "a\tb", "a       b"],
+    ["passed", "✅      b", "✅\tb"],
+    ["passed", "e\u0301ש\u05b8      b", "e\u0301ש\u05b8\tb"],
     ["wrong-output", "a...", "ab", {}, { match: "exact" }],
     ["passed", "b|a...", "ax|b", {}, { match: "unordered" }],
     ["wrong-output", "a|a", "a|b", {}, { match: "unordered" }],
