@@ -16,6 +16,7 @@ import {
   shellEnvironment,
   SYNCED,
 } from "./posix/prompt_protocol.ts";
+import { shellConduct } from "./posix/conduct.ts";
 import { shellTolerance } from "./posix/tolerance.ts";
 
 const notation = shellNotation({
@@ -49,6 +50,7 @@ export const bash: ResolvedAdapter = {
   prompts: [],
   notation,
   tolerance: shellTolerance,
+  conduct: shellConduct("bash", true),
   driver({ adapter, marker, env }) {
     // With its first letter in octal, `set` and `echo "$PS1"` do not print the marker.
     const hidden = `\\${marker.charCodeAt(0).toString(8)}${marker.slice(1)}`;

@@ -1,5 +1,6 @@
 import type { ResolvedAdapter } from "../src/adapter.ts";
 import { INSTALL_ADVICE } from "./psql/advice.ts";
+import { psqlConduct } from "./psql/conduct.ts";
 import { psqlNotation, psqlPrompts, SQL_FENCE } from "./psql/notation.ts";
 import { psqlProtocol } from "./psql/protocol.ts";
 import { psqlTolerance } from "./psql/tolerance.ts";
@@ -15,6 +16,10 @@ export const psql: ResolvedAdapter = {
   scriptLanguages: SQL_FENCE,
   notation: psqlNotation,
   tolerance: psqlTolerance,
+  conduct: psqlConduct,
+  withoutService: (
+    { DATABASE_URL: _, PGHOSTADDR: __, PGSERVICE: ___, ...env },
+  ) => ({ ...env, PGHOST: "/nonexistent" }),
   driver: psqlProtocol,
   async service(context) {
     if (context.url === undefined || context.url === "private") {

@@ -4,6 +4,7 @@ import { leftOpen, promptPattern } from "../src/document/notation.ts";
 import type { Driver } from "../src/session/driver.ts";
 import { without } from "../src/session/environment.ts";
 import { templateDriver } from "../src/session/template.ts";
+import { pythonConduct } from "./python/conduct.ts";
 import { pythonNotation } from "./python/notation.ts";
 import { openIn } from "./python/scanner.ts";
 import { mdoctestTolerance, pythonTolerance } from "./python/tolerance.ts";
@@ -52,6 +53,7 @@ export const python: ResolvedAdapter = {
   scriptLanguages: /^(py|python3?)$/,
   notation: pythonNotation,
   tolerance: pythonTolerance,
+  conduct: pythonConduct,
   driver: driverWith(),
   mdoctestTags: {
     always: /^(pycon|python-repl|python-console|py-repl|pyrepl)$/,

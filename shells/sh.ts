@@ -11,6 +11,7 @@ import {
   shellEnvironment,
   SYNCED,
 } from "./posix/prompt_protocol.ts";
+import { shellConduct } from "./posix/conduct.ts";
 import { shellTolerance } from "./posix/tolerance.ts";
 
 const notation = shellNotation({
@@ -37,6 +38,7 @@ export const sh: ResolvedAdapter = {
   prompts: [],
   notation,
   tolerance: shellTolerance,
+  conduct: shellConduct("bash", false),
   driver({ adapter, marker, env, scratchFolder }) {
     const pipe = `${scratchFolder()}/output`;
     const prompt = (answer?: string) =>

@@ -11,6 +11,7 @@ import {
   promptProtocol,
   shellEnvironment,
 } from "./posix/prompt_protocol.ts";
+import { shellConduct } from "./posix/conduct.ts";
 import { shellTolerance } from "./posix/tolerance.ts";
 
 /** zsh's secondary prompt names what is open: `for> `, `pipe dquote> `. */
@@ -35,6 +36,7 @@ export const zsh: ResolvedAdapter = {
   prompts: [],
   notation,
   tolerance: shellTolerance,
+  conduct: shellConduct("zsh", true),
   driver({ adapter, marker, env, scratchFolder }) {
     // The script holds the marker in two pieces, so that `functions` does not print it.
     const [head, tail] = [marker[0], marker.slice(1)];

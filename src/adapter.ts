@@ -1,6 +1,6 @@
 import type { Notation, Prompt } from "./document/notation.ts";
 import type { Tolerance } from "./match/tolerance.ts";
-import type { Driver, Service } from "./session/driver.ts";
+import type { Driver, Environment, Service } from "./session/driver.ts";
 
 /** A rewrite of actual output, made before it is compared. */
 export interface Replacement {
@@ -42,6 +42,37 @@ export interface Adapter {
   readonly "startup-timeout"?: number;
 }
 
+/** A part of a command that asks for another folder. */
+export interface FolderChange {
+  /** Undefined unless the command spells it out. */
+  readonly target?: string;
+  /** Whether the command may pass over it, or provides for its failure. */
+  readonly isOptional?: boolean;
+  /** Whether a status of 0 for the command would not show that it succeeded. */
+  readonly isOvertaken?: boolean;
+  readonly isInLoop?: boolean;
+}
+
+/** What an adapter knows about the effects of commands on its interpreter. */
+export interface Conduct {
+  folderChanges(command: string): FolderChange[];
+  hasFolderError(output: string): boolean;
+  /** The command that moves the interpreter to a folder. */
+  goTo(folder: string): string;
+  /** The tolerance from this command on, if the command changes it. */
+  toleranceAfter?(command: string): Tolerance | undefined;
+  readonly shell?: {
+    /** A command that writes a POSIX script's output to a file, and leaves the shell as it was. */
+    aside(script: string, file: string): string;
+    /** Whether the command opens a shell, which a later `exit` closes. */
+    opensNested(command: string): boolean;
+    /** If the command is such an `exit`: what to run instead, which goes back to `folder`. */
+    leavingNested(command: string, folder: string): string | undefined;
+    /** A command after which each unhandled failure runs the script, if the shell can do that. */
+    onFailure(script: string): string | undefined;
+  };
+}
+
 /** An {@linkcode Adapter} with nothing left to inherit, and the behaviour that config cannot spell. */
 export interface ResolvedAdapter extends Adapter {
   readonly name: string;
@@ -56,9 +87,12 @@ export interface ResolvedAdapter extends Adapter {
   readonly scriptLanguages?: RegExp;
   readonly notation: Notation;
   readonly tolerance: Tolerance;
+  readonly conduct?: Conduct;
   readonly driver: Driver;
   /** A server that all of a document's sessions of this adapter share. */
   readonly service?: Service;
+  /** For when the service did not start: keeps a page's commands from the user's own server. */
+  withoutService?(env: Environment): Environment;
   /** A command that stands in for a restart under `isolate: block`. */
   readonly blockReset?: string;
   /** Whether it works in rehearse's own folder unless `workdir` names a private one. */

@@ -11,7 +11,23 @@ export type Syntax =
   | { readonly kind: "complete" | "invalid" }
   | { readonly kind: "open"; readonly what: string };
 
+/** One program or builtin that a command line names, and when it runs. */
+export interface Call {
+  /** As typed, without the assignments before them. */
+  readonly words: string[];
+  isRedirected?: boolean;
+  /** Whether it runs in another process, or only when a function is called. */
+  isApart?: boolean;
+  /** Whether the line may pass over it, or provides for its failure. */
+  isOptional?: boolean;
+  /** Whether a status of 0 for the line would not show that it succeeded. */
+  isOvertaken?: boolean;
+  isInLoop?: boolean;
+  isJob?: boolean;
+}
+
 const REDIRECTION = /[<>]/;
+const TESTS = ["test", "[", "[[", "!"];
 const CLOSERS = [
   "then",
   "elif",
@@ -32,6 +48,7 @@ const BINARY_TEST = /^([=!]?=|[<>]|-(eq|ne|[lg][te]|[no]t|ef))$/;
 
 /** Follows the shell's grammar just far enough to know where a command ends. */
 class Parser extends Lexer {
+  readonly calls: Call[] = [];
   #ahead: Token | undefined;
 
   parse(): void {
@@ -39,8 +56,14 @@ class Parser extends Lexer {
   }
 
   protected substitution(): void {
+    const from = this.calls.length;
     this.#list("a substitution $(", [")"]);
     this.#advance();
+    this.#mark(from, "isApart");
+  }
+
+  #mark(from: number, fact: Exclude<keyof Call, "words">, to?: number): void {
+    for (const call of this.calls.slice(from, to)) call[fact] = true;
   }
 
   #peek(): Token {
@@ -83,12 +106,19 @@ class Parser extends Lexer {
 
   /** Parses commands up to one of `ends`, which it leaves unread. Returns how many. */
   #list(open: string | undefined, ends: readonly string[]): number {
-    for (let count = 0;; count++) {
+    for (let count = 0, from = this.calls.length;; count++) {
       this.#skipLines(open);
       const { kind, text } = this.#peek();
       if (kind === "end" || ends.includes(text)) return count;
+      this.#mark(from, "isOvertaken");
+      from = this.calls.length;
       this.#pipelines();
-      if (this.#accept(";", "&", "\n", "&!", "&|")) continue;
+      if (this.#accept(";", "\n")) continue;
+      if (this.#accept("&", "&!", "&|")) {
+        this.#mark(from, "isApart");
+        this.#mark(from, "isJob");
+        continue;
+      }
       if (!ends.includes(this.#peek().text)) throw new Halt();
     }
   }
@@ -103,19 +133,27 @@ class Parser extends Lexer {
   }
 
   #pipelines(): void {
+    const first = this.calls.length;
+    let isOptional = TESTS.includes(this.#peek().text);
     while (true) {
+      const from = this.calls.length;
       let isPrefixed = false;
       while (this.#accept("!", "time")) isPrefixed = true;
-      if (isPrefixed && [";", "\n"].includes(this.#peek().text)) return;
+      if (isPrefixed && [";", "\n"].includes(this.#peek().text)) break;
       this.nested(() => this.#command());
+      let isPiped = false;
       while (this.#accept("|", "|&")) {
+        isPiped = true;
         this.#skipLines("a pipeline that ends in |");
         this.nested(() => this.#command());
       }
+      if (isPiped) this.#mark(from, "isApart");
       const { text } = this.#peek();
-      if (!this.#accept("&&", "||")) return;
+      if (!this.#accept("&&", "||")) break;
+      isOptional ||= text === "||";
       this.#skipLines(`a list that ends in ${text}`);
     }
+    if (isOptional) this.#mark(first, "isOptional");
   }
 
   #command(): void {
@@ -127,6 +165,7 @@ class Parser extends Lexer {
       return this.#functionBody();
     }
     if (this.#accept("coproc")) {
+      this.calls.push({ words: ["coproc"], isJob: true });
       if (this.#compound()) return;
       this.#word();
       return void (this.#compound() || this.#simpleCommand(1));
@@ -138,9 +177,11 @@ class Parser extends Lexer {
   #simpleCommand(parts: number): void {
     let name: string | undefined;
     let takesLists = true;
+    const call: Call = { words: [] };
     for (let words = parts;; parts++) {
       this.assignable = name === undefined ? takesLists : DECLARES.test(name);
       if (this.#redirection()) {
+        call.isRedirected = true;
         takesLists &&= words === 0 || this.dialect === "zsh";
         continue;
       }
@@ -161,8 +202,10 @@ class Parser extends Lexer {
       if (kind !== "word" || (this.dialect === "zsh" && text === "}")) break;
       this.#advance();
       if (name === undefined && !ASSIGNMENT.test(text)) name = text;
+      if (name !== undefined) call.words.push(text);
     }
     if (parts === 0) throw new Halt();
+    this.calls.push(call);
   }
 
   #redirection(): boolean {
@@ -178,12 +221,16 @@ class Parser extends Lexer {
 
   #functionBody(): void {
     this.#skipLines("a function");
-    if (this.#compound()) return;
-    if (this.dialect !== "zsh") throw new Halt();
-    this.#command();
+    const from = this.calls.length;
+    if (!this.#compound()) {
+      if (this.dialect !== "zsh") throw new Halt();
+      this.#command();
+    }
+    this.#mark(from, "isApart");
   }
 
   #compound(): boolean {
+    const from = this.calls.length;
     const { text } = this.#peek();
     if (this.#accept("(")) {
       if (!this.readArithmetic()) this.#body("a bracket (", ")");
@@ -202,6 +249,8 @@ class Parser extends Lexer {
     } else if (this.dialect === "zsh" && this.#accept("repeat")) {
       this.#loop("a repeat loop");
     } else return false;
+    if (text !== "{") this.#mark(from, text === "(" ? "isApart" : "isOptional");
+    if (/^(for|while|until)$/.test(text)) this.#mark(from, "isInLoop");
     this.#redirections();
     return true;
   }
@@ -294,6 +343,19 @@ class Parser extends Lexer {
 /** Words and simple quotes after a name that is no keyword: most commands, and complete as they stand. */
 const PLAIN =
   /^(?!(?:if|then|elif|else|fi|for|foreach|repeat|while|until|do|done|case|esac|in|select|function|time|coproc)\b)[\w./-]+(?: [\w ./=:,+-]*)?$/;
+
+/** The calls in some commands, in order; none if the shell would not run them. */
+export function callsIn(text: string, dialect: Dialect): Call[] {
+  const parser = new Parser(text, dialect, () => undefined);
+  try {
+    parser.parse();
+  } catch (error) {
+    if (!(error instanceof Halt)) throw error;
+    // What stands before an open end was still meant to run.
+    if (!error.open) return [];
+  }
+  return parser.calls;
+}
 
 /** Reads one command, taking lines from `more` for as long as it is open. */
 export function shellSyntax(

@@ -4,49 +4,55 @@ import {
   OPTIONAL,
   type Tolerance,
 } from "../../src/match/tolerance.ts";
+import { callsIn } from "./grammar.ts";
 import { EXIT } from "./notation.ts";
 
 const JOB_STARTED = /^\[\d+\] (\d+|\.\.\.)( \d+)*$/;
 const JOB_ENDED =
   /^\[\d+\] *[+-]? +((\d+|\.\.\.) +)?(done|exit \d+|terminated|killed|hangup|interrupt)\b/i;
-const STARTS_JOB = /(?<![&>|<])&(?![&>])|\bcoproc\b/;
+/** These may start a job, or stop one, out of our sight. */
+const HIDES_JOBS = /^(source|\.|eval|bg)$/;
 
 /** `sh: 2: `, `bash: line 2: `, `zsh:2: ` and the trace prefix `+zsh:2> `. */
 const LINE_NUMBER =
   /^(-?(?:\S*\/)?(?:ba|da|a|z)?sh:)(?: line | ?)(?:\d+|\.\.\.):|^(\++zsh:)\d+(?=>)/;
 
-const FOLDER_CHANGE =
-  /(?:^|[;&|{\n]|\bthen|\bdo|\belse)\s*(?:builtin |command )?(?:cd|pushd)(?=[\s;]|$)/;
-const FOLDER_ERROR = /^(\S+: )?((line )?\d+: )?(cd|pushd):/m;
+function mayStartJob(command: string): boolean {
+  return /&|\b(coproc|source|eval|bg)\b|\. /.test(command) &&
+    callsIn(command, "bash").some(({ isJob, words }) =>
+      isJob || HIDES_JOBS.test(words[0])
+    );
+}
 
-/** A cd that stands alone, or ends a chain of && that no test guards: any failure leaves the folder as it was. */
-const OWNS_STATUS =
-  /^(?!\s*(?:test|\[\[?) )(?:[^;\n]*&&)?\s*(?:builtin |command )?(?:cd|pushd)\b(?:[^;&|\n]|>&|&>)*$/;
-
-function keysOf(lines: readonly string[], command: string): Key[] {
-  // Without an & in the command, "[1] 3" is output: R prints it.
-  const startsJob = STARTS_JOB.test(command);
+function keysOf(
+  lines: readonly string[],
+  command: string,
+  hasJobs: boolean,
+): Key[] {
   const farewell = EXIT.test(command) ? lines.indexOf("exit") : -1;
   return lines.map((line, at) => {
     if (at === farewell) return OPTIONAL;
     if (line[0] === "[") {
-      const isNotice = JOB_ENDED.test(line) ||
-        (startsJob && JOB_STARTED.test(line));
+      // Without an & in the command, "[1] 3" is output: R prints it.
+      const isNotice = JOB_ENDED.test(line)
+        ? hasJobs || mayStartJob(command)
+        : JOB_STARTED.test(line) &&
+          callsIn(command, "bash").some(({ isJob }) => isJob);
       return isNotice ? OPTIONAL : line;
     }
     return line.includes("sh:") ? line.replace(LINE_NUMBER, "$1$2") : line;
   });
 }
 
-function outsideSubshells(command: string): string {
-  return command.replace(/'[^']*'|"[^"]*"/g, "''").replace(/\([^()]*\)/g, "");
+function keys(hasJobs: boolean): Tolerance["keys"] {
+  return ({ expected, actual }, command) => ({
+    expected: keysOf(expected, command, hasJobs),
+    actual: keysOf(actual, command, hasJobs),
+  });
 }
 
 export const shellTolerance: Tolerance = {
-  keys: ({ expected, actual }, command) => ({
-    expected: keysOf(expected, command),
-    actual: keysOf(actual, command),
-  }),
+  keys: keys(false),
   assertsStatus: true,
   findMissing: missingFinder([
     ["program", /^\S*sh:(?:\d+:)? command not found: (.+)$/m],
@@ -58,11 +64,11 @@ export const shellTolerance: Tolerance = {
       /^(?:[^:\n]+: ){1,3}?(?:cannot \w+ )?'?([^:'\n]+)'?: No such file/m,
     ],
   ]),
-  folderChange: {
-    isAttempted: (command) =>
-      /cd|pushd/.test(command) && FOLDER_CHANGE.test(outsideSubshells(command)),
-    hasFailed: (command, output, exitCode) =>
-      FOLDER_ERROR.test(output) ||
-      (exitCode !== 0 && OWNS_STATUS.test(outsideSubshells(command))),
-  },
 };
+
+const withJobs: Tolerance = { ...shellTolerance, keys: keys(true) };
+
+/** Job notices are tolerated only once the shell has started a job. */
+export function toleranceAfter(command: string): Tolerance | undefined {
+  return mayStartJob(command) ? withJobs : undefined;
+}

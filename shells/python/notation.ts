@@ -82,8 +82,8 @@ export const pythonNotation: Notation = {
   isEmpty: (command) => !/^[ \t]*[^\s#]/m.test(command),
   isExit: (command) =>
     /(^|;\s*)((sys\.)?exit\(|quit\(|raise SystemExit\b)/.test(command),
-  skipReason: (command) =>
-    flagsOf(command).SKIP ? "marked doctest: +SKIP" : undefined,
+  skipReason: (command, rules) =>
+    flagsOf(command, rules).SKIP ? "marked doctest: +SKIP" : undefined,
   // The driver runs what follows this comment as a module, not as a statement.
   splitScript: (script) => [`#script\n${script}`],
 };

@@ -26,6 +26,7 @@ const SINGLE = [
   "match",
   "exit-codes",
   "undocumented-output",
+  "unread",
   "postgres",
   "compat",
   "prompt",

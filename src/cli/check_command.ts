@@ -5,20 +5,21 @@ import {
 } from "../report/pretty.ts";
 import { headOf } from "../report/text.ts";
 import type { Project } from "../run/project.ts";
-import { type FileResult, summarize } from "../run/results.ts";
+import { type FileResult, statusOf } from "../run/results.ts";
 import { runProject } from "../run/run_project.ts";
 import { INTERRUPTED } from "../session/ending.ts";
 import { holdWatchdog } from "../session/watchdog.ts";
 import type { Invocation } from "./arguments.ts";
 import { exitWhenStdoutCloses } from "./closed_stdout.ts";
-import { faultStatus } from "./exit_status.ts";
 import {
   isRealTerminal,
   paintFor,
   print,
   printError,
+  printWarning,
   write,
 } from "./output.ts";
+import { Progress } from "./progress.ts";
 import { abortOnSignals } from "./signals.ts";
 
 const DATA_REPORTS = {
@@ -66,12 +67,14 @@ export async function checkCommand(
   exitWhenStdoutCloses();
   // Never released: it ends when we do, and we need not wait for that.
   holdWatchdog();
-  const progress = isRealTerminal(Deno.stderr) && !switches.has("quiet")
-    ? new (await import("./progress.ts")).Progress(project.files.length)
-    : undefined;
+  const progress = new Progress(
+    project.files.length,
+    isRealTerminal(Deno.stderr) && !switches.has("quiet"),
+  );
+  project.notices.forEach(printWarning);
 
   function onFile(file: FileResult): void {
-    progress?.finish(file.path);
+    progress.finish(file.path);
     if (isPretty) print(stream, prettyFile(file, style));
     if (isPretty && file.patch) printPatch(file.patch);
     if (file.error) printError(file.error);
@@ -93,20 +96,36 @@ export async function checkCommand(
     failFast: switches.has("fail-fast"),
     jobs,
     signal,
-    onStep: progress && ((path, step) => progress.begin(path, step)),
+    onStep: (path, step) => progress.begin(path, step),
     onFile,
-  }).finally(() => progress?.stop());
+  }).finally(() => progress.stop());
+
+  const status = signal.aborted
+    ? signal.reason
+    : statusOf(files, switches.has("allow-empty"));
 
   if (isPretty) print(stream, prettySummary(files, style));
-  else write(Deno.stdout, `${(await DATA_REPORTS[reporter]())(files)}\n`);
+  else {write(
+      Deno.stdout,
+      `${(await DATA_REPORTS[reporter]())(files, status)}\n`,
+    );}
   if (signal.aborted) {
     printError(
       ["interrupted", ...interruptedCommands(files)].join("\n  while running "),
     );
-    return signal.reason;
+    return status;
   }
-  return faultStatus(files, invocation) ||
-    (summarize(files).failed > 0 ? 1 : 0);
+  const results = files.flatMap(({ commands }) => commands);
+  if (
+    results.length === 0 && status === 2 && !files.some(({ error }) => error)
+  ) {
+    (await import("./empty_run.ts")).explainEmptyRun(files, invocation);
+  } else if (
+    results.length > 0 && results.every((each) => each.status === "skipped")
+  ) {
+    printWarning("every command was skipped, so nothing was checked");
+  }
+  return status;
 }
 
 function interruptedCommands(files: readonly FileResult[]): string[] {

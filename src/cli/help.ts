@@ -40,6 +40,7 @@ Reading and matching:
   --exit-codes MODE     documented, strict or ignore
   --undocumented-output MODE
                         fail or ignore
+  --unread MODE         warn, fail or ignore, for examples that are not read
   --prompt TEXT         the shell prompt, in place of the usual ones
   --cont TEXT           the shell's continuation prompt
   --compat mdoctest     read and run documents as mdoctest does

@@ -13,14 +13,19 @@ import type { Project } from "../run/project.ts";
 import { tryToLoad } from "../run/run_project.ts";
 import { Workspace } from "../run/workspace.ts";
 import type { Invocation } from "./arguments.ts";
-import { faultStatus } from "./exit_status.ts";
-import { paintFor, print, printError, write } from "./output.ts";
+import { planFor } from "../run/plan.ts";
+import { explainEmptyRun } from "./empty_run.ts";
+import { paintFor, print, printError, printWarning, write } from "./output.ts";
 
 function commandsOf({ path, steps, settings }: Document): ListedCommand[] {
   const workspace = new Workspace(path, settings, "here");
   const started = new Set<string>();
+  const { idle } = planFor(steps, settings);
   return steps.flatMap((step) => {
     const reason = step.skipReason ??
+      (idle.includes(step)
+        ? "no example is read that it could serve"
+        : undefined) ??
       workspace.unmetRequirement(step.scope.requires);
     const adapter = adapterOf(step);
     if (reason || !adapter || started.has(adapter.name)) {
@@ -44,7 +49,11 @@ export async function listCommand(
   for (const found of project.files) {
     const loaded = await tryToLoad(found, project);
     if ("steps" in loaded) {
-      files.push({ path: loaded.path, commands: commandsOf(loaded) });
+      files.push({
+        path: loaded.path,
+        commands: commandsOf(loaded),
+        unread: loaded.unread,
+      });
     } else {
       files.push({ ...loaded, commands: [] });
       printError(loaded.error ?? "");
@@ -53,5 +62,12 @@ export async function listCommand(
   if (reporter === "json") {
     write(Deno.stdout, `${toJson({ version: 1, files })}\n`);
   } else print(Deno.stdout, prettyListing(files, paintFor(Deno.stdout, color)));
-  return faultStatus(files, invocation);
+  project.notices.forEach(printWarning);
+  if (files.some(({ error }) => error)) return 2;
+  if (
+    invocation.switches.has("allow-empty") ||
+    files.some(({ commands }) => commands.length > 0)
+  ) return 0;
+  explainEmptyRun(files, invocation);
+  return 2;
 }

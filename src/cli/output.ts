@@ -33,6 +33,10 @@ export function printError(message: string): void {
   print(Deno.stderr, [`rehearse: ${printable(message)}`]);
 }
 
+export function printWarning(message: string): void {
+  printError(`warning: ${message}`);
+}
+
 export function isRealTerminal(stream: Stream): boolean {
   return stream.isTerminal() && Deno.env.get("TERM") !== "dumb";
 }

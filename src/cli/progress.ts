@@ -1,12 +1,14 @@
 import type { Step } from "../document/steps.ts";
 import { displayWidth } from "../match/terminal.ts";
 import { headOf, oneLine } from "../report/text.ts";
-import { write } from "./output.ts";
+import { print, write } from "./output.ts";
 
 const REFRESH_MS = 100;
+/** Some CI services end a step that is silent for long. */
+const HEARTBEAT_MS = 60_000;
 const ERASE_LINE = "\r\x1b[K";
 
-/** One line on the terminal that shows how far the run is, and what is running. */
+/** Shows how far the run is, and what is running: on one line that is redrawn, or else once a minute. */
 export class Progress {
   readonly #fileCount: number;
   readonly #timer: ReturnType<typeof setInterval>;
@@ -16,9 +18,12 @@ export class Progress {
   #stepsBegun = 0;
   #isShown = false;
 
-  constructor(fileCount: number) {
+  constructor(fileCount: number, isLive: boolean) {
     this.#fileCount = fileCount;
-    this.#timer = setInterval(() => this.#draw(), REFRESH_MS);
+    this.#timer = setInterval(
+      () => this.#draw(isLive),
+      isLive ? REFRESH_MS : HEARTBEAT_MS,
+    );
   }
 
   begin(path: string, step: Step): void {
@@ -43,7 +48,7 @@ export class Progress {
     this.#isShown = false;
   }
 
-  #draw(): void {
+  #draw(isLive: boolean): void {
     const [first] = this.#running;
     if (first === undefined) return;
     const [path, { step, since }] = first;
@@ -57,6 +62,7 @@ export class Progress {
       }`,
       ...headOf(step.text).replaceAll("\t", " "),
     ];
+    if (!isLive) return print(Deno.stderr, [line.join("")]);
     // A line that wraps cannot be erased.
     const width = (Deno.consoleSize().columns || 80) - 1;
     while (displayWidth(line.join("")) > width) line.pop();

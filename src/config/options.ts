@@ -22,6 +22,8 @@ export interface DocumentOptions {
   readonly "exit-codes"?: "documented" | "strict" | "ignore";
   /** With `ignore`, a command shown with no output need only succeed. Default: `fail`. */
   readonly "undocumented-output"?: "fail" | "ignore";
+  /** What to do about blocks that look like examples and are not read. Default: `warn`. */
+  readonly unread?: "warn" | "fail" | "ignore";
   /** Regular expressions for commands that are never run. */
   readonly skip?: string | readonly string[];
   /** A script for each adapter name, run when it starts. */

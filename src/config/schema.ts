@@ -210,6 +210,10 @@ const DOCUMENT = {
     "Where commands run.",
     choice("auto", "here", "temp", "copy"),
   ),
+  unread: option(
+    "What to do about blocks that look like examples and are not read.",
+    choice("warn", "fail", "ignore"),
+  ),
   cwd: option("The folder that here and copy mean.", name),
   env: option("Variables added to the inherited environment.", variables),
   path: option("Folders put before PATH.", oneOrMore(name)),

@@ -21,6 +21,7 @@ const DEFAULTS: Settings = {
   match: "normal",
   "exit-codes": "documented",
   "undocumented-output": "fail",
+  unread: "warn",
   skip: [],
   setup: {},
   replace: [],

@@ -21,7 +21,7 @@ export interface ReadContext {
 
 export const NEVER_RAN = "mdoctest does not run this block";
 
-function readersFor(
+export function readersFor(
   directive: Directive | undefined,
   context: ReadContext,
 ): Readers & Scope {
@@ -149,6 +149,7 @@ function runStep(
     skipReason: unknown,
     command,
     env: adapter?.env,
+    shell: adapter?.conduct?.shell,
     extension: ext?.replace(/^\.?/, ".") ?? runner?.extension ?? ".sh",
   };
 }

@@ -27,6 +27,8 @@ export interface CodeBlock {
   readonly rawLines: readonly string[];
   /** Its own fence, if it has one, and then those around it. */
   readonly fences: readonly Fence[];
+  /** From the `:options:` of MyST's `{doctest}`. */
+  readonly doctestFlags?: readonly string[];
 }
 
 export interface TextBlock {
@@ -74,7 +76,8 @@ function optionCount(lines: readonly string[]): number {
   if (lines[0]?.trim() === "---") {
     return lines.findIndex((line, at) => at > 0 && line.trim() === "---") + 1;
   }
-  const isWrapped = (line: string, at: number) => at > 0 && /^ +\w/.test(line);
+  const isWrapped = (line: string, at: number) =>
+    at > 0 && /^ +[+-]?\w/.test(line);
   const end = lines.findIndex((line, at) =>
     !/^\s*:[\w-]+:/.test(line) && !isWrapped(line, at)
   );
@@ -111,6 +114,11 @@ function* fenced(
     lines: dedent(lines),
     rawLines: lines,
     fences,
+    doctestFlags: directive === "doctest"
+      ? /^\s*:?options:(.*(?:\n +[^\s:].*)*)/m.exec(
+        body.slice(0, options).join("\n"),
+      )?.[1].match(/[+-]\w+/g) ?? undefined
+      : undefined,
   };
 }
 

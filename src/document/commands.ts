@@ -6,7 +6,10 @@ import type { CommandStep, Scope, Transcript } from "./steps.ts";
 
 /** Cuts a transcript into its commands, each with the output that the page shows. */
 export function readCommands(
-  { lines, offset, fences }: CodeBlock,
+  { lines, offset, fences, doctestFlags }: Pick<
+    CodeBlock,
+    "lines" | "offset" | "fences" | "doctestFlags"
+  >,
   { adapter, prompt, continuation, start: first }: Opening,
   scope: Scope,
 ): CommandStep[] {
@@ -15,6 +18,7 @@ export function readCommands(
   const transcript: Transcript = {
     adapter,
     prompt,
+    continuation,
     fences,
     isUnclosed: fences.length > 0 && (fences[0].close === undefined ||
       lines.some((line) => line.startsWith(fences[0].marker))),
@@ -24,6 +28,7 @@ export function readCommands(
       "undocumented-output": settings["undocumented-output"],
       replace: [...adapter.replace ?? [], ...settings.replace],
       tolerance,
+      "doctest-flags": doctestFlags,
       comment: notation.comment,
     },
   };
@@ -61,13 +66,14 @@ export function readCommands(
       line: offset + start + 1,
       scope,
       text: source,
-      skipReason: notation.skipReason?.(source),
+      skipReason: notation.skipReason?.(source, transcript.rules),
       transcript,
       expected: output.map((at) => lines[at]),
       expectedAt: output.map((at) => offset + at),
       lastInputAt: offset + lastInput,
       promptLineLength: lines[start].length,
       isLastInBlock: end === lines.length,
+      lines: lines.slice(start, end),
     });
   }
   return steps;

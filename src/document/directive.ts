@@ -36,6 +36,7 @@ export interface Script {
 
 const VALUED = ["requires", "session", "file", "cmd", "ext", "reason"];
 const NAMES = ["setup", "teardown", "run", ...VALUED, ...BLOCK_OPTIONS];
+const VERSION_TEST = /[<>=!^*|&;$]|[@\s,]v?\d[\d.x]*\+?([\s,]|$)/;
 const WORD = /(?:[^\s"']+|"(?:\\.|[^"\\])*"|'[^']*')+|["']/gs;
 const SCRIPT = /^\s*(setup|teardown)(?::(\S*))?(?=\s|$)(.*)$/is;
 
@@ -104,6 +105,11 @@ function rehearseDirective(body: string, place: string): Directive {
     } else if (!value) {
       throw fault(`${name} needs a value: write ${name}=VALUE`);
     } else if (name === "requires") {
+      if (VERSION_TEST.test(value)) {
+        throw fault(
+          `requires=${value}: it takes the names of programs, with no version`,
+        );
+      }
       requires.push(...value.split(/[\s,]+/).filter(Boolean));
     } else if (name === "skip") skip.push(value);
     else (VALUED.includes(name) ? fields : options)[name] = value;

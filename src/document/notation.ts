@@ -34,7 +34,10 @@ export interface Notation {
   /** Whether the command asks the interpreter to end. */
   isExit(command: string): boolean;
   /** Why the command itself asks not to be run. */
-  skipReason?(command: string): string | undefined;
+  skipReason?(
+    command: string,
+    rules: { readonly "doctest-flags"?: readonly string[] },
+  ): string | undefined;
   /** Turns a setup or teardown script into commands, each of which must succeed. */
   splitScript(script: string): string[];
 }

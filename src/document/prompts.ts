@@ -22,11 +22,12 @@ export interface Readers {
   readonly isShellChosen: boolean;
 }
 
-const CONSOLE_TAG =
+export const CONSOLE_TAG =
   /^(console|(shell|sh|bash|zsh)-?(session|console)|terminal|term|con)$/;
-const SHELL_TAG = /^((ba|z|k|da|c|tc|fi)?sh|shell|shellscript|shell-script)$/;
+export const SHELL_TAG =
+  /^((ba|z|k|da|c|tc|fi)?sh|shell|shellscript|shell-script)$/;
 /** Tags that promise a transcript, so that a banner may stand above its first prompt. */
-const REPL_TAG =
+export const REPL_TAG =
   /^(pycon|py(thon)?-?(repl|console)|doctest|(sql|psql|pgsql|plpgsql|postgres(ql)?)(-console)?)$/;
 const PREAMBLE = /^\s*(#|--|\/\/|:[\w-]+:(\s|$)|$)/;
 

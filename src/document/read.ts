@@ -1,9 +1,12 @@
 import { RehearseError } from "../errors.ts";
+import type { Tolerance } from "../match/tolerance.ts";
+import { adapterOf } from "./steps.ts";
 import {
   blockSteps,
   inlineScript,
   NEVER_RAN,
   type ReadContext,
+  readersFor,
   skipped,
 } from "./block_steps.ts";
 import { type Block, scanBlocks } from "./blocks.ts";
@@ -16,11 +19,12 @@ import {
 } from "./directive.ts";
 import { FENCE_LINE } from "./markdown.ts";
 import { findFrontMatter } from "./source.ts";
-import type { Step } from "./steps.ts";
+import type { CommandStep, Step, Unread } from "./steps.ts";
+import { unreadOf } from "./unread.ts";
 
 /** A document's steps, or the reason, with its place, why it cannot be run. */
 export type Reading =
-  | { readonly steps: readonly Step[] }
+  | { readonly steps: readonly Step[]; readonly unread: readonly Unread[] }
   | { readonly fault: string };
 
 /** MDX has no indented code, so a fence at any depth is a real one. */
@@ -54,10 +58,31 @@ function withHiddenFences(block: Block): Block[] {
   );
 }
 
-function* stepsOf(
-  blocks: readonly Block[],
-  context: ReadContext,
-): Generator<Step> {
+/** Gives each command what it depends on in the commands around it. */
+function linked(steps: readonly Step[]): Step[] {
+  const tolerances = new Map<string, Tolerance>();
+  return steps.map((step, at) => {
+    const adapter = adapterOf(step);
+    const key = `${adapter?.name} ${step.scope.session}`;
+    const tolerance = tolerances.get(key);
+    const next = tolerance ?? adapter?.conduct?.toleranceAfter?.(step.text);
+    if (next) tolerances.set(key, next);
+    if (step.kind !== "command") return step;
+    const { transcript } = step;
+    return {
+      ...step,
+      nextCommand: steps[at + 1]?.text,
+      transcript: tolerance
+        ? { ...transcript, rules: { ...transcript.rules, tolerance } }
+        : transcript,
+    };
+  });
+}
+
+function stepsOf(blocks: readonly Block[], context: ReadContext): Reading {
+  const all: Step[] = [];
+  const unread: Unread[] = [];
+  let previous: Step | undefined;
   let pending: Directive | undefined;
   // mdoctest takes the fence below a one-line setup for more setup, and never checks it.
   let isUnderOneLineSetup = false;
@@ -80,9 +105,25 @@ function* stepsOf(
     }
     if (block.kind === "code") {
       const steps = blockSteps(block, pending, context);
-      yield* wasUnderOneLineSetup
-        ? skipped(steps, `${NEVER_RAN}: a one-line setup is directly above it`)
-        : steps;
+      if (steps.length === 0 && !pending?.skip) {
+        unread.push(...unreadOf(block, readersFor(pending, context)));
+        if (previous?.kind === "command" && previous === all.at(-1)) {
+          const followed: CommandStep = {
+            ...previous,
+            followedBy: block.lines,
+          };
+          all[all.length - 1] = followed;
+        }
+      }
+      previous = steps.at(-1);
+      for (
+        const step of wasUnderOneLineSetup
+          ? skipped(
+            steps,
+            `${NEVER_RAN}: a one-line setup is directly above it`,
+          )
+          : steps
+      ) all.push(step);
       pending = undefined;
     } else if (block.kind === "prose") {
       if (holdsDirective(block.text)) {
@@ -98,13 +139,17 @@ function* stepsOf(
         directive?.tool !== "rehearse"
       ) dropPending();
       if (directive?.script?.text) {
-        yield inlineScript(directive, directive.script, block.line, context);
+        all.push(
+          inlineScript(directive, directive.script, block.line, context),
+        );
         isUnderOneLineSetup = directive.tool === "mdoctest" &&
           !block.text.includes("\n");
       } else if (directive) pending = combine(pending, directive);
     }
   }
   dropPending();
+  const isCounted = context.settings.unread !== "ignore";
+  return { steps: linked(all), unread: isCounted ? unread : [] };
 }
 
 /** Turns a document's blocks into the steps to run, in order. */
@@ -116,7 +161,7 @@ export function readSteps(
     const visible = context.settings.compat
       ? blocks.flatMap(withHiddenFences)
       : blocks;
-    return { steps: [...stepsOf(visible, context)] };
+    return stepsOf(visible, context);
   } catch (error) {
     if (!(error instanceof RehearseError)) throw error;
     return { fault: error.message };

@@ -1,4 +1,4 @@
-import type { ResolvedAdapter } from "../adapter.ts";
+import type { Conduct, ResolvedAdapter } from "../adapter.ts";
 import type { Settings } from "../config/settings.ts";
 import type { MatchRules } from "../match/compare.ts";
 import type { Fence } from "./blocks.ts";
@@ -25,6 +25,7 @@ export interface Transcript {
   readonly adapter: ResolvedAdapter;
   readonly rules: MatchRules;
   readonly prompt: RegExp;
+  readonly continuation: RegExp | undefined;
   readonly fences: readonly Fence[];
   /** Whether its closing fence seems to be forgotten, so that it may have swallowed prose. */
   readonly isUnclosed: boolean;
@@ -44,6 +45,8 @@ export interface CommandStep extends Placed {
   /** The command after it, which may show its status with `$?`. */
   readonly nextCommand?: string;
   readonly isLastInBlock: boolean;
+  /** All its lines in the block: input and output. */
+  readonly lines: readonly string[];
   /** The lines of the next block, if that is not read: it may show this output. */
   readonly followedBy?: readonly string[];
 }
@@ -65,9 +68,20 @@ export interface RunStep extends Placed {
   readonly command: readonly string[];
   readonly env?: Readonly<Record<string, string>>;
   readonly extension: string;
+  /** Given if the program is a shell. */
+  readonly shell?: Conduct["shell"];
 }
 
 export type Step = CommandStep | ScriptStep | FileStep | RunStep;
+
+/** A block that looks like an example, and that nothing reads. */
+export interface Unread {
+  /** Where it opens, from 1. */
+  readonly line: number;
+  readonly tag: string;
+  /** Why it is not read, and what would read it. */
+  readonly reason: string;
+}
 
 /** Whether the step is an example, and so counted, rather than preparation for one. */
 export function isExample(step: Step): step is CommandStep | RunStep {

@@ -9,6 +9,8 @@ import type { Proposal } from "./proposal.ts";
 import { soundProposals } from "./verify.ts";
 import { replaceText } from "./write.ts";
 
+const OTHER_FORMAT = /\.(pyi?|re?st|adoc|asciidoc|asc)$/i;
+
 type Update = (result: CommandResult) => CommandResult;
 
 function left(unfixed: string): Update {
@@ -55,6 +57,15 @@ export async function fixDocument(
   proposals: readonly Proposal[],
   mode: "write" | "patch",
 ): Promise<FileResult> {
+  if (OTHER_FORMAT.test(document.path)) {
+    return updated(
+      results,
+      proposals,
+      left(
+        "the file is not Markdown, so its output cannot be told from its other text",
+      ),
+    );
+  }
   const sound = soundProposals(document, proposals);
   const isSound = new Set(sound);
   const file = updated(

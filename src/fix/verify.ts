@@ -1,3 +1,4 @@
+import { readCommands } from "../document/commands.ts";
 import { blocksOf, readSteps } from "../document/read.ts";
 import { splitSource } from "../document/source.ts";
 import { adapterNameOf, type Step } from "../document/steps.ts";
@@ -50,19 +51,41 @@ function readsBackRight(
   });
 }
 
+/** The same for one command's lines alone, which finds nearly every fault without reading the page again. */
+function readsBackAlone(proposal: Proposal): boolean {
+  const { step, changes, seen, rules } = proposal;
+  // Output between a command's own lines is left to the whole reading.
+  if (vanishes(proposal) || step.expectedAt[0] < step.lastInputAt) return true;
+  const lines = [
+    ...step.lines.slice(0, step.lastInputAt - step.line + 2),
+    ...changes.filter(({ kind }) => kind !== "removed").map(({ text }) => text),
+  ];
+  const [after, ...more] = readCommands(
+    { lines, offset: 0, fences: [] },
+    { ...step.transcript, start: 0 },
+    step.scope,
+  );
+  return after?.text === step.text && more.length === 0 &&
+    judge({ ...seen, expected: after.expected }, rules).kind === "passed";
+}
+
+/** Keeps the time in line with the page, whatever must be refused. */
+const MOST_READINGS = 40;
+
 /** Those of the proposals that can be made together, found by halving. */
 export function soundProposals(
   document: Document,
   proposals: readonly Proposal[],
-  accepted: readonly Proposal[] = [],
 ): readonly Proposal[] {
-  const all = [...accepted, ...proposals];
-  if (readsBackRight(document, all)) return all;
-  if (proposals.length === 1) return accepted;
-  const half = proposals.length >> 1;
-  return soundProposals(
-    document,
-    proposals.slice(half),
-    soundProposals(document, proposals.slice(0, half), accepted),
-  );
+  let accepted: Proposal[] = [];
+  const queue = [proposals.filter(readsBackAlone)];
+  for (let count = 0; count < Math.min(queue.length, MOST_READINGS); count++) {
+    const some = queue[count];
+    const all = [...accepted, ...some];
+    if (readsBackRight(document, all)) accepted = all;
+    else if (some.length > 1) {
+      queue.push(some.slice(0, some.length >> 1), some.slice(some.length >> 1));
+    }
+  }
+  return accepted;
 }

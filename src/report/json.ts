@@ -11,6 +11,9 @@ export function toJson(value: unknown): string {
   );
 }
 
-export function jsonReport(files: readonly FileResult[]): string {
-  return toJson(toReport(files));
+export function jsonReport(
+  files: readonly FileResult[],
+  status: number,
+): string {
+  return toJson(toReport(files, status));
 }

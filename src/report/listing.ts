@@ -1,6 +1,11 @@
 import type { ResolvedAdapter } from "../adapter.ts";
 import type { Settings } from "../config/settings.ts";
-import { adapterNameOf, isExample, type Step } from "../document/steps.ts";
+import {
+  adapterNameOf,
+  isExample,
+  type Step,
+  type Unread,
+} from "../document/steps.ts";
 import { risksOf } from "./risks.ts";
 import { oneLine, type Paint, plural, printable } from "./text.ts";
 
@@ -18,6 +23,7 @@ export interface ListedCommand {
 export interface ListedFile {
   readonly path: string;
   readonly commands: readonly ListedCommand[];
+  readonly unread: readonly Unread[];
   readonly error?: string;
 }
 
@@ -92,8 +98,14 @@ export function prettyListing(
   const running = all.filter(({ reason }) => !reason);
   const risky = running.filter(({ risks }) => risks.length > 0);
   return [
-    ...files.flatMap(({ path, commands }) =>
-      commands.map((entry) => row(path, entry, paint))
+    ...files.flatMap(({ path, commands, unread }) =>
+      [...commands, ...unread].sort((a, b) => a.line - b.line).map((entry) =>
+        "tag" in entry
+          ? `${oneLine(path)}:${entry.line}: ${paint("yellow", "[not read]")} ${
+            oneLine(entry.reason)
+          }`
+          : row(path, entry, paint)
+      )
     ),
     `${running.length} to run (${risky.length} marked), ${
       all.length - running.length

@@ -3,6 +3,7 @@ import {
   type CommandResult,
   type FileResult,
   hasFailed,
+  statusOf,
   summarize,
 } from "../run/results.ts";
 import { failureLines } from "./failure.ts";
@@ -47,6 +48,17 @@ function groupBy<Key>(
     else groups.set(keyOf(result), [result]);
   }
   return groups;
+}
+
+function warningsOf(
+  { commands, warnings = [] }: FileResult,
+): { line: number; message: string }[] {
+  return [
+    ...warnings,
+    ...commands.flatMap(({ line, warning, command }) =>
+      warning ? [{ line, message: `${headOf(command, 40)}: ${warning}` }] : []
+    ),
+  ];
 }
 
 /** One document's part of the report. */
@@ -112,7 +124,23 @@ export function prettyFile(
     ];
   }
 
-  const lines = file.commands.flatMap(entry);
+  const note = (label: string, line: number, text: string) =>
+    `${
+      paint(label === "FAIL" ? "red" : "yellow", label.padEnd(5))
+    } ${path}:${line}: ${oneLine(text)}`;
+  const lines = [
+    ...file.commands.flatMap(entry),
+    ...warningsOf(file).map(({ line, message }) => note("warn", line, message)),
+    ...(isVerbose || file.failsUnread ? file.unread : []).map((
+      { line, reason },
+    ) =>
+      note(
+        file.failsUnread ? "FAIL" : "unread",
+        line,
+        `this block is not read: ${reason}`,
+      )
+    ),
+  ];
   const summary = summarize([file]);
   if (detail === "quiet" || file.error || failures.length > 0) return lines;
   if (summary.passed + summary.fixed > 0) {
@@ -151,7 +179,10 @@ export function prettySummary(
     ({ unfixed }) => unfixed,
   );
   const text = `${counts(summary, true)} in ${plural(files.length, "file")}` +
-    (faulty > 0 ? `; ${plural(faulty, "file")} with an error` : "");
+    (faulty > 0 ? `; ${plural(faulty, "file")} with an error` : "") +
+    (summary.unread > 0
+      ? `; ${plural(summary.unread, "block")} not read (--list says why)`
+      : "");
   const hasRun = summary.passed + summary.fixed > 0;
   return [
     ...detail === "verbose" ? slowest(files) : [],
@@ -159,7 +190,7 @@ export function prettySummary(
       `${length} not fixed: ${reason}`
     ),
     paint(
-      summary.failed + faulty > 0 ? "red" : hasRun ? "green" : "yellow",
+      statusOf(files, true) > 0 ? "red" : hasRun ? "green" : "yellow",
       text,
     ),
   ];

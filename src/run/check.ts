@@ -3,7 +3,7 @@ import type { Options } from "../config/options.ts";
 import { RehearseError } from "../errors.ts";
 import { openProject } from "./project.ts";
 import type { Report } from "./report_data.ts";
-import { toReport } from "./results.ts";
+import { statusOf, toReport } from "./results.ts";
 import { runProject } from "./run_project.ts";
 
 /** Options for {@linkcode check}: those of `rehearse.yaml`, at the strength of flags, and a few more. */
@@ -38,8 +38,7 @@ function byName(adapters: readonly Adapter[]): Record<string, Adapter> {
  * of the JSON report. It prints nothing, and rejects only on bad options or an abort.
  *
  * ```ts
- * const { summary, files } = await check(["README.md"], { workdir: "temp" });
- * const isSound = summary.failed === 0 && files.every((file) => !file.error);
+ * const { ok, summary } = await check(["README.md"], { workdir: "temp" });
  * ```
  */
 export async function check(
@@ -76,5 +75,5 @@ export async function check(
     signal,
   });
   signal?.throwIfAborted();
-  return toReport(files);
+  return toReport(files, statusOf(files, false));
 }

@@ -1,5 +1,5 @@
-import type { ResolvedAdapter } from "../adapter.ts";
 import {
+  adapterOf,
   type CommandStep,
   isExample,
   type ScriptStep,
@@ -9,9 +9,9 @@ import { RehearseError } from "../errors.ts";
 import type { Proposal } from "../fix/proposal.ts";
 import { type Ending, INTERRUPTED } from "../session/ending.ts";
 import type { Interpreter } from "../session/interpreter.ts";
-import type { Stage } from "./head_start.ts";
 import type { Document } from "./load.ts";
-import { Obstacles } from "./obstacles.ts";
+import { shownStatus } from "../match/verdict.ts";
+import { isGap } from "../match/wildcards.ts";
 import { type Mismatch, outcomeOf, uncompared } from "./outcome.ts";
 import type { Plan, Restart } from "./plan.ts";
 import {
@@ -22,14 +22,14 @@ import {
 } from "./results.ts";
 import { runBlock } from "./run_block.ts";
 import { actionsAfter, sendAhead } from "./send_ahead.ts";
-import { runScript, sessionKeyOf, Sessions } from "./sessions.ts";
+import { runScript } from "./scripts.ts";
+import type { Seat } from "./seat.ts";
+import { Sessions } from "./sessions.ts";
 import { Workspace } from "./workspace.ts";
 
 export interface DocumentRunOptions {
   /** Stops the run; see `STOPPED_EARLY`. */
   readonly signal: AbortSignal;
-  /** Given if the document had a head start. */
-  readonly stage?: Stage;
   /** Set when mismatches are to be fixed. */
   readonly fix?: { readonly force: boolean };
   /** If given, is called at a failure that will not be fixed, and no command is sent ahead. */
@@ -44,6 +44,38 @@ export interface DocumentOutcome extends FileResult {
 /** The abort reason that stops other documents without blaming their running commands. */
 export const STOPPED_EARLY = "stopped at the first failure";
 
+function programOf(step: Step): string | undefined {
+  const adapter = adapterOf(step);
+  return adapter && `${adapter.name} ${adapter.command[0]}`;
+}
+
+function isCompared(
+  { expected, transcript: { rules } }: CommandStep,
+  { actual }: CommandResult,
+): boolean {
+  const isClaim = (line: string) =>
+    line.trim() !== "" && !isGap(line) &&
+    !(rules["undocumented-output"] === "ignore" && rules.comment?.test(line));
+  return actual !== "" && rules.match !== "ignore" && expected.some(isClaim);
+}
+
+/** Whether the page shows that a command's change of folder fails. */
+function showsMisstep(
+  step: CommandStep,
+  ending: Ending,
+  hasPassed: boolean,
+): boolean {
+  const { expected, nextCommand, transcript: { adapter, rules } } = step;
+  const isError = (text: string) => adapter.conduct?.hasFolderError(text);
+  if (isError(expected.join("\n"))) return true;
+  if (!hasPassed) return false;
+  const isSpelledOut = ending.output.trim() !== "" &&
+    rules.match !== "ignore" && !expected.some(isGap);
+  return Boolean(shownStatus(expected, rules)) ||
+    (ending.exitCode !== 0 && Boolean(nextCommand?.includes("$?"))) ||
+    (isSpelledOut && Boolean(ending.exitCode !== 0 || isError(ending.output)));
+}
+
 /** Carries out one document's plan. */
 class DocumentRun {
   readonly #document: Document;
@@ -55,21 +87,32 @@ class DocumentRun {
   readonly #failures: CommandResult[] = [];
   readonly #proposals: Proposal[] = [];
   readonly #errors: string[] = [];
-  readonly #obstacles = new Obstacles();
+  readonly #warnings: { line: number; message: string }[];
+  /** Why the rest of the document is skipped. */
+  #stopped: string | undefined;
+  /** Why an adapter's interpreter cannot be started, by its program. */
+  readonly #unavailable = new Map<string | undefined, string>();
   #sentAhead: Promise<Ending>[] = [];
 
   constructor(document: Document, plan: Plan, options: DocumentRunOptions) {
     this.#document = document;
     this.#plan = plan;
     this.#options = options;
-    this.#workspace = options.stage?.workspace ?? new Workspace(
-      document.path,
-      document.settings,
+    const { path, settings, steps } = document;
+    this.#workspace = new Workspace(
+      path,
+      settings,
       plan.workdir,
       options.signal,
     );
-    this.#sessions = options.stage?.sessions ??
-      new Sessions(this.#workspace, document.settings);
+    const client = steps.filter(({ skipReason }) => !skipReason).map(adapterOf)
+      .find((each) => each?.service);
+    this.#sessions = new Sessions(this.#workspace, settings, client);
+    this.#warnings = plan.idle.map(({ line, kind }) => ({
+      line,
+      message:
+        `this ${kind} is not run, since no example is read that it could serve`,
+    }));
   }
 
   async run(): Promise<DocumentOutcome> {
@@ -79,11 +122,15 @@ class DocumentRun {
     try {
       for (const [index, action] of this.#plan.actions.entries()) {
         if (action.kind === "restart") await this.#restart(action);
-        else await this.#attempt(action, index, this.#skipReason(action));
+        else await this.#attempt(action, index, await this.#skipReason(action));
       }
       signal.removeEventListener("abort", interrupt);
       for (const step of this.#plan.teardowns) {
-        await this.#attempt(step, -1, step.skipReason ?? this.#unmetNeed(step));
+        await this.#attempt(
+          step,
+          -1,
+          step.skipReason ?? await this.#unmetNeed(step),
+        );
       }
     } finally {
       await this.#cleanly(this.#sessions.close());
@@ -92,6 +139,9 @@ class DocumentRun {
     return {
       path: this.#document.path,
       commands: this.#results,
+      unread: this.#document.unread,
+      failsUnread: this.#document.settings.unread === "fail",
+      ...(this.#warnings.length > 0 && { warnings: this.#warnings }),
       proposals: this.#proposals,
       ...(this.#errors.length > 0 && { error: this.#errors.join("\n") }),
     };
@@ -105,10 +155,9 @@ class DocumentRun {
   }
 
   async #restart({ emptiesFolder }: Restart): Promise<void> {
-    if (this.#obstacles.stopped || this.#options.signal.aborted) return;
+    if (this.#stopped || this.#options.signal.aborted) return;
     await this.#cleanly(this.#sessions.restart(emptiesFolder));
     if (emptiesFolder) await this.#workspace.discard();
-    this.#obstacles.restart();
   }
 
   #abortReason(): string | undefined {
@@ -117,18 +166,20 @@ class DocumentRun {
     return reason === STOPPED_EARLY ? STOPPED_EARLY : "the run was interrupted";
   }
 
-  #unmetNeed(step: Step): string | undefined {
-    return this.#workspace.unmetRequirement(step.scope.requires) ??
-      this.#obstacles.unavailable(step);
+  async #unmetNeed(step: Step): Promise<string | undefined> {
+    const { requires } = step.scope;
+    const place = requires.length > 0
+      ? await this.#sessions.seatOf(step)?.look()
+      : undefined;
+    return this.#workspace.unmetRequirement(requires, place) ??
+      this.#unavailable.get(programOf(step));
   }
 
-  #skipReason(step: Step): string | undefined {
-    return step.skipReason ?? this.#obstacles.stopped ??
-      this.#obstacles.wrongFolder ??
-      this.#abortReason() ??
-      (this.#sentAhead.length > 0
-        ? undefined
-        : this.#unmetNeed(step) ?? this.#obstacles.lost(step));
+  async #skipReason(step: Step): Promise<string | undefined> {
+    const reason = step.skipReason ?? this.#stopped ?? this.#abortReason();
+    if (reason !== undefined || this.#sentAhead.length > 0) return reason;
+    return await this.#unmetNeed(step) ??
+      await this.#sessions.seatOf(step)?.hindrance();
   }
 
   async #attempt(
@@ -136,7 +187,9 @@ class DocumentRun {
     index: number,
     reason: string | undefined,
   ): Promise<void> {
+    const seat = this.#sessions.seatOf(step);
     if (reason !== undefined) {
+      await seat?.miss(step);
       if (isExample(step) || step.skipReason) {
         this.#results.push(resultOf(step, "skipped", { reason }));
       }
@@ -144,14 +197,16 @@ class DocumentRun {
     }
     this.#options.onStep?.(this.#document.path, step);
     try {
-      if (step.kind === "command") await this.#command(step, index);
-      else if (step.kind === "file") {
+      if (step.kind === "file") {
         await this.#workspace.writeFile(step.path, step.text);
       } else if (step.kind === "run") {
+        const env = await this.#sessions.environment();
         this.#record(
-          await runBlock(step, this.#workspace, this.#options.signal),
+          await runBlock(step, this.#workspace, env, this.#options.signal),
         );
-      } else await this.#script(step);
+      } else if (step.kind === "command") {
+        await this.#command(step, seat as Seat, index);
+      } else await this.#script(step, seat as Seat);
     } catch (error) {
       if (!(error instanceof RehearseError)) throw error;
       this.#cannotRun(step, error.message);
@@ -165,7 +220,16 @@ class DocumentRun {
     }
     this.#errors.push(`${this.#document.path}:${step.line}: ${cause}`);
     this.#record(resultOf(step, "error", { reason: cause.split("\n")[0] }));
-    this.#obstacles.cannotStart(step);
+    if (step.kind === "file" || step.kind === "setup") {
+      this.#stopped = `the preparation on line ${step.line} failed`;
+    }
+    const program = programOf(step);
+    if (program) {
+      this.#unavailable.set(
+        program,
+        `its interpreter did not start on line ${step.line}`,
+      );
+    }
   }
 
   #record(result: CommandResult, willBeFixed = false): void {
@@ -202,88 +266,131 @@ class DocumentRun {
         ...(command && { command, expected: "" }),
       }),
     );
-    this.#obstacles.stopped ??= `${what} failed on line ${step.line}`;
+    this.#stopped ??= `${what} failed on line ${step.line}`;
   }
 
   /** The step's interpreter, started and given its `setup` option if need be; undefined if that fails. */
   async #interpreterFor(
     step: Step,
-    adapter: ResolvedAdapter,
+    seat: Seat,
   ): Promise<Interpreter | undefined> {
-    const key = sessionKeyOf(step);
-    const running = this.#sessions.get(key);
-    if (running) return running;
+    if (seat.interpreter) return seat.interpreter;
     const isTeardown = step.kind === "teardown";
     const { signal } = this.#options;
     const interpreter = await this.#sessions.start(
-      key,
-      adapter,
+      seat,
       isTeardown ? undefined : signal,
     );
     if (signal.aborted && !isTeardown) throw new RehearseError(INTERRUPTED);
     const { settings } = this.#document;
-    if (!Object.hasOwn(settings.setup, adapter.name)) return interpreter;
-    const script = settings.setup[adapter.name];
-    const failure = await runScript(interpreter, adapter, script, {
+    const { name } = seat.adapter;
+    if (!Object.hasOwn(settings.setup, name)) return interpreter;
+    const script = settings.setup[name];
+    const { failure, warning } = await runScript(seat, interpreter, script, {
       ...settings,
       compat: undefined,
     });
+    const what = `the setup option for ${name}`;
+    if (warning) {
+      this.#warnings.push({ line: step.line, message: `${what}: ${warning}` });
+    }
     if (failure === undefined) return interpreter;
-    if (failure.ended) await this.#sessions.end(key);
-    this.#scriptFailed(
-      step,
-      `the setup option for ${adapter.name}`,
-      failure,
-      script.trimEnd(),
+    if (failure.ended) await seat.end();
+    this.#scriptFailed(step, what, failure, script.trimEnd());
+  }
+
+  async #script(step: ScriptStep, seat: Seat): Promise<void> {
+    const { conduct } = seat.adapter;
+    const refuge = step.kind === "teardown" && await seat.refuge();
+    const interpreter = await this.#interpreterFor(step, seat);
+    if (interpreter === undefined) return;
+    const text = refuge && conduct
+      ? `${conduct.goTo(refuge)}\n${step.text}`
+      : step.text;
+    const { failure, warning } = await runScript(
+      seat,
+      interpreter,
+      text,
+      step.scope.settings,
+    );
+    if (warning) {
+      this.#warnings.push({
+        line: step.line,
+        message: `the ${step.kind}: ${warning}`,
+      });
+    }
+    if (failure?.ended) await seat.end();
+    if (failure) this.#scriptFailed(step, `the ${step.kind}`, failure);
+    if (failure && conduct?.folderChanges(step.text).length) {
+      seat.goAstray(step.line, "failed");
+    } else if (this.#plan.teardowns.length > 0) await seat.look();
+  }
+
+  async #command(step: CommandStep, seat: Seat, index: number): Promise<void> {
+    const interpreter = await this.#interpreterFor(step, seat);
+    if (interpreter === undefined) {
+      await seat.miss(step);
+      this.#results.push(resultOf(step, "skipped", { reason: this.#stopped }));
+      return;
+    }
+    // A teardown must know the shell's last folder, wherever a function took it.
+    const isFollowed = this.#plan.teardowns.length > 0;
+    const isAlone = isFollowed || this.#options.onFailure;
+    if (
+      this.#sentAhead.length === 0 && !isAlone && !seat.needsCare(step.text)
+    ) {
+      this.#sentAhead = sendAhead(
+        seat,
+        interpreter,
+        step,
+        actionsAfter(this.#plan.actions, index),
+      );
+    }
+    const sent = this.#sentAhead.pop();
+    const { ending, hasMisstepped } = sent
+      ? { ending: await sent, hasMisstepped: false }
+      : await seat.watch(
+        step.text,
+        (text) => interpreter.run(text, step.scope.settings.timeout * 1000),
+      );
+    const { result, mismatch, isLost } = outcomeOf(step, ending);
+    const hasPassed = result.status === "passed";
+    const isAstray = hasMisstepped && !showsMisstep(step, ending, hasPassed);
+    if (ending.ended) {
+      this.#sentAhead = [];
+      await seat.end();
+      if (isLost) seat.obstacle = `its interpreter ended on line ${step.line}`;
+    } else if (isFollowed && !/pipestatus/i.test(step.nextCommand ?? "")) {
+      await seat.look();
+    }
+    if (isAstray) seat.goAstray(step.line, "failed");
+    if (mismatch) {
+      return await this.#mismatch(
+        { ...mismatch, isInWrongFolder: isAstray },
+        result,
+      );
+    }
+    if (!hasPassed || !isAstray) {
+      return this.#record({
+        ...result,
+        isCompared: hasPassed && isCompared(step, result),
+      });
+    }
+    const reason = "it failed to change folder";
+    this.#record(
+      step.transcript.rules["exit-codes"] === "ignore"
+        ? { ...result, warning: reason }
+        : {
+          ...result,
+          status: "failed",
+          warning: undefined,
+          reason,
+          hint: "make the folder in a setup, or set cwd",
+        },
     );
   }
 
-  async #script(step: ScriptStep): Promise<void> {
-    const interpreter = await this.#interpreterFor(step, step.adapter);
-    const failure = interpreter &&
-      await runScript(
-        interpreter,
-        step.adapter,
-        step.text,
-        step.scope.settings,
-      );
-    if (failure?.ended) await this.#sessions.end(sessionKeyOf(step));
-    if (failure) this.#scriptFailed(step, `the ${step.kind}`, failure);
-  }
-
-  async #command(step: CommandStep, index: number): Promise<void> {
-    if (this.#sentAhead.length === 0) {
-      const interpreter = await this.#interpreterFor(
-        step,
-        step.transcript.adapter,
-      );
-      if (interpreter === undefined) {
-        this.#results.push(
-          resultOf(step, "skipped", { reason: this.#obstacles.stopped }),
-        );
-        return;
-      }
-      const following = this.#options.onFailure
-        ? []
-        : actionsAfter(this.#plan.actions, index);
-      this.#sentAhead = sendAhead(interpreter, step, following);
-    }
-    const ending = await this.#sentAhead.pop() as Ending;
-    const { result, mismatch, isLost } = outcomeOf(step, ending);
-    if (ending.ended) {
-      this.#sentAhead = [];
-      await this.#sessions.end(sessionKeyOf(step));
-      if (isLost) this.#obstacles.lose(step);
-    }
-    if (mismatch) await this.#mismatch(mismatch, result);
-    else this.#record(result);
-  }
-
   async #mismatch(mismatch: Mismatch, bare: CommandResult): Promise<void> {
-    if (mismatch.isInWrongFolder) {
-      this.#obstacles.wrongFolder =
-        `the change of folder on line ${bare.line} failed, so this would run in the wrong one`;
-    }
     const { diagnose } = await import("./diagnosis.ts");
     const diagnosis = diagnose(mismatch, bare, this.#failures);
     const { fix } = this.#options;

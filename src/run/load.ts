@@ -10,7 +10,7 @@ import {
   type Source,
   splitSource,
 } from "../document/source.ts";
-import type { Step } from "../document/steps.ts";
+import type { Step, Unread } from "../document/steps.ts";
 import { RehearseError } from "../errors.ts";
 import { readText } from "../text_file.ts";
 import type { Project } from "./project.ts";
@@ -21,6 +21,7 @@ export interface Document extends ReadContext {
   readonly text: string;
   readonly saved: Source;
   readonly steps: readonly Step[];
+  readonly unread: readonly Unread[];
 }
 
 async function ownLayers(
@@ -65,5 +66,5 @@ export async function loadDocument(
   const context = { path, source: saved.lines, settings, adapters };
   const reading = readSteps(blocks, context);
   if ("fault" in reading) throw new RehearseError(reading.fault);
-  return { ...context, text, saved, steps: reading.steps };
+  return { ...context, text, saved, ...reading };
 }

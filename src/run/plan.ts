@@ -18,6 +18,8 @@ export interface Plan {
   readonly workdir: "here" | "temp" | "copy";
   readonly actions: readonly (Step | Restart)[];
   readonly teardowns: readonly ScriptStep[];
+  /** Setups and teardowns that do not run, since there is no example for them. */
+  readonly idle: readonly Step[];
 }
 
 function isShellSetup(step: Step): boolean {
@@ -79,12 +81,23 @@ export function planFor(steps: readonly Step[], settings: Settings): Plan {
   const isTeardown = (step: Step): step is ScriptStep =>
     step.kind === "teardown";
   const rest = steps.filter((step) => !isTeardown(step));
+  const hasExample = steps.some(isExample);
+  // A replayed `mkdir` needs a folder that it has not run in yet.
+  const actions = settings.isolate === "block"
+    ? isolated(rest, hasShellSetup && workdir !== "here")
+    : rest;
+  const lastUse = !hasExample
+    ? 0
+    : settings.isolate === "block"
+    ? steps.findLast(isExample)?.line ?? 0
+    : Infinity;
   return {
     workdir,
-    // A replayed `mkdir` needs a folder that it has not run in yet.
-    actions: settings.isolate === "block"
-      ? isolated(rest, hasShellSetup && workdir !== "here")
-      : rest,
-    teardowns: steps.filter(isTeardown),
+    actions: hasExample ? actions : [],
+    teardowns: hasExample ? steps.filter(isTeardown) : [],
+    idle: steps.filter(({ kind, line, skipReason }) =>
+      !skipReason && line > lastUse &&
+      (kind === "setup" || (kind === "teardown" && !hasExample))
+    ),
   };
 }

@@ -11,6 +11,8 @@ import type { Found, PathTest } from "./find_files.ts";
 export interface Project {
   readonly files: readonly Found[];
   readonly flags: Layer;
+  /** What the user should know about the search for the files. */
+  readonly notices: readonly string[];
   /** The levels of options for the document at this absolute path, the weakest first. */
   layersFor(path: string): Layer[];
 }
@@ -33,19 +35,23 @@ async function testFor(
   return pathTest(patterns, folder);
 }
 
-async function expand(pattern: string, folder: string): Promise<Found[]> {
+async function expand(
+  pattern: string,
+  folder: string,
+  links: string[],
+): Promise<Found[]> {
   const path = folder === Deno.cwd()
     ? pattern
     : relative(".", resolve(folder, pattern)) || ".";
   if (statOf(path)?.isDirectory === false) return [{ path }];
   const { findFiles } = await import("./find_files.ts");
-  return findFiles(path);
+  return findFiles(path, (link) => links.push(link));
 }
 
 async function filesFor(
   paths: readonly string[],
   layers: readonly Layer[],
-): Promise<Found[]> {
+): Promise<Pick<Project, "files" | "notices">> {
   const listed = paths.length > 0
     ? undefined
     : layers.findLast(({ options }) => options.files);
@@ -59,14 +65,25 @@ async function filesFor(
   );
   // A file named twice, or through a link, is run and fixed once.
   const files = new Map<string, Found>();
+  const isWanted = (path: string) =>
+    !exclusions.some((test) => test(resolve(path)));
+  const links: string[] = [];
   for (const pattern of patterns) {
-    for (const file of await expand(pattern, listed?.folder ?? Deno.cwd())) {
+    for (
+      const file of await expand(pattern, listed?.folder ?? Deno.cwd(), links)
+    ) {
       const identity = realPathOf(file.path);
-      const isExcluded = exclusions.some((test) => test(resolve(file.path)));
-      if (!isExcluded && !files.has(identity)) files.set(identity, file);
+      if (isWanted(file.path) && !files.has(identity)) {
+        files.set(identity, file);
+      }
     }
   }
-  return [...files.values()];
+  return {
+    files: [...files.values()],
+    notices: links.filter(isWanted).map((path) =>
+      `${path} is a link to a folder, and was left out: name it to check its pages, or exclude it`
+    ),
+  };
 }
 
 /** Reads the config and finds the documents; throws on bad options. */
@@ -95,7 +112,7 @@ export async function openProject(request: ProjectRequest): Promise<Project> {
     resolveAdapters(settingsFrom([{ adapters }]), locateIn(levels));
   }
   return {
-    files: await filesFor(request.paths, levels),
+    ...await filesFor(request.paths, levels),
     flags,
     layersFor: (path) =>
       rules.filter(({ test }) => test(path)).map(({ layer }) => layer),

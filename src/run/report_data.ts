@@ -28,6 +28,19 @@ export interface CommandReport {
 export interface FileReport {
   readonly path: string;
   readonly commands: readonly CommandReport[];
+  /** The blocks that look like examples and were not read. */
+  readonly unread: readonly {
+    /** The block's opening line, from 1. */
+    readonly line: number;
+    readonly tag: string;
+    /** Why it was not read, and what would read it. */
+    readonly reason: string;
+  }[];
+  /** Doubts that concern no command of the report. */
+  readonly warnings?: readonly {
+    readonly line: number;
+    readonly message: string;
+  }[];
   /** Why it could not be read, run or written, with the place. */
   readonly error?: string;
   /** With `--diff`, the fixes as a unified diff. */
@@ -40,11 +53,17 @@ export interface Summary {
   readonly failed: number;
   readonly skipped: number;
   readonly fixed: number;
+  /** Those that passed against output that the page shows. */
+  readonly compared: number;
+  /** Blocks that look like examples and were not read. */
+  readonly unread: number;
 }
 
 /** The data of the JSON report. */
 export interface Report {
   readonly version: 1;
+  /** Whether the command line would exit with status 0. */
+  readonly ok: boolean;
   readonly summary: Summary;
   readonly files: readonly FileReport[];
 }

@@ -15,6 +15,8 @@ export interface CommandResult extends CommandReport {
   readonly unfixed?: string;
   /** Whether `--diff` has a change for it. */
   readonly isInPatch?: boolean;
+  /** Whether it passed against output that the page shows. */
+  readonly isCompared?: boolean;
 }
 
 /** A line of a diff, or the number of lines left out there. */
@@ -22,6 +24,8 @@ export type DiffLine = Change | number;
 
 export interface FileResult extends FileReport {
   readonly commands: readonly CommandResult[];
+  /** Whether its unread blocks fail the run. */
+  readonly failsUnread?: boolean;
 }
 
 const LONGEST_ACTUAL = 65_536;
@@ -55,28 +59,51 @@ export function resultOf(
   };
 }
 
-export function summarize(files: readonly FileReport[]): Summary {
-  const summary = { passed: 0, failed: 0, skipped: 0, fixed: 0 };
-  for (const { commands } of files) {
-    for (const { status } of commands) {
+export function summarize(files: readonly FileResult[]): Summary {
+  const summary = {
+    passed: 0,
+    failed: 0,
+    skipped: 0,
+    fixed: 0,
+    compared: 0,
+    unread: 0,
+  };
+  for (const { commands, unread } of files) {
+    summary.unread += unread.length;
+    for (const { status, isCompared } of commands) {
       summary[status === "error" ? "failed" : status]++;
+      if (isCompared) summary.compared++;
     }
   }
   return summary;
 }
 
+/** The exit status of a run that was not interrupted. */
+export function statusOf(
+  files: readonly FileResult[],
+  allowsEmpty: boolean,
+): number {
+  if (files.some(({ error }) => error)) return 2;
+  const isFailure = ({ commands, unread, failsUnread }: FileResult) =>
+    commands.some(hasFailed) || (failsUnread && unread.length > 0);
+  if (files.some(isFailure)) return 1;
+  return allowsEmpty || files.some(({ commands }) => commands.length) ? 0 : 2;
+}
+
 function toCommandReport(result: CommandResult): CommandReport {
-  const { diff: _diff, isInPatch: _isInPatch, unfixed, ...report } = result;
+  const { diff: _, isInPatch: __, isCompared: ___, unfixed, ...report } =
+    result;
   return unfixed
     ? { ...report, reason: `${report.reason}; not fixed: ${unfixed}` }
     : report;
 }
 
-export function toReport(files: readonly FileResult[]): Report {
+export function toReport(files: readonly FileResult[], status: number): Report {
   return {
     version: 1,
+    ok: status === 0,
     summary: summarize(files),
-    files: files.map((file) => ({
+    files: files.map(({ failsUnread: _, ...file }) => ({
       ...file,
       commands: file.commands.map(toCommandReport),
     })),

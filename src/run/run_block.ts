@@ -4,14 +4,29 @@ import { causeOf, RehearseError } from "../errors.ts";
 import { randomMarker } from "../session/marks.ts";
 import { findProgram, runProgram } from "../session/program.ts";
 import { asScratch, requireFolder } from "../session/scratch.ts";
+import type { Environment } from "../session/driver.ts";
+import { shellQuote } from "../session/template.ts";
+import { readText, statOf } from "../text_file.ts";
 import { runResult } from "./outcome.ts";
+import { midwayFailure } from "./scripts.ts";
 import { type CommandResult, resultOf } from "./results.ts";
 import type { Workspace } from "./workspace.ts";
+
+/** A shell's block, made to stop at a failure or to write its status to `note`. The line numbers stay. */
+function watched({ text, shell, scope }: RunStep, note: string): string {
+  const mode = scope.settings["exit-codes"];
+  if (!shell || mode === "ignore") return text;
+  const prefix = mode === "strict"
+    ? "set -e"
+    : shell.onFailure(`echo $? >|${shellQuote(note)}`);
+  return prefix ? `${prefix}; ${text}` : text;
+}
 
 /** Runs a whole block as a program, from a file in the working folder so that its imports resolve there. */
 export async function runBlock(
   step: RunStep,
   workspace: Workspace,
+  variables: Environment,
   signal: AbortSignal,
 ): Promise<CommandResult> {
   const { compat, workdir, timeout } = step.scope.settings;
@@ -21,7 +36,7 @@ export async function runBlock(
     : await workspace.folder();
   const env = {
     PYTHONUNBUFFERED: "1",
-    ...workspace.env,
+    ...variables,
     PWD: cwd,
     ...step.env,
   };
@@ -37,19 +52,23 @@ export async function runBlock(
     );
   }
   const file = asScratch(join(cwd, randomMarker() + step.extension));
+  const note = join(workspace.notesFolder(), randomMarker());
   try {
     try {
-      Deno.writeTextFileSync(file.path, step.text);
+      Deno.writeTextFileSync(file.path, watched(step, note));
     } catch (error) {
       throw new RehearseError(
         `cannot write this block into ${cwd}: ${causeOf(error)}`,
       );
     }
     const argv = [...step.command, file.path];
-    return runResult(
+    const result = runResult(
       step,
       await runProgram(argv, { cwd, env, timeoutMs: timeout * 1000, signal }),
     );
+    return result.status === "passed" && statOf(note)
+      ? { ...result, warning: midwayFailure(readText(note).trim()) }
+      : result;
   } finally {
     await file.remove();
   }

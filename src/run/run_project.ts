@@ -1,9 +1,8 @@
-import { isExample, type Step } from "../document/steps.ts";
+import type { Step } from "../document/steps.ts";
 import { RehearseError } from "../errors.ts";
 import { holdWatchdog } from "../session/watchdog.ts";
 import { runDocument, STOPPED_EARLY } from "./document_run.ts";
 import type { Found } from "./find_files.ts";
-import { headStart, type Stage } from "./head_start.ts";
 import { type Document, loadDocument } from "./load.ts";
 import { type Plan, planFor } from "./plan.ts";
 import type { Project } from "./project.ts";
@@ -26,12 +25,14 @@ export async function tryToLoad(
   { path, fault }: Found,
   project: Project,
 ): Promise<Document | FileResult> {
-  if (fault) return { path, commands: [], error: `${path}: ${fault}` };
+  if (fault) {
+    return { path, commands: [], unread: [], error: `${path}: ${fault}` };
+  }
   try {
     return await loadDocument(path, project);
   } catch (error) {
     if (!(error instanceof RehearseError)) throw error;
-    return { path, commands: [], error: error.message };
+    return { path, commands: [], unread: [], error: error.message };
   }
 }
 
@@ -48,8 +49,6 @@ export async function runProject(
 ): Promise<FileResult[]> {
   const { fix, force = false, jobs, failFast, signal, onStep, onFile } =
     options;
-  const [first] = project.files;
-  let stage: Stage | undefined;
   const stop = new AbortController();
   const interrupt = () => stop.abort();
   const onFailure = failFast ? () => stop.abort(STOPPED_EARLY) : undefined;
@@ -59,11 +58,7 @@ export async function runProject(
     plan: Plan,
   ): Promise<FileResult | undefined> {
     if (stop.signal.aborted) return undefined;
-    if (!document.steps.some(isExample)) {
-      return { path: document.path, commands: [] };
-    }
     const { proposals, ...file } = await runDocument(document, plan, {
-      stage: document.path === first?.path ? stage : undefined,
       signal: stop.signal,
       fix: fix && { force },
       onFailure,
@@ -98,7 +93,6 @@ export async function runProject(
   const release = holdWatchdog();
   try {
     // Later documents are read while those before them run.
-    stage = first && await headStart(first.path, project);
     for (const found of project.files) {
       if (running.size >= (jobs ?? navigator.hardwareConcurrency)) {
         await Promise.race(running);
@@ -116,8 +110,6 @@ export async function runProject(
     await reported;
   } finally {
     signal?.removeEventListener("abort", interrupt);
-    await stage?.sessions.close();
-    await stage?.workspace.discard();
     await release();
   }
   return files;

@@ -2,6 +2,7 @@ import type { CommandStep } from "../document/steps.ts";
 import type { Ending } from "../session/ending.ts";
 import type { Interpreter } from "../session/interpreter.ts";
 import type { Plan } from "./plan.ts";
+import type { Seat } from "./seat.ts";
 
 type Action = Plan["actions"][number];
 
@@ -11,13 +12,14 @@ const MOST_AHEAD = 1024;
 function followsOn(
   step: CommandStep,
   next: Action,
+  seat: Seat,
 ): next is CommandStep {
   if (next.kind !== "command" || next.skipReason) return false;
   const { adapter } = step.transcript;
   return next.transcript.adapter === adapter &&
     next.scope.session === step.scope.session &&
     (next.scope === step.scope || next.scope.requires.length === 0) &&
-    !adapter.tolerance.folderChange?.isAttempted(step.text);
+    !seat.needsCare(next.text);
 }
 
 /**
@@ -25,6 +27,7 @@ function followsOn(
  * those that follow on from it. Returns their endings, the first one last.
  */
 export function sendAhead(
+  seat: Seat,
   interpreter: Interpreter,
   first: CommandStep,
   following: Iterable<Action>,
@@ -35,7 +38,7 @@ export function sendAhead(
   let step = first;
   if (!interpreter.canQueue(first.text)) return endings;
   for (const next of following) {
-    if (!followsOn(step, next) || !interpreter.canQueue(next.text)) break;
+    if (!followsOn(step, next, seat) || !interpreter.canQueue(next.text)) break;
     endings.push(run(step = next));
   }
   return endings.reverse();

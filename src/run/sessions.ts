@@ -1,133 +1,113 @@
 import type { ResolvedAdapter } from "../adapter.ts";
 import type { Settings } from "../config/settings.ts";
 import { adapterOf, type Step } from "../document/steps.ts";
-import type { Server } from "../session/driver.ts";
-import type { Ending } from "../session/ending.ts";
+import { RehearseError } from "../errors.ts";
+import type { Environment, Server } from "../session/driver.ts";
 import { type Interpreter, startInterpreter } from "../session/interpreter.ts";
+import { Seat } from "./seat.ts";
 import type { Workspace } from "./workspace.ts";
 
-interface Live {
-  readonly adapter: ResolvedAdapter;
-  readonly interpreter: Interpreter;
-}
-
-/** Runs a setup or teardown; returns the ending of the first part that fails. */
-export async function runScript(
-  interpreter: Interpreter,
-  adapter: ResolvedAdapter,
-  script: string,
-  settings: Settings,
-): Promise<Ending | undefined> {
-  for (const command of adapter.notation.splitScript(script)) {
-    const ending = await interpreter.run(command, settings.timeout * 1000);
-    const hasFailed = ending.exitCode !== 0 && settings.compat === undefined;
-    if (ending.kind !== "finished" || hasFailed) return ending;
-  }
-}
-
-function keyFor({ name, command }: ResolvedAdapter, session: string): string {
-  return `${name}\0${command[0]}\0${session}`;
-}
-
-/** Names the interpreter that a step runs in; empty if it needs none. */
-export function sessionKeyOf(step: Step): string {
-  const adapter = adapterOf(step);
-  return adapter ? keyFor(adapter, step.scope.session) : "";
-}
-
-/** The interpreters and servers of one document. */
+/** The interpreters of one document, and the server that they share. */
 export class Sessions {
-  readonly #live = new Map<string, Live>();
-  readonly #servers = new Map<string, Server>();
-  /** Started before any step asked for it; undefined if that failed. */
-  #early:
-    | { key: string; started: Promise<Interpreter | undefined> }
-    | undefined;
+  readonly #seats = new Map<string, Seat>();
   readonly #workspace: Workspace;
   readonly #settings: Settings;
+  /** The adapter whose service the page uses, if it uses one. */
+  readonly #client: ResolvedAdapter | undefined;
+  #server: Server | RehearseError | undefined;
 
-  constructor(workspace: Workspace, settings: Settings) {
+  constructor(
+    workspace: Workspace,
+    settings: Settings,
+    client: ResolvedAdapter | undefined,
+  ) {
     this.#workspace = workspace;
     this.#settings = settings;
+    this.#client = client;
   }
 
-  get(key: string): Interpreter | undefined {
-    return this.#live.get(key)?.interpreter;
+  /** Undefined for a step that needs no interpreter. */
+  seatOf(step: Step): Seat | undefined {
+    const adapter = adapterOf(step);
+    if (!adapter) return undefined;
+    const key = `${adapter.name}\0${adapter.command[0]}\0${step.scope.session}`;
+    if (!this.#seats.has(key)) {
+      this.#seats.set(key, new Seat(adapter, this.#workspace));
+    }
+    return this.#seats.get(key);
   }
 
-  /** Sets a shell going, without waiting for its answer. */
-  async startEarly(adapter: ResolvedAdapter): Promise<void> {
-    const place = {
-      cwd: await this.#workspace.folder(),
-      env: this.#workspace.env,
-    };
-    this.#early = {
-      key: keyFor(adapter, ""),
-      started: startInterpreter(adapter, place).catch(() => undefined),
-    };
-  }
-
-  async #takeEarly(key = this.#early?.key): Promise<Interpreter | undefined> {
-    const early = this.#early;
-    if (early?.key !== key) return undefined;
-    this.#early = undefined;
-    return await early?.started;
-  }
-
-  async start(
-    key: string,
-    adapter: ResolvedAdapter,
-    signal?: AbortSignal,
-  ): Promise<Interpreter> {
+  /** The variables for the page's programs, which lead them to its own server and no other. */
+  async environment(): Promise<Environment> {
     const { env } = this.#workspace;
-    const { workdir, postgres: url } = this.#settings;
+    if (!this.#client) return env;
+    const { service, command, withoutService } = this.#client;
+    this.#server ??= await service?.({
+      command,
+      env,
+      url: this.#settings.postgres,
+    }).catch((error) => {
+      if (error instanceof RehearseError) return error;
+      throw error;
+    });
+    const served = this.#server instanceof RehearseError
+      ? withoutService?.(env)
+      : this.#server?.environment(env);
+    return { ...served, ...this.#settings.env, PATH: env.PATH };
+  }
+
+  async start(seat: Seat, signal?: AbortSignal): Promise<Interpreter> {
+    const { adapter } = seat;
+    const { workdir } = this.#settings;
     const cwd =
       adapter.startsInLaunchFolder && (workdir === "auto" || workdir === "here")
         ? Deno.cwd()
         : await this.#workspace.folder();
-    const server = this.#servers.get(adapter.name) ??
-      await adapter.service?.({ command: adapter.command, env, url });
-    if (server) this.#servers.set(adapter.name, server);
-    const interpreter = await this.#takeEarly(key) ??
-      await startInterpreter(adapter, { cwd, env, server, signal });
-    this.#live.set(key, { adapter, interpreter });
-    return interpreter;
-  }
-
-  async end(key: string): Promise<void> {
-    const interpreter = this.get(key);
-    this.#live.delete(key);
-    await interpreter?.close();
+    const env = await this.environment();
+    const server = adapter.service && this.#server;
+    if (server instanceof RehearseError) throw server;
+    return seat.interpreter = await startInterpreter(adapter, {
+      cwd,
+      env,
+      server,
+      signal,
+    });
   }
 
   interrupt(): void {
-    for (const { interpreter } of this.#live.values()) interpreter.interrupt();
+    for (const { interpreter } of this.#seats.values()) {
+      interpreter?.interrupt();
+    }
   }
 
   /** Makes ready for the next block. An interpreter that can forget its state is kept. */
   async restart(losesFolder: boolean): Promise<void> {
     const { workdir, timeout, setup } = this.#settings;
-    for (const [key, { adapter, interpreter }] of this.#live) {
+    for (const [key, seat] of this.#seats) {
+      const { adapter, interpreter, obstacle } = seat;
       const keepsFolder = !losesFolder ||
         (adapter.startsInLaunchFolder && workdir === "auto");
       if (
-        adapter.blockReset && keepsFolder && !Object.hasOwn(setup, adapter.name)
-      ) {
-        await interpreter.run(adapter.blockReset, timeout * 1000);
-      } else await this.end(key);
+        adapter.blockReset && keepsFolder && !obstacle &&
+        !Object.hasOwn(setup, adapter.name)
+      ) await interpreter?.run(adapter.blockReset, timeout * 1000);
+      else {
+        this.#seats.delete(key);
+        await seat.end();
+      }
     }
-    await this.#stopServers();
+    await this.#stopServer();
   }
 
   async close(): Promise<void> {
-    await (await this.#takeEarly())?.close();
-    await Promise.all([...this.#live.keys()].map((key) => this.end(key)));
-    await this.#stopServers();
+    await Promise.all([...this.#seats.values()].map((seat) => seat.end()));
+    await this.#stopServer();
   }
 
-  async #stopServers(): Promise<void> {
-    const servers = [...this.#servers.values()];
-    this.#servers.clear();
-    await Promise.all(servers.map((server) => server.stop()));
+  async #stopServer(): Promise<void> {
+    const server = this.#server;
+    if (server instanceof RehearseError) return;
+    this.#server = undefined;
+    await server?.stop();
   }
 }

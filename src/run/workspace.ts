@@ -49,6 +49,7 @@ export class Workspace {
   readonly #workdir: Plan["workdir"];
   readonly #signal: AbortSignal | undefined;
   #scratch: Scratch | undefined;
+  #notes: Scratch | undefined;
 
   constructor(
     path: string,
@@ -63,10 +64,29 @@ export class Workspace {
     this.#signal = signal;
   }
 
-  /** Why a block that requires these programs is skipped, if it is. */
-  unmetRequirement(programs: readonly string[]): string | undefined {
+  get isScratch(): boolean {
+    return this.#workdir !== "here";
+  }
+
+  /** A private folder in which interpreters leave answers for rehearse. */
+  notesFolder(): string {
+    return (this.#notes ??= scratchFolder()).path;
+  }
+
+  emptyFolder(): string {
+    return Deno.makeTempDirSync({ dir: this.notesFolder() });
+  }
+
+  /** Why a block that requires these programs is skipped, if it is. A live shell gives its own place. */
+  unmetRequirement(
+    programs: readonly string[],
+    { folder, path } = {
+      folder: this.#scratch?.path ?? this.home,
+      path: this.env.PATH,
+    },
+  ): string | undefined {
     const absent = programs.find((name) =>
-      !findProgram(name, this.env, this.#scratch?.path ?? this.home)
+      !findProgram(name, { PATH: path }, folder)
     );
     return absent && `requires ${absent}, which is not installed`;
   }
@@ -98,9 +118,9 @@ export class Workspace {
 
   /** Removes the private folder; the next one starts afresh. */
   async discard(): Promise<void> {
-    const scratch = this.#scratch;
-    this.#scratch = undefined;
-    await scratch?.remove();
+    const folders = [this.#scratch, this.#notes];
+    this.#scratch = this.#notes = undefined;
+    for (const folder of folders) await folder?.remove();
   }
 
   async #copyHome(target: string): Promise<void> {
