@@ -60,9 +60,9 @@ export function shellConduct(dialect: Dialect, hasErrorTrap: boolean): Conduct {
     toleranceAfter,
     shell: {
       aside: (script, file) =>
-        `{ ${SAVE}; ( ${script} ) >|${
+        `${SAVE}; ( ${script} ) >|${
           shellQuote(file)
-        } || \\:; ${RESTORE}; } 2>/dev/null`,
+        } 2>/dev/null || \:; ${RESTORE}`,
       leavingNested: (command, folder) =>
         CLOSES_SHELL.test(command)
           ? command.replace(
