@@ -12,17 +12,17 @@
  * @module
  */
 
-export type { Adapter } from "./src/adapter.ts";
-export { check, type CheckOptions } from "./src/run/check.ts";
+export type { Adapter } from "./src/adapter/adapter.ts";
+export { check, type CheckOptions } from "./src/app/check.ts";
 export type {
   CommandReport,
   FileReport,
   Report,
-} from "./src/run/report_data.ts";
-export type { RunResult } from "./src/session/ending.ts";
+} from "./src/model/report_data.ts";
+export type { RunResult } from "./src/model/ending.ts";
 export {
   openSession,
   type RunOptions,
   type Session,
   type SessionOptions,
-} from "./src/session/open_session.ts";
+} from "./src/app/open_session.ts";

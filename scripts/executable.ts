@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from "node:path";
-import { statOf } from "../src/text_file.ts";
+import { statOf } from "../src/os/text_file.ts";
 import { DENO, fail, ROOT, run, succeeds } from "./shell.ts";
 
 /** The last Deno that can serve as its own runtime, and so compile with no download. */

@@ -1,5 +1,5 @@
 /** Formatting, lint and types, for every language in the repository. */
-import { findProgram } from "../src/session/program.ts";
+import { findProgram } from "../src/os/program.ts";
 import { install, needs, tryToInstall } from "./prerequisites.ts";
 import { DENO, fail, run } from "./shell.ts";
 
@@ -11,7 +11,7 @@ const SHELL_SCRIPTS = [
   "integrations/pre_commit.sh",
   "shells/bash.init.bash",
   "shells/sh.init.sh",
-  "src/session/watchdog.sh",
+  "src/os/watchdog.sh",
 ];
 const PYTHON = ["integrations", "shells/python"];
 
@@ -53,7 +53,7 @@ if (absent.length === 0) {
   await run([
     "sh",
     "-c",
-    "actionlint .github/workflows/*.yml src/init/workflow.yaml",
+    "actionlint .github/workflows/*.yml src/app/init/workflow.yaml",
   ]);
   await run(["ruff", "check", "--quiet", ...PYTHON]);
   await run(["ruff", "format", "--quiet", "--check", ...PYTHON]);

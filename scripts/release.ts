@@ -5,7 +5,7 @@
 import { createHash } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { runHelper } from "../src/session/program.ts";
+import { runHelper } from "../src/os/program.ts";
 import { shellQuote } from "../src/session/template.ts";
 import { buildExecutable, CURRENT_RUNTIME } from "./executable.ts";
 import { DENO, ROOT, run } from "./shell.ts";

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import script from "./bash.init.bash" with { type: "text" };
-import type { ResolvedAdapter } from "../src/adapter.ts";
+import type { ResolvedAdapter } from "../src/adapter/adapter.ts";
 import { fillSentinel, shellQuote } from "../src/session/template.ts";
 import { shellSyntax } from "./posix/grammar.ts";
 import {

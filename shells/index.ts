@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { ResolvedAdapter } from "../src/adapter.ts";
+import type { ResolvedAdapter } from "../src/adapter/adapter.ts";
 import { bash } from "./bash.ts";
 import { psql } from "./psql.ts";
 import { python } from "./python.ts";

@@ -1,4 +1,4 @@
-import type { ResolvedAdapter } from "../src/adapter.ts";
+import type { ResolvedAdapter } from "../src/adapter/adapter.ts";
 import { INSTALL_ADVICE } from "./psql/advice.ts";
 import { psqlConduct } from "./psql/conduct.ts";
 import { psqlNotation, psqlPrompts, SQL_FENCE } from "./psql/notation.ts";

@@ -1,8 +1,8 @@
 import source from "./python/driver.py" with { type: "text" };
-import type { ResolvedAdapter } from "../src/adapter.ts";
-import { leftOpen, promptPattern } from "../src/document/notation.ts";
+import type { ResolvedAdapter } from "../src/adapter/adapter.ts";
+import { leftOpen, promptPattern } from "../src/adapter/notation.ts";
 import type { Driver } from "../src/session/driver.ts";
-import { without } from "../src/session/environment.ts";
+import { without } from "../src/os/environment.ts";
 import { templateDriver } from "../src/session/template.ts";
 import { pythonConduct } from "./python/conduct.ts";
 import { pythonNotation } from "./python/notation.ts";

@@ -1,6 +1,6 @@
 import script from "./sh.init.sh" with { type: "text" };
-import type { ResolvedAdapter } from "../src/adapter.ts";
-import { withOddVariables } from "../src/session/environment.ts";
+import type { ResolvedAdapter } from "../src/adapter/adapter.ts";
+import { withOddVariables } from "../src/os/environment.ts";
 import { fillSentinel, shellQuote } from "../src/session/template.ts";
 import { shellNotation, withGreedyContinuation } from "./posix/notation.ts";
 import {

@@ -1,5 +1,5 @@
 import script from "./zsh.init.zsh" with { type: "text" };
-import type { ResolvedAdapter } from "../src/adapter.ts";
+import type { ResolvedAdapter } from "../src/adapter/adapter.ts";
 import { fillSentinel } from "../src/session/template.ts";
 import {
   dollarQuote,

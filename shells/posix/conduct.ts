@@ -1,4 +1,4 @@
-import type { Conduct, FolderChange } from "../../src/adapter.ts";
+import type { Conduct, FolderChange } from "../../src/adapter/adapter.ts";
 import { shellQuote } from "../../src/session/template.ts";
 import { type Call, callsIn } from "./grammar.ts";
 import type { Dialect } from "./lexer.ts";

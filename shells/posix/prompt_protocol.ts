@@ -1,5 +1,5 @@
-import type { ResolvedAdapter } from "../../src/adapter.ts";
-import { leftOpen } from "../../src/document/notation.ts";
+import type { ResolvedAdapter } from "../../src/adapter/adapter.ts";
+import { leftOpen } from "../../src/adapter/notation.ts";
 import type {
   Dialogue,
   Environment,
@@ -8,7 +8,7 @@ import type {
   Protocol,
   Reply,
 } from "../../src/session/driver.ts";
-import { without } from "../../src/session/environment.ts";
+import { without } from "../../src/os/environment.ts";
 import { exitCodeOf, fillSend } from "../../src/session/template.ts";
 import { shellSyntax } from "./grammar.ts";
 import type { Dialect } from "./lexer.ts";

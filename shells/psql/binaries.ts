@@ -1,11 +1,7 @@
 import { dirname, join } from "node:path";
-import { RehearseError } from "../../src/errors.ts";
+import { RehearseError } from "../../src/model/errors.ts";
 import type { Environment } from "../../src/session/driver.ts";
-import {
-  findProgram,
-  isExecutable,
-  runHelper,
-} from "../../src/session/program.ts";
+import { findProgram, isExecutable, runHelper } from "../../src/os/program.ts";
 import { INSTALL_ADVICE } from "./advice.ts";
 
 /** Where Debian, Red Hat and Homebrew keep versions that are not on PATH. */

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { dirname, join } from "node:path";
-import { RehearseError } from "../../src/errors.ts";
+import { RehearseError } from "../../src/model/errors.ts";
 import type { Environment } from "../../src/session/driver.ts";
-import { runHelper, runProgram } from "../../src/session/program.ts";
-import { asScratch } from "../../src/session/scratch.ts";
-import { statOf } from "../../src/text_file.ts";
+import { runHelper, runProgram } from "../../src/os/program.ts";
+import { asScratch } from "../../src/os/scratch.ts";
+import { statOf } from "../../src/os/text_file.ts";
 
 /** Who runs the server, when that is not us: PostgreSQL refuses to run as root. */
 export interface Owner {

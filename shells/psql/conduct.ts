@@ -1,4 +1,4 @@
-import type { Conduct } from "../../src/adapter.ts";
+import type { Conduct } from "../../src/adapter/adapter.ts";
 
 export const psqlConduct: Conduct = {
   folderChanges: (command) => /^\s*\\cd\b/m.test(command) ? [{}] : [],

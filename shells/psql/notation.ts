@@ -6,7 +6,7 @@ import {
   type Prompt,
   promptPattern,
   type TypedCommand,
-} from "../../src/document/notation.ts";
+} from "../../src/adapter/notation.ts";
 import { END_OF_DATA, scanSql, type SqlScanner } from "./scanner.ts";
 
 export const SQL_FENCE = /^(sql|psql|pgsql|plpgsql|postgres(ql)?)(-console)?$/;

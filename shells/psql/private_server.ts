@@ -1,11 +1,11 @@
 import { Buffer } from "node:buffer";
 import { dirname, join } from "node:path";
-import { RehearseError } from "../../src/errors.ts";
+import { RehearseError } from "../../src/model/errors.ts";
 import type { Server, ServiceContext } from "../../src/session/driver.ts";
-import { isExecutable } from "../../src/session/program.ts";
-import { scratchFolder } from "../../src/session/scratch.ts";
-import { startOnPipes, type Transport } from "../../src/session/transport.ts";
-import { within } from "../../src/session/wait.ts";
+import { isExecutable } from "../../src/os/program.ts";
+import { scratchFolder } from "../../src/os/scratch.ts";
+import { startOnPipes, type Transport } from "../../src/os/transport.ts";
+import { within } from "../../src/os/wait.ts";
 import { cancelQueries, findServerFolder } from "./binaries.ts";
 import { createCluster } from "./cluster.ts";
 import { connectionVariables, withoutPgSettings } from "./environment.ts";

@@ -1,4 +1,4 @@
-import { leftOpen } from "../../src/document/notation.ts";
+import { leftOpen } from "../../src/adapter/notation.ts";
 import type {
   Dialogue,
   LaunchContext,

@@ -1,4 +1,4 @@
-import type { Conduct } from "../../src/adapter.ts";
+import type { Conduct } from "../../src/adapter/adapter.ts";
 
 const CALLS_CHDIR = /^[^#'"\n]*(?:(['"]).*?\1[^#'"\n]*?){0,9}?\bchdir\(/m;
 /** In a definition it does not run yet, and `with` comes back by itself. */

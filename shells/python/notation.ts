@@ -5,7 +5,7 @@ import {
   type Notation,
   promptPattern,
   type TypedCommand,
-} from "../../src/document/notation.ts";
+} from "../../src/adapter/notation.ts";
 import { flagsOf } from "./flags.ts";
 import { Scanner } from "./scanner.ts";
 

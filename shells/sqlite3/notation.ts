@@ -5,7 +5,7 @@ import {
   type Notation,
   promptPattern,
   type TypedCommand,
-} from "../../src/document/notation.ts";
+} from "../../src/adapter/notation.ts";
 import { statementsOf } from "../sql/statements.ts";
 import { scanSqlite } from "./scanner.ts";
 

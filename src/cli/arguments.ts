@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
-import { unknownName } from "../config/nearest.ts";
-import { RehearseError } from "../errors.ts";
+import { unknownName } from "../model/nearest.ts";
+import { RehearseError } from "../model/errors.ts";
 
 const SWITCHES = [
   "fix",

@@ -4,11 +4,11 @@ import {
   prettySummary,
 } from "../report/pretty.ts";
 import { headOf } from "../report/text.ts";
-import type { Project } from "../run/project.ts";
-import { type FileResult, statusOf } from "../run/results.ts";
-import { runProject } from "../run/run_project.ts";
-import { INTERRUPTED } from "../session/ending.ts";
-import { holdWatchdog } from "../session/watchdog.ts";
+import type { Project } from "../app/project.ts";
+import { type FileResult, statusOf } from "../report/results.ts";
+import { runProject } from "../app/run_project.ts";
+import { INTERRUPTED } from "../model/ending.ts";
+import { holdWatchdog } from "../os/watchdog.ts";
 import type { Invocation } from "./arguments.ts";
 import { exitWhenStdoutCloses } from "./closed_stdout.ts";
 import {

@@ -1,6 +1,6 @@
-import { causeOf, RehearseError } from "../errors.ts";
-import { openProject } from "../run/project.ts";
-import { VERSION } from "../version.ts";
+import { causeOf, RehearseError } from "../model/errors.ts";
+import { openProject } from "../app/project.ts";
+import { VERSION } from "../model/version.ts";
 import { parseArguments } from "./arguments.ts";
 import { checkCommand } from "./check_command.ts";
 import { HELP } from "./help.ts";

@@ -1,7 +1,7 @@
-import type { Unread } from "../document/steps.ts";
+import type { Unread } from "../read/steps.ts";
 import { plural } from "../report/text.ts";
-import { findFiles } from "../run/find_files.ts";
-import { statOf } from "../text_file.ts";
+import { findFiles } from "../app/find_files.ts";
+import { statOf } from "../os/text_file.ts";
 import type { Invocation } from "./arguments.ts";
 import { printError } from "./output.ts";
 

@@ -1,5 +1,5 @@
-import { RehearseError } from "../errors.ts";
-import { SCAFFOLDING } from "../init/scaffold.ts";
+import { RehearseError } from "../model/errors.ts";
+import { SCAFFOLDING } from "../app/init/scaffold.ts";
 import { print, printError } from "./output.ts";
 
 const NEXT_STEPS = [

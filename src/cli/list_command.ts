@@ -1,5 +1,5 @@
-import { adapterOf } from "../document/steps.ts";
-import { RehearseError } from "../errors.ts";
+import { adapterOf } from "../read/steps.ts";
+import { RehearseError } from "../model/errors.ts";
 import { toJson } from "../report/json.ts";
 import {
   listed,
@@ -8,9 +8,9 @@ import {
   listedStart,
   prettyListing,
 } from "../report/listing.ts";
-import type { Document } from "../run/load.ts";
-import type { Project } from "../run/project.ts";
-import { tryToLoad } from "../run/run_project.ts";
+import type { Document } from "../app/load.ts";
+import type { Project } from "../app/project.ts";
+import { tryToLoad } from "../app/run_project.ts";
 import { Workspace } from "../run/workspace.ts";
 import type { Invocation } from "./arguments.ts";
 import { planFor } from "../run/plan.ts";

@@ -1,4 +1,4 @@
-import type { Step } from "../document/steps.ts";
+import type { Step } from "../read/steps.ts";
 import { displayWidth } from "../match/terminal.ts";
 import { headOf, oneLine } from "../report/text.ts";
 import { print, write } from "./output.ts";

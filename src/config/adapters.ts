@@ -1,10 +1,10 @@
 import { adapterForShell, BUILT_INS } from "../../shells/index.ts";
-import type { Adapter, ResolvedAdapter } from "../adapter.ts";
-import { promptPattern } from "../document/notation.ts";
-import { plainNotation } from "../document/plain_notation.ts";
-import { RehearseError } from "../errors.ts";
+import type { Adapter, ResolvedAdapter } from "../adapter/adapter.ts";
+import { promptPattern } from "../adapter/notation.ts";
+import { plainNotation } from "../adapter/plain_notation.ts";
+import { RehearseError } from "../model/errors.ts";
 import { templateDriver } from "../session/template.ts";
-import { unknownName } from "./nearest.ts";
+import { unknownName } from "../model/nearest.ts";
 import { ADAPTER_SCHEMA, type Locate, validate } from "./schema.ts";
 import { anchored, type Settings, settingsFrom } from "./settings.ts";
 

@@ -1,5 +1,5 @@
 import { dirname, join, relative, resolve } from "node:path";
-import { readText, statOf } from "../text_file.ts";
+import { readText, statOf } from "../os/text_file.ts";
 import { type Layer, toLayer } from "./layer.ts";
 import { PROJECT_SCHEMA } from "./schema.ts";
 

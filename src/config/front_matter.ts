@@ -1,7 +1,7 @@
 import { dirname, resolve } from "node:path";
-import { RehearseError } from "../errors.ts";
+import { RehearseError } from "../model/errors.ts";
 import { type Layer, toLayer } from "./layer.ts";
-import { editDistance } from "./nearest.ts";
+import { editDistance } from "../model/nearest.ts";
 import { DOCUMENT_SCHEMA, isMapping } from "./schema.ts";
 
 const KEY = "rehearse";

@@ -1,4 +1,4 @@
-import type { Options } from "./options.ts";
+import type { Options } from "../model/options.ts";
 import { type Locate, type Schema, validate } from "./schema.ts";
 import { anchored } from "./settings.ts";
 

@@ -1,8 +1,8 @@
 import * as v from "valibot";
-import type { Adapter } from "../adapter.ts";
-import { RehearseError } from "../errors.ts";
-import { unknownName } from "./nearest.ts";
-import type { DocumentOptions, Options } from "./options.ts";
+import type { Adapter } from "../adapter/adapter.ts";
+import { RehearseError } from "../model/errors.ts";
+import { unknownName } from "../model/nearest.ts";
+import type { DocumentOptions, Options } from "../model/options.ts";
 
 export type Schema<Output> = v.GenericSchema<unknown, Output>;
 

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { DEFAULT_SHELL } from "../../shells/index.ts";
-import type { DocumentOptions } from "./options.ts";
+import type { DocumentOptions } from "../model/options.ts";
 
 type Unset = "cwd" | "postgres" | "compat" | "prompt" | "cont";
 

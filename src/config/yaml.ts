@@ -1,5 +1,5 @@
 import { isMap, isNode, isSeq, LineCounter, parseDocument } from "yaml";
-import { causeOf, RehearseError } from "../errors.ts";
+import { causeOf, RehearseError } from "../model/errors.ts";
 import type { KeyPath, Locate } from "./schema.ts";
 
 export interface Yaml {

@@ -1,6 +1,6 @@
-import type { Fence } from "../document/blocks.ts";
-import type { Source } from "../document/source.ts";
-import type { CommandStep } from "../document/steps.ts";
+import type { Fence } from "../formats/markdown.ts";
+import type { Source } from "../model/source.ts";
+import type { CommandStep } from "../read/steps.ts";
 import type { Proposal } from "./proposal.ts";
 
 /** What the containers of a block put before each of its lines. */

@@ -1,13 +1,13 @@
 import { relative } from "node:path";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
-import { RehearseError } from "../errors.ts";
-import type { Document } from "../run/load.ts";
-import type { CommandResult, FileResult } from "../run/results.ts";
-import { realPathOf } from "../text_file.ts";
+import { RehearseError } from "../model/errors.ts";
+import type { Document } from "../app/load.ts";
+import type { CommandResult, FileResult } from "../report/results.ts";
+import { realPathOf } from "../os/text_file.ts";
 import { applyProposals } from "./edits.ts";
 import type { Proposal } from "./proposal.ts";
 import { soundProposals } from "./verify.ts";
-import { replaceText } from "./write.ts";
+import { replaceText } from "../os/replace_text.ts";
 
 const OTHER_FORMAT = /\.(pyi?|re?st|adoc|asciidoc|asc)$/i;
 

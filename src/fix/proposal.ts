@@ -1,5 +1,5 @@
-import { afterPrompt } from "../document/notation.ts";
-import type { CommandStep } from "../document/steps.ts";
+import { afterPrompt } from "../adapter/notation.ts";
+import type { CommandStep } from "../read/steps.ts";
 import { type Change, MOST_ALIGNED_LINES } from "../match/changes.ts";
 import type { MatchRules } from "../match/compare.ts";
 import { hasControlCharacters } from "../match/terminal.ts";

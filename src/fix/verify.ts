@@ -1,9 +1,9 @@
-import { readCommands } from "../document/commands.ts";
-import { blocksOf, readSteps } from "../document/read.ts";
-import { splitSource } from "../document/source.ts";
-import { adapterNameOf, type Step } from "../document/steps.ts";
+import { readCommands } from "../read/commands.ts";
+import { blocksOf, readSteps } from "../read/read.ts";
+import { splitSource } from "../model/source.ts";
+import { adapterNameOf, type Step } from "../read/steps.ts";
 import { judge } from "../match/verdict.ts";
-import type { Document } from "../run/load.ts";
+import type { Document } from "../app/load.ts";
 import { applyProposals } from "./edits.ts";
 import type { Proposal } from "./proposal.ts";
 

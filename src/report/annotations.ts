@@ -1,9 +1,5 @@
 import { relative } from "node:path";
-import {
-  type CommandResult,
-  type FileResult,
-  hasFailed,
-} from "../run/results.ts";
+import { type CommandResult, type FileResult, hasFailed } from "./results.ts";
 import { failureLines } from "./failure.ts";
 import { painter, printable } from "./text.ts";
 

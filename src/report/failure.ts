@@ -1,5 +1,5 @@
 import type { Change } from "../match/changes.ts";
-import type { CommandResult, DiffLine } from "../run/results.ts";
+import type { CommandResult, DiffLine } from "./results.ts";
 import { escaped, type Paint, plural, printable, revealed } from "./text.ts";
 
 const WIDEST_LINE = 200;

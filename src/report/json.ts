@@ -1,4 +1,4 @@
-import { type FileResult, toReport } from "../run/results.ts";
+import { type FileResult, toReport } from "./results.ts";
 
 /** Legal in JSON, but a terminal or the GitHub Actions runner would act on them. */
 const ACTIVE = /[\x7f-\x9f\u2028\u2029]|(?<=##)\[/g;

@@ -1,4 +1,4 @@
-import type { CommandResult, FileResult } from "../run/results.ts";
+import type { CommandResult, FileResult } from "./results.ts";
 import { failureLines } from "./failure.ts";
 import { headOf, painter, printable } from "./text.ts";
 

@@ -1,11 +1,11 @@
-import type { ResolvedAdapter } from "../adapter.ts";
+import type { ResolvedAdapter } from "../adapter/adapter.ts";
 import type { Settings } from "../config/settings.ts";
 import {
   adapterNameOf,
   isExample,
   type Step,
   type Unread,
-} from "../document/steps.ts";
+} from "../read/steps.ts";
 import { risksOf } from "./risks.ts";
 import { oneLine, type Paint, plural, printable } from "./text.ts";
 

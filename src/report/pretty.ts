@@ -1,11 +1,11 @@
-import type { Summary } from "../run/report_data.ts";
+import type { Summary } from "../model/report_data.ts";
 import {
   type CommandResult,
   type FileResult,
   hasFailed,
   statusOf,
   summarize,
-} from "../run/results.ts";
+} from "./results.ts";
 import { failureLines } from "./failure.ts";
 import { headOf, oneLine, type Paint, plural } from "./text.ts";
 

@@ -6,7 +6,11 @@ import {
 import type { Missing } from "../match/tolerance.ts";
 import { commentsStart, judge } from "../match/verdict.ts";
 import type { Mismatch } from "./outcome.ts";
-import { clipped, type CommandResult, type DiffLine } from "./results.ts";
+import {
+  clipped,
+  type CommandResult,
+  type DiffLine,
+} from "../report/results.ts";
 
 /** A mismatch, explained. */
 export interface Diagnosis {

@@ -4,12 +4,12 @@ import {
   isExample,
   type ScriptStep,
   type Step,
-} from "../document/steps.ts";
-import { RehearseError } from "../errors.ts";
+} from "../read/steps.ts";
+import { RehearseError } from "../model/errors.ts";
 import type { Proposal } from "../fix/proposal.ts";
-import { type Ending, INTERRUPTED } from "../session/ending.ts";
+import { type Ending, INTERRUPTED } from "../model/ending.ts";
 import type { Interpreter } from "../session/interpreter.ts";
-import type { Document } from "./load.ts";
+import type { Document } from "../app/load.ts";
 import { shownStatus } from "../match/verdict.ts";
 import { isGap } from "../match/wildcards.ts";
 import { type Mismatch, outcomeOf, uncompared } from "./outcome.ts";
@@ -19,7 +19,7 @@ import {
   type FileResult,
   hasFailed,
   resultOf,
-} from "./results.ts";
+} from "../report/results.ts";
 import { runBlock } from "./run_block.ts";
 import { actionsAfter, sendAhead } from "./send_ahead.ts";
 import { runScript } from "./scripts.ts";

@@ -1,5 +1,5 @@
 import { basename, resolve } from "node:path";
-import type { Conduct, FolderChange } from "../adapter.ts";
+import type { Conduct, FolderChange } from "../adapter/adapter.ts";
 
 /** What a shell says of its place. */
 export interface Whereabouts {

@@ -1,4 +1,4 @@
-import type { CommandStep, RunStep } from "../document/steps.ts";
+import type { CommandStep, RunStep } from "../read/steps.ts";
 import { type MatchRules, outputLines } from "../match/compare.ts";
 import { render } from "../match/terminal.ts";
 import {
@@ -9,8 +9,8 @@ import {
 } from "../match/verdict.ts";
 import { SlowPatternError } from "../match/user_pattern.ts";
 import { isGap } from "../match/wildcards.ts";
-import type { Ending } from "../session/ending.ts";
-import { clipped, type CommandResult, resultOf } from "./results.ts";
+import type { Ending } from "../model/ending.ts";
+import { clipped, type CommandResult, resultOf } from "../report/results.ts";
 
 /** A command that ran to its end and did not do what its page shows. */
 export interface Mismatch {

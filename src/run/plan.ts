@@ -5,7 +5,7 @@ import {
   type Scope,
   type ScriptStep,
   type Step,
-} from "../document/steps.ts";
+} from "../read/steps.ts";
 
 /** Ends every interpreter, and perhaps empties the working folder. */
 export interface Restart {

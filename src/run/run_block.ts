@@ -1,15 +1,15 @@
 import { join } from "node:path";
-import type { RunStep } from "../document/steps.ts";
-import { causeOf, RehearseError } from "../errors.ts";
+import type { RunStep } from "../read/steps.ts";
+import { causeOf, RehearseError } from "../model/errors.ts";
 import { randomMarker } from "../session/marks.ts";
-import { findProgram, runProgram } from "../session/program.ts";
-import { asScratch, requireFolder } from "../session/scratch.ts";
+import { findProgram, runProgram } from "../os/program.ts";
+import { asScratch, requireFolder } from "../os/scratch.ts";
 import type { Environment } from "../session/driver.ts";
 import { shellQuote } from "../session/template.ts";
-import { readText, statOf } from "../text_file.ts";
+import { readText, statOf } from "../os/text_file.ts";
 import { runResult } from "./outcome.ts";
 import { midwayFailure } from "./scripts.ts";
-import { type CommandResult, resultOf } from "./results.ts";
+import { type CommandResult, resultOf } from "../report/results.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** A shell's block, made to stop at a failure or to write its status to `note`. The line numbers stay. */

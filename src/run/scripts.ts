@@ -1,5 +1,5 @@
 import type { Settings } from "../config/settings.ts";
-import type { Ending } from "../session/ending.ts";
+import type { Ending } from "../model/ending.ts";
 import type { Interpreter } from "../session/interpreter.ts";
 import type { Seat } from "./seat.ts";
 

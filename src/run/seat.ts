@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import type { FolderChange, ResolvedAdapter } from "../adapter.ts";
-import type { Step } from "../document/steps.ts";
-import type { Ending } from "../session/ending.ts";
+import type { FolderChange, ResolvedAdapter } from "../adapter/adapter.ts";
+import type { Step } from "../read/steps.ts";
+import type { Ending } from "../model/ending.ts";
 import type { Interpreter } from "../session/interpreter.ts";
 import { randomMarker } from "../session/marks.ts";
-import { statOf } from "../text_file.ts";
+import { statOf } from "../os/text_file.ts";
 import { hasFailed, leadsNowhere, type Whereabouts } from "./folders.ts";
 import type { Workspace } from "./workspace.ts";
 

@@ -1,5 +1,5 @@
-import type { CommandStep } from "../document/steps.ts";
-import type { Ending } from "../session/ending.ts";
+import type { CommandStep } from "../read/steps.ts";
+import type { Ending } from "../model/ending.ts";
 import type { Interpreter } from "../session/interpreter.ts";
 import type { Plan } from "./plan.ts";
 import type { Seat } from "./seat.ts";

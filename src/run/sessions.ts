@@ -1,7 +1,7 @@
-import type { ResolvedAdapter } from "../adapter.ts";
+import type { ResolvedAdapter } from "../adapter/adapter.ts";
 import type { Settings } from "../config/settings.ts";
-import { adapterOf, type Step } from "../document/steps.ts";
-import { RehearseError } from "../errors.ts";
+import { adapterOf, type Step } from "../read/steps.ts";
+import { RehearseError } from "../model/errors.ts";
 import type { Environment, Server } from "../session/driver.ts";
 import { type Interpreter, startInterpreter } from "../session/interpreter.ts";
 import { Seat } from "./seat.ts";

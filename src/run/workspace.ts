@@ -1,17 +1,10 @@
 import { dirname, relative, resolve } from "node:path";
 import type { Settings } from "../config/settings.ts";
-import { causeOf, RehearseError } from "../errors.ts";
+import { causeOf, RehearseError } from "../model/errors.ts";
 import type { Environment } from "../session/driver.ts";
-import {
-  inheritedEnvironment,
-  neutralEnvironment,
-} from "../session/environment.ts";
-import { findProgram, runProgram } from "../session/program.ts";
-import {
-  requireFolder,
-  type Scratch,
-  scratchFolder,
-} from "../session/scratch.ts";
+import { inheritedEnvironment, neutralEnvironment } from "../os/environment.ts";
+import { findProgram, runProgram } from "../os/program.ts";
+import { requireFolder, type Scratch, scratchFolder } from "../os/scratch.ts";
 import type { Plan } from "./plan.ts";
 
 function environmentFor(

@@ -1,4 +1,4 @@
-import type { ResolvedAdapter } from "../adapter.ts";
+import type { ResolvedAdapter } from "../adapter/adapter.ts";
 
 export type Environment = Readonly<Record<string, string>>;
 

@@ -8,10 +8,10 @@ import {
   OutputBuffer,
   OVER_LIMIT,
   timedOutAfter,
-} from "./ending.ts";
+} from "../model/ending.ts";
 import { MarkScanner } from "./marks.ts";
-import type { Transport } from "./transport.ts";
-import { delay, within } from "./wait.ts";
+import type { Transport } from "../os/transport.ts";
+import { delay, within } from "../os/wait.ts";
 
 interface Job {
   dialogue: Dialogue<Reply>;

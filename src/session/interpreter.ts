@@ -1,12 +1,12 @@
-import type { ResolvedAdapter } from "../adapter.ts";
-import { RehearseError } from "../errors.ts";
+import type { ResolvedAdapter } from "../adapter/adapter.ts";
+import { RehearseError } from "../model/errors.ts";
 import type { Dialogue, Protocol, Reply, Server } from "./driver.ts";
-import type { Ending } from "./ending.ts";
+import type { Ending } from "../model/ending.ts";
 import { Engine, followedBy } from "./engine.ts";
 import { randomMarker } from "./marks.ts";
-import { findProgram } from "./program.ts";
-import { type Scratch, scratchFolder } from "./scratch.ts";
-import { type ProcessOptions, startOnPipes } from "./transport.ts";
+import { findProgram } from "../os/program.ts";
+import { type Scratch, scratchFolder } from "../os/scratch.ts";
+import { type ProcessOptions, startOnPipes } from "../os/transport.ts";
 
 /** A live interpreter. */
 export interface Interpreter {

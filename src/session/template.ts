@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import type { ResolvedAdapter } from "../adapter.ts";
+import type { ResolvedAdapter } from "../adapter/adapter.ts";
 import type { Dialogue, LaunchContext, Protocol } from "./driver.ts";
 
 /** Quotes text as one word for a POSIX shell. */

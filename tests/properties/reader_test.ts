@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { resolveAdapters } from "../../src/config/adapters.ts";
 import { settingsFrom } from "../../src/config/settings.ts";
-import { blocksOf, readSteps } from "../../src/document/read.ts";
-import { splitSource } from "../../src/document/source.ts";
+import { blocksOf, readSteps } from "../../src/read/read.ts";
+import { splitSource } from "../../src/model/source.ts";
 import { holds, textOf } from "../support/properties.ts";
 
 const PIECES = [

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { relative } from "node:path";
-import { findFiles } from "../../src/run/find_files.ts";
+import { findFiles } from "../../src/app/find_files.ts";
 import { Sandbox, shell } from "../support/sandbox.ts";
 
 function walk(box, pattern) {

@@ -1,0 +1,58 @@
+import { dirname } from "node:path";
+import configText from "./rehearse.yaml" with { type: "text" };
+import workflowText from "./workflow.yaml" with { type: "text" };
+import { nearestConfig } from "../../config/config_file.ts";
+import { causeOf, RehearseError } from "../../model/errors.ts";
+import { replaceText } from "../../os/replace_text.ts";
+import { readText, statOf } from "../../os/text_file.ts";
+import { withHook } from "./pre_commit.ts";
+
+export interface Scaffolded {
+  readonly path: string;
+  readonly action: "created" | "updated" | "kept";
+}
+
+const WORKFLOWS = [
+  ".github/workflows/rehearse.yml",
+  ".github/workflows/rehearse.yaml",
+];
+const PRE_COMMIT = ".pre-commit-config.yaml";
+
+/** Writes the first of these paths, unless one of them exists. */
+function create(paths: readonly string[], text: string): Scaffolded {
+  const existing = paths.find(statOf);
+  if (existing) return { path: existing, action: "kept" };
+  const [path] = paths;
+  try {
+    Deno.mkdirSync(dirname(path), { recursive: true });
+    Deno.writeTextFileSync(path, text, { createNew: true });
+  } catch (error) {
+    throw new RehearseError(
+      `${path}: cannot write the file: ${causeOf(error)}`,
+    );
+  }
+  return { path, action: "created" };
+}
+
+async function addHook(): Promise<Scaffolded> {
+  const path = PRE_COMMIT;
+  if (!statOf(path)) return create([path], withHook("", path));
+  const before = readText(path);
+  const after = withHook(before, path);
+  if (after === before) return { path, action: "kept" };
+  if (await replaceText(path, before, after)) {
+    return { path, action: "updated" };
+  }
+  throw new RehearseError(
+    `${path}: the file changed on disk; run --init again`,
+  );
+}
+
+/** The steps of `--init`, in the current folder. One may fail without the others. */
+export const SCAFFOLDING: readonly (() => Scaffolded | Promise<Scaffolded>)[] =
+  [
+    // A new config would hide one in a folder above.
+    () => create([nearestConfig(Deno.cwd()) ?? "rehearse.yaml"], configText),
+    () => create(WORKFLOWS, workflowText),
+    addHook,
+  ];

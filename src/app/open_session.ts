@@ -1,0 +1,93 @@
+import { resolve } from "node:path";
+import type { Adapter } from "../adapter/adapter.ts";
+import { resolveOneAdapter } from "../config/adapters.ts";
+import { RehearseError } from "../model/errors.ts";
+import type { RunResult } from "../model/ending.ts";
+import { neutralEnvironment } from "../os/environment.ts";
+import { startInterpreter } from "../session/interpreter.ts";
+import { requireFolder } from "../os/scratch.ts";
+
+/** Options for {@linkcode openSession}. */
+export interface SessionOptions {
+  /** The folder to start in. Default: the current one. */
+  readonly cwd?: string;
+  /** Variables added to the inherited environment. */
+  readonly env?: Readonly<Record<string, string>>;
+  /** For psql: a server on which to make a scratch database, in place of a private server. */
+  readonly postgres?: string;
+}
+
+/** Options for {@linkcode Session.run}. */
+export interface RunOptions {
+  /** The command is interrupted after this long. Default: 30,000. */
+  readonly timeoutMs?: number;
+  /** Interrupts the command; `run` then rejects with the signal's reason. */
+  readonly signal?: AbortSignal;
+}
+
+/** A live interpreter that keeps its state from one command to the next. */
+export interface Session extends AsyncDisposable {
+  /** Runs one command. Calls that overlap run in the order made. */
+  run(command: string, options?: RunOptions): Promise<RunResult>;
+  /** Ends the interpreter and all that it started. */
+  close(): Promise<void>;
+}
+
+/**
+ * Starts an interpreter: `bash`, `zsh`, `sh`, `python`, `psql`, or one that an
+ * {@linkcode Adapter} describes. Rejects if it is missing or does not answer.
+ *
+ * ```ts
+ * await using shell = await openSession("bash");
+ * await shell.run("name=world");
+ * const { output } = await shell.run('echo "hello, $name"');
+ * ```
+ */
+export async function openSession(
+  adapter: string | Adapter,
+  options: SessionOptions = {},
+): Promise<Session> {
+  const resolved = resolveOneAdapter(adapter);
+  const cwd = requireFolder(resolve(options.cwd ?? "."));
+  const env = { ...neutralEnvironment(), ...options.env };
+  const server = await resolved.service?.({
+    command: resolved.command,
+    env,
+    url: options.postgres,
+  });
+  const interpreter = await startInterpreter(resolved, { cwd, env, server })
+    .catch(async (error) => {
+      await server?.stop();
+      throw error;
+    });
+  let closed: Promise<void> | undefined;
+  let previous: Promise<unknown> = Promise.resolve();
+
+  async function run(
+    command: string,
+    { timeoutMs = 30_000, signal }: RunOptions,
+  ): Promise<RunResult> {
+    if (closed) throw new RehearseError("cannot run: the session is closed");
+    if (!(timeoutMs > 0)) throw new RangeError("timeoutMs must be above 0");
+    signal?.throwIfAborted();
+    signal?.addEventListener("abort", interpreter.interrupt);
+    const { kind, output, exitCode, reason } = await interpreter.run(
+      command,
+      timeoutMs,
+    );
+    signal?.removeEventListener("abort", interpreter.interrupt);
+    signal?.throwIfAborted();
+    return { kind, output, exitCode, ...(reason && { reason }) };
+  }
+
+  const close = () => closed ??= interpreter.close().then(() => server?.stop());
+  return {
+    run(command, runOptions = {}) {
+      const result = previous.then(() => run(command, runOptions));
+      previous = result.catch(() => {});
+      return result;
+    },
+    close,
+    [Symbol.asyncDispose]: close,
+  };
+}

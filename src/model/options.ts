@@ -1,0 +1,59 @@
+import type { Adapter, Replacement } from "../adapter/adapter.ts";
+
+/** What decides how a document is read, run and matched. The names are those of `rehearse.yaml`. */
+export interface DocumentOptions {
+  /** The adapter for shell prompts, or a path to a shell. Default: `bash`. */
+  readonly shell?: string;
+  /** Seconds allowed for each command. Default: 30. */
+  readonly timeout?: number;
+  /** Where commands run. Default: `auto`. */
+  readonly workdir?: "auto" | "here" | "temp" | "copy";
+  /** The folder that `here` and `copy` mean. Default: the document's. */
+  readonly cwd?: string;
+  /** Variables added to the inherited environment. */
+  readonly env?: Readonly<Record<string, string>>;
+  /** Folders put before `PATH`. */
+  readonly path?: string | readonly string[];
+  /** With `block`, interpreters start afresh for each block. Default: `document`. */
+  readonly isolate?: "document" | "block";
+  /** How output is compared. Default: `normal`. */
+  readonly match?: "normal" | "exact" | "unordered" | "ignore" | "mdoctest";
+  /** Which exit statuses are checked. Default: `documented`. */
+  readonly "exit-codes"?: "documented" | "strict" | "ignore";
+  /** With `ignore`, a command shown with no output need only succeed. Default: `fail`. */
+  readonly "undocumented-output"?: "fail" | "ignore";
+  /** What to do about blocks that look like examples and are not read. Default: `warn`. */
+  readonly unread?: "warn" | "fail" | "ignore";
+  /** Regular expressions for commands that are never run. */
+  readonly skip?: string | readonly string[];
+  /** A script for each adapter name, run when it starts. */
+  readonly setup?: Readonly<Record<string, string>>;
+  /** Rewrites of actual output, made before it is compared. */
+  readonly replace?: readonly Replacement[];
+  /** A server on which psql gets a scratch database, in place of a private server. */
+  readonly postgres?: string;
+  /** New adapters, and changes to built-in ones, by name. */
+  readonly adapters?: Readonly<Record<string, Adapter>>;
+  /** Reads and runs documents as mdoctest does. */
+  readonly compat?: "mdoctest";
+  /** The literal text of the shell prompt, in place of the usual ones. */
+  readonly prompt?: string;
+  /** The literal text of the shell's continuation prompt. */
+  readonly cont?: string;
+}
+
+/** Options for the documents that `files` matches. */
+export interface Override extends DocumentOptions {
+  /** Paths, folders or globs. */
+  readonly files: string | readonly string[];
+}
+
+/** All that `rehearse.yaml` may hold. */
+export interface Options extends DocumentOptions {
+  /** Paths, folders or globs to check when none are named. Default: `README.md`. */
+  readonly files?: string | readonly string[];
+  /** Paths, folders or globs never to check. */
+  readonly exclude?: string | readonly string[];
+  /** Options for some documents only. */
+  readonly overrides?: readonly Override[];
+}

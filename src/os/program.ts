@@ -1,0 +1,95 @@
+import { resolve } from "node:path";
+import type { Environment } from "../session/driver.ts";
+import {
+  type Ending,
+  GRACE_MS,
+  INTERRUPTED,
+  LONGEST_TIMER_MS,
+  OutputBuffer,
+  OVER_LIMIT,
+  timedOutAfter,
+} from "../model/ending.ts";
+import { type ProcessOptions, startOnPipes } from "./transport.ts";
+import { within } from "./wait.ts";
+
+export function isExecutable(path: string): boolean {
+  try {
+    const { isFile, mode } = Deno.statSync(path);
+    return isFile && ((mode ?? 0) & 0o111) !== 0;
+  } catch {
+    return false;
+  }
+}
+
+/** Finds a program as a shell in `cwd` would. */
+export function findProgram(
+  name: string,
+  env: Environment,
+  cwd = ".",
+): string | undefined {
+  const folders = name.includes("/")
+    ? [""]
+    : (env.PATH ?? "/usr/bin:/bin").split(":");
+  for (const folder of folders) {
+    const path = resolve(cwd, folder, name);
+    if (isExecutable(path)) return path;
+  }
+}
+
+export interface ProgramOptions extends ProcessOptions {
+  readonly timeoutMs: number;
+  readonly signal?: AbortSignal;
+}
+
+/** Runs one program to its end, with empty input and the limits that a command has. */
+export async function runProgram(
+  argv: readonly string[],
+  { timeoutMs, signal, ...place }: ProgramOptions,
+): Promise<Ending> {
+  const startedAt = performance.now();
+  const decoder = new TextDecoder();
+  const output = new OutputBuffer();
+  const limit = Promise.withResolvers<string>();
+  const process = startOnPipes(argv, place, (bytes) => {
+    output.add(decoder.decode(bytes, { stream: true }));
+    if (output.overflowed) limit.resolve(OVER_LIMIT);
+  });
+  process.endInput();
+  const timer = setTimeout(
+    () => limit.resolve(timedOutAfter(timeoutMs)),
+    Math.min(timeoutMs, LONGEST_TIMER_MS),
+  );
+  const onAbort = () => limit.resolve(INTERRUPTED);
+  signal?.addEventListener("abort", onAbort);
+  const first = await Promise.race([process.exited, limit.promise]);
+  clearTimeout(timer);
+  signal?.removeEventListener("abort", onAbort);
+  const reason = typeof first === "string" ? first : undefined;
+  if (reason) {
+    process.signal("SIGINT");
+    if (!await within(GRACE_MS, process.exited)) process.signal("SIGKILL");
+  }
+  return {
+    kind: reason ? "timed-out" : "finished",
+    exitCode: await process.exited,
+    output: output.take(),
+    reason,
+    durationMs: performance.now() - startedAt,
+    ended: false,
+  };
+}
+
+/** A helper program's exit and merged output; it rejects only if it cannot be started. */
+export async function runHelper(
+  [program, ...args]: readonly string[],
+  options: Deno.CommandOptions = {},
+): Promise<{ success: boolean; output: string }> {
+  const { success, stdout, stderr } = await new Deno.Command(program, {
+    args,
+    stdin: "null",
+    ...options,
+  }).output();
+  const decoder = new TextDecoder();
+  const output = decoder.decode(stdout) + decoder.decode(stderr);
+  return { success, output: output.trim() };
+}

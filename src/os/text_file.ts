@@ -1,0 +1,46 @@
+import { resolve } from "node:path";
+import { causeOf, RehearseError } from "../model/errors.ts";
+
+const SIZE_LIMIT_BYTES = 10 * 1024 * 1024;
+
+const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+
+/** Reads a document or a config file. A byte-order mark stays in the text. */
+export function readText(path: string): string {
+  const fault = (cause: string) => new RehearseError(`${path}: ${cause}`);
+  let bytes: Uint8Array;
+  try {
+    const { isFile, size } = Deno.statSync(path);
+    // Reading a named pipe or a device might never end.
+    if (!isFile) throw new Error("it is not a regular file");
+    if (size > SIZE_LIMIT_BYTES) {
+      throw new Error("it is over the size limit of 10 MiB");
+    }
+    bytes = Deno.readFileSync(path);
+  } catch (error) {
+    throw fault(`cannot read the file: ${causeOf(error)}`);
+  }
+  if (bytes.includes(0)) {
+    throw fault(
+      "the file is not UTF-8 text (it has NUL bytes, as UTF-16 does): save it as UTF-8",
+    );
+  }
+  try {
+    return decoder.decode(bytes);
+  } catch {
+    throw fault("the file is not UTF-8: save it as UTF-8");
+  }
+}
+
+export function statOf(path: string): Deno.FileInfo | undefined {
+  try {
+    return Deno.statSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The absolute path, through any links if it exists. */
+export function realPathOf(path: string): string {
+  return statOf(path) ? Deno.realPathSync(path) : resolve(path);
+}

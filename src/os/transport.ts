@@ -1,0 +1,106 @@
+import type { Environment } from "../session/driver.ts";
+import { withOddVariables } from "./environment.ts";
+import { Input } from "./input.ts";
+import { signalIfAlive, signalTree } from "./process_tree.ts";
+import { delay, within } from "./wait.ts";
+import { guard } from "./watchdog.ts";
+
+export interface ProcessOptions {
+  readonly cwd: string;
+  readonly env: Environment;
+  readonly uid?: number;
+  readonly gid?: number;
+  /** The signal that lets it clean up if rehearse dies. Default: none, it is killed. */
+  readonly endsBy?: string;
+}
+
+/** A running process, as the engine sees it. A terminal could stand behind the same interface. */
+export interface Transport {
+  /** The exit status, once the output is read and nothing that it started is left. */
+  readonly exited: Promise<number>;
+  write(text: string): void;
+  endInput(): void;
+  /** Signals the process and all that it started. */
+  signal(signal: Deno.Signal): void;
+}
+
+/** How long output may trail an exit, when a background job keeps the pipe from closing. */
+const DRAIN_MS = 100;
+
+const SMALL_READ_BYTES = 4096;
+
+let childrenHearInterrupts = false;
+
+/** Started with `&`, we inherit an ignored SIGINT and would pass it on; a handler is not passed on. */
+function letChildrenHearInterrupts(): void {
+  if (childrenHearInterrupts) return;
+  childrenHearInterrupts = true;
+  const listener = () => {};
+  Deno.addSignalListener("SIGINT", listener);
+  Deno.removeSignalListener("SIGINT", listener);
+}
+
+/** Starts a process on pipes, with no terminal and with stderr merged into stdout. */
+export function startOnPipes(
+  argv: readonly string[],
+  { endsBy, ...place }: ProcessOptions,
+  onOutput: (bytes: Uint8Array) => void,
+  isBacklogged?: () => boolean,
+): Transport {
+  letChildrenHearInterrupts();
+  const child = new Deno.Command("/bin/sh", {
+    args: ["-c", 'exec "$@" 2>&1', "sh", ...withOddVariables(argv, place.env)],
+    ...place,
+    clearEnv: true,
+    stdin: "piped",
+    stdout: "piped",
+    stderr: "null",
+    detached: true,
+  }).spawn();
+  const leader = { pid: child.pid, startedAt: performance.now() };
+  const release = guard(
+    (endsBy ? `kill -s ${endsBy} ${child.pid}; sleep 0.2; ` : "") +
+      `end_session ${child.pid}`,
+  );
+  const input = new Input(child.stdin);
+  const reader = child.stdout.getReader();
+  let alive = true;
+  let inputEnded: Promise<void> | undefined;
+
+  async function pump(): Promise<void> {
+    while (true) {
+      const { done, value } = await reader.read();
+      if (done) return;
+      onOutput(value);
+      // A read costs more than an echo does, so let the answers to a long queue gather.
+      if (value.length < SMALL_READ_BYTES && alive && isBacklogged?.()) {
+        await delay(2);
+      }
+    }
+  }
+
+  async function supervise(): Promise<number> {
+    const pumped = pump();
+    const { code } = await child.status;
+    await within(DRAIN_MS, pumped);
+    signalTree(leader, "SIGKILL");
+    alive = false;
+    await Promise.all([reader.cancel(), inputEnded ??= input.close()]);
+    await release();
+    return code;
+  }
+
+  return {
+    exited: supervise(),
+    write: (text) => input.write(text),
+    endInput() {
+      inputEnded ??= input.close();
+    },
+    signal(signal) {
+      if (!alive) return;
+      signalTree(leader, signal);
+      // A process that has only just started may not lead its group yet.
+      if (signal === "SIGKILL") signalIfAlive(child.pid, signal);
+    },
+  };
+}

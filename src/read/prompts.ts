@@ -1,0 +1,128 @@
+import type { ResolvedAdapter } from "../adapter/adapter.ts";
+import type { Adapters } from "../config/adapters.ts";
+import type { Settings } from "../config/settings.ts";
+import { type CodeBlock, isMarkdownTag } from "../formats/markdown.ts";
+import {
+  afterPrompt,
+  type Prompt,
+  promptPattern,
+} from "../adapter/notation.ts";
+
+/** How a block is read as a transcript. */
+export interface Opening {
+  readonly adapter: ResolvedAdapter;
+  readonly prompt: RegExp;
+  readonly continuation: RegExp | undefined;
+  /** The first of the block's lines that has the prompt. */
+  readonly start: number;
+}
+
+/** What a block's prompts may belong to. */
+export interface Readers {
+  readonly adapters: Adapters;
+  readonly settings: Settings;
+  readonly shell: ResolvedAdapter;
+  /** Whether a directive chose `shell`, which then beats the fence's tag. */
+  readonly isShellChosen: boolean;
+}
+
+export const CONSOLE_TAG =
+  /^(console|(shell|sh|bash|zsh)-?(session|console)|terminal|term|con)$/;
+export const SHELL_TAG =
+  /^((ba|z|k|da|c|tc|fi)?sh|shell|shellscript|shell-script)$/;
+/** Tags that promise a transcript, so that a banner may stand above its first prompt. */
+export const REPL_TAG =
+  /^(pycon|py(thon)?-?(repl|console)|doctest|(sql|psql|pgsql|plpgsql|postgres(ql)?)(-console)?)$/;
+const PREAMBLE = /^\s*(#|--|\/\/|:[\w-]+:(\s|$)|$)/;
+
+const USER_AT_HOST = "[\\w.-]+@[\\w.-]+";
+const SHELL_PROMPTS: readonly Prompt[] = [
+  {
+    pattern: promptPattern(
+      `(?:\\([\\w.@/-]+\\) ?)*(?:${USER_AT_HOST}(?::[^$]*)?|\\[${USER_AT_HOST}[^\\]]*\\])?\\$`,
+    ),
+  },
+  { pattern: promptPattern("❯") },
+  {
+    pattern: promptPattern("%"),
+    opens: (language) => SHELL_TAG.test(language) || CONSOLE_TAG.test(language),
+  },
+];
+
+export function literalPattern(text: string, after = ""): RegExp {
+  return new RegExp(`^${text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}${after}`);
+}
+
+export function shellContinuation(
+  shell: ResolvedAdapter,
+  { cont }: Settings,
+): RegExp | undefined {
+  return cont === undefined
+    ? shell.notation.continuation
+    : literalPattern(cont);
+}
+
+/** An adapter with tags but no prompt of its own takes the shell prompts in those fences. */
+function shellFor(
+  language: string,
+  { adapters, shell, isShellChosen }: Readers,
+): ResolvedAdapter {
+  const isFor = ({ languages, prompts }: ResolvedAdapter) =>
+    prompts.length === 0 && languages?.includes(language);
+  return isShellChosen || isFor(shell)
+    ? shell
+    : [...adapters.values()].find(isFor) ?? shell;
+}
+
+type Candidate = Prompt & Pick<Opening, "adapter" | "continuation">;
+
+function candidates(language: string, readers: Readers): Candidate[] {
+  const { adapters, settings } = readers;
+  const promptsOf = (adapter: ResolvedAdapter) =>
+    adapter.prompts.map((prompt) => ({
+      ...prompt,
+      adapter,
+      continuation: adapter.notation.continuation,
+    }));
+  const all = [...adapters.values()];
+  const shell = shellFor(language, readers);
+  const shellPrompts = settings.prompt === undefined
+    ? SHELL_PROMPTS
+    : [{ pattern: literalPattern(settings.prompt) }];
+  return [
+    ...all.filter(({ languages }) => languages?.includes(language)).flatMap(
+      promptsOf,
+    ),
+    ...all.filter(({ languages }) => !languages).flatMap(promptsOf),
+    ...shellPrompts.map((prompt) => ({
+      ...prompt,
+      adapter: shell,
+      continuation: shellContinuation(shell, settings),
+    })),
+  ];
+}
+
+/** Finds the prompt that makes a block a transcript, if there is one. */
+export function findOpening(
+  { language, lines }: CodeBlock,
+  readers: Readers,
+): Opening | undefined {
+  if (isMarkdownTag(language)) return undefined;
+  const known = candidates(language, readers);
+  const allowsBanner = CONSOLE_TAG.test(language) || REPL_TAG.test(language);
+  for (const [start, line] of lines.entries()) {
+    const found = known.find(({ pattern, opens }) =>
+      afterPrompt(line, pattern) !== undefined &&
+      (opens?.(language, line) ?? true)
+    );
+    if (found) {
+      return {
+        adapter: found.adapter,
+        prompt: found.pattern,
+        continuation: found.continuation,
+        start,
+      };
+    }
+    if (!allowsBanner && !PREAMBLE.test(line)) return undefined;
+  }
+}
