@@ -12,13 +12,21 @@
  * @module
  */
 
-export type { Adapter } from "./src/adapter/adapter.ts";
+export type { Adapter, Replacement } from "./src/model/adapter.ts";
 export { check, type CheckOptions } from "./src/app/check.ts";
 export type {
   CommandReport,
   FileReport,
   Report,
+  Summary,
+  Unread,
+  Warning,
 } from "./src/model/report_data.ts";
+export type {
+  DocumentOptions,
+  Options,
+  Override,
+} from "./src/model/options.ts";
 export type { RunResult } from "./src/model/ending.ts";
 export {
   openSession,

@@ -41,6 +41,7 @@ await run([
   "scripts",
   "examples",
 ]);
+await run([DENO, "doc", "--lint", "--quiet", "mod.ts"], { stdout: "null" });
 await run(["shellcheck", ...SHELL_SCRIPTS]);
 
 // Debian has no package of these, or one too old.

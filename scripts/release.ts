@@ -2,11 +2,11 @@
  * Writes dist/release: an archive for each platform, SHA256SUMS and install.sh.
  * On a closed network, or with --offline, only this machine's archive; --online forbids that.
  */
+import { join } from "node:path";
 import { createHash } from "node:crypto";
 import { rmSync } from "node:fs";
-import { join } from "node:path";
 import { runHelper } from "../src/os/program.ts";
-import { shellQuote } from "../src/session/template.ts";
+import { shellQuote } from "../src/os/quote.ts";
 import { buildExecutable, CURRENT_RUNTIME } from "./executable.ts";
 import { DENO, ROOT, run } from "./shell.ts";
 

@@ -1,6 +1,7 @@
-/** Writes rehearse.schema.json, for editors, from the schema that validates the config. */
+/** Writes rehearse.schema.json, for editors, and the manual's table, from the table of options. */
 import { toJsonSchema } from "@valibot/to-json-schema";
-import { PROJECT_SCHEMA } from "../src/config/schema.ts";
+import { optionsAt, PROJECT_SCHEMA } from "../src/config/option_table.ts";
+import { isMapping } from "../src/config/schema.ts";
 
 export function jsonSchema(): string {
   const schema = toJsonSchema(PROJECT_SCHEMA, {
@@ -10,6 +11,32 @@ export function jsonSchema(): string {
   return `${JSON.stringify({ title: "rehearse.yaml", ...schema }, null, 2)}\n`;
 }
 
+/** The page, with the rows under its heading "Option" written afresh. */
+export function withOptionTable(page: string): string {
+  const rows = [...optionsAt("project")].map(([name, option]) => {
+    const choices = option.flag?.includes("|")
+      ? `: ${option.flag.replace(/[\w-]+/g, "`$&`").replaceAll("|", ", ")}`
+      : "";
+    const initial = isMapping(option.default) ? undefined : option.default;
+    const flag = option.flag === undefined ? "no" : "yes";
+    const about = option.about.replace(/\{.*?\}|\$1|\S*[<*]\S*/g, "`$&`");
+    return `| \`${name}\` | ${about}${choices} | ${
+      initial ? `\`${initial}\`` : ""
+    } | ${option.level} | ${flag} |\n`;
+  });
+  const header =
+    "| Option | Meaning | Default | Level | Flag |\n| --- | --- | --- | --- | --- |\n";
+  return page.replace(
+    /^\| Option \|.*\n(\|.*\n)+/m,
+    () => header + rows.join(""),
+  );
+}
+
 if (import.meta.main) {
+  const manual = "docs/options.md";
+  Deno.writeTextFileSync(
+    manual,
+    withOptionTable(Deno.readTextFileSync(manual)),
+  );
   Deno.writeTextFileSync("rehearse.schema.json", jsonSchema());
 }

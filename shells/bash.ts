@@ -1,13 +1,10 @@
 import { basename } from "node:path";
 import script from "./bash.init.bash" with { type: "text" };
 import type { ResolvedAdapter } from "../src/adapter/adapter.ts";
-import { fillSentinel, shellQuote } from "../src/session/template.ts";
+import { shellQuote } from "../src/os/quote.ts";
+import { fillSentinel } from "../src/session/template.ts";
 import { shellSyntax } from "./posix/grammar.ts";
-import {
-  dollarQuote,
-  shellNotation,
-  withGreedyContinuation,
-} from "./posix/notation.ts";
+import { dollarQuote } from "./posix/notation.ts";
 import {
   asTyped,
   fillScript,
@@ -16,14 +13,7 @@ import {
   shellEnvironment,
   SYNCED,
 } from "./posix/prompt_protocol.ts";
-import { shellConduct } from "./posix/conduct.ts";
-import { shellTolerance } from "./posix/tolerance.ts";
-
-const notation = shellNotation({
-  dialect: "bash",
-  continuation: ">",
-  quote: dollarQuote,
-});
+import { posixShell } from "./posix/shell.ts";
 
 const MAY_BREAK_PROMPTS =
   /PROMPT_COMMAND|promptvars|\b(source|eval|vi|emacs)\b|(^|[\s;&|])\.\s/;
@@ -45,12 +35,13 @@ export const bash: ResolvedAdapter = {
   install: "install bash with your package manager, or pass --shell sh",
   sentinel: "{marker} {status}\\n",
   status: "$?",
-  "startup-timeout": 30,
-  isShell: true,
-  prompts: [],
-  notation,
-  tolerance: shellTolerance,
-  conduct: shellConduct("bash", true),
+  ...posixShell({
+    dialect: "bash",
+    continuation: ">",
+    quote: dollarQuote,
+    hasErrorTrap: true,
+    plainInit: "set +H",
+  }),
   driver({ adapter, marker, env }) {
     // With its first letter in octal, `set` and `echo "$PS1"` do not print the marker.
     const hidden = `\\${marker.charCodeAt(0).toString(8)}${marker.slice(1)}`;
@@ -74,9 +65,5 @@ export const bash: ResolvedAdapter = {
           shellSyntax(command, "bash").kind === "complete",
       }),
     };
-  },
-  mdoctest: {
-    init: "set +H",
-    notation: withGreedyContinuation(notation),
   },
 };

@@ -1,4 +1,5 @@
 import type { ResolvedAdapter } from "../src/adapter/adapter.ts";
+import { without } from "../src/os/environment.ts";
 import { INSTALL_ADVICE } from "./psql/advice.ts";
 import { psqlConduct } from "./psql/conduct.ts";
 import { psqlNotation, psqlPrompts, SQL_FENCE } from "./psql/notation.ts";
@@ -17,16 +18,21 @@ export const psql: ResolvedAdapter = {
   notation: psqlNotation,
   tolerance: psqlTolerance,
   conduct: psqlConduct,
-  withoutService: (
-    { DATABASE_URL: _, PGHOSTADDR: __, PGSERVICE: ___, ...env },
-  ) => ({ ...env, PGHOST: "/nonexistent" }),
   driver: psqlProtocol,
-  async service(context) {
-    if (context.url === undefined || context.url === "private") {
-      const { startPrivateServer } = await import("./psql/private_server.ts");
-      return await startPrivateServer(context);
-    }
-    const { startScratchDatabase } = await import("./psql/scratch_database.ts");
-    return await startScratchDatabase(context, context.url);
+  service: {
+    async start(context) {
+      if (context.url === undefined || context.url === "private") {
+        const { startPrivateServer } = await import("./psql/private_server.ts");
+        return await startPrivateServer(context);
+      }
+      const { startScratchDatabase } = await import(
+        "./psql/scratch_database.ts"
+      );
+      return await startScratchDatabase(context, context.url);
+    },
+    withhold: (env) => ({
+      ...without(env, /^(DATABASE_URL|PGHOSTADDR|PGSERVICE)$/),
+      PGHOST: "/nonexistent",
+    }),
   },
 };

@@ -26,16 +26,18 @@ function driverWith(...options: string[]): Driver {
       env: without(context.env, /^PYTHON(UNBUFFERED|INSPECT|STARTUP)$/),
       *greet() {
         yield* protocol.greet();
-        if (init) yield* protocol.ask(pythonNotation.splitScript(init)[0]);
+        if (init) {
+          yield* protocol.ask({ text: pythonNotation.splitScript(init)[0] });
+        }
       },
-      *ask(command) {
+      *ask({ text: command }) {
         const open = openIn(command);
         if (open) return { output: "", refusal: leftOpen(open) };
         const isEmpty = command !== RESET && pythonNotation.isEmpty(command);
-        return yield* protocol.ask(isEmpty ? "" : command);
+        return yield* protocol.ask({ text: isEmpty ? "" : command });
       },
       // The driver reads from a descriptor of its own, which no command can drain.
-      canQueue: (command) => openIn(command) === undefined,
+      canQueue: ({ text }) => openIn(text) === undefined,
     };
   };
 }
@@ -55,20 +57,22 @@ export const python: ResolvedAdapter = {
   tolerance: pythonTolerance,
   conduct: pythonConduct,
   driver: driverWith(),
-  mdoctestTags: {
-    always: /^(pycon|python-repl|python-console|py-repl|pyrepl)$/,
-    prompted: /^(python3?|py|)$/,
-  },
-  mdoctest: {
-    notation: {
-      ...pythonNotation,
-      blankLineEndsOutput: true,
-      skipReason: undefined,
+  variants: {
+    mdoctest: {
+      fenceTags: {
+        always: /^(pycon|python-repl|python-console|py-repl|pyrepl)$/,
+        prompted: /^(python3?|py|)$/,
+      },
+      notation: {
+        ...pythonNotation,
+        blankLineEndsOutput: true,
+        skipReason: undefined,
+      },
+      tolerance: mdoctestTolerance,
+      driver: driverWith("mdoctest"),
+      // Imported modules and the working folder carry over; only names are forgotten.
+      blockReset: RESET,
+      startsInLaunchFolder: true,
     },
-    tolerance: mdoctestTolerance,
-    driver: driverWith("mdoctest"),
-    // Imported modules and the working folder carry over; only names are forgotten.
-    blockReset: RESET,
-    startsInLaunchFolder: true,
   },
 };

@@ -1,8 +1,8 @@
 import script from "./sh.init.sh" with { type: "text" };
 import type { ResolvedAdapter } from "../src/adapter/adapter.ts";
 import { withOddVariables } from "../src/os/environment.ts";
-import { fillSentinel, shellQuote } from "../src/session/template.ts";
-import { shellNotation, withGreedyContinuation } from "./posix/notation.ts";
+import { shellQuote } from "../src/os/quote.ts";
+import { fillSentinel } from "../src/session/template.ts";
 import {
   asTyped,
   fillScript,
@@ -11,14 +11,7 @@ import {
   shellEnvironment,
   SYNCED,
 } from "./posix/prompt_protocol.ts";
-import { shellConduct } from "./posix/conduct.ts";
-import { shellTolerance } from "./posix/tolerance.ts";
-
-const notation = shellNotation({
-  dialect: "bash",
-  continuation: ">",
-  quote: shellQuote,
-});
+import { posixShell } from "./posix/shell.ts";
 
 // A page may use all ten of sh's descriptors, so the way back to rehearse is a
 // named pipe. Output takes it too, or it could be overtaken by its own mark.
@@ -33,12 +26,11 @@ export const sh: ResolvedAdapter = {
   install: "put a POSIX shell on PATH",
   sentinel: "{marker} {status}\n",
   status: "$?",
-  "startup-timeout": 30,
-  isShell: true,
-  prompts: [],
-  notation,
-  tolerance: shellTolerance,
-  conduct: shellConduct("bash", false),
+  ...posixShell({
+    dialect: "bash",
+    continuation: ">",
+    quote: shellQuote,
+  }),
   driver({ adapter, marker, env, scratchFolder }) {
     const pipe = `${scratchFolder()}/output`;
     const prompt = (answer?: string) =>
@@ -67,5 +59,4 @@ export const sh: ResolvedAdapter = {
       }),
     };
   },
-  mdoctest: { notation: withGreedyContinuation(notation) },
 };

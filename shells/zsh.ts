@@ -1,28 +1,17 @@
 import script from "./zsh.init.zsh" with { type: "text" };
 import type { ResolvedAdapter } from "../src/adapter/adapter.ts";
 import { fillSentinel } from "../src/session/template.ts";
-import {
-  dollarQuote,
-  shellNotation,
-  withGreedyContinuation,
-} from "./posix/notation.ts";
+import { dollarQuote } from "./posix/notation.ts";
 import {
   fillScript,
   promptProtocol,
   shellEnvironment,
 } from "./posix/prompt_protocol.ts";
-import { shellConduct } from "./posix/conduct.ts";
-import { shellTolerance } from "./posix/tolerance.ts";
+import { posixShell } from "./posix/shell.ts";
 
 /** zsh's secondary prompt names what is open: `for> `, `pipe dquote> `. */
 const OPEN =
   "for|foreach|while|until|repeat|select|if|then|else|elif|elif-then|case|function|subsh|cursh|array|d?quote|bquote|cmdsubst|math(?:subst)?|braceparam|heredocd?|cond|pipe|errpipe|cmdand|cmdor";
-
-const notation = shellNotation({
-  dialect: "zsh",
-  continuation: `(?:(?:${OPEN}) ?)*>`,
-  quote: dollarQuote,
-});
 
 export const zsh: ResolvedAdapter = {
   name: "zsh",
@@ -31,12 +20,13 @@ export const zsh: ResolvedAdapter = {
   languages: ["zsh"],
   sentinel: "builtin print -r {marker} {status}",
   status: "$?",
-  "startup-timeout": 30,
-  isShell: true,
-  prompts: [],
-  notation,
-  tolerance: shellTolerance,
-  conduct: shellConduct("zsh", true),
+  ...posixShell({
+    dialect: "zsh",
+    continuation: `(?:(?:${OPEN}) ?)*>`,
+    quote: dollarQuote,
+    hasErrorTrap: true,
+    plainInit: "setopt interactive_comments no_bang_hist",
+  }),
   driver({ adapter, marker, env, scratchFolder }) {
     // The script holds the marker in two pieces, so that `functions` does not print it.
     const [head, tail] = [marker[0], marker.slice(1)];
@@ -64,9 +54,5 @@ export const zsh: ResolvedAdapter = {
       env: { ...shellEnvironment(env), ZDOTDIR: folder },
       ...promptProtocol({ adapter, dialect: "zsh", bootstrap: "" }),
     };
-  },
-  mdoctest: {
-    init: "setopt interactive_comments no_bang_hist",
-    notation: withGreedyContinuation(notation),
   },
 };

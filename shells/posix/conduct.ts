@@ -1,5 +1,5 @@
 import type { Conduct, FolderChange } from "../../src/adapter/adapter.ts";
-import { shellQuote } from "../../src/session/template.ts";
+import { shellQuote } from "../../src/os/quote.ts";
 import { type Call, callsIn } from "./grammar.ts";
 import type { Dialect } from "./lexer.ts";
 import { toleranceAfter } from "./tolerance.ts";
@@ -48,7 +48,6 @@ function folderChangeOf(call: Call): FolderChange[] {
   return [{ ...call, target }];
 }
 
-/** `hasErrorTrap` tells whether the shell can report a command that fails in the middle of a script. */
 export function shellConduct(dialect: Dialect, hasErrorTrap: boolean): Conduct {
   return {
     folderChanges: (command) =>

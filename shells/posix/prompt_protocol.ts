@@ -1,14 +1,13 @@
-import type { ResolvedAdapter } from "../../src/adapter/adapter.ts";
 import { leftOpen } from "../../src/adapter/notation.ts";
+import { type Environment, without } from "../../src/os/environment.ts";
 import type {
   Dialogue,
-  Environment,
   Mark,
   Move,
   Protocol,
   Reply,
+  Speaker,
 } from "../../src/session/driver.ts";
-import { without } from "../../src/os/environment.ts";
 import { exitCodeOf, fillSend } from "../../src/session/template.ts";
 import { shellSyntax } from "./grammar.ts";
 import type { Dialect } from "./lexer.ts";
@@ -23,7 +22,7 @@ const NO_TERMINAL =
   /(ba)?sh(-?[\d.]+)?: \[\d+: \d+(?: \(\d+\))?\] tcsetattr: .*\n/g;
 
 export interface PromptShell {
-  readonly adapter: ResolvedAdapter;
+  readonly adapter: Speaker;
   readonly dialect: Dialect;
   /** Text that installs the prompts, unless a start-up file does. */
   readonly bootstrap: string;
@@ -143,7 +142,7 @@ export function promptProtocol(
       yield* untilMark(shell.bootstrap, isStatus);
       if (adapter.init) yield* typeLines(adapter.init, shell);
     },
-    *ask(command) {
+    *ask({ text: command }) {
       const text = fillSend(adapter, command);
       const reply = yield* (isOneWrite(text) ? sendInOneWrite : typeLines)(
         text,
@@ -152,7 +151,7 @@ export function promptProtocol(
       if (!reply.output.includes("] tcsetattr: ")) return reply;
       return { ...reply, output: reply.output.replace(NO_TERMINAL, "") };
     },
-    canQueue: (command) => isOneWrite(fillSend(adapter, command)),
+    canQueue: ({ text }) => isOneWrite(fillSend(adapter, text)),
     resynchronize,
   };
 }

@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { RehearseError } from "../../src/model/errors.ts";
-import type { Environment } from "../../src/session/driver.ts";
+import type { Environment } from "../../src/os/environment.ts";
 import { findProgram, isExecutable, runHelper } from "../../src/os/program.ts";
 import { INSTALL_ADVICE } from "./advice.ts";
 

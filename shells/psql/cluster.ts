@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { dirname, join } from "node:path";
+import { createHash } from "node:crypto";
 import { RehearseError } from "../../src/model/errors.ts";
-import type { Environment } from "../../src/session/driver.ts";
+import type { Environment } from "../../src/os/environment.ts";
 import { runHelper, runProgram } from "../../src/os/program.ts";
 import { asScratch } from "../../src/os/scratch.ts";
 import { statOf } from "../../src/os/text_file.ts";

@@ -1,5 +1,4 @@
-import type { Environment } from "../../src/session/driver.ts";
-import { without } from "../../src/os/environment.ts";
+import { type Environment, without } from "../../src/os/environment.ts";
 import { formatUrl, type Parameters } from "./address.ts";
 
 /** PostgreSQL's own variables; `PGP_KEY` and `PG_CONFIG` belong to other programs. */

@@ -122,7 +122,7 @@ export function psqlProtocol(
     return complaint && `${complaint}\nPrevious connection kept\n`;
   }
 
-  function* ask(command: string): Dialogue<Reply> {
+  function* ask({ text: command }: { text: string }): Dialogue<Reply> {
     // On a terminal these words quit; on a pipe they would be SQL.
     const scanner = scanSql(
       /^\s*(exit|quit)[\s;]*$/.test(command)

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { RehearseError } from "../../src/model/errors.ts";
-import type { Server, ServiceContext } from "../../src/session/driver.ts";
 import { findProgram, runHelper } from "../../src/os/program.ts";
+import { shellQuote } from "../../src/os/quote.ts";
 import { scratchFolder } from "../../src/os/scratch.ts";
-import { shellQuote } from "../../src/session/template.ts";
 import { guard } from "../../src/os/watchdog.ts";
+import type { Server, ServiceContext } from "../../src/session/driver.ts";
 import { formatUrl, type Parameters, parseAddress } from "./address.ts";
 import { INSTALL_ADVICE } from "./advice.ts";
 import { cancelQueries, queryArguments } from "./binaries.ts";

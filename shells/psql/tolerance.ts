@@ -125,10 +125,6 @@ export const psqlTolerance: Tolerance = {
     ["object", /^ERROR: +(?:schema|role|type|database) "(.+)" does not exist/m],
     ["table", /^Did not find any relation named "(.+)"/m],
   ]),
-  folderChange: {
-    isAttempted: (command) => /^\s*\\cd\b/.test(command),
-    hasFailed: (_, output) => output.includes("\\cd: "),
-  },
   blamesEarlierFailure: (output) =>
     output.includes("current transaction is aborted"),
 };

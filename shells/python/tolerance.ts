@@ -190,11 +190,6 @@ export const pythonTolerance: Tolerance = {
     ["name", /^NameError: name '(.+?)' is not defined/m],
     ["file", /^FileNotFoundError: .*: '(.+)'$/m],
   ]),
-  folderChange: {
-    isAttempted: (command) =>
-      /^(\S.*; *)?(os\.)?chdir\(.*\)\s*(#.*)?$/.test(command),
-    hasFailed: (_, output) => /^\w+Error\b/m.test(output),
-  },
 };
 
 /** Where a blank line would end the output. */

@@ -1,46 +1,6 @@
-import type { Notation, Prompt } from "./notation.ts";
 import type { Tolerance } from "../match/tolerance.ts";
-import type { Driver, Environment, Service } from "../session/driver.ts";
-
-/** A rewrite of actual output, made before it is compared. */
-export interface Replacement {
-  /** A regular expression; `^` and `$` match at each line. */
-  readonly pattern: string;
-  /** The new text; `$1` stands for the first group. */
-  readonly with: string;
-}
-
-/** Describes an interpreter: how to start it, talk to it and find its transcripts. */
-export interface Adapter {
-  /** What reports call it. Under `adapters`, the key is the name. */
-  readonly name?: string;
-  /** The adapter that supplies the fields left out here. */
-  readonly extends?: string;
-  /** The program and its arguments. */
-  readonly command?: readonly string[];
-  /** Variables for this interpreter alone. */
-  readonly env?: Readonly<Record<string, string>>;
-  /** Text sent once at the start; its output is dropped. */
-  readonly init?: string;
-  /** A regular expression for the prompt, anchored at the line's start. */
-  readonly prompt?: string;
-  /** The same for the prompt of a command's later lines. */
-  readonly continuation?: string;
-  /** A regular expression, or a test, that a whole command satisfies. */
-  readonly complete?: string | ((command: string) => boolean);
-  /** Fence tags; when given, the prompt counts only there. */
-  readonly languages?: readonly string[];
-  /** A template around each command. Default: `{command}`. */
-  readonly send?: string;
-  /** A template that prints `{marker}`, a space and `{status}` on one line. */
-  readonly sentinel?: string;
-  /** The exit-code query put in place of `{status}`. Default: `0`. */
-  readonly status?: string;
-  /** Rewrites of this interpreter's output. */
-  readonly replace?: readonly Replacement[];
-  /** Seconds allowed for the first answer. Default: 5, or 30 for a built-in. */
-  readonly "startup-timeout"?: number;
-}
+import type { Service, Speaker } from "../session/driver.ts";
+import type { Notation, Prompt } from "./notation.ts";
 
 /** A part of a command that asks for another folder. */
 export interface FolderChange {
@@ -73,13 +33,8 @@ export interface Conduct {
   };
 }
 
-/** An {@linkcode Adapter} with nothing left to inherit, and the behaviour that config cannot spell. */
-export interface ResolvedAdapter extends Adapter {
-  readonly name: string;
-  readonly command: readonly string[];
-  readonly sentinel: string;
-  /** How to get the program, for when it is missing. */
-  readonly install?: string;
+/** An adapter with nothing left to inherit, and with the behaviour that config cannot spell. */
+export interface ResolvedAdapter extends Speaker {
   /** Whether it runs shell prompts, and so has `[N]` and prepares folders in its setups. */
   readonly isShell?: boolean;
   readonly prompts: readonly Prompt[];
@@ -88,20 +43,13 @@ export interface ResolvedAdapter extends Adapter {
   readonly notation: Notation;
   readonly tolerance: Tolerance;
   readonly conduct?: Conduct;
-  readonly driver: Driver;
-  /** A server that all of a document's sessions of this adapter share. */
   readonly service?: Service;
-  /** For when the service did not start: keeps a page's commands from the user's own server. */
-  withoutService?(env: Environment): Environment;
   /** A command that stands in for a restart under `isolate: block`. */
   readonly blockReset?: string;
   /** Whether it works in rehearse's own folder unless `workdir` names a private one. */
   readonly startsInLaunchFolder?: boolean;
-  /** Under `compat: mdoctest`, the tags of its blocks: always, and if they open with its prompt. */
-  readonly mdoctestTags?: {
-    readonly always: RegExp;
-    readonly prompted: RegExp;
-  };
-  /** What differs under `compat: mdoctest`. */
-  readonly mdoctest?: Partial<ResolvedAdapter>;
+  /** For a profile that goes by tags: those of its blocks, always and if they open with its prompt. */
+  readonly fenceTags?: { readonly always: RegExp; readonly prompted: RegExp };
+  /** What differs where a page is read as another tool reads it, by that tool's name. */
+  readonly variants?: Readonly<Record<string, Partial<ResolvedAdapter>>>;
 }

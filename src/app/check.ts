@@ -1,9 +1,9 @@
-import type { Adapter } from "../adapter/adapter.ts";
-import type { Options } from "../model/options.ts";
+import type { Adapter } from "../model/adapter.ts";
 import { RehearseError } from "../model/errors.ts";
-import { openProject } from "./project.ts";
+import type { Options } from "../model/options.ts";
 import type { Report } from "../model/report_data.ts";
 import { statusOf, toReport } from "../report/results.ts";
+import { openProject } from "./project.ts";
 import { runProject } from "./run_project.ts";
 
 /** Options for {@linkcode check}: those of `rehearse.yaml`, at the strength of flags, and a few more. */
@@ -45,16 +45,8 @@ export async function check(
   paths: readonly string[] = [],
   options: CheckOptions = {},
 ): Promise<Report> {
-  const {
-    config,
-    fix,
-    force,
-    jobs,
-    "fail-fast": failFast,
-    signal,
-    adapters,
-    ...rest
-  } = options;
+  const { config, fix, force, jobs, signal, ...others } = options;
+  const { "fail-fast": failFast, adapters, ...rest } = others;
   if (jobs !== undefined && !(Number.isInteger(jobs) && jobs > 0)) {
     throw new RehearseError("check: jobs: must be a whole number above 0");
   }
@@ -67,13 +59,8 @@ export async function check(
     locate: () => "check",
     config,
   });
-  const files = await runProject(project, {
-    fix: fix ? "write" : undefined,
-    force,
-    jobs,
-    failFast,
-    signal,
-  });
+  const how = { force, jobs, failFast, signal };
+  const files = await runProject(project, fix ? { ...how, fix: "write" } : how);
   signal?.throwIfAborted();
   return toReport(files, statusOf(files, false));
 }

@@ -2,6 +2,7 @@ import { dirname, join, relative, resolve } from "node:path";
 import ignore, { type Ignore } from "ignore";
 // @ts-types="@types/picomatch"
 import picomatch from "picomatch";
+import { FORMATS } from "../formats/index.ts";
 import { causeOf } from "../model/errors.ts";
 import { inheritedEnvironment, without } from "../os/environment.ts";
 import { realPathOf, statOf } from "../os/text_file.ts";
@@ -20,7 +21,7 @@ interface IgnoreFile {
   readonly rules: Ignore;
 }
 
-export const MARKDOWN = /\.(md|markdown|mdown|mkd|mdx)$/i;
+export const MARKDOWN = FORMATS.markdown.ending;
 
 /** Matches what the patterns name, and all that is inside it. */
 export function pathTest(

@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
-import type { Adapter } from "../adapter/adapter.ts";
 import { resolveOneAdapter } from "../config/adapters.ts";
-import { RehearseError } from "../model/errors.ts";
+import type { Adapter } from "../model/adapter.ts";
 import type { RunResult } from "../model/ending.ts";
+import { RehearseError } from "../model/errors.ts";
 import { neutralEnvironment } from "../os/environment.ts";
-import { startInterpreter } from "../session/interpreter.ts";
 import { requireFolder } from "../os/scratch.ts";
+import { startInterpreter } from "../session/interpreter.ts";
 
 /** Options for {@linkcode openSession}. */
 export interface SessionOptions {
@@ -50,7 +50,7 @@ export async function openSession(
   const resolved = resolveOneAdapter(adapter);
   const cwd = requireFolder(resolve(options.cwd ?? "."));
   const env = { ...neutralEnvironment(), ...options.env };
-  const server = await resolved.service?.({
+  const server = await resolved.service?.start({
     command: resolved.command,
     env,
     url: options.postgres,
@@ -71,13 +71,13 @@ export async function openSession(
     if (!(timeoutMs > 0)) throw new RangeError("timeoutMs must be above 0");
     signal?.throwIfAborted();
     signal?.addEventListener("abort", interpreter.interrupt);
-    const { kind, output, exitCode, reason } = await interpreter.run(
-      command,
+    const { kind, output, exitCode, cause } = await interpreter.run({
+      text: command,
       timeoutMs,
-    );
+    });
     signal?.removeEventListener("abort", interpreter.interrupt);
     signal?.throwIfAborted();
-    return { kind, output, exitCode, ...(reason && { reason }) };
+    return { kind, output, exitCode, ...(cause && { reason: cause.reason }) };
   }
 
   const close = () => closed ??= interpreter.close().then(() => server?.stop());

@@ -1,45 +1,25 @@
-import type { Step } from "../read/steps.ts";
-import { RehearseError } from "../model/errors.ts";
 import { holdWatchdog } from "../os/watchdog.ts";
-import { runDocument, STOPPED_EARLY } from "../run/document_run.ts";
-import type { Found } from "./find_files.ts";
-import { type Document, loadDocument } from "./load.ts";
-import { type Plan, planFor } from "../run/plan.ts";
-import type { Project } from "./project.ts";
+import type { Document } from "../read/read.ts";
 import type { FileResult } from "../report/results.ts";
+import { STOPPED_EARLY } from "../run/document_run.ts";
+import { type Plan, planFor } from "../run/plan.ts";
+import { checkDocument, type DocumentCheckOptions } from "./check_document.ts";
+import { tryToLoad } from "./load.ts";
+import type { Project } from "./project.ts";
 
-export interface ProjectRunOptions {
-  /** What to do with output that has drifted: write it into the page, or into a patch. */
-  readonly fix?: "write" | "patch";
-  readonly force?: boolean;
+export interface ProjectRunOptions
+  extends Omit<DocumentCheckOptions, "signal" | "onFailure"> {
   readonly jobs?: number;
   readonly failFast?: boolean;
   readonly signal?: AbortSignal;
-  readonly onStep?: (path: string, step: Step) => void;
   /** Called for each document, in the order of the files. */
   readonly onFile?: (file: FileResult) => void;
 }
 
-/** Reads a document, or says why it cannot be run. */
-export async function tryToLoad(
-  { path, fault }: Found,
-  project: Project,
-): Promise<Document | FileResult> {
-  if (fault) {
-    return { path, commands: [], unread: [], error: `${path}: ${fault}` };
-  }
-  try {
-    return await loadDocument(path, project);
-  } catch (error) {
-    if (!(error instanceof RehearseError)) throw error;
-    return { path, commands: [], unread: [], error: error.message };
-  }
-}
-
-/** Under `compat`, some blocks stay in a real folder unless a private one is asked for. */
+/** Where setups are confined, some blocks stay in a real folder unless a private one is asked for. */
 function sharesFolder({ settings }: Document, { workdir }: Plan): boolean {
   return workdir === "here" ||
-    (settings.compat !== undefined && settings.workdir === "auto");
+    (settings.confinesSetups === true && settings.workdir === "auto");
 }
 
 /** Runs every document, several at a time where they cannot touch the same files. */
@@ -47,28 +27,17 @@ export async function runProject(
   project: Project,
   options: ProjectRunOptions,
 ): Promise<FileResult[]> {
-  const { fix, force = false, jobs, failFast, signal, onStep, onFile } =
-    options;
+  const { jobs, failFast, signal, onFile } = options;
   const stop = new AbortController();
   const interrupt = () => stop.abort();
   const onFailure = failFast ? () => stop.abort(STOPPED_EARLY) : undefined;
 
-  async function run(
-    document: Document,
-    plan: Plan,
-  ): Promise<FileResult | undefined> {
-    if (stop.signal.aborted) return undefined;
-    const { proposals, ...file } = await runDocument(document, plan, {
+  const run = async (document: Document, plan: Plan) =>
+    stop.signal.aborted ? undefined : await checkDocument(document, plan, {
+      ...options,
       signal: stop.signal,
-      fix: fix && { force },
       onFailure,
-      onStep,
     });
-    if (fix === undefined || proposals.length === 0) return file;
-    const { fixDocument } = await import("../fix/fix_document.ts");
-    return await fixDocument(document, file, proposals, fix);
-  }
-
   const files: FileResult[] = [];
   const running = new Set<Promise<unknown>>();
   let reported: Promise<void> = Promise.resolve();
@@ -81,7 +50,7 @@ export async function runProject(
       onFailure?.();
       return Promise.resolve(loaded);
     }
-    const plan = planFor(loaded.steps, loaded.settings);
+    const plan = planFor(loaded.steps, loaded.settings, failFast);
     if (jobs !== undefined || !sharesFolder(loaded, plan)) {
       return run(loaded, plan);
     }

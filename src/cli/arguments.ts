@@ -1,57 +1,43 @@
 import { parseArgs } from "node:util";
-import { unknownName } from "../model/nearest.ts";
+import { optionsAt } from "../config/option_table.ts";
 import { RehearseError } from "../model/errors.ts";
+import { unknownName } from "../model/nearest.ts";
 
-const SWITCHES = [
-  "fix",
-  "force",
-  "diff",
-  "list",
-  "init",
-  "fail-fast",
-  "allow-empty",
-  "quiet",
-  "verbose",
-  "version",
-  "help",
-] as const;
-const SETTINGS = ["config", "jobs", "reporter", "annotate", "color"];
-/** Options of `rehearse.yaml`, by how a repeat is taken. */
-const SINGLE = [
-  "shell",
-  "timeout",
-  "workdir",
-  "cwd",
-  "isolate",
-  "match",
-  "exit-codes",
-  "undocumented-output",
-  "unread",
-  "postgres",
-  "compat",
-  "prompt",
-  "cont",
-];
-const LISTS = ["files", "exclude", "path", "skip"];
-const MAPPINGS = ["env", "setup"];
-const VALUED = [...SETTINGS, ...SINGLE, ...LISTS, ...MAPPINGS];
-const NAMES = [...SWITCHES, ...VALUED];
-const SHORT: Record<string, string> = {
-  quiet: "q",
-  verbose: "v",
-  version: "V",
-  help: "h",
-  jobs: "j",
-};
+/** The flags that are no options, each as: what it does, how its value is shown, and its letter. */
+export const OWN_FLAGS = {
+  fix: ["Rewrite output that has drifted"],
+  force: ["With --fix or --diff, also record doubtful output"],
+  diff: ["Print the fixes as a patch, and write nothing"],
+  list: ["List the commands, mark the risky ones, and run nothing"],
+  init: ["Add rehearse.yaml, a workflow and a pre-commit hook"],
+  config: ["Read this, not the nearest rehearse.yaml", "FILE"],
+  jobs: ["Run N documents at once", "N", "j"],
+  "fail-fast": ["Stop at the first failure"],
+  "allow-empty": ["Succeed when there is no transcript"],
+  reporter: ["The form of the report", "pretty|json|junit"],
+  annotate: ["GitHub annotations", "auto|always|never"],
+  color: ["Colour; auto honours NO_COLOR", "auto|always|never"],
+  quiet: ["Show only failures and the summary", "", "q"],
+  verbose: ["Show every command, and the slowest", "", "v"],
+  version: ["Print the version", "", "V"],
+  help: ["Print this help", "", "h"],
+} satisfies Record<string, Flag>;
 
-const WHEN = ["auto", "always", "never"] as const;
+export type Flag = readonly [about: string, value?: string, letter?: string];
 
-export type When = typeof WHEN[number];
+const ROWS = optionsAt("project");
+export const FLAGS = new Map<string, Flag>(Object.entries(OWN_FLAGS));
+for (const [name, { about, flag }] of ROWS) {
+  if (flag !== undefined) FLAGS.set(name, [about, flag]);
+}
+const NAMES = [...FLAGS.keys()];
+
+export type When = "auto" | "always" | "never";
 
 /** What the command line asks for. */
 export interface Invocation {
   readonly paths: readonly string[];
-  readonly switches: ReadonlySet<typeof SWITCHES[number]>;
+  readonly switches: Pick<ReadonlySet<keyof typeof OWN_FLAGS>, "has">;
   /** Options for the schema to validate. */
   readonly flags: Record<string, unknown>;
   readonly config: string | undefined;
@@ -71,11 +57,13 @@ function readFlags(
 ): { paths: string[]; given: Map<string, string[]> } {
   const { values, positionals } = parseArgs({
     args: [...args],
-    options: Object.fromEntries(NAMES.map((name) => [name, {
-      type: VALUED.includes(name) ? "string" as const : "boolean" as const,
-      multiple: true,
-      ...(SHORT[name] && { short: SHORT[name] }),
-    }])),
+    options: Object.fromEntries(
+      [...FLAGS].map(([name, [, value, short]]) => [name, {
+        type: value ? "string" as const : "boolean" as const,
+        multiple: true,
+        ...(short && { short }),
+      }]),
+    ),
     // Our messages name the nearest flag.
     strict: false,
   });
@@ -87,7 +75,7 @@ function readFlags(
         unknownName("flag", flag, NAMES.map((each) => `--${each}`)),
       );
     }
-    const needsValue = VALUED.includes(name);
+    const needsValue = Boolean(FLAGS.get(name)?.[1]);
     const lacksValue = (each: unknown) =>
       each === true || NAMES.some((other) => each === `--${other}`);
     if ([value].flat().some((each) => lacksValue(each) === needsValue)) {
@@ -105,13 +93,10 @@ function pairOf(flag: string, text: string): [string, string] {
 }
 
 function checkCombination(given: ReadonlyMap<string, unknown>): void {
-  const actions = ["init", "list", given.has("diff") ? "diff" : "fix"].filter((
-    name,
-  ) => given.has(name));
-  if (actions.length > 1) {
-    throw usageError(
-      `--${actions[0]} and --${actions[1]} cannot be used together`,
-    );
+  const fixing = given.has("diff") ? "diff" : "fix";
+  const [first, second] = ["init", "list", fixing].filter((n) => given.has(n));
+  if (second) {
+    throw usageError(`--${first} and --${second} cannot be used together`);
   }
   if (given.has("force") && !given.has("fix") && !given.has("diff")) {
     throw usageError("--force needs --fix or --diff");
@@ -123,29 +108,22 @@ export function parseArguments(args: readonly string[]): Invocation {
   checkCombination(given);
   const last = (name: string) => given.get(name)?.at(-1);
 
-  function choice<Name extends string>(
-    flag: string,
-    names: readonly Name[],
-  ): Name {
+  function choice<Name extends string>(flag: string): Name {
+    const names = FLAGS.get(flag)?.[1]?.split("|") ?? [];
     const value = last(flag)?.toLowerCase() ?? names[0];
-    const chosen = names.find((name) => name === value);
-    if (chosen) return chosen;
-    throw usageError(
-      `--${flag}: unknown value "${value}": it must be one of ${
-        names.join(", ")
-      }`,
-    );
+    if (names.includes(value)) return value as Name;
+    const advice = `it must be one of ${names.join(", ")}`;
+    throw usageError(`--${flag}: unknown value "${value}": ${advice}`);
   }
 
   const flags: Record<string, unknown> = {};
   for (const [name, values] of given) {
-    if (SINGLE.includes(name)) flags[name] = last(name);
-    if (LISTS.includes(name)) flags[name] = values;
-    if (MAPPINGS.includes(name)) {
+    const row = ROWS.get(name);
+    if (row?.flag?.includes("=")) {
       flags[name] = Object.fromEntries(
         values.map((text) => pairOf(name, text)),
       );
-    }
+    } else if (row) flags[name] = row.isList ? values : last(name);
   }
   const jobs = last("jobs");
   if (jobs !== undefined && !/^[1-9]\d*$/.test(jobs)) {
@@ -153,12 +131,12 @@ export function parseArguments(args: readonly string[]): Invocation {
   }
   return {
     paths,
-    switches: new Set(SWITCHES.filter((name) => given.has(name))),
+    switches: given,
     flags,
     config: last("config"),
     jobs: jobs === undefined ? undefined : Number(jobs),
-    reporter: choice("reporter", ["pretty", "json", "junit"] as const),
-    annotate: choice("annotate", WHEN),
-    color: choice("color", WHEN),
+    reporter: choice("reporter"),
+    annotate: choice("annotate"),
+    color: choice("color"),
   };
 }

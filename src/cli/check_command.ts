@@ -1,14 +1,13 @@
+import type { Project } from "../app/project.ts";
+import { runProject } from "../app/run_project.ts";
+import { holdWatchdog } from "../os/watchdog.ts";
 import {
   prettyFile,
   type PrettyOptions,
   prettySummary,
 } from "../report/pretty.ts";
-import { headOf } from "../report/text.ts";
-import type { Project } from "../app/project.ts";
 import { type FileResult, statusOf } from "../report/results.ts";
-import { runProject } from "../app/run_project.ts";
-import { INTERRUPTED } from "../model/ending.ts";
-import { holdWatchdog } from "../os/watchdog.ts";
+import { headOf } from "../report/text.ts";
 import type { Invocation } from "./arguments.ts";
 import { exitWhenStdoutCloses } from "./closed_stdout.ts";
 import {
@@ -131,7 +130,7 @@ export async function checkCommand(
 function interruptedCommands(files: readonly FileResult[]): string[] {
   return files.flatMap(({ path, commands }) =>
     commands
-      .filter(({ reason }) => reason?.startsWith(INTERRUPTED))
+      .filter(({ cause }) => cause?.kind === "interrupted")
       .map(({ line, command }) => `${path}:${line}: ${headOf(command)}`)
   );
 }

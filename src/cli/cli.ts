@@ -1,16 +1,18 @@
-import { causeOf, RehearseError } from "../model/errors.ts";
 import { openProject } from "../app/project.ts";
+import { causeOf, RehearseError } from "../model/errors.ts";
 import { VERSION } from "../model/version.ts";
 import { parseArguments } from "./arguments.ts";
 import { checkCommand } from "./check_command.ts";
-import { HELP } from "./help.ts";
 import { print, printError } from "./output.ts";
 
 async function dispatch(args: readonly string[]): Promise<number> {
   const invocation = parseArguments(args);
   const { switches, paths, flags, config } = invocation;
   if (switches.has("help") || switches.has("version")) {
-    print(Deno.stdout, [switches.has("help") ? HELP : `rehearse ${VERSION}`]);
+    const text = switches.has("help")
+      ? (await import("./help.ts")).HELP
+      : `rehearse ${VERSION}`;
+    print(Deno.stdout, [text]);
     return 0;
   }
   if (switches.has("init")) {

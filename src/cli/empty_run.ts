@@ -1,7 +1,7 @@
-import type { Unread } from "../read/steps.ts";
-import { plural } from "../report/text.ts";
 import { findFiles } from "../app/find_files.ts";
+import type { Unread } from "../model/report_data.ts";
 import { statOf } from "../os/text_file.ts";
+import { plural } from "../report/text.ts";
 import type { Invocation } from "./arguments.ts";
 import { printError } from "./output.ts";
 

@@ -1,5 +1,7 @@
-import { adapterOf } from "../read/steps.ts";
+import { tryToLoad } from "../app/load.ts";
+import type { Project } from "../app/project.ts";
 import { RehearseError } from "../model/errors.ts";
+import type { Document } from "../read/read.ts";
 import { toJson } from "../report/json.ts";
 import {
   listed,
@@ -8,26 +10,21 @@ import {
   listedStart,
   prettyListing,
 } from "../report/listing.ts";
-import type { Document } from "../app/load.ts";
-import type { Project } from "../app/project.ts";
-import { tryToLoad } from "../app/run_project.ts";
+import { planFor } from "../run/plan.ts";
 import { Workspace } from "../run/workspace.ts";
 import type { Invocation } from "./arguments.ts";
-import { planFor } from "../run/plan.ts";
 import { explainEmptyRun } from "./empty_run.ts";
 import { paintFor, print, printError, printWarning, write } from "./output.ts";
 
 function commandsOf({ path, steps, settings }: Document): ListedCommand[] {
   const workspace = new Workspace(path, settings, "here");
   const started = new Set<string>();
-  const { idle } = planFor(steps, settings);
+  const idle = new Set(planFor(steps, settings).idle);
   return steps.flatMap((step) => {
-    const reason = step.skipReason ??
-      (idle.includes(step)
-        ? "no example is read that it could serve"
-        : undefined) ??
-      workspace.unmetRequirement(step.scope.requires);
-    const adapter = adapterOf(step);
+    const reason = idle.has(step)
+      ? "no example is read that it could serve"
+      : step.skipReason ?? workspace.unmetRequirement(step.scope.requires);
+    const adapter = step.adapter;
     if (reason || !adapter || started.has(adapter.name)) {
       return [listed(step, reason)];
     }

@@ -1,24 +1,113 @@
-import type { CodeBlock } from "../formats/markdown.ts";
 import { afterPrompt } from "../adapter/notation.ts";
+import {
+  scriptIn,
+  splitPair,
+  splitWords,
+  withoutExtraDashes,
+} from "../config/directive.ts";
+import type { Settings } from "../config/settings.ts";
+import { type MarkdownBlock, scanBlocks } from "../formats/markdown/scan.ts";
+import { FENCE_LINE } from "../formats/markdown/tokens.ts";
+import type { Block, CodeBlock, Directive } from "../model/blocks.ts";
+import type { Source } from "../model/source.ts";
+import type { Profile, ReadContext, Readers } from "../read/context.ts";
 import {
   literalPattern,
   type Opening,
-  type Readers,
   shellContinuation,
 } from "../read/prompts.ts";
+import { skipped } from "../read/steps.ts";
+
+const NEVER_RAN = "mdoctest does not run this block";
+const OWN_COMMENT = /^\s*mdoctest\s*:(.*)$/is;
 
 const SESSION_TAGS = {
   always: /^(console|shell-session|sh-session|shellsession|terminal|con)$/,
   prompted: /^(sh|bash|shell|zsh)$/,
 };
 
+/** mdoctest does not know HTML, so pages hide fences in comments for it to run. */
+function withHiddenFences(block: Block): Block[] {
+  if (block.kind !== "comment" || !FENCE_LINE.test(block.text)) return [block];
+  if (/^\s*(mdoctest|rehearse)\s*:/i.test(block.text)) return [block];
+  const inside = scanBlocks(block.text.split("\n").slice(1), block.line);
+  return [...inside].filter((each) =>
+    each.kind === "code" && each.fences[0]?.close !== undefined
+  );
+}
+
+/** mdoctest passes over the words that it does not know. */
+function directiveIn(
+  body: string,
+  place: string,
+  settings: Settings,
+): Directive {
+  const script = scriptIn(body);
+  if (script?.kind === "setup") return { script };
+  const verb = /\w+/.exec(body)?.[0].toLowerCase();
+  if (verb !== "run") return { skip: verb === "skip" };
+  const { cmd, ext } = Object.fromEntries(
+    splitWords(body, place).map(splitPair),
+  );
+  // mdoctest's limit for these is fixed.
+  return {
+    run: true,
+    cmd,
+    ext,
+    options: { timeout: Math.max(60, settings.timeout) },
+  };
+}
+
+function* adapt(
+  blocks: readonly Block[],
+  { path, settings }: ReadContext,
+): Generator<Block> {
+  let pending: Directive | undefined;
+  // mdoctest takes the fence below a one-line setup for more setup, and never checks it.
+  let swallowed: Directive | undefined;
+  for (const block of blocks.flatMap(withHiddenFences)) {
+    const { kind, line } = block;
+    const above = { ...pending, ...swallowed };
+    swallowed = undefined;
+    if (kind === "code") {
+      const script = above.script &&
+        { ...above.script, text: block.lines.join("\n") };
+      yield { ...block, implied: { ...above, script } };
+      pending = undefined;
+      continue;
+    }
+    const text = kind === "comment" ? withoutExtraDashes(block.text) : "";
+    const body = OWN_COMMENT.exec(text)?.[1];
+    if (
+      kind !== "comment" || !(pending?.script || /^\s*rehearse/i.test(text))
+    ) pending = undefined;
+    const directive = body === undefined
+      ? undefined
+      : directiveIn(body, `${path}:${line}`, settings);
+    if (directive?.script?.text) {
+      yield {
+        kind: "code",
+        line,
+        language: "",
+        lines: [],
+        rawLines: [],
+        places: [],
+        implied: directive,
+      };
+      const reason = `${NEVER_RAN}: a one-line setup is directly above it`;
+      if (!block.text.includes("\n")) swallowed = { skip: true, reason };
+    } else if (directive) pending = { ...pending, ...directive };
+    else yield block;
+  }
+}
+
 /** Whether mdoctest sees a fence here: it knows no containers, and takes the tag as written. */
-export function isPlainFence(
-  { line, language, fences }: CodeBlock,
-  source: readonly string[],
+function isPlainFence(
+  { line, language, fences }: Partial<MarkdownBlock> & CodeBlock,
+  { lines }: Source,
 ): boolean {
-  const tag = /^ {0,3}(?:`{3,}|~{3,})\s*(\S*)/.exec(source[line - 1])?.[1];
-  return fences.length === 1 && tag?.toLowerCase() === language;
+  const tag = /^ {0,3}(?:`{3,}|~{3,})\s*(\S*)/.exec(lines[line - 1])?.[1];
+  return fences?.length === 1 && tag?.toLowerCase() === language;
 }
 
 function promptStart(
@@ -36,29 +125,26 @@ function promptStart(
 }
 
 /** How mdoctest reads a plain fence as a transcript, if it does. */
-export function mdoctestOpening(
+function openingOf(
   block: CodeBlock,
-  source: readonly string[],
-  { adapters, settings, shell, isRun }: Readers & { readonly isRun: boolean },
+  { adapters, settings, shell }: Readers,
+  source: Source,
 ): Opening | undefined {
   for (const adapter of adapters.values()) {
-    const prompt = adapter.prompts[0]?.pattern;
-    const start = adapter.mdoctestTags && prompt &&
-      promptStart(block, adapter.mdoctestTags, prompt);
-    if (start === undefined) continue;
-    return {
-      adapter,
-      prompt,
-      continuation: adapter.notation.continuation,
-      start,
-    };
+    const { prompts, fenceTags, notation: { continuation } } = adapter;
+    const prompt = prompts[0]?.pattern;
+    const start = fenceTags && prompt && promptStart(block, fenceTags, prompt);
+    if (start !== undefined) return { adapter, prompt, continuation, start };
   }
-  if (isRun && !SESSION_TAGS.always.test(block.language)) return undefined;
+  if (block.implied?.run && !SESSION_TAGS.always.test(block.language)) {
+    return undefined;
+  }
   // A bare "$" is output.
   const prompt = literalPattern(settings.prompt ?? "$ ", "(?=.)");
   const start = promptStart(block, SESSION_TAGS, prompt);
   if (
-    start === undefined || source[block.offset + start] !== block.lines[start]
+    start === undefined ||
+    source.lines[block.places[start]] !== block.lines[start]
   ) return undefined;
   return {
     adapter: shell,
@@ -67,3 +153,25 @@ export function mdoctestOpening(
     start,
   };
 }
+
+export const profile: Profile = {
+  preset: {
+    isolate: "block",
+    match: "mdoctest",
+    "exit-codes": "ignore",
+    variant: "mdoctest",
+    ignoresScriptStatus: true,
+    inheritsLocale: true,
+    confinesSetups: true,
+    skipsMissingPrograms: true,
+    ignoresEmptyCommands: true,
+  },
+  adapt,
+  steps(block, readers, source, usual) {
+    if (!isPlainFence(block, source)) return skipped(usual(), NEVER_RAN);
+    const opening = openingOf(block, readers, source);
+    return opening || block.implied?.run
+      ? usual(opening)
+      : skipped(usual(), NEVER_RAN);
+  },
+};

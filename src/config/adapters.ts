@@ -1,11 +1,12 @@
 import { adapterForShell, BUILT_INS } from "../../shells/index.ts";
-import type { Adapter, ResolvedAdapter } from "../adapter/adapter.ts";
+import type { ResolvedAdapter } from "../adapter/adapter.ts";
 import { promptPattern } from "../adapter/notation.ts";
 import { plainNotation } from "../adapter/plain_notation.ts";
+import type { Adapter } from "../model/adapter.ts";
 import { RehearseError } from "../model/errors.ts";
-import { templateDriver } from "../session/template.ts";
 import { unknownName } from "../model/nearest.ts";
-import { ADAPTER_SCHEMA, type Locate, validate } from "./schema.ts";
+import { ADAPTER_SCHEMA } from "./adapter_schema.ts";
+import { type Locate, validate } from "./schema.ts";
 import { anchored, type Settings, settingsFrom } from "./settings.ts";
 
 /** Every adapter by name, in the order in which their prompts are tried. */
@@ -18,7 +19,6 @@ const BLANK: Parent = {
   prompts: [],
   notation: plainNotation({}),
   tolerance: {},
-  driver: templateDriver,
 };
 
 function completeness(
@@ -30,12 +30,12 @@ function completeness(
 }
 
 function derive(name: string, own: Adapter, parent: Parent): Parent {
-  const isPlain = parent.driver === templateDriver;
+  const isPlain = parent.driver === undefined;
   const isChange = name === parent.name;
   // A built-in's driver speaks only its own sentinel.
   const protocol = own.sentinel && !isPlain
     ? {
-      driver: templateDriver,
+      driver: undefined,
       send: undefined,
       status: undefined,
       "startup-timeout": undefined,
@@ -70,7 +70,7 @@ function derive(name: string, own: Adapter, parent: Parent): Parent {
 export function resolveAdapters(settings: Settings, locate: Locate): Adapters {
   const builtIns = new Map(BUILT_INS.map((adapter) => [
     adapter.name,
-    settings.compat ? { ...adapter, ...adapter.mdoctest } : adapter,
+    { ...adapter, ...adapter.variants?.[settings.variant ?? ""] },
   ]));
   const configured = new Map(Object.entries(settings.adapters));
   const names = [...new Set([...configured.keys(), ...builtIns.keys()])];

@@ -1,7 +1,7 @@
 import { dirname, join, relative, resolve } from "node:path";
 import { readText, statOf } from "../os/text_file.ts";
 import { type Layer, toLayer } from "./layer.ts";
-import { PROJECT_SCHEMA } from "./schema.ts";
+import { PROJECT_SCHEMA } from "./option_table.ts";
 
 const CONFIG_NAMES = ["rehearse.yaml", "rehearse.yml"];
 

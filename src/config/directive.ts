@@ -1,41 +1,19 @@
-import { editDistance, unknownName } from "../model/nearest.ts";
-import type { DocumentOptions } from "../model/options.ts";
-import {
-  BLOCK_OPTIONS,
-  DOCUMENT_OPTIONS,
-  DOCUMENT_SCHEMA,
-  validate,
-} from "./schema.ts";
-import { listOf } from "./settings.ts";
+import type { Directive } from "../model/blocks.ts";
 import { RehearseError } from "../model/errors.ts";
+import { editDistance, unknownName } from "../model/nearest.ts";
 import { dedent } from "../model/source.ts";
-
-/** What a comment says about the block below it. */
-export interface Directive {
-  /** `path:line`. */
-  readonly place: string;
-  readonly tool: "rehearse" | "mdoctest";
-  readonly options: DocumentOptions;
-  readonly requires: readonly string[];
-  readonly skip?: boolean;
-  readonly reason?: string;
-  readonly session?: string;
-  readonly file?: string;
-  readonly run?: boolean;
-  readonly cmd?: string;
-  readonly ext?: string;
-  readonly script?: Script;
-}
-
-export interface Script {
-  readonly kind: "setup" | "teardown";
-  readonly adapter?: string;
-  /** Empty if it takes the next block. */
-  readonly text: string;
-}
+import { DOCUMENT_SCHEMA, optionsAt } from "./option_table.ts";
+import { validate } from "./schema.ts";
+import { listOf } from "./settings.ts";
 
 const VALUED = ["requires", "session", "file", "cmd", "ext", "reason"];
-const NAMES = ["setup", "teardown", "run", ...VALUED, ...BLOCK_OPTIONS];
+const NAMES = [
+  "setup",
+  "teardown",
+  "run",
+  ...VALUED,
+  ...optionsAt("block").keys(),
+];
 const VERSION_TEST = /[<>=!^*|&;$]|[@\s,]v?\d[\d.x]*\+?([\s,]|$)/;
 const WORD = /(?:[^\s"']+|"(?:\\.|[^"\\])*"|'[^']*')+|["']/gs;
 const SCRIPT = /^\s*(setup|teardown)(?::(\S*))?(?=\s|$)(.*)$/is;
@@ -54,12 +32,14 @@ export function splitWords(text: string, place: string): string[] {
   });
 }
 
-function splitPair(word: string): [name: string, value: string | undefined] {
+export function splitPair(
+  word: string,
+): [name: string, value: string | undefined] {
   const [name, ...value] = word.split("=");
   return [name.toLowerCase(), value.length > 0 ? value.join("=") : undefined];
 }
 
-function scriptIn(body: string): Script | undefined {
+export function scriptIn(body: string): Directive["script"] {
   const match = SCRIPT.exec(body);
   if (match === null) return undefined;
   const [first, ...rest] = match[3].split("\n");
@@ -67,14 +47,14 @@ function scriptIn(body: string): Script | undefined {
   return {
     kind: match[1].toLowerCase() === "setup" ? "setup" : "teardown",
     adapter: match[2] || undefined,
-    text: lines.join("\n").trimEnd(),
+    text: lines.join("\n").trimEnd() || undefined,
   };
 }
 
 function rehearseDirective(body: string, place: string): Directive {
   const fault = (cause: string) => new RehearseError(`${place}: ${cause}`);
   const requires: string[] = [];
-  const base = { place, tool: "rehearse", options: {}, requires } as const;
+  const base = { place, requires };
   const script = scriptIn(body);
   if (script) return { ...base, script };
   const words = splitWords(body, place);
@@ -96,7 +76,7 @@ function rehearseDirective(body: string, place: string): Directive {
       );
     } else if (!NAMES.includes(name)) {
       throw fault(
-        DOCUMENT_OPTIONS.includes(name)
+        optionsAt("document").has(name)
           ? `${name} applies to a whole document: set it in the front matter or rehearse.yaml`
           : unknownName("directive", name, NAMES),
       );
@@ -121,28 +101,11 @@ function rehearseDirective(body: string, place: string): Directive {
   };
 }
 
-/** mdoctest passes over the words that it does not know. */
-function mdoctestDirective(body: string, place: string): Directive {
-  const base = { place, tool: "mdoctest", options: {}, requires: [] } as const;
-  const script = scriptIn(body);
-  if (script?.kind === "setup") return { ...base, script };
-  const verb = /\w+/.exec(body)?.[0].toLowerCase();
-  if (verb !== "run") return { ...base, skip: verb === "skip" };
-  const { cmd, ext } = Object.fromEntries(
-    splitWords(body, place).map(splitPair),
-  );
-  return { ...base, run: true, cmd, ext };
-}
-
 /** Many write comments as `<!--- text --->`. */
-function withoutExtraDashes(comment: string): string {
+export function withoutExtraDashes(comment: string): string {
   return comment.startsWith("-")
     ? comment.replace(/^-+|-{1,9}$/g, "")
     : comment;
-}
-
-export function isMdoctestComment(comment: string): boolean {
-  return /^\s*mdoctest\s*:/i.test(withoutExtraDashes(comment));
 }
 
 /** Reads the text of a comment; undefined if it is an ordinary one. */
@@ -155,7 +118,6 @@ export function parseDirective(
   ) ?? [];
   const tool = word.toLowerCase();
   if (colon && tool === "rehearse") return rehearseDirective(body, place);
-  if (colon && tool === "mdoctest") return mdoctestDirective(body, place);
   const verb = /\w[\w-]{0,30}/.exec(body ?? "")?.[0].toLowerCase() ?? "";
   if (
     editDistance(tool, "rehearse") <= 1 &&
@@ -179,12 +141,12 @@ export function combine(
       `${below.place}: the directive above this one has taken the block already`,
     );
   }
-  const skip = [...listOf(above.options.skip), ...listOf(below.options.skip)];
+  const skip = [...listOf(above.options?.skip), ...listOf(below.options?.skip)];
   return {
     ...above,
     ...below,
     options: { ...above.options, ...below.options, skip },
-    requires: [...above.requires, ...below.requires],
+    requires: [...above.requires ?? [], ...below.requires ?? []],
   };
 }
 

@@ -1,31 +1,62 @@
 import { dirname, resolve } from "node:path";
 import { RehearseError } from "../model/errors.ts";
-import { type Layer, toLayer } from "./layer.ts";
 import { editDistance } from "../model/nearest.ts";
-import { DOCUMENT_SCHEMA, isMapping } from "./schema.ts";
+import type { Source } from "../model/source.ts";
+import { type Layer, toLayer } from "./layer.ts";
+import { DOCUMENT_SCHEMA } from "./option_table.ts";
+import { isMapping } from "./schema.ts";
 
-const KEY = "rehearse";
+/** The lines of front matter: `from` is the one after its first rule, and `to` its last rule. */
+interface FrontMatter {
+  readonly from: number;
+  /** Undefined if it is never closed. */
+  readonly to: number | undefined;
+}
 
-/** The options in a document's front matter, given the lines between its rules. */
-export async function frontMatterLayer(
+const KEY = /^\s*(["']?)[\w$.-]+\1 *:(\s|$)/;
+
+/** A page may also open with a horizontal rule, so only a `key:` after it makes front matter. */
+export function findFrontMatter(
   lines: readonly string[],
-  path: string,
-  linesAbove: number,
-): Promise<Layer | undefined> {
-  const { parseYaml } = await import("./yaml.ts");
-  const { value, locate } = parseYaml(lines.join("\n"), path, linesAbove);
-  if (!isMapping(value)) return undefined;
-  const key = Object.keys(value).find((key) =>
-    editDistance(key.toLowerCase(), KEY) <= 1
+): FrontMatter | undefined {
+  const from = lines.findIndex((line) => line.trim() !== "") + 1;
+  if (lines[from - 1]?.trimEnd() !== "---") return undefined;
+  const end = lines.findIndex((line, at) =>
+    at >= from && /^(---|\.\.\.)\s*$/.test(line)
   );
-  if (key === undefined) return undefined;
-  if (key.toLowerCase() !== KEY) {
-    throw new RehearseError(
-      `${locate([key])}: unknown key "${key}"; did you mean "${KEY}"?`,
-    );
+  const body = lines.slice(from, end === -1 ? undefined : end);
+  const first = body.find((line) => !/^\s*(#|$)/.test(line)) ?? "";
+  const isOurs = body.some((line) => /^\s*rehearse *:/i.test(line));
+  if (end === -1) {
+    return isOurs && KEY.test(first) ? { from, to: undefined } : undefined;
   }
-  return toLayer(DOCUMENT_SCHEMA, value[key] ?? {}, {
+  // "Note: ..." under a rule and a blank line is prose.
+  const opensWithKey = KEY.test(first) && body[0].trim() !== "";
+  return opensWithKey || isOurs ? { from, to: end } : undefined;
+}
+
+/** The options in a document's front matter, as a layer or none. */
+export async function frontMatterLayers(
+  { lines }: Source,
+  path: string,
+): Promise<Layer[]> {
+  const { from, to } = findFrontMatter(lines) ?? {};
+  if (from === undefined) return [];
+  if (to === undefined) {
+    const fault = "the front matter is never closed by a line of ---";
+    throw new RehearseError(`${path}:${from}: ${fault}`);
+  }
+  const { parseYaml } = await import("./yaml.ts");
+  const yaml = parseYaml(lines.slice(from, to).join("\n"), path, from);
+  const [key, value] = Object.entries(isMapping(yaml.value) ? yaml.value : {})
+    .find(([key]) => editDistance(key.toLowerCase(), "rehearse") <= 1) ?? [];
+  if (key === undefined) return [];
+  if (key.toLowerCase() !== "rehearse") {
+    const fault = `unknown key "${key}"; did you mean "rehearse"?`;
+    throw new RehearseError(`${yaml.locate([key])}: ${fault}`);
+  }
+  return [toLayer(DOCUMENT_SCHEMA, value ?? {}, {
     folder: dirname(resolve(path)),
-    locate: (keys) => locate([key, ...keys]),
-  });
+    locate: (keys) => yaml.locate([key, ...keys]),
+  })];
 }

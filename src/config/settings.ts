@@ -1,64 +1,74 @@
 import { resolve } from "node:path";
-import { DEFAULT_SHELL } from "../../shells/index.ts";
 import type { DocumentOptions } from "../model/options.ts";
+import { optionsAt } from "./option_table.ts";
+import { isMapping } from "./schema.ts";
 
 type Unset = "cwd" | "postgres" | "compat" | "prompt" | "cont";
 
+/** Where a profile for another tool's pages may differ from rehearse's own way. */
+export interface Habits {
+  /** The variant of the adapters to use. */
+  readonly variant?: string;
+  readonly ignoresScriptStatus?: boolean;
+  readonly inheritsLocale?: boolean;
+  /** Whether a setup prepares only its own interpreter's blocks, and moves no others to another folder. */
+  readonly confinesSetups?: boolean;
+  readonly skipsMissingPrograms?: boolean;
+  readonly ignoresEmptyCommands?: boolean;
+}
+
 /** Options with every level applied. */
 export interface Settings
-  extends Required<Omit<DocumentOptions, Unset>>, Pick<DocumentOptions, Unset> {
+  extends
+    Required<Omit<DocumentOptions, Unset>>,
+    Pick<DocumentOptions, Unset>,
+    Habits {
   readonly path: readonly string[];
   readonly skip: readonly string[];
+  readonly "doctest-flags"?: readonly string[];
 }
 
-const DEFAULTS: Settings = {
-  shell: DEFAULT_SHELL,
-  timeout: 30,
-  workdir: "auto",
-  env: {},
-  path: [],
-  isolate: "document",
-  match: "normal",
-  "exit-codes": "documented",
-  "undocumented-output": "fail",
-  unread: "warn",
-  skip: [],
-  setup: {},
-  replace: [],
-  adapters: {},
-};
+const ROWS = optionsAt("document");
 
-const MDOCTEST_PRESET: DocumentOptions = {
-  isolate: "block",
-  match: "mdoctest",
-  "exit-codes": "ignore",
-};
+const DEFAULTS = Object.fromEntries(
+  [...ROWS].map((
+    [name, row],
+  ) => [name, row.default ?? (row.isList ? [] : undefined)]),
+) as unknown as Settings;
 
-export function listOf(value: string | readonly string[] = []): string[] {
-  return [value].flat();
+export function listOf<Item>(value: Item | readonly Item[] = []): Item[] {
+  return [value].flat() as Item[];
 }
 
-export function withLayer(below: Settings, layer: DocumentOptions): Settings {
-  const adapters = { ...below.adapters };
-  for (const [name, adapter] of Object.entries(layer.adapters ?? {})) {
-    adapters[name] = { ...adapters[name], ...adapter };
+/** Joins two mappings by name, and likewise the mappings in them. */
+function merged(below: unknown, above: unknown, depth = 2): unknown {
+  if (depth === 0 || !isMapping(below) || !isMapping(above)) return above;
+  const entries = Object.entries(above).map((
+    [name, value],
+  ) => [name, merged(below[name], value, depth - 1)]);
+  return { ...below, ...Object.fromEntries(entries) };
+}
+
+export function withLayer(
+  below: Settings,
+  layer: DocumentOptions & Habits,
+): Settings {
+  const settings: Record<string, unknown> = { ...below };
+  for (const [name, value] of Object.entries(layer)) {
+    const { isList, addsUp } = ROWS.get(name) ?? {};
+    const kept = addsUp ? settings[name] : undefined;
+    settings[name] = isList
+      ? [...listOf(kept), ...listOf(value)]
+      : merged(kept, value);
   }
-  return {
-    ...below,
-    ...layer,
-    env: { ...below.env, ...layer.env },
-    setup: { ...below.setup, ...layer.setup },
-    path: listOf(layer.path ?? below.path),
-    // A document cannot bring back a command that the project forbids.
-    skip: [...below.skip, ...listOf(layer.skip)],
-    adapters,
-  };
+  return settings as unknown as Settings;
 }
 
 /** Applies layers of options to the defaults, the weakest first. */
-export function settingsFrom(layers: readonly DocumentOptions[]): Settings {
-  const preset = layers.some(({ compat }) => compat) ? [MDOCTEST_PRESET] : [];
-  return [...preset, ...layers].reduce(withLayer, DEFAULTS);
+export function settingsFrom(
+  layers: readonly (DocumentOptions & Habits)[],
+): Settings {
+  return layers.reduce(withLayer, DEFAULTS);
 }
 
 /** Makes a layer's paths absolute, so that they mean the same in any working folder. */

@@ -2,7 +2,6 @@ import type { Change } from "../match/changes.ts";
 import { linesMatch } from "../match/compare.ts";
 import { isError } from "../match/crash.ts";
 import { commentsStart, shownStatus } from "../match/verdict.ts";
-import type { Diagnosis } from "../run/diagnosis.ts";
 import type { Mismatch } from "../run/outcome.ts";
 
 const SCRATCH_FOLDER = /\/rehearse-[0-9a-f]{6,}\b/;
@@ -98,7 +97,7 @@ export function slipIn(
   }
   const isCutShort = lostParagraphs(changes).length > 0 ||
     removed.length > textsOf(changes, "added").length;
-  if (step.transcript.isUnclosed && isCutShort) {
+  if (step.slot.block.isUnclosed && isCutShort) {
     return "its block has no closing fence, so the text below it may not be output: close the block";
   }
 }
@@ -106,13 +105,12 @@ export function slipIn(
 /** Why the change is likely to be an accident, which only `--force` records. */
 export function doubtAbout(
   mismatch: Mismatch,
-  { missing, showsInput }: Diagnosis,
   changes: readonly Change[],
 ): string | undefined {
-  const { seen, rules } = mismatch;
+  const { seen, rules, missing, cause } = mismatch;
   const added = textsOf(changes, "added");
   if (missing) return `a missing ${missing.kind} is recorded only with --force`;
-  if (showsInput || losesAnswer(mismatch, changes)) {
+  if (cause?.kind === "typed-input" || losesAnswer(mismatch, changes)) {
     return "lines that look like typed input are removed only with --force";
   }
   const showsFailure = (shownStatus(seen.expected, rules) ?? 0) !== 0 ||

@@ -1,10 +1,9 @@
 import { afterPrompt } from "../adapter/notation.ts";
-import type { CommandStep } from "../read/steps.ts";
 import { type Change, MOST_ALIGNED_LINES } from "../match/changes.ts";
 import type { MatchRules } from "../match/compare.ts";
 import { hasControlCharacters } from "../match/terminal.ts";
 import type { Observation } from "../match/verdict.ts";
-import type { Diagnosis } from "../run/diagnosis.ts";
+import type { CommandStep } from "../read/steps.ts";
 import type { Mismatch } from "../run/outcome.ts";
 import { doubtAbout, slipIn } from "./doubts.ts";
 import { withKeptWildcards } from "./kept_wildcards.ts";
@@ -20,11 +19,10 @@ export interface Proposal {
 /** The change that would mend a mismatch, or the reason to leave it. */
 export function propose(
   mismatch: Mismatch,
-  diagnosis: Diagnosis,
   { force }: { readonly force: boolean },
 ): Proposal | string {
   const { step, seen, rules } = mismatch;
-  if (mismatch.isInWrongFolder) {
+  if (mismatch.cause?.kind === "wrong-folder") {
     return "the rest of the page would then run in the wrong folder";
   }
   if (rules.match === "ignore") {
@@ -32,19 +30,19 @@ export function propose(
   }
   const caution = rules.tolerance.caution?.(seen.command, rules);
   if (caution) return caution;
-  if (diagnosis.changes === undefined) {
+  if (mismatch.changes === undefined) {
     return `the output has more than ${
       MOST_ALIGNED_LINES.toLocaleString("en")
     } lines`;
   }
   const changes = rules.match === "exact"
-    ? diagnosis.changes
+    ? mismatch.changes
     : withKeptWildcards(
-      rules.tolerance.restyle?.(diagnosis.changes, rules, seen.command) ??
-        diagnosis.changes,
+      rules.tolerance.restyle?.(mismatch.changes, rules, seen.command) ??
+        mismatch.changes,
     );
   const doubt = slipIn(mismatch, changes) ??
-    (force ? undefined : doubtAbout(mismatch, diagnosis, changes));
+    (force ? undefined : doubtAbout(mismatch, changes));
   if (doubt) return doubt;
   if (changes.every(({ kind }) => kind === "same")) {
     return "no change to its output would make it pass";
@@ -53,9 +51,7 @@ export function propose(
     text
   );
   if (
-    added.some((line) =>
-      afterPrompt(line, step.transcript.prompt) !== undefined
-    )
+    added.some((line) => afterPrompt(line, step.opening.prompt) !== undefined)
   ) {
     return "a line of its output would be read as a prompt, and run";
   }

@@ -1,11 +1,14 @@
-import { readCommands } from "../read/commands.ts";
-import { blocksOf, readSteps } from "../read/read.ts";
-import { splitSource } from "../model/source.ts";
-import { adapterNameOf, type Step } from "../read/steps.ts";
 import { judge } from "../match/verdict.ts";
-import type { Document } from "../app/load.ts";
+import { ifOurs } from "../model/errors.ts";
+import { splitSource } from "../model/source.ts";
+import { readCommands } from "../read/commands.ts";
+import { type Document, readSteps } from "../read/read.ts";
+import { adapterNameOf, type Step } from "../read/steps.ts";
 import { applyProposals } from "./edits.ts";
 import type { Proposal } from "./proposal.ts";
+
+/** Keeps the time in line with the page, whatever must be refused. */
+const MOST_READINGS = 40;
 
 function identity(step: Step): string {
   return [step.kind, adapterNameOf(step), step.text, Boolean(step.skipReason)]
@@ -19,7 +22,15 @@ function shownBy(step: Step): string {
 /** An empty command counts as a step only while there is output under it. */
 function vanishes(proposal: Proposal | undefined): boolean {
   return proposal?.seen.actual.length === 0 &&
-    proposal.step.transcript.adapter.notation.isEmpty(proposal.step.text);
+    proposal.step.adapter.notation.isEmpty(proposal.step.text);
+}
+
+function isMended(
+  { step, seen, rules }: Proposal,
+  after: Step | undefined,
+): boolean {
+  return after?.kind === "command" && after.text === step.text &&
+    judge({ ...seen, expected: after.expected }, rules).kind === "passed";
 }
 
 /** Whether the changed page holds the same commands, and each fixed one matches what it printed. */
@@ -27,50 +38,48 @@ function readsBackRight(
   document: Document,
   proposals: readonly Proposal[],
 ): boolean {
-  const { lines } = splitSource(applyProposals(document.saved, proposals));
-  const reading = readSteps(blocksOf(lines, document.path), {
-    ...document,
-    source: lines,
-  });
+  const source = splitSource(applyProposals(document, proposals));
   const fixed = new Map<Step, Proposal>(
     proposals.map((proposal) => [proposal.step, proposal]),
   );
   const remaining = document.steps.filter((step) => !vanishes(fixed.get(step)));
-  if ("fault" in reading || reading.steps.length !== remaining.length) {
-    return false;
+  try {
+    const { steps } = readSteps(document.format.scan(source, document.path), {
+      ...document,
+      source,
+    });
+    return steps.length === remaining.length &&
+      remaining.every((before, at) => {
+        const proposal = fixed.get(before);
+        return identity(before) === identity(steps[at]) &&
+          (proposal
+            ? isMended(proposal, steps[at])
+            : shownBy(before) === shownBy(steps[at]));
+      });
+  } catch (error) {
+    return ifOurs(() => false)(error);
   }
-  return remaining.every((before, index) => {
-    const after = reading.steps[index];
-    const proposal = fixed.get(before);
-    if (identity(before) !== identity(after)) return false;
-    if (proposal === undefined || after.kind !== "command") {
-      return shownBy(before) === shownBy(after);
-    }
-    return judge({ ...proposal.seen, expected: after.expected }, proposal.rules)
-      .kind === "passed";
-  });
 }
 
 /** The same for one command's lines alone, which finds nearly every fault without reading the page again. */
 function readsBackAlone(proposal: Proposal): boolean {
-  const { step, changes, seen, rules } = proposal;
+  const {
+    step: { slot: { block, places, inputEnd }, opening, scope },
+    changes,
+  } = proposal;
   // Output between a command's own lines is left to the whole reading.
-  if (vanishes(proposal) || step.expectedAt[0] < step.lastInputAt) return true;
+  if (vanishes(proposal) || places[0] < inputEnd) return true;
   const lines = [
-    ...step.lines.slice(0, step.lastInputAt - step.line + 2),
+    ...block.lines.slice(opening.start, inputEnd),
     ...changes.filter(({ kind }) => kind !== "removed").map(({ text }) => text),
   ];
-  const [after, ...more] = readCommands(
-    { lines, offset: 0, fences: [] },
-    { ...step.transcript, start: 0 },
-    step.scope,
+  const steps = readCommands(
+    { ...block, lines },
+    { ...opening, start: 0 },
+    scope,
   );
-  return after?.text === step.text && more.length === 0 &&
-    judge({ ...seen, expected: after.expected }, rules).kind === "passed";
+  return steps.length === 1 && isMended(proposal, steps[0]);
 }
-
-/** Keeps the time in line with the page, whatever must be refused. */
-const MOST_READINGS = 40;
 
 /** Those of the proposals that can be made together, found by halving. */
 export function soundProposals(
@@ -81,11 +90,10 @@ export function soundProposals(
   const queue = [proposals.filter(readsBackAlone)];
   for (let count = 0; count < Math.min(queue.length, MOST_READINGS); count++) {
     const some = queue[count];
+    const half = some.length >> 1;
     const all = [...accepted, ...some];
     if (readsBackRight(document, all)) accepted = all;
-    else if (some.length > 1) {
-      queue.push(some.slice(0, some.length >> 1), some.slice(some.length >> 1));
-    }
+    else if (half > 0) queue.push(some.slice(0, half), some.slice(half));
   }
   return accepted;
 }

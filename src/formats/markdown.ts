@@ -1,173 +1,77 @@
-import {
-  blockTokens,
-  FENCE_LINE,
-  NESTING_LIMIT,
-  type Token,
-} from "./markdown/tokens.ts";
-import { dedent } from "../model/source.ts";
+import { findFrontMatter } from "../config/front_matter.ts";
+import type { Block, CodeBlock, Format, TextBlock } from "../model/blocks.ts";
+import type { Source, Splice } from "../model/source.ts";
+import { type Fence, type MarkdownBlock, scanBlocks } from "./markdown/scan.ts";
+import { FENCE_LINE } from "./markdown/tokens.ts";
 
-/** A block's opening and closing lines, counted from 0. */
-export interface Fence {
-  readonly marker: string;
-  readonly open: number;
-  readonly close: number | undefined;
+/** MDX has no indented code, so a fence at any depth is a real one. */
+function withIndentedFences(block: MarkdownBlock | TextBlock): Block[] {
+  const hidesFence = block.kind === "code" &&
+    block.line === block.places[0] + 1 &&
+    block.rawLines.some((line) => FENCE_LINE.test(line));
+  return hidesFence
+    ? [...scanBlocks(block.lines, block.places[0], block.fences)]
+    : [block];
 }
 
-export interface CodeBlock {
-  readonly kind: "code";
-  /** Where it opens, from 1. */
-  readonly line: number;
-  /** Its tag, in lower case. */
-  readonly language: string;
-  /** The place of `lines[0]` in the document, from 0. */
-  readonly offset: number;
-  /** Without the prefixes of its containers. */
-  readonly lines: readonly string[];
-  /** The same, with the indentation that they share. */
-  readonly rawLines: readonly string[];
-  /** Its own fence, if it has one, and then those around it. */
-  readonly fences: readonly Fence[];
-  /** From the `:options:` of MyST's `{doctest}`. */
-  readonly doctestFlags?: readonly string[];
-}
-
-export interface TextBlock {
-  /** A `fault` is a place where the document cannot be read; its text says why. */
-  readonly kind: "comment" | "prose" | "fault";
-  readonly line: number;
-  readonly text: string;
-}
-
-export type Block = CodeBlock | TextBlock;
-
-const MYST_CODE = /^(code|code-block|code-cell|sourcecode)$/;
-const MYST_PROSE =
-  /^(admonition|attention|caution|danger|error|hint|important|note|seealso|tip|warning|dropdown|card|tab|tab-item|tab-set|toggle|sidebar|margin|topic|math)$/;
-const HIDES_CHECKS = /```|~~~|^\s{4}|(rehearse|mdoctest) *:/im;
-const COMMENT = /<!--([^]*?)-->|\{\s*\/\*([^]*?)\*\/\s*\}/g;
-
-/** Tags, labels and colon fences wrap a block without coming between it and its directive. */
-function isWrapper(text: string): boolean {
-  return !text.includes("<!--") &&
-    text.split("\n").every((line) =>
-      /^\s*((<.*>|\{%.*%\}|\(.*\)=)\s*$|:::|\/\/\/)/.test(line)
-    );
-}
-
-export function isMarkdownTag(language: string): boolean {
-  return /^(markdown|md|mdx|myst|gfm|commonmark|rmd)$/.test(language);
-}
-
-/** `console`, from `console`, `Console title="x"`, `{.console}` or `{code-block} console`. */
-function languageOf(info: string): string {
-  const [first = "", second = ""] =
-    info.toLowerCase().match(/[\w+#][\w+#-]*/g) ?? [];
-  return info.trimStart().startsWith("{") && MYST_CODE.test(first)
-    ? second
-    : first;
-}
-
-function linesOf({ content }: Token): string[] {
-  return content.split("\n").slice(0, -1);
-}
-
-/** How many lines at the top of a MyST directive are its options. */
-function optionCount(lines: readonly string[]): number {
-  if (lines[0]?.trim() === "---") {
-    return lines.findIndex((line, at) => at > 0 && line.trim() === "---") + 1;
-  }
-  const isWrapped = (line: string, at: number) =>
-    at > 0 && /^ +[+-]?\w/.test(line);
-  const end = lines.findIndex((line, at) =>
-    !/^\s*:[\w-]+:/.test(line) && !isWrapped(line, at)
+/** What the containers of a block put before each of its lines. */
+function prefixOf({ lines, places }: CodeBlock, source: Source): string {
+  const at = lines.findIndex((line) => /^\S/.test(line));
+  const raw = source.lines[places[at]];
+  // An indented block may begin on the line of a list's marker.
+  const prefix = raw.slice(0, raw.length - lines[at].length).replace(
+    /[^\s>]/g,
+    " ",
   );
-  return end === -1 ? lines.length : end;
+  return prefix.endsWith(">") ? `${prefix} ` : prefix;
 }
 
-function* fenced(
-  token: Token,
-  open: number,
-  outer: readonly Fence[],
-): Generator<Block> {
-  const body = linesOf(token);
-  const [from, to] = token.map ?? [0, 0];
-  const close = to - from > body.length + 1
-    ? open + body.length + 1
-    : undefined;
-  const fences = [{ marker: token.markup, open, close }, ...outer];
-  const language = languageOf(token.info);
-  const directive = /^\s*\{([\w:-]+)\}/.exec(token.info)?.[1].toLowerCase();
-  const options = directive ? optionCount(body) : 0;
-  const lines = options > 0 ? body.slice(options) : body;
-  const offset = open + 1 + options;
-  const holdsMarkdown = directive && !MYST_CODE.test(directive) &&
-    !isMarkdownTag(language) &&
-    (MYST_PROSE.test(directive) || FENCE_LINE.test(token.content));
-  if (holdsMarkdown || language === "mdx-code-block") {
-    return yield* scanBlocks(lines, offset, fences);
-  }
-  yield {
-    kind: "code",
-    line: open + 1,
-    language,
-    offset,
-    lines: dedent(lines),
-    rawLines: lines,
-    fences,
-    doctestFlags: directive === "doctest"
-      ? /^\s*:?options:(.*(?:\n +[^\s:].*)*)/m.exec(
-        body.slice(0, options).join("\n"),
-      )?.[1].match(/[+-]\w+/g) ?? undefined
-      : undefined,
-  };
+/** Makes each fence, from the innermost out, longer than any that could close it from inside. */
+function lengthened(
+  fences: readonly Fence[],
+  added: readonly string[],
+  { lines }: Source,
+): Splice[] {
+  const inside = added.flatMap((line) =>
+    /^\s*(`{3,}|~{3,}|:{3,})/.exec(line)?.[1] ?? []
+  );
+  return fences.flatMap(({ marker, open, close }) => {
+    const length = inside.reduce(
+      (longest, each) =>
+        each[0] === marker[0] ? Math.max(longest, each.length + 1) : longest,
+      0,
+    );
+    if (length <= marker.length) return [];
+    inside.push(marker[0].repeat(length));
+    const run = new RegExp(`${marker[0]}{3,}`);
+    return (close === undefined ? [open] : [open, close]).map((at) => ({
+      from: at,
+      to: at + 1,
+      lines: [lines[at].replace(run, (old) => old.padEnd(length, marker[0]))],
+    }));
+  });
 }
 
-/** A line may hold several comments, and text after them. */
-function* comments(content: string, line: number): Generator<Block> {
-  for (const match of content.matchAll(COMMENT)) {
-    yield { kind: "comment", line, text: match[1] ?? match[2] };
-  }
-  const text = content.replace(COMMENT, "");
-  if (text.trim() !== "") yield { kind: "prose", line, text };
-}
-
-/** Finds the blocks in lines of Markdown that begin at `offset` in their document. */
-export function* scanBlocks(
-  lines: readonly string[],
-  offset: number,
-  fences: readonly Fence[] = [],
-): Generator<Block> {
-  for (const token of blockTokens(lines)) {
-    if (token.map === null) continue;
-    const start = offset + token.map[0];
-    const line = start + 1;
-    const { type, content } = token;
-    if (token.level + fences.length > NESTING_LIMIT) {
-      const text =
-        `blocks are nested past the limit of ${NESTING_LIMIT} levels`;
-      return yield { kind: "fault", line, text };
-    }
-    if (type === "fence") yield* fenced(token, start, fences);
-    else if (type === "code_block") {
-      const rawLines = linesOf(token);
-      yield {
-        kind: "code",
-        line,
-        language: "",
-        offset: start,
-        lines: dedent(rawLines),
-        rawLines,
-        fences,
-      };
-    } else if (type === "comment") yield* comments(content, line);
-    else if (type === "unclosed_comment" && HIDES_CHECKS.test(content)) {
-      yield {
-        kind: "fault",
-        line,
-        text: "this comment is never closed, and hides the rest of the page",
-      };
-    } else if (type === "inline" && !isWrapper(content)) {
-      yield { kind: "prose", line, text: content };
-    }
-  }
-}
+export const format: Format = {
+  scan({ lines }, path) {
+    const offset = (findFrontMatter(lines)?.to ?? -1) + 1;
+    const blocks = [...scanBlocks(lines.slice(offset), offset)];
+    return /\.mdx$/i.test(path) ? blocks.flatMap(withIndentedFences) : blocks;
+  },
+  write(block: MarkdownBlock, changes, source) {
+    const prefix = prefixOf(block, source);
+    const [offset] = block.places;
+    return [
+      ...changes.map(({ from, to, lines }) => ({
+        from: offset + from,
+        to: offset + to,
+        lines: lines.map((line) => (prefix + line).trimEnd()),
+      })),
+      ...lengthened(
+        block.fences,
+        changes.flatMap(({ lines }) => lines),
+        source,
+      ),
+    ];
+  },
+};

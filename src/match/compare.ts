@@ -1,4 +1,4 @@
-import type { Replacement } from "../adapter/adapter.ts";
+import type { Replacement } from "../model/adapter.ts";
 import { matchInOrder } from "./ordered.ts";
 import { expandTabs, render } from "./terminal.ts";
 import type { Key, Sides, Tolerance } from "./tolerance.ts";

@@ -45,11 +45,6 @@ export interface Tolerance {
   findMissing?(output: string): Missing | undefined;
   /** Whether the output only says that an earlier command failed. */
   blamesEarlierFailure?(output: string): boolean;
-  /** For commands that change folder. */
-  readonly folderChange?: {
-    isAttempted(command: string): boolean;
-    hasFailed(command: string, output: string, exitCode: number): boolean;
-  };
 }
 
 /** Looks for the first of several error messages, each capturing the name of what is missing. */

@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import type { Cause } from "./cause.ts";
 
 /** How a command ended. */
 export interface RunResult {
@@ -17,26 +18,21 @@ export interface RunResult {
   readonly reason?: string;
 }
 
-export interface Ending extends RunResult {
+export interface Ending extends Omit<RunResult, "reason"> {
+  /** Given for any kind but `finished`. */
+  readonly cause?: Cause;
   readonly durationMs: number;
   /** Whether the interpreter is gone. */
   readonly ended: boolean;
 }
 
 const OUTPUT_LIMIT_BYTES = 16 * 1024 * 1024;
-export const OVER_LIMIT = "stopped at the output limit of 16 MiB";
-export const INTERRUPTED = "interrupted";
-export const IGNORED_INTERRUPT = "it ignored the interrupt and was killed";
 
 /** How long an interrupted command has to stop before it is killed. */
 export const GRACE_MS = 2000;
 
 /** The longest delay that a timer takes. */
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
-
-export function timedOutAfter(ms: number): string {
-  return `timed out after ${ms / 1000} s`;
-}
 
 /** Collects one command's output, up to the limit. */
 export class OutputBuffer {

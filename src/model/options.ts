@@ -1,4 +1,4 @@
-import type { Adapter, Replacement } from "../adapter/adapter.ts";
+import type { Adapter, Replacement } from "./adapter.ts";
 
 /** What decides how a document is read, run and matched. The names are those of `rehearse.yaml`. */
 export interface DocumentOptions {

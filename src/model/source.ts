@@ -16,33 +16,32 @@ export function splitSource(text: string): Source {
   return { mark, lines, endings };
 }
 
-/** The lines of front matter: `from` is the one after its first rule, and `to` its last rule. */
-export interface FrontMatter {
+/** The lines from `from` up to `to`, counted from 0, give way to `lines`. */
+export interface Splice {
   readonly from: number;
-  /** Undefined if it is never closed. */
-  readonly to: number | undefined;
+  readonly to: number;
+  readonly lines: readonly string[];
 }
 
-const KEY = /^\s*(["']?)[\w$.-]+\1 *:(\s|$)/;
-
-/** A page may also open with a horizontal rule, so only a `key:` after it makes front matter. */
-export function findFrontMatter(
-  lines: readonly string[],
-): FrontMatter | undefined {
-  const from = lines.findIndex((line) => line.trim() !== "") + 1;
-  if (lines[from - 1]?.trimEnd() !== "---") return undefined;
-  const end = lines.findIndex((line, at) =>
-    at >= from && /^(---|\.\.\.)\s*$/.test(line)
-  );
-  const body = lines.slice(from, end === -1 ? undefined : end);
-  const first = body.find((line) => !/^\s*(#|$)/.test(line)) ?? "";
-  const isOurs = body.some((line) => /^\s*rehearse *:/i.test(line));
-  if (end === -1) {
-    return isOurs && KEY.test(first) ? { from, to: undefined } : undefined;
+/** The text with these changes; every other byte stays as it was. */
+export function spliced(
+  { mark, lines, endings }: Source,
+  splices: readonly Splice[],
+): string {
+  const endingAt = (at: number) => endings[at] || endings[0] || "\n";
+  const kept = lines.map((line, at) => line + endingAt(at));
+  const added: string[] = [];
+  for (const { from, to, lines } of splices) {
+    const ending = endingAt(to > from ? from : from - 1);
+    const text = lines.map((line) => line + ending).join("");
+    if (to === from) added[from] = (added[from] ?? "") + text;
+    else kept.fill("", from, to)[from] = text;
   }
-  // "Note: ..." under a rule and a blank line is prose.
-  const opensWithKey = KEY.test(first) && body[0].trim() !== "";
-  return opensWithKey || isOurs ? { from, to: end } : undefined;
+  const text = [...kept, ""].map((line, at) => (added[at] ?? "") + line).join(
+    "",
+  );
+  return mark +
+    (endings.at(-1) === "" ? text.replace(/(\r\n|\n|\r)$/, "") : text);
 }
 
 /** Removes the indentation that all the lines with text share. */

@@ -1,4 +1,4 @@
-import type { Environment } from "../session/driver.ts";
+export type Environment = Readonly<Record<string, string>>;
 
 /** What makes a laptop and CI print the same. */
 const NEUTRAL = {

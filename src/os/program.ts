@@ -1,14 +1,17 @@
 import { resolve } from "node:path";
-import type { Environment } from "../session/driver.ts";
+import {
+  type Cause,
+  INTERRUPTED,
+  OVER_LIMIT,
+  timedOutAfter,
+} from "../model/cause.ts";
 import {
   type Ending,
   GRACE_MS,
-  INTERRUPTED,
   LONGEST_TIMER_MS,
   OutputBuffer,
-  OVER_LIMIT,
-  timedOutAfter,
 } from "../model/ending.ts";
+import type { Environment } from "./environment.ts";
 import { type ProcessOptions, startOnPipes } from "./transport.ts";
 import { within } from "./wait.ts";
 
@@ -49,7 +52,7 @@ export async function runProgram(
   const startedAt = performance.now();
   const decoder = new TextDecoder();
   const output = new OutputBuffer();
-  const limit = Promise.withResolvers<string>();
+  const limit = Promise.withResolvers<Cause>();
   const process = startOnPipes(argv, place, (bytes) => {
     output.add(decoder.decode(bytes, { stream: true }));
     if (output.overflowed) limit.resolve(OVER_LIMIT);
@@ -64,16 +67,16 @@ export async function runProgram(
   const first = await Promise.race([process.exited, limit.promise]);
   clearTimeout(timer);
   signal?.removeEventListener("abort", onAbort);
-  const reason = typeof first === "string" ? first : undefined;
-  if (reason) {
+  const cause = typeof first === "number" ? undefined : first;
+  if (cause) {
     process.signal("SIGINT");
     if (!await within(GRACE_MS, process.exited)) process.signal("SIGKILL");
   }
   return {
-    kind: reason ? "timed-out" : "finished",
+    kind: cause ? "timed-out" : "finished",
     exitCode: await process.exited,
     output: output.take(),
-    reason,
+    cause,
     durationMs: performance.now() - startedAt,
     ended: false,
   };

@@ -1,7 +1,6 @@
 import { dirname, join } from "node:path";
 import { causeOf, RehearseError } from "../model/errors.ts";
-import { randomMarker } from "../session/marks.ts";
-import { asScratch } from "./scratch.ts";
+import { asScratch, randomMarker } from "./scratch.ts";
 
 function keepOwner(path: string, { uid, gid }: Deno.FileInfo): void {
   try {

@@ -1,11 +1,16 @@
 import { causeOf, RehearseError } from "../model/errors.ts";
-import { shellQuote } from "../session/template.ts";
+import { shellQuote } from "./quote.ts";
 import { guard } from "./watchdog.ts";
 
 /** A file or folder that does not outlive rehearse. */
 export interface Scratch {
   readonly path: string;
   remove(): Promise<void>;
+}
+
+/** A name that no file or output holds by chance. */
+export function randomMarker(): string {
+  return `rehearse${crypto.randomUUID().replaceAll("-", "").slice(0, 20)}`;
 }
 
 export function asScratch(path: string): Scratch {

@@ -1,5 +1,4 @@
-import type { Environment } from "../session/driver.ts";
-import { withOddVariables } from "./environment.ts";
+import { type Environment, withOddVariables } from "./environment.ts";
 import { Input } from "./input.ts";
 import { signalIfAlive, signalTree } from "./process_tree.ts";
 import { delay, within } from "./wait.ts";

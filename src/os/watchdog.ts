@@ -1,6 +1,6 @@
 import script from "./watchdog.sh" with { type: "text" };
 import { Input } from "./input.ts";
-import { shellQuote } from "../session/template.ts";
+import { shellQuote } from "./quote.ts";
 
 /** Withdraws a chore, once rehearse has done it itself. */
 export type Release = () => Promise<void>;

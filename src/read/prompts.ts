@@ -1,12 +1,12 @@
 import type { ResolvedAdapter } from "../adapter/adapter.ts";
-import type { Adapters } from "../config/adapters.ts";
-import type { Settings } from "../config/settings.ts";
-import { type CodeBlock, isMarkdownTag } from "../formats/markdown.ts";
 import {
   afterPrompt,
   type Prompt,
   promptPattern,
 } from "../adapter/notation.ts";
+import type { Settings } from "../config/settings.ts";
+import { type CodeBlock, isMarkdownTag } from "../model/blocks.ts";
+import type { Readers } from "./context.ts";
 
 /** How a block is read as a transcript. */
 export interface Opening {
@@ -15,15 +15,6 @@ export interface Opening {
   readonly continuation: RegExp | undefined;
   /** The first of the block's lines that has the prompt. */
   readonly start: number;
-}
-
-/** What a block's prompts may belong to. */
-export interface Readers {
-  readonly adapters: Adapters;
-  readonly settings: Settings;
-  readonly shell: ResolvedAdapter;
-  /** Whether a directive chose `shell`, which then beats the fence's tag. */
-  readonly isShellChosen: boolean;
 }
 
 export const CONSOLE_TAG =
@@ -115,14 +106,7 @@ export function findOpening(
       afterPrompt(line, pattern) !== undefined &&
       (opens?.(language, line) ?? true)
     );
-    if (found) {
-      return {
-        adapter: found.adapter,
-        prompt: found.pattern,
-        continuation: found.continuation,
-        start,
-      };
-    }
+    if (found) return { ...found, prompt: found.pattern, start };
     if (!allowsBanner && !PREAMBLE.test(line)) return undefined;
   }
 }

@@ -1,7 +1,8 @@
-import type { Conduct, ResolvedAdapter } from "../adapter/adapter.ts";
+import type { ResolvedAdapter } from "../adapter/adapter.ts";
 import type { Settings } from "../config/settings.ts";
 import type { MatchRules } from "../match/compare.ts";
-import type { Fence } from "../formats/markdown.ts";
+import type { CodeBlock } from "../model/blocks.ts";
+import type { Opening } from "./prompts.ts";
 
 /** What the steps of one block share. */
 export interface Scope {
@@ -19,36 +20,33 @@ interface Placed {
   /** The command, the script or the file's content. */
   readonly text: string;
   readonly skipReason?: string;
+  /** The adapter whose interpreter runs the step, if one does. */
+  readonly adapter?: ResolvedAdapter;
 }
 
-export interface Transcript {
-  readonly adapter: ResolvedAdapter;
-  readonly rules: MatchRules;
-  readonly prompt: RegExp;
-  readonly continuation: RegExp | undefined;
-  readonly fences: readonly Fence[];
-  /** Whether its closing fence seems to be forgotten, so that it may have swallowed prose. */
-  readonly isUnclosed: boolean;
+/** Where a command's output lives. Its numbers are places among the block's lines. */
+export interface Slot {
+  readonly block: CodeBlock;
+  /** The place of each expected line; psql's may stand between lines of input. */
+  readonly places: readonly number[];
+  /** Where the command ends, and so where output goes if it has none. */
+  readonly inputEnd: number;
 }
 
 export interface CommandStep extends Placed {
   readonly kind: "command";
-  readonly transcript: Transcript;
+  readonly adapter: ResolvedAdapter;
+  readonly rules: MatchRules;
   /** The lines that the page shows for it, with any comments and blank lines after them. */
   readonly expected: readonly string[];
-  /** Where each of those stands in the document, from 0. */
-  readonly expectedAt: readonly number[];
-  /** Where the command's last line stands, from 0. */
-  readonly lastInputAt: number;
-  /** The length of the prompt's line, without the prefixes of its containers. */
-  readonly promptLineLength: number;
-  /** The command after it, which may show its status with `$?`. */
-  readonly nextCommand?: string;
+  readonly slot: Slot;
+  /** How its block was read, with `start` at its own prompt. */
+  readonly opening: Opening;
   readonly isLastInBlock: boolean;
-  /** All its lines in the block: input and output. */
-  readonly lines: readonly string[];
+  /** The command after it, which may show its status with `$?`. */
+  nextCommand?: string;
   /** The lines of the next block, if that is not read: it may show this output. */
-  readonly followedBy?: readonly string[];
+  followedBy?: readonly string[];
 }
 
 export interface ScriptStep extends Placed {
@@ -66,22 +64,12 @@ export interface FileStep extends Placed {
 export interface RunStep extends Placed {
   readonly kind: "run";
   readonly command: readonly string[];
-  readonly env?: Readonly<Record<string, string>>;
   readonly extension: string;
-  /** Given if the program is a shell. */
-  readonly shell?: Conduct["shell"];
+  /** The adapter whose program it is, if any. */
+  readonly owner?: ResolvedAdapter;
 }
 
 export type Step = CommandStep | ScriptStep | FileStep | RunStep;
-
-/** A block that looks like an example, and that nothing reads. */
-export interface Unread {
-  /** Where it opens, from 1. */
-  readonly line: number;
-  readonly tag: string;
-  /** Why it is not read, and what would read it. */
-  readonly reason: string;
-}
 
 /** Whether the step is an example, and so counted, rather than preparation for one. */
 export function isExample(step: Step): step is CommandStep | RunStep {
@@ -90,11 +78,14 @@ export function isExample(step: Step): step is CommandStep | RunStep {
 
 /** What reports give as the step's adapter. */
 export function adapterNameOf(step: Step): string {
-  return adapterOf(step)?.name ?? step.kind;
+  return step.adapter?.name ?? step.kind;
 }
 
-/** The adapter whose interpreter runs the step, if one does. */
-export function adapterOf(step: Step): ResolvedAdapter | undefined {
-  if (step.kind === "file" || step.kind === "run") return undefined;
-  return step.kind === "command" ? step.transcript.adapter : step.adapter;
+/** Names the interpreter that a step runs in. */
+export function sessionKeyOf({ adapter, scope }: Step): string {
+  return `${adapter?.name}\0${adapter?.command[0]}\0${scope.session}`;
+}
+
+export function skipped(steps: readonly Step[], skipReason: string): Step[] {
+  return steps.map((step) => ({ ...step, skipReason }));
 }

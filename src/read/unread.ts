@@ -1,12 +1,7 @@
-import { type CodeBlock, isMarkdownTag } from "../formats/markdown.ts";
-import {
-  CONSOLE_TAG,
-  findOpening,
-  type Readers,
-  REPL_TAG,
-  SHELL_TAG,
-} from "./prompts.ts";
-import type { Unread } from "./steps.ts";
+import { type CodeBlock, isMarkdownTag } from "../model/blocks.ts";
+import type { Unread } from "../model/report_data.ts";
+import type { Readers } from "./context.ts";
+import { CONSOLE_TAG, findOpening, REPL_TAG, SHELL_TAG } from "./prompts.ts";
 
 /** Prompts that a reader knows at sight, each with a command after it. */
 const FAMILIAR_PROMPT = new RegExp(

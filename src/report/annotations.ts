@@ -1,6 +1,7 @@
 import { relative } from "node:path";
-import { type CommandResult, type FileResult, hasFailed } from "./results.ts";
+import { hasFailed } from "../run/outcome.ts";
 import { failureLines } from "./failure.ts";
+import type { CommandResult, FileResult } from "./results.ts";
 import { painter, printable } from "./text.ts";
 
 function encode(text: string, special: RegExp): string {

@@ -1,11 +1,7 @@
 import type { ResolvedAdapter } from "../adapter/adapter.ts";
 import type { Settings } from "../config/settings.ts";
-import {
-  adapterNameOf,
-  isExample,
-  type Step,
-  type Unread,
-} from "../read/steps.ts";
+import type { Unread } from "../model/report_data.ts";
+import { adapterNameOf, isExample, type Step } from "../read/steps.ts";
 import { risksOf } from "./risks.ts";
 import { oneLine, type Paint, plural, printable } from "./text.ts";
 

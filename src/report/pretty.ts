@@ -1,12 +1,12 @@
 import type { Summary } from "../model/report_data.ts";
+import { hasFailed } from "../run/outcome.ts";
+import { failureLines } from "./failure.ts";
 import {
   type CommandResult,
   type FileResult,
-  hasFailed,
   statusOf,
   summarize,
 } from "./results.ts";
-import { failureLines } from "./failure.ts";
 import { headOf, oneLine, type Paint, plural } from "./text.ts";
 
 export interface PrettyOptions {
@@ -37,19 +37,6 @@ function lineList(results: readonly CommandResult[]): string {
   }`;
 }
 
-function groupBy<Key>(
-  results: readonly CommandResult[],
-  keyOf: (result: CommandResult) => Key,
-): Map<Key, CommandResult[]> {
-  const groups = new Map<Key, CommandResult[]>();
-  for (const result of results) {
-    const group = groups.get(keyOf(result));
-    if (group) group.push(result);
-    else groups.set(keyOf(result), [result]);
-  }
-  return groups;
-}
-
 function warningsOf(
   { commands, warnings = [] }: FileResult,
 ): { line: number; message: string }[] {
@@ -69,11 +56,11 @@ export function prettyFile(
   const path = oneLine(file.path);
   const isVerbose = detail === "verbose";
   const failures = file.commands.filter(hasFailed);
-  const effects = groupBy(
+  const effects = Map.groupBy(
     isVerbose ? [] : failures,
     ({ causedBy }) => causedBy,
   );
-  const skips = groupBy(
+  const skips = Map.groupBy(
     file.commands.filter(({ status }) => status === "skipped"),
     ({ reason }) => reason,
   );
@@ -174,7 +161,7 @@ export function prettySummary(
 ): string[] {
   const summary = summarize(files);
   const faulty = files.filter(({ error }) => error).length;
-  const unfixed = groupBy(
+  const unfixed = Map.groupBy(
     files.flatMap(({ commands }) => commands.filter(({ unfixed }) => unfixed)),
     ({ unfixed }) => unfixed,
   );

@@ -1,14 +1,17 @@
-import { Buffer } from "node:buffer";
-import { adapterNameOf, type Step } from "../read/steps.ts";
 import type { Change } from "../match/changes.ts";
+import { isGap } from "../match/wildcards.ts";
+import type { Cause } from "../model/cause.ts";
 import type {
   CommandReport,
   FileReport,
   Report,
   Summary,
 } from "../model/report_data.ts";
+import { adapterNameOf, type CommandStep } from "../read/steps.ts";
+import { clipped, hasFailed, type Outcome } from "../run/outcome.ts";
 
 export interface CommandResult extends CommandReport {
+  readonly cause?: Cause;
   /** The changed lines, and a few around them. */
   readonly diff?: readonly DiffLine[];
   /** Why `--fix` left it as it was. */
@@ -28,54 +31,83 @@ export interface FileResult extends FileReport {
   readonly failsUnread?: boolean;
 }
 
-const LONGEST_ACTUAL = 65_536;
+const CONTEXT_LINES = 2;
+const MOST_DIFF_LINES = 30;
+const LONGEST_DIFF_LINE = 10_000;
 
-export function hasFailed({ status }: CommandReport): boolean {
-  return status === "failed" || status === "error";
+function shortDiff(changes: readonly Change[]): DiffLine[] {
+  const lines: DiffLine[] = [];
+  const isChanged = ({ kind }: Change) => kind !== "same";
+  const end =
+    changes.findLastIndex((change) => isChanged(change) || change.text.trim()) +
+    1;
+  let omitted = 0;
+  for (let at = 0; at < end; at++) {
+    const isShown = lines.length < MOST_DIFF_LINES &&
+      changes.slice(Math.max(0, at - CONTEXT_LINES), at + CONTEXT_LINES + 1)
+        .some(isChanged);
+    if (!isShown) {
+      omitted++;
+      continue;
+    }
+    if (omitted > 0) lines.push(omitted);
+    omitted = 0;
+    lines.push({
+      kind: changes[at].kind,
+      text: clipped(changes[at].text, LONGEST_DIFF_LINE),
+    });
+  }
+  return omitted > 0 && lines.length > 0 ? [...lines, omitted] : lines;
 }
 
-/** A copy of the start of a long text; a mere slice would keep all of it in memory. */
-export function clipped(text: string, length = LONGEST_ACTUAL): string {
-  if (text.length <= length) return text;
-  return `${Buffer.from(text.slice(0, length))}… (cut)`;
+/** Whether the page spells out some of the command's output. */
+function showsOutput({ expected, rules }: CommandStep): boolean {
+  const mayBeProse = rules["undocumented-output"] === "ignore";
+  return rules.match !== "ignore" &&
+    expected.some((line) =>
+      line.trim() !== "" && !isGap(line) &&
+      !(mayBeProse && rules.comment?.test(line))
+    );
 }
 
-/** The result of a step, before or without running it. */
-export function resultOf(
-  step: Step,
-  status: CommandReport["status"],
-  details: Partial<CommandResult>,
-): CommandResult {
+/** An outcome as reports show it, with nothing that keeps a long output in memory. */
+export function resultOf(outcome: Outcome): CommandResult {
+  const { step, status, actual = "", changes } = outcome;
+  const isCommand = step.kind === "command";
+  const cause = status === "passed" ? undefined : outcome.cause;
   return {
     line: step.line,
     adapter: adapterNameOf(step),
     command: step.kind === "file" ? `file=${step.path}` : step.text.trimEnd(),
     status,
-    expected: step.kind === "command" ? step.expected.join("\n").trimEnd() : "",
-    actual: "",
-    exitCode: null,
-    durationMs: 0,
-    ...details,
+    expected: isCommand ? step.expected.join("\n").trimEnd() : "",
+    actual,
+    exitCode: outcome.exitCode ?? null,
+    durationMs: Math.round(outcome.durationMs ?? 0),
+    warning: outcome.warning,
+    reason: cause?.reason,
+    hint: cause?.hint,
+    causedBy: outcome.causedBy,
+    cause,
+    diff: changes && step.scope.settings.match !== "ignore"
+      ? shortDiff(changes)
+      : undefined,
+    isCompared: isCommand && status === "passed" && actual !== "" &&
+      showsOutput(step),
   };
 }
 
 export function summarize(files: readonly FileResult[]): Summary {
-  const summary = {
-    passed: 0,
-    failed: 0,
-    skipped: 0,
-    fixed: 0,
-    compared: 0,
-    unread: 0,
-  };
-  for (const { commands, unread } of files) {
-    summary.unread += unread.length;
-    for (const { status, isCompared } of commands) {
-      summary[status === "error" ? "failed" : status]++;
-      if (isCompared) summary.compared++;
+  const counts = { passed: 0, failed: 0, skipped: 0, fixed: 0 };
+  let [compared, unread] = [0, 0];
+  for (const file of files) {
+    unread += file.unread.length;
+    for (const { status, isCompared } of file.commands) {
+      counts[status === "error" ? "failed" : status]++;
+      if (isCompared) compared++;
     }
   }
-  return summary;
+  return { ...counts, compared, unread };
 }
 
 /** The exit status of a run that was not interrupted. */
@@ -90,12 +122,19 @@ export function statusOf(
   return allowsEmpty || files.some(({ commands }) => commands.length) ? 0 : 2;
 }
 
+const INTERNAL = ["cause", "diff", "isInPatch", "isCompared", "unfixed"];
+
 function toCommandReport(result: CommandResult): CommandReport {
-  const { diff: _, isInPatch: __, isCompared: ___, unfixed, ...report } =
-    result;
-  return unfixed
-    ? { ...report, reason: `${report.reason}; not fixed: ${unfixed}` }
-    : report;
+  const { reason, unfixed } = result;
+  const entries = Object.entries({
+    ...result,
+    reason: unfixed ? `${reason}; not fixed: ${unfixed}` : reason,
+  });
+  return Object.fromEntries(
+    entries.filter(([name, value]) =>
+      value !== undefined && !INTERNAL.includes(name)
+    ),
+  ) as unknown as CommandReport;
 }
 
 export function toReport(files: readonly FileResult[], status: number): Report {

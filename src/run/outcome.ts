@@ -1,143 +1,169 @@
-import type { CommandStep, RunStep } from "../read/steps.ts";
+import { Buffer } from "node:buffer";
+import type { Change } from "../match/changes.ts";
 import { type MatchRules, outputLines } from "../match/compare.ts";
 import { render } from "../match/terminal.ts";
+import type { Missing } from "../match/tolerance.ts";
+import { SlowPatternError } from "../match/user_pattern.ts";
 import {
   judge,
   type Observation,
   shownStatus,
   type Verdict,
 } from "../match/verdict.ts";
-import { SlowPatternError } from "../match/user_pattern.ts";
 import { isGap } from "../match/wildcards.ts";
+import { because, type Cause, WRONG_FOLDER } from "../model/cause.ts";
 import type { Ending } from "../model/ending.ts";
-import { clipped, type CommandResult, resultOf } from "../report/results.ts";
+import type { CommandReport } from "../model/report_data.ts";
+import type { CommandStep, Step } from "../read/steps.ts";
+
+/** What became of one step: an `Ending` says what happened, and this says what it means. */
+export interface Outcome {
+  readonly step: Step;
+  readonly status: CommandReport["status"];
+  /** Why it did not pass. */
+  readonly cause?: Cause;
+  readonly warning?: string;
+  /** The start of its output. */
+  readonly actual?: string;
+  readonly exitCode?: number | null;
+  readonly durationMs?: number;
+  /** What it lacked, unless the page shows that too. */
+  readonly missing?: Missing;
+  /** The line of an earlier failure that is the likely cause. */
+  readonly causedBy?: number;
+  /** What would bring the page up to date; absent if the output is too long to align. */
+  readonly changes?: readonly Change[];
+}
 
 /** A command that ran to its end and did not do what its page shows. */
-export interface Mismatch {
+export interface Mismatch extends Outcome {
   readonly step: CommandStep;
   readonly seen: Observation;
   readonly rules: MatchRules;
   readonly verdict: Verdict;
-  /** Whether it failed to change folder, and the page does not show that. */
-  readonly isInWrongFolder: boolean;
 }
 
-export interface Outcome {
-  readonly result: CommandResult;
-  readonly mismatch?: Mismatch;
-  /** Whether the interpreter ended when the page does not show it ending. */
-  readonly isLost?: boolean;
+const LONGEST_ACTUAL = 65_536;
+
+export function hasFailed({ status }: Pick<Outcome, "status">): boolean {
+  return status === "failed" || status === "error";
 }
 
-function measured({ exitCode, durationMs }: Ending): Partial<CommandResult> {
-  return { exitCode, durationMs: Math.round(durationMs) };
+/** A copy of the start of a long text; a mere slice would keep all of it in memory. */
+export function clipped(text: string, length = LONGEST_ACTUAL): string {
+  if (text.length <= length) return text;
+  return `${Buffer.from(text.slice(0, length))}… (cut)`;
 }
 
-/** The details of an ending whose output is not compared. */
-export function uncompared(ending: Ending): Partial<CommandResult> {
+/** The outcome of an ending whose output is not compared. */
+export function uncompared(
+  step: Step,
+  status: Outcome["status"],
+  { output, exitCode, durationMs, cause }: Ending,
+): Outcome {
   return {
-    ...measured(ending),
-    actual: render(clipped(ending.output)).trimEnd(),
+    step,
+    status,
+    cause,
+    exitCode,
+    durationMs,
+    actual: render(clipped(output)).trimEnd(),
   };
 }
 
-function errorOf(step: CommandStep | RunStep, ending: Ending): CommandResult {
-  const hint = ending.reason?.startsWith("timed out")
-    ? "if it needs longer, raise timeout; if it never ends, put <!-- rehearse: skip --> above its block"
-    : undefined;
-  return resultOf(step, "error", {
-    ...uncompared(ending),
-    reason: ending.reason,
-    ...(hint && { hint }),
-  });
-}
-
-function isInWrongFolder(
-  seen: Observation,
-  verdict: Verdict,
-  rules: MatchRules,
+/** Whether the page shows that the command's change of folder fails. */
+function showsMisstep(
+  { adapter: { conduct }, rules }: CommandStep,
+  { expected, actual, exitCode, nextCommand }: Observation,
+  hasPassed: boolean,
 ): boolean {
-  const { folderChange } = rules.tolerance;
-  const { command, expected, actual, exitCode } = seen;
-  if (!folderChange?.isAttempted(command)) return false;
-  if (!folderChange.hasFailed(command, actual.join("\n"), exitCode)) {
-    return false;
-  }
-  if (
-    folderChange.hasFailed(
-      command,
-      expected.join("\n"),
-      shownStatus(expected, rules) ?? 0,
-    )
-  ) {
-    return false;
-  }
-  if (verdict.kind !== "passed") return true;
+  const isError = (lines: readonly string[]) =>
+    conduct?.hasFolderError(lines.join("\n")) ?? false;
+  if (isError(expected) || !hasPassed) return isError(expected);
+  if (shownStatus(expected, rules)) return true;
+  if (exitCode !== 0 && nextCommand?.includes("$?")) return true;
   const isSpelledOut = actual.length > 0 && rules.match !== "ignore" &&
     !expected.some(isGap);
-  return !isSpelledOut && rules["exit-codes"] !== "ignore";
+  return isSpelledOut && (exitCode !== 0 || isError(actual));
+}
+
+function judged(
+  step: CommandStep,
+  ending: Ending,
+  rules: MatchRules,
+  hasMisstepped: boolean,
+): Outcome | Mismatch {
+  const { text: command, expected, nextCommand, isLastInBlock } = step;
+  const { exitCode, durationMs } = ending;
+  const lines = outputLines(ending.output, rules);
+  const seen = {
+    command,
+    expected,
+    actual: lines,
+    exitCode: exitCode ?? 0,
+    nextCommand,
+    isLastInBlock,
+  };
+  const verdict = judge(seen, rules);
+  const hasPassed = verdict.kind === "passed";
+  const cause = hasMisstepped && !showsMisstep(step, seen, hasPassed)
+    ? WRONG_FOLDER
+    : undefined;
+  const actual = clipped(lines.join("\n"));
+  const warning = rules.tolerance.caution?.(command, rules);
+  if (hasPassed && (!cause || rules["exit-codes"] === "ignore")) {
+    const doubt = cause?.reason ?? warning ?? verdict.warning;
+    return {
+      step,
+      status: "passed",
+      cause,
+      warning: doubt,
+      actual,
+      exitCode,
+      durationMs,
+    };
+  }
+  return {
+    step,
+    status: "failed",
+    cause,
+    warning,
+    actual,
+    exitCode,
+    durationMs,
+    seen,
+    rules,
+    verdict,
+  };
 }
 
 /** Decides what a command's ending means for its page. */
-export function outcomeOf(step: CommandStep, ending: Ending): Outcome {
-  const { text: command, expected, transcript } = step;
-  const exitCode = ending.exitCode ?? 0;
-  let { rules } = transcript;
+export function outcomeOf(
+  step: CommandStep,
+  ending: Ending,
+  hasMisstepped = false,
+): Outcome | Mismatch {
+  let { rules } = step;
   if (ending.kind === "exited") {
     rules = {
       ...rules,
       tolerance: { ...rules.tolerance, assertsStatus: true },
     };
-    const isShown = shownStatus(expected, rules) === exitCode ||
-      (exitCode === 0 && transcript.adapter.notation.isExit(command));
-    if (!isShown) return { result: errorOf(step, ending), isLost: true };
+    const isShown = shownStatus(step.expected, rules) === ending.exitCode ||
+      (ending.exitCode === 0 && step.adapter.notation.isExit(step.text));
+    if (!isShown) return uncompared(step, "error", ending);
   } else if (ending.kind !== "finished") {
-    return { result: errorOf(step, ending), isLost: ending.ended };
+    return uncompared(step, "error", ending);
   }
-  let actual: string[];
   try {
-    actual = outputLines(ending.output, rules);
+    return judged(step, ending, rules, hasMisstepped);
   } catch (error) {
     if (!(error instanceof SlowPatternError)) throw error;
     const hint =
       "simplify it: a repeat inside a repeat, as in (a+)+, can take for ever";
-    const details = { ...uncompared(ending), reason: error.message, hint };
-    return { result: resultOf(step, "error", details) };
+    return uncompared(step, "error", {
+      ...ending,
+      cause: because(error.message, hint),
+    });
   }
-  const { nextCommand, isLastInBlock } = step;
-  const seen = {
-    command,
-    expected,
-    actual,
-    exitCode,
-    nextCommand,
-    isLastInBlock,
-  };
-  const verdict = judge(seen, rules);
-  const wrongFolder = isInWrongFolder(seen, verdict, rules);
-  const hasPassed = verdict.kind === "passed" && !wrongFolder;
-  const warning = rules.tolerance.caution?.(command, rules) ??
-    (hasPassed ? verdict.warning : undefined);
-  const result = resultOf(step, hasPassed ? "passed" : "failed", {
-    ...measured(ending),
-    actual: clipped(seen.actual.join("\n")),
-    ...(warning && { warning }),
-  });
-  if (hasPassed) return { result };
-  return {
-    result,
-    mismatch: { step, seen, rules, verdict, isInWrongFolder: wrongFolder },
-  };
-}
-
-/** A block run as a program has only to succeed. */
-export function runResult(step: RunStep, ending: Ending): CommandResult {
-  if (ending.kind !== "finished") return errorOf(step, ending);
-  if (ending.exitCode === 0) {
-    return resultOf(step, "passed", uncompared(ending));
-  }
-  return resultOf(step, "failed", {
-    ...uncompared(ending),
-    reason: `the block failed when run with ${step.command.join(" ")}`,
-  });
 }

@@ -1,6 +1,8 @@
+import type { ResolvedAdapter } from "../adapter/adapter.ts";
 import type { Settings } from "../config/settings.ts";
 import {
   adapterNameOf,
+  type CommandStep,
   isExample,
   type Scope,
   type ScriptStep,
@@ -13,10 +15,18 @@ export interface Restart {
   readonly emptiesFolder: boolean;
 }
 
+/** Commands for one interpreter, none of which waits on the verdict of another. */
+export interface Batch {
+  readonly kind: "batch";
+  readonly steps: CommandStep[];
+}
+
 /** What to do for one document. */
 export interface Plan {
   readonly workdir: "here" | "temp" | "copy";
-  readonly actions: readonly (Step | Restart)[];
+  readonly actions: readonly (Step | Batch | Restart)[];
+  /** The adapter whose service the page uses, if it uses one. */
+  readonly client?: ResolvedAdapter;
   readonly teardowns: readonly ScriptStep[];
   /** Setups and teardowns that do not run, since there is no example for them. */
   readonly idle: readonly Step[];
@@ -48,10 +58,9 @@ function isolated(
         block = step.scope;
         const isOwn = (earlier: Step) =>
           adapterNameOf(earlier) === adapterNameOf(step);
-        // In mdoctest a setup prepares only the shell blocks.
         const needed = preparations.filter((earlier) =>
           isOwn(earlier) || earlier.kind === "file" ||
-          (!step.scope.settings.compat &&
+          (!step.scope.settings.confinesSetups &&
             (unused.includes(earlier) ||
               (emptiesFolder && isShellSetup(earlier))))
         );
@@ -68,7 +77,37 @@ function isolated(
   return actions;
 }
 
-export function planFor(steps: readonly Step[], settings: Settings): Plan {
+/** Whether the step is certain to run if its interpreter is alive, and nothing waits on its verdict. */
+function isRoutine(step: Step | Restart): step is CommandStep {
+  if (
+    step.kind !== "command" || step.skipReason || step.scope.requires.length > 0
+  ) return false;
+  const { text, adapter: { conduct } } = step;
+  return !conduct?.folderChanges(text).length &&
+    !conduct?.shell?.opensNested(text) &&
+    !conduct?.shell?.leavingNested(text, "/");
+}
+
+function batched(actions: readonly (Step | Restart)[]): Plan["actions"] {
+  const all: (Step | Batch | Restart)[] = [];
+  for (const action of actions) {
+    const last = all.at(-1);
+    if (!isRoutine(action)) all.push(action);
+    else if (
+      last?.kind === "batch" && last.steps[0].adapter === action.adapter &&
+      last.steps[0].scope.session === action.scope.session
+    ) last.steps.push(action);
+    else all.push({ kind: "batch", steps: [action] });
+  }
+  return all;
+}
+
+/** With `isStepwise`, no command is sent before the one above it is judged. */
+export function planFor(
+  steps: readonly Step[],
+  settings: Settings,
+  isStepwise = false,
+): Plan {
   // Even a skipped setup: the page does not expect to run in a real folder.
   const hasShellSetup = steps.some(isShellSetup);
   const makesFiles = hasShellSetup ||
@@ -93,7 +132,13 @@ export function planFor(steps: readonly Step[], settings: Settings): Plan {
     : Infinity;
   return {
     workdir,
-    actions: hasExample ? actions : [],
+    actions: !hasExample
+      ? []
+      : isStepwise || rest.length < steps.length
+      ? actions
+      : batched(actions),
+    client: steps.find((step) => !step.skipReason && step.adapter?.service)
+      ?.adapter,
     teardowns: hasExample ? steps.filter(isTeardown) : [],
     idle: steps.filter(({ kind, line, skipReason }) =>
       !skipReason && line > lastUse &&

@@ -1,19 +1,18 @@
 import { join } from "node:path";
-import type { RunStep } from "../read/steps.ts";
+import { because } from "../model/cause.ts";
 import { causeOf, RehearseError } from "../model/errors.ts";
-import { randomMarker } from "../session/marks.ts";
 import { findProgram, runProgram } from "../os/program.ts";
-import { asScratch, requireFolder } from "../os/scratch.ts";
-import type { Environment } from "../session/driver.ts";
-import { shellQuote } from "../session/template.ts";
+import { shellQuote } from "../os/quote.ts";
+import { asScratch, randomMarker, requireFolder } from "../os/scratch.ts";
 import { readText, statOf } from "../os/text_file.ts";
-import { runResult } from "./outcome.ts";
+import type { RunStep } from "../read/steps.ts";
+import { type Outcome, uncompared } from "./outcome.ts";
 import { midwayFailure } from "./scripts.ts";
-import { type CommandResult, resultOf } from "../report/results.ts";
-import type { Workspace } from "./workspace.ts";
+import type { Stage } from "./stage.ts";
 
 /** A shell's block, made to stop at a failure or to write its status to `note`. The line numbers stay. */
-function watched({ text, shell, scope }: RunStep, note: string): string {
+function watched({ text, owner, scope }: RunStep, note: string): string {
+  const shell = owner?.conduct?.shell;
   const mode = scope.settings["exit-codes"];
   if (!shell || mode === "ignore") return text;
   const prefix = mode === "strict"
@@ -25,27 +24,29 @@ function watched({ text, shell, scope }: RunStep, note: string): string {
 /** Runs a whole block as a program, from a file in the working folder so that its imports resolve there. */
 export async function runBlock(
   step: RunStep,
-  workspace: Workspace,
-  variables: Environment,
+  stage: Stage,
   signal: AbortSignal,
-): Promise<CommandResult> {
-  const { compat, workdir, timeout } = step.scope.settings;
-  // mdoctest's setups do not move these blocks to another folder.
-  const cwd = compat && workdir === "auto"
+): Promise<Outcome> {
+  const { workspace } = stage;
+  const { confinesSetups, skipsMissingPrograms, workdir, timeout } =
+    step.scope.settings;
+  const cwd = confinesSetups && workdir === "auto"
     ? requireFolder(workspace.home)
     : await workspace.folder();
   const env = {
     PYTHONUNBUFFERED: "1",
-    ...variables,
+    ...await stage.environment(),
     PWD: cwd,
-    ...step.env,
+    ...step.owner?.env,
   };
   const [program] = step.command;
   if (!findProgram(program, env, cwd)) {
-    if (compat) {
-      return resultOf(step, "skipped", {
-        reason: `${program} is not installed`,
-      });
+    if (skipsMissingPrograms) {
+      return {
+        step,
+        status: "skipped",
+        cause: because(`${program} is not installed`),
+      };
     }
     throw new RehearseError(
       `cannot find ${program}, which runs this block: install it, or add requires=${program} to the directive`,
@@ -62,13 +63,21 @@ export async function runBlock(
       );
     }
     const argv = [...step.command, file.path];
-    const result = runResult(
-      step,
-      await runProgram(argv, { cwd, env, timeoutMs: timeout * 1000, signal }),
-    );
-    return result.status === "passed" && statOf(note)
-      ? { ...result, warning: midwayFailure(readText(note).trim()) }
-      : result;
+    const ending = await runProgram(argv, {
+      cwd,
+      env,
+      timeoutMs: timeout * 1000,
+      signal,
+    });
+    if (ending.cause) return uncompared(step, "error", ending);
+    if (ending.exitCode !== 0) {
+      const cause = because(
+        `the block failed when run with ${step.command.join(" ")}`,
+      );
+      return uncompared(step, "failed", { ...ending, cause });
+    }
+    const warning = statOf(note) && midwayFailure(readText(note).trim());
+    return { ...uncompared(step, "passed", ending), warning };
   } finally {
     await file.remove();
   }

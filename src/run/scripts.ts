@@ -1,60 +1,59 @@
-import type { Settings } from "../config/settings.ts";
+import { because } from "../model/cause.ts";
 import type { Ending } from "../model/ending.ts";
-import type { Interpreter } from "../session/interpreter.ts";
+import type { ScriptStep } from "../read/steps.ts";
+import { type Outcome, uncompared } from "./outcome.ts";
 import type { Seat } from "./seat.ts";
-
-export interface ScriptResult {
-  /** The ending of the first part that failed. */
-  readonly failure?: Ending;
-  /** A failure in the middle of a part, which its status hides. */
-  readonly warning?: string;
-}
 
 /** More than one command, under no trap of its own. */
 const MAY_HIDE_FAILURE = /^(?![^]*\btrap\b)[^]*(;|\bdo\b|\bthen\b)/;
-const REPORT = "rehearse: status ";
+const END_OF_TRAP =
+  'trap - ERR; echo "status ${__rehearse_failed-}"; unset __rehearse_failed';
 
 export function midwayFailure(status: string): string {
   return `a command in the middle failed with status ${status}`;
 }
 
-/** Runs a setup or teardown, part by part. */
+/** Runs a setup or teardown, part by part. `what` names it in the report. */
 export async function runScript(
+  step: ScriptStep,
   seat: Seat,
-  interpreter: Interpreter,
-  script: string,
-  settings: Settings,
-): Promise<ScriptResult> {
-  const { notation, conduct } = seat.adapter;
-  const run = (text: string) => interpreter.run(text, settings.timeout * 1000);
-  const isChecked = settings.compat === undefined;
-  const trap = isChecked && settings["exit-codes"] !== "ignore" &&
-    MAY_HIDE_FAILURE.test(script) &&
+  what: string,
+): Promise<Outcome> {
+  const { notation, conduct } = step.adapter;
+  const { timeout, ignoresScriptStatus, "exit-codes": mode } =
+    step.scope.settings;
+  const run = (text: string) => seat.run({ text, timeoutMs: timeout * 1000 });
+  const isFailure = ({ kind, exitCode }: Ending) =>
+    kind !== "finished" || (exitCode !== 0 && !ignoresScriptStatus);
+  const trap = mode !== "ignore" && MAY_HIDE_FAILURE.test(step.text) &&
     conduct?.shell?.onFailure("__rehearse_failed=$?");
-  const parts = notation.splitScript(script);
   if (trap) await run(trap);
-  const { ending, hasMisstepped } = await seat.watch(script, async () => {
-    let ending = await run(parts[0] ?? "");
-    for (const part of parts.slice(1)) {
-      if (ending.kind !== "finished" || (isChecked && ending.exitCode)) break;
-      ending = await run(part);
-    }
+  const { ending, hasMisstepped } = await seat.watch(step.text, async () => {
+    const [first = "", ...rest] = notation.splitScript(step.text);
+    let ending = await run(first);
+    for (const part of rest) if (!isFailure(ending)) ending = await run(part);
     return ending;
   });
   const status = trap && !ending.ended &&
-    /rehearse: status (\d+)/.exec(
-      (await run(
-        `trap - ERR; echo "${REPORT}\${__rehearse_failed-}"; unset __rehearse_failed`,
-      )).output,
-    )?.[1];
-  if (ending.kind !== "finished" || (isChecked && ending.exitCode)) {
-    return { failure: ending };
+    /status (\d+)/.exec((await run(END_OF_TRAP)).output)?.[1];
+  const isAstray = hasMisstepped && !ignoresScriptStatus;
+  if (isAstray) seat.goAstray(step.line, "failed");
+  if (ending.cause?.kind === "interrupted") {
+    return uncompared(step, "error", ending);
   }
-  if (hasMisstepped && isChecked) {
-    return { failure: { ...ending, reason: "it did not change folder" } };
-  }
-  if (!status) return {};
-  return settings["exit-codes"] === "strict"
-    ? { failure: { ...ending, reason: midwayFailure(status) } }
-    : { warning: midwayFailure(status) };
+  const fault = isFailure(ending)
+    ? ending.cause?.reason ?? `exit status ${ending.exitCode}`
+    : isAstray
+    ? "it did not change folder"
+    : status && mode === "strict" && midwayFailure(status);
+  return fault
+    ? uncompared(step, "error", {
+      ...ending,
+      cause: because(`${what} failed: ${fault}`),
+    })
+    : {
+      step,
+      status: "passed",
+      warning: status ? `${what}: ${midwayFailure(status)}` : undefined,
+    };
 }

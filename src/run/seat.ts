@@ -1,10 +1,12 @@
 import { join } from "node:path";
 import type { FolderChange, ResolvedAdapter } from "../adapter/adapter.ts";
-import type { Step } from "../read/steps.ts";
 import type { Ending } from "../model/ending.ts";
-import type { Interpreter } from "../session/interpreter.ts";
-import { randomMarker } from "../session/marks.ts";
+import { RehearseError } from "../model/errors.ts";
+import { randomMarker } from "../os/scratch.ts";
 import { statOf } from "../os/text_file.ts";
+import type { Step } from "../read/steps.ts";
+import type { Request } from "../session/driver.ts";
+import type { Interpreter } from "../session/interpreter.ts";
 import { hasFailed, leadsNowhere, type Whereabouts } from "./folders.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -17,24 +19,40 @@ export class Seat {
   obstacle: string | undefined;
   /** Where it was last seen: undefined if it has not moved, null if that is unknown. */
   #folder: string | null | undefined;
+  /** The same for an interpreter that has ended, until the page goes on in another. */
+  #lastFolder: string | null | undefined;
   #isAstray = false;
   /** Skipped changes of folder that no later one has undone. */
   #missed: FolderChange[] = [];
   #missedLine = 0;
   /** The folder outside each shell that the page has opened in this one. */
   readonly #outerFolders: string[] = [];
-  readonly #workspace: Workspace;
 
-  constructor(readonly adapter: ResolvedAdapter, workspace: Workspace) {
-    this.#workspace = workspace;
+  constructor(
+    readonly adapter: ResolvedAdapter,
+    readonly workspace: Workspace,
+  ) {}
+
+  get live(): Interpreter {
+    if (this.interpreter) return this.interpreter;
+    throw new RehearseError(`${this.adapter.name} has ended`);
+  }
+
+  async run(request: Request): Promise<Ending> {
+    const ending = await this.live.run(request);
+    if (ending.ended) await this.end();
+    return ending;
   }
 
   /** What a POSIX script prints in the live shell, which stays as it was; undefined if there is none to ask. */
   async aside(script: string): Promise<string | undefined> {
     const shell = this.adapter.conduct?.shell;
     if (!shell || !this.interpreter) return undefined;
-    const file = join(this.#workspace.notesFolder(), randomMarker());
-    await this.interpreter.run(shell.aside(script, file), ASIDE_MS);
+    const file = join(this.workspace.notesFolder(), randomMarker());
+    await this.interpreter.run({
+      text: shell.aside(script, file),
+      timeoutMs: ASIDE_MS,
+    });
     return statOf(file)?.isFile ? Deno.readTextFileSync(file) : undefined;
   }
 
@@ -47,14 +65,6 @@ export class Seat {
     return { folder, previous, path };
   }
 
-  /** Whether the command does more than run: nothing may be sent along with it. */
-  needsCare(text: string): boolean {
-    const { conduct } = this.adapter;
-    return conduct !== undefined &&
-      (conduct.folderChanges(text).length > 0 ||
-        conduct.shell?.opensNested(text) || this.#outerFolders.length > 0);
-  }
-
   /** Does `action`, which runs `text`, and tells whether a change of folder in it failed. */
   async watch(
     text: string,
@@ -62,6 +72,7 @@ export class Seat {
   ): Promise<{ ending: Ending; hasMisstepped: boolean }> {
     const { conduct } = this.adapter;
     const changes = conduct?.folderChanges(text) ?? [];
+    this.#lastFolder = undefined;
     if (!conduct || changes.length === 0) {
       const ending = await action(await this.#nested(text));
       return { ending, hasMisstepped: false };
@@ -89,7 +100,7 @@ export class Seat {
     if (leaving) this.#folder = this.#outerFolders.pop();
     else if (shell?.opensNested(text)) {
       const here = (await this.look())?.folder;
-      this.#outerFolders.push(here ?? await this.#workspace.folder());
+      this.#outerFolders.push(here ?? await this.workspace.folder());
     }
     return leaving || text;
   }
@@ -99,7 +110,7 @@ export class Seat {
     const { conduct } = this.adapter;
     if (conduct?.shell?.opensNested(text)) await this.#nested(text);
     else if (conduct?.shell?.leavingNested(text, "/")) this.#outerFolders.pop();
-    if (this.#workspace.isScratch) return;
+    if (this.workspace.isScratch) return;
     const changes = conduct?.folderChanges(text) ?? [];
     if (changes.length === 0) return;
     if (this.#missed.length === 0) this.#missedLine = line;
@@ -110,7 +121,7 @@ export class Seat {
   async hindrance(): Promise<string | undefined> {
     if (this.#missed.length > 0 && !this.#isAstray) {
       const folder = (await this.look())?.folder ?? this.#folder ??
-        this.#workspace.home;
+        this.workspace.home;
       if (!leadsNowhere(folder, this.#missed)) {
         this.goAstray(this.#missedLine, "was skipped");
       }
@@ -125,22 +136,21 @@ export class Seat {
       `the change of folder on line ${line} ${fate}, so this would run in the wrong one`;
   }
 
-  /** Where a teardown must run, unless that is where its interpreter is or would start. */
-  async refuge(): Promise<string | undefined> {
+  /** Moves to where a teardown must run: the page's last folder, or an empty one if that is unknown or wrong. */
+  async takeRefuge(): Promise<void> {
+    const last = this.#lastFolder;
     await this.hindrance();
-    const folder = this.#isAstray
-      ? null
-      : this.interpreter
-      ? undefined
-      : this.#folder;
-    const isUsable = folder === undefined || (folder && statOf(folder));
-    this.#isAstray = false;
-    return isUsable ? folder : this.#workspace.emptyFolder();
+    const isLost = this.#isAstray || last === null || (last && !statOf(last));
+    const folder = isLost ? this.workspace.emptyFolder() : last;
+    const text = folder && this.adapter.conduct?.goTo(folder);
+    if (text) await this.run({ text, timeoutMs: ASIDE_MS });
+    [this.#isAstray, this.#lastFolder] = [false, undefined];
   }
 
   async end(): Promise<void> {
     const { interpreter } = this;
-    this.interpreter = undefined;
+    if (interpreter) this.#lastFolder = this.#folder;
+    this.interpreter = this.#folder = undefined;
     await interpreter?.close();
   }
 }

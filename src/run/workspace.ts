@@ -1,17 +1,20 @@
 import { dirname, relative, resolve } from "node:path";
 import type { Settings } from "../config/settings.ts";
 import { causeOf, RehearseError } from "../model/errors.ts";
-import type { Environment } from "../session/driver.ts";
-import { inheritedEnvironment, neutralEnvironment } from "../os/environment.ts";
+import {
+  type Environment,
+  inheritedEnvironment,
+  neutralEnvironment,
+} from "../os/environment.ts";
 import { findProgram, runProgram } from "../os/program.ts";
 import { requireFolder, type Scratch, scratchFolder } from "../os/scratch.ts";
 import type { Plan } from "./plan.ts";
 
 function environmentFor(
-  { compat, env, path }: Settings,
+  { inheritsLocale, env, path }: Settings,
   documentFolder: string,
 ): Environment {
-  const base = compat
+  const base = inheritsLocale
     ? { TERM: "dumb", ...inheritedEnvironment() }
     : neutralEnvironment();
   const merged: Environment = {

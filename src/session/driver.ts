@@ -1,6 +1,16 @@
-import type { ResolvedAdapter } from "../adapter/adapter.ts";
+import type { Adapter } from "../model/adapter.ts";
+import type { Environment } from "../os/environment.ts";
 
-export type Environment = Readonly<Record<string, string>>;
+/** The part of an adapter that starts its interpreter and speaks to it. */
+export interface Speaker extends Adapter {
+  readonly name: string;
+  readonly command: readonly string[];
+  readonly sentinel: string;
+  /** How to get the program, for when it is missing. */
+  readonly install?: string;
+  /** Default: the `send` and `sentinel` templates, as they stand. */
+  readonly driver?: Driver;
+}
 
 /** One appearance of the session's marker in the interpreter's output. */
 export interface Mark {
@@ -16,6 +26,12 @@ export type Move = string | { readonly afterInterrupt: string };
 /** One side of a conversation: each move is answered with the next mark. */
 export type Dialogue<Result> = Generator<Move, Result, Mark>;
 
+/** What an interpreter is asked to run. */
+export interface Request {
+  readonly text: string;
+  readonly timeoutMs: number;
+}
+
 /** What a dialogue learnt about its command. */
 export type Reply =
   | { readonly output: string; readonly exitCode: number }
@@ -23,7 +39,7 @@ export type Reply =
 
 /** What a driver may need to start its interpreter. */
 export interface LaunchContext {
-  readonly adapter: ResolvedAdapter;
+  readonly adapter: Speaker;
   /** Random letters and digits, the same for the whole session. */
   readonly marker: string;
   /** The environment that the interpreter would get. */
@@ -40,11 +56,11 @@ export interface Protocol {
   readonly env: Environment;
   /** Waits until the interpreter is ready, and sends the adapter's `init`. */
   greet(): Dialogue<void>;
-  ask(command: string): Dialogue<Reply>;
+  ask(request: Omit<Request, "timeoutMs">): Dialogue<Reply>;
   /** Drops whatever an interrupt left in the stream. */
   resynchronize(): Dialogue<void>;
   /** Whether `ask` sends all of the command in its first move, so that others can queue behind it. */
-  canQueue?(command: string): boolean;
+  canQueue?(request: Request): boolean;
   /** Stops the running command by other means than Ctrl-C; false if there was nothing to stop. */
   cancel?(): Promise<boolean>;
 }
@@ -69,4 +85,9 @@ export interface ServiceContext {
   readonly url?: string;
 }
 
-export type Service = (context: ServiceContext) => Promise<Server>;
+/** A server that all the interpreters of a page share. */
+export interface Service {
+  start(context: ServiceContext): Promise<Server>;
+  /** For when it did not start: keeps the page's commands from the user's own server. */
+  withhold(env: Environment): Environment;
+}

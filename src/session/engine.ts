@@ -1,17 +1,21 @@
-import type { Dialogue, Mark, Protocol, Reply } from "./driver.ts";
+import {
+  because,
+  type Cause,
+  INTERRUPTED,
+  killedAfter,
+  OVER_LIMIT,
+  timedOutAfter,
+} from "../model/cause.ts";
 import {
   type Ending,
   GRACE_MS,
-  IGNORED_INTERRUPT,
-  INTERRUPTED,
   LONGEST_TIMER_MS,
   OutputBuffer,
-  OVER_LIMIT,
-  timedOutAfter,
 } from "../model/ending.ts";
-import { MarkScanner } from "./marks.ts";
 import type { Transport } from "../os/transport.ts";
 import { delay, within } from "../os/wait.ts";
+import type { Dialogue, Mark, Protocol, Reply } from "./driver.ts";
+import { MarkScanner } from "./marks.ts";
 
 interface Job {
   dialogue: Dialogue<Reply>;
@@ -22,7 +26,7 @@ interface Job {
   /** Set from the moment that a limit is passed. */
   stopping?: boolean;
   /** Why it was interrupted, once it has been. */
-  stopReason?: string;
+  stopReason?: Cause;
   resynchronizing?: boolean;
 }
 
@@ -134,7 +138,7 @@ export class Engine {
       kind: stopReason ? "timed-out" : refusal ? "incomplete" : "finished",
       output: reply.output,
       exitCode: "exitCode" in reply ? reply.exitCode : null,
-      reason: stopReason ?? refusal,
+      cause: stopReason ?? (refusal ? because(refusal) : undefined),
       durationMs: performance.now() - job.startedAt,
       ended: false,
     });
@@ -165,7 +169,8 @@ export class Engine {
         kind: stopReason ? "timed-out" : "exited",
         output: this.#output.take(),
         exitCode,
-        reason: stopReason ?? `the interpreter ended with status ${exitCode}`,
+        cause: stopReason ??
+          because(`the interpreter ended with status ${exitCode}`),
         durationMs: performance.now() - startedAt,
         ended: true,
       });
@@ -192,7 +197,7 @@ export class Engine {
     }, Math.min(due - performance.now(), LONGEST_TIMER_MS));
   }
 
-  async #stop(job: Job, reason: string): Promise<void> {
+  async #stop(job: Job, reason: Cause): Promise<void> {
     if (job.stopping) return;
     job.stopping = true;
     const othersAreQueued = this.#begun > 1;
@@ -210,7 +215,7 @@ export class Engine {
       job.stopReason = reason;
       if (await this.#interruptUntilEnded(job)) return;
     }
-    job.stopReason = `${reason}; ${IGNORED_INTERRUPT}`;
+    job.stopReason = killedAfter(reason);
     this.#transport.signal("SIGKILL");
   }
 

@@ -1,19 +1,25 @@
-import type { ResolvedAdapter } from "../adapter/adapter.ts";
-import { RehearseError } from "../model/errors.ts";
-import type { Dialogue, Protocol, Reply, Server } from "./driver.ts";
 import type { Ending } from "../model/ending.ts";
-import { Engine, followedBy } from "./engine.ts";
-import { randomMarker } from "./marks.ts";
+import { RehearseError } from "../model/errors.ts";
 import { findProgram } from "../os/program.ts";
-import { type Scratch, scratchFolder } from "../os/scratch.ts";
+import { randomMarker, type Scratch, scratchFolder } from "../os/scratch.ts";
 import { type ProcessOptions, startOnPipes } from "../os/transport.ts";
+import type {
+  Dialogue,
+  Protocol,
+  Reply,
+  Request,
+  Server,
+  Speaker,
+} from "./driver.ts";
+import { Engine, followedBy } from "./engine.ts";
+import { templateDriver } from "./template.ts";
 
 /** A live interpreter. */
 export interface Interpreter {
   /** Runs a command after those given before it. */
-  run(command: string, timeoutMs: number): Promise<Ending>;
-  /** Whether the command may be given before the one ahead of it has ended. */
-  canQueue(command: string): boolean;
+  run(request: Request): Promise<Ending>;
+  /** Runs commands in order, and saves round trips by sending ahead those that can wait in its input. */
+  runAll(requests: readonly Request[]): Iterable<Promise<Ending>>;
   interrupt(): void;
   close(): Promise<void>;
 }
@@ -24,10 +30,11 @@ export interface StartOptions extends ProcessOptions {
 }
 
 const DEFAULT_STARTUP_SECONDS = 5;
+const MOST_AHEAD = 1024;
 
 /** Starts an adapter's interpreter and waits for its first answer. */
 export async function startInterpreter(
-  adapter: ResolvedAdapter,
+  adapter: Speaker,
   { cwd, server, signal, env: inherited }: StartOptions,
 ): Promise<Interpreter> {
   const env = {
@@ -37,7 +44,7 @@ export async function startInterpreter(
   };
   const marker = randomMarker();
   let scratch: Scratch | undefined;
-  const protocol = adapter.driver({
+  const protocol = (adapter.driver ?? templateDriver)({
     adapter,
     marker,
     env,
@@ -50,11 +57,20 @@ export async function startInterpreter(
     (...listeners) =>
       startOnPipes(protocol.argv, { cwd, env: protocol.env }, ...listeners),
   );
-  const canQueue = (command: string) => protocol.canQueue?.(command) ?? false;
+  const submit = (request: Request, canQueue = false) =>
+    engine.submit(protocol.ask(request), request.timeoutMs, canQueue);
   const interpreter: Interpreter = {
-    run: (command, timeoutMs) =>
-      engine.submit(protocol.ask(command), timeoutMs, canQueue(command)),
-    canQueue,
+    run: (request) => submit(request),
+    *runAll(requests) {
+      const sent: Promise<Ending>[] = [];
+      for (const request of requests) {
+        const canQueue = protocol.canQueue?.(request) ?? false;
+        if (!canQueue || sent.length === MOST_AHEAD) yield* sent.splice(0);
+        if (canQueue) sent.push(submit(request, true));
+        else yield submit(request);
+      }
+      yield* sent;
+    },
     interrupt: () => engine.interrupt(),
     async close() {
       await engine.close();
@@ -81,7 +97,7 @@ export async function startInterpreter(
 async function greet(
   engine: Engine,
   protocol: Protocol,
-  adapter: ResolvedAdapter,
+  adapter: Speaker,
 ): Promise<string | undefined> {
   const seconds = adapter["startup-timeout"] ?? DEFAULT_STARTUP_SECONDS;
   let sent = "";

@@ -7,10 +7,6 @@ export interface MarkListener {
 /** An answer is a status or a word; a longer line was never a mark. */
 const LONGEST_ANSWER = 200;
 
-export function randomMarker(): string {
-  return `rehearse${crypto.randomUUID().replaceAll("-", "").slice(0, 20)}`;
-}
-
 /** Splits a byte stream into text and marks, however the reads cut it. */
 export class MarkScanner {
   readonly #marker: string;

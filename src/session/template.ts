@@ -1,11 +1,6 @@
 import { Buffer } from "node:buffer";
-import type { ResolvedAdapter } from "../adapter/adapter.ts";
-import type { Dialogue, LaunchContext, Protocol } from "./driver.ts";
-
-/** Quotes text as one word for a POSIX shell. */
-export function shellQuote(text: string): string {
-  return `'${text.replaceAll("'", `'\\''`)}'`;
-}
+import { shellQuote } from "../os/quote.ts";
+import type { Dialogue, LaunchContext, Protocol, Speaker } from "./driver.ts";
 
 const ENCODINGS: Record<string, (command: string) => string> = {
   "": (command) => command,
@@ -15,7 +10,7 @@ const ENCODINGS: Record<string, (command: string) => string> = {
 };
 
 /** Puts a command into the adapter's `send` template. */
-export function fillSend({ send }: ResolvedAdapter, command: string): string {
+export function fillSend({ send }: Speaker, command: string): string {
   return send?.replace(
     /\{command(:json|:sh|:hex|)\}/g,
     (_, encoding: string) => ENCODINGS[encoding](command),
@@ -24,7 +19,7 @@ export function fillSend({ send }: ResolvedAdapter, command: string): string {
 
 /** Puts a marker and an exit-code query into the adapter's `sentinel` template. */
 export function fillSentinel(
-  adapter: ResolvedAdapter,
+  adapter: Speaker,
   marker: string,
   status = adapter.status ?? "0",
 ): string {
@@ -73,7 +68,7 @@ export function templateDriver(
     *greet() {
       yield* exchange(adapter.init ? endLine(adapter.init) : "", "0");
     },
-    *ask(command) {
+    *ask({ text: command }) {
       if (
         typeof adapter.complete === "function" && !adapter.complete(command)
       ) {

@@ -1,10 +1,21 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { profile as mdoctest } from "../../src/compat/mdoctest.ts";
 import { resolveAdapters } from "../../src/config/adapters.ts";
 import { settingsFrom } from "../../src/config/settings.ts";
-import { blocksOf, readSteps } from "../../src/read/read.ts";
+import { format } from "../../src/formats/markdown.ts";
+import { ifOurs } from "../../src/model/errors.ts";
 import { splitSource } from "../../src/model/source.ts";
+import { readSteps } from "../../src/read/read.ts";
 import { holds, textOf } from "../support/properties.ts";
+
+function read(blocks, context) {
+  try {
+    return readSteps(blocks, context);
+  } catch (error) {
+    return ifOurs((fault) => ({ fault }))(error);
+  }
+}
 
 const PIECES = [
   ...[
@@ -74,7 +85,8 @@ const PIECES = [
 ];
 
 for (const layer of [{}, { compat: "mdoctest" }]) {
-  const settings = settingsFrom([layer]);
+  const profile = layer.compat && mdoctest;
+  const settings = settingsFrom([profile?.preset ?? {}, layer]);
   const adapters = resolveAdapters(settings, String);
 
   Deno.test(`the reader never throws, and its places are real: ${JSON.stringify(layer)}`, async () => {
@@ -86,13 +98,15 @@ for (const layer of [{}, { compat: "mdoctest" }]) {
           fc.string({ unit: "binary" }),
         ),
         (text) => {
-          const { lines } = splitSource(text.replaceAll("\0", ""));
-          const { steps = [], fault = "a.md:1: " } = readSteps(
-            blocksOf(lines, text.length % 2 ? "a.md" : "a.mdx"),
-            { path: "a.md", source: lines, settings, adapters },
+          const source = splitSource(text.replaceAll("\0", ""));
+          const { lines } = source;
+          const { steps = [], fault = "a.md:1: " } = read(
+            format.scan(source, text.length % 2 ? "a.md" : "a.mdx"),
+            { path: "a.md", source, settings, adapters, profile },
           );
           assert.match(fault, /^a\.md:\d+: /);
-          for (const { line, expected = [], expectedAt } of steps) {
+          for (const { line, expected = [], slot } of steps) {
+            const expectedAt = slot?.places.map((at) => slot.block.places[at]);
             assert.ok(line >= 1 && line <= lines.length);
             expected.forEach((shown, at) =>
               assert.ok(lines[expectedAt[at]].endsWith(shown.trimStart()))

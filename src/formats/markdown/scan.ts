@@ -1,0 +1,156 @@
+import {
+  type CodeBlock,
+  isMarkdownTag,
+  type TextBlock,
+} from "../../model/blocks.ts";
+import { dedent } from "../../model/source.ts";
+import {
+  blockTokens,
+  FENCE_LINE,
+  NESTING_LIMIT,
+  type Token,
+} from "./tokens.ts";
+
+/** A block's opening and closing lines, counted from 0. */
+export interface Fence {
+  readonly marker: string;
+  readonly open: number;
+  readonly close: number | undefined;
+}
+
+export interface MarkdownBlock extends CodeBlock {
+  /** Its own fence, if it has one, and then those around it. */
+  readonly fences: readonly Fence[];
+}
+
+type Scanned = Generator<MarkdownBlock | TextBlock>;
+
+const MYST_CODE = /^(code|code-block|code-cell|sourcecode)$/;
+const MYST_PROSE =
+  /^(admonition|attention|caution|danger|error|hint|important|note|seealso|tip|warning|dropdown|card|tab|tab-item|tab-set|toggle|sidebar|margin|topic|math)$/;
+const HIDES_CHECKS = /```|~~~|^\s{4}|(rehearse|mdoctest) *:/im;
+const COMMENT = /<!--([^]*?)-->|\{\s*\/\*([^]*?)\*\/\s*\}/g;
+
+/** Tags, labels and colon fences wrap a block without coming between it and its directive. */
+function isWrapper(text: string): boolean {
+  return !text.includes("<!--") &&
+    text.split("\n").every((line) =>
+      /^\s*((<.*>|\{%.*%\}|\(.*\)=)\s*$|:::|\/\/\/)/.test(line)
+    );
+}
+
+/** `console`, from `console`, `Console title="x"`, `{.console}` or `{code-block} console`. */
+function languageOf(info: string): string {
+  const [first = "", second = ""] =
+    info.toLowerCase().match(/[\w+#][\w+#-]*/g) ?? [];
+  return info.trimStart().startsWith("{") && MYST_CODE.test(first)
+    ? second
+    : first;
+}
+
+function linesOf({ content }: Token): string[] {
+  return content.split("\n").slice(0, -1);
+}
+
+/** How many lines at the top of a MyST directive are its options. */
+function optionCount(lines: readonly string[]): number {
+  if (lines[0]?.trim() === "---") {
+    return lines.findIndex((line, at) => at > 0 && line.trim() === "---") + 1;
+  }
+  const isWrapped = (line: string, at: number) =>
+    at > 0 && /^ +[+-]?\w/.test(line);
+  const end = lines.findIndex((line, at) =>
+    !/^\s*:[\w-]+:/.test(line) && !isWrapped(line, at)
+  );
+  return end === -1 ? lines.length : end;
+}
+
+function codeBlock(
+  rawLines: readonly string[],
+  offset: number,
+  fences: readonly Fence[],
+): MarkdownBlock {
+  const places = rawLines.map((_, at) => offset + at);
+  return {
+    kind: "code",
+    line: offset + 1,
+    language: "",
+    lines: dedent(rawLines),
+    rawLines,
+    places,
+    fences,
+  };
+}
+
+function* fenced(token: Token, open: number, outer: readonly Fence[]): Scanned {
+  const body = linesOf(token);
+  const [from, to] = token.map ?? [0, 0];
+  const close = to - from > body.length + 1
+    ? open + body.length + 1
+    : undefined;
+  const fences = [{ marker: token.markup, open, close }, ...outer];
+  const language = languageOf(token.info);
+  const directive = /^\s*\{([\w:-]+)\}/.exec(token.info)?.[1].toLowerCase();
+  const options = directive ? optionCount(body) : 0;
+  const lines = options > 0 ? body.slice(options) : body;
+  const offset = open + 1 + options;
+  const holdsMarkdown = directive && !MYST_CODE.test(directive) &&
+    !isMarkdownTag(language) &&
+    (MYST_PROSE.test(directive) || FENCE_LINE.test(token.content));
+  if (holdsMarkdown || language === "mdx-code-block") {
+    return yield* scanBlocks(lines, offset, fences);
+  }
+  const flags = directive === "doctest" &&
+    /^\s*:?options:(.*(?:\n +[^\s:].*)*)/m.exec(
+      body.slice(0, options).join("\n"),
+    )?.[1].match(/[+-]\w+/g);
+  yield {
+    ...codeBlock(lines, offset, fences),
+    line: open + 1,
+    language,
+    isUnclosed: close === undefined ||
+      lines.some((line) => line.startsWith(token.markup)),
+    implied: flags ? { options: { "doctest-flags": flags } } : undefined,
+  };
+}
+
+/** A line may hold several comments, and text after them. */
+function* comments(content: string, line: number): Scanned {
+  for (const match of content.matchAll(COMMENT)) {
+    yield { kind: "comment", line, text: match[1] ?? match[2] };
+  }
+  const text = content.replace(COMMENT, "");
+  if (text.trim() !== "") yield { kind: "prose", line, text };
+}
+
+/** Finds the blocks in lines of Markdown that begin at `offset` in their document. */
+export function* scanBlocks(
+  lines: readonly string[],
+  offset: number,
+  fences: readonly Fence[] = [],
+): Scanned {
+  for (const token of blockTokens(lines)) {
+    if (token.map === null) continue;
+    const start = offset + token.map[0];
+    const line = start + 1;
+    const { type, content } = token;
+    if (token.level + fences.length > NESTING_LIMIT) {
+      const text =
+        `blocks are nested past the limit of ${NESTING_LIMIT} levels`;
+      return yield { kind: "fault", line, text };
+    }
+    if (type === "fence") yield* fenced(token, start, fences);
+    else if (type === "code_block") {
+      yield codeBlock(linesOf(token), start, fences);
+    } else if (type === "comment") yield* comments(content, line);
+    else if (type === "unclosed_comment" && HIDES_CHECKS.test(content)) {
+      yield {
+        kind: "fault",
+        line,
+        text: "this comment is never closed, and hides the rest of the page",
+      };
+    } else if (type === "inline" && !isWrapper(content)) {
+      yield { kind: "prose", line, text: content };
+    }
+  }
+}

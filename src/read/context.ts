@@ -1,0 +1,50 @@
+import type { ResolvedAdapter } from "../adapter/adapter.ts";
+import { type Adapters, shellNamed } from "../config/adapters.ts";
+import { type Habits, type Settings, withLayer } from "../config/settings.ts";
+import type { Block, CodeBlock, Directive } from "../model/blocks.ts";
+import type { DocumentOptions } from "../model/options.ts";
+import type { Source } from "../model/source.ts";
+import type { Opening } from "./prompts.ts";
+import type { Scope, Step } from "./steps.ts";
+
+/** How a compatibility profile takes part in reading. */
+export interface Profile {
+  /** Options and habits that lie under the user's own. */
+  readonly preset: DocumentOptions & Habits;
+  /** Puts the other tool's markup into our terms. */
+  adapt(blocks: readonly Block[], context: ReadContext): Iterable<Block>;
+  /** The steps of a block that has no directive of ours; `usual` gives ours, or those of another opening. */
+  steps(
+    block: CodeBlock,
+    readers: Readers,
+    source: Source,
+    usual: (opening?: Opening) => Step[],
+  ): Step[];
+}
+
+/** What a document is read with. */
+export interface ReadContext {
+  readonly path: string;
+  readonly source: Source;
+  readonly settings: Settings;
+  readonly adapters: Adapters;
+  readonly profile?: Profile;
+}
+
+/** A block's scope, and what its prompts may belong to. */
+export interface Readers extends Scope {
+  readonly adapters: Adapters;
+  readonly shell: ResolvedAdapter;
+  /** Whether a directive chose `shell`, which then beats the fence's tag. */
+  readonly isShellChosen: boolean;
+}
+
+export function readersFor(
+  { options, place, session = "", requires = [] }: Directive,
+  { adapters, path, settings: below }: ReadContext,
+): Readers {
+  const settings = options ? withLayer(below, options) : below;
+  const shell = shellNamed(settings.shell, adapters, place ?? path);
+  const isShellChosen = options?.shell !== undefined;
+  return { adapters, settings, shell, isShellChosen, session, requires };
+}

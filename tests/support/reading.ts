@@ -1,0 +1,37 @@
+import { resolveAdapters } from "../../src/config/adapters.ts";
+import { settingsFrom } from "../../src/config/settings.ts";
+import { format as markdown } from "../../src/formats/markdown.ts";
+import { splitSource } from "../../src/model/source.ts";
+import { readSteps } from "../../src/read/read.ts";
+
+/** Reads a page as a run would, with no file and no process. */
+export function documentOf(
+  text,
+  options = {},
+  format = markdown,
+  path = "a.md",
+) {
+  const settings = settingsFrom([options]);
+  const source = splitSource(text);
+  const context = {
+    path,
+    source,
+    settings,
+    adapters: resolveAdapters(settings, String),
+  };
+  return {
+    ...context,
+    text,
+    format,
+    ...readSteps(format.scan(source, path), context),
+  };
+}
+
+/** A step in one line, such as `2 bash: echo a -> a`. */
+export function brief({ line, kind, adapter, text, expected, skipReason }) {
+  const label = kind === "command" ? adapter.name : kind;
+  const shown = expected?.length ? ` -> ${expected.join("|")}` : "";
+  return `${line} ${skipReason ? "skip " : ""}${label}: ${
+    text.trim().replaceAll("\n", "|")
+  }${shown}`;
+}
