@@ -27,6 +27,7 @@ export type {
   Options,
   Override,
 } from "./src/model/options.ts";
+export type { BlockOptions, BlockRule } from "./src/model/block_rule.ts";
 export type { RunResult } from "./src/model/ending.ts";
 export {
   openSession,

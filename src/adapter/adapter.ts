@@ -33,6 +33,33 @@ export interface Conduct {
   };
 }
 
+/** How an interpreter takes a block that has no prompts. */
+export interface Pasting {
+  /** The tags that go to it. */
+  readonly tags: RegExp;
+  readonly commentMark: string;
+  /** Finds the top-level statements, each from `from` up to `to`, and where each comment begins. */
+  scan(lines: readonly string[]): {
+    readonly statements: readonly {
+      readonly from: number;
+      readonly to: number;
+    }[];
+    readonly comments: readonly {
+      readonly line: number;
+      readonly column: number;
+    }[];
+  };
+  /** Whether a table below the block is the result of this, its last statement. */
+  takesTable?(statement: string): boolean;
+}
+
+/** How a shell command opens an interpreter; `words` begins with the program. */
+export interface HandOver {
+  opens(words: string[]): boolean;
+  /** Why it must not be started all the same. */
+  refusal?(words: string[]): string | undefined;
+}
+
 /** An adapter with nothing left to inherit, and with the behaviour that config cannot spell. */
 export interface ResolvedAdapter extends Speaker {
   /** Whether it runs shell prompts, and so has `[N]` and prepares folders in its setups. */
@@ -43,6 +70,16 @@ export interface ResolvedAdapter extends Speaker {
   readonly notation: Notation;
   readonly tolerance: Tolerance;
   readonly conduct?: Conduct;
+  readonly paste?: Pasting;
+  readonly handOver?: HandOver;
+  /** Whether its prompts count only under `use`, or after a hand-over. */
+  readonly isOptIn?: boolean;
+  /** Whether its prompt opens a block after any text. */
+  readonly allowsBanner?: boolean;
+  /** Whether an `error` block is compared by its last line alone. */
+  readonly comparesLastErrorLine?: boolean;
+  /** A command whose status is 0 if the expression is true, 1 if it is false, and otherwise 2. */
+  test?(expression: string): string;
   readonly service?: Service;
   /** A command that stands in for a restart under `isolate: block`. */
   readonly blockReset?: string;

@@ -16,22 +16,29 @@ import type { Project } from "./project.ts";
 async function loadDocument(path: string, project: Project): Promise<Document> {
   const text = readText(path);
   const source = splitSource(text);
-  const { format } = await FORMATS[formatNameOf(path)].load();
+  const below = project.layersFor(resolve(path));
+  const name =
+    below.findLast(({ options }) => options["read-as"])?.options["read-as"] ??
+      formatNameOf(path);
+  const { load, variant, isModule } = FORMATS[name];
+  const isMarkdown = name === "markdown";
+  const { format } = await load();
   const blocks = format.scan(source, path);
   // Another tool's front matter is no concern of ours on a page with nothing to check.
   const isOurs = blocks.some(({ kind }) => kind === "code") ||
     /rehears/i.test(text);
   const layers = [
-    ...project.layersFor(resolve(path)),
-    ...isOurs ? await frontMatterLayers(source, path) : [],
+    ...below,
+    ...isMarkdown && isOurs ? await frontMatterLayers(source, path) : [],
   ];
   const options = layers.map(({ options }) => options);
-  const profile = await profileFor(options, blocks);
+  const profile = isMarkdown ? await profileFor(options, blocks) : undefined;
   // Whoever asks for a scratch folder must get one, whatever the document says.
   const { workdir } = project.flags.options;
   const settings = settingsFrom([
-    profile?.preset ?? {},
+    profile?.preset ?? { variant, cwd: isModule ? Deno.cwd() : undefined },
     ...options,
+    isModule ? { isolate: "document" } : {},
     workdir ? { workdir } : {},
   ]);
   const adapters = resolveAdapters(settings, locateIn(layers));

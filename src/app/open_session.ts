@@ -4,6 +4,7 @@ import type { Adapter } from "../model/adapter.ts";
 import type { RunResult } from "../model/ending.ts";
 import { RehearseError } from "../model/errors.ts";
 import { neutralEnvironment } from "../os/environment.ts";
+import { THIS_MACHINE } from "../os/host.ts";
 import { requireFolder } from "../os/scratch.ts";
 import { startInterpreter } from "../session/interpreter.ts";
 
@@ -48,14 +49,21 @@ export async function openSession(
   options: SessionOptions = {},
 ): Promise<Session> {
   const resolved = resolveOneAdapter(adapter);
+  const host = THIS_MACHINE;
   const cwd = requireFolder(resolve(options.cwd ?? "."));
   const env = { ...neutralEnvironment(), ...options.env };
   const server = await resolved.service?.start({
     command: resolved.command,
     env,
+    host,
     url: options.postgres,
   });
-  const interpreter = await startInterpreter(resolved, { cwd, env, server })
+  const interpreter = await startInterpreter(resolved, {
+    cwd,
+    env,
+    host,
+    server,
+  })
     .catch(async (error) => {
       await server?.stop();
       throw error;

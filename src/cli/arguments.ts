@@ -123,7 +123,7 @@ export function parseArguments(args: readonly string[]): Invocation {
       flags[name] = Object.fromEntries(
         values.map((text) => pairOf(name, text)),
       );
-    } else if (row) flags[name] = row.isList ? values : last(name);
+    } else if (row) flags[name] = row.isList && row.flag ? values : last(name);
   }
   const jobs = last("jobs");
   if (jobs !== undefined && !/^[1-9]\d*$/.test(jobs)) {

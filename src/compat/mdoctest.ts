@@ -12,7 +12,7 @@ import type { Block, CodeBlock, Directive } from "../model/blocks.ts";
 import type { Source } from "../model/source.ts";
 import type { Profile, ReadContext, Readers } from "../read/context.ts";
 import {
-  literalPattern,
+  customPrompt,
   type Opening,
   shellContinuation,
 } from "../read/prompts.ts";
@@ -67,6 +67,7 @@ function* adapt(
   let swallowed: Directive | undefined;
   for (const block of blocks.flatMap(withHiddenFences)) {
     const { kind, line } = block;
+    if (kind === "break") continue;
     const above = { ...pending, ...swallowed };
     swallowed = undefined;
     if (kind === "code") {
@@ -140,7 +141,7 @@ function openingOf(
     return undefined;
   }
   // A bare "$" is output.
-  const prompt = literalPattern(settings.prompt ?? "$ ", "(?=.)");
+  const prompt = customPrompt(settings.prompt ?? "$ ", "(?=.)");
   const start = promptStart(block, SESSION_TAGS, prompt);
   if (
     start === undefined ||

@@ -58,6 +58,10 @@ export const ADAPTER_SCHEMA: Schema<Adapter> = fields("adapter field", {
     v.pipe(text, v.includes("{marker}", "must hold {marker}")),
   ),
   status: field("The exit-code query put in place of {status}.", nonEmpty),
+  "started-by": field(
+    "A regular expression for the shell commands that open it.",
+    regex,
+  ),
   replace: field("Rewrites of this interpreter's output.", replacements),
   "startup-timeout": field("Seconds allowed for the first answer.", seconds),
 });

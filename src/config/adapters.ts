@@ -54,6 +54,8 @@ function derive(name: string, own: Adapter, parent: Parent): Parent {
     env: { ...parent.env, ...own.env },
     languages: own.languages ?? (isChange ? parent.languages : undefined),
     scriptLanguages: isChange ? parent.scriptLanguages : undefined,
+    handOver: isChange && !own.sentinel ? parent.handOver : undefined,
+    isOptIn: isChange && !own.prompt && parent.isOptIn,
     prompts: own.prompt
       ? [{ pattern: promptPattern(own.prompt) }]
       : inheritedPrompts,
@@ -70,7 +72,11 @@ function derive(name: string, own: Adapter, parent: Parent): Parent {
 export function resolveAdapters(settings: Settings, locate: Locate): Adapters {
   const builtIns = new Map(BUILT_INS.map((adapter) => [
     adapter.name,
-    { ...adapter, ...adapter.variants?.[settings.variant ?? ""] },
+    {
+      ...adapter,
+      ...adapter.variants?.[settings.variant ?? ""],
+      isOptIn: adapter.isOptIn && !settings.use.includes(adapter.name),
+    },
   ]));
   const configured = new Map(Object.entries(settings.adapters));
   const names = [...new Set([...configured.keys(), ...builtIns.keys()])];
@@ -80,7 +86,10 @@ export function resolveAdapters(settings: Settings, locate: Locate): Adapters {
     descendants: readonly string[],
   ): ResolvedAdapter {
     const own = configured.get(name);
-    const builtIn = builtIns.get(name);
+    // A config may have had its own adapter of this name before one was bundled.
+    const isReplaced = own?.sentinel &&
+      BUILT_INS.some((each) => each.name === name && each.isOptIn);
+    const builtIn = isReplaced ? undefined : builtIns.get(name);
     if (builtIn && !own) return builtIn;
     const fault = (cause: string, ...field: string[]) =>
       new RehearseError(

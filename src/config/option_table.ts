@@ -1,11 +1,14 @@
 import * as v from "valibot";
-import { DEFAULT_SHELL } from "../../shells/index.ts";
+import { BUILT_INS, DEFAULT_SHELL } from "../../shells/index.ts";
 import type { DocumentOptions, Options } from "../model/options.ts";
 import { ADAPTER_SCHEMA } from "./adapter_schema.ts";
+import { ruleSchema } from "./rule_schema.ts";
 import {
   choice,
+  commaList,
   field,
   fields,
+  isMapping,
   mapping,
   nonEmpty,
   oneOrMore,
@@ -15,6 +18,7 @@ import {
   seconds,
   text,
   variables,
+  yesOrNo,
 } from "./schema.ts";
 
 /** One option: all that validation, flags, help, directives, the JSON Schema and the manual know of it. */
@@ -56,6 +60,33 @@ const named = (schema: v.GenericSchema, flag?: string): Value => ({
   default: {},
 });
 
+const names = (flag: string, item: v.GenericSchema): Value => ({
+  flag,
+  schema: commaList(item),
+  isList: true,
+});
+const SWITCH: Value = { flag: "", schema: yesOrNo, default: false };
+
+const FORMAT = choice("markdown", "rst", "asciidoc", "python");
+const KIND = choice("hash", "uuid", "date", "duration", "path", "float").schema;
+const OWN_KIND = fields("field", { pattern: regex, id: v.optional(yesOrNo) });
+const kind = v.lazy((input) =>
+  input === undefined
+    ? v.union([KIND, OWN_KIND])
+    : isMapping(input)
+    ? OWN_KIND
+    : KIND
+);
+const bundled = choice(
+  ...BUILT_INS.filter((each) => each.isOptIn).map((each) => each.name),
+);
+const answers = v.array(
+  fields("field", { after: nonEmpty, type: text }),
+  "must be a list of {after, type}",
+);
+const rules = v.lazy((): v.GenericSchema =>
+  v.array(ruleSchema(entriesAt("block")), "must be a list of rules")
+);
 const overrides = v.lazy((): v.GenericSchema =>
   v.array(
     fields("option", { files: oneOrMore(nonEmpty), ...entriesAt("document") }),
@@ -66,6 +97,24 @@ const overrides = v.lazy((): v.GenericSchema =>
 const OPTIONS = {
   files: project("What to check when no path is named", list("PATH")),
   exclude: project("What never to check, even when named", list("GLOB")),
+  formats: project("The formats that a folder's walk takes", {
+    ...names("NAMES", FORMAT.schema),
+    default: ["markdown"],
+  }),
+  baseline: project("The file that lists known failures", one("FILE")),
+  "read-as": page("The format, whatever the ending", {
+    ...FORMAT,
+    default: undefined,
+  }),
+  blocks: page("Rules that give directives to blocks", {
+    schema: rules,
+    isList: true,
+    addsUp: true,
+  }),
+  use: page("Bundled adapters whose prompts are read", {
+    ...names("NAMES", bundled.schema),
+    addsUp: true,
+  }),
   overrides: project("A list of {files, …options}", { schema: overrides }),
   shell: block(
     "The adapter for shell prompts, or a path to a shell",
@@ -76,7 +125,21 @@ const OPTIONS = {
   cwd: page("The folder that here and copy mean", one("FOLDER")),
   env: page("Variables to add", named(variables, "NAME=VALUE")),
   path: page("Folders put before PATH", list("FOLDER")),
-  isolate: page("What shares interpreters", choice("document", "block")),
+  isolate: page(
+    "What shares interpreters",
+    choice("document", "block", "folder"),
+  ),
+  home: page("Which home folder commands get", choice("real", "temp")),
+  "file-base": block(
+    "Which folder file and run use",
+    choice("workdir", "shell"),
+  ),
+  sandbox: page("Run pages under bubblewrap", SWITCH),
+  terminal: block("Run interpreters on a pseudo-terminal", SWITCH),
+  answers: page("A list of {after, type} for hidden answers", {
+    schema: answers,
+    isList: true,
+  }),
   setup: page(
     "A script for each adapter name, run when it starts",
     named(mapping(v.string(), text), "ADAPTER=SCRIPT"),
@@ -86,11 +149,27 @@ const OPTIONS = {
     ...list("REGEX", regex),
     addsUp: true,
   }),
-  postgres: page("A server for the page's scratch database", one("URL")),
+  postgres: page(
+    "The URL of a server for the page's scratch database, or private",
+    one("URL"),
+  ),
   match: block(
     "How output is compared",
-    choice("normal", "exact", "unordered", "ignore", "mdoctest"),
+    choice("normal", "exact", "words", "unordered", "ignore", "mdoctest"),
   ),
+  stderr: block(
+    "Whether standard error is compared",
+    choice("merge", "ignore"),
+  ),
+  ellipsis: block("More spellings of the wildcard", list("TEXT")),
+  varies: block("Kinds of values that may differ", {
+    ...names("KINDS", kind),
+    addsUp: true,
+  }),
+  "doctest-flags": block("Flags for every Python example", {
+    ...names("NAMES", nonEmpty),
+    addsUp: true,
+  }),
   "exit-codes": block(
     "Which exit statuses are checked",
     choice("documented", "strict", "ignore"),
@@ -103,12 +182,15 @@ const OPTIONS = {
     "What to do about unread blocks",
     choice("warn", "fail", "ignore"),
   ),
-  replace: page("A list of {pattern, with} that rewrites actual output", {
+  replace: block("A list of {pattern, with} that rewrites actual output", {
     schema: replacements,
     isList: true,
   }),
-  prompt: page("The literal text of the shell's prompt", one("TEXT")),
-  cont: page("The literal text of its continuation prompt", one("TEXT")),
+  prompt: block(
+    "The literal text of the shell's prompt, or a list of them",
+    one("TEXT", oneOrMore(nonEmpty)),
+  ),
+  cont: block("The literal text of its continuation prompt", one("TEXT")),
   adapters: page(
     "New adapters, and changes to built-in ones",
     named(mapping(v.string(), ADAPTER_SCHEMA)),

@@ -110,6 +110,28 @@ export function oneOrMore(item: Schema<string>) {
   return v.union([v.array(item), item], "must be text or a list of texts");
 }
 
+export const yesOrNo = v.pipe(
+  v.union([v.boolean(), v.string()], "must be true or false"),
+  v.transform((value) => String(value).toLowerCase()),
+  v.picklist(
+    ["true", "false", "yes", "no", "on", "off"],
+    "must be true or false",
+  ),
+  v.transform((value) => ["true", "yes", "on"].includes(value)),
+  v.boolean(),
+);
+
+/** A list, which a flag or a directive gives as text with commas. */
+export function commaList<Item extends v.GenericSchema>(item: Item) {
+  const split = (each: unknown) =>
+    typeof each === "string" ? each.split(/[\s,]+/).filter(Boolean) : [each];
+  return v.pipe(
+    v.unknown(),
+    v.transform((input) => [input].flat().flatMap(split)),
+    v.array(item),
+  );
+}
+
 export function mapping<Value extends v.GenericSchema>(
   key: v.GenericSchema<string>,
   value: Value,

@@ -3,7 +3,7 @@ import type { DocumentOptions } from "../model/options.ts";
 import { optionsAt } from "./option_table.ts";
 import { isMapping } from "./schema.ts";
 
-type Unset = "cwd" | "postgres" | "compat" | "prompt" | "cont";
+type Unset = "read-as" | "cwd" | "postgres" | "compat" | "prompt" | "cont";
 
 /** Where a profile for another tool's pages may differ from rehearse's own way. */
 export interface Habits {
@@ -25,7 +25,8 @@ export interface Settings
     Habits {
   readonly path: readonly string[];
   readonly skip: readonly string[];
-  readonly "doctest-flags"?: readonly string[];
+  readonly use: readonly string[];
+  readonly ellipsis: readonly string[];
 }
 
 const ROWS = optionsAt("document");

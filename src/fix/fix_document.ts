@@ -19,8 +19,6 @@ export interface Repair {
   readonly error?: string;
 }
 
-const OTHER_FORMAT = /\.(pyi?|re?st|adoc|asciidoc|asc)$/i;
-
 function patchFor({ path, text }: Document, fixed: string): string {
   // git does not patch through a link.
   const name = relative(".", realPathOf(path));
@@ -37,12 +35,9 @@ function patchFor({ path, text }: Document, fixed: string): string {
 }
 
 function refusalOf(
-  { path, format, source }: Document,
+  { format, source }: Document,
   proposal: Proposal,
 ): string | undefined {
-  if (OTHER_FORMAT.test(path)) {
-    return "the file is not Markdown, so its output cannot be told from its other text";
-  }
   const written = format.write(
     proposal.step.slot.block,
     splicesOf(proposal),

@@ -1,15 +1,24 @@
+import type { Format } from "../model/blocks.ts";
+
+export interface FormatEntry {
+  readonly ending: RegExp;
+  load(): Promise<{ format: Format }>;
+  /** The variant of the adapters that reads and runs its examples. */
+  readonly variant?: string;
+  /** Whether its files are a program's modules, which share an interpreter in the folder where rehearse started. */
+  readonly isModule?: boolean;
+}
+
 /** Every format, by the name that options give it. Each is loaded when a file needs it. */
-export const FORMATS = {
+export const FORMATS: Record<string, FormatEntry> = {
   markdown: {
     ending: /\.(md|markdown|mdown|mkd|mdx)$/i,
     load: () => import("./markdown.ts"),
   },
 };
 
-export type FormatName = keyof typeof FORMATS;
-
 /** A file is read by its ending, and any other ending is Markdown. */
-export function formatNameOf(path: string): FormatName {
-  const names = Object.keys(FORMATS) as FormatName[];
+export function formatNameOf(path: string): string {
+  const names = Object.keys(FORMATS);
   return names.find((name) => FORMATS[name].ending.test(path)) ?? "markdown";
 }

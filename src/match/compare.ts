@@ -9,6 +9,7 @@ import { literal, type Pattern, patternOf, WILDCARD } from "./wildcards.ts";
 export type MatchMode =
   | "normal"
   | "exact"
+  | "words"
   | "unordered"
   | "ignore"
   | "mdoctest";

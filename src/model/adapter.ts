@@ -32,6 +32,8 @@ export interface Adapter {
   readonly sentinel?: string;
   /** The exit-code query put in place of `{status}`. Default: `0`. */
   readonly status?: string;
+  /** A regular expression for the shell commands that open this interpreter. */
+  readonly "started-by"?: string;
   /** Rewrites of this interpreter's output. */
   readonly replace?: readonly Replacement[];
   /** Seconds allowed for the first answer. Default: 5, or 30 for a built-in. */

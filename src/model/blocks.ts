@@ -5,9 +5,23 @@ import type { Source, Splice } from "./source.ts";
 export interface Directive {
   /** `path:line`, if someone wrote it. */
   readonly place?: string;
-  readonly options?: DocumentOptions & {
-    readonly "doctest-flags"?: readonly string[];
-  };
+  readonly options?: DocumentOptions;
+  /** The places of the rules that went into it. */
+  readonly rules?: readonly string[];
+  /** Why the block cannot be read, though it is an example. */
+  readonly unread?: string;
+  /** A shell command that must succeed. */
+  readonly if?: string;
+  /** An expression that must not be true in the block's own interpreter. */
+  readonly unless?: string;
+  /** An adapter's name, or whether to choose one by the tag. */
+  readonly paste?: string | boolean;
+  /** With false, a pasted block shows no value and has no result comments. */
+  readonly showsValues?: boolean;
+  readonly output?: boolean;
+  readonly background?: boolean;
+  /** In seconds. */
+  readonly retry?: number;
   readonly requires?: readonly string[];
   readonly skip?: boolean;
   readonly reason?: string;
@@ -21,6 +35,8 @@ export interface Directive {
     readonly adapter?: string;
     /** Given if the script stands in the directive, which then takes no block. */
     readonly text?: string;
+    /** Whether it is the format's own, and its interpreter refuses what follows if it fails. */
+    readonly isPrelude?: boolean;
   };
 }
 
@@ -30,6 +46,8 @@ export interface CodeBlock {
   readonly line: number;
   /** Its tag, in lower case. */
   readonly language: string;
+  /** All that its markup says beside the tag, such as `yaml title="a.yml"`. */
+  readonly info?: string;
   /** Without the prefixes of its containers. */
   readonly lines: readonly string[];
   /** The same, with the indentation that they share. */
@@ -43,8 +61,15 @@ export interface CodeBlock {
 }
 
 export interface TextBlock {
-  /** A `fault` is a place where the document cannot be read; its text says why. */
-  readonly kind: "comment" | "prose" | "fault";
+  /**
+   * A `fault` is a place where the document cannot be read; its text says why.
+   * A `break` is markup that parts two blocks without coming between a block and its directive.
+   */
+  readonly kind: "comment" | "prose" | "heading" | "break" | "fault";
+  /** A heading's depth, from 1. */
+  readonly level?: number;
+  /** Given if the prose is a table, which may be a query's result. */
+  readonly table?: CodeBlock;
   readonly line: number;
   readonly text: string;
 }

@@ -21,6 +21,8 @@ export interface RunResult {
 export interface Ending extends Omit<RunResult, "reason"> {
   /** Given for any kind but `finished`. */
   readonly cause?: Cause;
+  /** Standard error, if it was kept apart from `output`. */
+  readonly errors?: string;
   readonly durationMs: number;
   /** Whether the interpreter is gone. */
   readonly ended: boolean;
@@ -47,6 +49,12 @@ export class OutputBuffer {
     if (this.overflowed) return;
     this.#bytes += Buffer.byteLength(text);
     this.#text += text;
+  }
+
+  /** Hands over what has come, and starts the count again. */
+  drain(): string {
+    this.#bytes = 0;
+    return this.take();
   }
 
   /** Hands over what has come since the last call; the count goes on. */

@@ -1,4 +1,5 @@
 import type { Adapter, Replacement } from "./adapter.ts";
+import type { BlockRule } from "./block_rule.ts";
 
 /** What decides how a document is read, run and matched. The names are those of `rehearse.yaml`. */
 export interface DocumentOptions {
@@ -14,10 +15,48 @@ export interface DocumentOptions {
   readonly env?: Readonly<Record<string, string>>;
   /** Folders put before `PATH`. */
   readonly path?: string | readonly string[];
-  /** With `block`, interpreters start afresh for each block. Default: `document`. */
-  readonly isolate?: "document" | "block";
+  /** With `temp`, commands get an empty home folder. Default: `real`. */
+  readonly home?: "real" | "temp";
+  /** With `shell`, `file` and `run` follow the shell's folder. Default: `workdir`. */
+  readonly "file-base"?: "workdir" | "shell";
+  /** What shares one set of interpreters. Default: `document`. */
+  readonly isolate?: "document" | "block" | "folder";
+  /** Runs all that a document starts under bubblewrap. */
+  readonly sandbox?: boolean;
+  /** Runs interpreters on a pseudo-terminal. */
+  readonly terminal?: boolean;
+  /** What to type at questions whose answers the page does not show. */
+  readonly answers?: readonly {
+    readonly after: string;
+    readonly type: string;
+  }[];
+  /** The format to read a file in, whatever its ending. */
+  readonly "read-as"?: string;
+  /** Rules that give directives to blocks. */
+  readonly blocks?: readonly BlockRule[];
+  /** Bundled adapters whose prompts are read. */
+  readonly use?: string | readonly string[];
+  /** With `ignore`, standard error is not compared. Default: `merge`. */
+  readonly stderr?: "merge" | "ignore";
+  /** More spellings of the wildcard. */
+  readonly ellipsis?: string | readonly string[];
+  /** Kinds of values that may differ from those on the page. */
+  readonly varies?: readonly (
+    "hash" | "uuid" | "date" | "duration" | "path" | "float" | {
+      readonly pattern: string;
+      readonly id?: boolean;
+    }
+  )[];
+  /** Flags of Python's doctest, for every example. */
+  readonly "doctest-flags"?: readonly string[];
   /** How output is compared. Default: `normal`. */
-  readonly match?: "normal" | "exact" | "unordered" | "ignore" | "mdoctest";
+  readonly match?:
+    | "normal"
+    | "exact"
+    | "words"
+    | "unordered"
+    | "ignore"
+    | "mdoctest";
   /** Which exit statuses are checked. Default: `documented`. */
   readonly "exit-codes"?: "documented" | "strict" | "ignore";
   /** With `ignore`, a command shown with no output need only succeed. Default: `fail`. */
@@ -37,7 +76,7 @@ export interface DocumentOptions {
   /** Reads and runs documents as mdoctest does. */
   readonly compat?: "mdoctest";
   /** The literal text of the shell prompt, in place of the usual ones. */
-  readonly prompt?: string;
+  readonly prompt?: string | readonly string[];
   /** The literal text of the shell's continuation prompt. */
   readonly cont?: string;
 }
@@ -54,6 +93,10 @@ export interface Options extends DocumentOptions {
   readonly files?: string | readonly string[];
   /** Paths, folders or globs never to check. */
   readonly exclude?: string | readonly string[];
+  /** The formats that a folder's walk takes. Default: `markdown`. */
+  readonly formats?: string | readonly string[];
+  /** The file that lists the failures which do not fail a run. */
+  readonly baseline?: string;
   /** Options for some documents only. */
   readonly overrides?: readonly Override[];
 }

@@ -1,14 +1,13 @@
-import { type Environment, withOddVariables } from "./environment.ts";
+import { withOddVariables } from "./environment.ts";
+import { type Host, type Launch, THIS_MACHINE } from "./host.ts";
 import { Input } from "./input.ts";
 import { signalIfAlive, signalTree } from "./process_tree.ts";
 import { delay, within } from "./wait.ts";
 import { guard } from "./watchdog.ts";
 
-export interface ProcessOptions {
-  readonly cwd: string;
-  readonly env: Environment;
-  readonly uid?: number;
-  readonly gid?: number;
+export interface ProcessOptions extends Omit<Launch, "argv"> {
+  /** Absent only for rehearse's own chores, which run nothing of a page's. */
+  readonly host?: Host;
   /** The signal that lets it clean up if rehearse dies. Default: none, it is killed. */
   readonly endsBy?: string;
 }
@@ -41,12 +40,13 @@ function letChildrenHearInterrupts(): void {
 
 /** Starts a process on pipes, with no terminal and with stderr merged into stdout. */
 export function startOnPipes(
-  argv: readonly string[],
-  { endsBy, ...place }: ProcessOptions,
+  command: readonly string[],
+  { endsBy, host = THIS_MACHINE, ...options }: ProcessOptions,
   onOutput: (bytes: Uint8Array) => void,
   isBacklogged?: () => boolean,
 ): Transport {
   letChildrenHearInterrupts();
+  const { argv, ...place } = host.launch({ ...options, argv: command });
   const child = new Deno.Command("/bin/sh", {
     args: ["-c", 'exec "$@" 2>&1', "sh", ...withOddVariables(argv, place.env)],
     ...place,

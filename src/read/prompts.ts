@@ -44,6 +44,18 @@ export function literalPattern(text: string, after = ""): RegExp {
   return new RegExp(`^${text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}${after}`);
 }
 
+/** A list's prompts may stand in one block, and each is followed by a space. */
+export function customPrompt(
+  prompt: string | readonly string[],
+  after?: string,
+): RegExp {
+  if (typeof prompt === "string") return literalPattern(prompt, after);
+  const longestFirst = prompt.toSorted((a, b) => b.length - a.length);
+  return promptPattern(
+    longestFirst.map((text) => literalPattern(text).source).join("|"),
+  );
+}
+
 export function shellContinuation(
   shell: ResolvedAdapter,
   { cont }: Settings,
@@ -75,11 +87,11 @@ function candidates(language: string, readers: Readers): Candidate[] {
       adapter,
       continuation: adapter.notation.continuation,
     }));
-  const all = [...adapters.values()];
+  const all = [...adapters.values()].filter(({ isOptIn }) => !isOptIn);
   const shell = shellFor(language, readers);
   const shellPrompts = settings.prompt === undefined
     ? SHELL_PROMPTS
-    : [{ pattern: literalPattern(settings.prompt) }];
+    : [{ pattern: customPrompt(settings.prompt) }];
   return [
     ...all.filter(({ languages }) => languages?.includes(language)).flatMap(
       promptsOf,
@@ -99,14 +111,16 @@ export function findOpening(
   readers: Readers,
 ): Opening | undefined {
   if (isMarkdownTag(language)) return undefined;
-  const known = candidates(language, readers);
   const allowsBanner = CONSOLE_TAG.test(language) || REPL_TAG.test(language);
+  let known = candidates(language, readers);
   for (const [start, line] of lines.entries()) {
     const found = known.find(({ pattern, opens }) =>
       afterPrompt(line, pattern) !== undefined &&
       (opens?.(language, line) ?? true)
     );
     if (found) return { ...found, prompt: found.pattern, start };
-    if (!allowsBanner && !PREAMBLE.test(line)) return undefined;
+    if (allowsBanner || PREAMBLE.test(line)) continue;
+    known = known.filter(({ adapter }) => adapter.allowsBanner);
+    if (known.length === 0) return undefined;
   }
 }

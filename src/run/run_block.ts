@@ -66,6 +66,7 @@ export async function runBlock(
     const ending = await runProgram(argv, {
       cwd,
       env,
+      host: workspace.host,
       timeoutMs: timeout * 1000,
       signal,
     });

@@ -35,6 +35,7 @@ export class Stage {
     this.#server ??= await service?.start({
       command,
       env,
+      host: this.workspace.host,
       url: this.settings.postgres,
     })
       .catch(ifOurs((message) => new RehearseError(message)));
@@ -57,6 +58,7 @@ export class Stage {
     seat.interpreter = await startInterpreter(adapter, {
       cwd,
       env,
+      host: this.workspace.host,
       server,
       signal,
     });

@@ -6,8 +6,9 @@ import {
   inheritedEnvironment,
   neutralEnvironment,
 } from "../os/environment.ts";
+import { THIS_MACHINE } from "../os/host.ts";
 import { findProgram, runProgram } from "../os/program.ts";
-import { requireFolder, type Scratch, scratchFolder } from "../os/scratch.ts";
+import { requireFolder, type Scratch } from "../os/scratch.ts";
 import type { Plan } from "./plan.ts";
 
 function environmentFor(
@@ -52,6 +53,7 @@ export class Workspace {
     settings: Settings,
     workdir: Plan["workdir"],
     signal?: AbortSignal,
+    readonly host = THIS_MACHINE,
   ) {
     const documentFolder = dirname(resolve(path));
     this.env = environmentFor(settings, documentFolder);
@@ -66,7 +68,7 @@ export class Workspace {
 
   /** A private folder in which interpreters leave answers for rehearse. */
   notesFolder(): string {
-    return (this.#notes ??= scratchFolder()).path;
+    return (this.#notes ??= this.host.scratchFolder()).path;
   }
 
   emptyFolder(): string {
@@ -91,7 +93,7 @@ export class Workspace {
   async folder(): Promise<string> {
     if (this.#workdir === "here") return requireFolder(this.home);
     if (this.#scratch) return this.#scratch.path;
-    const { path } = this.#scratch = scratchFolder();
+    const { path } = this.#scratch = this.host.scratchFolder();
     if (this.#workdir === "copy") await this.#copyHome(path);
     return path;
   }

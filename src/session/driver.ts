@@ -1,5 +1,6 @@
 import type { Adapter } from "../model/adapter.ts";
 import type { Environment } from "../os/environment.ts";
+import type { Host } from "../os/host.ts";
 
 /** The part of an adapter that starts its interpreter and speaks to it. */
 export interface Speaker extends Adapter {
@@ -10,6 +11,8 @@ export interface Speaker extends Adapter {
   readonly install?: string;
   /** Default: the `send` and `sentinel` templates, as they stand. */
   readonly driver?: Driver;
+  /** Whether a page's shell command opened it, and `command` is that command's words. */
+  readonly isHandedOver?: boolean;
 }
 
 /** One appearance of the session's marker in the interpreter's output. */
@@ -30,12 +33,27 @@ export type Dialogue<Result> = Generator<Move, Result, Mark>;
 export interface Request {
   readonly text: string;
   readonly timeoutMs: number;
+  /**
+   * Absent for a command typed at a prompt. A `script` shows no value, a `cell` only
+   * that of its last expression, and a `result` what it prints or else its value.
+   */
+  readonly mode?: "script" | "cell" | "result";
+  /** Whether standard error is wanted apart from the output. */
+  readonly splitsErrors?: boolean;
+  /** The lines that the page shows under it, without a last `[N]`. */
+  readonly shown?: readonly string[];
+  /** Compares some of those with some lines of output. */
+  matches?(shown: readonly string[], actual: readonly string[]): boolean;
+  /** The document's hidden answers; one that is typed is taken out. */
+  readonly answers?: { readonly after: string; readonly type: string }[];
+  /** Whether it is rehearse's own question to a shell. */
+  readonly isAside?: boolean;
 }
 
 /** What a dialogue learnt about its command. */
 export type Reply =
-  | { readonly output: string; readonly exitCode: number }
-  | { readonly output: string; readonly refusal: string };
+  & { readonly output: string; readonly errors?: string }
+  & ({ readonly exitCode: number } | { readonly refusal: string });
 
 /** What a driver may need to start its interpreter. */
 export interface LaunchContext {
@@ -65,7 +83,7 @@ export interface Protocol {
   cancel?(): Promise<boolean>;
 }
 
-export type Driver = (context: LaunchContext) => Protocol;
+export type Driver = (context: LaunchContext) => Protocol | Promise<Protocol>;
 
 /** A running server, and how an interpreter reaches it. */
 export interface Server {
@@ -81,6 +99,7 @@ export interface Server {
 export interface ServiceContext {
   readonly command: readonly string[];
   readonly env: Environment;
+  readonly host: Host;
   /** The value of the `postgres` option. */
   readonly url?: string;
 }

@@ -96,6 +96,10 @@ export class Engine {
     } else if (this.#jobs.length === 1) this.#stop(this.#jobs[0], INTERRUPTED);
   }
 
+  drain(): string {
+    return this.#output.drain();
+  }
+
   async close(): Promise<void> {
     this.#transport.endInput();
     const idle = this.#jobs.length === 0;
@@ -137,6 +141,7 @@ export class Engine {
     job.ending.resolve({
       kind: stopReason ? "timed-out" : refusal ? "incomplete" : "finished",
       output: reply.output,
+      errors: reply.errors,
       exitCode: "exitCode" in reply ? reply.exitCode : null,
       cause: stopReason ?? (refusal ? because(refusal) : undefined),
       durationMs: performance.now() - job.startedAt,

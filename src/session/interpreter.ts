@@ -1,7 +1,8 @@
 import type { Ending } from "../model/ending.ts";
 import { RehearseError } from "../model/errors.ts";
+import type { Host } from "../os/host.ts";
 import { findProgram } from "../os/program.ts";
-import { randomMarker, type Scratch, scratchFolder } from "../os/scratch.ts";
+import { randomMarker, type Scratch } from "../os/scratch.ts";
 import { type ProcessOptions, startOnPipes } from "../os/transport.ts";
 import type {
   Dialogue,
@@ -20,11 +21,15 @@ export interface Interpreter {
   run(request: Request): Promise<Ending>;
   /** Runs commands in order, and saves round trips by sending ahead those that can wait in its input. */
   runAll(requests: readonly Request[]): Iterable<Promise<Ending>>;
+  /** Takes what the running command has printed since the last call, which then counts against no limit. */
+  drain(): string;
   interrupt(): void;
   close(): Promise<void>;
 }
 
 export interface StartOptions extends ProcessOptions {
+  readonly host: Host;
+  readonly terminal?: boolean;
   readonly server?: Server;
   readonly signal?: AbortSignal;
 }
@@ -35,27 +40,33 @@ const MOST_AHEAD = 1024;
 /** Starts an adapter's interpreter and waits for its first answer. */
 export async function startInterpreter(
   adapter: Speaker,
-  { cwd, server, signal, env: inherited }: StartOptions,
+  { cwd, host, server, signal, env: inherited }: StartOptions,
 ): Promise<Interpreter> {
   const env = {
-    ...server?.environment(inherited) ?? inherited,
+    ...adapter.isHandedOver
+      ? inherited
+      : server?.environment(inherited) ?? inherited,
     PWD: cwd,
     ...adapter.env,
   };
   const marker = randomMarker();
   let scratch: Scratch | undefined;
-  const protocol = (adapter.driver ?? templateDriver)({
+  const protocol = await (adapter.driver ?? templateDriver)({
     adapter,
     marker,
     env,
     server,
-    scratchFolder: () => (scratch ??= scratchFolder()).path,
+    scratchFolder: () => (scratch ??= host.scratchFolder()).path,
   });
   const engine = new Engine(
     protocol,
     marker,
     (...listeners) =>
-      startOnPipes(protocol.argv, { cwd, env: protocol.env }, ...listeners),
+      startOnPipes(
+        protocol.argv,
+        { cwd, host, env: protocol.env },
+        ...listeners,
+      ),
   );
   const submit = (request: Request, canQueue = false) =>
     engine.submit(protocol.ask(request), request.timeoutMs, canQueue);
@@ -71,6 +82,7 @@ export async function startInterpreter(
       }
       yield* sent;
     },
+    drain: () => engine.drain(),
     interrupt: () => engine.interrupt(),
     async close() {
       await engine.close();
