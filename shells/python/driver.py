@@ -1,7 +1,8 @@
 """Runs rehearse's commands as Python's own REPL would.
 
-Reads lines of "run HEX" and "say TEMPLATE". It imports only modules that Python
-has loaded already, so that a types.py in the page's folder cannot break it.
+Reads lines of "run HEX" and "say TEMPLATE". A command's first line is a comment
+that names its mode. Up front it imports only modules that Python has loaded
+already, so that a types.py in the page's folder cannot break it.
 """
 
 import os
@@ -16,57 +17,157 @@ from builtins import (
     SystemExit,
     bytes,
     compile,
-    exec,
+    eval,
     type,
 )
-from os import _exit, getpid, write
+from os import _exit, dup2, fstat, ftruncate, getpid, pread, write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType
+    from typing import Any
 
 FUTURE_FLAGS = 0x1400000  # annotations and barry_as_FLUFL
 ONLY_AST = 0x400
+TOP_LEVEL_AWAIT = 0x2000
+IS_COROUTINE = 0x80
+MOST_ERROR_BYTES = 1 << 16
+LIBRARY_PATH = [folder for folder in sys.path if folder]
+
+
+def library(name: str) -> "Any":
+    """Imports a standard module, whatever the page's folder holds."""
+    path, sys.path = sys.path, LIBRARY_PATH
+    try:
+        return __import__(name)
+    finally:
+        sys.path = path
+
+
+def flush(*streams: "Any") -> None:
+    for stream in streams:
+        try:
+            stream.flush()
+        except Exception:
+            pass
 
 
 class Repl:
-    def __init__(self) -> None:
+    filename = "<stdin>"
+
+    def __init__(self, divider: str) -> None:
+        # Parts a command's output from its value, and that from its errors.
+        self.divider = divider
         self.namespace = sys.modules["__main__"].__dict__
         self.flags = 0
         self.on_interrupt = default_int_handler
+        self.loop: Any = None
+        self.replies = os.dup(1)
+        self.errors: int | None = None
 
-    def compile(self, source: str, mode: str) -> "CodeType":
+    def compile(self, source: "Any", mode: str, flags: int = 0) -> "Any":
+        return compile(source, self.filename, mode, self.flags | TOP_LEVEL_AWAIT | flags, True)
+
+    def evaluate(self, source: "Any", mode: str) -> object:
+        code: CodeType = self.compile(source, mode)
+        self.flags |= code.co_flags & FUTURE_FLAGS
+        if code.co_flags & IS_COROUTINE:
+            return self.wait_for(eval(code, self.namespace))
+        if {"asyncio", "create_task"} <= {*code.co_names}:
+            return self.wait_for(self.in_loop(code))
+        return eval(code, self.namespace)
+
+    async def in_loop(self, code: "CodeType") -> object:
+        return eval(code, self.namespace)
+
+    def wait_for(self, coroutine: "Any") -> object:
+        if self.loop is None or self.loop.is_closed():
+            self.loop = library("asyncio").new_event_loop()
+        library("asyncio").set_event_loop(self.loop)
+        task = self.loop.create_task(coroutine)
         try:
-            return compile(source, "<stdin>", mode, self.flags, True)  # type: ignore[no-any-return]
+            return self.loop.run_until_complete(task)
+        finally:
+            task.cancel()  # It outlives an interrupt.
+
+    def typed(self, source: str) -> None:
+        try:
+            self.evaluate(source, "single")
+            return
         except SyntaxError as error:
-            if not error.msg.startswith("multiple statements"):
+            if self.own_frames(error) or not str(error.msg).startswith("multiple statements"):
                 raise
         # Pasted under one prompt, as Python 3.13 allows.
-        from _ast import Interactive
+        body = self.compile(source, "exec", ONLY_AST).body
+        self.evaluate(library("_ast").Interactive(body), "single")
 
-        module = compile(source, "<stdin>", "exec", self.flags | ONLY_AST, True)
-        return compile(Interactive(module.body), "<stdin>", mode, self.flags, True)  # type: ignore[no-any-return]
+    def script(self, source: str) -> None:
+        self.evaluate(source, "exec")
+
+    def last_value(self, source: str) -> object:
+        ast, module = library("_ast"), self.compile(source, "exec", ONLY_AST)
+        has_value = module.body and type(module.body[-1]) is ast.Expr
+        last = module.body.pop() if has_value else None
+        self.evaluate(module, "exec")
+        return last and self.evaluate(ast.Expression(last.value), "eval")
+
+    def cell(self, source: str) -> None:
+        value = self.last_value(source)
+        if not source.rstrip().endswith(";"):  # As in a notebook.
+            sys.displayhook(value)
+
+    def result(self, source: str) -> None:
+        value = self.last_value(source)
+        flush(sys.stderr, sys.stdout)
+        write(self.replies, f"{self.divider}value".encode())
+        sys.displayhook(value)
+
+    def reset(self, source: str) -> None:
+        self.namespace = {"__name__": "__mdoctest__"}
+
+    def program(self, source: str) -> None:
+        """What `python -i SCRIPT` does before its first prompt."""
+        sys.argv[:] = eval(source)
+        sys.path[0] = os.path.dirname(os.path.realpath(sys.argv[0]))
+        self.namespace["__file__"] = sys.argv[0]
+        try:
+            with open(sys.argv[0], "rb") as file:
+                eval(compile(file.read(), sys.argv[0], "exec"), self.namespace)
+        except SystemExit:
+            pass
+
+    def names_for_tests(self) -> "dict[str, Any]":
+        return {"sys": sys, **self.namespace}
 
     def run(self, source: str, mode: str) -> int:
+        """Returns the status. That of a test is 0 for true, 1 for false and 2 for an error."""
         try:
             try:
                 signal(SIGINT, self.on_interrupt)
-                code = self.compile(source + "\n", mode)
-                self.flags |= code.co_flags & FUTURE_FLAGS
-                exec(code, self.namespace)
+                if mode == "test":
+                    return 0 if eval(source.strip(), self.names_for_tests()) else 1
+                self.__getattribute__(mode)(source + "\n")
                 return 0
             finally:
                 self.on_interrupt = signal(SIGINT, SIG_IGN)
         except BaseException as caught:
             error = caught
         # Outside the handler, so that sys.exc_info() is empty, as it is at a prompt.
+        self.report(error.with_traceback(self.own_frames(error)))
+        return 2 if mode == "test" else 1
+
+    def own_frames(self, error: BaseException) -> "Any":
+        """The traceback from the page's first frame on."""
         frames = error.__traceback__
-        while frames and frames.tb_frame.f_globals is DRIVER:
+        while frames and (
+            frames.tb_frame.f_globals is DRIVER
+            or frames.tb_frame.f_globals.get("__package__") in ("asyncio", "importlib")
+        ):
             frames = frames.tb_next
-        self.report(error.with_traceback(frames))
-        return 1
+        return frames
 
     def report(self, error: BaseException) -> None:
+        self.merge_errors()  # A traceback is the REPL's answer.
         if SystemExit in type(error).__mro__:
             raise error
         info = type(error), error, error.__traceback__
@@ -77,61 +178,69 @@ class Repl:
         except Exception:
             sys.__excepthook__(*info)
 
-    def reset(self) -> None:
-        self.namespace = {"__name__": "__mdoctest__"}
+    def split_errors(self) -> None:
+        if self.errors is None:
+            path = os.path.join(os.environ.get("TMPDIR") or "/tmp", self.divider)
+            self.errors = os.open(path, os.O_RDWR | os.O_CREAT | os.O_EXCL | os.O_APPEND, 0o600)
+            os.unlink(path)
+        dup2(self.errors, 2)
+
+    def merge_errors(self) -> None:
+        if self.errors is not None:
+            flush(sys.stderr)
+            dup2(self.replies, 2)
+
+    def finish(self) -> None:
+        flush(sys.stderr, sys.stdout)
+        self.merge_errors()
+        if self.errors is not None and (size := fstat(self.errors).st_size):
+            text = pread(self.errors, MOST_ERROR_BYTES, max(0, size - MOST_ERROR_BYTES))
+            ftruncate(self.errors, 0)
+            write(self.replies, f"{self.divider}errors".encode() + text)
 
 
 class MdoctestRepl(Repl):
     """Only sys.stdout counts, and an exception shows as mdoctest records it."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.reset()
+    def __init__(self, divider: str) -> None:
+        super().__init__(divider)
+        self.reset("")
         sys.stdout = open(os.dup(1), "w", buffering=1, encoding="utf-8")
         null = os.open(os.devnull, os.O_WRONLY)
         os.dup2(null, 1)
         os.dup2(null, 2)
 
     def report(self, error: BaseException) -> None:
-        from traceback import format_exception_only
-
-        last = format_exception_only(type(error), error)[-1]
+        last = library("traceback").format_exception_only(type(error), error)[-1]
         sys.stdout.write("Traceback (most recent call last):\n  ...\n" + last)
 
 
-def serve() -> None:
-    requests, replies, pid = open(os.dup(0), "rb"), os.dup(1), getpid()
+def serve(make_repl: "Any") -> None:
+    requests, pid = open(os.dup(0), "rb"), getpid()
     null = os.open(os.devnull, os.O_RDONLY)
     os.dup2(null, 0)
     os.close(null)
     for stream in sys.stdout, sys.stderr:
         stream.reconfigure(line_buffering=True, write_through=False)  # type: ignore[union-attr]
     os.environ["PYTHONUNBUFFERED"] = "1"  # For child Pythons alone.
-    repl = MdoctestRepl() if sys.argv[1:] == ["mdoctest"] else Repl()
+    repl = make_repl(*sys.argv[1:])
     sys.argv[:], sys.ps1, sys.ps2 = [""], ">>> ", "... "
     signal(SIGINT, SIG_IGN)
     status = 0
     for request in requests:
         verb, _, argument = request.partition(b" ")
         if verb == b"say":
-            write(replies, argument.replace(b"%d", b"%d" % status))
+            write(repl.replies, argument.replace(b"%d", b"%d" % status))
             continue
-        source = bytes.fromhex(argument.decode()).decode()
-        status = 0
-        if source == "#reset":
-            repl.reset()
-        elif source.startswith("#script\n"):
-            status = repl.run(source[8:], "exec")
-        elif source:
-            status = repl.run(source, "single")
-        for stream in sys.stderr, sys.stdout:
-            try:
-                stream.flush()
-            except Exception:
-                pass
+        heading, _, source = bytes.fromhex(argument.decode()).decode().partition("\n")
+        mode, *options = heading[1:].split()
+        if options:
+            repl.split_errors()
+        status = repl.run(source, mode)
         if getpid() != pid:  # A forked child must neither answer nor read.
+            flush(sys.stderr, sys.stdout)
             _exit(0)
+        repl.finish()
 
 
 DRIVER = globals()
-serve()

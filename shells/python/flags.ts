@@ -29,10 +29,14 @@ interface Defaults {
   readonly "doctest-flags"?: readonly string[];
 }
 
-/** Each flag as `+NAME` or `-NAME`, weakest first. Only a default may leave out its sign. */
+/** Each flag as `+NAME` or `-NAME`, weakest first. A default may leave out its sign, and is then the weakest. */
 function flagWords(command: string, defaults: Defaults): string[] {
-  const words = (defaults["doctest-flags"] ?? [])
-    .map((word) => word.replace(/^(?![+-])/, "+"));
+  const given = defaults["doctest-flags"] ?? [];
+  const hasSign = (word: string) => /^[+-]/.test(word);
+  const words = [
+    ...given.filter((word) => !hasSign(word)).map((word) => `+${word}`),
+    ...given.filter(hasSign),
+  ];
   if (!command.includes("doctest:")) return words;
   return words.concat(
     [...command.matchAll(FLAG_COMMENT)]

@@ -27,10 +27,14 @@ export class Scanner {
   endsInColon = false;
   /** The column of the last line's comment, if it has one. */
   commentAt: number | undefined;
+  /** The column of the last line's first colon outside brackets. */
+  colonAt: number | undefined;
+  /** What Python would reject at once in the last line, whatever else is open. */
+  mistake: string | undefined;
 
   feed(line: string): void {
     this.#isJoined = false;
-    this.commentAt = undefined;
+    this.commentAt = this.colonAt = this.mistake = undefined;
     for (let at = 0; at < line.length;) {
       const context = this.#contexts.at(-1);
       const pattern = isText(context) ? TEXT_TOKEN : CODE_TOKEN;
@@ -43,9 +47,8 @@ export class Scanner {
         : this.#takeCode(context, match);
     }
     const last = this.#contexts.at(-1);
-    // Python reports a syntax error at once, whatever else is open.
     if (isText(last) && last.quote.length === 1 && !this.#isJoined) {
-      this.#contexts = [];
+      this.#reject("a string is never closed");
     }
     const code = line.slice(0, this.commentAt).trimEnd();
     if (code) this.endsInColon = code.endsWith(":");
@@ -62,7 +65,9 @@ export class Scanner {
   #takeText(text: Text, match: RegExpExecArray): number {
     const { 0: token, index, input } = match;
     if (input.startsWith(text.quote, index)) {
-      if (text.kind === "format") return this.#reject();
+      if (text.kind === "format") {
+        return this.#reject("a field is never closed");
+      }
       this.#contexts.pop();
       return index + text.quote.length;
     }
@@ -85,6 +90,8 @@ export class Scanner {
     } else if (token === "#") {
       this.commentAt = index;
       return Infinity;
+    } else if (token === ":" && context === undefined) {
+      this.colonAt ??= index;
     } else if (token === ":" && context?.kind === "field") {
       this.#contexts.splice(-1, 1, { ...context.text, kind: "format" });
     } else if ("([{".includes(token)) {
@@ -93,13 +100,16 @@ export class Scanner {
       const opener = context?.kind === "bracket"
         ? context.opener
         : context && "{";
-      if (opener !== OPENERS[token]) return this.#reject();
+      if (opener !== OPENERS[token]) {
+        return this.#reject(`${token} has no match`);
+      }
       this.#contexts.pop();
     }
     return index + token.length;
   }
 
-  #reject(): number {
+  #reject(mistake: string): number {
+    this.mistake = mistake;
     this.#contexts = [];
     return Infinity;
   }

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { replInvocation } from "../../shells/python/command_line.ts";
+import { scanPasted } from "../../shells/python/paste.ts";
 import { cautionAboutFlags } from "../../shells/python/flags.ts";
 import { openIn } from "../../shells/python/scanner.ts";
 import { check } from "../../mod.ts";
@@ -93,4 +95,43 @@ Deno.test("a bare exit ends Python", async () => {
     "passed",
     "passed",
   ]);
+});
+
+for (
+  const [line, command, program] of [
+    ["python3", "python3", ""],
+    [
+      ".venv/bin/python -qi -W ignore -Xdev",
+      ".venv/bin/python -q -W ignore -Xdev",
+      "",
+    ],
+    ["python3.12 -i a.py -c", "python3.12", "a.py -c"],
+    ["python a.py -i"],
+    ["python -ic pass"],
+    ["python -m asyncio"],
+    ["python --version"],
+    ["python-config"],
+  ]
+) {
+  Deno.test(`${line} opens ${command ? "a" : "no"} REPL`, () => {
+    const found = replInvocation(line.split(" "));
+    assert.equal(found?.command.join(" "), command);
+    assert.equal(found?.program.join(" "), program);
+  });
+}
+
+Deno.test("pasted Python is cut at top-level statements, and only real comments count", () => {
+  const { statements, comments } = scanPasted([
+    "@d(",
+    ")",
+    "def f():",
+    "",
+    "  return '''",
+    "# text'''",
+    "#> 1",
+    "if a: b  # c",
+    "else: f'{d:#x}'",
+  ]);
+  assert.deepEqual(statements, [{ from: 0, to: 6 }, { from: 7, to: 9 }]);
+  assert.deepEqual(comments, [{ line: 6, column: 0 }, { line: 7, column: 9 }]);
 });

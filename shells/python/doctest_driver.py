@@ -1,0 +1,207 @@
+"""Runs commands as doctest would. It is sent after driver.py, and shares its names."""
+
+import io
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from driver import FUTURE_FLAGS, LIBRARY_PATH, Repl, flush, library
+
+PROJECT_FILES = (".git", "pyproject.toml", "setup.py")
+
+
+class Capture(io.TextIOBase):
+    """The examples' sys.stdout. As in doctest, nothing else that is printed counts."""
+
+    encoding = "utf-8"
+
+    def __init__(self, replies: int) -> None:
+        self.stream = open(os.dup(replies), "w", encoding="utf-8", errors="backslashreplace")
+        self.pid = os.getpid()
+        self.is_in_line = False
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, text: str) -> int:
+        if os.getpid() != self.pid:
+            return sys.stderr.write(text)
+        length = self.stream.write(text)
+        if text:
+            self.is_in_line = text[-1] != "\n"
+        return length
+
+    def flush(self) -> None:
+        if os.getpid() == self.pid:
+            self.stream.flush()
+
+    def end_line(self) -> None:
+        if self.is_in_line:
+            self.write("\n")
+
+
+def package_root(folder: str) -> str:
+    """The folder above the topmost __init__.py. A folder with none may lie within a package."""
+    root = folder
+    while (name := os.path.basename(folder)) and "." not in name:
+        parent = os.path.dirname(folder)
+        is_project = any(os.path.exists(f"{folder}/{file}") for file in PROJECT_FILES)
+        if os.path.isfile(f"{folder}/__init__.py") and (root == folder or not is_project):
+            root = parent
+        if is_project and root != parent:
+            break
+        folder = parent
+    return root
+
+
+def file_of(module: object) -> str:
+    file = getattr(module, "__file__", None)
+    return os.path.realpath(file) if isinstance(file, str) else ""
+
+
+class Modules:
+    """Imports files once each. Two roots may hold a module of one name, so one is active at a time."""
+
+    def __init__(self) -> None:
+        self.by_path: dict[str, Any] = {}
+        self.root = ""
+        self.set_aside: dict[str, dict[str, Any]] = {}
+
+    def take_package(self, top: str) -> "dict[str, Any]":
+        names = [name for name in sys.modules if name.partition(".")[0] == top]
+        return {name: sys.modules.pop(name) for name in names}
+
+    def is_from(self, root: str, top: str) -> bool:
+        file = file_of(sys.modules.get(top))
+        return file in (os.path.join(root, f"{top}.py"), os.path.join(root, top, "__init__.py"))
+
+    def activate(self, root: str) -> None:
+        if root == self.root:
+            return
+        if self.root and self.root not in LIBRARY_PATH:
+            for top in [name for name in sys.modules if "." not in name]:
+                if self.is_from(self.root, top):
+                    self.set_aside.setdefault(self.root, {}).update(self.take_package(top))
+        if self.root in sys.path:
+            sys.path.remove(self.root)
+        sys.path.insert(0, root)
+        sys.modules.update(self.set_aside.pop(root, {}))
+        self.root = root
+
+    def load(self, path: str) -> "Any":
+        if path in self.by_path:
+            return self.by_path[path]
+        folder, file = os.path.split(path)
+        self.activate(package_root(folder))
+        parts = [part for part in os.path.relpath(folder, self.root).split(os.sep) if part != "."]
+        if parts and not self.is_from(self.root, parts[0]):
+            self.take_package(parts[0])  # An installed copy.
+        if file != "__init__.py":
+            parts.append(os.path.splitext(file)[0])
+        name, module = ".".join(parts), None
+        if file.endswith(".py") and file.count(".") == 1:
+            module = library("importlib").import_module(name)
+            is_replaced = not hasattr(module, "__spec__")  # It put an object in its own place.
+            if not is_replaced and file_of(module) != os.path.realpath(path):
+                module = None
+        self.by_path[path] = module or self.load_unregistered(name, path)
+        return self.by_path[path]
+
+    def load_unregistered(self, name: str, path: str) -> "Any":
+        """For a file whose name is taken, or cannot be imported."""
+        module = type(sys)("_main" if name == "__main__" else name)
+        module.__file__ = path
+        with open(path, "rb") as file:
+            eval(compile(file.read(), path, "exec"), vars(module))
+        return module
+
+
+class DoctestRepl(Repl):
+    def __init__(self, divider: str, launch_folder: str) -> None:
+        super().__init__(divider)
+        self.launch_folder = launch_folder
+        self.given = self.namespace  # What the `setup` option defines.
+        self.modules = Modules()
+        self.count = 0
+        self.is_imported = True
+        self.split_errors()
+        os.dup2(2, 1)
+        self.uncaptured = sys.stdout
+        sys.stdout = self.capture = Capture(self.replies)
+        sys.dont_write_bytecode = True
+        os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
+        sys.path.append(launch_folder)  # `python -m doctest` finds modules there.
+
+    def merge_errors(self) -> None:
+        pass
+
+    def finish(self) -> None:
+        flush(self.uncaptured, self.capture)
+        self.capture.is_in_line = False
+        super().finish()
+
+    def run(self, source: str, mode: str) -> int:
+        if source.startswith("enter_docstring("):
+            mode = "setup"
+        elif not self.is_imported:
+            self.capture.write("not run: the module was not imported\n")
+            return 2
+        # With its source in the cache, `inspect` and tracebacks can show an example.
+        self.count += 1
+        self.filename = f"<doctest {self.count}>"
+        lines = f"{source}\n".splitlines(True)
+        library("linecache").cache[self.filename] = len(source), None, lines, self.filename
+        return super().run(source, mode)
+
+    def setup(self, source: str) -> None:
+        eval(source, {"enter_docstring": self.enter_docstring})
+
+    def enter_docstring(self, path: str) -> None:
+        """Gives the next examples a fresh copy of their module's globals."""
+        if "" in sys.path:  # A module's neighbours must not hide the standard library.
+            sys.path.remove("")
+        self.is_imported, sys.stdout = False, self.uncaptured
+        try:
+            path = os.path.join(self.launch_folder, path)
+            folder, file = os.path.split(path)
+            module = self.modules.load(os.path.join(os.path.realpath(folder), file))
+        finally:
+            sys.stdout = self.capture
+        self.is_imported = True
+        self.namespace = {**self.given, **vars(module)}
+        feature = self.namespace.get("annotations")
+        is_future = type(feature).__module__ == "__future__"
+        self.flags = feature.compiler_flag & FUTURE_FLAGS if is_future else 0  # type: ignore[union-attr]
+        sys.displayhook = sys.__displayhook__
+        vars(library("builtins")).pop("_", None)
+
+    def names_for_tests(self) -> "dict[str, Any]":
+        return {**super().names_for_tests(), "is_defined": self.is_defined}
+
+    def is_defined(self, name: str, line: int) -> bool:
+        """Whether the definition that starts at this line is the one that the import left in place."""
+        first, *rest = name.split(".")
+        found = self.namespace.get(first)
+        for part in rest:
+            found = getattr(found, "__dict__", {}).get(part)
+        found = getattr(found, "fget", getattr(found, "__func__", found))
+        code = getattr(library("inspect").unwrap(found), "__code__", None)
+        return ">>>" in (found.__doc__ or "") and (code is None or code.co_firstlineno == line)
+
+    def report(self, error: BaseException) -> None:
+        traceback = library("traceback")
+        if error.__cause__ or (error.__context__ and not error.__suppress_context__):
+            traceback.print_exception(type(error), error, error.__traceback__)
+        self.capture.end_line()
+        self.capture.write("Traceback (most recent call last):\n")
+        self.capture.writelines(traceback.format_tb(error.__traceback__))
+        self.capture.writelines(traceback.format_exception_only(type(error), error))
+        if not self.is_imported:
+            self.capture.write(
+                f"The module cannot be imported by {sys.executable} (Python {sys.version.split()[0]}).\n"
+                "To use another Python, activate its virtual environment"
+                " or set adapters.python.command.\n"
+            )

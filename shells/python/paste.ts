@@ -1,0 +1,29 @@
+import { Scanner } from "./scanner.ts";
+
+const CLAUSE = /^(else|elif|except|finally)\b/;
+
+/** Finds the top-level statements of pasted code, each as lines [from, to), and its comments. */
+export function scanPasted(lines: readonly string[]): {
+  statements: { from: number; to: number }[];
+  comments: { line: number; column: number }[];
+} {
+  const statements: { from: number; to: number }[] = [];
+  const comments: { line: number; column: number }[] = [];
+  const scanner = new Scanner();
+  let isDecorated = false;
+  for (const [at, line] of lines.entries()) {
+    const isOpen = scanner.open !== undefined;
+    scanner.feed(line);
+    if (scanner.commentAt !== undefined) {
+      comments.push({ line: at, column: scanner.commentAt });
+    }
+    if (!isOpen && /^\s*(#|$)/.test(line)) continue;
+    const last = statements.at(-1);
+    const goesOn = isOpen || isDecorated || /^\s/.test(line) ||
+      CLAUSE.test(line);
+    if (last && goesOn) last.to = at + 1;
+    else statements.push({ from: at, to: at + 1 });
+    if (!isOpen) isDecorated = line.startsWith("@");
+  }
+  return { statements, comments };
+}

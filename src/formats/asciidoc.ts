@@ -1,0 +1,10 @@
+import type { Format } from "../model/format.ts";
+import { AsciiDocScanner } from "./asciidoc/scanner.ts";
+import { type AsciiDocBlock, writeBlock } from "./asciidoc/verbatim.ts";
+
+/** AsciiDoc, as Asciidoctor reads it. */
+export const format: Format = {
+  scan: ({ lines }) => new AsciiDocScanner(lines).scan(),
+  write: (block, changes, source) =>
+    writeBlock(block as AsciiDocBlock, changes, source),
+};

@@ -1,0 +1,220 @@
+import type { Block } from "../../model/format.ts";
+import {
+  cutMargin,
+  indentOf,
+  isBlank,
+  range,
+  sharedIndent,
+} from "../margins.ts";
+import { type AsciiDocBlock, decode, PREPROCESSED } from "./verbatim.ts";
+
+const DELIMITER = /^(?:([-.=*_+/])\1{3,}|--|[|,:!]={3,}|```(?!`).*)$/;
+const ATTRIBUTES = /^\[(?:[\p{L}\p{N}_.#%{,"'].*|\[.*\])?\]$/u;
+const ATTRIBUTE_ENTRY = /^:(!?\w[^:]*):(?:\s+(.*))?$/;
+const BLOCK_TITLE = /^\.(\.?[^\s.].*)$/;
+const HEADING = /^(={1,6}|#{1,6})\s+(\S.*)$/;
+const UNDERLINES = "=-~^+";
+const LINE_COMMENT = /^\/\/(?!\/)/;
+const LIST_ITEM =
+  /^\s*(?:-|\*+|\.+|•|\d+\.|[a-zA-Z]\.|[IVXivx]+\)|<(?:\d+|\.)>)\s/;
+const TERM = /\S(?:::|;;)(?:\s|$)/;
+const VERBATIM_STYLE = /^(source|listing|literal)$/;
+const OPAQUE_STYLE = /^(comment|pass|verse|stem|latexmath|asciimath)$/;
+
+/** What the lines above a block say about it. */
+interface Preamble {
+  style: string;
+  language: string;
+  info: string[];
+}
+
+function noPreamble(): Preamble {
+  return { style: "", language: "", info: [] };
+}
+
+/** Why the block's source is not what its reader sees. */
+function whyUnread(lines: readonly string[], info: string): string | undefined {
+  const subs = /\bsubs\s*=\s*("[^"]*"|[^,\s]*)/.exec(info)?.[1] ?? "";
+  const has = (pattern: RegExp) => lines.some((line) => pattern.test(line));
+  if (has(/^include::.*\]$/)) return "it includes another file";
+  if (/attributes|normal/.test(subs) && has(/(?<![$\\])\{[\w-]+\}/)) {
+    return "AsciiDoc puts attributes into its text";
+  }
+}
+
+/** Finds the blocks of a document. Containers add no prefix to their lines, so it only notes which are open. */
+export class AsciiDocScanner {
+  readonly #blocks: Block[] = [];
+  readonly #source: readonly string[];
+  readonly #lines: readonly string[];
+  readonly #containers: string[] = [];
+  #preamble = noPreamble();
+  #sourceLanguage = "";
+  /** Whether a list's term still waits for its text, which may be indented. */
+  #awaitsText = false;
+  #at = 0;
+
+  constructor(lines: readonly string[]) {
+    this.#source = lines;
+    this.#lines = lines.map((line) => line.trimEnd());
+  }
+
+  scan(): Block[] {
+    while (this.#at < this.#lines.length) {
+      const line = this.#lines[this.#at];
+      if (this.#readPreamble(line)) this.#at++;
+      // A comment block leaves the attributes above it to the next block.
+      else if (/^\/{4,}$/.test(line)) this.#readDelimited(line);
+      else {
+        this.#readBlock(line);
+        this.#preamble = noPreamble();
+      }
+    }
+    return this.#blocks;
+  }
+
+  /** Takes a line that may stand above a block without being one. */
+  #readPreamble(line: string): boolean {
+    const preamble = this.#preamble;
+    const entry = ATTRIBUTE_ENTRY.exec(line);
+    const title = BLOCK_TITLE.exec(line);
+    if (LINE_COMMENT.test(line)) {
+      this.#blocks.push({
+        kind: "comment",
+        line: this.#at + 1,
+        text: line.slice(2),
+      });
+    } else if (ATTRIBUTES.test(line)) {
+      if (line.startsWith("[[")) return true;
+      const [style, language] = line.slice(1, -1).split(",").map((text) =>
+        text.includes("=") ? "" : text.replace(/["']/g, "").trim().toLowerCase()
+      );
+      const named = /\blanguage=["']?([\w+#-]+)/.exec(line)?.[1].toLowerCase();
+      preamble.style = style.split(/[#.%]/)[0] ||
+        (language ? "source" : preamble.style);
+      preamble.language = named || language || preamble.language;
+      preamble.info.push(line.slice(1, -1));
+    } else if (title) preamble.info.push(`title="${title[1]}"`);
+    else if (entry?.[1] === "source-language") {
+      this.#sourceLanguage = entry[2]?.toLowerCase() ?? "";
+    } else if (line === "+") this.#awaitsText = false;
+    else return line === "" || entry !== null || PREPROCESSED.test(line);
+    return true;
+  }
+
+  #readBlock(line: string): void {
+    const { style } = this.#preamble;
+    const awaitsText = this.#awaitsText;
+    this.#awaitsText = false;
+    const start = this.#at;
+    if (DELIMITER.test(line)) return this.#readDelimited(line);
+    if (this.#readHeading(line)) return;
+    const isStyled = VERBATIM_STYLE.test(style);
+    const isItem = LIST_ITEM.test(line) || TERM.test(line);
+    // An indented command such as `$ ssh host:: x` reads as a term to AsciiDoc too.
+    const isLiteral = isStyled ||
+      (/^\s/.test(line) && style === "" && !isItem && !awaitsText &&
+        !/^[|,:!]/.test(this.#containers.at(-1) ?? ""));
+    const endsIt = (line: string) =>
+      line === "" || line === "+" || line === this.#containers.at(-1) ||
+      (!isStyled && (DELIMITER.test(line) || ATTRIBUTES.test(line))) ||
+      (isItem && !isStyled && LIST_ITEM.test(line));
+    do this.#at++; while (!endsIt(this.#lines[this.#at] ?? ""));
+    // Comments at the end belong to the next block.
+    while (LINE_COMMENT.test(this.#lines[this.#at - 1])) this.#at--;
+    if (isLiteral) return this.#addCode(start, start, this.#at);
+    const text = this.#lines.slice(start, this.#at).join("\n");
+    this.#awaitsText = /(::|;;)$/.test(text);
+    const kind = style === "comment" ? "comment" : "prose";
+    this.#blocks.push({ kind, line: start + 1, text });
+  }
+
+  #readHeading(line: string): boolean {
+    const { style } = this.#preamble;
+    if (this.#containers.length > 0 && !/^(discrete|float)$/.test(style)) {
+      return false;
+    }
+    const [, marks, title] = HEADING.exec(line) ?? [];
+    const below = this.#lines[this.#at + 1] ?? "";
+    const isUnderlined = /^([-=~^+])\1+$/.test(below) && !/^[\s.]/.test(line) &&
+      /[\p{L}\p{N}]/u.test(line) && !LIST_ITEM.test(line) &&
+      Math.abs(below.length - line.length) < 2;
+    if (!marks && !isUnderlined) return false;
+    this.#blocks.push({
+      kind: "heading",
+      line: this.#at + 1,
+      text: title?.replace(/\s[=#]+$/, "") ?? line,
+      level: marks?.length ?? UNDERLINES.indexOf(below[0]) + 1,
+    });
+    this.#at += marks ? 1 : 2;
+    return true;
+  }
+
+  #readDelimited(line: string): void {
+    const { style } = this.#preamble;
+    const open = this.#at++;
+    if (line === this.#containers.at(-1)) return void this.#containers.pop();
+    const isCode = /^(----|\.|`)/.test(line) ||
+      (line === "--" && VERBATIM_STYLE.test(style));
+    const isOpaque = /^[/+]/.test(line) ||
+      (/^[-_]/.test(line) && OPAQUE_STYLE.test(style));
+    if (!isCode && !isOpaque) return void this.#containers.push(line);
+    const delimiter = line.startsWith("`") ? "```" : line;
+    const close = this.#lines.indexOf(delimiter, this.#at);
+    if (close === -1) {
+      const text =
+        `this block is never closed by ${delimiter}, and hides the rest of the page`;
+      this.#blocks.push({ kind: "fault", line: open + 1, text });
+      this.#at = this.#lines.length;
+      return;
+    }
+    this.#at = close + 1;
+    const fenceInfo = line.slice(delimiter.length).trim();
+    if (fenceInfo) {
+      this.#preamble.language = fenceInfo.split(/[\s,]/)[0].toLowerCase();
+      this.#preamble.info.push(fenceInfo);
+    }
+    if (isCode) return this.#addCode(open, open + 1, close, [open, close]);
+    const kind = line[0] === "/" || style === "comment" ? "comment" : "prose";
+    const text = this.#source.slice(open + 1, close).join("\n");
+    this.#blocks.push({ kind, line: open + 1, text });
+  }
+
+  #addCode(
+    open: number,
+    from: number,
+    to: number,
+    delimiters?: AsciiDocBlock["delimiters"],
+  ): void {
+    const { style, language } = this.#preamble;
+    const info = this.#preamble.info.join(" ");
+    const places = range(from, to).filter((at) =>
+      !PREPROCESSED.test(this.#lines[at]) ||
+      this.#lines[at].startsWith("include")
+    );
+    const decoded = places.map((at) => decode(this.#source[at]));
+    const rawLines = decoded.map(([text]) => text);
+    const column = sharedIndent(rawLines);
+    const outermost = rawLines.find((line) =>
+      !isBlank(line) && indentOf(line) === column
+    );
+    const lines = rawLines.map((line) => cutMargin(line, column)[1]);
+    const isSource = style === "source" ||
+      (style === "" && /^[-`]/.test(this.#lines[open]));
+    const unread = whyUnread(this.#lines.slice(from, to), info);
+    const block: AsciiDocBlock = {
+      kind: "code",
+      line: open + 1,
+      language: language || (isSource ? this.#sourceLanguage : ""),
+      info,
+      lines,
+      rawLines: delimiters ? rawLines : lines,
+      places,
+      ...(unread && { implied: { unread } }),
+      margin: cutMargin(outermost ?? "", column)[0],
+      callouts: decoded.map(([, callouts]) => callouts),
+      delimiters,
+    };
+    this.#blocks.push(block);
+  }
+}

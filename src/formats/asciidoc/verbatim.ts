@@ -1,0 +1,136 @@
+import type { CodeBlock, Source, Splice } from "../../model/format.ts";
+import { indented, isBlank, joinAdjacent } from "../margins.ts";
+
+export interface AsciiDocBlock extends CodeBlock {
+  /** The indentation that its lines share. */
+  readonly margin: string;
+  /** What follows each line's text in the source: its callouts, if any. */
+  readonly callouts: readonly string[];
+  /** The places of its delimiters; a paragraph has none. */
+  readonly delimiters?: readonly [open: number, close: number];
+}
+
+const CALLOUT = /^<(?:\d+|\.|!--(?:\d+|\.)--)>$/;
+const COMMENT_MARK = /(?<=^|\s)(?:\/\/|#|--|;;)$/;
+/** A line for the preprocessor, which works inside blocks too. */
+export const PREPROCESSED = /^(include|ifn?def|ifeval|endif)::[^[]*\[.*\]\s*$/;
+
+/** Where the callout that ends at `end` starts, or -1. */
+function calloutBefore(line: string, end: number): number {
+  const start = line[end - 1] === ">" ? line.lastIndexOf("<", end - 1) : -1;
+  return start !== -1 && CALLOUT.test(line.slice(start, end)) ? start : -1;
+}
+
+/** Parts a line's text from its callouts, and the comment mark that may hide them. */
+export function decode(line: string): [text: string, callouts: string] {
+  if (line[0] === "\\" && PREPROCESSED.test(line.slice(1))) {
+    line = line.slice(1);
+  }
+  const length = line.trimEnd().length;
+  let end = length;
+  for (let start; (start = calloutBefore(line, end)) !== -1;) {
+    if (line[start - 1] === "\\") {
+      return [
+        line.slice(0, start - 1) + line.slice(start, end),
+        line.slice(end, length),
+      ];
+    }
+    end = line[start - 1] === " " ? start - 1 : start;
+  }
+  if (end === length) return [line, ""];
+  const text = line.slice(0, end).replace(COMMENT_MARK, "").trimEnd();
+  return [text, line.slice(text.length)];
+}
+
+function encode(text: string): string {
+  const start = calloutBefore(text, text.length);
+  if (start !== -1) return `${text.slice(0, start)}\\${text.slice(start)}`;
+  return PREPROCESSED.test(text) ? `\\${text}` : text;
+}
+
+/** Only the first callouts of a line may have a comment mark. */
+function joinCallouts(callouts: readonly string[]): string {
+  return callouts.filter((text) => text !== "")
+    .map((text, at) =>
+      at === 0 ? text : ` ${text.slice(text.indexOf("<"))}`.trimEnd()
+    )
+    .map((text) => text.replace(/^(?=\S)/, " "))
+    .join("");
+}
+
+/** Each new line takes the callouts of the line that it replaces, and the last takes those left over. */
+function inSource(
+  { from, to, lines: added }: Splice,
+  { places, callouts, margin, line }: AsciiDocBlock,
+  source: Source,
+): Splice {
+  const start = from < to
+    ? places[from]
+    : from > 0
+    ? places[from - 1] + 1
+    : line;
+  const end = from < to ? places[to - 1] + 1 : start;
+  const kept = callouts.slice(from, to);
+  const lines = indented(margin, added.map(encode)).map((text, at) =>
+    text +
+    joinCallouts(kept.slice(at, at === added.length - 1 ? undefined : at + 1))
+  );
+  const orphans = added.length === 0 ? joinCallouts(kept) : "";
+  if (orphans === "") return { from: start, to: end, lines };
+  if (from === 0) {
+    return { from: start, to: end, lines: [margin + orphans.trim()] };
+  }
+  const above = source.lines[places[from - 1]].trimEnd();
+  const own = callouts[from - 1].trimEnd();
+  const text = above.slice(0, above.length - own.length);
+  return {
+    from: places[from - 1],
+    to: end,
+    lines: [text + joinCallouts([own, orphans])],
+  };
+}
+
+export function writeBlock(
+  block: AsciiDocBlock,
+  changes: readonly Splice[],
+  source: Source,
+): Splice[] | { refusal: string } {
+  const { places, delimiters } = block;
+  const joined = joinAdjacent(changes);
+  const skipsLines = ({ from, to }: Splice) => {
+    const first = Math.max(0, from - 1);
+    return to > from && places[to - 1] - places[first] !== to - 1 - first;
+  };
+  if (joined.some(skipsLines)) {
+    return { refusal: "an ifdef or endif line stands within the output" };
+  }
+  const splices = joined.map((change) => inSource(change, block, source));
+  const added = splices.flatMap(({ lines }) => lines);
+  if (delimiters === undefined) {
+    return added.some(isBlank)
+      ? {
+        refusal:
+          "a blank line would end the paragraph: put the example between ---- lines",
+      }
+      : splices;
+  }
+  const [open, close] = delimiters;
+  let delimiter = source.lines[close].trimEnd();
+  if (!added.includes(delimiter)) return splices;
+  if (!/^[-.]{4}/.test(delimiter)) {
+    return {
+      refusal:
+        `a line of the output would close the block: use ---- in place of ${delimiter}`,
+    };
+  }
+  const taken = new Set([
+    ...added,
+    ...block.rawLines.map((line) => line.trimEnd()),
+  ]);
+  while (taken.has(delimiter)) delimiter += delimiter[0];
+  return [
+    { from: open, to: open + 1, lines: [delimiter] },
+    ...splices,
+    { from: close, to: close + 1, lines: [delimiter] },
+  ];
+}

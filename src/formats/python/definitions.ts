@@ -1,0 +1,79 @@
+import { Scanner } from "../../../shells/python/scanner.ts";
+import { indentOf } from "../margins.ts";
+
+/** A line and a column, both from 0. */
+export interface Position {
+  readonly line: number;
+  readonly column: number;
+}
+
+/** The module, a class or a function. */
+export interface Definition {
+  /** Its name after those of the classes around it; the module has none. */
+  readonly names: readonly string[];
+  /** Its first decorator's line, or else its own, from 1. */
+  readonly line: number;
+  /** Whether it lies in a function, where doctest does not look. */
+  readonly isLocal: boolean;
+  /** Whether it lies under an `if`, a `try` or the like, which an import may pass over. */
+  readonly isConditional: boolean;
+  /** Where its first statement is to be looked for. */
+  readonly body: Position;
+}
+
+interface Suite
+  extends Pick<Definition, "names" | "isLocal" | "isConditional"> {
+  readonly indent: number;
+}
+
+export interface Mistake {
+  readonly line: number;
+  readonly text: string;
+}
+
+const HEADER = /^\s*(?:async\s+)?(def|class)\s+([\p{ID_Continue}]+)/u;
+const MODULE = { names: [], isLocal: false, isConditional: false };
+
+/** Finds the definitions in Python source, or the first place where its strings and brackets do not pair. */
+export function findDefinitions(
+  lines: readonly string[],
+): Definition[] | Mistake {
+  const found: Definition[] = [
+    { ...MODULE, line: 1, body: { line: 0, column: 0 } },
+  ];
+  const suites: Suite[] = [{ ...MODULE, indent: -1 }];
+  const scanner = new Scanner();
+  let start = 0;
+  let firstDecorator: number | undefined;
+  let header: Omit<Definition, "body"> | undefined;
+  for (const [at, line] of lines.entries()) {
+    if (scanner.open === undefined) {
+      if (/^\s*(#|$)/.test(line)) continue;
+      start = at;
+      const indent = indentOf(line.replace(/^\f+/, ""));
+      while (suites[suites.length - 1].indent >= indent) suites.pop();
+      const outer = suites[suites.length - 1];
+      const [, keyword, name] = HEADER.exec(line) ?? [];
+      header = undefined;
+      if (keyword) {
+        const names = [...outer.names, name];
+        header = { ...outer, names, line: (firstDecorator ?? at) + 1 };
+        const isLocal = outer.isLocal || keyword === "def";
+        suites.push({ ...outer, names, isLocal, indent });
+      } else suites.push({ ...outer, isConditional: true, indent });
+      firstDecorator = /^\s*@/.test(line) ? firstDecorator ?? at : undefined;
+    }
+    scanner.feed(line);
+    if (scanner.mistake) return { line: at + 1, text: scanner.mistake };
+    if (header && scanner.colonAt !== undefined) {
+      found.push({
+        ...header,
+        body: { line: at, column: scanner.colonAt + 1 },
+      });
+      header = undefined;
+    }
+  }
+  return scanner.open === undefined
+    ? found
+    : { line: start + 1, text: `${scanner.open} is never closed` };
+}

@@ -1,0 +1,83 @@
+import type { CodeBlock, Source, Splice } from "../../model/format.ts";
+import { type ExampleLine, TAB_REFUSAL } from "../examples.ts";
+import { indented, joinAdjacent, marginOf } from "../margins.ts";
+import { type Literal, spelled, type ValueLine } from "./literal.ts";
+
+/** A run of examples in a docstring. */
+export interface DocstringBlock extends CodeBlock {
+  readonly literal: Literal;
+  readonly written: readonly (ValueLine & ExampleLine)[];
+}
+
+const CODING = /^\s*#.*?coding[:=][ \t]*([-\w.]+)/;
+
+function isUtf8({ lines }: Source): boolean {
+  const name = lines.slice(0, 2).map((line) => CODING.exec(line)?.[1])
+    .find((name) => name !== undefined);
+  return name === undefined || /^utf[-_]?8/i.test(name);
+}
+
+function obstacleTo(
+  { from, to, lines }: Splice,
+  { literal, written }: DocstringBlock,
+  source: Source,
+): string | undefined {
+  if (literal.quote.length === 1 || literal.isInPieces) {
+    return "only a docstring in one pair of triple quotes can be rewritten";
+  }
+  const touched = written.slice(from - 1, to);
+  if (touched.some(({ endsInEscape }) => endsInEscape)) {
+    return 'a \\n in the docstring breaks this example: write \\\\n, or open it with r"""';
+  }
+  if (touched.some(({ isOutdented }) => isOutdented)) {
+    return "a line under this example is indented less than its prompt: indent it, or put a blank line above it";
+  }
+  if (lines.some((line) => line.includes("\t"))) return TAB_REFUSAL;
+  if (lines.some((line) => spelled(line, literal) === undefined)) {
+    return `a raw docstring cannot hold ${literal.quote}`;
+  }
+  if (!isUtf8(source) && lines.some((line) => /\P{ASCII}/u.test(line))) {
+    return "the output is not ASCII, and the file declares an encoding other than UTF-8";
+  }
+}
+
+/** A change always has a prompt's line above it. */
+function inSource(
+  { from, to, lines: added }: Splice,
+  { literal, written }: DocstringBlock,
+  source: Source,
+): Splice {
+  const above = written[from - 1];
+  const lines = indented(
+    above.margin,
+    added.map((line) => spelled(line, literal) ?? line),
+  );
+  const end = written[to - 1].last + 1;
+  const { line, column } = literal.closing;
+  if (end <= line) return { from: above.last + 1, to: end, lines };
+  // The closing quotes stay on the last line, unless its end would run into them.
+  const closing = source.lines[line].slice(column);
+  const last = lines.at(-1);
+  if (last && !last.endsWith(literal.quote[0]) && !last.endsWith("\\")) {
+    lines[lines.length - 1] += closing;
+  } else lines.push(marginOf(source.lines[literal.opening.line]) + closing);
+  return from < to ? { from: above.last + 1, to: end, lines } : {
+    from: line,
+    to: end,
+    lines: [source.lines[line].slice(0, column), ...lines],
+  };
+}
+
+export function writeDocstring(
+  block: DocstringBlock,
+  changes: readonly Splice[],
+  source: Source,
+): Splice[] | { refusal: string } {
+  const splices: Splice[] = [];
+  for (const change of joinAdjacent(changes)) {
+    const refusal = obstacleTo(change, block, source);
+    if (refusal) return { refusal };
+    splices.push(inSource(change, block, source));
+  }
+  return splices;
+}

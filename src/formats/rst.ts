@@ -1,0 +1,10 @@
+import type { Format } from "../model/format.ts";
+import { type RstBlock, writeBlock } from "./rst/blocks.ts";
+import { RstScanner } from "./rst/scanner.ts";
+import { arrangeTests } from "./rst/sphinx.ts";
+
+/** reStructuredText, with the directives of Sphinx's doctest extension. */
+export const format: Format = {
+  scan: ({ lines }) => arrangeTests(new RstScanner(lines).scan()),
+  write: (block, changes) => writeBlock(block as RstBlock, changes),
+};
