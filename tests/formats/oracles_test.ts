@@ -113,7 +113,7 @@ const LISTING = fc.tuple(
     "Some text\nabove it.\n",
     "[[id]]\n",
   ),
-  pick("----", "------", "....", "```", "////", "++++"),
+  pick("----", "------", "....", "```", "++++"),
   CODE,
 ).map(([head, delimiter, code]) =>
   `${head}${delimiter}\n${code}\n${delimiter}`
@@ -124,6 +124,7 @@ const LEAF = fc.oneof(
   pick(
     "Text\n $ not code",
     "// $ comment",
+    "[source]\n////\n----\n$ comment\n----\n////\n$ run",
     "Text.\n\n $ run\n out",
     "[source,sh]\n$ run\nout",
     "[source]\n--\n$ run\n--",
