@@ -1,46 +1,14 @@
-import source from "./python/driver.py" with { type: "text" };
 import type { ResolvedAdapter } from "../src/adapter/adapter.ts";
-import { leftOpen, promptPattern } from "../src/adapter/notation.ts";
-import type { Driver } from "../src/session/driver.ts";
-import { without } from "../src/os/environment.ts";
-import { templateDriver } from "../src/session/template.ts";
+import { promptPattern } from "../src/adapter/notation.ts";
+import { replInvocation } from "./python/command_line.ts";
 import { pythonConduct } from "./python/conduct.ts";
-import { pythonNotation } from "./python/notation.ts";
-import { openIn } from "./python/scanner.ts";
+import { doctestVariant } from "./python/doctest.ts";
+import { inMode, pythonNotation } from "./python/notation.ts";
+import { scanPasted } from "./python/paste.ts";
+import { pythonDriver } from "./python/protocol.ts";
 import { mdoctestTolerance, pythonTolerance } from "./python/tolerance.ts";
 
-/** The driver comes as an argument, which keeps its names out of the page's `__main__`. */
-const LOAD = "exec(__import__('sys').argv.pop(), {})";
-const RESET = "#reset";
-
-function driverWith(...options: string[]): Driver {
-  return (context) => {
-    const { command, init } = context.adapter;
-    const protocol = templateDriver({
-      ...context,
-      adapter: { ...context.adapter, init: undefined },
-    });
-    return {
-      ...protocol,
-      argv: [...command, "-c", LOAD, ...options, source],
-      env: without(context.env, /^PYTHON(UNBUFFERED|INSPECT|STARTUP)$/),
-      *greet() {
-        yield* protocol.greet();
-        if (init) {
-          yield* protocol.ask({ text: pythonNotation.splitScript(init)[0] });
-        }
-      },
-      *ask({ text: command }) {
-        const open = openIn(command);
-        if (open) return { output: "", refusal: leftOpen(open) };
-        const isEmpty = command !== RESET && pythonNotation.isEmpty(command);
-        return yield* protocol.ask({ text: isEmpty ? "" : command });
-      },
-      // The driver reads from a descriptor of its own, which no command can drain.
-      canQueue: ({ text }) => openIn(text) === undefined,
-    };
-  };
-}
+const TAGS = /^(py|python3?)$/;
 
 export const python: ResolvedAdapter = {
   name: "python",
@@ -52,12 +20,17 @@ export const python: ResolvedAdapter = {
   status: "%d",
   "startup-timeout": 30,
   prompts: [{ pattern: promptPattern(">>>") }],
-  scriptLanguages: /^(py|python3?)$/,
+  scriptLanguages: TAGS,
   notation: pythonNotation,
   tolerance: pythonTolerance,
   conduct: pythonConduct,
-  driver: driverWith(),
+  driver: pythonDriver({ name: "Repl" }),
+  paste: { tags: TAGS, commentMark: "#", scan: scanPasted },
+  handOver: { opens: (words) => replInvocation(words) !== undefined },
+  comparesLastErrorLine: true,
+  test: (expression) => inMode("test", expression),
   variants: {
+    doctest: doctestVariant,
     mdoctest: {
       fenceTags: {
         always: /^(pycon|python-repl|python-console|py-repl|pyrepl)$/,
@@ -69,9 +42,9 @@ export const python: ResolvedAdapter = {
         skipReason: undefined,
       },
       tolerance: mdoctestTolerance,
-      driver: driverWith("mdoctest"),
+      driver: pythonDriver({ name: "MdoctestRepl" }),
       // Imported modules and the working folder carry over; only names are forgotten.
-      blockReset: RESET,
+      blockReset: inMode("reset", ""),
       startsInLaunchFolder: true,
     },
   },

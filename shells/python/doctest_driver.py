@@ -66,7 +66,7 @@ class Modules:
     """Imports files once each. Two roots may hold a module of one name, so one is active at a time."""
 
     def __init__(self) -> None:
-        self.by_path: dict[str, Any] = {}
+        self.by_path: dict[str, tuple[str, Any]] = {}
         self.root = ""
         self.set_aside: dict[str, dict[str, Any]] = {}
 
@@ -92,10 +92,20 @@ class Modules:
         self.root = root
 
     def load(self, path: str) -> "Any":
-        if path in self.by_path:
-            return self.by_path[path]
+        if path not in self.by_path:
+            self.activate(package_root(os.path.dirname(path)))
+            try:
+                self.by_path[path] = self.root, self.import_file(path)
+            except BaseException as error:
+                self.by_path[path] = self.root, error
+        root, module = self.by_path[path]
+        self.activate(root)
+        if isinstance(module, BaseException):
+            raise module
+        return module
+
+    def import_file(self, path: str) -> "Any":
         folder, file = os.path.split(path)
-        self.activate(package_root(folder))
         parts = [part for part in os.path.relpath(folder, self.root).split(os.sep) if part != "."]
         if parts and not self.is_from(self.root, parts[0]):
             self.take_package(parts[0])  # An installed copy.
@@ -107,8 +117,7 @@ class Modules:
             is_replaced = not hasattr(module, "__spec__")  # It put an object in its own place.
             if not is_replaced and file_of(module) != os.path.realpath(path):
                 module = None
-        self.by_path[path] = module or self.load_unregistered(name, path)
-        return self.by_path[path]
+        return self.load_unregistered(name, path) if module is None else module
 
     def load_unregistered(self, name: str, path: str) -> "Any":
         """For a file whose name is taken, or cannot be imported."""
@@ -144,8 +153,10 @@ class DoctestRepl(Repl):
         super().finish()
 
     def run(self, source: str, mode: str) -> int:
-        if source.startswith("enter_docstring("):
+        if mode == "script" and source.startswith("enter_docstring("):
             mode = "setup"
+        elif source in ("exit()", "quit()") and self.namespace is self.given:
+            raise SystemExit  # It ends a page's transcript. Any other exit is an exception to show.
         elif not self.is_imported:
             self.capture.write("not run: the module was not imported\n")
             return 2

@@ -233,7 +233,7 @@ def serve(make_repl: "Any") -> None:
             write(repl.replies, argument.replace(b"%d", b"%d" % status))
             continue
         heading, _, source = bytes.fromhex(argument.decode()).decode().partition("\n")
-        mode, *options = heading[1:].split()
+        _, mode, *options = heading.split()
         if options:
             repl.split_errors()
         status = repl.run(source, mode)

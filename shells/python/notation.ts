@@ -28,18 +28,23 @@ function continuesBareBody(
 }
 
 /** Since Python 3.13 the word alone ends the REPL. A page from an older one shows advice below it. */
-function isBareExit(typed: string, { lines, start, prompt }: Cursor): boolean {
+export function bareExit(
+  typed: string,
+  { lines, start, prompt }: Cursor,
+): TypedCommand | undefined {
   const next = lines[start + 1] ?? "";
-  return /^(exit|quit)\s*(#.*)?$/.test(typed) &&
+  const isExit = /^(exit|quit)\s*(#.*)?$/.test(typed) &&
     (/^\s*(#|$)/.test(next) || afterPrompt(next, prompt) !== undefined);
+  return isExit
+    ? consecutive(start, [typed.replace(/\w+/, "$&()")])
+    : undefined;
 }
 
 function readCommand(cursor: Cursor): TypedCommand {
   const { lines, start, prompt, continuation } = cursor;
   const typed = [afterPrompt(lines[start], prompt) ?? ""];
-  if (isBareExit(typed[0], cursor)) {
-    return consecutive(start, [typed[0].replace(/\w+/, "$&()")]);
-  }
+  const exit = bareExit(typed[0], cursor);
+  if (exit) return exit;
   const scanner = new Scanner();
   scanner.feed(typed[0]);
   const isCompound = COMPOUND.test(typed[0]);
@@ -75,6 +80,17 @@ function readCommand(cursor: Cursor): TypedCommand {
   return { source: source.replace(/\n$/, ""), inputLines };
 }
 
+const MODE = "#rehearse-mode ";
+
+/** A command with a first line that tells the driver how to run the rest. */
+export function inMode(mode: string, text: string): string {
+  return `${MODE}${mode}\n${text}`;
+}
+
+export function hasMode(command: string): boolean {
+  return command.startsWith(MODE);
+}
+
 export const pythonNotation: Notation = {
   continuation: promptPattern("\\.\\.\\."),
   comment: /^#+( |$)/,
@@ -84,6 +100,5 @@ export const pythonNotation: Notation = {
     /(^|;\s*)((sys\.)?exit\(|quit\(|raise SystemExit\b)/.test(command),
   skipReason: (command, rules) =>
     flagsOf(command, rules).SKIP ? "marked doctest: +SKIP" : undefined,
-  // The driver runs what follows this comment as a module, not as a statement.
-  splitScript: (script) => [`#script\n${script}`],
+  splitScript: (script) => [inMode("script", script)],
 };

@@ -8,10 +8,10 @@ import {
   type Tolerance,
 } from "../../src/match/tolerance.ts";
 import { isGap, lineTest } from "../../src/match/wildcards.ts";
+import { BLANK, HEADER } from "./doctest_checker.ts";
 import { cautionAboutFlags, type Flags, flagsOf } from "./flags.ts";
 import { roundedAsShown, withoutAddresses } from "./values.ts";
 
-const HEADER = "Traceback (most recent call last):";
 /** In an exception group, a margin of bars stands before each line. */
 const ANY_HEADER =
   /^( *[|+] )?(?:Exception Group )?Traceback \((?:most recent call|innermost) last\):$/;
@@ -23,7 +23,14 @@ const GROUP_HEADER = `  + Exception Group ${HEADER}`;
 const GROUP_MARGIN = /^ {2}\|( |$)/;
 /** What the REPLs of Python 3.13 and later call their input. */
 const NUMBERED_INPUT = /<(python-input|stdin)-\d+>/g;
-const BLANK = "<BLANKLINE>";
+/** What a REPL with no event loop answers, and to which commands. Ours has one. */
+const WITHOUT_LOOP = [
+  [
+    /\b(await|async)\b/,
+    /^SyntaxError: ('await'|'async \w+'|asynchronous \w+) outside/,
+  ],
+  [/\bcreate_task\(/, /^RuntimeError: no running event loop/],
+];
 
 function plainKey(line: string): string {
   if (!line.includes("<")) return line;
@@ -70,7 +77,9 @@ function ungrouped(lines: readonly string[]): Key[] {
 }
 
 function showsFailure(lines: readonly string[]): boolean {
-  return lines.some((line) => ANY_HEADER.test(line) || EXCEPTION.test(line));
+  return lines.some((line) =>
+    ANY_HEADER.test(line) || EXCEPTION.test(line.replace(/^ +\| /, ""))
+  );
 }
 
 /** Keeps only the name of the last exception, without its module. */
@@ -117,7 +126,8 @@ function withoutPrefix(lines: readonly string[], prefix: RegExp): string[] {
   return lines.map((line) => line.replace(prefix, ""));
 }
 
-function keys(lines: Sides<string>, flags: Flags): Sides<Key> {
+export function keysUnder(given: Sides<string>, flags: Flags): Sides<Key> {
+  const lines = evened(given, flags);
   const expected = withoutFrames(lines.expected);
   const isFlush = showsFailure(lines.expected) &&
     !lines.expected.some((line) => /^ *[|+][ -]/.test(line));
@@ -157,7 +167,10 @@ function keys(lines: Sides<string>, flags: Flags): Sides<Key> {
 }
 
 /** Writes new tracebacks with their frames elided, and blank lines as the page does. */
-function restyle(changes: readonly Change[], marksBlanks: boolean): Change[] {
+export function restyle(
+  changes: readonly Change[],
+  marksBlanks: boolean,
+): Change[] {
   const elision: Change = { kind: "added", text: "  ..." };
   marksBlanks ||= changes.some(({ text }) => text.trim() === BLANK);
   const isFlush =
@@ -177,10 +190,11 @@ function restyle(changes: readonly Change[], marksBlanks: boolean): Change[] {
 }
 
 export const pythonTolerance: Tolerance = {
-  keys(lines, command, rules) {
-    const flags = flagsOf(command, rules);
-    return keys(evened(lines, flags), flags);
-  },
+  keys: (lines, command, rules) => keysUnder(lines, flagsOf(command, rules)),
+  accepts: ({ command, expected }) =>
+    WITHOUT_LOOP.some(([cause, error]) =>
+      cause.test(command) && expected.some((line) => error.test(line))
+    ),
   isLiteral: (command, rules) => flagsOf(command, rules).ELLIPSIS === false,
   caution: cautionAboutFlags,
   restyle: (changes) => restyle(changes, false),

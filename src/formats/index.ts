@@ -15,6 +15,21 @@ export const FORMATS: Record<string, FormatEntry> = {
     ending: /\.(md|markdown|mdown|mkd|mdx)$/i,
     load: () => import("./markdown.ts"),
   },
+  rst: {
+    ending: /\.(rst|rest)$/i,
+    load: () => import("./rst.ts"),
+    variant: "doctest",
+  },
+  asciidoc: {
+    ending: /\.(adoc|asciidoc|asc)$/i,
+    load: () => import("./asciidoc.ts"),
+  },
+  python: {
+    ending: /\.py$/i,
+    load: () => import("./python.ts"),
+    variant: "doctest",
+    isModule: true,
+  },
 };
 
 /** A file is read by its ending, and any other ending is Markdown. */

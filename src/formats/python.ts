@@ -1,4 +1,5 @@
-import type { Block, CodeBlock, Format, Source } from "../model/format.ts";
+import type { Block, CodeBlock, Format } from "../model/blocks.ts";
+import type { Source } from "../model/source.ts";
 import { alignExamples, isPrompt } from "./examples.ts";
 import { cutMargin, indentOf, isBlank, sharedIndent } from "./margins.ts";
 import { type Definition, findDefinitions } from "./python/definitions.ts";
@@ -77,18 +78,17 @@ function* docstringBlocks(
 
 /** The doctest driver answers this call by importing the file, and copying its globals. */
 function setupBlock(path: string, { opening }: Literal): CodeBlock {
-  const lines = [`enter_docstring(${JSON.stringify(path)})`];
+  const text = `enter_docstring(${JSON.stringify(path)})`;
   return {
     kind: "code",
     line: opening.line + 1,
     language: "python",
     info: "python",
-    lines,
-    rawLines: lines,
-    places: [opening.line],
+    lines: [],
+    rawLines: [],
+    places: [],
     implied: {
-      variant: "doctest",
-      script: { kind: "setup", adapter: "python" },
+      script: { kind: "setup", adapter: "python", text, isPrelude: true },
     },
   };
 }
@@ -105,10 +105,9 @@ function impliedBy(
   }
   return isConditional || isRepeated
     ? {
-      variant: "doctest",
       unless: `not is_defined("${names.join(".")}", ${line})`,
     }
-    : { variant: "doctest" };
+    : undefined;
 }
 
 function* scan(source: Source, path: string): Generator<Block> {

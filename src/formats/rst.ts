@@ -1,4 +1,4 @@
-import type { Format } from "../model/format.ts";
+import type { Format } from "../model/blocks.ts";
 import { type RstBlock, writeBlock } from "./rst/blocks.ts";
 import { RstScanner } from "./rst/scanner.ts";
 import { arrangeTests } from "./rst/sphinx.ts";

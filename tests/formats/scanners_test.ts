@@ -11,7 +11,7 @@ function outline({ kind, line, text, level, language, lines, implied = {} }) {
     line,
     script?.kind ?? (output ? "output" : unread ? "unread" : language),
     session && `in ${session}`,
-    lines.join("|"),
+    script?.text ?? lines.join("|"),
     unless && `unless ${unless}`,
   ].filter(Boolean).join(" ");
 }

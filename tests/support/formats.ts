@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { splitSource } from "../../src/document/source.ts";
+import { splitSource } from "../../src/model/source.ts";
 
 /** Seeded as `holds` is, for an oracle that takes all its cases in one process. */
 export function samples(arbitrary, count) {
@@ -33,8 +33,8 @@ export function scan(format, text) {
 
 /** The blocks that the page shows, without a docstring's hidden setup. */
 export function codeIn(format, text) {
-  return scan(format, text).filter(({ kind, lines }) =>
-    kind === "code" && !lines[0]?.startsWith("enter_docstring(")
+  return scan(format, text).filter(({ kind, implied }) =>
+    kind === "code" && !implied?.script?.isPrelude
   );
 }
 

@@ -1,4 +1,4 @@
-import type { Block } from "../../model/format.ts";
+import type { Block } from "../../model/blocks.ts";
 import {
   cutMargin,
   indentOf,
@@ -14,7 +14,8 @@ const ATTRIBUTE_ENTRY = /^:(!?\w[^:]*):(?:\s+(.*))?$/;
 const BLOCK_TITLE = /^\.(\.?[^\s.].*)$/;
 const HEADING = /^(={1,6}|#{1,6})\s+(\S.*)$/;
 const UNDERLINES = "=-~^+";
-const LINE_COMMENT = /^\/\/(?!\/)/;
+/** A directive that is a little off must not let its block run. */
+const LINE_COMMENT = /^\/\/(?!\/)|^\s*\/{2,}(?=\s*rehearse\s*:)/i;
 const LIST_ITEM =
   /^\s*(?:-|\*+|\.+|•|\d+\.|[a-zA-Z]\.|[IVXivx]+\)|<(?:\d+|\.)>)\s/;
 const TERM = /\S(?:::|;;)(?:\s|$)/;
@@ -82,7 +83,7 @@ export class AsciiDocScanner {
       this.#blocks.push({
         kind: "comment",
         line: this.#at + 1,
-        text: line.slice(2),
+        text: line.replace(LINE_COMMENT, ""),
       });
     } else if (ATTRIBUTES.test(line)) {
       if (line.startsWith("[[")) return true;

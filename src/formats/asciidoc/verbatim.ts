@@ -1,4 +1,5 @@
-import type { CodeBlock, Source, Splice } from "../../model/format.ts";
+import type { CodeBlock } from "../../model/blocks.ts";
+import type { Source, Splice } from "../../model/source.ts";
 import { indented, isBlank, joinAdjacent } from "../margins.ts";
 
 export interface AsciiDocBlock extends CodeBlock {

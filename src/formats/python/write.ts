@@ -1,4 +1,5 @@
-import type { CodeBlock, Source, Splice } from "../../model/format.ts";
+import type { CodeBlock } from "../../model/blocks.ts";
+import type { Source, Splice } from "../../model/source.ts";
 import { type ExampleLine, TAB_REFUSAL } from "../examples.ts";
 import { indented, joinAdjacent, marginOf } from "../margins.ts";
 import { type Literal, spelled, type ValueLine } from "./literal.ts";

@@ -1,4 +1,5 @@
-import type { CodeBlock, Splice } from "../../model/format.ts";
+import type { CodeBlock } from "../../model/blocks.ts";
+import type { Splice } from "../../model/source.ts";
 import { alignExamples, isPrompt, TAB_REFUSAL } from "../examples.ts";
 import {
   cutMargin,
@@ -62,7 +63,6 @@ export function codeBlock(body: Body, language: string): RstBlock {
     lines: examples?.map(({ text }) => text) ?? cut(textColumn),
     rawLines: cut(column),
     places: range(body.from, body.from + body.lines.length),
-    implied: { variant: "doctest" },
     margins: body.lines.map((_, at) => examples?.[at].margin ?? margin),
     holdsExamples,
   };
@@ -73,6 +73,9 @@ export function writeBlock(
   changes: readonly Splice[],
 ): Splice[] | { refusal: string } {
   if (refusal) return { refusal };
+  if (places.length === 0) {
+    return { refusal: "its directive has no body to hold the output" };
+  }
   const hasTab = ({ lines }: Splice) =>
     lines.some((line) => line.includes("\t"));
   if (holdsExamples && changes.some(hasTab)) return { refusal: TAB_REFUSAL };

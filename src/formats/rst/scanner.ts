@@ -1,4 +1,4 @@
-import type { Block } from "../../model/format.ts";
+import type { Block } from "../../model/blocks.ts";
 import { isPrompt } from "../examples.ts";
 import { expandTabs, indentOf, isBlank, sharedIndent } from "../margins.ts";
 import { codeBlock, type RstBlock } from "./blocks.ts";
@@ -120,8 +120,9 @@ export class RstScanner {
     else if (directive && directive[1].toLowerCase() !== "rehearse") {
       const argument = text.slice(directive[0].length).trim();
       this.#readDirective(directive[1].toLowerCase(), argument);
-    } else if (/^\.\.(\s|$)/.test(text)) this.#readComment(text.slice(2));
-    else {
+    } else if (/^\.\.(\s|$|rehearse\s*:)/i.test(text)) {
+      this.#readComment(text.slice(2));
+    } else {
       this.#readParagraph(
         label === undefined ? undefined : indentOf(margin.slice(0, label)),
       );

@@ -1,4 +1,4 @@
-import type { Block } from "../../model/format.ts";
+import type { Block } from "../../model/blocks.ts";
 import type { RstBlock } from "./blocks.ts";
 import { takeComments } from "./scanner.ts";
 
@@ -19,7 +19,7 @@ interface Test {
   readonly name: string;
   readonly groups: readonly string[];
   /** For a `testcode`, the `testoutput` blocks that follow it in each group. */
-  readonly outputs: Map<string, RstBlock[]>;
+  readonly outputs: Map<string, Test[]>;
 }
 
 /** A clause of `:pyversion:`, as Python. */
@@ -67,7 +67,6 @@ function inGroup(
   return {
     ...block,
     implied: {
-      variant: "doctest",
       ...(group !== DEFAULT_GROUP && { session: group }),
       unless: anyOf(conditionsOf(block)),
       ...implied,
@@ -87,12 +86,13 @@ function codeWithOutput(
     rawLines: [],
     places: [],
     directive: undefined,
+    refusal: "no testoutput directive follows it",
   };
-  const all = [none, ...outputs.get(group) ?? []];
+  const all = [{ block: none, comments: [] }, ...outputs.get(group) ?? []];
   const choices = all.slice(
-    all.findLastIndex((output) => conditionsOf(output).length === 0),
+    all.findLastIndex(({ block }) => conditionsOf(block).length === 0),
   );
-  return choices.flatMap((output, at) => [
+  return choices.flatMap(({ block: output, comments: above }, at) => [
     ...comments,
     inGroup(block, group, {
       paste: "python",
@@ -100,22 +100,17 @@ function codeWithOutput(
       unless: anyOf([
         ...conditionsOf(block),
         ...conditionsOf(output),
-        ...choices.slice(at + 1).flatMap(conditionsOf).map((test) =>
-          `not (${test})`
-        ),
+        ...choices.slice(at + 1).flatMap(({ block }) => conditionsOf(block))
+          .map((test) => `not (${test})`),
       ]),
       options: {
         "doctest-flags": [...flagsOf(output), "+DONT_ACCEPT_BLANKLINE"],
       },
     }),
+    ...above,
     {
       ...output,
       implied: { output: true },
-      ...(output.lines.length === 0 &&
-        {
-          refusal:
-            "it has no testoutput directive with a body to hold the output",
-        }),
     },
   ]);
 }
@@ -192,7 +187,7 @@ export function arrangeTests(blocks: readonly Block[]): Block[] {
       if (isScript(test)) append(scripts, group, test);
       else if (test.name !== "testoutput") latest.set(group, test);
       else if (code?.name === "testcode") {
-        append(code.outputs, group, test.block);
+        append(code.outputs, group, test);
         paired.add(test);
       }
     }

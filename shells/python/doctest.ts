@@ -1,0 +1,121 @@
+import source from "./doctest_driver.py" with { type: "text" };
+import type { ResolvedAdapter } from "../../src/adapter/adapter.ts";
+import {
+  afterPrompt,
+  consecutive,
+  type Cursor,
+  type TypedCommand,
+} from "../../src/adapter/notation.ts";
+import type { Change } from "../../src/match/changes.ts";
+import { expandTabs } from "../../src/match/terminal.ts";
+import { OPTIONAL, type Tolerance } from "../../src/match/tolerance.ts";
+import type { Observation } from "../../src/match/verdict.ts";
+import { BLANK, doctestPasses, HEADER } from "./doctest_checker.ts";
+import { type Flags, flagsOf } from "./flags.ts";
+import { bareExit, pythonNotation } from "./notation.ts";
+import { pythonDriver } from "./protocol.ts";
+import { keysUnder, pythonTolerance, restyle } from "./tolerance.ts";
+
+/** A command is its prompt's line, and every `...` line straight below. */
+function readExample(cursor: Cursor): TypedCommand {
+  const { lines, start, prompt, continuation } = cursor;
+  const typed = [afterPrompt(lines[start], prompt) ?? ""];
+  for (
+    let line;
+    (line = afterPrompt(lines[start + typed.length], continuation)) !==
+      undefined;
+  ) {
+    typed.push(line);
+  }
+  const { source, inputLines } = consecutive(start, typed);
+  return bareExit(typed[0], cursor) ??
+    { source: source.replace(/\n+$/, ""), inputLines };
+}
+
+/** doctest also compares the space at the end of a line, and the blank lines at the end of the output. */
+function withEndingSpace(changes: readonly Change[], output: string): Change[] {
+  const printed = output.replace(/\n$/, "").split("\n");
+  const blanks = printed.length -
+    printed.findLastIndex((line) => /\S/.test(line)) - 1;
+  let next = 0;
+  const spaced = changes.map((change) => {
+    if (change.kind === "removed") return change;
+    const text = change.matched ?? change.text;
+    let at = next;
+    if (change.kind === "same" && change.matched === undefined) return change;
+    while (at < printed.length && printed[at].trimEnd() !== text) at++;
+    next = at + 1;
+    return change.kind === "added" && text !== ""
+      ? { ...change, text: printed[at] ?? text }
+      : change;
+  });
+  const kept = spaced.filter(({ kind }) => kind !== "removed");
+  const shown = kept.length -
+    kept.findLastIndex(({ text }) => text.trim() !== BLANK) - 1;
+  const missing = output === "" ? 0 : Math.max(0, blanks - shown);
+  return spaced.concat(Array(missing).fill({ kind: "added", text: "" }));
+}
+
+function restyleExample(
+  changes: readonly Change[],
+  flags: Flags,
+  output = "",
+): Change[] {
+  const marksBlanks = !flags.DONT_ACCEPT_BLANKLINE;
+  if (!flags.NORMALIZE_WHITESPACE) {
+    return restyle(
+      marksBlanks ? withEndingSpace(changes, output) : changes,
+      marksBlanks,
+    );
+  }
+  return restyle(changes, marksBlanks).map((change) =>
+    change.kind === "added"
+      ? { ...change, text: expandTabs(change.text) }
+      : change
+  );
+}
+
+const tolerance: Tolerance = {
+  ...pythonTolerance,
+  keys(lines, command, rules) {
+    const keys = keysUnder(lines, flagsOf(command, rules));
+    // doctest takes a traceback only at the top, and then passes over what was printed before it.
+    const header = lines.actual.lastIndexOf(HEADER);
+    if (header < 1 || lines.expected.lastIndexOf(HEADER) > 0) return keys;
+    return {
+      ...keys,
+      actual: keys.actual.map((key, at) => at < header ? OPTIONAL : key),
+    };
+  },
+  accepts(seen: Observation & { output?: string }, rules) {
+    const { command, expected, actual, exitCode, output = actual.join("\n") } =
+      seen;
+    return pythonNotation.isEmpty(command) ||
+      doctestPasses(
+        { expected, output, hasRaised: exitCode !== 0 },
+        flagsOf(command, rules),
+      ) ||
+      (pythonTolerance.accepts?.(seen, rules) ?? false);
+  },
+  restyle: (changes, rules, command, output?: string) =>
+    restyleExample(changes, flagsOf(command, rules), output),
+};
+
+/** Examples as Python's doctest reads, runs and compares them. */
+export const doctestVariant: Partial<ResolvedAdapter> = {
+  allowsBanner: true,
+  notation: {
+    ...pythonNotation,
+    read: readExample,
+    comment: undefined,
+    blankLineEndsOutput: true,
+  },
+  tolerance,
+  driver: (context) =>
+    pythonDriver({
+      name: "DoctestRepl",
+      source,
+      args: [Deno.cwd()],
+      runsOpenCommands: true,
+    })(context),
+};

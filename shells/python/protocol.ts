@@ -1,0 +1,86 @@
+import driverSource from "./driver.py" with { type: "text" };
+import { leftOpen } from "../../src/adapter/notation.ts";
+import { without } from "../../src/os/environment.ts";
+import type { Driver, Reply, Request } from "../../src/session/driver.ts";
+import { templateDriver } from "../../src/session/template.ts";
+import { replInvocation } from "./command_line.ts";
+import { hasMode, inMode, pythonNotation } from "./notation.ts";
+import { openIn } from "./scanner.ts";
+
+/** The driver comes as an argument, which keeps its names out of the page's `__main__`. */
+const LOAD = "exec(__import__('sys').argv.pop(), {})";
+
+/** A class of the driver, and what it needs. */
+export interface Repl {
+  readonly name: string;
+  /** Its source, unless driver.py has it. */
+  readonly source?: string;
+  readonly args?: readonly string[];
+  /** Whether a command that leaves something open is run all the same, to raise its SyntaxError. */
+  readonly runsOpenCommands?: boolean;
+}
+
+function withMode({ text, mode }: Omit<Request, "timeoutMs">): string {
+  if (hasMode(text)) return text;
+  return inMode(
+    pythonNotation.isEmpty(text) ? "script" : mode ?? "typed",
+    text,
+  );
+}
+
+/** The driver prints a value and the errors after the output, each behind the divider and its name. */
+function parted(reply: Reply, divider: string): Reply {
+  if (!reply.output.includes(divider)) return reply;
+  const [rest, errors] = reply.output.split(`${divider}errors`);
+  const [printed, value = ""] = rest.split(`${divider}value`);
+  return { ...reply, output: printed || value, errors };
+}
+
+export function pythonDriver(repl: Repl): Driver {
+  const open = (text: string) =>
+    repl.runsOpenCommands ? undefined : openIn(text);
+  return (context) => {
+    const { adapter, marker, env } = context;
+    const { command, program } = replInvocation(adapter.command) ??
+      { command: adapter.command, program: [] };
+    const divider = `rehearse-${[...marker].reverse().join("")}`;
+    const protocol = templateDriver({
+      ...context,
+      adapter: { ...adapter, init: undefined },
+    });
+    const source = [driverSource, repl.source ?? "", `serve(${repl.name})`];
+    return {
+      ...protocol,
+      argv: [
+        ...command,
+        "-c",
+        LOAD,
+        divider,
+        ...repl.args ?? [],
+        source.join("\n"),
+      ],
+      env: without(env, /^PYTHON(UNBUFFERED|INSPECT|STARTUP)$/),
+      *greet() {
+        yield* protocol.greet();
+        if (adapter.init) {
+          yield* protocol.ask({ text: inMode("script", adapter.init) });
+        }
+        if (program.length === 0) return;
+        yield* protocol.ask({
+          text: inMode("program", JSON.stringify(program)),
+        });
+      },
+      *ask(request) {
+        const what = open(request.text);
+        if (what) return { output: "", refusal: leftOpen(what) };
+        const text = withMode(request).replace(
+          "\n",
+          request.splitsErrors ? " split\n" : "\n",
+        );
+        return parted(yield* protocol.ask({ text }), divider);
+      },
+      // The driver reads from a descriptor of its own, which no command can drain.
+      canQueue: ({ text }) => open(text) === undefined,
+    };
+  };
+}
