@@ -7,7 +7,7 @@ import {
   type TypedCommand,
 } from "../../src/adapter/notation.ts";
 import type { Change } from "../../src/match/changes.ts";
-import { expandTabs } from "../../src/match/terminal.ts";
+import { expandTabs, hasControlCharacters } from "../../src/match/terminal.ts";
 import { OPTIONAL, type Tolerance } from "../../src/match/tolerance.ts";
 import type { Observation } from "../../src/match/verdict.ts";
 import { BLANK, doctestPasses, HEADER } from "./doctest_checker.ts";
@@ -61,6 +61,12 @@ function restyleExample(
   flags: Flags,
   output = "",
 ): Change[] {
+  // doctest is no terminal, so the page would need the control characters themselves.
+  const unrendered = output.split(flags.NORMALIZE_WHITESPACE ? /\r?\n/ : "\n")
+    .filter(hasControlCharacters);
+  if (unrendered.length > 0) {
+    return changes.concat(unrendered.map((text) => ({ kind: "added", text })));
+  }
   const marksBlanks = !flags.DONT_ACCEPT_BLANKLINE;
   if (!flags.NORMALIZE_WHITESPACE) {
     return restyle(
@@ -94,8 +100,7 @@ const tolerance: Tolerance = {
       doctestPasses(
         { expected, output, hasRaised: exitCode !== 0 },
         flagsOf(command, rules),
-      ) ||
-      (pythonTolerance.accepts?.(seen, rules) ?? false);
+      );
   },
   restyle: (changes, rules, command, output?: string) =>
     restyleExample(changes, flagsOf(command, rules), output),

@@ -61,19 +61,21 @@ class Repl:
         self.namespace = sys.modules["__main__"].__dict__
         self.flags = 0
         self.on_interrupt = default_int_handler
+        self.has_loop = True
         self.loop: Any = None
         self.replies = os.dup(1)
         self.errors: int | None = None
 
     def compile(self, source: "Any", mode: str, flags: int = 0) -> "Any":
-        return compile(source, self.filename, mode, self.flags | TOP_LEVEL_AWAIT | flags, True)
+        flags |= self.flags | (TOP_LEVEL_AWAIT if self.has_loop else 0)
+        return compile(source, self.filename, mode, flags, True)
 
     def evaluate(self, source: "Any", mode: str) -> object:
         code: CodeType = self.compile(source, mode)
         self.flags |= code.co_flags & FUTURE_FLAGS
         if code.co_flags & IS_COROUTINE:
             return self.wait_for(eval(code, self.namespace))
-        if {"asyncio", "create_task"} <= {*code.co_names}:
+        if self.has_loop and {"asyncio", "create_task"} <= {*code.co_names}:
             return self.wait_for(self.in_loop(code))
         return eval(code, self.namespace)
 
@@ -234,7 +236,8 @@ def serve(make_repl: "Any") -> None:
             continue
         heading, _, source = bytes.fromhex(argument.decode()).decode().partition("\n")
         _, mode, *options = heading.split()
-        if options:
+        repl.has_loop = "no-loop" not in options
+        if "split-errors" in options:
             repl.split_errors()
         status = repl.run(source, mode)
         if getpid() != pid:  # A forked child must neither answer nor read.

@@ -20,12 +20,20 @@ export interface Repl {
   readonly runsOpenCommands?: boolean;
 }
 
-function withMode({ text, mode }: Omit<Request, "timeoutMs">): string {
-  if (hasMode(text)) return text;
-  return inMode(
-    pythonNotation.isEmpty(text) ? "script" : mode ?? "typed",
-    text,
-  );
+/** What a REPL with no event loop says. A page that shows it gets such a REPL. */
+const NO_LOOP =
+  /^(SyntaxError: '?(await|async).* outside|RuntimeError: no running event loop)/;
+
+/** The request as the driver takes it, with its mode and options on the first line. */
+function spelled(
+  { text, mode, splitsErrors, shown }: Omit<Request, "timeoutMs">,
+): string {
+  const options = (splitsErrors ? " split-errors" : "") +
+    (shown?.some((line) => NO_LOOP.test(line)) ? " no-loop" : "");
+  const command = hasMode(text)
+    ? text
+    : inMode(pythonNotation.isEmpty(text) ? "script" : mode ?? "typed", text);
+  return command.replace("\n", `${options}\n`);
 }
 
 /** The driver prints a value and the errors after the output, each behind the divider and its name. */
@@ -73,10 +81,7 @@ export function pythonDriver(repl: Repl): Driver {
       *ask(request) {
         const what = open(request.text);
         if (what) return { output: "", refusal: leftOpen(what) };
-        const text = withMode(request).replace(
-          "\n",
-          request.splitsErrors ? " split\n" : "\n",
-        );
+        const text = spelled(request);
         return parted(yield* protocol.ask({ text }), divider);
       },
       // The driver reads from a descriptor of its own, which no command can drain.

@@ -23,14 +23,6 @@ const GROUP_HEADER = `  + Exception Group ${HEADER}`;
 const GROUP_MARGIN = /^ {2}\|( |$)/;
 /** What the REPLs of Python 3.13 and later call their input. */
 const NUMBERED_INPUT = /<(python-input|stdin)-\d+>/g;
-/** What a REPL with no event loop answers, and to which commands. Ours has one. */
-const WITHOUT_LOOP = [
-  [
-    /\b(await|async)\b/,
-    /^SyntaxError: ('await'|'async \w+'|asynchronous \w+) outside/,
-  ],
-  [/\bcreate_task\(/, /^RuntimeError: no running event loop/],
-];
 
 function plainKey(line: string): string {
   if (!line.includes("<")) return line;
@@ -191,10 +183,6 @@ export function restyle(
 
 export const pythonTolerance: Tolerance = {
   keys: (lines, command, rules) => keysUnder(lines, flagsOf(command, rules)),
-  accepts: ({ command, expected }) =>
-    WITHOUT_LOOP.some(([cause, error]) =>
-      cause.test(command) && expected.some((line) => error.test(line))
-    ),
   isLiteral: (command, rules) => flagsOf(command, rules).ELLIPSIS === false,
   caution: cautionAboutFlags,
   restyle: (changes) => restyle(changes, false),

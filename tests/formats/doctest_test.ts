@@ -62,7 +62,9 @@ const EXAMPLE = fc.tuple(
   ], { maxLength: 2 }),
   pick("    ", "      ", "\t"),
 ).map(([[command, output], flags, margin]) => {
-  const comment = flags.length > 0 ? `  # doctest: ${flags.join(", ")}` : "";
+  const comment = flags.length > 0 && command[0] !== "#"
+    ? `  # doctest: ${flags.join(", ")}`
+    : "";
   const text = `>>> ${command.replace(/$/m, comment)}\n${output}`;
   return text.replace(/^(?=.)/gm, margin);
 });
@@ -118,7 +120,7 @@ Deno.test("what doctest passes, rehearse passes", async () => {
 
 Deno.test("what --fix writes, doctest passes", async () => {
   const examples = (await samples(EXAMPLE, 1000)).filter((text) =>
-    text.endsWith("wrong")
+    text.endsWith("wrong") && !text.includes(">>> #")
   );
   using box = new Sandbox({ "module.py": moduleOf(examples) });
   await box.run(["--fix", "--force", "module.py"]);
