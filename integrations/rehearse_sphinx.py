@@ -1,4 +1,4 @@
-"""A Sphinx extension that runs rehearse on the project's Markdown after each build.
+"""A Sphinx extension that runs rehearse on the project's pages after each build.
 
 Put this file on sys.path, and add "rehearse_sphinx" to `extensions` in conf.py.
 """
@@ -21,12 +21,13 @@ def find_problems(app: Sphinx) -> Iterator[tuple[str | None, str]]:
     config = app.config
     sources = (str(app.env.doc2path(name, False)) for name in sorted(app.env.found_docs))
     suffixes = [suffix for suffix, kind in config.source_suffix.items() if kind == "markdown"]
-    files = config.rehearse_files or [path for path in sources if path.endswith((".md", *suffixes))]
+    endings = (".md", *suffixes, ".rst", ".rest")
+    files = config.rehearse_files or [path for path in sources if path.endswith(endings)]
     if isinstance(files, str) or isinstance(config.rehearse_args, str):
         yield None, "rehearse_files and rehearse_args must be lists"
         return
     if not files:
-        yield None, "rehearse: the project has no Markdown page to check"
+        yield None, "rehearse: the project has no Markdown or reStructuredText page to check"
         return
     argv = [config.rehearse_binary, "--reporter=json", "--annotate=never", *config.rehearse_args]
     try:

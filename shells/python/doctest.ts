@@ -112,7 +112,6 @@ export const doctestVariant: Partial<ResolvedAdapter> = {
   notation: {
     ...pythonNotation,
     read: readExample,
-    comment: undefined,
     blankLineEndsOutput: true,
   },
   tolerance,

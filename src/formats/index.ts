@@ -3,6 +3,8 @@ import type { Format } from "../model/blocks.ts";
 export interface FormatEntry {
   readonly ending: RegExp;
   load(): Promise<{ format: Format }>;
+  /** A directive as its files spell it, if they can. */
+  directive(text: string): string | undefined;
   /** The variant of the adapters that reads and runs its examples. */
   readonly variant?: string;
   /** Whether its files are a program's modules, which share an interpreter in the folder where rehearse started. */
@@ -14,19 +16,23 @@ export const FORMATS: Record<string, FormatEntry> = {
   markdown: {
     ending: /\.(md|markdown|mdown|mkd|mdx)$/i,
     load: () => import("./markdown.ts"),
+    directive: (text) => `<!-- rehearse: ${text} -->`,
   },
   rst: {
     ending: /\.(rst|rest)$/i,
     load: () => import("./rst.ts"),
+    directive: (text) => `.. rehearse: ${text}`,
     variant: "doctest",
   },
   asciidoc: {
     ending: /\.(adoc|asciidoc|asc)$/i,
     load: () => import("./asciidoc.ts"),
+    directive: (text) => `// rehearse: ${text}`,
   },
   python: {
     ending: /\.py$/i,
     load: () => import("./python.ts"),
+    directive: (text) => text === "skip" ? "# doctest: +SKIP" : undefined,
     variant: "doctest",
     isModule: true,
   },
