@@ -1,5 +1,6 @@
-import { RehearseError } from "../model/errors.ts";
 import { SCAFFOLDING } from "../app/init/scaffold.ts";
+import { RehearseError } from "../model/errors.ts";
+import type { Options } from "../model/options.ts";
 import { print, printError } from "./output.ts";
 
 const NEXT_STEPS = [
@@ -9,11 +10,13 @@ const NEXT_STEPS = [
 ];
 
 /** Adds a config, a workflow and a pre-commit hook. Returns the exit status. */
-export async function initCommand(): Promise<number> {
+export async function initCommand(
+  formats?: Options["formats"],
+): Promise<number> {
   let status = 0;
   for (const step of SCAFFOLDING) {
     try {
-      const { action, path } = await step();
+      const { action, path } = await step(formats);
       print(Deno.stdout, [`${action.padEnd(7)} ${path}`]);
     } catch (error) {
       if (!(error instanceof RehearseError)) throw error;

@@ -96,3 +96,15 @@ for addition in "", "", "More prose.", "":
   });
   assert.equal(box.read("docs/note.txt"), "ran\nran\n");
 });
+
+Deno.test("Sphinx fails a wrong reStructuredText page, with file and line", async () => {
+  using box = new Sandbox({
+    ...BUILDERS.Sphinx.files({}),
+    "docs/index.rst": "Title\n=====\n\n>>> 1 + 1\n3\n",
+  });
+  const { code, stderr } = await box.exec(BUILDERS.Sphinx.argv, {
+    env: { PATH: PATH_WITH_BINARY },
+  });
+  assert.equal(code, 1);
+  assert.match(stderr, /index\.rst:4: .*the output differs/);
+});

@@ -1,20 +1,23 @@
 import { isMap, isScalar, isSeq, parseDocument, stringify } from "yaml";
 import { parseYaml } from "../../config/yaml.ts";
 import { RehearseError } from "../../model/errors.ts";
-import { MARKDOWN } from "../find_files.ts";
+import { FORMATS } from "../../formats/index.ts";
 
 /** A local hook needs no address: it runs the rehearse on PATH. */
-const ENTRY = {
-  repo: "local",
-  hooks: [{
-    id: "rehearse",
-    name: "rehearse",
-    entry: "rehearse --allow-empty",
-    language: "system",
-    files: `(?i)${MARKDOWN.source}`,
-    require_serial: true,
-  }],
-};
+function entryFor(formats: readonly string[]): object {
+  const endings = formats.map((name) => FORMATS[name].ending.source);
+  return {
+    repo: "local",
+    hooks: [{
+      id: "rehearse",
+      name: "rehearse",
+      entry: "rehearse --allow-empty",
+      language: "system",
+      files: `(?i)${endings.join("|")}`,
+      require_serial: true,
+    }],
+  };
+}
 
 function hasHook(config: unknown): boolean {
   return [Object(config).repos].flat()
@@ -22,8 +25,8 @@ function hasHook(config: unknown): boolean {
     .some((hook) => /^rehearse(-fix)?$/.test(Object(hook).id));
 }
 
-function entryLines(indent: number): string {
-  return stringify([ENTRY]).replace(/^(?=.)/gm, " ".repeat(indent));
+function entryLines(entry: object, indent: number): string {
+  return stringify([entry]).replace(/^(?=.)/gm, " ".repeat(indent));
 }
 
 /** Adds whole lines below the one that holds `offset`, with the text's own line ends. */
@@ -35,28 +38,32 @@ function insertBelow(text: string, offset: number, lines: string): string {
 }
 
 /** Edits by position, since printing the YAML again would restyle all of it. */
-function withEntry(text: string): string {
+function withEntry(text: string, entry: object): string {
   const { contents } = parseDocument(text);
   const repos = isMap(contents) ? contents.get("repos", true) : undefined;
   const [start, end] = repos?.range ?? [0, 0];
   if (isSeq(repos) && repos.flow) {
-    const entry = JSON.stringify(ENTRY) + (repos.items.length > 0 ? ", " : "");
-    return text.slice(0, start + 1) + entry + text.slice(start + 1);
+    const item = JSON.stringify(entry) + (repos.items.length > 0 ? ", " : "");
+    return text.slice(0, start + 1) + item + text.slice(start + 1);
   }
   if (isSeq(repos)) {
     const indent = start - text.lastIndexOf("\n", start) - 1;
-    return insertBelow(text, end - 1, entryLines(indent));
+    return insertBelow(text, end - 1, entryLines(entry, indent));
   }
   return isScalar(repos)
-    ? insertBelow(text, start, entryLines(2))
-    : insertBelow(text, text.length, `repos:\n${entryLines(2)}`);
+    ? insertBelow(text, start, entryLines(entry, 2))
+    : insertBelow(text, text.length, `repos:\n${entryLines(entry, 2)}`);
 }
 
 /** A pre-commit config's text with our hook in it, and every other byte as it was. */
-export function withHook(saved: string, path: string): string {
+export function withHook(
+  saved: string,
+  path: string,
+  formats: readonly string[],
+): string {
   const text = saved.replace(/^\ufeff/, "");
   if (hasHook(parseYaml(text, path).value)) return saved;
-  const edited = withEntry(text);
+  const edited = withEntry(text, entryFor(formats));
   const result = parseDocument(edited);
   if (result.errors.length > 0 || !hasHook(result.toJS())) {
     throw new RehearseError(

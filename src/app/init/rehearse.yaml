@@ -1,9 +1,12 @@
-# Options for rehearse, which checks the terminal transcripts in Markdown.
+# Options for rehearse, which checks the terminal transcripts in your docs.
 # Each is shown with its default or an example. `rehearse --list` shows what would run.
 
 # What to check when no path is named: files, folders or globs.
 files: [README.md]
 # exclude: [docs/drafts]
+
+# The kinds of file to take from a folder: markdown, rst, asciidoc, python.
+# formats: [markdown]
 
 # Where commands run: here (the document's folder), temp (an empty folder),
 # copy (a scratch copy of the document's folder) or auto.

@@ -1,8 +1,9 @@
 import { dirname } from "node:path";
 import configText from "./rehearse.yaml" with { type: "text" };
 import workflowText from "./workflow.yaml" with { type: "text" };
-import { nearestConfig } from "../../config/config_file.ts";
+import { loadConfig, nearestConfig } from "../../config/config_file.ts";
 import { causeOf, RehearseError } from "../../model/errors.ts";
+import type { Options } from "../../model/options.ts";
 import { replaceText } from "../../os/replace_text.ts";
 import { readText, statOf } from "../../os/text_file.ts";
 import { withHook } from "./pre_commit.ts";
@@ -11,6 +12,9 @@ export interface Scaffolded {
   readonly path: string;
   readonly action: "created" | "updated" | "kept";
 }
+
+/** The value of `--formats`, if it is given. */
+type Formats = Options["formats"];
 
 const WORKFLOWS = [
   ".github/workflows/rehearse.yml",
@@ -34,11 +38,19 @@ function create(paths: readonly string[], text: string): Scaffolded {
   return { path, action: "created" };
 }
 
-async function addHook(): Promise<Scaffolded> {
+function configWith(formats: Formats): string {
+  return formats === undefined ? configText : configText
+    .replace(/^files: .*/m, "files: [.]")
+    .replace(/^# formats: .*/m, `formats: [${[formats].flat().join(", ")}]`);
+}
+
+async function addHook(given: Formats): Promise<Scaffolded> {
+  const formats = given ?? (await loadConfig())?.options.formats ?? "markdown";
+  const add = (text: string) => withHook(text, PRE_COMMIT, [formats].flat());
   const path = PRE_COMMIT;
-  if (!statOf(path)) return create([path], withHook("", path));
+  if (!statOf(path)) return create([path], add(""));
   const before = readText(path);
-  const after = withHook(before, path);
+  const after = add(before);
   if (after === before) return { path, action: "kept" };
   if (await replaceText(path, before, after)) {
     return { path, action: "updated" };
@@ -49,10 +61,14 @@ async function addHook(): Promise<Scaffolded> {
 }
 
 /** The steps of `--init`, in the current folder. One may fail without the others. */
-export const SCAFFOLDING: readonly (() => Scaffolded | Promise<Scaffolded>)[] =
-  [
+export const SCAFFOLDING:
+  readonly ((formats: Formats) => Scaffolded | Promise<Scaffolded>)[] = [
     // A new config would hide one in a folder above.
-    () => create([nearestConfig(Deno.cwd()) ?? "rehearse.yaml"], configText),
+    (formats) =>
+      create(
+        [nearestConfig(Deno.cwd()) ?? "rehearse.yaml"],
+        configWith(formats),
+      ),
     () => create(WORKFLOWS, workflowText),
     addHook,
   ];
