@@ -4,7 +4,7 @@ import type { Options } from "../model/options.ts";
 import type { Report } from "../model/report_data.ts";
 import { statusOf, toReport } from "../report/results.ts";
 import { openProject } from "./project.ts";
-import { runProject } from "./run_project.ts";
+import { runWithBaseline } from "./run_with_baseline.ts";
 
 /** Options for {@linkcode check}: those of `rehearse.yaml`, at the strength of flags, and a few more. */
 export interface CheckOptions extends Omit<Options, "adapters"> {
@@ -60,7 +60,10 @@ export async function check(
     config,
   });
   const how = { force, jobs, failFast, signal };
-  const files = await runProject(project, fix ? { ...how, fix: "write" } : how);
+  const files = await runWithBaseline(
+    project,
+    fix ? { ...how, fix: "write" } : how,
+  );
   signal?.throwIfAborted();
   return toReport(files, statusOf(files, false));
 }

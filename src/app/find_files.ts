@@ -201,29 +201,40 @@ function filesUnder(
   return found;
 }
 
-/** The documents in a folder, or those that a glob matches, in order. `onLink` hears of linked folders that were left out. */
-export function findFiles(
-  pattern: string,
-  onLink?: (path: string) => void,
-): Found[] {
-  const isMarkdown = (path: string) => MARKDOWN.test(path);
-  if (statOf(pattern)) return filesUnder(pattern, Infinity, isMarkdown, onLink);
+export interface Search {
+  /** The names of the formats to take. Default: Markdown. */
+  readonly formats?: readonly string[];
+  /** Hears of each linked folder that was left out. */
+  readonly onLink?: (path: string) => void;
+}
+
+function formatTest({ formats = ["markdown"] }: Search): PathTest {
+  return (path) => formats.some((name) => FORMATS[name].ending.test(path));
+}
+
+/** The documents that stand directly in a folder, in order. */
+export function filesIn(folder: string, search: Search): Found[] {
+  return filesUnder(folder, 1, formatTest(search));
+}
+
+/** The documents in a folder, or those that a glob matches, in order. */
+export function findFiles(pattern: string, search: Search = {}): Found[] {
+  const { onLink } = search;
+  const isListed = formatTest(search);
+  if (statOf(pattern)) return filesUnder(pattern, Infinity, isListed, onLink);
   const { isGlob, base, glob } = picomatch.scan(pattern);
   if (!isGlob) return [{ path: pattern }];
   const folder = base || ".";
   const matches = pathTest([glob], resolve(folder));
-  // A glob that names an ending takes those files, Markdown or not.
+  // A glob that spells an ending takes those files, whatever their format.
   const namesFiles = /\.[\w{},]+$/.test(glob);
   const depth = namesFiles && !glob.includes("**")
     ? glob.split("/").length
     : Infinity;
+  const isWanted = (path: string) =>
+    (namesFiles || isListed(path)) && matches(path);
   const found = statOf(folder)
-    ? filesUnder(
-      folder,
-      depth,
-      (path) => (namesFiles || isMarkdown(path)) && matches(path),
-      onLink,
-    )
+    ? filesUnder(folder, depth, isWanted, onLink)
     : [];
   return found.length > 0
     ? found

@@ -1,4 +1,4 @@
-import { relative, resolve } from "node:path";
+import { dirname, relative, resolve } from "node:path";
 import { resolveAdapters } from "../config/adapters.ts";
 import { loadConfig } from "../config/config_file.ts";
 import { type Layer, locateIn, overridesOf, toLayer } from "../config/layer.ts";
@@ -6,16 +6,24 @@ import { PROJECT_SCHEMA } from "../config/option_table.ts";
 import type { Locate } from "../config/schema.ts";
 import { listOf, settingsFrom } from "../config/settings.ts";
 import { realPathOf, statOf } from "../os/text_file.ts";
-import type { Found, PathTest } from "./find_files.ts";
+import type { Found, PathTest, Search } from "./find_files.ts";
 
 /** The documents of one run, and the options that lie under their own. */
 export interface Project {
   readonly files: readonly Found[];
+  /** Whether these are the configured files, since no path was named. */
+  readonly isWhole: boolean;
   readonly flags: Layer;
+  /** The config, its overrides and the flags. */
+  readonly layers: readonly Layer[];
+  /** The file of known failures. */
+  readonly baseline?: string;
   /** What the user should know about the search for the files. */
   readonly notices: readonly string[];
   /** The levels of options for the document at this absolute path, the weakest first. */
   layersFor(path: string): Layer[];
+  /** The documents that stand in the same folder as this one, in order. */
+  siblingsOf(path: string): Promise<Found[]>;
 }
 
 export interface ProjectRequest {
@@ -23,8 +31,8 @@ export interface ProjectRequest {
   /** Options not yet validated. */
   readonly flags: unknown;
   readonly locate: Locate;
-  /** A config file; false for none. Default: the nearest `rehearse.yaml`. */
-  readonly config?: string | false;
+  /** A config file, or its options; false for none. Default: the nearest `rehearse.yaml`. */
+  readonly config?: string | Layer | false;
 }
 
 async function testFor(
@@ -39,19 +47,39 @@ async function testFor(
 async function expand(
   pattern: string,
   folder: string,
-  links: string[],
+  search: Search,
 ): Promise<Found[]> {
   const path = folder === Deno.cwd()
     ? pattern
     : relative(".", resolve(folder, pattern)) || ".";
   if (statOf(path)?.isDirectory === false) return [{ path }];
   const { findFiles } = await import("./find_files.ts");
-  return findFiles(path, (link) => links.push(link));
+  return findFiles(path, search);
+}
+
+/** Which files the options let a run take. */
+interface Scope {
+  readonly formats?: readonly string[];
+  readonly isWanted: (path: string) => boolean;
+}
+
+async function scopeOf(layers: readonly Layer[]): Promise<Scope> {
+  const exclusions = await Promise.all(
+    layers.map(({ options, folder }) =>
+      testFor(listOf(options.exclude), folder)
+    ),
+  );
+  const listing = layers.findLast(({ options }) => options.formats);
+  return {
+    formats: listing && listOf(listing.options.formats),
+    isWanted: (path) => !exclusions.some((test) => test(resolve(path))),
+  };
 }
 
 async function filesFor(
   paths: readonly string[],
   layers: readonly Layer[],
+  { formats, isWanted }: Scope,
 ): Promise<Pick<Project, "files" | "notices">> {
   const listed = paths.length > 0
     ? undefined
@@ -59,19 +87,13 @@ async function filesFor(
   const patterns = paths.length > 0
     ? paths
     : listOf(listed?.options.files ?? "README.md");
-  const exclusions = await Promise.all(
-    layers.map(({ options, folder }) =>
-      testFor(listOf(options.exclude), folder)
-    ),
-  );
   // A file named twice, or through a link, is run and fixed once.
   const files = new Map<string, Found>();
-  const isWanted = (path: string) =>
-    !exclusions.some((test) => test(resolve(path)));
   const links: string[] = [];
+  const search = { formats, onLink: (link: string) => links.push(link) };
   for (const pattern of patterns) {
     for (
-      const file of await expand(pattern, listed?.folder ?? Deno.cwd(), links)
+      const file of await expand(pattern, listed?.folder ?? Deno.cwd(), search)
     ) {
       const identity = realPathOf(file.path);
       if (isWanted(file.path) && !files.has(identity)) {
@@ -95,6 +117,8 @@ export async function openProject(request: ProjectRequest): Promise<Project> {
   });
   const config = request.config === false
     ? undefined
+    : typeof request.config === "object"
+    ? request.config
     : await loadConfig(request.config);
   const levels = config ? [config, flags] : [flags];
   const rules: { layer: Layer; test: PathTest }[] = [];
@@ -112,9 +136,21 @@ export async function openProject(request: ProjectRequest): Promise<Project> {
     const { adapters } = settingsFrom(levels.map(({ options }) => options));
     resolveAdapters(settingsFrom([{ adapters }]), locateIn(levels));
   }
+  const scope = await scopeOf(levels);
+  const known = levels.findLast(({ options }) => options.baseline);
   return {
-    ...await filesFor(request.paths, levels),
+    ...await filesFor(request.paths, levels, scope),
+    isWhole: request.paths.length === 0,
     flags,
+    layers: rules.map(({ layer }) => layer),
+    baseline: known &&
+      relative(".", resolve(known.folder, known.options.baseline!)),
+    async siblingsOf(document) {
+      const { filesIn } = await import("./find_files.ts");
+      return filesIn(dirname(document), scope).filter(({ path }) =>
+        scope.isWanted(path)
+      );
+    },
     layersFor: (path) =>
       rules.filter(({ test }) => test(path)).map(({ layer }) => layer),
   };

@@ -6,9 +6,13 @@ import { unknownName } from "../model/nearest.ts";
 /** The flags that are no options, each as: what it does, how its value is shown, and its letter. */
 export const OWN_FLAGS = {
   fix: ["Rewrite output that has drifted"],
-  force: ["With --fix or --diff, also record doubtful output"],
+  force: [
+    "With --fix or --diff, also record doubtful output; with --adopt, run with no sandbox; with --update-baseline, replace a damaged one",
+  ],
   diff: ["Print the fixes as a patch, and write nothing"],
   list: ["List the commands, mark the risky ones, and run nothing"],
+  adopt: ["Write a config for the docs, and a baseline of what fails"],
+  "update-baseline": ["Record today's failures as the known ones"],
   init: ["Add rehearse.yaml, a workflow and a pre-commit hook"],
   config: ["Read this, not the nearest rehearse.yaml", "FILE"],
   jobs: ["Run N documents at once", "N", "j"],
@@ -93,13 +97,20 @@ function pairOf(flag: string, text: string): [string, string] {
 }
 
 function checkCombination(given: ReadonlyMap<string, unknown>): void {
+  const among = (...names: string[]) => names.filter((name) => given.has(name));
   const fixing = given.has("diff") ? "diff" : "fix";
-  const [first, second] = ["init", "list", fixing].filter((n) => given.has(n));
-  if (second) {
-    throw usageError(`--${first} and --${second} cannot be used together`);
+  const clash = [
+    among("init", "list", "adopt", "update-baseline", fixing),
+    among("adopt", "config"),
+    among("update-baseline", "fail-fast"),
+  ].find(({ length }) => length > 1);
+  if (clash) {
+    throw usageError(`--${clash[0]} and --${clash[1]} cannot be used together`);
   }
-  if (given.has("force") && !given.has("fix") && !given.has("diff")) {
-    throw usageError("--force needs --fix or --diff");
+  if (given.has("force") && !among(fixing, "adopt", "update-baseline")[0]) {
+    throw usageError(
+      "--force needs --fix or --diff, --adopt or --update-baseline",
+    );
   }
 }
 

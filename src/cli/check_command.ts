@@ -1,5 +1,5 @@
 import type { Project } from "../app/project.ts";
-import { runProject } from "../app/run_project.ts";
+import { runWithBaseline } from "../app/run_with_baseline.ts";
 import { holdWatchdog } from "../os/watchdog.ts";
 import {
   prettyFile,
@@ -85,13 +85,14 @@ export async function checkCommand(
     );
   }
 
-  const files = await runProject(project, {
+  const files = await runWithBaseline(project, {
     fix: switches.has("diff")
       ? "patch"
       : switches.has("fix")
       ? "write"
       : undefined,
     force: switches.has("force"),
+    updatesBaseline: switches.has("update-baseline"),
     failFast: switches.has("fail-fast"),
     jobs,
     signal,
@@ -104,10 +105,10 @@ export async function checkCommand(
     : statusOf(files, switches.has("allow-empty"));
 
   if (isPretty) print(stream, prettySummary(files, style));
-  else {write(
-      Deno.stdout,
-      `${(await DATA_REPORTS[reporter]())(files, status)}\n`,
-    );}
+  else {
+    const report = await DATA_REPORTS[reporter]();
+    write(Deno.stdout, `${report(files, status)}\n`);
+  }
   if (signal.aborted) {
     printError(
       ["interrupted", ...interruptedCommands(files)].join("\n  while running "),

@@ -1,4 +1,5 @@
 import { findFiles } from "../app/find_files.ts";
+import { formatNameOf, FORMATS } from "../formats/index.ts";
 import type { Unread } from "../model/report_data.ts";
 import { statOf } from "../os/text_file.ts";
 import { plural } from "../report/text.ts";
@@ -15,9 +16,12 @@ export function explainEmptyRun(
   const unread = files.flatMap(({ path, unread }) =>
     unread.map(({ line, reason }) => `  ${path}:${line}: ${reason}`)
   );
+  const taken = new Set(files.map(({ path }) => path));
+  const formats = Object.keys(FORMATS).filter((name) => name !== "markdown");
   const others = paths.filter((path) => statOf(path)?.isDirectory)
-    .flatMap((path) => findFiles(`${path}/**/*.{rst,adoc,py}`))
-    .filter(({ fault }) => !fault);
+    .flatMap((path) => findFiles(path, { formats }))
+    .filter(({ path, fault }) => !fault && !taken.has(path));
+  const names = new Set(others.map(({ path }) => formatNameOf(path)));
   printError([
     files.length === 0
       ? "nothing to check: no Markdown file was found, or every one is excluded"
@@ -31,9 +35,11 @@ export function explainEmptyRun(
       ? [
         `Passed over: ${
           plural(others.length, "file")
-        } of other formats, such as ${others[0].path}.`,
+        } of other formats, such as ${
+          others[0].path
+        }. The option formats takes them: --formats ${["markdown", ...names]}`,
       ]
       : [],
-    "Pass --allow-empty if that is expected.",
+    "rehearse --adopt proposes a config that reads more. Pass --allow-empty if nothing is expected.",
   ].join("\n  "));
 }

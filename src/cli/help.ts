@@ -14,13 +14,14 @@ const entries = (areOwn: boolean) =>
 
 export const HELP = `Usage: rehearse [OPTIONS] [PATH...]
 
-Runs the terminal transcripts in Markdown files (bash, zsh, sh, Python, psql)
+Runs the examples in Markdown, reStructuredText, AsciiDoc and Python docstrings,
 and checks that they still print what the page says. A PATH is a file, a folder
-or a glob; the default is README.md. Commands run with your privileges: this is
-no sandbox.
+or a glob; the default is README.md. Without --sandbox, commands run with your
+privileges.
 
 Examples:
   rehearse                        check README.md
+  rehearse --adopt                set a repository up, with no page edited
   rehearse --list docs            see what would run, and run nothing
   rehearse --workdir copy docs    check a folder, each page in a scratch copy
   rehearse --fix README.md        rewrite output that has drifted

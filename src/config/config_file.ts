@@ -3,7 +3,7 @@ import { readText, statOf } from "../os/text_file.ts";
 import { type Layer, toLayer } from "./layer.ts";
 import { PROJECT_SCHEMA } from "./option_table.ts";
 
-const CONFIG_NAMES = ["rehearse.yaml", "rehearse.yml"];
+export const CONFIG_NAMES = ["rehearse.yaml", "rehearse.yml"];
 
 export function nearestConfig(folder: string): string | undefined {
   const path = CONFIG_NAMES.map((name) => join(folder, name)).find(statOf);
@@ -15,10 +15,15 @@ export function nearestConfig(folder: string): string | undefined {
 export async function loadConfig(
   path = nearestConfig(Deno.cwd()),
 ): Promise<Layer | undefined> {
-  if (path === undefined) return undefined;
-  const text = readText(path).replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+  return path === undefined ? path : await parseConfig(readText(path), path);
+}
+
+export async function parseConfig(text: string, path: string): Promise<Layer> {
   const { parseYaml } = await import("./yaml.ts");
-  const { value, locate } = parseYaml(text, path);
+  const { value, locate } = parseYaml(
+    text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n"),
+    path,
+  );
   return toLayer(PROJECT_SCHEMA, value, {
     folder: dirname(resolve(path)),
     locate,

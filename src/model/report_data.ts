@@ -6,12 +6,20 @@ export interface CommandReport {
   readonly adapter: string;
   /** The command, as the page has it. */
   readonly command: string;
-  /** An `error` is a timeout, an incomplete command, a dead interpreter or a failed setup. */
-  readonly status: "passed" | "failed" | "error" | "skipped" | "fixed";
+  /** An `error` is a timeout, an incomplete command, a dead interpreter or a failed setup. A failure that the baseline lists is `known`. */
+  readonly status:
+    | "passed"
+    | "failed"
+    | "error"
+    | "skipped"
+    | "fixed"
+    | "known";
   /** What the page shows. */
   readonly expected: string;
   /** What it printed, as a terminal shows it; cut after 65,536 characters. */
   readonly actual: string;
+  /** For a failure under `stderr: ignore`, what it wrote to standard error. */
+  readonly stderr?: string;
   /** Null if it did not run, or has no status. */
   readonly exitCode: number | null;
   /** How long it ran. */
@@ -70,6 +78,8 @@ export interface Summary {
   readonly skipped: number;
   /** Those whose output was rewritten. */
   readonly fixed: number;
+  /** Those that failed, as the baseline says that they do. */
+  readonly known: number;
   /** Those that passed against output that the page shows. */
   readonly compared: number;
   /** Blocks that look like examples and were not read. */

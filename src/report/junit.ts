@@ -29,7 +29,7 @@ function totals(files: readonly FileResult[]): Record<string, string | number> {
     tests: results.length + faulty,
     failures: count("failed"),
     errors: count("error") + faulty,
-    skipped: count("skipped"),
+    skipped: count("skipped") + count("known"),
     time: seconds(results.reduce((sum, { durationMs }) => sum + durationMs, 0)),
   };
 }
@@ -38,6 +38,9 @@ function verdictOf(result: CommandResult): string {
   const { status, reason: message = "" } = result;
   if (status === "passed" || status === "fixed") return "";
   if (status === "skipped") return `<skipped${attributes({ message })}/>`;
+  if (status === "known") {
+    return `<skipped${attributes({ message: `known failure: ${message}` })}/>`;
+  }
   const tag = status === "error" ? "error" : "failure";
   return `<${tag}${attributes({ message })}>${
     xml(failureLines(result, painter(false)).join("\n"))

@@ -18,7 +18,7 @@ const MOST_LINES_LISTED = 10;
 const SLOWEST_SHOWN = 5;
 
 function counts(
-  { passed, failed, skipped, fixed }: Summary,
+  { passed, failed, skipped, fixed, known }: Summary,
   showsZeros = false,
 ): string {
   return [
@@ -26,6 +26,7 @@ function counts(
     (failed > 0 || showsZeros) && `${failed} failed`,
     skipped > 0 && `${skipped} skipped`,
     fixed > 0 && `${fixed} fixed`,
+    known > 0 && `${known} known`,
   ].filter(Boolean).join(", ");
 }
 
@@ -74,6 +75,10 @@ export function prettyFile(
     }
     if (status === "fixed") return [head("green", "fixed", headOf(command))];
     if (result.isInPatch) return [head("yellow", "drift", headOf(command))];
+    if (status === "known") {
+      const text = `${headOf(command)} (${oneLine(reason.slice(0, 300))})`;
+      return isVerbose ? [head("yellow", "known", text)] : [];
+    }
     if (status === "skipped") {
       const group = skips.get(reason) ?? [];
       if (isVerbose) {
@@ -130,7 +135,7 @@ export function prettyFile(
   ];
   const summary = summarize([file]);
   if (detail === "quiet" || file.error || failures.length > 0) return lines;
-  if (summary.passed + summary.fixed > 0) {
+  if (summary.passed + summary.fixed + summary.known > 0) {
     lines.push(`${paint("green", "ok   ")} ${path} (${counts(summary)})`);
   } else if (isVerbose && summary.skipped === 0) {
     lines.push(`${paint("dim", "none ")} ${path} (no transcript)`);

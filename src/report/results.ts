@@ -98,7 +98,7 @@ export function resultOf(outcome: Outcome): CommandResult {
 }
 
 export function summarize(files: readonly FileResult[]): Summary {
-  const counts = { passed: 0, failed: 0, skipped: 0, fixed: 0 };
+  const counts = { passed: 0, failed: 0, skipped: 0, fixed: 0, known: 0 };
   let [compared, unread] = [0, 0];
   for (const file of files) {
     unread += file.unread.length;

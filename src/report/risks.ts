@@ -4,7 +4,7 @@ const START =
   "\\s*(?:(?:-u \\w+|-\\S+|\\w+=\\S*|\\d+\\w?)\\s+){0,9}(?:[\\w.~/-]*/)?\\\\?";
 
 function programs(names: string): string {
-  return `${START}(?:${names})(?=[\\s;&|)"']|$)`;
+  return `${START}(${names})(?=[\\s;&|)"']|$)`;
 }
 
 const OPTIONS = "\\s+(?:[-+]\\S+\\s+(?:[^-+\\s]\\S*\\s+)?){0,9}";
@@ -18,7 +18,7 @@ const RISKS: Record<string, RegExp> = {
         `(?:${MANAGERS})${OPTIONS}(?:install|reinstall|i|ci|add|get|require|sync|update|upgrade)|npx|uvx|conda(?: env)? create|pacman\\s+-S\\w*|(?:dpkg|rpm)\\s+-[iU]\\w*`,
       ),
       "(?:\\s-m\\s+pip|setup\\.py)\\s+install\\b",
-      "\\b(?:curl|wget)\\b.*\\|\\s*(?:sudo\\s+)?\\w*sh\\b",
+      "\\b(curl|wget)\\b.*\\|\\s*(?:sudo\\s+)?\\w*sh\\b",
     ].join("|"),
     "m",
   ),
@@ -47,4 +47,21 @@ const RISKS: Record<string, RegExp> = {
 /** What a command appears to do beyond printing. A guide for a reader, not a guard. */
 export function risksOf(command: string): string[] {
   return Object.keys(RISKS).filter((name) => RISKS[name].test(command));
+}
+
+/** For each risk among these commands, a short pattern for `skip` that matches those which have it. */
+export function skipPatternsFor(
+  commands: readonly string[],
+): { risk: string; pattern: string; count: number }[] {
+  return Object.entries(RISKS).flatMap(([risk, regex]) => {
+    const words = commands.flatMap((command) => {
+      const match = regex.exec(command)?.findLast(Boolean);
+      return match?.replace(/^[\s.]|\($/g, "")
+        .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
+        .replace(/\s+/g, (gap) => gap === " " ? gap : "\\s+") ?? [];
+    });
+    const choices = [...new Set(words)].sort().join("|");
+    const pattern = `(?<![\\w-])(${choices})(?![\\w:])`;
+    return choices ? [{ risk, pattern, count: words.length }] : [];
+  });
 }

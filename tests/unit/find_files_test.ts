@@ -6,7 +6,9 @@ import { Sandbox, shell } from "../support/sandbox.ts";
 function walk(box, pattern) {
   const links = [];
   const short = (path) => relative(box.folder, path);
-  const found = findFiles(box.path(pattern), (link) => links.push(short(link)));
+  const found = findFiles(box.path(pattern), {
+    onLink: (link) => links.push(short(link)),
+  });
   return { files: found.map(({ path }) => short(path)), links };
 }
 
