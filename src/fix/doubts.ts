@@ -1,5 +1,5 @@
 import type { Change } from "../match/changes.ts";
-import { linesMatch } from "../match/compare.ts";
+import { matchLines } from "../match/compare.ts";
 import { isError } from "../match/crash.ts";
 import { commentsStart, shownStatus } from "../match/verdict.ts";
 import type { Mismatch } from "../run/outcome.ts";
@@ -82,7 +82,7 @@ function isShownBelow({ seen, rules, step }: Mismatch, added: string[]) {
   const repeated = telling.filter((line) => below.has(line.trim()));
   return commentsStart(seen.expected, rules) === 0 && expected.length > 0 &&
     (repeated.length * 3 > Math.min(telling.length, expected.length) ||
-      linesMatch({ expected, actual: seen.actual }, seen.command, rules));
+      matchLines({ expected, actual: seen.actual }, seen.command, rules));
 }
 
 /** A slip in the page that makes other text look like output. Not even `--force` removes that. */
@@ -132,6 +132,7 @@ export function doubtAbout(
     return "the next block seems to show its output, which is repeated only with --force";
   }
   if (added.some((line) => SCRATCH_FOLDER.test(line))) {
-    return "its output names a temporary folder, which changes with each run: write ... in its place";
+    return "its output names a temporary folder, which changes with each run: add path to varies, or write ... in its place";
   }
+  return rules.tolerance.doubt?.(seen);
 }

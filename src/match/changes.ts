@@ -1,11 +1,20 @@
-import { alignInAnyOrder, alignInOrder } from "./align.ts";
-import { comparisonOf, type MatchRules } from "./compare.ts";
+import { alignInAnyOrder, alignInOrder, type Step } from "./align.ts";
+import {
+  bindIds,
+  type Comparison,
+  comparisonOf,
+  type MatchRules,
+  redrawn,
+} from "./compare.ts";
+import { withKeptValues } from "./kept_values.ts";
+import { rewrapped } from "./rewrap.ts";
 import { DETAIL, type Sides } from "./tolerance.ts";
 import {
   commentsStart,
   type Observation,
   shownStatus,
   statusIn,
+  withPlainWildcards,
 } from "./verdict.ts";
 
 /** What becomes of one line when the page is brought up to date. */
@@ -21,18 +30,26 @@ export interface Change {
 /** Longer output is reported without a diff, and never written into a page. */
 export const MOST_ALIGNED_LINES = 100_000;
 
+function stepsFor(comparison: Comparison, { match }: MatchRules): Step[] {
+  const align = match === "unordered" ? alignInAnyOrder : alignInOrder;
+  const steps = align(comparison.patterns, comparison.lines);
+  const lineOf: (number | undefined)[] = [];
+  for (const { kind, row, line } of steps) {
+    if (kind === "same") lineOf[row] = line;
+  }
+  return bindIds(comparison, lineOf, false)
+    ? steps
+    : align(comparison.patterns, comparison.lines);
+}
+
 /** Aligns the lines that count, and puts the page's optional lines back among them. */
-function outputChanges(
+function lineChanges(
   lines: Sides<string>,
   command: string,
   rules: MatchRules,
 ): Change[] {
-  const { patterns, lines: printed, places, keys } = comparisonOf(
-    lines,
-    command,
-    rules,
-  );
-  const align = rules.match === "unordered" ? alignInAnyOrder : alignInOrder;
+  const comparison = comparisonOf(lines, command, rules);
+  const { patterns, places, keys, leeway } = comparison;
   const changes: Change[] = [];
   let next = 0;
   const pass = (kind: "same" | "removed", matched?: string) =>
@@ -43,7 +60,7 @@ function outputChanges(
       ? next < places.expected[0]
       : lines.expected[next]?.trim();
   while (isAtTop()) pass("same");
-  for (const { kind, row, line } of align(patterns, printed)) {
+  for (const { kind, row, line } of stepsFor(comparison, rules)) {
     const text = lines.actual[places.actual[line ?? -1]];
     if (kind === "added") {
       changes.push({ kind, text });
@@ -54,7 +71,27 @@ function outputChanges(
     while (keys.expected[next] === DETAIL) pass(kind);
   }
   while (next < lines.expected.length) pass("same");
-  return changes;
+  return leeway.kinds.length > 0
+    ? withKeptValues(changes, leeway, rules.folders)
+    : changes;
+}
+
+function outputChanges(
+  sides: Sides<string>,
+  command: string,
+  rules: MatchRules,
+): Change[] {
+  const lines = redrawn(sides, command, rules);
+  const asPrinted = lineChanges(lines, command, rules);
+  if (rules.match !== "words" || lines.actual.length === 0) return asPrinted;
+  const asShown = lineChanges(
+    { ...lines, actual: rewrapped(lines) },
+    command,
+    rules,
+  );
+  const cost = (changes: Change[]) =>
+    changes.filter(({ kind }) => kind !== "same").length;
+  return cost(asShown) < cost(asPrinted) ? asShown : asPrinted;
 }
 
 /** Where the page's output ends: trailing comments count only as far as the command printed them. */
@@ -121,8 +158,7 @@ function withCommentsSettled(changes: Change[], rules: MatchRules): Change[] {
   return changes;
 }
 
-/** Every output line of the page, with the changes that make it show what the command did. */
-export function changesFor(seen: Observation, rules: MatchRules): Change[] {
+function plainChanges(seen: Observation, rules: MatchRules): Change[] {
   const { command, expected, actual, exitCode } = seen;
   const hasStatus = endsInStatus(seen, rules);
   let next = hasStatus
@@ -147,4 +183,13 @@ export function changesFor(seen: Observation, rules: MatchRules): Change[] {
     changes.push({ kind: "same", text: expected[next], index: next });
   }
   return seen.isLastInBlock ? withCommentsSettled(changes, rules) : changes;
+}
+
+/** Every output line of the page, with the changes that make it show what the command did. */
+export function changesFor(seen: Observation, rules: MatchRules): Change[] {
+  return plainChanges(withPlainWildcards(seen, rules), rules).map((change) =>
+    change.index === undefined
+      ? change
+      : { ...change, text: seen.expected[change.index] }
+  );
 }

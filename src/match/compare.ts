@@ -1,10 +1,16 @@
 import type { Replacement } from "../model/adapter.ts";
+import { Bindings } from "./bindings.ts";
+import { type Folders, kindsOf, type Meeting, type Varies } from "./kinds.ts";
 import { matchInOrder } from "./ordered.ts";
 import { expandTabs, render } from "./terminal.ts";
 import type { Key, Sides, Tolerance } from "./tolerance.ts";
 import { matchInAnyOrder } from "./unordered.ts";
 import { assertQuick } from "./user_pattern.ts";
+import { type Leeway, squeeze, varyingPattern } from "./varying.ts";
 import { literal, type Pattern, patternOf, WILDCARD } from "./wildcards.ts";
+
+/** Ids that still disagree after this many tries at placing the lines do not match. */
+const MOST_ROUNDS = 20;
 
 export type MatchMode =
   | "normal"
@@ -21,6 +27,12 @@ export interface MatchRules {
   readonly "undocumented-output": "fail" | "ignore";
   readonly replace: readonly Replacement[];
   readonly "doctest-flags"?: readonly string[];
+  /** More spellings of `...`. */
+  readonly ellipsis?: readonly string[];
+  readonly varies?: readonly Varies[];
+  readonly folders?: Folders;
+  /** What the document's earlier commands have bound. Judging leaves it as it is. */
+  readonly bindings?: Bindings;
   readonly tolerance: Tolerance;
   /** A line of prose between commands. */
   readonly comment?: RegExp;
@@ -86,32 +98,111 @@ export interface Comparison {
   /** Where each of those stands among all the lines of its side. */
   readonly places: Sides<number>;
   readonly keys: Sides<Key>;
+  /** Its bindings are a trial, which the patterns heed. */
+  readonly leeway: Leeway;
 }
 
+function variesIn(command: string, rules: MatchRules): readonly Varies[] {
+  const own = rules.match !== "exact" &&
+    rules.tolerance.varies?.(command, rules);
+  return own ? [...rules.varies ?? [], ...own] : rules.varies ?? [];
+}
+
+/** The output as the page would draw it. */
+export function redrawn(
+  sides: Sides<string>,
+  command: string,
+  rules: MatchRules,
+): Sides<string> {
+  const actual = rules.match !== "exact" &&
+    rules.tolerance.redraw?.(sides, command);
+  return actual ? { expected: sides.expected, actual } : sides;
+}
+
+/** With `asOneLine`, each side is squeezed into a single line. */
 export function comparisonOf(
   sides: Sides<string>,
   command: string,
   rules: MatchRules,
+  asOneLine = false,
 ): Comparison {
   const keys = keysOf(sides, command, rules);
-  const expected = requiredPlaces(keys.expected);
-  const actual = requiredPlaces(keys.actual);
-  const parse = hasWildcards(command, rules) ? patternOf : literal;
-  return {
-    patterns: expected.map((at) => parse(String(keys.expected[at]))),
-    lines: actual.map((at) => String(keys.actual[at])),
-    places: { expected, actual },
-    keys,
+  const places = {
+    expected: requiredPlaces(keys.expected),
+    actual: requiredPlaces(keys.actual),
   };
+  const [page, lines] = (["expected", "actual"] as const).map((side) => {
+    const texts = places[side].map((at) => String(keys[side][at]));
+    if (asOneLine) return [squeeze(` ${texts.join(" ")} `)];
+    return rules.match === "words"
+      ? texts.map((text) => squeeze(text).trim())
+      : texts;
+  });
+  const varies = variesIn(command, rules);
+  for (const entry of varies) {
+    if (typeof entry === "string") continue;
+    assertQuick(RegExp(entry.pattern, "gm"), [...page, ...lines].join("\n"));
+  }
+  const leeway = {
+    kinds: kindsOf(varies, rules.folders),
+    bindings: new Bindings(rules.bindings),
+  };
+  const isLiteral = !hasWildcards(command, rules);
+  const patterns = page.map((text) =>
+    varies.length > 0 || asOneLine
+      ? varyingPattern(text, leeway, { isLiteral, isWords: asOneLine })
+      : (isLiteral ? literal : patternOf)(text)
+  );
+  return { patterns, lines, places, keys, leeway };
 }
 
-/** Whether the page's lines, all taken as output, match the actual ones. */
-export function linesMatch(
+/**
+ * Binds the ids of the patterns that have a line, and says whether all agree. If not, the
+ * lines are worth placing again, since the patterns now fit fewer. No binding is ever undone.
+ */
+export function bindIds(
+  { patterns, lines, leeway }: Comparison,
+  lineOf: readonly (number | undefined)[],
+  isOrdered: boolean,
+): boolean {
+  if (leeway.kinds.length === 0) return true;
+  const rows = [...patterns.keys()];
+  if (!isOrdered) {
+    // A pattern with no twin is the surest to have found its own line.
+    const shapes = patterns.map(({ shape }) => shape?.());
+    const counts = new Map<string | undefined, number>();
+    for (const shape of shapes) counts.set(shape, (counts.get(shape) ?? 0) + 1);
+    const twins = shapes.map((shape) => counts.get(shape) ?? 0);
+    rows.sort((a, b) => twins[a] - twins[b]);
+  }
+  const agrees = (row: number) => {
+    const [{ meetings }, line] = [patterns[row], lineOf[row]];
+    return line === undefined || !meetings ||
+      meetings(lines[line])?.every((met) => leeway.bindings.bind(met));
+  };
+  // In order, the lines after a wrong place are likely to be wrongly placed too.
+  return isOrdered ? rows.every(agrees) : rows.map(agrees).every(Boolean);
+}
+
+/** If the page's lines, all taken as output, match the actual ones: the bindings that this makes. */
+export function matchLines(
   sides: Sides<string>,
   command: string,
   rules: MatchRules,
-): boolean {
-  const { patterns, lines } = comparisonOf(sides, command, rules);
-  const match = rules.match === "unordered" ? matchInAnyOrder : matchInOrder;
-  return match(patterns, lines) !== undefined;
+): readonly Meeting[] | undefined {
+  const comparison = comparisonOf(
+    redrawn(sides, command, rules),
+    command,
+    rules,
+    rules.match === "words",
+  );
+  const isOrdered = rules.match !== "unordered";
+  const match = isOrdered ? matchInOrder : matchInAnyOrder;
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const lineOf = match(comparison.patterns, comparison.lines);
+    if (lineOf === undefined) return undefined;
+    if (bindIds(comparison, lineOf, isOrdered)) {
+      return comparison.leeway.bindings.met;
+    }
+  }
 }

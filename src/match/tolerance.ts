@@ -1,5 +1,6 @@
 import type { Change } from "./changes.ts";
 import type { MatchRules } from "./compare.ts";
+import type { Varies } from "./kinds.ts";
 import type { Observation } from "./verdict.ts";
 
 /** A line that may be there or not. */
@@ -26,6 +27,12 @@ export interface Missing {
 export interface Tolerance {
   /** Gives each line of both sides the key that it is compared as. */
   keys?(lines: Sides<string>, command: string, rules: MatchRules): Sides<Key>;
+  /** The output in the page's own style, such as a table in its border. All else sees this in its place. */
+  redraw?(lines: Sides<string>, command: string): readonly string[];
+  /** Why recording this output needs `--force`. */
+  doubt?(lines: Sides<string>): string | undefined;
+  /** More kinds of value that vary in this command's output. */
+  varies?(command: string, rules: MatchRules): readonly Varies[];
   /** Whether three dots are only text in this command's output. */
   isLiteral?(command: string, rules: MatchRules): boolean;
   /** The interpreter's own rule for a right page: what it accepts passes outright. */

@@ -1,4 +1,4 @@
-import type { Pattern } from "./wildcards.ts";
+import { hasWildcard, type Pattern } from "./wildcards.ts";
 
 /** Equal patterns, which are interchangeable. */
 interface Group {
@@ -10,6 +10,19 @@ interface Group {
   next: number;
 }
 
+/** More patterns than this are each tried only on the lines that hold their rarest word. */
+const FEW = 8;
+
+function byWord(places: readonly number[], lines: readonly string[]) {
+  const index = new Map<string, number[]>();
+  for (const at of places) {
+    for (const word of new Set(lines[at].split(/\s+/))) {
+      if (!index.get(word)?.push(at)) index.set(word, [at]);
+    }
+  }
+  return index;
+}
+
 /** Gives as many patterns as possible a line each, in any order. */
 export function pairInAnyOrder(
   patterns: readonly Pattern[],
@@ -17,8 +30,9 @@ export function pairInAnyOrder(
 ): (number | undefined)[] {
   const groups = new Map<string, Group>();
   patterns.forEach((pattern, row) => {
-    if (groups.get(pattern.text)?.rows.push(row)) return;
-    groups.set(pattern.text, { pattern, rows: [row], candidates: [], next: 0 });
+    const shape = pattern.shape?.() ?? pattern.text;
+    if (groups.get(shape)?.rows.push(row)) return;
+    groups.set(shape, { pattern, rows: [row], candidates: [], next: 0 });
   });
   const owners = new Map<number, Group>();
 
@@ -32,8 +46,16 @@ export function pairInAnyOrder(
   const loose = [...groups.values()].filter(({ pattern }) =>
     pattern.kind === "loose"
   );
+  const linesWith = loose.length > FEW ? byWord(free, lines) : undefined;
   for (const group of loose) {
-    group.candidates = free.filter((line) => group.pattern.fits(lines[line]));
+    const { text, shape, fits } = group.pattern;
+    let rarest = free;
+    for (const word of linesWith ? (shape?.() ?? text).split(/\s+/) : []) {
+      if (word === "" || hasWildcard(word) || word.includes("\0")) continue;
+      const found = linesWith?.get(word) ?? [];
+      if (found.length < rarest.length) rarest = found;
+    }
+    group.candidates = rarest.filter((line) => fits(lines[line]));
   }
 
   /** Takes a free line, or one whose owner can take another. */

@@ -1,11 +1,12 @@
 import {
   hasWildcards,
-  linesMatch,
+  matchLines,
   type MatchRules,
   readsLikeTerminal,
 } from "./compare.ts";
 import { isCrash, isError, missesProgram, spellsOutError } from "./crash.ts";
-import { hasWildcard, isGap } from "./wildcards.ts";
+import type { Meeting } from "./kinds.ts";
+import { hasWildcard, isGap, wildcardSpeller } from "./wildcards.ts";
 
 /** A command with what its page shows and what it did. */
 export interface Observation {
@@ -20,7 +21,12 @@ export interface Observation {
 }
 
 export type Verdict =
-  | { readonly kind: "passed"; readonly warning?: string }
+  | {
+    readonly kind: "passed";
+    readonly warning?: string;
+    /** For the document's bindings. */
+    readonly met?: readonly Meeting[];
+  }
   | { readonly kind: "hidden-error"; readonly error: string }
   | { readonly kind: "wrong-output" }
   | { readonly kind: "wrong-status"; readonly wanted: number };
@@ -151,33 +157,52 @@ function isPlainlyRight({ expected, actual, exitCode }: Observation): boolean {
     expected.every((line, at) => line === (actual[at] ?? ""));
 }
 
+/** The same, with each of the `ellipsis` option's spellings as three dots. */
+export function withPlainWildcards(
+  seen: Observation,
+  rules: MatchRules,
+): Observation {
+  return rules.ellipsis?.length && hasWildcards(seen.command, rules)
+    ? { ...seen, expected: seen.expected.map(wildcardSpeller(rules.ellipsis)) }
+    : seen;
+}
+
+function binding(verdict: Verdict, met: readonly Meeting[]): Verdict {
+  return verdict.kind === "passed" && met.length > 0
+    ? { ...verdict, met }
+    : verdict;
+}
+
 /** Decides whether a finished command did what its page shows. */
-export function judge(seen: Observation, rules: MatchRules): Verdict {
-  const { command, expected, actual, exitCode } = seen;
-  if (rules.match !== "ignore" && isPlainlyRight(seen)) return PASSED;
+export function judge(written: Observation, rules: MatchRules): Verdict {
+  const { command, actual, exitCode } = written;
+  const mayBind = rules.varies?.length;
+  if (rules.match !== "ignore" && !mayBind && isPlainlyRight(written)) {
+    return PASSED;
+  }
+  const seen = withPlainWildcards(written, rules);
+  const { expected } = seen;
   const outputEnd = commentsStart(expected, rules);
   const status = shownStatus(expected, rules);
   if (rules.match === "ignore") return judgeStatus(exitCode, status ?? 0);
-  if (rules.tolerance.accepts?.(seen, rules)) return PASSED;
-  const matches = (shown: readonly string[]) =>
-    linesMatch({ expected: shown, actual }, command, rules);
-
-  let byStatus: Verdict | undefined;
-  if (status !== undefined && matches(expected.slice(0, outputEnd - 1))) {
-    byStatus = judgeStatus(exitCode, status);
-    if (byStatus.kind === "passed") return byStatus;
+  const matchUpTo = (end: number) =>
+    matchLines({ expected: expected.slice(0, end), actual }, command, rules);
+  if (rules.tolerance.accepts?.(written, rules)) {
+    return binding(PASSED, mayBind && matchUpTo(expected.length) || []);
   }
+
+  const aboveStatus = status !== undefined && matchUpTo(outputEnd - 1);
+  if (aboveStatus && status === exitCode) return binding(PASSED, aboveStatus);
   for (const end of possibleEnds(seen, outputEnd, rules)) {
-    const shown = expected.slice(0, end);
-    if (!matches(shown)) continue;
-    const verdict = judgeUnshownStatus(seen, shown, rules);
-    const isDoubtful = seen.isLastInBlock && expected[end]?.trim();
-    return verdict === PASSED && isDoubtful
-      ? warned(UNPRINTED_COMMENT)
-      : verdict;
+    const met = matchUpTo(end);
+    if (met === undefined) continue;
+    const verdict = judgeUnshownStatus(seen, expected.slice(0, end), rules);
+    const isDoubtful = verdict === PASSED && seen.isLastInBlock &&
+      expected[end]?.trim();
+    return binding(isDoubtful ? warned(UNPRINTED_COMMENT) : verdict, met);
   }
   if (outputEnd === 0 && rules["undocumented-output"] === "ignore") {
     return judgeStatus(exitCode, 0);
   }
-  return byStatus ?? { kind: "wrong-output" };
+  return aboveStatus ? judgeStatus(exitCode, status) : { kind: "wrong-output" };
 }

@@ -1,3 +1,5 @@
+import { escapeRegExp, type Meeting } from "./kinds.ts";
+
 export const WILDCARD = "...";
 
 /** One line of a page, as matching, diffing and fixing all read it. */
@@ -6,6 +8,10 @@ export interface Pattern {
   /** A `literal` fits only its own text. A `gap` fits no one line, but stands for any number. */
   readonly kind: "literal" | "loose" | "gap";
   fits(line: string): boolean;
+  /** If it holds values that vary: those that they meet in a line that fits. */
+  meetings?(line: string): Meeting[] | undefined;
+  /** The same for patterns that fit the same lines. It has a NUL for whatever is not text. */
+  shape?(): string;
 }
 
 export function isGap(line: string): boolean {
@@ -14,6 +20,20 @@ export function isGap(line: string): boolean {
 
 export function hasWildcard(line: string): boolean {
   return line.includes(WILDCARD);
+}
+
+/** What stands around the wildcards. */
+export function piecesOf(line: string): string[] {
+  return line.split(WILDCARD);
+}
+
+/** Rewrites the other spellings of the wildcard in a line. */
+export function wildcardSpeller(
+  spellings: readonly string[] = [],
+): (line: string) => string {
+  const any = [WILDCARD, ...spellings].sort((a, b) => b.length - a.length);
+  const pattern = RegExp(any.map(escapeRegExp).join("|"), "g");
+  return (line) => line.replace(pattern, WILDCARD);
 }
 
 /** The leftmost place for each piece is always a right one, so nothing is tried twice. */
@@ -35,7 +55,7 @@ export function lineTest(pattern: string): (line: string) => boolean {
   // A tab after a wildcard has no known width.
   const hasTab = pattern.includes("\t");
   const even = (text: string) => hasTab ? text.replace(/[ \t]+/g, " ") : text;
-  const pieces = even(pattern).split(WILDCARD);
+  const pieces = piecesOf(even(pattern));
   return (line) => holdsPieces(even(line), pieces);
 }
 

@@ -1,0 +1,112 @@
+import type { Meeting, Value } from "./kinds.ts";
+
+type Side = "shown" | "real";
+
+/** Nothing that a shell, Python or SQL would read as syntax. */
+const PLAIN_VALUE = /^[\w.:/][\w.:/-]*$/;
+const SHORTEST_HASH = 7;
+
+function isHash(text: string): boolean {
+  return /^[\da-f]{7,64}$/i.test(text);
+}
+
+/** Shared by a short hash and its long form. */
+function keyOf(side: Side, text: string): string {
+  return side + (isHash(text) ? text.slice(0, SHORTEST_HASH) : text);
+}
+
+function isSame({ kind }: Meeting, a: string, b: string): boolean {
+  return a === b ||
+    kind.name === "hash" && (a.startsWith(b) || b.startsWith(a));
+}
+
+/** The real values that a page's ids and folders have met so far. */
+export class Bindings {
+  /** Those that were made here, rather than in the parent. */
+  readonly met: Meeting[] = [];
+  readonly #parent: Bindings | undefined;
+  readonly #byKey = new Map<string, Meeting[]>();
+  #longestId = 0;
+
+  /** With a parent, this is a trial: it heeds the parent's bindings, and leaves them as they are. */
+  constructor(parent?: Bindings) {
+    this.#parent = parent;
+  }
+
+  #find(side: Side, text: string): Meeting[] {
+    const own = this.#byKey.get(keyOf(side, text))
+      ?.filter((known) => isSame(known, known[side], text)) ?? [];
+    return this.#parent ? this.#parent.#find(side, text).concat(own) : own;
+  }
+
+  isBound({ kind, text }: Value): boolean {
+    return kind.isId === true && this.#find("shown", text).length > 0;
+  }
+
+  /** One id meets one value, and one value one id. */
+  allows({ kind, shown, real }: Meeting): boolean {
+    if (!kind.isId) return true;
+    return [...this.#find("shown", shown), ...this.#find("real", real)].every((
+      known,
+    ) =>
+      !known.kind.isId ||
+      isSame(known, known.shown, shown) === isSame(known, known.real, real)
+    );
+  }
+
+  /** Returns false, and does nothing, if that is not allowed. */
+  bind(meeting: Meeting): boolean {
+    const { kind, shown, real } = meeting;
+    if (!this.allows(meeting)) return false;
+    const isNew = (kind.isId || kind.name === "path") &&
+      !this.#find("shown", shown).some((known) =>
+        known.shown === shown && known.real === real
+      );
+    if (!isNew) return true;
+    this.met.push(meeting);
+    if (kind.isId) this.#longestId = Math.max(this.#longestId, shown.length);
+    for (const key of [keyOf("shown", shown), keyOf("real", real)]) {
+      if (!this.#byKey.get(key)?.push(meeting)) this.#byKey.set(key, [meeting]);
+    }
+    return true;
+  }
+
+  /** How the page writes a real id or folder, if it has done so. */
+  spelling(real: string): string | undefined {
+    const all = this.#find("real", real);
+    const exact = all.find((known) => known.real === real);
+    const known = all.sort((a, b) => b.shown.length - a.shown.length)[0];
+    if (exact || !known) return exact?.shown;
+    return known.shown.slice(0, real.length) + real.slice(known.shown.length);
+  }
+
+  #realOf(id: string): string | undefined {
+    const all = this.#find("shown", id).filter(({ kind }) => kind.isId);
+    const real = all.find(({ shown }) => shown === id)?.real ??
+      all.sort((a, b) => b.real.length - a.real.length)[0]?.real.slice(
+        0,
+        id.length,
+      );
+    return real !== undefined && PLAIN_VALUE.test(real) ? real : undefined;
+  }
+
+  /** The command, with the real value in place of each id that stands in it as a whole word. */
+  substitute(command: string): string {
+    if (this.#longestId === 0) return command;
+    const tokens: string[] = command.match(/\w+|\W/g) ?? [];
+    for (let first = 0; first < tokens.length; first++) {
+      let found: { real: string; last: number } | undefined;
+      for (
+        let last = first, id = "";
+        last < tokens.length && id.length < this.#longestId;
+        last++
+      ) {
+        const real = this.#realOf(id += tokens[last]);
+        if (real !== undefined) found = { real, last };
+      }
+      if (found) tokens.fill("", first, found.last + 1)[first] = found.real;
+      first = found?.last ?? first;
+    }
+    return tokens.join("");
+  }
+}

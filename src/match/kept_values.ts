@@ -1,0 +1,85 @@
+import { alignInOrder } from "./align.ts";
+import type { Change } from "./changes.ts";
+import { type Folders, foldersOf, meet, partsOf, type Value } from "./kinds.ts";
+import type { Leeway } from "./varying.ts";
+import { literal } from "./wildcards.ts";
+
+/** What a folder is called on a page that has not yet named it. */
+const STAND_INS = { work: "/home/user/project", home: "/home/user" };
+
+function tokensOf(text: string, { kinds }: Leeway, side: "shown" | "real") {
+  return partsOf(text, kinds, side).flatMap((part): (string | Value)[] =>
+    typeof part === "string" ? part.match(/\w+|\s+|./gs) ?? [] : [part]
+  );
+}
+
+function keyOf(token: string | Value): string {
+  return typeof token === "string" ? token : `\0${token.kind.name}`;
+}
+
+/** A real path as the page would write it. `old` is the path that stood in its place. */
+function pathFor(
+  { text }: Value,
+  old: string | undefined,
+  { bindings }: Leeway,
+  folders?: Folders,
+): string {
+  const folder = foldersOf(folders).find((each) => text.startsWith(each)) ?? "";
+  const below = text.slice(folder.length);
+  const names = old?.split("/") ?? [];
+  const top = names.slice(
+    0,
+    Math.max(0, names.length + 1 - below.split("/").length),
+  ).join("/");
+  const standIn = STAND_INS[folder === folders?.work ? "work" : "home"];
+  return (bindings.spelling(folder) ?? (top || standIn)) + below;
+}
+
+/** A line of output, with the values of the page's line wherever they merely vary. */
+function respelled(
+  old: string,
+  line: string,
+  leeway: Leeway,
+  folders?: Folders,
+): string {
+  const { bindings } = leeway;
+  const shown = tokensOf(old, leeway, "shown");
+  const tokens = tokensOf(line, leeway, "real");
+  const patterns = shown.map((token) => literal(keyOf(token)));
+  const counterparts: Value[] = [];
+  for (const { kind, row, line } of alignInOrder(patterns, tokens.map(keyOf))) {
+    if (kind === "same" && line !== undefined) {
+      counterparts[line] = shown[row] as Value;
+    }
+  }
+  return tokens.map((token, at) => {
+    if (typeof token === "string") return token;
+    const { kind, text: real } = token;
+    const old: Value | undefined = counterparts[at];
+    const meeting = old && meet(old, real);
+    const isWhole = meeting && meeting.real + (meeting.rest ?? "") === real;
+    if (isWhole && bindings.bind(meeting)) return old.text;
+    if (kind.name === "path") return pathFor(token, old?.text, leeway, folders);
+    return (kind.isId && bindings.spelling(real)) || real;
+  }).join("");
+}
+
+/** Puts the page's own values into the output that the changes hold. */
+export function withKeptValues(
+  changes: readonly Change[],
+  leeway: Leeway,
+  folders?: Folders,
+): Change[] {
+  return changes.map((change, at) => {
+    const { kind, text, matched } = change;
+    if (kind === "added") {
+      const old = changes[at - 1]?.kind === "removed"
+        ? changes[at - 1].text
+        : "";
+      return { kind, text: respelled(old, text, leeway, folders) };
+    }
+    return matched === undefined || matched === text
+      ? change
+      : { ...change, matched: respelled(text, matched, leeway, folders) };
+  });
+}
