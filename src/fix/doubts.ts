@@ -9,6 +9,7 @@ const COMPLAINT =
   /^usage:|\b(errors?|failed|cannot|can't|could not|unable to|invalid|unknown|unrecognized|illegal|denied|refused|not found|no such)\b/i;
 /** Two words, or the end of a sentence. */
 const SENTENCE = /^\S.*\p{L},? \p{L}|\p{L}[.:!?。：]$/u;
+const LONG_SENTENCE = /^\p{Lu}\p{Ll}*,?( \S+){5,}[.:]$/u;
 const OPENING_FENCE = /^\s*(```|~~~)/;
 /** A question, and what follows it on its line. */
 const ANSWERED = /^(.{0,200}[:?>\])]) +(\S.*)$/;
@@ -39,6 +40,19 @@ function losesProse({ seen, rules }: Mismatch, changes: readonly Change[]) {
   const shown = seen.expected.slice(0, commentsStart(seen.expected, rules));
   return breaks(shown) > breaks(seen.actual) &&
     lostParagraphs(changes).flat().some(({ text }) => SENTENCE.test(text));
+}
+
+/** A whole sentence under the output, with nothing like it in its place. */
+function losesSentence(changes: readonly Change[]): boolean {
+  const added = textsOf(changes, "added");
+  const isSentence = (line: string) => LONG_SENTENCE.test(line.trimEnd());
+  const openings = new Set(added.map((line) => line.split(" ")[0]));
+  return !added.some(isSentence) &&
+    changes.some(({ kind, text, index }) =>
+      kind === "removed" && isSentence(text) &&
+      !openings.has(text.split(" ")[0]) &&
+      (index !== 0 || added.length === 0)
+    );
 }
 
 /** With no input, a question stands alone, runs into the next line, or is not asked at all. */
@@ -125,8 +139,8 @@ export function doubtAbout(
   if (textsOf(changes, "removed").some(isFence) && !seen.actual.some(isFence)) {
     return "a closing fence may be missing above the fence in its output, which is removed only with --force";
   }
-  if (losesProse(mismatch, changes)) {
-    return "a paragraph that may be prose is removed only with --force: move it out of the block, or make it a comment";
+  if (losesProse(mismatch, changes) || losesSentence(changes)) {
+    return "text that may be prose is removed only with --force: move it out of the block, or make it a comment";
   }
   if (isShownBelow(mismatch, added)) {
     return "the next block seems to show its output, which is repeated only with --force";

@@ -20,12 +20,22 @@ function isSame({ kind }: Meeting, a: string, b: string): boolean {
     kind.name === "hash" && (a.startsWith(b) || b.startsWith(a));
 }
 
+function entryOf<Key, Entry>(
+  map: Map<Key, Entry>,
+  key: Key,
+  empty: Entry,
+): Entry {
+  if (!map.has(key)) map.set(key, empty);
+  return map.get(key) ?? empty;
+}
+
 /** The real values that a page's ids and folders have met so far. */
 export class Bindings {
   /** Those that were made here, rather than in the parent. */
   readonly met: Meeting[] = [];
   readonly #parent: Bindings | undefined;
-  readonly #byKey = new Map<string, Meeting[]>();
+  /** By key, then by length, then by text: ids that count up share their key. */
+  readonly #index = new Map<string, Map<number, Map<string, Meeting[]>>>();
   #longestId = 0;
 
   /** With a parent, this is a trial: it heeds the parent's bindings, and leaves them as they are. */
@@ -34,8 +44,12 @@ export class Bindings {
   }
 
   #find(side: Side, text: string): Meeting[] {
-    const own = this.#byKey.get(keyOf(side, text))
-      ?.filter((known) => isSame(known, known[side], text)) ?? [];
+    const own = [...this.#index.get(keyOf(side, text)) ?? []]
+      .flatMap(([length, byText]) =>
+        length > text.length
+          ? [...byText.values()].flat()
+          : byText.get(text.slice(0, length)) ?? []
+      ).filter((known) => isSame(known, known[side], text));
     return this.#parent ? this.#parent.#find(side, text).concat(own) : own;
   }
 
@@ -65,8 +79,14 @@ export class Bindings {
     if (!isNew) return true;
     this.met.push(meeting);
     if (kind.isId) this.#longestId = Math.max(this.#longestId, shown.length);
-    for (const key of [keyOf("shown", shown), keyOf("real", real)]) {
-      if (!this.#byKey.get(key)?.push(meeting)) this.#byKey.set(key, [meeting]);
+    for (const side of ["shown", "real"] as const) {
+      const text = meeting[side];
+      const byLength = entryOf(this.#index, keyOf(side, text), new Map());
+      entryOf<string, Meeting[]>(
+        entryOf(byLength, text.length, new Map()),
+        text,
+        [],
+      ).push(meeting);
     }
     return true;
   }

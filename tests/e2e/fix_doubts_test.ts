@@ -10,6 +10,7 @@ const LEFT = [
   [/typed input/, shell("$ echo No", "Go on (yes/no)? yes", "Done")],
   [/prose/, shell("$ echo new", "old", "", "Now edit it.", "", "$ true")],
   [/prose/, shell("$ true", "", "Then:")],
+  [/prose/, shell("$ echo a", "a", "Now open the file in your editor.")],
   [/backslash/, shell("$ echo a \\ ", "  b", "a b")],
   [/error message/, shell("$ ls --bad-flag | sort", "a")],
   [/error message/, shell(`$ awk 'BEGIN { print "awk: oh" }' | sort`)],
