@@ -43,6 +43,11 @@ export function readsLikeTerminal({ match }: MatchRules): boolean {
   return match !== "exact" && match !== "mdoctest";
 }
 
+/** Whether a failure that the page does not show counts against it. */
+export function mindsFailures(rules: MatchRules): boolean {
+  return rules["exit-codes"] !== "ignore" && rules.match !== "mdoctest";
+}
+
 /** Whether `...` stands for other text in this command's output. */
 export function hasWildcards(command: string, rules: MatchRules): boolean {
   return rules.match !== "exact" &&

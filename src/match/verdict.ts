@@ -2,6 +2,7 @@ import {
   hasWildcards,
   matchLines,
   type MatchRules,
+  mindsFailures,
   readsLikeTerminal,
 } from "./compare.ts";
 import { isCrash, isError, missesProgram, spellsOutError } from "./crash.ts";
@@ -100,7 +101,7 @@ function judgeUnshownStatus(
     return judgeStatus(exitCode, 0);
   }
   if (
-    rules["exit-codes"] === "ignore" || rules.match === "mdoctest" ||
+    !mindsFailures(rules) ||
     (assertsStatus && SHOWS_STATUS.test(nextCommand))
   ) return PASSED;
   if (exitCode !== 0 && shown.every((line) => line.trim() === "")) {
