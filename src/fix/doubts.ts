@@ -1,5 +1,6 @@
-import type { Change } from "../match/changes.ts";
+import { type Change, textsOf } from "../match/changes.ts";
 import { matchLines } from "../match/compare.ts";
+import { losesAnswer } from "../match/terminal_signs.ts";
 import { isError } from "../match/crash.ts";
 import { commentsStart, shownStatus } from "../match/verdict.ts";
 import type { Mismatch } from "../run/outcome.ts";
@@ -11,14 +12,6 @@ const COMPLAINT =
 const SENTENCE = /^\S.*\p{L},? \p{L}|\p{L}[.:!?。：]$/u;
 const LONG_SENTENCE = /^\p{Lu}\p{Ll}*,?( \S+){5,}[.:]$/u;
 const OPENING_FENCE = /^\s*(```|~~~)/;
-/** A question, and what follows it on its line. */
-const ANSWERED = /^(.{0,200}[:?>\])]) +(\S.*)$/;
-const PLAIN_QUESTION =
-  /\?( *[[(].*[\])])?:?$|[[(]y(es)?\/no?\b|\]:$|^(please|enter|choose|select)\b/i;
-
-function textsOf(changes: readonly Change[], wanted: Change["kind"]): string[] {
-  return changes.filter(({ kind }) => kind === wanted).map(({ text }) => text);
-}
 
 /** The page's paragraphs after the first, of which no line would stay. */
 function lostParagraphs(changes: readonly Change[]): Change[][] {
@@ -53,29 +46,6 @@ function losesSentence(changes: readonly Change[]): boolean {
       !openings.has(text.split(" ")[0]) &&
       (index !== 0 || added.length === 0)
     );
-}
-
-/** With no input, a question stands alone, runs into the next line, or is not asked at all. */
-function losesAnswer({ seen }: Mismatch, changes: readonly Change[]): boolean {
-  const added = textsOf(changes, "added");
-  const parts = added.map((line) => line.split(/(?<=[:?>\])]) +/, 2));
-  const afterQuestion = new Map(parts.map(([first, rest]) => [first, rest]));
-  const whole = new Set(added);
-  return changes.some(({ kind, text, index = 0 }) => {
-    const [, question, answer] = kind === "removed" && ANSWERED.exec(text) ||
-      [];
-    if (question === undefined) return false;
-    if (PLAIN_QUESTION.test(question) || whole.has(question)) return true;
-    const later = seen.expected.slice(index + 1, index + 6);
-    if (!afterQuestion.has(question)) {
-      return /\bread\s|\binput\(/.test(seen.command) ||
-        (answer.length > 1 &&
-          later.some((line) => line.split(/[\s,!'"]|\.$/).includes(answer)));
-    }
-    const word = afterQuestion.get(question)?.split(" ")[0];
-    return word !== answer.split(" ")[0] &&
-      later.some((line) => line.split(" ")[0] === word);
-  });
 }
 
 /** A pipeline or a child process can fail and still leave the status 0. */
@@ -124,7 +94,7 @@ export function doubtAbout(
   const { seen, rules, missing, cause } = mismatch;
   const added = textsOf(changes, "added");
   if (missing) return `a missing ${missing.kind} is recorded only with --force`;
-  if (cause?.kind === "typed-input" || losesAnswer(mismatch, changes)) {
+  if (cause?.kind === "typed-input" || losesAnswer(seen, changes)) {
     return "lines that look like typed input are removed only with --force";
   }
   const showsFailure = (shownStatus(seen.expected, rules) ?? 0) !== 0 ||

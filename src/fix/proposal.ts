@@ -1,10 +1,11 @@
 import { afterPrompt } from "../adapter/notation.ts";
-import { type Change, MOST_ALIGNED_LINES } from "../match/changes.ts";
+import { type Change, MOST_ALIGNED_LINES, textsOf } from "../match/changes.ts";
 import type { MatchRules } from "../match/compare.ts";
 import { hasControlCharacters } from "../match/terminal.ts";
-import type { Observation } from "../match/verdict.ts";
+import type { Meeting } from "../match/kinds.ts";
+import { judge, type Observation } from "../match/verdict.ts";
 import type { CommandStep } from "../read/steps.ts";
-import type { Mismatch } from "../run/outcome.ts";
+import type { Diagnosis } from "../run/diagnosis.ts";
 import { doubtAbout, slipIn } from "./doubts.ts";
 import { withKeptWildcards } from "./kept_wildcards.ts";
 
@@ -14,11 +15,32 @@ export interface Proposal {
   readonly seen: Observation;
   readonly rules: MatchRules;
   readonly changes: readonly Change[];
+  /** What the fixed page binds. */
+  readonly met?: readonly Meeting[];
+  /** A warning for the fixed command. */
+  readonly notice?: string;
+}
+
+function metAfter({ seen, rules }: Diagnosis, changes: readonly Change[]) {
+  const expected = changes.filter(({ kind }) => kind !== "removed").map((
+    { text },
+  ) => text);
+  const verdict = judge({ ...seen, expected }, rules);
+  return verdict.kind === "passed" ? verdict.met : undefined;
+}
+
+function noticeOf({ remedy }: Diagnosis): string | undefined {
+  // More digits of the same number will be the same in the next run.
+  const kinds = remedy?.varies?.filter((kind) => kind !== "float") ?? [];
+  if (kinds.length === 0) return undefined;
+  return `the fix records a value that is likely to change: add varies: [${
+    kinds.join(", ")
+  }] to rehearse.yaml`;
 }
 
 /** The change that would mend a mismatch, or the reason to leave it. */
 export function propose(
-  mismatch: Mismatch,
+  mismatch: Diagnosis,
   { force }: { readonly force: boolean },
 ): Proposal | string {
   const { step, seen, rules } = mismatch;
@@ -38,8 +60,14 @@ export function propose(
   const changes = rules.match === "exact"
     ? mismatch.changes
     : withKeptWildcards(
-      rules.tolerance.restyle?.(mismatch.changes, rules, seen.command) ??
+      rules.tolerance.restyle?.(
         mismatch.changes,
+        rules,
+        seen.command,
+        seen.output,
+      ) ??
+        mismatch.changes,
+      rules.ellipsis,
     );
   const doubt = slipIn(mismatch, changes) ??
     (force ? undefined : doubtAbout(mismatch, changes));
@@ -47,16 +75,14 @@ export function propose(
   if (changes.every(({ kind }) => kind === "same")) {
     return "no change to its output would make it pass";
   }
-  const added = changes.filter(({ kind }) => kind === "added").map(({ text }) =>
-    text
-  );
-  if (
-    added.some((line) => afterPrompt(line, step.opening.prompt) !== undefined)
-  ) {
+  const added = textsOf(changes, "added");
+  const prompt = step.opening?.prompt;
+  if (prompt && added.some((line) => afterPrompt(line, prompt) !== undefined)) {
     return "a line of its output would be read as a prompt, and run";
   }
   if (added.some(hasControlCharacters)) {
     return "its output holds escape codes, which match=normal would apply";
   }
-  return { step, seen, rules, changes };
+  const met = rules.varies?.length ? metAfter(mismatch, changes) : undefined;
+  return { step, seen, rules, changes, met, notice: noticeOf(mismatch) };
 }

@@ -27,6 +27,13 @@ export interface Change {
   readonly matched?: string;
 }
 
+export function textsOf(
+  changes: readonly Change[],
+  wanted: Change["kind"],
+): string[] {
+  return changes.filter(({ kind }) => kind === wanted).map(({ text }) => text);
+}
+
 /** Longer output is reported without a diff, and never written into a page. */
 export const MOST_ALIGNED_LINES = 100_000;
 

@@ -1,9 +1,10 @@
-import { hasWildcard } from "./wildcards.ts";
+import { hasWildcard, isGap, lineTest } from "./wildcards.ts";
 
 const TRACEBACK = /^Traceback \(most recent call last\):/;
 /** Anchored, so that an error which a diff or a listing merely quotes is none. */
 const ERROR =
   /^(?:[\w./]\S* ?: ){0,3}(?:fatal|(?:fatal |syntax |[\w.]*)error(?:\[\w+\])?|panic|[\w.]+exception)(?::|$)|^[\w./]\S*: .*(?:not found|no such file or directory|permission denied)|^(?:segmentation fault|exception in thread|thread .* panicked at)/i;
+const FILE_ERROR = /no such file or directory|permission denied/i;
 const ERROR_WORDS =
   /error|fatal|panic|exception|traceback|not found|no such|denied|cannot|^\S*sh: /i;
 const NOT_FOUND =
@@ -23,9 +24,12 @@ export function spellsOutError(
   const top = actual.findLastIndex((line) => TRACEBACK.test(line));
   const raised = top !== -1 &&
     actual.find((line, at) => at > top && /^\S/.test(line))?.split(":")[0];
+  // The line of a file's error is mostly its name, so any part of it will do.
+  const aboutFile = actual.findLast((line) => FILE_ERROR.test(line));
   return shown.some((line) =>
     isError(line) || line.split(":")[0] === raised ||
-    (hasWildcard(line) && ERROR_WORDS.test(line))
+    (hasWildcard(line) && ERROR_WORDS.test(line)) ||
+    (aboutFile !== undefined && !isGap(line) && lineTest(line)(aboutFile))
   );
 }
 

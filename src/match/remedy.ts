@@ -7,6 +7,7 @@ export interface Remedy {
   /** Kinds to add. */
   readonly varies?: readonly string[];
   readonly match?: "words" | "unordered";
+  readonly terminal?: true;
 }
 
 /** The fewest kinds that make the command pass, if any do. */

@@ -44,6 +44,7 @@ export interface Tolerance {
     changes: readonly Change[],
     rules: MatchRules,
     command: string,
+    output?: string,
   ): Change[];
   /** Whether a last line `[N]` asserts the exit status. */
   readonly assertsStatus?: boolean;

@@ -15,6 +15,8 @@ export interface Observation {
   readonly expected: readonly string[];
   /** From `outputLines`. */
   readonly actual: readonly string[];
+  /** The same before it was trimmed or rendered. */
+  readonly output?: string;
   readonly exitCode: number;
   /** The command after it on the page, which may show its status. */
   readonly nextCommand?: string;

@@ -1,8 +1,18 @@
-import { changesFor, MOST_ALIGNED_LINES } from "../match/changes.ts";
+import {
+  type Change,
+  changesFor,
+  MOST_ALIGNED_LINES,
+} from "../match/changes.ts";
+import { type Remedy, remedyFor } from "../match/remedy.ts";
+import { needsTerminal } from "../match/terminal_signs.ts";
 import type { Missing } from "../match/tolerance.ts";
-import { commentsStart, judge } from "../match/verdict.ts";
+import { commentsStart } from "../match/verdict.ts";
 import { because, type Cause } from "../model/cause.ts";
 import { clipped, type Mismatch, type Outcome } from "./outcome.ts";
+
+export interface Diagnosis extends Mismatch {
+  readonly remedy?: Remedy;
+}
 
 /** How far back the cause of a failure is looked for. */
 const MOST_SUSPECTS = 200;
@@ -20,9 +30,51 @@ function missingIn(
   return missing?.name === shown?.name ? undefined : missing;
 }
 
+function remedyOf(
+  { seen, rules, verdict, step }: Mismatch,
+  changes: readonly Change[] | undefined,
+): Remedy | undefined {
+  if (changes === undefined || verdict.kind !== "wrong-output") return;
+  const leeway = remedyFor(seen, rules);
+  const wantsTerminal = !leeway?.varies && !step.scope.settings.terminal &&
+    needsTerminal(seen, changes);
+  return wantsTerminal ? { ...leeway, terminal: true } : leeway;
+}
+
+function explainRemedy({ varies, match, terminal }: Remedy): Cause {
+  const above = (directive: string) =>
+    `put <!-- rehearse: ${directive} --> above the block`;
+  if (terminal) {
+    return because(
+      "the output differs",
+      `the page seems to show a terminal, and this ran on pipes: ${
+        above("terminal")
+      }, or set terminal: true`,
+    );
+  }
+  if (varies) {
+    return because(
+      "the output differs in values that may vary",
+      `if they do, add varies: [${varies.join(", ")}]${
+        match ? ` and match: ${match}` : ""
+      } to rehearse.yaml`,
+    );
+  }
+  return match === "words"
+    ? because(
+      "the output differs only in spaces and line ends",
+      `run --fix; if they vary, ${above("match=words")}`,
+    )
+    : because(
+      "the same lines come in another order",
+      `if the order varies, ${above("match=unordered")}`,
+    );
+}
+
 function explain(
   { seen, rules, verdict, step }: Mismatch,
   missing: Missing | undefined,
+  remedy: Remedy | undefined,
 ): Cause {
   if (missing) {
     return {
@@ -38,8 +90,9 @@ function explain(
     return {
       kind: "typed-input",
       reason: "the page shows typed input that the command does not print",
-      hint:
-        "commands get no input: give another prompt a block of its own, or skip this block",
+      hint: remedy?.terminal
+        ? explainRemedy(remedy).hint
+        : "commands get no input: give another prompt a block of its own, or skip this block",
     };
   }
   if (verdict.kind === "hidden-error") {
@@ -58,19 +111,11 @@ function explain(
         : SHOW_ERROR,
     );
   }
+  if (remedy) return explainRemedy(remedy);
   if (commentsStart(seen.expected, rules) === 0 && seen.exitCode === 0) {
     return because(
       "it prints output that the page leaves out",
       "--fix adds it; undocumented-output: ignore allows it",
-    );
-  }
-  if (
-    rules.match === "normal" &&
-    judge(seen, { ...rules, match: "unordered" }).kind === "passed"
-  ) {
-    return because(
-      "the same lines come in another order",
-      "if the order varies, put <!-- rehearse: match=unordered --> above the block",
     );
   }
   return because(
@@ -109,16 +154,19 @@ function likelyCause(
 export function diagnose(
   mismatch: Mismatch,
   failures: readonly Outcome[],
-): Mismatch {
+): Diagnosis {
   const { seen, rules, cause } = mismatch;
   const missing = missingIn(mismatch);
+  const changes = seen.actual.length <= MOST_ALIGNED_LINES
+    ? changesFor(seen, rules)
+    : undefined;
+  const remedy = missing ? undefined : remedyOf(mismatch, changes);
   return {
     ...mismatch,
     missing,
-    cause: cause ?? explain(mismatch, missing),
+    cause: cause ?? explain(mismatch, missing, remedy),
     causedBy: likelyCause(mismatch, missing, failures),
-    changes: seen.actual.length <= MOST_ALIGNED_LINES
-      ? changesFor(seen, rules)
-      : undefined,
+    changes,
+    remedy,
   };
 }
