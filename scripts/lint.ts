@@ -13,7 +13,7 @@ const SHELL_SCRIPTS = [
   "shells/sh.init.sh",
   "src/os/watchdog.sh",
 ];
-const PYTHON = ["integrations", "shells/python"];
+const PYTHON = ["integrations", "shells/python", "shells/ipython"];
 
 /** The Python that has MkDocs and Sphinx, whose types the plug-ins use. */
 function documentationPython(): string {

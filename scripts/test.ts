@@ -48,6 +48,7 @@ const ON_LINUX = [
   needs("ps", { debian: "procps", conda: "procps-ng" }),
   needs("rst2html", { debian: "python3-docutils", conda: "docutils" }),
   needs("sqlite3", { conda: "sqlite" }),
+  needs("tput", { debian: "ncurses-bin", conda: "ncurses" }),
 ];
 
 /** The other tests, and the manual, count on Debian's programs, /proc or bubblewrap. */

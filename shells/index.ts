@@ -1,6 +1,9 @@
 import { basename } from "node:path";
 import type { ResolvedAdapter } from "../src/adapter/adapter.ts";
 import { bash } from "./bash.ts";
+import { ipython } from "./ipython.ts";
+import { irb } from "./irb.ts";
+import { node } from "./node.ts";
 import { psql } from "./psql.ts";
 import { python } from "./python.ts";
 import { sh } from "./sh.ts";
@@ -12,6 +15,9 @@ export const BUILT_INS: readonly ResolvedAdapter[] = [
   sh,
   python,
   psql,
+  node,
+  irb,
+  ipython,
 ];
 
 export const DEFAULT_SHELL = bash.name;

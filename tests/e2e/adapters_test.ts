@@ -24,10 +24,13 @@ for (
     ["fish", "fish", "> sleep 100", "PEAR"],
   ]
 ) {
-  const config = {
-    "rehearse.yaml": example("adapters", name, "rehearse.yaml"),
-  };
-  const page = example("adapters", name, "README.md");
+  // All four were the examples of 0.1.0, and must keep working unedited.
+  const folder = name === "fish"
+    ? "examples/adapters"
+    : "tests/cases/configured";
+  const read = (file) => Deno.readTextFileSync(join(ROOT, folder, name, file));
+  const config = { "rehearse.yaml": read("rehearse.yaml") };
+  const page = read("README.md");
 
   Deno.test(`the ${name} example passes, and is mended when it drifts`, async () => {
     assertPasses(await checkPage(page, [], config));

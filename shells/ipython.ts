@@ -1,0 +1,42 @@
+import type { ResolvedAdapter } from "../src/adapter/adapter.ts";
+import { promptPattern } from "../src/adapter/notation.ts";
+import { ipythonNotation } from "./ipython/notation.ts";
+import { ipythonTolerance } from "./ipython/tolerance.ts";
+import { pythonConduct } from "./python/conduct.ts";
+import { scanPasted } from "./python/paste.ts";
+import { handOverOf } from "./repl/hand_over.ts";
+
+export const ipython: ResolvedAdapter = {
+  name: "ipython",
+  command: ["ipython"],
+  install:
+    "install it with `pip install ipython`, or set adapters.ipython.command",
+  sentinel: "say {marker} {status}",
+  status: "%s",
+  "startup-timeout": 30,
+  driver: async (context) =>
+    (await import("./ipython/launch.ts")).launch(context),
+  isOptIn: true,
+  prompts: [{ pattern: promptPattern(String.raw`In \[[\d ]*\]:`) }],
+  notation: ipythonNotation,
+  tolerance: ipythonTolerance,
+  comparesLastErrorLine: true,
+  conduct: {
+    ...pythonConduct,
+    // A %cd that fails only prints its error.
+    folderChanges: (command) =>
+      /^%?cd +[^\s=]/m.test(command)
+        ? [{ isOvertaken: true }]
+        : pythonConduct.folderChanges(command),
+    hasFolderError: (output) => /^(\[Errno \d+\]|\w+Error\b)/m.test(output),
+  },
+  paste: { tags: /^ipython3?$/, commentMark: "#", scan: scanPasted },
+  handOver: handOverOf({
+    program: /^ipython3?$/,
+    withValue: /^--(ext|colors|gui|matplotlib|pylab)$/,
+    // The driver is the default profile's config, which the last three would pass by.
+    noPrompt:
+      /^(-[chmV]|--(help(-all)?|version|quick|profile(-dir)?|ipython-dir))$/,
+    afterScript: "-i",
+  }),
+};

@@ -1,0 +1,18 @@
+import source from "./ipython_config.py" with { type: "text" };
+import type { LaunchContext, Protocol } from "../../src/session/driver.ts";
+import { replProtocol } from "../repl/protocol.ts";
+import { without } from "../../src/os/environment.ts";
+
+export function launch(context: LaunchContext): Protocol {
+  const IPYTHONDIR = context.scratchFolder();
+  Deno.mkdirSync(`${IPYTHONDIR}/profile_default`);
+  Deno.writeTextFileSync(
+    `${IPYTHONDIR}/profile_default/ipython_config.py`,
+    source,
+  );
+  return replProtocol(context, {
+    argv: context.adapter.command,
+    env: { ...without(context.env, /^PYTHON(INSPECT|STARTUP)$/), IPYTHONDIR },
+    showsCellValue: () => true,
+  });
+}

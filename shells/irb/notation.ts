@@ -1,0 +1,27 @@
+import {
+  afterPrompt,
+  type Notation,
+  promptPattern,
+} from "../../src/adapter/notation.ts";
+import { readWhileOpen } from "../repl/notation.ts";
+import { RubyScanner } from "./scanner.ts";
+
+export const irbNotation: Notation = {
+  continuation: promptPattern(String.raw`[?"'\`/\]]>|\*`),
+  comment: /^#( (?!=>)|$)/,
+  read(cursor) {
+    const scanner = new RubyScanner();
+    return readWhileOpen(
+      cursor,
+      scanner,
+      (line) =>
+        scanner.goesOnWith(afterPrompt(line, cursor.prompt) ?? "") ||
+        /^\s+&?\.[a-z]/.test(line),
+    );
+  },
+  isEmpty: (command) =>
+    command.split("\n").every((line) => /^\s*(#|$)/.test(line)),
+  isExit: (command) =>
+    /^\s*(exit!?|quit|irb_exit)(\s*\(?\d*\)?)?\s*(#.*)?$/.test(command),
+  splitScript: (script) => [script],
+};

@@ -1,0 +1,86 @@
+/**
+ * What node, irb and IPython share. Each has a small driver inside the real REPL, which
+ * reads one request a line from descriptor 3:
+ *
+ *   run HEX     runs a command as if it were typed
+ *   quiet HEX   the same, with no value shown
+ *   show        prints the last value; `offer` does so unless it is the language's nothing
+ *   hold        keeps standard error back, until `release` prints it
+ *   say TEXT    the sentinel: prints the text, with the status in place of %s
+ */
+import { Buffer } from "node:buffer";
+import type {
+  Dialogue,
+  LaunchContext,
+  Protocol,
+  Reply,
+  Request,
+} from "../../src/session/driver.ts";
+import { fillSentinel } from "../../src/session/template.ts";
+
+/** The page's commands find their standard input empty. */
+const ON_DESCRIPTOR_3 = ["/bin/sh", "-c", 'exec "$@" 3<&0 </dev/null', "sh"];
+/** The status of a command that the REPL would want more lines of. */
+const OPEN = "open";
+
+export interface Repl {
+  readonly argv: readonly string[];
+  readonly env: LaunchContext["env"];
+  /** Whether a pasted block that printed this also shows its last value. */
+  showsCellValue(text: string, output: string): boolean;
+  /** The statement, changed so that its value is what a result comment would show. */
+  withResult?(text: string): string;
+}
+
+export function replProtocol(
+  { adapter, marker }: LaunchContext,
+  repl: Repl,
+): Protocol {
+  const sentinel = `${fillSentinel(adapter, marker)}\n`;
+  const tell = (request: string) => `${request}\n${sentinel}`;
+
+  function* evaluate(
+    { text, mode }: Pick<Request, "text" | "mode">,
+  ): Dialogue<Reply> {
+    if (text.trim() === "") return { output: "", exitCode: 0 };
+    const source = mode === "result" ? repl.withResult?.(text) ?? text : text;
+    const verb = mode ? "quiet" : "run";
+    const { before: output, answer } = yield tell(
+      `${verb} ${Buffer.from(source).toString("hex")}`,
+    );
+    if (answer === OPEN) {
+      return {
+        output,
+        refusal:
+          `the command is incomplete: ${adapter.name} waits for more of it`,
+      };
+    }
+    const showsValue = mode === "cell"
+      ? repl.showsCellValue(text, output)
+      : mode === "result" && output === "";
+    if (answer !== "0" || !showsValue) {
+      return { output, exitCode: Number(answer) };
+    }
+    const value = yield tell(mode === "cell" ? "offer" : "show");
+    return { output: output + value.before, exitCode: Number(value.answer) };
+  }
+
+  return {
+    argv: [...ON_DESCRIPTOR_3, ...repl.argv],
+    env: repl.env,
+    *greet() {
+      yield sentinel;
+      yield* evaluate({ text: adapter.init ?? "", mode: "script" });
+    },
+    *ask(request) {
+      if (!request.splitsErrors) return yield* evaluate(request);
+      const { before } = yield tell("hold");
+      const reply = yield* evaluate(request);
+      const { before: errors } = yield tell("release");
+      return { ...reply, output: before + reply.output, errors };
+    },
+    *resynchronize() {
+      yield sentinel;
+    },
+  };
+}

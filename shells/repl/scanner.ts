@@ -1,0 +1,35 @@
+/** Follows a language's brackets, strings and comments from line to line. */
+export interface Scanner {
+  /** Takes the next line, and gives the column of the comment that ends it, if one does. */
+  feed(line: string): number | undefined;
+  /** Whether the lines so far cannot be a whole statement. */
+  readonly isOpen: boolean;
+  /** Whether this line would carry on a statement that could also have ended. */
+  goesOnWith(line: string): boolean;
+}
+
+/** What `paste` needs of a block: its top-level statements, and its real comments. */
+export function scanBlock(scanner: Scanner, lines: readonly string[]) {
+  const statements: { from: number; to: number }[] = [];
+  const comments: { line: number; column: number }[] = [];
+  for (const [line, text] of lines.entries()) {
+    const last = statements.at(-1);
+    const goesOn = scanner.isOpen || scanner.goesOnWith(text);
+    const column = scanner.feed(text);
+    if (column !== undefined) comments.push({ line, column });
+    if (text.slice(0, column).trim() === "") continue;
+    if (last && goesOn) last.to = line + 1;
+    else statements.push({ from: line, to: line + 1 });
+  }
+  return { statements, comments };
+}
+
+/** What a sticky pattern matches at a place in a line. */
+export function matchAt(
+  pattern: RegExp,
+  line: string,
+  at: number,
+): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(line);
+}

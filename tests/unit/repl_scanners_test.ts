@@ -1,0 +1,73 @@
+import assert from "node:assert/strict";
+import { RubyScanner } from "../../shells/irb/scanner.ts";
+import { JavaScriptScanner } from "../../shells/node/scanner.ts";
+import { scanBlock } from "../../shells/repl/scanner.ts";
+
+/** Each text is one whole statement. COMMENT marks the only real comments. */
+const STATEMENTS = [
+  [JavaScriptScanner, "//", [
+    "f(1, // COMMENT\n  2)",
+    '"a // b (" // COMMENT',
+    "/[/(]\\//.test(x) // COMMENT",
+    "a / b / (c) // COMMENT",
+    "x++ / 2 // COMMENT",
+    "`a ${{ b: `(` }.b}\n// c`",
+    "f() /* (\n// c */",
+    "list\n// COMMENT\n.map(f)",
+    "if (a) {\n}\nelse {\n}",
+    "if (a)\n  b()",
+    "const f = (x) =>\nx * 2",
+    "n++",
+    "'a\\\nb'",
+    "[1, 2)",
+    "it's",
+  ]],
+  [RubyScanner, "#", [
+    "def f(a) # COMMENT\n  return 1 if a\nend",
+    "def f(a) = a + 1",
+    "def name=(value)\nend",
+    "def ==(other)\nend",
+    "def self.class; end",
+    "x = if a\n  1\nelse\n  2\nend",
+    "while a do\n  b\nend",
+    "for a in b\n  c.each do\n  end\nend",
+    "begin\nend while a",
+    "a.empty? ? b : c",
+    "a.class; :if; { if: 1, end: 2 }; (1..2).end",
+    "[1].reduce(:+); [4].reduce(:/)",
+    "a.inject :+",
+    '"a #{"(#" + b} # c" # COMMENT',
+    "'#{' # COMMENT",
+    "%w[a [b] # c\nif]",
+    "a =~ /[(#]/ # COMMENT",
+    "a / b % c # COMMENT",
+    "f(<<~A, <<-'B') # COMMENT\n  # if\n  A\nb\nB",
+    "list << Item",
+    "class << self\nend",
+    "?( + ?#",
+    "$' + $?",
+    "1..",
+    "list\n  # COMMENT\n  .map(&:to_s)",
+    "a &&\nb",
+    "list.each do |a|\nend",
+    "1 +* 2)",
+  ]],
+];
+
+for (const [Scanner, mark, texts] of STATEMENTS) {
+  for (const text of texts) {
+    Deno.test(`${Scanner.name} reads ${JSON.stringify(text)}`, () => {
+      const lines = text.split("\n");
+      const to = lines.length;
+      assert.deepEqual(scanBlock(new Scanner(), [...lines, "", "after"]), {
+        statements: [{ from: 0, to }, { from: to + 1, to: to + 2 }],
+        comments: lines
+          .map((each, line) => ({
+            line,
+            column: each.indexOf(`${mark} COMMENT`),
+          }))
+          .filter(({ column }) => column !== -1),
+      });
+    });
+  }
+}
