@@ -120,6 +120,7 @@ module Rehearse
   IRB.conf.update(PROMPT_MODE: :DEFAULT, VERBOSE: false, SAVE_HISTORY: false, USE_PAGER: false)
   # As on a terminal, where this keeps a string of several lines in one piece. A pipe gets no colour.
   IRB.conf[:USE_COLORIZE] = true
+  Reline.define_singleton_method(:get_screen_size) { INPUT.winsize } if defined?(Reline)
   # Only the page may cut a value short.
   IRB.conf[:ECHO_ON_ASSIGNMENT] = true if IRB.conf[:ECHO_ON_ASSIGNMENT].nil?
 end

@@ -52,6 +52,8 @@
     // An error that is thrown passes the callback by.
     status = 1;
     isEvaluating = true;
+    // A listener would take the signal from the REPL's own watchdog.
+    process.off("SIGINT", interrupt);
     evaluate.call(repl, code, context, name, (error, result) => {
       value = result;
       if (error instanceof Recoverable) status = "open";
@@ -60,8 +62,7 @@
       else if (isQuiet) respond(null);
       else respond(null, result);
     });
-    // After each command, the REPL has put back the handler that ends the process.
-    process.off("SIGINT", interrupt).on("SIGINT", interrupt);
+    process.on("SIGINT", interrupt);
   };
 
   const run = async (hex, quietly) => {

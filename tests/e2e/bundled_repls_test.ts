@@ -143,7 +143,8 @@ for (const [name, repl] of Object.entries(REPLS)) {
 }
 
 Deno.test("node and irb refuse an open command at once, and go on", async () => {
-  const page = fence("js", "> [1,", "> 2", "2") + fence("ruby", ">> if true") +
+  const page = fence("js", "> [1,") + fence("js", "> 2", "2") +
+    fence("ruby", ">> if true") +
     fence("ruby", ">> 2", "=> 2");
   const { statuses, commands } = await checkPage(page, [], {
     "rehearse.yaml": "use: [node, irb]",
