@@ -7,6 +7,8 @@ import { toleranceAfter } from "./tolerance.ts";
 const FOLDER_ERROR = /^(\S+: )?((line )?\d+: )?(cd|pushd|popd):/m;
 const LITERAL = /^(?![-+~])(?:[^\\$`'"*?[{(]|'[^']*'|"[^\\$`"]*")+$/;
 
+const ASSIGNMENTS = /^\s*(?:\w+=(?:[^\s'"]|'[^']*'|"[^"]*")*\s+)*/;
+
 const OPTIONS = "(?: -(?!\\w*c\\b)\\S+)*";
 const OPENS_SHELL = new RegExp(
   "^(?:(?:sudo|doas|env)(?: -\\S+| \\w+=\\S*| (?<=-u )\\S+)* )?(?:\\S*/)?(?:" +
@@ -62,6 +64,18 @@ export function shellConduct(dialect: Dialect, hasErrorTrap: boolean): Conduct {
         `${SAVE}; ( ${script} ) >|${
           shellQuote(file)
         } 2>/dev/null || \:; ${RESTORE}`,
+      plainCall(command) {
+        const [call, ...others] = callsIn(command, dialect).filter((
+          { isApart, isJob },
+        ) => !isApart || isJob);
+        const assignments = ASSIGNMENTS.exec(command)?.[0] ?? "";
+        const isPlain = call && others.length === 0 && !call.isRedirected &&
+          !call.isJob && !call.isOptional &&
+          command.startsWith(call.words[0], assignments.length);
+        if (!isPlain) return undefined;
+        const words = call.words.map((word) => literal(word) ?? word);
+        return { assignments, typed: call.words.join(" "), words };
+      },
       leavingNested: (command, folder) =>
         CLOSES_SHELL.test(command)
           ? command.replace(

@@ -1,3 +1,4 @@
+import type { Pasting } from "../../src/adapter/adapter.ts";
 import {
   type Dialect,
   Halt,
@@ -355,6 +356,32 @@ export function callsIn(text: string, dialect: Dialect): Call[] {
     if (!error.open) return [];
   }
   return parser.calls;
+}
+
+/** Cuts a script into its top-level commands, and finds its comments. */
+export function scanScript(
+  lines: readonly string[],
+  dialect: Dialect,
+): ReturnType<Pasting["scan"]> {
+  const statements: { from: number; to: number }[] = [];
+  const comments: { line: number; column: number }[] = [];
+  for (let from = 0, to = 1; from < lines.length; from = to++) {
+    const parser = new Parser(
+      lines[from],
+      dialect,
+      () => to < lines.length ? lines[to++] : undefined,
+    );
+    try {
+      parser.parse();
+    } catch (error) {
+      if (!(error instanceof Halt)) throw error;
+    }
+    if (/^\s*[^\s#]/.test(lines[from])) statements.push({ from, to });
+    for (const { line, column } of parser.comments) {
+      comments.push({ line: from + line, column });
+    }
+  }
+  return { statements, comments };
 }
 
 /** Reads one command, taking lines from `more` for as long as it is open. */

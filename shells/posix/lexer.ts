@@ -30,6 +30,8 @@ const DEEPEST = 100;
 
 /** Cuts shell text into tokens, asking for lines only while something is open. */
 export abstract class Lexer {
+  /** Where each comment begins. */
+  readonly comments: { line: number; column: number }[] = [];
   protected readonly dialect: Dialect;
   /** Whether the next word may be an assignment, with a subscript or a list. */
   protected assignable = true;
@@ -75,7 +77,10 @@ export abstract class Lexer {
   protected readToken(): Token {
     this.#skipBlanks();
     if (this.#peek() === "") return { kind: "end", text: "" };
-    if (this.#peek() === "#") this.#column = this.#lines[this.#row].length - 1;
+    if (this.#peek() === "#") {
+      this.comments.push({ line: this.#row, column: this.#column });
+      this.#column = this.#lines[this.#row].length - 1;
+    }
     const operator = (this.dialect === "zsh" && this.#take(ZSH_OPERATOR)) ||
       this.#take(OPERATOR);
     if (operator === "\n") this.#readHereDocuments();

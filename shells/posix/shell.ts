@@ -1,4 +1,5 @@
 import { shellConduct } from "./conduct.ts";
+import { scanScript } from "./grammar.ts";
 import {
   shellNotation,
   type ShellNotationOptions,
@@ -22,6 +23,12 @@ export function posixShell(options: ShellOptions) {
     isShell: true,
     prompts: [],
     notation,
+    paste: {
+      // The reader gives a shell its tags, since options choose among the shells.
+      tags: /^$/,
+      commentMark: "#",
+      scan: (lines: readonly string[]) => scanScript(lines, options.dialect),
+    },
     tolerance: shellTolerance,
     conduct: shellConduct(options.dialect, options.hasErrorTrap ?? false),
     variants: { mdoctest: { init: options.plainInit, notation: greedy } },

@@ -13,6 +13,16 @@ export interface FolderChange {
   readonly isInLoop?: boolean;
 }
 
+/** A shell command that runs one program, with no pipe or redirection. */
+export interface PlainCall {
+  /** The assignments before the program, as typed. */
+  readonly assignments: string;
+  /** The program and its arguments, as typed. */
+  readonly typed: string;
+  /** The same without their quotes. */
+  readonly words: string[];
+}
+
 /** What an adapter knows about the effects of commands on its interpreter. */
 export interface Conduct {
   folderChanges(command: string): FolderChange[];
@@ -24,6 +34,7 @@ export interface Conduct {
   readonly shell?: {
     /** A command that writes a POSIX script's output to a file, and leaves the shell as it was. */
     aside(script: string, file: string): string;
+    plainCall(command: string): PlainCall | undefined;
     /** Whether the command opens a shell, which a later `exit` closes. */
     opensNested(command: string): boolean;
     /** If the command is such an `exit`: what to run instead, which goes back to `folder`. */

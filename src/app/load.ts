@@ -3,6 +3,7 @@ import { profileFor } from "../compat/index.ts";
 import { resolveAdapters } from "../config/adapters.ts";
 import { frontMatterLayers } from "../config/front_matter.ts";
 import { locateIn } from "../config/layer.ts";
+import { rulesOf } from "../config/rules.ts";
 import { settingsFrom } from "../config/settings.ts";
 import { formatNameOf, FORMATS } from "../formats/index.ts";
 import { ifOurs } from "../model/errors.ts";
@@ -20,7 +21,7 @@ async function loadDocument(path: string, project: Project): Promise<Document> {
   const name =
     below.findLast(({ options }) => options["read-as"])?.options["read-as"] ??
       formatNameOf(path);
-  const { load, variant, isModule } = FORMATS[name];
+  const { load, variant, isModule, directive: spellDirective } = FORMATS[name];
   const isMarkdown = name === "markdown";
   const { format } = await load();
   const blocks = format.scan(source, path);
@@ -42,8 +43,16 @@ async function loadDocument(path: string, project: Project): Promise<Document> {
     workdir ? { workdir } : {},
   ]);
   const adapters = resolveAdapters(settings, locateIn(layers));
-  const context = { path, source, settings, adapters, profile };
-  return { ...context, text, format, ...readSteps(blocks, context) };
+  const rules = layers.flatMap(rulesOf);
+  const context = { path, source, settings, adapters, profile, rules };
+  return {
+    ...context,
+    text,
+    format,
+    isModule,
+    spellDirective,
+    ...readSteps(blocks, context),
+  };
 }
 
 /** Reads a document under the project's options, or says why it cannot be run. */

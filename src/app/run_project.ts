@@ -3,17 +3,20 @@ import type { Document } from "../read/read.ts";
 import type { FileResult } from "../report/results.ts";
 import { STOPPED_EARLY } from "../run/document_run.ts";
 import { type Plan, planFor } from "../run/plan.ts";
-import { checkDocument, type DocumentCheckOptions } from "./check_document.ts";
-import { tryToLoad } from "./load.ts";
+import { checkGroup, type GroupCheckOptions } from "./check_group.ts";
+import { type Group, groupsOf } from "./groups.ts";
 import type { Project } from "./project.ts";
+import { RuleUse } from "./rule_use.ts";
 
 export interface ProjectRunOptions
-  extends Omit<DocumentCheckOptions, "signal" | "onFailure"> {
+  extends Omit<GroupCheckOptions, "signal" | "onFailure"> {
   readonly jobs?: number;
   readonly failFast?: boolean;
   readonly signal?: AbortSignal;
-  /** Called for each document, in the order of the files. */
+  /** Called for each document, in the order of the files; those that share a stage come together. */
   readonly onFile?: (file: FileResult) => void;
+  /** Hears of doubts about the config. */
+  readonly onNotice?: (message: string) => void;
 }
 
 /** Where setups are confined, some blocks stay in a real folder unless a private one is asked for. */
@@ -27,34 +30,39 @@ export async function runProject(
   project: Project,
   options: ProjectRunOptions,
 ): Promise<FileResult[]> {
-  const { jobs, failFast, signal, onFile } = options;
+  const { jobs, failFast, signal, onFile, onNotice } = options;
   const stop = new AbortController();
   const interrupt = () => stop.abort();
   const onFailure = failFast ? () => stop.abort(STOPPED_EARLY) : undefined;
-
-  const run = async (document: Document, plan: Plan) =>
-    stop.signal.aborted ? undefined : await checkDocument(document, plan, {
-      ...options,
-      signal: stop.signal,
-      onFailure,
-    });
+  const ruleUse = new RuleUse(project);
   const files: FileResult[] = [];
   const running = new Set<Promise<unknown>>();
-  let reported: Promise<void> = Promise.resolve();
-  let lastShared: Promise<FileResult | undefined> = Promise.resolve(undefined);
+  let reported = Promise.resolve();
+  let lastShared = Promise.resolve<FileResult[]>([]);
 
-  function start(
-    loaded: Document | FileResult,
-  ): Promise<FileResult | undefined> {
-    if (!("steps" in loaded)) {
+  function start(group: Group | FileResult): Promise<FileResult[]> {
+    if (!("documents" in group)) {
       onFailure?.();
-      return Promise.resolve(loaded);
+      return Promise.resolve([group]);
     }
-    const plan = planFor(loaded.steps, loaded.settings, failFast);
-    if (jobs !== undefined || !sharesFolder(loaded, plan)) {
-      return run(loaded, plan);
-    }
-    return lastShared = lastShared.then(() => run(loaded, plan));
+    const { documents } = group;
+    documents.forEach((document) => ruleUse.add(document));
+    const company = documents.flatMap(({ steps }) => steps);
+    const plans = documents.map(({ steps, settings, isModule }) =>
+      planFor(steps, settings, {
+        company: isModule ? steps : company,
+        isStepwise: failFast,
+      })
+    );
+    const run = async () =>
+      stop.signal.aborted ? [] : await checkGroup(group, plans, {
+        ...options,
+        signal: stop.signal,
+        onFailure,
+      });
+    return jobs === undefined && sharesFolder(documents[0], plans[0])
+      ? lastShared = lastShared.then(run)
+      : run();
   }
 
   if (signal?.aborted) interrupt();
@@ -62,24 +70,28 @@ export async function runProject(
   const release = holdWatchdog();
   try {
     // Later documents are read while those before them run.
-    for (const found of project.files) {
+    for await (const group of groupsOf(project)) {
       if (running.size >= (jobs ?? navigator.hardwareConcurrency)) {
         await Promise.race(running);
       }
       if (stop.signal.aborted) break;
-      const result = start(await tryToLoad(found, project));
-      const slot: Promise<unknown> = result.then(() => running.delete(slot));
+      const results = start(group);
+      const slot: Promise<unknown> = results.then(() => running.delete(slot));
       running.add(slot);
-      reported = reported.then(() => result).then((file) => {
-        if (file === undefined) return;
-        files.push(file);
-        onFile?.(file);
+      reported = reported.then(() => results).then((some) => {
+        for (const file of some) {
+          files.push(file);
+          onFile?.(file);
+        }
       });
     }
     await reported;
   } finally {
     signal?.removeEventListener("abort", interrupt);
     await release();
+  }
+  if (!stop.signal.aborted) {
+    ruleUse.notices.forEach((notice) => onNotice?.(notice));
   }
   return files;
 }

@@ -1,5 +1,6 @@
 import { tryToLoad } from "../app/load.ts";
 import type { Project } from "../app/project.ts";
+import { RuleUse } from "../app/rule_use.ts";
 import { RehearseError } from "../model/errors.ts";
 import type { Document } from "../read/read.ts";
 import { toJson } from "../report/json.ts";
@@ -21,6 +22,7 @@ function commandsOf({ path, steps, settings }: Document): ListedCommand[] {
   const started = new Set<string>();
   const idle = new Set(planFor(steps, settings).idle);
   return steps.flatMap((step) => {
+    if (step.kind === "setup" && step.isPrelude) return [];
     const reason = idle.has(step)
       ? "no example is read that it could serve"
       : step.skipReason ?? workspace.unmetRequirement(step.scope.requires);
@@ -43,9 +45,11 @@ export async function listCommand(
     throw new RehearseError("--list has no junit form: use pretty or json");
   }
   const files: ListedFile[] = [];
+  const ruleUse = new RuleUse(project);
   for (const found of project.files) {
     const loaded = await tryToLoad(found, project);
     if ("steps" in loaded) {
+      ruleUse.add(loaded);
       files.push({
         path: loaded.path,
         commands: commandsOf(loaded),
@@ -59,7 +63,7 @@ export async function listCommand(
   if (reporter === "json") {
     write(Deno.stdout, `${toJson({ version: 1, files })}\n`);
   } else print(Deno.stdout, prettyListing(files, paintFor(Deno.stdout, color)));
-  project.notices.forEach(printWarning);
+  [...project.notices, ...ruleUse.notices].forEach(printWarning);
   if (files.some(({ error }) => error)) return 2;
   if (
     invocation.switches.has("allow-empty") ||

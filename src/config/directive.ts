@@ -1,20 +1,22 @@
+import type { BlockRule } from "../model/block_rule.ts";
 import type { Directive } from "../model/blocks.ts";
 import { RehearseError } from "../model/errors.ts";
 import { editDistance, unknownName } from "../model/nearest.ts";
 import { dedent } from "../model/source.ts";
 import { DOCUMENT_SCHEMA, optionsAt } from "./option_table.ts";
-import { validate } from "./schema.ts";
+import { DIRECTIVE_FIELDS } from "./rule_schema.ts";
+import { fields, validate } from "./schema.ts";
 import { listOf } from "./settings.ts";
 
-const VALUED = ["requires", "session", "file", "cmd", "ext", "reason"];
+const BLOCK_OPTIONS = optionsAt("block");
 const NAMES = [
   "setup",
   "teardown",
-  "run",
-  ...VALUED,
-  ...optionsAt("block").keys(),
+  ...Object.keys(DIRECTIVE_FIELDS),
+  ...BLOCK_OPTIONS.keys(),
 ];
-const VERSION_TEST = /[<>=!^*|&;$]|[@\s,]v?\d[\d.x]*\+?([\s,]|$)/;
+const SWITCHES = ["skip", "run", "paste", "output", "background", "terminal"];
+const FIELDS_SCHEMA = fields("directive", DIRECTIVE_FIELDS);
 const WORD = /(?:[^\s"']+|"(?:\\.|[^"\\])*"|'[^']*')+|["']/gs;
 const SCRIPT = /^\s*(setup|teardown)(?::(\S*))?(?=\s|$)(.*)$/is;
 
@@ -51,24 +53,49 @@ export function scriptIn(body: string): Directive["script"] {
   };
 }
 
+/** Sorts a rule's directives into options and the rest. */
+export function directiveFrom(
+  { skip, setup, teardown, requires, ...rest }: BlockRule,
+): Directive {
+  const { options = [], own = [] } = Object.groupBy(
+    Object.entries(rest),
+    ([name]) => BLOCK_OPTIONS.has(name) ? "options" : "own",
+  );
+  const script = setup || teardown;
+  return {
+    ...Object.fromEntries(own),
+    ...typeof skip === "boolean" && { skip },
+    ...script &&
+      {
+        script: {
+          kind: setup ? "setup" : "teardown",
+          adapter: script === true ? undefined : script,
+        },
+      },
+    requires: listOf(requires),
+    options: {
+      ...Object.fromEntries(options),
+      skip: typeof skip === "boolean" ? [] : listOf(skip),
+    },
+  };
+}
+
 function rehearseDirective(body: string, place: string): Directive {
   const fault = (cause: string) => new RehearseError(`${place}: ${cause}`);
-  const requires: string[] = [];
-  const base = { place, requires };
   const script = scriptIn(body);
-  if (script) return { ...base, script };
+  if (script) return { place, script };
   const words = splitWords(body, place);
   if (words.length === 0) throw fault("the directive is empty");
-  const fields: Record<string, string | boolean> = {};
+  const own: Record<string, string> = {};
   const options: Record<string, string> = {};
-  const skip: string[] = [];
-  for (const [name, value] of words.map(splitPair)) {
-    const isTrue = value === undefined || value.toLowerCase() === "true";
-    if ((name === "skip" || name === "run") && isTrue) {
-      fields[name] = true;
-    } else if (name in fields) {
-      throw fault(`${name} is given twice`);
-    } else if (fields.skip && value === undefined && !NAMES.includes(name)) {
+  const lists: Record<string, string[]> = { skip: [], requires: [] };
+  let skip: boolean | undefined;
+  for (const [name, given] of words.map(splitPair)) {
+    const value = given ?? (SWITCHES.includes(name) ? "true" : undefined);
+    const isTrue = value?.toLowerCase() === "true";
+    if (name === "skip" && isTrue) skip = true;
+    else if (name in own && !isTrue) throw fault(`${name} is given twice`);
+    else if (skip && value === undefined && !NAMES.includes(name)) {
       throw fault('to say why, write skip reason="..."');
     } else if (/^(setup|teardown)(:|$)/.test(name)) {
       throw fault(
@@ -80,24 +107,28 @@ function rehearseDirective(body: string, place: string): Directive {
           ? `${name} applies to a whole document: set it in the front matter or rehearse.yaml`
           : unknownName("directive", name, NAMES),
       );
-    } else if (name === "run") {
+    } else if (name === "run" && !isTrue) {
       throw fault('run takes no value: write run cmd="..."');
     } else if (!value) {
       throw fault(`${name} needs a value: write ${name}=VALUE`);
-    } else if (name === "requires") {
-      if (VERSION_TEST.test(value)) {
-        throw fault(
-          `requires=${value}: it takes the names of programs, with no version`,
-        );
-      }
-      requires.push(...value.split(/[\s,]+/).filter(Boolean));
-    } else if (name === "skip") skip.push(value);
-    else (VALUED.includes(name) ? fields : options)[name] = value;
+    } else if (name in lists) lists[name].push(value);
+    else (name in DIRECTIVE_FIELDS ? own : options)[name] = value;
   }
+  // Besides being a pattern, this takes back a rule's skip.
+  if (lists.skip.includes("false")) skip ??= false;
   return {
-    ...base,
-    ...fields,
-    options: validate(DOCUMENT_SCHEMA, { ...options, skip }, () => place),
+    ...validate(
+      FIELDS_SCHEMA,
+      { ...own, requires: lists.requires },
+      () => place,
+    ),
+    ...skip !== undefined && { skip },
+    place,
+    options: validate(
+      DOCUMENT_SCHEMA,
+      { ...options, skip: lists.skip },
+      () => place,
+    ),
   };
 }
 
@@ -141,13 +172,46 @@ export function combine(
       `${below.place}: the directive above this one has taken the block already`,
     );
   }
-  const skip = [...listOf(above.options?.skip), ...listOf(below.options?.skip)];
+  return joined(above, below);
+}
+
+function joined(weaker: Directive, stronger: Directive): Directive {
+  const [below, above] = [weaker.options ?? {}, stronger.options ?? {}];
+  const both = <Item>(
+    a?: Item | readonly Item[],
+    b?: Item | readonly Item[],
+  ) => [...listOf(a), ...listOf(b)];
   return {
-    ...above,
-    ...below,
-    options: { ...above.options, ...below.options, skip },
-    requires: [...above.requires ?? [], ...below.requires ?? []],
+    ...weaker,
+    ...stronger,
+    options: {
+      ...below,
+      ...above,
+      skip: both(below.skip, above.skip),
+      varies: both(below.varies, above.varies),
+      "doctest-flags": both(below["doctest-flags"], above["doctest-flags"]),
+    },
+    requires: both(weaker.requires, stronger.requires),
+    rules: both(weaker.rules, stronger.rules),
   };
+}
+
+/** Lays one directive over another. What the stronger makes of the block ends what the weaker made of it. */
+export function overlay(
+  weaker: Directive | undefined,
+  stronger: Directive,
+): Directive {
+  if (weaker === undefined) return stronger;
+  const { file, run, script, output, paste, place } = stronger;
+  // A rule's paste is meant for a tag's plain blocks, so it leaves files and output alone.
+  if (!(file || run || script || output || (paste && place))) {
+    return joined(weaker, stronger);
+  }
+  const ended = /^(file|run|script|output|paste)$/;
+  const rest = Object.entries(weaker).filter(([name]) =>
+    !ended.test(name) && (run || !/^(cmd|ext)$/.test(name))
+  );
+  return joined(Object.fromEntries(rest), stronger);
 }
 
 /** Whether prose holds a directive outside its code spans, where it would have no effect. */

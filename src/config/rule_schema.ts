@@ -6,6 +6,7 @@ import {
   nonEmpty,
   oneOrMore,
   regex,
+  type Schema,
   seconds,
   text,
   yesOrNo,
@@ -20,7 +21,7 @@ const SELECTORS = {
 };
 
 /** True, false, or a value of another kind. */
-function switchOr(other: v.GenericSchema) {
+function switchOr<Value>(other: Schema<Value>): Schema<boolean | Value> {
   return v.lazy((input) =>
     input === undefined
       ? v.union([yesOrNo, other])

@@ -1,10 +1,44 @@
+import type { Change } from "../match/changes.ts";
 import type { CodeBlock } from "../model/blocks.ts";
 import { type Splice, spliced } from "../model/source.ts";
 import type { Document } from "../read/read.ts";
+import type { Slot } from "../read/steps.ts";
 import type { Proposal } from "./proposal.ts";
+
+/** Rewrites result comments where they stand; the code before one stays. */
+function commentSplices(
+  { places }: Slot,
+  leads: NonNullable<Slot["leads"]>,
+  changes: readonly Change[],
+): Splice[] {
+  const texts = places.map((): string[] => []);
+  const changed = new Set<number>();
+  let at = 0;
+  for (const { kind, text, index } of changes) {
+    at = index ?? at;
+    if (kind !== "removed") texts[at].push(text);
+    if (kind !== "same") changed.add(at);
+  }
+  // An empty comment keeps the statement under check.
+  if (texts.every(({ length }) => length === 0)) texts[0].push("");
+  return [...changed].map((at) => {
+    const { code, mark } = leads[at];
+    const margin = code.replace(/\S/g, " ");
+    const lines = texts[at].map((text, n) =>
+      `${n > 0 ? margin : code}${mark} ${text}`.trimEnd()
+    );
+    const bare = lines.length === 0 && code.trim() !== "";
+    return {
+      from: places[at],
+      to: places[at] + 1,
+      lines: bare ? [code.trimEnd()] : lines,
+    };
+  });
+}
 
 /** A proposal as changes to the lines of its block. */
 export function splicesOf({ step: { slot }, changes }: Proposal): Splice[] {
+  if (slot.leads) return commentSplices(slot, slot.leads, changes);
   const splices: { from: number; to: number; lines: string[] }[] = [];
   let next = Math.min(slot.inputEnd, slot.places[0] ?? Infinity);
   for (const { kind, text, index } of changes) {

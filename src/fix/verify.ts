@@ -22,6 +22,7 @@ function shownBy(step: Step): string {
 /** An empty command counts as a step only while there is output under it. */
 function vanishes(proposal: Proposal | undefined): boolean {
   return proposal?.seen.actual.length === 0 &&
+    proposal.step.opening !== undefined &&
     proposal.step.adapter.notation.isEmpty(proposal.step.text);
 }
 
@@ -67,8 +68,8 @@ function readsBackAlone(proposal: Proposal): boolean {
     step: { slot: { block, places, inputEnd }, opening, scope },
     changes,
   } = proposal;
-  // Output between a command's own lines is left to the whole reading.
-  if (vanishes(proposal) || places[0] < inputEnd) return true;
+  // Output anywhere but under the command is left to the whole reading.
+  if (!opening || vanishes(proposal) || places[0] < inputEnd) return true;
   const lines = [
     ...block.lines.slice(opening.start, inputEnd),
     ...changes.filter(({ kind }) => kind !== "removed").map(({ text }) => text),

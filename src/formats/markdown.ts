@@ -15,11 +15,12 @@ function withIndentedFences(block: MarkdownBlock | TextBlock): Block[] {
 }
 
 /** What the containers of a block put before each of its lines. */
-function prefixOf({ lines, places }: CodeBlock, source: Source): string {
-  const at = lines.findIndex((line) => /^\S/.test(line));
-  const raw = source.lines[places[at]];
+function prefixOf({ line, lines, places }: CodeBlock, source: Source): string {
+  const at = lines.findIndex((text) => text.trim() !== "");
+  const raw = source.lines[places[at] ?? line - 1];
+  const end = at === -1 ? raw.search(/[`~:]{3}/) : raw.lastIndexOf(lines[at]);
   // An indented block may begin on the line of a list's marker.
-  const prefix = raw.slice(0, raw.length - lines[at].length).replace(
+  const prefix = raw.slice(0, Math.max(0, end)).replace(
     /[^\s>]/g,
     " ",
   );
@@ -60,7 +61,7 @@ export const format: Format = {
   },
   write(block: MarkdownBlock, changes, source) {
     const prefix = prefixOf(block, source);
-    const [offset] = block.places;
+    const { offset } = block;
     return [
       ...changes.map(({ from, to, lines }) => ({
         from: offset + from,

@@ -5,6 +5,7 @@ export interface Cause {
     | "over-limit"
     | "interrupted"
     | "wrong-folder"
+    | "wrong-status"
     | "missing"
     | "typed-input"
     | "other";

@@ -7,6 +7,7 @@ import type { CodeBlock, Directive, TextBlock } from "../model/blocks.ts";
 import { RehearseError } from "../model/errors.ts";
 import { readCommands } from "./commands.ts";
 import { type ReadContext, type Readers, readersFor } from "./context.ts";
+import type { Entry } from "./entries.ts";
 import { findOpening, type Opening } from "./prompts.ts";
 import {
   type FileStep,
@@ -16,10 +17,11 @@ import {
   skipped,
   type Step,
 } from "./steps.ts";
+import type { Transcripts } from "./transcripts.ts";
 
 /** A setup or teardown. One that takes a block is its commands if it has prompts, or else all of it. */
 export function scriptStep(
-  { kind, adapter: name, text }: NonNullable<Directive["script"]>,
+  { kind, adapter: name, text, isPrelude }: NonNullable<Directive["script"]>,
   block: CodeBlock | TextBlock,
   place: string,
   scope: Readers,
@@ -27,12 +29,12 @@ export function scriptStep(
   const named = name ? adapterNamed(name, scope.adapters, place) : undefined;
   const step = { kind, line: block.line, scope, adapter: named ?? scope.shell };
   if (text !== undefined || block.kind !== "code") {
-    return { ...step, text: text ?? "" };
+    return { ...step, text: text ?? "", isPrelude };
   }
   const opening = findOpening(block, scope);
   const implied = opening?.adapter ??
-    [...scope.adapters.values()].find(({ scriptLanguages }) =>
-      scriptLanguages?.test(block.language)
+    [...scope.adapters.values()].find(({ scriptLanguages, isOptIn }) =>
+      !isOptIn && scriptLanguages?.test(block.language)
     );
   const lines = opening
     ? readCommands(block, opening, scope).map(({ text }) => text)
@@ -97,20 +99,66 @@ function usualSteps(
   directive: Directive,
   place: string,
   scope: Readers,
+  transcripts: Transcripts,
 ): Step[] {
-  const { script, file, run, skip } = directive;
+  const { script, file, run, paste, skip } = directive;
   if (script) return [scriptStep(script, block, place, scope)];
   const steps: Step[] = [];
   if (file) steps.push(fileStep(block, file, place, scope));
   if (run) steps.push(runStep(block, directive, place, scope));
-  if (steps.length > 0) return steps;
-  const opening = findOpening(block, scope);
-  if (!opening && directive.place && !skip) {
+  if (steps.length > 0 && !(paste && directive.place)) return steps;
+  const commands =
+    (directive.showsValues === false
+      ? undefined
+      : transcripts.read(block, scope)) ??
+      (paste ? transcripts.paste(block, directive, place, scope) : undefined);
+  if (!commands && directive.place && !skip) {
     throw new RehearseError(
-      `${place}: the block below this directive has no known prompt; add run to run it as a program`,
+      paste
+        ? `${place}: paste knows no interpreter for this block: write paste=ADAPTER`
+        : `${place}: the block below this directive has no known prompt; add run to run it as a program`,
     );
   }
-  return opening ? readCommands(block, opening, scope) : [];
+  return [...steps, ...commands ?? []];
+}
+
+/** Gives the commands of a block its `retry` and `background`. */
+function withWaiting(
+  steps: Step[],
+  { retry, background }: Directive,
+  place: string,
+): Step[] {
+  if (!retry && !background) return steps;
+  const last = steps.at(-1);
+  if (
+    last && background &&
+    !(last.kind === "command" && last.adapter.conduct?.shell)
+  ) {
+    throw new RehearseError(
+      `${place}: background needs a block that ends in a shell command`,
+    );
+  }
+  return steps.map((step) => {
+    if (step.kind !== "command") return step;
+    return background && step === last
+      ? { ...step, staysRunning: true }
+      : { ...step, retry };
+  });
+}
+
+/** Puts the block's conditions before its steps. */
+function withTests(steps: Step[], directive: Directive, scope: Scope): Step[] {
+  const first = steps.find(({ skipReason }) => !skipReason);
+  if (!first) return steps;
+  const tests = [["if", scope.shell], ["unless", first.adapter]] as const;
+  const { block: line } = scope;
+  return [
+    ...tests.flatMap(([kind, adapter]) => {
+      const text = directive[kind];
+      return text && adapter ? [{ kind, line, scope, text, adapter }] : [];
+    }),
+    ...steps,
+  ];
 }
 
 function skipPatternIn(
@@ -123,6 +171,7 @@ function skipPatternIn(
 }
 
 export function withSkipPatterns(step: Step): Step {
+  if (step.kind === "setup" && step.isPrelude) return step;
   const pattern = skipPatternIn(step, step.scope.settings.skip);
   return pattern === undefined
     ? step
@@ -132,8 +181,9 @@ export function withSkipPatterns(step: Step): Step {
 /** The steps of one code block, under its directive. */
 export function blockSteps(
   block: CodeBlock,
-  directive: Directive,
+  { directive, written }: Entry,
   context: ReadContext,
+  transcripts: Transcripts,
 ): Step[] {
   const {
     script,
@@ -150,21 +200,24 @@ export function blockSteps(
       `a block that a ${script.kind} takes cannot have file= or run too`,
     );
   }
-  const scope = readersFor(directive, context);
+  const scope = readersFor(block.line, directive, context);
   const usual = (opening?: Opening) =>
     opening
       ? readCommands(block, opening, scope)
-      : usualSteps(block, directive, place, scope);
-  const steps = context.profile && !directive.place && !script
-    ? context.profile.steps(block, scope, context.source, usual)
-    : usual();
+      : usualSteps(block, directive, place, scope, transcripts);
+  const steps =
+    context.profile && !directive.place && !directive.rules?.length && !script
+      ? context.profile.steps(block, scope, context.source, usual)
+      : usual();
   if (directive.skip) return skipped(steps, directive.reason ?? "marked skip");
   // `skip="too slow"` reads like a reason, and would otherwise let the block run.
-  for (const pattern of listOf(directive.options?.skip)) {
+  for (const pattern of listOf(written?.options?.skip)) {
+    if (written?.skip === false) break;
     if (steps.some((step) => skipPatternIn(step, [pattern]))) continue;
     throw fault(
       `skip=${pattern} matches no command of its block; to skip all of it, write skip reason="..."`,
     );
   }
-  return steps.map(withSkipPatterns);
+  const waiting = withWaiting(steps, directive, place);
+  return withTests(waiting.map(withSkipPatterns), directive, scope);
 }

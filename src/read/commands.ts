@@ -23,8 +23,9 @@ export function readCommands(
   block: CodeBlock,
   opening: Opening,
   scope: Scope,
+  limit?: number,
 ): CommandStep[] {
-  const { lines } = block;
+  const lines = limit === undefined ? block.lines : block.lines.slice(0, limit);
   const { adapter, prompt, continuation } = opening;
   const { notation } = adapter;
   const rules = rulesFor(scope, adapter);
@@ -72,7 +73,7 @@ export function readCommands(
       expected: places.map((at) => lines[at]),
       slot: { block, places, inputEnd },
       opening: { adapter, prompt, continuation, start },
-      isLastInBlock: end === lines.length,
+      isLastInBlock: end === block.lines.length,
       nextCommand: undefined,
     });
   }

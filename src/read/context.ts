@@ -1,5 +1,5 @@
-import type { ResolvedAdapter } from "../adapter/adapter.ts";
 import { type Adapters, shellNamed } from "../config/adapters.ts";
+import type { Rule } from "../config/rules.ts";
 import { type Habits, type Settings, withLayer } from "../config/settings.ts";
 import type { Block, CodeBlock, Directive } from "../model/blocks.ts";
 import type { DocumentOptions } from "../model/options.ts";
@@ -29,22 +29,32 @@ export interface ReadContext {
   readonly settings: Settings;
   readonly adapters: Adapters;
   readonly profile?: Profile;
+  readonly rules?: readonly Rule[];
 }
 
 /** A block's scope, and what its prompts may belong to. */
 export interface Readers extends Scope {
   readonly adapters: Adapters;
-  readonly shell: ResolvedAdapter;
   /** Whether a directive chose `shell`, which then beats the fence's tag. */
   readonly isShellChosen: boolean;
 }
 
 export function readersFor(
-  { options, place, session = "", requires = [] }: Directive,
+  block: number,
+  { options, place, session = "", requires = [], rules = [] }: Directive,
   { adapters, path, settings: below }: ReadContext,
 ): Readers {
   const settings = options ? withLayer(below, options) : below;
   const shell = shellNamed(settings.shell, adapters, place ?? path);
   const isShellChosen = options?.shell !== undefined;
-  return { adapters, settings, shell, isShellChosen, session, requires };
+  return {
+    adapters,
+    settings,
+    shell,
+    isShellChosen,
+    session,
+    requires,
+    rules,
+    block,
+  };
 }

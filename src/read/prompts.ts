@@ -66,7 +66,7 @@ export function shellContinuation(
 }
 
 /** An adapter with tags but no prompt of its own takes the shell prompts in those fences. */
-function shellFor(
+export function shellFor(
   language: string,
   { adapters, shell, isShellChosen }: Readers,
 ): ResolvedAdapter {
@@ -103,6 +103,27 @@ function candidates(language: string, readers: Readers): Candidate[] {
       continuation: shellContinuation(shell, settings),
     })),
   ];
+}
+
+/** The first of these lines at which one of the adapter's prompts opens a command. */
+export function openingAmong(
+  { lines }: CodeBlock,
+  places: readonly number[],
+  adapter: ResolvedAdapter,
+): Opening | undefined {
+  for (const start of places) {
+    const found = adapter.prompts.find(({ pattern }) =>
+      afterPrompt(lines[start], pattern) !== undefined
+    );
+    if (found) {
+      return {
+        adapter,
+        prompt: found.pattern,
+        continuation: adapter.notation.continuation,
+        start,
+      };
+    }
+  }
 }
 
 /** Finds the prompt that makes a block a transcript, if there is one. */

@@ -1,27 +1,22 @@
-import {
-  combine,
-  holdsDirective,
-  parseDirective,
-} from "../config/directive.ts";
+import type { FormatEntry } from "../formats/index.ts";
 import type { Tolerance } from "../match/tolerance.ts";
-import type {
-  Block,
-  CodeBlock,
-  Directive,
-  Format,
-  TextBlock,
-} from "../model/blocks.ts";
+import type { Block, CodeBlock, Format } from "../model/blocks.ts";
 import { RehearseError } from "../model/errors.ts";
 import type { Unread } from "../model/report_data.ts";
 import { blockSteps, scriptStep, withSkipPatterns } from "./block_steps.ts";
 import { type ReadContext, readersFor } from "./context.ts";
-import { sessionKeyOf, type Step } from "./steps.ts";
+import { entriesOf, type Entry } from "./entries.ts";
+import { mayBeOutput, withOutput } from "./output_block.ts";
+import { isExample, sessionKeyOf, type Step } from "./steps.ts";
+import { Transcripts } from "./transcripts.ts";
 import { unreadOf } from "./unread.ts";
 
 /** What a document holds. */
 export interface Reading {
   readonly steps: readonly Step[];
   readonly unread: readonly Unread[];
+  /** The places of the rules that selected a block. */
+  readonly usedRules: ReadonlySet<string>;
 }
 
 /** A document, read and ready to run. */
@@ -29,46 +24,9 @@ export interface Document extends ReadContext, Reading {
   /** As it was on disk. */
   readonly text: string;
   readonly format: Format;
-}
-
-/** A code block, or a comment that holds a script, with all that is said about it. */
-interface Entry {
-  readonly block: CodeBlock | TextBlock;
-  readonly directive: Directive;
-}
-
-/** Pairs each code block with the directives above it. */
-function* entriesOf(blocks: Iterable<Block>, path: string): Generator<Entry> {
-  let pending: Directive | undefined;
-  const orphan = () =>
-    new RehearseError(
-      `${pending?.place}: this directive needs a code block directly below it`,
-    );
-  for (const block of blocks) {
-    const place = `${path}:${block.line}`;
-    if (block.kind === "code") {
-      const { implied = {} } = block;
-      // Other directives pass over a script that the reader does not see.
-      if (implied.script?.text !== undefined) {
-        yield { block, directive: implied };
-      } else {
-        yield {
-          block,
-          directive: pending ? combine(implied, pending) : implied,
-        };
-        pending = undefined;
-      }
-    } else if (block.kind === "comment") {
-      const directive = parseDirective(block.text, place);
-      if (directive?.script?.text) yield { block, directive };
-      else if (directive) pending = combine(pending, directive);
-    } else if (block.kind === "fault") {
-      throw new RehearseError(`${place}: ${block.text}`);
-    } else if (holdsDirective(block.text)) {
-      throw new RehearseError(`${place}: a directive must start its own line`);
-    } else if (pending) throw orphan();
-  }
-  if (pending) throw orphan();
+  /** Whether it is a program's module, which shares its interpreter with others. */
+  readonly isModule?: boolean;
+  readonly spellDirective?: FormatEntry["directive"];
 }
 
 /** Gives each command what it depends on in the commands around it. */
@@ -94,32 +52,63 @@ export function readSteps(
   const { path, profile, settings } = context;
   const groups: Step[][] = [];
   const unread: Unread[] = [];
+  const usedRules = new Set<string>();
+  const transcripts = new Transcripts();
+  /** The example that a later block may show the output of. */
+  let example: { at: number; section: number } | undefined;
+
+  /** Gives the block to that example, if it is its output and there is room for it. */
+  function isTaken(block: CodeBlock, entry: Entry): boolean {
+    const isNear = example?.section === entry.section && !profile;
+    const isAdjacent = entry.isAdjacent && example?.at === groups.length - 1;
+    const scope = readersFor(block.line, entry.directive, context);
+    const steps = example && isNear &&
+      withOutput(groups[example.at], block, entry, isAdjacent, scope);
+    if (!example || !steps) return false;
+    groups[example.at] = steps;
+    example = undefined;
+    return true;
+  }
+
   for (
-    const { block, directive } of entriesOf(
-      profile?.adapt(blocks, context) ?? blocks,
-      path,
-    )
+    const entry of entriesOf(profile?.adapt(blocks, context) ?? blocks, context)
   ) {
+    const { block, directive } = entry;
+    const { script, place = path, skip, output } = directive;
+    for (const rule of directive.rules ?? []) usedRules.add(rule);
     if (block.kind !== "code") {
-      const { script, place = path } = directive;
+      const scope = readersFor(block.line, {}, context);
       if (script) {
         groups.push([
-          withSkipPatterns(
-            scriptStep(script, block, place, readersFor({}, context)),
-          ),
+          withSkipPatterns(scriptStep(script, block, place, scope)),
         ]);
-      }
+      } else if (block.table) isTaken(block.table, entry);
       continue;
     }
-    const steps = blockSteps(block, directive, context);
-    if (steps.length === 0 && !directive.skip) {
-      unread.push(...unreadOf(block, readersFor(directive, context)));
-      const previous = groups.at(-1)?.at(-1);
-      if (previous?.kind === "command") previous.followedBy = block.lines;
+    if (mayBeOutput(block, directive) && isTaken(block, entry)) continue;
+    if (entry.written?.output) {
+      throw new RehearseError(
+        `${place}: output needs an example above it, under the same heading, that shows no output of its own`,
+      );
     }
+    const steps = output || directive.unread
+      ? []
+      : blockSteps(block, entry, context, transcripts);
+    const missed = steps.length === 0 && !skip
+      ? unreadOf(block, directive, readersFor(block.line, directive, context))
+      : [];
+    const previous = groups.at(-1)?.at(-1);
+    if (steps.length === 0 && previous?.kind === "command") {
+      previous.followedBy = block.lines;
+    }
+    if (steps.some(isExample) || skip) {
+      example = { at: groups.length, section: entry.section };
+    } else if (missed.length > 0) example = undefined;
+    unread.push(...missed);
     groups.push(steps);
   }
   return {
+    usedRules,
     steps: linked(groups.flat()),
     unread: settings.unread === "ignore" ? [] : unread,
   };

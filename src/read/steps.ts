@@ -1,7 +1,8 @@
-import type { ResolvedAdapter } from "../adapter/adapter.ts";
+import type { PlainCall, ResolvedAdapter } from "../adapter/adapter.ts";
 import type { Settings } from "../config/settings.ts";
 import type { MatchRules } from "../match/compare.ts";
 import type { CodeBlock } from "../model/blocks.ts";
+import type { Request } from "../session/driver.ts";
 import type { Opening } from "./prompts.ts";
 
 /** What the steps of one block share. */
@@ -11,6 +12,12 @@ export interface Scope {
   readonly session: string;
   /** Programs without which the block is skipped. */
   readonly requires: readonly string[];
+  /** What runs its shell prompts. */
+  readonly shell: ResolvedAdapter;
+  /** The places of the rules that acted on the block. */
+  readonly rules: readonly string[];
+  /** The line that the block opens on, which tells it from others. */
+  readonly block: number;
 }
 
 interface Placed {
@@ -31,6 +38,8 @@ export interface Slot {
   readonly places: readonly number[];
   /** Where the command ends, and so where output goes if it has none. */
   readonly inputEnd: number;
+  /** For result comments: what stands before the output on each of those lines, its mark included. */
+  readonly leads?: readonly { readonly code: string; readonly mark: string }[];
 }
 
 export interface CommandStep extends Placed {
@@ -40,9 +49,18 @@ export interface CommandStep extends Placed {
   /** The lines that the page shows for it, with any comments and blank lines after them. */
   readonly expected: readonly string[];
   readonly slot: Slot;
-  /** How its block was read, with `start` at its own prompt. */
-  readonly opening: Opening;
-  readonly isLastInBlock: boolean;
+  /** How its block was read, with `start` at its own prompt; absent unless its output stands under it. */
+  readonly opening?: Opening;
+  readonly isLastInBlock?: boolean;
+  /** Given if it was pasted. */
+  readonly mode?: Request["mode"];
+  /** The block that shows its output along with that of later commands, the last of which is compared. */
+  readonly joins?: CodeBlock;
+  /** Whether the page says that it fails. */
+  readonly mustFail?: boolean;
+  readonly staysRunning?: boolean;
+  /** For how many seconds it is repeated until it passes. */
+  readonly retry?: number;
   /** The command after it, which may show its status with `$?`. */
   nextCommand?: string;
   /** The lines of the next block, if that is not read: it may show this output. */
@@ -52,6 +70,23 @@ export interface CommandStep extends Placed {
 export interface ScriptStep extends Placed {
   readonly kind: "setup" | "teardown";
   readonly adapter: ResolvedAdapter;
+  /** Whether it is its format's own, and its interpreter refuses what follows if it fails. */
+  readonly isPrelude?: boolean;
+}
+
+/** A condition for the rest of its block: `if` is a shell command, and `unless` an expression. */
+export interface TestStep extends Placed {
+  readonly kind: "if" | "unless";
+  readonly adapter: ResolvedAdapter;
+}
+
+/** A shell command that opens a REPL, which then runs the commands of `guestSession`. */
+export interface HandOverStep extends Placed {
+  readonly kind: "hand-over";
+  readonly adapter: ResolvedAdapter;
+  readonly guest: ResolvedAdapter;
+  readonly guestSession: string;
+  readonly call: PlainCall;
 }
 
 export interface FileStep extends Placed {
@@ -69,11 +104,19 @@ export interface RunStep extends Placed {
   readonly owner?: ResolvedAdapter;
 }
 
-export type Step = CommandStep | ScriptStep | FileStep | RunStep;
+export type Step =
+  | CommandStep
+  | ScriptStep
+  | TestStep
+  | HandOverStep
+  | FileStep
+  | RunStep;
 
 /** Whether the step is an example, and so counted, rather than preparation for one. */
-export function isExample(step: Step): step is CommandStep | RunStep {
-  return step.kind === "command" || step.kind === "run";
+export function isExample(
+  step: Step,
+): step is CommandStep | HandOverStep | RunStep {
+  return ["command", "hand-over", "run"].includes(step.kind);
 }
 
 /** What reports give as the step's adapter. */
@@ -81,9 +124,25 @@ export function adapterNameOf(step: Step): string {
   return step.adapter?.name ?? step.kind;
 }
 
-/** Names the interpreter that a step runs in. */
+/** Names an interpreter among those of a document. */
+export function sessionKey(
+  adapter: ResolvedAdapter | undefined,
+  session: string,
+): string {
+  return `${adapter?.name}\0${adapter?.command[0]}\0${session}`;
+}
+
+/** No directive can give a name with a NUL in it. */
+export function guestSessionAt(line: number): string {
+  return `\0${line}`;
+}
+
+export function isGuestSession(session: string): boolean {
+  return session.startsWith("\0");
+}
+
 export function sessionKeyOf({ adapter, scope }: Step): string {
-  return `${adapter?.name}\0${adapter?.command[0]}\0${scope.session}`;
+  return sessionKey(adapter, scope.session);
 }
 
 export function skipped(steps: readonly Step[], skipReason: string): Step[] {

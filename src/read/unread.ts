@@ -1,10 +1,21 @@
-import { type CodeBlock, isMarkdownTag } from "../model/blocks.ts";
+import {
+  type CodeBlock,
+  type Directive,
+  isMarkdownTag,
+} from "../model/blocks.ts";
 import type { Unread } from "../model/report_data.ts";
 import type { Readers } from "./context.ts";
-import { CONSOLE_TAG, findOpening, REPL_TAG, SHELL_TAG } from "./prompts.ts";
+import { pasteAdapterFor } from "./paste.ts";
+import {
+  CONSOLE_TAG,
+  findOpening,
+  literalPattern,
+  REPL_TAG,
+  SHELL_TAG,
+} from "./prompts.ts";
 
 /** Prompts that a reader knows at sight, each with a command after it. */
-const FAMILIAR_PROMPT = new RegExp(
+export const FAMILIAR_PROMPT = new RegExp(
   `^\\s*(${
     [
       "(?:\\([\\w.@/-]+\\) ?)?(?:[~/][\\w./~-]*|[\\w.-]+@[\\w.-]+(?:[: ][^\\s$#%]*)?|\\[[\\w.-]+@[^\\]]+\\]) ?[$#%>]",
@@ -22,26 +33,88 @@ const FAMILIAR_PROMPT = new RegExp(
   })(?: +\\S|(?<=:\\\\.*)\\w)`,
 );
 
-/** The block, if it looks like an example; the caller has found that nothing reads it. */
-export function unreadOf(block: CodeBlock, readers: Readers): Unread[] {
-  const { line, language: tag, lines } = block;
-  const isEmpty = lines.every((each) => each.trim() === "");
-  if (isEmpty || isMarkdownTag(tag) || findOpening(block, readers)) return [];
-  const at = lines.findIndex((each) => FAMILIAR_PROMPT.test(each));
-  const prompt = FAMILIAR_PROMPT.exec(lines[at] ?? "")?.[1];
+const DATA_TAG =
+  /^(|json\w*|ya?ml|toml|xml|html|ini|conf|[ct]sv|diff|te?xt|plain(text)?)$/;
+
+function byRule(why: string, rule: string): string {
+  return `${why}; this rule under blocks reads it: - { ${rule} }`;
+}
+
+function reasonFor(
+  block: CodeBlock,
+  directive: Directive,
+  readers: Readers,
+): string | undefined {
+  const { language: tag, lines } = block;
+  const adapters = [...readers.adapters.values()];
+  const selector = `tag: ${/^[a-z]\w*$/.test(tag) ? tag : JSON.stringify(tag)}`;
+  if (directive.output) {
+    return "it is output, and no example above it under the same heading lacks any";
+  }
+  const dormant = adapters.find((adapter) =>
+    adapter.isOptIn &&
+    findOpening(block, {
+      ...readers,
+      adapters: new Map([[adapter.name, { ...adapter, isOptIn: false }]]),
+    })
+  );
+  if (dormant) {
+    return `it has ${dormant.name}'s prompt; this option reads it: use: [${dormant.name}]`;
+  }
+  const line = lines.find((each) => FAMILIAR_PROMPT.test(each))?.trim();
+  const prompt = FAMILIAR_PROMPT.exec(line ?? "")?.[1];
+  if (line && prompt) {
+    if (findOpening({ ...block, lines: [line] }, readers)) {
+      return `text stands above its first prompt, "${prompt}"; tag it as console to read it`;
+    }
+    const why = `"${prompt}" is not a known prompt`;
+    if (!/[$#%❯➜λ]$/.test(prompt)) {
+      return `${why}; an entry under adapters can describe its interpreter`;
+    }
+    const quoted = (text: string) => `'${text.replaceAll("'", "''")}'`;
+    return byRule(
+      why,
+      `contains: ${quoted(literalPattern(prompt).source)}, prompt: [${
+        quoted(prompt)
+      }]`,
+    );
+  }
+  if (tag === "output") {
+    return byRule(
+      "it does not stand directly under an example that shows no output",
+      `${selector}, output: true`,
+    );
+  }
   const isCode =
     [CONSOLE_TAG, SHELL_TAG, REPL_TAG].some((tags) => tags.test(tag)) ||
-    [...readers.adapters.values()].some(({ scriptLanguages, languages }) =>
-      scriptLanguages?.test(tag) || languages?.includes(tag)
+    adapters.some(({ scriptLanguages, languages, paste, isOptIn }) =>
+      !isOptIn && tag &&
+      (scriptLanguages?.test(tag) || languages?.includes(tag) ||
+        paste?.tags.test(tag))
     );
-  const reason =
-    prompt && findOpening({ ...block, lines: [lines[at].trim()] }, readers)
-      ? `text stands above its first prompt, "${prompt}"; tag it as console to read it`
-      : prompt
-      ? `"${prompt}" is not a known prompt; set the prompt option, or add an adapter`
-      : tag === "output"
-      ? "it is output that no command owns"
-      : isCode &&
-        "it has no prompt; put <!-- rehearse: run --> above it to run it as a program";
+  if (directive.paste) {
+    const isKnown = DATA_TAG.test(tag) || pasteAdapterFor(tag, readers);
+    return isKnown ? undefined : byRule(
+      "paste knows no interpreter for its tag",
+      `${selector}, paste: ADAPTER`,
+    );
+  }
+  return isCode
+    ? byRule("it has no prompt", `${selector}, paste: true`)
+    : undefined;
+}
+
+/** The block, if it looks like an example; the caller has found that nothing reads it. */
+export function unreadOf(
+  block: CodeBlock,
+  directive: Directive,
+  readers: Readers,
+): Unread[] {
+  const { line, language: tag, lines } = block;
+  const isExempt = lines.every((each) => each.trim() === "") ||
+    isMarkdownTag(tag) ||
+    (!directive.output && findOpening(block, readers));
+  const reason = directive.unread ??
+    (isExempt ? undefined : reasonFor(block, directive, readers));
   return reason ? [{ line, tag, reason }] : [];
 }

@@ -92,6 +92,9 @@ export function failureLines(result: CommandResult, paint: Paint): string[] {
   return [
     ...typed,
     ...output,
+    ...abridged(result.stderr ?? "", MOST_OUTPUT_LINES).map((line) =>
+      `stderr| ${line}`.trimEnd()
+    ),
     ...exitCode === null ? [] : [paint("dim", `exit status ${exitCode}`)],
     ...advice ? [paint("cyan", printable(excerpt(advice)))] : [],
   ];

@@ -12,6 +12,8 @@ export interface ListedCommand {
   readonly kind: Step["kind"] | "start";
   readonly command: string;
   readonly risks: readonly string[];
+  /** The places of the rules that acted on its block. */
+  readonly rules?: readonly string[];
   /** Why it would be skipped. */
   readonly reason?: string;
 }
@@ -33,7 +35,8 @@ export function listed(step: Step, reason: string | undefined): ListedCommand {
   return {
     line: step.line,
     adapter: adapterNameOf(step),
-    kind: step.kind,
+    kind: step.kind === "hand-over" ? "command" : step.kind,
+    ...step.scope.rules.length > 0 && { rules: step.scope.rules },
     command,
     risks: risksOf(isExample(step) ? command : text),
     ...(reason && { reason }),
@@ -72,7 +75,13 @@ export function listedStart(
 
 function row(path: string, entry: ListedCommand, paint: Paint): string {
   const { line, adapter, kind, command, risks, reason } = entry;
-  const label = ["start", "setup", "teardown"].includes(kind)
+  const origin = entry.rules
+    ? paint(
+      "dim",
+      `(${entry.rules.map((rule) => `rule at ${oneLine(rule)}`).join(", ")}) `,
+    )
+    : "";
+  const label = ["start", "setup", "teardown", "if", "unless"].includes(kind)
     ? `${kind}:${adapter}`
     : adapter;
   const mark = reason
@@ -82,7 +91,7 @@ function row(path: string, entry: ListedCommand, paint: Paint): string {
     : "";
   return `${oneLine(path)}:${line}: ${
     paint("dim", `${oneLine(label)}>`)
-  } ${mark}` +
+  } ${origin}${mark}` +
     printable(command).replaceAll("\n", "\n    | ");
 }
 

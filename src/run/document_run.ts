@@ -1,23 +1,18 @@
 import { because, INTERRUPTED } from "../model/cause.ts";
-import type { Ending } from "../model/ending.ts";
 import { ifOurs, RehearseError } from "../model/errors.ts";
 import {
-  type CommandStep,
+  type HandOverStep,
   isExample,
   type ScriptStep,
   sessionKeyOf,
   type Step,
+  type TestStep,
 } from "../read/steps.ts";
-import type { Request } from "../session/driver.ts";
-import {
-  hasFailed,
-  type Mismatch,
-  type Outcome,
-  outcomeOf,
-} from "./outcome.ts";
-import type { Plan } from "./plan.ts";
+import { Commands } from "./commands.ts";
+import { hasFailed, type Mismatch, type Outcome } from "./outcome.ts";
+import type { Batch, Plan } from "./plan.ts";
 import { runBlock } from "./run_block.ts";
-import { runScript } from "./scripts.ts";
+import { runScript, runTest, scriptOutcome } from "./scripts.ts";
 import type { Seat } from "./seat.ts";
 import type { Stage } from "./stage.ts";
 
@@ -33,24 +28,27 @@ export interface DocumentRunOptions {
 /** The abort reason that stops other documents without blaming their running commands. */
 export const STOPPED_EARLY = because("stopped at the first failure");
 
-function requestFor({ text, scope }: CommandStep): Request {
-  return { text, timeoutMs: scope.settings.timeout * 1000 };
-}
-
 /** Carries out one document's plan. */
-class DocumentRun {
+export class DocumentRun {
   readonly #failures: Outcome[] = [];
   /** Why the rest of the document is skipped. */
   #stopped: string | undefined;
   /** Why an interpreter cannot be started, by its session's key. */
   readonly #unavailable = new Map<string, string>();
 
+  /** Why a block is skipped after its test, by the block's line. */
+  readonly #excluded = new Map<number, string>();
+  readonly #commands: Commands;
+
   constructor(
     readonly plan: Plan,
     readonly stage: Stage,
     readonly options: DocumentRunOptions,
-  ) {}
+  ) {
+    this.#commands = new Commands(stage, options.signal);
+  }
 
+  /** Runs all but the teardowns. */
   async run(): Promise<void> {
     const { plan, stage, options: { signal, onFault } } = this;
     const interrupt = () => stage.interrupt();
@@ -64,7 +62,10 @@ class DocumentRun {
       }
     }
     signal.removeEventListener("abort", interrupt);
-    for (const step of plan.teardowns) {
+  }
+
+  async tearDown(): Promise<void> {
+    for (const step of this.plan.teardowns) {
       await this.#attempt(step, () => this.#perform(step));
     }
   }
@@ -77,10 +78,11 @@ class DocumentRun {
       return this.#stopped ??
         (reason === STOPPED_EARLY ? reason.reason : "the run was interrupted");
     }
-    const { requires } = step.scope;
-    const seat = step.adapter && this.stage.seatOf(step, step.adapter);
+    const { requires, block } = step.scope;
+    const seat = this.stage.seatOf(step);
     const place = requires.length > 0 ? await seat?.look() : undefined;
-    return this.stage.workspace.unmetRequirement(requires, place) ??
+    return this.#excluded.get(block) ??
+      this.stage.workspace.unmetRequirement(requires, place) ??
       this.#unavailable.get(sessionKeyOf(step)) ??
       (isTeardown ? undefined : await seat?.hindrance());
   }
@@ -90,7 +92,12 @@ class DocumentRun {
     try {
       const reason = await this.#skipReason(step) ?? await this.#prepare(step);
       if (reason === undefined) return await action();
-      if (step.adapter) await this.stage.seatOf(step, step.adapter).miss(step);
+      if (step.adapter && step.kind !== "if") {
+        await this.stage.seatOf(step)?.miss(step);
+      }
+      if (step.kind === "if" || step.kind === "unless") {
+        this.#excluded.set(step.scope.block, reason);
+      }
       if (isExample(step) || step.skipReason) {
         this.#record({ step, status: "skipped", cause: because(reason) });
       }
@@ -99,12 +106,19 @@ class DocumentRun {
     }
   }
 
-  /** Starts the step's interpreter and gives it its `setup` option, if need be. Returns why that failed. */
+  /** Makes the step's interpreter ready. Returns why that failed. */
   async #prepare(step: Step): Promise<string | undefined> {
     this.options.onStep?.(step);
-    const { adapter, line } = step;
-    const seat = adapter && this.stage.seatOf(step, adapter);
-    if (!seat || seat.interpreter) return undefined;
+    const seat = step.adapter && this.stage.seatOf(step);
+    if (isExample(step)) await seat?.dismissGuest();
+    return seat && !seat.interpreter
+      ? await this.#start(seat, step)
+      : undefined;
+  }
+
+  /** Starts an interpreter and gives it its `setup` option. Returns why that failed. */
+  async #start(seat: Seat, step: Step): Promise<string | undefined> {
+    const { adapter } = seat;
     const signal = step.kind === "teardown" ? undefined : this.options.signal;
     await this.stage.start(seat, signal);
     if (signal?.aborted) throw new RehearseError(INTERRUPTED.reason);
@@ -115,13 +129,11 @@ class DocumentRun {
       settings,
     }];
     const what = `the setup option for ${adapter.name}`;
-    const isReady = await this.#script({
-      kind: "setup",
-      line,
-      scope,
-      adapter,
-      text,
-    }, what);
+    const isReady = await this.#script(
+      { kind: "setup", line: step.line, scope, adapter, text },
+      seat,
+      what,
+    );
     return isReady ? undefined : this.#stopped;
   }
 
@@ -163,85 +175,111 @@ class DocumentRun {
 
   async #perform(step: Step): Promise<void> {
     const { stage, plan, options } = this;
-    if (step.kind === "file") {
-      return await stage.workspace.writeFile(step.path, step.text);
-    }
-    if (step.kind === "run") {
-      return this.#record(await runBlock(step, stage, options.signal));
-    }
-    const seat = stage.seatOf(step, step.adapter);
-    if (step.kind === "command") {
-      const { ending, hasMisstepped } = await seat.watch(
-        step.text,
-        (text) => seat.run({ ...requestFor(step), text }),
-      );
-      await this.#settle(step, seat, ending, hasMisstepped);
-      if (/pipestatus/i.test(step.nextCommand ?? "")) return;
-    } else {
-      if (step.kind === "teardown") await seat.takeRefuge();
-      await this.#script(step, `the ${step.kind}`);
+    const seat = stage.seatOf(step) as Seat;
+    switch (step.kind) {
+      case "file":
+        return await stage.workspace.writeFile(
+          step.path,
+          step.text,
+          await stage.baseOf(step),
+        );
+      case "run":
+        return this.#record(await runBlock(step, stage, options.signal));
+      case "if":
+      case "unless":
+        return await this.#test(step, seat);
+      case "hand-over":
+        return await this.#handOver(step, seat);
+      case "command":
+        await this.#report(await this.#commands.run(step, seat));
+        if (/pipestatus/i.test(step.nextCommand ?? "")) return;
+        break;
+      default:
+        if (step.kind === "teardown") await seat.takeRefuge();
+        await this.#script(step, seat, `the ${step.kind}`);
     }
     // A teardown must know the shell's last folder, wherever a function took it.
-    if (plan.teardowns.length > 0) await seat.look();
+    if (plan.followsFolder) await seat.look();
   }
 
-  async #script(step: ScriptStep, what: string): Promise<boolean> {
-    const outcome = await runScript(
+  async #test(step: TestStep, seat: Seat): Promise<void> {
+    const { kind, text, scope } = step;
+    const result = await runTest(step, seat);
+    if (typeof result === "object") this.#record(result);
+    if (result === (kind === "if")) return;
+    const verdict = typeof result === "object"
+      ? "could not be tested"
+      : result
+      ? "holds"
+      : "does not hold";
+    this.#excluded.set(scope.block, `the condition ${text} ${verdict}`);
+  }
+
+  async #handOver(step: HandOverStep, shell: Seat): Promise<void> {
+    const startedAt = performance.now();
+    const fault = await this.stage.seatGuest(step, shell).then((guest) =>
+      this.#start(guest, step)
+    ).catch(ifOurs(String));
+    const durationMs = performance.now() - startedAt;
+    if (fault === undefined) {
+      return this.#record({ step, status: "passed", durationMs });
+    }
+    await shell.dismissGuest();
+    this.#record({
       step,
-      this.stage.seatOf(step, step.adapter),
-      what,
-    );
+      status: "failed",
+      cause: this.options.signal.aborted ? INTERRUPTED : because(fault),
+      durationMs,
+    });
+  }
+
+  async #script(step: ScriptStep, seat: Seat, what: string): Promise<boolean> {
+    return this.#recordScript(await runScript(step, seat, what), what);
+  }
+
+  #recordScript(outcome: Outcome, what: string): boolean {
     this.#record(outcome);
     if (hasFailed(outcome)) {
-      this.#stopped ??= `${what} failed on line ${step.line}`;
+      this.#stopped ??= `${what} failed on line ${outcome.step.line}`;
     }
     return !hasFailed(outcome);
   }
 
-  async #batch(steps: readonly CommandStep[]): Promise<void> {
+  async #batch(steps: Batch["steps"]): Promise<void> {
+    const { stage, options: { onStep, signal } } = this;
     for (let next = 0; next < steps.length;) {
       const first = next++;
       await this.#attempt(steps[first], async () => {
-        const seat = this.stage.seatOf(steps[first], steps[first].adapter);
+        const seat = stage.seatOf(steps[first]) as Seat;
         next = first;
         for (
-          const sent of seat.live.runAll(steps.slice(first).map(requestFor))
+          const sent of seat.live.runAll(
+            steps.slice(first).map((step) => this.#commands.requestFor(step)),
+          )
         ) {
           const step = steps[next++];
-          if (next > first + 1) this.options.onStep?.(step);
+          if (next > first + 1) onStep?.(step);
           const ending = await sent;
-          await this.#settle(step, seat, ending);
-          if (ending.ended || this.options.signal.aborted) return;
+          if (ending.ended) await seat.end();
+          const outcome = step.kind === "command"
+            ? this.#commands.settle(step, seat, ending)
+            : undefined;
+          if (!outcome) {
+            this.#recordScript(
+              scriptOutcome(step, ending, "the setup"),
+              "the setup",
+            );
+          } else if (outcome.status === "passed") this.#record(outcome);
+          else await this.#report(outcome);
+          if (ending.ended || signal.aborted || this.#stopped) return;
         }
       });
     }
   }
 
-  async #settle(
-    step: CommandStep,
-    seat: Seat,
-    ending: Ending,
-    hasMisstepped = false,
-  ): Promise<void> {
-    const outcome = outcomeOf(step, ending, hasMisstepped);
-    const isError = outcome.status === "error";
-    if (ending.ended) await seat.end();
-    if (ending.ended && isError) {
-      seat.obstacle = `its interpreter ended on line ${step.line}`;
-    }
-    if (isError ? hasMisstepped : outcome.cause?.kind === "wrong-folder") {
-      seat.goAstray(step.line, "failed");
-    }
+  async #report(outcome: Outcome | Mismatch): Promise<void> {
     if (!("seen" in outcome)) return this.#record(outcome);
     const { diagnose } = await import("./diagnosis.ts");
     this.#record(diagnose(outcome, this.#failures));
   }
-}
-
-export function runDocument(
-  plan: Plan,
-  stage: Stage,
-  options: DocumentRunOptions,
-): Promise<void> {
-  return new DocumentRun(plan, stage, options).run();
 }

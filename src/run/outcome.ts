@@ -1,10 +1,12 @@
 import { Buffer } from "node:buffer";
 import type { Change } from "../match/changes.ts";
 import { type MatchRules, outputLines } from "../match/compare.ts";
+import type { Remedy } from "../match/remedy.ts";
 import { render } from "../match/terminal.ts";
 import type { Missing } from "../match/tolerance.ts";
 import { SlowPatternError } from "../match/user_pattern.ts";
 import {
+  commentsStart,
   judge,
   type Observation,
   shownStatus,
@@ -25,10 +27,16 @@ export interface Outcome {
   readonly warning?: string;
   /** The start of its output. */
   readonly actual?: string;
+  /** The start of its standard error, if that was kept apart and it failed. */
+  readonly errors?: string;
+  /** The ids on the page that have met their real values. */
+  readonly met?: Extract<Verdict, { kind: "passed" }>["met"];
   readonly exitCode?: number | null;
   readonly durationMs?: number;
   /** What it lacked, unless the page shows that too. */
   readonly missing?: Missing;
+  /** The option that would let it pass. */
+  readonly remedy?: Remedy;
   /** The line of an earlier failure that is the likely cause. */
   readonly causedBy?: number;
   /** What would bring the page up to date; absent if the output is too long to align. */
@@ -59,7 +67,7 @@ export function clipped(text: string, length = LONGEST_ACTUAL): string {
 export function uncompared(
   step: Step,
   status: Outcome["status"],
-  { output, exitCode, durationMs, cause }: Ending,
+  { output, errors, exitCode, durationMs, cause }: Ending,
 ): Outcome {
   return {
     step,
@@ -68,6 +76,7 @@ export function uncompared(
     exitCode,
     durationMs,
     actual: render(clipped(output)).trimEnd(),
+    errors: errors && render(clipped(errors)).trimEnd(),
   };
 }
 
@@ -87,31 +96,83 @@ function showsMisstep(
   return isSpelledOut && (exitCode !== 0 || isError(actual));
 }
 
+function observed(
+  step: CommandStep,
+  output: string,
+  exitCode: number,
+  rules: MatchRules,
+): Observation {
+  const { text: command, expected, nextCommand, isLastInBlock } = step;
+  return {
+    command,
+    expected,
+    output,
+    actual: outputLines(output, rules),
+    exitCode,
+    nextCommand,
+    isLastInBlock,
+  };
+}
+
+/** A command that failed and wrote to standard error must be shown failing, or is judged with that error. */
+function compared(
+  step: CommandStep,
+  { output, errors, exitCode }: Ending,
+  rules: MatchRules,
+): [Observation, Verdict] {
+  const seen = observed(step, output, exitCode ?? 0, rules);
+  // Its output is compared later, along with that of the commands after it.
+  if (step.joins) return [seen, { kind: "passed" }];
+  const verdict = judge(seen, rules);
+  if (!exitCode || !errors?.trim()) return [seen, verdict];
+  const showsFailure = shownStatus(step.expected, rules) ||
+    step.nextCommand?.includes("$?") ||
+    (output.trim() !== "" && rules.tolerance.showsFailure?.(step.expected));
+  if (showsFailure && verdict.kind === "passed") return [seen, verdict];
+  const merged = observed(
+    step,
+    output.replace(/[^\n]$/, "$&\n") + errors,
+    exitCode,
+    rules,
+  );
+  return [merged, judge(merged, rules)];
+}
+
+/** What the page asks of the status, beyond what its output shows. */
+function statusFault(
+  { mustFail, retry, expected }: CommandStep,
+  { exitCode }: Observation,
+  rules: MatchRules,
+): Cause | undefined {
+  if (mustFail && exitCode === 0) {
+    return {
+      kind: "wrong-status",
+      reason: "it succeeds, where the page shows an error",
+      hint: "if that is right, tag the block below it as output",
+    };
+  }
+  const isSilent = commentsStart(expected, rules) === 0 &&
+    rules["exit-codes"] !== "ignore";
+  if (retry && isSilent && exitCode !== 0) {
+    return because(`it still fails after ${retry} s`);
+  }
+}
+
 function judged(
   step: CommandStep,
   ending: Ending,
   rules: MatchRules,
   hasMisstepped: boolean,
 ): Outcome | Mismatch {
-  const { text: command, expected, nextCommand, isLastInBlock } = step;
   const { exitCode, durationMs } = ending;
-  const lines = outputLines(ending.output, rules);
-  const seen = {
-    command,
-    expected,
-    actual: lines,
-    exitCode: exitCode ?? 0,
-    nextCommand,
-    isLastInBlock,
-  };
-  const verdict = judge(seen, rules);
+  const [seen, verdict] = compared(step, ending, rules);
+  const actual = clipped(seen.actual.join("\n"));
   const hasPassed = verdict.kind === "passed";
-  const cause = hasMisstepped && !showsMisstep(step, seen, hasPassed)
-    ? WRONG_FOLDER
-    : undefined;
-  const actual = clipped(lines.join("\n"));
-  const warning = rules.tolerance.caution?.(command, rules);
-  if (hasPassed && (!cause || rules["exit-codes"] === "ignore")) {
+  const isAstray = hasMisstepped &&
+    !showsMisstep(step, seen, hasPassed && !step.joins);
+  const cause = isAstray ? WRONG_FOLDER : statusFault(step, seen, rules);
+  const warning = rules.tolerance.caution?.(step.text, rules);
+  if (hasPassed && (!cause || (isAstray && rules["exit-codes"] === "ignore"))) {
     const doubt = cause?.reason ?? warning ?? verdict.warning;
     return {
       step,
@@ -121,14 +182,17 @@ function judged(
       actual,
       exitCode,
       durationMs,
+      met: verdict.met,
     };
   }
+  const errors = ending.errors && render(clipped(ending.errors)).trimEnd();
   return {
     step,
     status: "failed",
     cause,
     warning,
     actual,
+    errors,
     exitCode,
     durationMs,
     seen,

@@ -1,10 +1,8 @@
-import type { ResolvedAdapter } from "../adapter/adapter.ts";
 import type { Settings } from "../config/settings.ts";
 import {
   adapterNameOf,
   type CommandStep,
   isExample,
-  type Scope,
   type ScriptStep,
   type Step,
 } from "../read/steps.ts";
@@ -18,15 +16,15 @@ export interface Restart {
 /** Commands for one interpreter, none of which waits on the verdict of another. */
 export interface Batch {
   readonly kind: "batch";
-  readonly steps: CommandStep[];
+  readonly steps: (CommandStep | ScriptStep)[];
 }
 
 /** What to do for one document. */
 export interface Plan {
   readonly workdir: "here" | "temp" | "copy";
   readonly actions: readonly (Step | Batch | Restart)[];
-  /** The adapter whose service the page uses, if it uses one. */
-  readonly client?: ResolvedAdapter;
+  /** Whether a shell is asked for its folder after each command. */
+  readonly followsFolder: boolean;
   readonly teardowns: readonly ScriptStep[];
   /** Setups and teardowns that do not run, since there is no example for them. */
   readonly idle: readonly Step[];
@@ -46,16 +44,16 @@ function isolated(
   const actions: (Step | Restart)[] = [];
   const preparations: Step[] = [];
   let unused: Step[] = [];
-  let block: Scope | undefined;
+  let block: number | undefined;
   for (const step of steps) {
     if (step.skipReason) actions.push(step);
     else if (step.kind === "file" && !emptiesFolder) actions.push(step);
-    else if (!isExample(step)) {
+    else if (step.kind === "setup" || step.kind === "file") {
       preparations.push(step);
       unused.push(step);
     } else {
-      if (step.scope !== block) {
-        block = step.scope;
+      if (step.scope.block !== block) {
+        block = step.scope.block;
         const isOwn = (earlier: Step) =>
           adapterNameOf(earlier) === adapterNameOf(step);
         const needed = preparations.filter((earlier) =>
@@ -78,10 +76,13 @@ function isolated(
 }
 
 /** Whether the step is certain to run if its interpreter is alive, and nothing waits on its verdict. */
-function isRoutine(step: Step | Restart): step is CommandStep {
+function isRoutine(step: Step | Restart): step is CommandStep | ScriptStep {
+  if (step.kind === "setup") return step.isPrelude === true;
   if (
-    step.kind !== "command" || step.skipReason || step.scope.requires.length > 0
+    step.kind !== "command" || step.skipReason || step.retry ||
+    step.staysRunning
   ) return false;
+  if (step.scope.requires.length > 0) return false;
   const { text, adapter: { conduct } } = step;
   return !conduct?.folderChanges(text).length &&
     !conduct?.shell?.opensNested(text) &&
@@ -102,16 +103,22 @@ function batched(actions: readonly (Step | Restart)[]): Plan["actions"] {
   return all;
 }
 
-/** With `isStepwise`, no command is sent before the one above it is judged. */
+export interface PlanOptions {
+  /** The steps of all the documents that share its interpreters and its folder, its own included. */
+  readonly company?: readonly Step[];
+  /** Whether each command must be judged before the next is sent. */
+  readonly isStepwise?: boolean;
+}
+
 export function planFor(
   steps: readonly Step[],
   settings: Settings,
-  isStepwise = false,
+  { company = steps, isStepwise }: PlanOptions = {},
 ): Plan {
   // Even a skipped setup: the page does not expect to run in a real folder.
-  const hasShellSetup = steps.some(isShellSetup);
+  const hasShellSetup = company.some(isShellSetup);
   const makesFiles = hasShellSetup ||
-    steps.some((step) => step.kind === "file" && !step.skipReason);
+    company.some((step) => step.kind === "file" && !step.skipReason);
   const workdir = settings.workdir !== "auto"
     ? settings.workdir
     : makesFiles
@@ -120,7 +127,10 @@ export function planFor(
   const isTeardown = (step: Step): step is ScriptStep =>
     step.kind === "teardown";
   const rest = steps.filter((step) => !isTeardown(step));
-  const hasExample = steps.some(isExample);
+  const hasExample = company.some(isExample);
+  const followsFolder = company.some(isTeardown);
+  // An id that one block binds may stand in any later command.
+  const mayBind = company.some(({ scope }) => scope.settings.varies.length > 0);
   // A replayed `mkdir` needs a folder that it has not run in yet.
   const actions = settings.isolate === "block"
     ? isolated(rest, hasShellSetup && workdir !== "here")
@@ -134,11 +144,10 @@ export function planFor(
     workdir,
     actions: !hasExample
       ? []
-      : isStepwise || rest.length < steps.length
+      : isStepwise || followsFolder || mayBind
       ? actions
       : batched(actions),
-    client: steps.find((step) => !step.skipReason && step.adapter?.service)
-      ?.adapter,
+    followsFolder,
     teardowns: hasExample ? steps.filter(isTeardown) : [],
     idle: steps.filter(({ kind, line, skipReason }) =>
       !skipReason && line > lastUse &&

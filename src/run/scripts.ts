@@ -1,6 +1,7 @@
 import { because } from "../model/cause.ts";
 import type { Ending } from "../model/ending.ts";
-import type { ScriptStep } from "../read/steps.ts";
+import { shellQuote } from "../os/quote.ts";
+import type { ScriptStep, Step, TestStep } from "../read/steps.ts";
 import { type Outcome, uncompared } from "./outcome.ts";
 import type { Seat } from "./seat.ts";
 
@@ -11,6 +12,53 @@ const END_OF_TRAP =
 
 export function midwayFailure(status: string): string {
   return `a command in the middle failed with status ${status}`;
+}
+
+/** What an ending means for a step that has only to succeed. */
+export function scriptOutcome(
+  step: Step,
+  ending: Ending,
+  what: string,
+): Outcome {
+  const { cause, exitCode } = ending;
+  if (!cause && (exitCode === 0 || step.scope.settings.ignoresScriptStatus)) {
+    return { step, status: "passed" };
+  }
+  if (cause?.kind === "interrupted") return uncompared(step, "error", ending);
+  const reason = `${what} failed: ${
+    cause?.reason ?? `exit status ${exitCode}`
+  }`;
+  return uncompared(step, "error", { ...ending, cause: because(reason) });
+}
+
+/** Whether a block's condition is true, or the outcome that says why it could not be tested. */
+export async function runTest(
+  step: TestStep,
+  seat: Seat,
+): Promise<boolean | Outcome> {
+  const timeoutMs = step.scope.settings.timeout * 1000;
+  if (step.kind === "if") {
+    const status = await seat.aside(
+      `( eval ${shellQuote(step.text)} ) >/dev/null; echo $?`,
+      timeoutMs,
+    );
+    // 130 is an interrupt, which some shells survive to report.
+    if (status && status !== "130\n") return status === "0\n";
+    return {
+      step,
+      status: "error",
+      cause: because(
+        `the condition gave no answer within ${timeoutMs / 1000} s`,
+      ),
+    };
+  }
+  const ending = await seat.run({
+    text: step.adapter.test?.(step.text) ?? step.text,
+    timeoutMs,
+  });
+  return ending.cause || Number(ending.exitCode) > 1
+    ? scriptOutcome(step, ending, "the condition")
+    : ending.exitCode === 0;
 }
 
 /** Runs a setup or teardown, part by part. `what` names it in the report. */
@@ -38,22 +86,12 @@ export async function runScript(
     /status (\d+)/.exec((await run(END_OF_TRAP)).output)?.[1];
   const isAstray = hasMisstepped && !ignoresScriptStatus;
   if (isAstray) seat.goAstray(step.line, "failed");
-  if (ending.cause?.kind === "interrupted") {
-    return uncompared(step, "error", ending);
-  }
-  const fault = isFailure(ending)
-    ? ending.cause?.reason ?? `exit status ${ending.exitCode}`
-    : isAstray
+  if (isFailure(ending)) return scriptOutcome(step, ending, what);
+  const fault = isAstray
     ? "it did not change folder"
-    : status && mode === "strict" && midwayFailure(status);
-  return fault
-    ? uncompared(step, "error", {
-      ...ending,
-      cause: because(`${what} failed: ${fault}`),
-    })
-    : {
-      step,
-      status: "passed",
-      warning: status ? `${what}: ${midwayFailure(status)}` : undefined,
-    };
+    : status && midwayFailure(status);
+  if (!fault) return { step, status: "passed" };
+  return isAstray || mode === "strict"
+    ? scriptOutcome(step, { ...ending, cause: because(fault) }, what)
+    : { step, status: "passed", warning: `${what}: ${fault}` };
 }

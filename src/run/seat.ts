@@ -2,7 +2,8 @@ import { join } from "node:path";
 import type { FolderChange, ResolvedAdapter } from "../adapter/adapter.ts";
 import type { Ending } from "../model/ending.ts";
 import { RehearseError } from "../model/errors.ts";
-import { randomMarker } from "../os/scratch.ts";
+import type { Environment } from "../os/environment.ts";
+import { randomMarker, requireFolder } from "../os/scratch.ts";
 import { statOf } from "../os/text_file.ts";
 import type { Step } from "../read/steps.ts";
 import type { Request } from "../session/driver.ts";
@@ -12,11 +13,25 @@ import type { Workspace } from "./workspace.ts";
 
 const ASIDE_MS = 30_000;
 
+export const NOT_OPENED =
+  "the shell command that opens its interpreter did not pass";
+
+/** What a program that a shell starts would get. */
+export interface Snapshot {
+  readonly cwd: string;
+  readonly env: Environment;
+  readonly words: readonly string[];
+}
+
 /** The place of one interpreter in a document: its process, if it is alive, and which folder it is in. */
 export class Seat {
   interpreter: Interpreter | undefined;
   /** Why its commands are skipped from here on. */
   obstacle: string | undefined;
+  /** Given if a shell has opened it: where that shell was, and the words of its command. */
+  origin: Snapshot | undefined;
+  /** The REPL that this shell has opened. */
+  guest: Seat | undefined;
   /** Where it was last seen: undefined if it has not moved, null if that is unknown. */
   #folder: string | null | undefined;
   /** The same for an interpreter that has ended, until the page goes on in another. */
@@ -31,6 +46,7 @@ export class Seat {
   constructor(
     readonly adapter: ResolvedAdapter,
     readonly workspace: Workspace,
+    readonly isOnTerminal: boolean,
   ) {}
 
   get live(): Interpreter {
@@ -45,13 +61,17 @@ export class Seat {
   }
 
   /** What a POSIX script prints in the live shell, which stays as it was; undefined if there is none to ask. */
-  async aside(script: string): Promise<string | undefined> {
+  async aside(
+    script: string,
+    timeoutMs = ASIDE_MS,
+  ): Promise<string | undefined> {
     const shell = this.adapter.conduct?.shell;
     if (!shell || !this.interpreter) return undefined;
     const file = join(this.workspace.notesFolder(), randomMarker());
-    await this.interpreter.run({
+    await this.run({
       text: shell.aside(script, file),
-      timeoutMs: ASIDE_MS,
+      timeoutMs,
+      isAside: true,
     });
     return statOf(file)?.isFile ? Deno.readTextFileSync(file) : undefined;
   }
@@ -63,6 +83,31 @@ export class Seat {
     if (!folder) return undefined;
     this.#folder = folder;
     return { folder, previous, path };
+  }
+
+  async snapshot(
+    { assignments, typed } = { assignments: "", typed: "" },
+  ): Promise<Snapshot> {
+    const script =
+      `set -- ${typed}; printf '%s\\0' "$PWD" $# "$@"; ${assignments} /usr/bin/env -0`;
+    const [cwd, count, ...rest] = (await this.aside(script))?.split("\0") ?? [];
+    if (!cwd) {
+      throw new RehearseError(
+        `${this.adapter.name} did not tell its folder and variables`,
+      );
+    }
+    const words = rest.splice(0, Number(count));
+    const entries = rest.filter((entry) =>
+      entry && !entry.startsWith("__rehearse")
+    ).map((entry) => entry.split(/=(.*)/s, 2));
+    return { cwd: requireFolder(cwd), words, env: Object.fromEntries(entries) };
+  }
+
+  async dismissGuest(): Promise<void> {
+    const { guest } = this;
+    this.guest = undefined;
+    if (guest) guest.obstacle = NOT_OPENED;
+    await guest?.end();
   }
 
   /** Does `action`, which runs `text`, and tells whether a change of folder in it failed. */
@@ -95,6 +140,7 @@ export class Seat {
   /** On pipes a nested shell ends at once, so the `exit` that closes it must not end this one. */
   async #nested(text: string): Promise<string> {
     const shell = this.adapter.conduct?.shell;
+    if (this.isOnTerminal) return text;
     const outer = this.#outerFolders.at(-1);
     const leaving = outer && shell?.leavingNested(text, outer);
     if (leaving) this.#folder = this.#outerFolders.pop();

@@ -1,35 +1,157 @@
 import type { ResolvedAdapter } from "../adapter/adapter.ts";
 import type { Settings } from "../config/settings.ts";
+import { Bindings } from "../match/bindings.ts";
+import type { MatchRules } from "../match/compare.ts";
 import { ifOurs, RehearseError } from "../model/errors.ts";
-import type { Environment } from "../os/environment.ts";
-import { sessionKeyOf, type Step } from "../read/steps.ts";
-import type { Server } from "../session/driver.ts";
-import { startInterpreter } from "../session/interpreter.ts";
-import { Seat } from "./seat.ts";
+import { type Environment, without } from "../os/environment.ts";
+import { realPathOf } from "../os/text_file.ts";
+import type { Document } from "../read/read.ts";
+import {
+  type FileStep,
+  type HandOverStep,
+  isGuestSession,
+  type RunStep,
+  sessionKey,
+  sessionKeyOf,
+  type Step,
+} from "../read/steps.ts";
+import type { Request, Server } from "../session/driver.ts";
+import { type Interpreter, startInterpreter } from "../session/interpreter.ts";
+import { NOT_OPENED, Seat, type Snapshot } from "./seat.ts";
 import type { Workspace } from "./workspace.ts";
 
-/** Where a document runs: its folder, its interpreters, and the server that they share. */
+const DRAIN_MS = 50;
+
+/** Would lead out of an empty home folder. */
+const HOME_SETTINGS =
+  /^(XDG_(CONFIG|CACHE|DATA|STATE)_HOME|GIT_CONFIG_GLOBAL|GNUPGHOME|NPM_CONFIG_USERCONFIG)$/i;
+
+/** A built-in is the program that the page names; a configured adapter keeps its own, and takes the arguments. */
+function handedOver(
+  adapter: ResolvedAdapter,
+  { words }: Snapshot,
+): ResolvedAdapter {
+  const command = adapter["started-by"]
+    ? [...adapter.command, ...words.slice(1)]
+    : words;
+  return { ...adapter, command, isHandedOver: true };
+}
+
+/** Where documents run: a folder, interpreters, and the server that they share. */
 export class Stage {
+  readonly settings: Settings;
+  /** Hidden answers that have not been typed yet. */
+  readonly answers: NonNullable<Request["answers"]>;
+  bindings = new Bindings();
+  /** What a path on the page stands for; known once an interpreter has started. */
+  folders: MatchRules["folders"];
+  /** The adapter whose service the pages use, if they use one. */
+  readonly client: ResolvedAdapter | undefined;
   readonly #seats = new Map<string, Seat>();
+  /** The keys of the interpreters that some block wants on a terminal. */
+  readonly #terminals: ReadonlySet<string>;
+  /** The shells in which commands stay running, and the timers that drop their output. */
+  readonly #windows: Interpreter[] = [];
+  readonly #timers: ReturnType<typeof setInterval>[] = [];
   #server: Server | RehearseError | undefined;
 
-  constructor(
-    readonly workspace: Workspace,
-    readonly settings: Settings,
-    /** The adapter whose service the page uses, if it uses one. */
-    readonly client?: ResolvedAdapter,
-  ) {}
+  constructor(readonly workspace: Workspace, documents: readonly Document[]) {
+    const [{ settings, adapters }] = documents;
+    const steps = documents.flatMap(({ steps }) => steps).filter((
+      { skipReason },
+    ) => !skipReason);
+    const users = settings.postgres === "private"
+      ? [...adapters.values()].reverse()
+      : [];
+    this.settings = settings;
+    this.answers = [
+      ...new Set(documents.flatMap(({ settings }) => settings.answers)),
+    ];
+    this.client = steps.find(({ adapter }) => adapter?.service)?.adapter ??
+      users.find(({ service }) => service);
+    this.#terminals = new Set(
+      steps.filter(({ scope }) => scope.settings.terminal).map(sessionKeyOf),
+    );
+  }
 
-  seatOf(step: Step, adapter: ResolvedAdapter): Seat {
-    const key = sessionKeyOf(step);
-    const seat = this.#seats.get(key) ?? new Seat(adapter, this.workspace);
-    this.#seats.set(key, seat);
+  get hasTerminal(): boolean {
+    return this.#terminals.size > 0;
+  }
+
+  /** The seat of the step's interpreter, or of the shell that a file or a program follows. */
+  seatOf(
+    { adapter, scope: { shell, session, settings } }: Step,
+  ): Seat | undefined {
+    const owner = adapter ??
+      (settings["file-base"] === "shell" ? shell : undefined);
+    return owner && this.#seat(owner, session);
+  }
+
+  #seat(adapter: ResolvedAdapter, session: string): Seat {
+    const key = sessionKey(adapter, session);
+    let seat = this.#seats.get(key);
+    if (seat) return seat;
+    this.#seats.set(
+      key,
+      seat = new Seat(adapter, this.workspace, this.#terminals.has(key)),
+    );
+    if (isGuestSession(session)) seat.obstacle = NOT_OPENED;
     return seat;
+  }
+
+  /** The shell's folder, if a file or a program is to follow it there. */
+  async baseOf(step: FileStep | RunStep): Promise<string | undefined> {
+    const folder = (await this.seatOf(step)?.look())?.folder;
+    if (folder) {
+      await this.workspace.confine(folder, `the shell's folder ${folder}`);
+    }
+    return folder;
+  }
+
+  /** Gives the REPL that a shell command opens its seat, in that shell's place. */
+  async seatGuest(
+    { guest, guestSession, call }: HandOverStep,
+    shell: Seat,
+  ): Promise<Seat> {
+    const origin = await shell.snapshot(call);
+    const refusal = guest.handOver?.refusal?.([...origin.words]);
+    if (refusal) throw new RehearseError(refusal);
+    const seat = shell.guest = this.#seat(guest, guestSession);
+    return Object.assign(seat, { origin, obstacle: undefined });
+  }
+
+  /** Opens a second shell with this one's folder and exported variables, until the stage is cleared. */
+  async openWindow(shell: Seat, signal: AbortSignal): Promise<Interpreter> {
+    const { cwd, env } = await shell.snapshot();
+    const { host } = this.workspace;
+    const window = await startInterpreter(shell.adapter, {
+      cwd,
+      env,
+      host,
+      signal,
+      terminal: shell.isOnTerminal,
+    });
+    this.#windows.push(window);
+    return window;
+  }
+
+  keepDraining(window: Interpreter): void {
+    this.#timers.push(setInterval(() => window.drain(), DRAIN_MS));
   }
 
   /** The variables for the page's programs, which lead them to its own server and no other. */
   async environment(): Promise<Environment> {
     const { env } = this.workspace;
+    const hasOwnHome = this.settings.home === "temp";
+    if (!this.client && !hasOwnHome) return env;
+    const served = await this.#served(env);
+    const housed = hasOwnHome
+      ? { ...without(served, HOME_SETTINGS), ...this.workspace.emptyHome() }
+      : served;
+    return { ...housed, ...this.settings.env, PATH: env.PATH };
+  }
+
+  async #served(env: Environment): Promise<Environment> {
     if (!this.client) return env;
     const { service, command } = this.client;
     this.#server ??= await service?.start({
@@ -39,14 +161,13 @@ export class Stage {
       url: this.settings.postgres,
     })
       .catch(ifOurs((message) => new RehearseError(message)));
-    const served = this.#server instanceof RehearseError
+    return (this.#server instanceof RehearseError
       ? service?.withhold(env)
-      : this.#server?.environment(env);
-    return { ...served, ...this.settings.env, PATH: env.PATH };
+      : this.#server?.environment(env)) ?? env;
   }
 
   async start(seat: Seat, signal?: AbortSignal): Promise<void> {
-    const { adapter } = seat;
+    const { adapter, origin, isOnTerminal: terminal } = seat;
     const { workdir } = this.settings;
     const cwd =
       adapter.startsInLaunchFolder && (workdir === "auto" || workdir === "here")
@@ -55,13 +176,29 @@ export class Stage {
     const env = await this.environment();
     const server = adapter.service && this.#server;
     if (server instanceof RehearseError) throw server;
-    seat.interpreter = await startInterpreter(adapter, {
+    this.folders = { work: realPathOf(cwd), home: env.HOME };
+    const options = {
       cwd,
       env,
       host: this.workspace.host,
       server,
       signal,
-    });
+      terminal,
+      ...origin,
+    };
+    seat.interpreter = await startInterpreter(
+      origin ? handedOver(adapter, origin) : adapter,
+      options,
+    );
+  }
+
+  /** Lets a module go on in an interpreter that the one before it lost or led astray. */
+  async pardon(): Promise<void> {
+    for (const [key, seat] of this.#seats) {
+      if (!await seat.hindrance()) continue;
+      this.#seats.delete(key);
+      await seat.end();
+    }
   }
 
   interrupt(): void {
@@ -90,14 +227,24 @@ export class Stage {
         await seat.end();
       }
     }
-    if (losesFolder) await this.workspace.discard();
+    if (losesFolder) {
+      await this.#closeWindows();
+      await this.workspace.discard();
+      this.bindings = new Bindings();
+    }
     await this.#stopServer();
   }
 
   async close(): Promise<void> {
     await Promise.all([...this.#seats.values()].map((seat) => seat.end()));
+    await this.#closeWindows();
     await this.workspace.discard();
     await this.#stopServer();
+  }
+
+  async #closeWindows(): Promise<void> {
+    this.#timers.splice(0).forEach(clearInterval);
+    await Promise.all(this.#windows.splice(0).map((window) => window.close()));
   }
 
   async #stopServer(): Promise<void> {

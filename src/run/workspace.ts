@@ -1,4 +1,4 @@
-import { dirname, relative, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import type { Settings } from "../config/settings.ts";
 import { causeOf, RehearseError } from "../model/errors.ts";
 import {
@@ -9,6 +9,7 @@ import {
 import { THIS_MACHINE } from "../os/host.ts";
 import { findProgram, runProgram } from "../os/program.ts";
 import { requireFolder, type Scratch } from "../os/scratch.ts";
+import { statOf } from "../os/text_file.ts";
 import type { Plan } from "./plan.ts";
 
 function environmentFor(
@@ -98,17 +99,41 @@ export class Workspace {
     return path;
   }
 
-  async writeFile(name: string, text: string): Promise<void> {
+  /** The variables for an empty home folder. */
+  emptyHome(): Environment {
+    const HOME = join(this.notesFolder(), "home");
+    Deno.mkdirSync(HOME, { recursive: true });
+    return {
+      HOME,
+      XDG_CONFIG_HOME: join(HOME, ".config"),
+      XDG_CACHE_HOME: join(HOME, ".cache"),
+      XDG_DATA_HOME: join(HOME, ".local/share"),
+      XDG_STATE_HOME: join(HOME, ".local/state"),
+    };
+  }
+
+  /** Throws unless the path, with any links in it, lies inside the working folder. */
+  async confine(path: string, subject: string): Promise<void> {
     const root = Deno.realPathSync(await this.folder());
-    const path = resolve(root, name);
+    let existing = path;
+    while (!exists(existing)) existing = dirname(existing);
+    // A link to nothing could lead anywhere.
+    if (
+      statOf(existing) &&
+      !/^\.\.(\/|$)/.test(relative(root, Deno.realPathSync(existing)))
+    ) return;
+    throw new RehearseError(`${subject} leads out of the working folder`);
+  }
+
+  async writeFile(name: string, text: string, base?: string): Promise<void> {
+    const path = resolve(base ?? await this.folder(), name);
+    await this.confine(path, `cannot write ${name}: a link`);
     try {
-      let existing = path;
-      while (!exists(existing)) existing = dirname(existing);
-      if (/^\.\.(\/|$)/.test(relative(root, Deno.realPathSync(existing)))) {
-        throw new Error("a link leads out of the working folder");
-      }
       Deno.mkdirSync(dirname(path), { recursive: true });
       Deno.writeTextFileSync(path, text);
+      if (text.startsWith("#!")) {
+        Deno.chmodSync(path, (statOf(path)?.mode ?? 0) & 0o777 | 0o111);
+      }
     } catch (error) {
       throw new RehearseError(`cannot write ${name}: ${causeOf(error)}`);
     }

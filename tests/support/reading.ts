@@ -1,4 +1,5 @@
 import { resolveAdapters } from "../../src/config/adapters.ts";
+import { rulesOf } from "../../src/config/rules.ts";
 import { settingsFrom } from "../../src/config/settings.ts";
 import { format as markdown } from "../../src/formats/markdown.ts";
 import { splitSource } from "../../src/model/source.ts";
@@ -18,6 +19,7 @@ export function documentOf(
     source,
     settings,
     adapters: resolveAdapters(settings, String),
+    rules: rulesOf({ options, locate: (keys) => keys.join(".") }),
   };
   return {
     ...context,

@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { ipython } from "../../shells/ipython.ts";
 import { irb } from "../../shells/irb.ts";
 import { node } from "../../shells/node.ts";
-import { linesMatch } from "../../src/match/compare.ts";
 
 const NODE_ERROR =
   "Uncaught TypeError: no\n    at f (REPL1:1:2) {\n  code: 'A'\n}";

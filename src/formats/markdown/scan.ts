@@ -19,6 +19,8 @@ export interface Fence {
 }
 
 export interface MarkdownBlock extends CodeBlock {
+  /** The place of its first line, or where that would go. */
+  readonly offset: number;
   /** Its own fence, if it has one, and then those around it. */
   readonly fences: readonly Fence[];
 }
@@ -28,6 +30,9 @@ type Scanned = Generator<MarkdownBlock | TextBlock>;
 const MYST_CODE = /^(code|code-block|code-cell|sourcecode)$/;
 const MYST_PROSE =
   /^(admonition|attention|caution|danger|error|hint|important|note|seealso|tip|warning|dropdown|card|tab|tab-item|tab-set|toggle|sidebar|margin|topic|math)$/;
+const BREAKS = /^(hr|container_open|container_close|list_item_open)$/;
+/** A row, and a rule under it. */
+const TABLE = /^[^\n|]*\|.*\n[ \t]*[-:|][-:| \t]*(\n|$)/;
 const HIDES_CHECKS = /```|~~~|^\s{4}|(rehearse|mdoctest) *:/im;
 const COMMENT = /<!--([^]*?)-->|\{\s*\/\*([^]*?)\*\/\s*\}/g;
 
@@ -78,6 +83,7 @@ function codeBlock(
     lines: dedent(rawLines),
     rawLines,
     places,
+    offset,
     fences,
   };
 }
@@ -108,6 +114,7 @@ function* fenced(token: Token, open: number, outer: readonly Fence[]): Scanned {
     ...codeBlock(lines, offset, fences),
     line: open + 1,
     language,
+    info: token.info.trim(),
     isUnclosed: close === undefined ||
       lines.some((line) => line.startsWith(token.markup)),
     implied: flags ? { options: { "doctest-flags": flags } } : undefined,
@@ -129,7 +136,14 @@ export function* scanBlocks(
   offset: number,
   fences: readonly Fence[] = [],
 ): Scanned {
+  let level = 0;
   for (const token of blockTokens(lines)) {
+    if (BREAKS.test(token.type)) {
+      yield { kind: "break", line: offset + 1, text: "" };
+    }
+    if (token.type.startsWith("heading_")) {
+      level = token.nesting > 0 ? Number(token.tag[1]) : 0;
+    }
     if (token.map === null) continue;
     const start = offset + token.map[0];
     const line = start + 1;
@@ -149,8 +163,16 @@ export function* scanBlocks(
         line,
         text: "this comment is never closed, and hides the rest of the page",
       };
-    } else if (type === "inline" && !isWrapper(content)) {
-      yield { kind: "prose", line, text: content };
+    } else if (type === "inline") {
+      const kind = level > 0
+        ? "heading"
+        : isWrapper(content)
+        ? "break"
+        : "prose";
+      const table = TABLE.test(content)
+        ? codeBlock(content.split("\n").map((row) => row.trim()), start, [])
+        : undefined;
+      yield { kind, line, text: content, level, table };
     }
   }
 }

@@ -1,0 +1,96 @@
+import { basename, dirname, extname, resolve } from "node:path";
+import type { Document } from "../read/read.ts";
+import type { FileResult } from "../report/results.ts";
+import type { Found } from "./find_files.ts";
+import { tryToLoad } from "./load.ts";
+import type { Project } from "./project.ts";
+
+/** Documents that share their interpreters and their working folder, in the order in which they run. */
+export interface Group {
+  readonly documents: readonly Document[];
+  /** Those that run only to prepare for later ones. */
+  readonly unreported?: ReadonlySet<Document>;
+}
+
+type Loaded = Document | FileResult;
+
+function isChapter(loaded: Loaded): boolean {
+  return "steps" in loaded && loaded.settings.isolate === "folder";
+}
+
+/** What the modules that can share an interpreter have in common. */
+function kinOf(loaded: Loaded): string | undefined {
+  const shares = "steps" in loaded && loaded.isModule &&
+    loaded.steps.length > 0;
+  return shares ? JSON.stringify(loaded.settings) : undefined;
+}
+
+/** Chapter 2 comes before chapter 10. */
+function byName(a: Found, b: Found): number {
+  const [first, second] = [a, b].map(({ path }) =>
+    basename(path).replace(/\d+/g, (digits) => digits.padStart(12, "0"))
+  );
+  return first < second ? -1 : 1;
+}
+
+/** Reads the project's files as they are asked for. A file that cannot be run comes as its result. */
+export async function* groupsOf(
+  project: Project,
+): AsyncGenerator<Group | FileResult> {
+  const waiting = new Map(
+    project.files.map((found) => [resolve(found.path), found]),
+  );
+  const cache = new Map<Found, Loaded>();
+  const load = async (found: Found) =>
+    cache.get(found) ?? await tryToLoad(found, project);
+
+  /** Those of the files that belong, which then wait no more. */
+  async function take(
+    files: readonly Found[],
+    belongs: (loaded: Loaded) => boolean,
+  ): Promise<Document[]> {
+    const documents: Document[] = [];
+    for (const found of files) {
+      const loaded = await load(found);
+      cache.set(found, loaded);
+      if (!("steps" in loaded) || !belongs(loaded)) continue;
+      documents.push(loaded);
+      waiting.delete(resolve(found.path));
+      cache.delete(found);
+    }
+    return documents;
+  }
+
+  async function chaptersWith(path: string): Promise<Group> {
+    const named = [...waiting].filter(([other]) =>
+      dirname(other) === dirname(path)
+    ).map(([, found]) => found);
+    const others = (await project.siblingsOf(path)).filter((found) =>
+      !waiting.has(resolve(found.path))
+    );
+    const documents = await take([...named, ...others].sort(byName), isChapter);
+    const paths = new Set(named.map(({ path }) => path));
+    documents.length = documents.findLastIndex(({ path }) => paths.has(path)) +
+      1;
+    return {
+      documents,
+      unreported: new Set(documents.filter(({ path }) => !paths.has(path))),
+    };
+  }
+
+  for (const [path, found] of waiting) {
+    const loaded = await load(found);
+    const kin = kinOf(loaded);
+    if (kin || isChapter(loaded)) cache.set(found, loaded);
+    if (isChapter(loaded)) yield await chaptersWith(path);
+    else if (kin) {
+      const modules = [...waiting.values()].filter((other) =>
+        extname(other.path) === extname(path)
+      );
+      yield { documents: await take(modules, (other) => kinOf(other) === kin) };
+    } else {
+      waiting.delete(path);
+      yield "commands" in loaded ? loaded : { documents: [loaded] };
+    }
+  }
+}

@@ -1,0 +1,99 @@
+import { assertQuick } from "../match/user_pattern.ts";
+import type { BlockRule } from "../model/block_rule.ts";
+import type { CodeBlock, Directive } from "../model/blocks.ts";
+import { causeOf, RehearseError } from "../model/errors.ts";
+import { shellQuote } from "../os/quote.ts";
+import { directiveFrom } from "./directive.ts";
+import type { Layer } from "./layer.ts";
+import { listOf } from "./settings.ts";
+
+/** What a rule may know about a block besides the block itself. */
+export interface Surroundings {
+  /** The source of the paragraph just before it, if there is one. */
+  readonly paragraph?: string;
+  readonly headings: readonly string[];
+}
+
+/** One entry of the option `blocks`. */
+export interface Rule {
+  /** Where it was written. */
+  readonly place: string;
+  /** What it says about the block, if its selectors hold. */
+  apply(block: CodeBlock, around: Surroundings): Directive | undefined;
+}
+
+/** A value goes into a command as one word, whatever it holds. */
+const QUOTING: Record<string, (text: string) => string> = {
+  file: String,
+  session: String,
+  reason: String,
+  ext: String,
+  cmd: shellQuote,
+  if: shellQuote,
+};
+
+function withGroups(
+  directive: Directive,
+  groups: readonly string[],
+): Directive {
+  const fill = (name: string, value: unknown) =>
+    name in QUOTING
+      ? String(value).replace(
+        /\$([1-9])/g,
+        (whole, n) => n in groups ? QUOTING[name](groups[n] ?? "") : whole,
+      )
+      : value;
+  return Object.fromEntries(
+    Object.entries(directive).map(([name, value]) => [name, fill(name, value)]),
+  );
+}
+
+function compile(written: BlockRule, place: string): Rule {
+  const { tag, info, after, heading, contains, ...rest } = written;
+  const directive = { ...directiveFrom(rest), rules: [place] };
+  const tags = tag === undefined ? undefined : listOf(tag);
+  const [byInfo, byParagraph, byHeading] = [info, after, heading].map((
+    source,
+  ) => source ? new RegExp(source) : undefined);
+  const byText = contains ? new RegExp(contains, "m") : undefined;
+
+  function search(pattern: RegExp, text: string | undefined): string[] | null {
+    if (text === undefined) return null;
+    try {
+      assertQuick(pattern, text);
+    } catch (error) {
+      throw new RehearseError(`${place}: ${causeOf(error)}: simplify it`);
+    }
+    return pattern.exec(text);
+  }
+
+  return {
+    place,
+    apply(block, { paragraph, headings }) {
+      if (tags && !tags.includes(block.language)) return undefined;
+      if (byHeading && !headings.some((text) => search(byHeading, text))) {
+        return undefined;
+      }
+      const inParagraph = byParagraph ? search(byParagraph, paragraph) : [];
+      const inInfo = byInfo ? search(byInfo, block.info ?? block.language) : [];
+      if (
+        !inParagraph || !inInfo ||
+        (byText && !search(byText, block.lines.join("\n")))
+      ) return undefined;
+      const groups = inParagraph.length > 1 ? inParagraph : inInfo;
+      return groups.length > 1 ? withGroups(directive, groups) : directive;
+    },
+  };
+}
+
+const compiled = new WeakMap<Layer, Rule[]>();
+
+/** A level's rules, the same objects for every document. */
+export function rulesOf(layer: Layer): Rule[] {
+  const rules = compiled.get(layer) ??
+    (layer.options.blocks ?? []).map((rule, at) =>
+      compile(rule, layer.locate(["blocks", at]).replace(/(:\d+):\d+$/, "$1"))
+    );
+  compiled.set(layer, rules);
+  return rules;
+}

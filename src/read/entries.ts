@@ -1,0 +1,91 @@
+import {
+  combine,
+  holdsDirective,
+  overlay,
+  parseDirective,
+} from "../config/directive.ts";
+import type {
+  Block,
+  CodeBlock,
+  Directive,
+  TextBlock,
+} from "../model/blocks.ts";
+import { RehearseError } from "../model/errors.ts";
+import type { ReadContext } from "./context.ts";
+
+/** A code block, a table, or a comment that holds a script, with all that is said about it. */
+export interface Entry {
+  readonly block: CodeBlock | TextBlock;
+  /** What the markup, the rules and the comments above it say, in rising strength. */
+  readonly directive: Directive;
+  /** The part of that which stands in comments. */
+  readonly written?: Directive;
+  /** Changes at each heading. */
+  readonly section: number;
+  /** Whether only blank lines and comments part it from the code block before it. */
+  readonly isAdjacent: boolean;
+}
+
+/** Pairs each block with the directives above it and the rules that select it. */
+export function* entriesOf(
+  blocks: Iterable<Block>,
+  { path, rules = [] }: ReadContext,
+): Generator<Entry> {
+  const headings: string[] = [];
+  let paragraph: string | undefined;
+  let written: Directive | undefined;
+  let [section, isAdjacent] = [0, false];
+  const orphan = () =>
+    new RehearseError(
+      `${written?.place}: this directive needs a code block directly below it`,
+    );
+
+  function directiveOf(block: CodeBlock): Directive {
+    let directive = block.implied;
+    for (const rule of rules) {
+      const found = rule.apply(block, { paragraph, headings });
+      if (found) directive = overlay(directive, found);
+    }
+    return written ? overlay(directive, written) : directive ?? {};
+  }
+
+  for (const block of blocks) {
+    const fault = (cause: string) =>
+      new RehearseError(`${path}:${block.line}: ${cause}`);
+    if (block.kind === "code") {
+      // Rules and directives pass over a script that the reader does not see.
+      if (block.implied?.script?.text !== undefined) {
+        yield { block, directive: block.implied, section, isAdjacent };
+      } else {
+        yield {
+          block,
+          directive: directiveOf(block),
+          written,
+          section,
+          isAdjacent,
+        };
+        [written, paragraph, isAdjacent] = [undefined, undefined, true];
+      }
+    } else if (block.kind === "comment") {
+      const directive = parseDirective(block.text, `${path}:${block.line}`);
+      if (directive?.script?.text) {
+        yield { block, directive, section, isAdjacent };
+      } else if (directive) written = combine(written, directive);
+    } else if (block.kind === "fault") throw fault(block.text);
+    else if (block.kind === "break") isAdjacent = false;
+    else {
+      if (holdsDirective(block.text)) {
+        throw fault("a directive must start its own line");
+      }
+      if (written) throw orphan();
+      if (block.table) yield { block, directive: {}, section, isAdjacent };
+      isAdjacent = false;
+      paragraph = block.kind === "prose" ? block.text : undefined;
+      if (block.kind === "prose") continue;
+      headings.length = Math.min(headings.length, (block.level ?? 1) - 1);
+      headings[(block.level ?? 1) - 1] = block.text;
+      section++;
+    }
+  }
+  if (written) throw orphan();
+}

@@ -1,0 +1,115 @@
+import type { ResolvedAdapter } from "../adapter/adapter.ts";
+import { withLayer } from "../config/settings.ts";
+import { type Key, OPTIONAL, type Tolerance } from "../match/tolerance.ts";
+import { commentsStart } from "../match/verdict.ts";
+import type { CodeBlock, Directive } from "../model/blocks.ts";
+import { rulesFor } from "./commands.ts";
+import type { Readers } from "./context.ts";
+import type { Entry } from "./entries.ts";
+import { findOpening } from "./prompts.ts";
+import type { CommandStep, Step } from "./steps.ts";
+
+const OUTPUT_TAG = /^(output|error)$/;
+
+export function mayBeOutput(
+  { language }: CodeBlock,
+  { output, file, run, script }: Directive,
+): boolean {
+  return output ?? (OUTPUT_TAG.test(language) && !file && !run && !script);
+}
+
+function showsNothing(step: Step): step is CommandStep {
+  return step.kind === "command" &&
+    commentsStart(step.expected, step.rules) === 0 && step.mode !== "result";
+}
+
+/** Keeps only the last line with text. */
+function lastLineOnly(lines: readonly string[]): Key[] {
+  const last = lines.findLastIndex((line) => line.trim() !== "");
+  return lines.map((line, at) => at === last ? line : OPTIONAL);
+}
+
+function errorTolerance(
+  { tolerance, comparesLastErrorLine }: ResolvedAdapter,
+): Tolerance {
+  const showsFailure = () => true;
+  if (!comparesLastErrorLine) return { ...tolerance, showsFailure };
+  return {
+    showsFailure,
+    findMissing: tolerance.findMissing,
+    keys: ({ expected, actual }) => ({
+      expected: lastLineOnly(expected),
+      actual: lastLineOnly(actual),
+    }),
+  };
+}
+
+/** Whether a block that nothing marks as output is the output of this command all the same. */
+function isImplied(
+  step: CommandStep,
+  block: CodeBlock,
+  isTable: boolean,
+  scope: Readers,
+): boolean {
+  const { settings } = step.scope;
+  if (
+    settings.match === "ignore" || settings["undocumented-output"] === "ignore"
+  ) return false;
+  if (!isTable) return !findOpening(block, scope);
+  const { paste } = step.adapter;
+  const lines = step.text.split("\n");
+  const last = step.mode && paste?.takesTable &&
+    paste.scan(lines).statements.at(-1);
+  return Boolean(
+    last && paste.takesTable?.(lines.slice(last.from, last.to).join("\n")),
+  );
+}
+
+/** An example's steps, with the block as the output of its last commands that show none; undefined if it is not that. */
+export function withOutput(
+  steps: readonly Step[],
+  block: CodeBlock,
+  { directive, block: { kind } }: Entry,
+  isAdjacent: boolean,
+  scope: Readers,
+): Step[] | undefined {
+  const last = steps.at(-1);
+  const isOffered = directive.output || isAdjacent;
+  // The output of a skipped example is skipped with it.
+  if (isOffered && (!last || last.skipReason)) return [...steps];
+  if (!last || !isOffered || !showsNothing(last)) return undefined;
+  if (!directive.output && !isImplied(last, block, kind !== "code", scope)) {
+    return undefined;
+  }
+  const settings = withLayer(last.scope.settings, directive.options ?? {});
+  const own = {
+    ...last.scope,
+    settings,
+    rules: [...new Set([...last.scope.rules, ...scope.rules])],
+  };
+  const first = steps.findLastIndex((step) => !showsNothing(step)) + 1;
+  const mustFail = block.language === "error";
+  const { tolerance, ...rules } = {
+    ...rulesFor(own, last.adapter),
+    comment: undefined,
+  };
+  // With a part missing, the whole cannot be compared.
+  const isWhole = !directive.skip &&
+    !steps.slice(first).some(({ skipReason }) => skipReason);
+  return steps.map((step, at) => {
+    if (at < first || step.kind !== "command") return step;
+    if (step !== last || !isWhole) return { ...step, joins: block };
+    return {
+      ...step,
+      scope: own,
+      rules: {
+        ...rules,
+        tolerance: mustFail ? errorTolerance(last.adapter) : tolerance,
+      },
+      mustFail,
+      expected: block.lines,
+      slot: { block, places: [...block.lines.keys()], inputEnd: 0 },
+      opening: undefined,
+    };
+  });
+}

@@ -1,0 +1,173 @@
+import type { PlainCall, ResolvedAdapter } from "../adapter/adapter.ts";
+import { adapterNamed } from "../config/adapters.ts";
+import type { CodeBlock, Directive } from "../model/blocks.ts";
+import { readCommands } from "./commands.ts";
+import type { Readers } from "./context.ts";
+import { pasteAdapterFor, readPasted } from "./paste.ts";
+import {
+  CONSOLE_TAG,
+  findOpening,
+  type Opening,
+  openingAmong,
+  SHELL_TAG,
+} from "./prompts.ts";
+import { type CommandStep, guestSessionAt, type Step } from "./steps.ts";
+
+/** A REPL that a shell command has opened, and that no later line has closed. */
+interface Guest {
+  readonly adapter: ResolvedAdapter;
+  readonly session: string;
+}
+
+/** What a page shows where its author pressed Ctrl-D. */
+const END_OF_INPUT = /^\^D$/;
+
+function isOpenedBy(
+  adapter: ResolvedAdapter,
+  text: string,
+  { words }: PlainCall,
+): boolean {
+  const pattern = adapter["started-by"];
+  return pattern
+    ? new RegExp(pattern).test(text)
+    : adapter.handOver?.opens(words) ?? false;
+}
+
+/** Reads a document's examples in order, following each hand-over from a shell to a REPL and back. */
+export class Transcripts {
+  /** By the session of the shell that opened it. */
+  readonly #guests = new Map<string, Guest>();
+  #guestPrompts: RegExp[] | undefined;
+
+  /** The commands of a block; undefined if it has no known prompt. */
+  read(block: CodeBlock, scope: Readers): Step[] | undefined {
+    if (scope.settings.isolate === "block") this.#guests.clear();
+    const guest = this.#guests.get(scope.session);
+    const opening = findOpening(block, scope);
+    const resumed = guest && this.#resumption(block, guest, opening, scope);
+    if (!guest || !resumed) return opening && this.#from(block, opening, scope);
+    const rest = block.lines.map((line, at) => at > resumed.start ? line : "");
+    const shell = findOpening({ ...block, language: "console", lines: rest }, {
+      ...scope,
+      adapters: new Map(),
+    });
+    return [
+      ...this.#inGuest(block, resumed, guest, scope, shell?.start),
+      ...shell ? this.#from(block, shell, scope) : [],
+    ];
+  }
+
+  /** The same for a block with no prompts; undefined if no interpreter takes it. */
+  paste(
+    block: CodeBlock,
+    { paste, showsValues = true }: Directive,
+    place: string,
+    scope: Readers,
+  ): Step[] | undefined {
+    const guest = this.#guests.get(scope.session);
+    const adapter = typeof paste === "string"
+      ? adapterNamed(paste, scope.adapters, place)
+      : block.language && guest?.adapter.paste?.tags.test(block.language)
+      ? guest.adapter
+      : pasteAdapterFor(block.language, scope);
+    if (adapter?.isShell) this.#guests.delete(scope.session);
+    const session = guest && guest.adapter === adapter
+      ? guest.session
+      : scope.session;
+    return adapter &&
+      readPasted(block, adapter, { ...scope, session }, showsValues);
+  }
+
+  #prompts({ adapters }: Readers): RegExp[] {
+    return this.#guestPrompts ??= [...adapters.values()]
+      .filter((adapter) => adapter.handOver || adapter["started-by"])
+      .flatMap(({ prompts }) => prompts.map(({ pattern }) => pattern));
+  }
+
+  /** Where a later block goes on in the guest, if it does. */
+  #resumption(
+    block: CodeBlock,
+    { adapter }: Guest,
+    usual: Opening | undefined,
+    scope: Readers,
+  ): Opening | undefined {
+    if (usual) return usual.adapter === adapter ? usual : undefined;
+    // Elsewhere a prompt such as "> " may need its own tag; here a plain one will do.
+    const isPlain = block.language === "" || CONSOLE_TAG.test(block.language) ||
+      SHELL_TAG.test(block.language);
+    const adapters = new Map([[adapter.name, { ...adapter, isOptIn: false }]]);
+    const start = isPlain
+      ? 0
+      : findOpening(block, { ...scope, adapters })?.start;
+    return start === undefined
+      ? undefined
+      : openingAmong(block, [start], adapter);
+  }
+
+  #from(block: CodeBlock, opening: Opening, scope: Readers): Step[] {
+    const steps = readCommands(block, opening, scope);
+    const shell = opening.adapter.conduct?.shell;
+    // On a terminal the page's lines are typed at the program itself.
+    if (
+      !shell || scope.settings.terminal || scope.settings.match === "ignore"
+    ) return steps;
+    return steps.flatMap((step) => {
+      this.#guests.delete(scope.session);
+      return this.#handOver(step, scope) ?? step;
+    });
+  }
+
+  #handOver(
+    { text, line, adapter, expected, slot }: CommandStep,
+    scope: Readers,
+  ): Step[] | undefined {
+    // Parsing every command would slow a long page, so the prompt is looked for first.
+    const isShown = (shown: string) =>
+      this.#prompts(scope).some((prompt) => prompt.test(`${shown} `));
+    if (!expected.some(isShown)) return undefined;
+    const call = adapter.conduct?.shell?.plainCall(text);
+    const guest = call &&
+      [...scope.adapters.values()].find((each) => isOpenedBy(each, text, call));
+    const opening = guest && openingAmong(slot.block, slot.places, guest);
+    if (!call || !guest || !opening) return undefined;
+    const session = guestSessionAt(line);
+    const limit = slot.places[slot.places.length - 1] + 1;
+    return [
+      {
+        kind: "hand-over",
+        line,
+        scope,
+        text,
+        adapter,
+        guest,
+        guestSession: session,
+        call,
+      },
+      ...this.#inGuest(
+        slot.block,
+        opening,
+        { adapter: guest, session },
+        scope,
+        limit,
+      ),
+    ];
+  }
+
+  #inGuest(
+    block: CodeBlock,
+    opening: Opening,
+    guest: Guest,
+    scope: Readers,
+    limit?: number,
+  ): Step[] {
+    const steps = readCommands(block, opening, {
+      ...scope,
+      session: guest.session,
+    }, limit);
+    const last = steps.at(-1)?.text ?? "";
+    if (END_OF_INPUT.test(last) || guest.adapter.notation.isExit(last)) {
+      this.#guests.delete(scope.session);
+    } else this.#guests.set(scope.session, guest);
+    return steps.filter(({ text }) => !END_OF_INPUT.test(text));
+  }
+}

@@ -1,0 +1,141 @@
+import { outputLines } from "../match/compare.ts";
+import { commentsStart } from "../match/verdict.ts";
+import { isGap, WILDCARD } from "../match/wildcards.ts";
+import {
+  because,
+  INTERRUPTED,
+  OVER_LIMIT,
+  timedOutAfter,
+} from "../model/cause.ts";
+import { type Ending, OutputBuffer } from "../model/ending.ts";
+import { delay, within } from "../os/wait.ts";
+import type { CommandStep } from "../read/steps.ts";
+import type { Request } from "../session/driver.ts";
+import type { Interpreter } from "../session/interpreter.ts";
+import {
+  type Mismatch,
+  type Outcome,
+  outcomeOf,
+  uncompared,
+} from "./outcome.ts";
+
+const POLL_MS = 5;
+/** The silence after which half a line, or no output at all, is taken to be all that there is. */
+const SETTLED_MS = 200;
+/** The silence after which output that differs is not going to be redrawn. */
+const FINAL_MS = 1000;
+const LONGEST_PAUSE_MS = 500;
+
+/** Repeats an attempt until it passes or its seconds are over, and gives the last one. */
+export async function retried<Result extends { outcome: Outcome }>(
+  seconds: number,
+  signal: AbortSignal,
+  attempt: (limitMs: number) => Promise<Result>,
+): Promise<Result> {
+  const deadline = performance.now() + seconds * 1000;
+  const left = () => deadline - performance.now();
+  for (let pause = 20;; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
+    // The last attempt still needs time to answer.
+    const result = await attempt(Math.max(left(), FINAL_MS));
+    if (result.outcome.status !== "failed" || left() <= 0 || signal.aborted) {
+      return result;
+    }
+    await delay(Math.min(pause, left()));
+  }
+}
+
+/** Starts a command in a shell of its own, and leaves it running once its output begins as the page shows. */
+export async function runInBackground(
+  step: CommandStep,
+  request: Request,
+  window: Interpreter,
+  signal: AbortSignal,
+): Promise<Outcome | Mismatch> {
+  const startedAt = performance.now();
+  const shown = step.expected.slice(
+    0,
+    commentsStart(step.expected, step.rules),
+  );
+  let ended: Ending | undefined;
+  const running = window.run({ text: request.text, timeoutMs: Infinity }).then((
+    ending,
+  ) => ended = ending);
+  const buffer = new OutputBuffer();
+  let [output, heardAt] = ["", startedAt];
+  const ending = (rest: Partial<Ending>): Ending => ({
+    kind: "finished",
+    output,
+    exitCode: 0,
+    durationMs: performance.now() - startedAt,
+    ended: false,
+    ...rest,
+  });
+  /** Judges as many lines as the page shows; under a gap, it may go on with any. */
+  function beginning(): Outcome | Mismatch {
+    if (!shown.some(isGap)) {
+      return outcomeOf(
+        step,
+        ending({
+          output: outputLines(output, { ...step.rules, replace: [] }).slice(
+            0,
+            shown.length,
+          ).join("\n"),
+        }),
+      );
+    }
+    const outcome = outcomeOf(
+      { ...step, expected: [...shown, WILDCARD] },
+      ending({}),
+    );
+    return outcome.status === "passed"
+      ? { ...outcome, step }
+      : outcomeOf(step, ending({}));
+  }
+
+  for (let judged = -1;; await within(POLL_MS, running)) {
+    buffer.add(ended?.output ?? window.drain());
+    const fresh = buffer.take();
+    if (fresh) [output, heardAt] = [output + fresh, performance.now()];
+    const quietMs = performance.now() - heardAt;
+    const isLate = performance.now() - startedAt > request.timeoutMs;
+    const isSettled = ended || quietMs > SETTLED_MS ||
+      (shown.length > 0 && output.endsWith("\n"));
+    const isFinal = ended || isLate ||
+      (quietMs > FINAL_MS && !shown.some(isGap) &&
+        output.split("\n").length > shown.length);
+    if (signal.aborted || buffer.overflowed) {
+      return uncompared(
+        step,
+        "error",
+        ending({
+          exitCode: null,
+          cause: signal.aborted ? INTERRUPTED : OVER_LIMIT,
+        }),
+      );
+    }
+    if (!isFinal && (!isSettled || judged === output.length)) continue;
+    judged = output.length;
+    const outcome = beginning();
+    if (
+      ended &&
+      (outcome.status !== "passed" || ended.exitCode !== 0 ||
+        shown.length === 0)
+    ) {
+      const cause = because("it ended, where the page shows it staying up");
+      return uncompared(step, "failed", {
+        ...ended,
+        output,
+        cause: ended.cause ?? cause,
+      });
+    }
+    if (outcome.status === "passed") return outcome;
+    if (!isFinal) continue;
+    const hasSpoken = output.trimEnd().split("\n").length >= shown.length &&
+      output.trim() !== "";
+    return hasSpoken ? outcome : uncompared(
+      step,
+      "error",
+      ending({ exitCode: null, cause: timedOutAfter(request.timeoutMs) }),
+    );
+  }
+}
