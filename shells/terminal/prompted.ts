@@ -1,0 +1,49 @@
+import { leftOpen } from "../../src/document/notation.ts";
+import type { Dialogue, LaunchContext, Mark, Reply, Request } from "../../src/session/driver.ts";
+import { fillSend } from "../../src/session/template.ts";
+import { type BareProtocol, onTerminal } from "../../src/terminal/protocol.ts";
+import { MORE } from "../posix/prompt_protocol.ts";
+
+/** An interpreter that is typed at, and whose prompts are the marks: a status, or MORE. */
+export interface Prompted extends Pick<BareProtocol, "argv" | "env"> {
+  /** The lines to type for a command. */
+  linesOf(command: string, request: Pick<Request, "isAside">): readonly string[];
+  /** A last line, typed only if the interpreter still asks for more. */
+  closingLine?(command: string): string | undefined;
+  /** What a command came to, from all of its output and the last prompt. */
+  replyTo(command: string, mark: Mark): Reply;
+  /** What an incomplete command has left open. */
+  openIn(command: string): string;
+}
+
+export function promptedOnTerminal(interpreter: Prompted, context: LaunchContext) {
+  const { adapter } = context;
+  let answer = "";
+
+  /** Types each line after the prompt that asks for it. */
+  function* type(command: string, request: Pick<Request, "isAside">): Dialogue<Reply> {
+    let output = "";
+    function* typeLine(line: string): Dialogue<void> {
+      const mark = yield `${line}\n`;
+      output += mark.before;
+      answer = mark.answer;
+    }
+    for (const line of interpreter.linesOf(command, request)) yield* typeLine(line);
+    const closingLine = interpreter.closingLine?.(command);
+    if (closingLine && answer === MORE) yield* typeLine(closingLine);
+    return answer === MORE
+      ? { output, refusal: leftOpen(interpreter.openIn(command)) }
+      : interpreter.replyTo(command, { before: output, answer });
+  }
+
+  return onTerminal({
+    argv: interpreter.argv,
+    env: interpreter.env,
+    *greet() {
+      yield "";
+      if (adapter.init) yield* type(adapter.init.trimEnd(), {});
+    },
+    ask: (request) => type(fillSend(adapter, request.text), request),
+    isMidCommand: () => answer === MORE,
+  }, context);
+}

@@ -1,0 +1,37 @@
+import type { Driver } from "../../src/session/driver.ts";
+import { MORE } from "../posix/prompt_protocol.ts";
+import { exitCodeOf } from "../psql/protocol.ts";
+import { scanSql } from "../psql/scanner.ts";
+import { promptedOnTerminal } from "./prompted.ts";
+
+const MAY_CHANGE_PROMPTS = /^\s*\\((un)?set\s+PROMPT|(i|ir|include|include_relative)\s)/;
+
+export const psqlOnTerminal: Driver = (context) => {
+  const { adapter, marker, env, server } = context;
+  // With its first letter in octal, `\set` does not print the marker. %R is `@` inside a false `\if`.
+  const mark = (answer: string) =>
+    `%${marker.charCodeAt(0).toString(8)}${marker.slice(1)} ${answer}%012`;
+  const prompts = Object.entries({
+    PROMPT1: mark("%R%:ERROR:"),
+    PROMPT2: mark(MORE),
+    PROMPT3: mark(MORE),
+  });
+  const repair = prompts.map(([name, text]) => ` \\set ${name} '${text}'`).join("");
+  return promptedOnTerminal({
+    argv: [
+      ...server?.client(adapter.command) ?? adapter.command,
+      "--no-psqlrc",
+      "--no-password",
+      "--no-readline",
+      ...prompts.map(([name, text]) => `--set=${name}=${text}`),
+    ],
+    env: { ...env, PSQL_EDITOR: "false" },
+    linesOf: (command) =>
+      command.split("\n").map((line) => MAY_CHANGE_PROMPTS.test(line) ? line + repair : line),
+    replyTo: (command, { before: output, answer }) => ({
+      output,
+      exitCode: exitCodeOf(command, { output, status: answer.slice(1) }),
+    }),
+    openIn: (command) => scanSql(command).open ?? "COPY data (it ends at \\.)",
+  }, context);
+};

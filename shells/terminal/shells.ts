@@ -1,0 +1,103 @@
+import gateScript from "./gate.sh" with { type: "text" };
+import shScript from "./sh.init.sh" with { type: "text" };
+import type { Driver, LaunchContext } from "../../src/session/driver.ts";
+import { GATE, GATE_KEY } from "../../src/terminal/protocol.ts";
+import { bashLaunch, bashScript, MAY_BREAK_PROMPTS, REPAIR } from "../bash.ts";
+import { shellSyntax } from "../posix/grammar.ts";
+import type { Dialect } from "../posix/lexer.ts";
+import {
+  ASIDE,
+  fillScript,
+  hiddenMarker,
+  shellEnvironment,
+  statusesIn,
+} from "../posix/prompt_protocol.ts";
+import { zshLaunch } from "../zsh.ts";
+import { type Prompted, promptedOnTerminal } from "./prompted.ts";
+
+/** What `set -v` shows of rehearse's own lines. */
+const OWN_LINE = /(\}; )?\{ \\__rehearse_(prompt|repair).*\n/g;
+
+const MAY_CHANGE_PROMPTS =
+  /PS[12]|\b(source|vi|emacs)\b|(^|[\s;&|'])\.\s|\beval\s+"?[$`]/;
+
+function gate({ marker }: LaunchContext, builtin: string): string {
+  return fillScript(gateScript, {
+    BUILTIN: builtin,
+    GATE: `'${hiddenMarker(marker)} ${GATE}\\n'`,
+    KEY: GATE_KEY,
+  });
+}
+
+/** Commands are typed bare, as a person would. Only one that a repair must follow is put in braces. */
+function typing(
+  dialect: Dialect,
+  repairAfter: (command: string) => string | undefined = () => undefined,
+): Omit<Prompted, "argv" | "env"> {
+  function closingLine(command: string): string | undefined {
+    const repair = repairAfter(command);
+    const canBeBraced = repair && /^[ \t]*[^\s#]/m.test(command) &&
+      shellSyntax(command, dialect).kind === "complete";
+    return canBeBraced ? `}${repair}` : undefined;
+  }
+  return {
+    linesOf: (command, { isAside }) =>
+      `${isAside ? ASIDE : ""}${closingLine(command) ? "{ " : ""}${command}`.split("\n"),
+    closingLine,
+    replyTo: (_, { before, answer }) => ({
+      output: before.replace(OWN_LINE, ""),
+      ...statusesIn(answer),
+    }),
+    openIn(command) {
+      const syntax = shellSyntax(command, dialect);
+      return syntax.kind === "open" ? syntax.what : "a quote or a compound command";
+    },
+  };
+}
+
+export const bashOnTerminal: Driver = (context) => {
+  const { argv, env } = bashLaunch(context);
+  // No start-up file: with one, bash on Debian reads the system's too.
+  const script = [
+    "unset PROMPT_COMMAND __rehearse_init",
+    `HISTIGNORE='${ASIDE}*:*__rehearse_*'`,
+    gate(context, "builtin"),
+    bashScript(context, "__rehearse_gate"),
+  ].join("\n");
+  return promptedOnTerminal({
+    argv,
+    env: { ...env, PROMPT_COMMAND: 'eval "$__rehearse_init"', __rehearse_init: script },
+    ...typing("bash", (command) => MAY_BREAK_PROMPTS.test(command) ? REPAIR : undefined),
+  }, context);
+};
+
+export const zshOnTerminal: Driver = (context) =>
+  promptedOnTerminal({
+    ...zshLaunch(
+      context,
+      gate(context, "builtin") +
+        "__rehearse_detach() { }\nprecmd_functions=(__rehearse_gate $precmd_functions)\n",
+    ),
+    ...typing("zsh"),
+  }, context);
+
+export const shOnTerminal: Driver = (context) => {
+  const { adapter, marker, env, scratchFolder } = context;
+  const path = `${scratchFolder()}/init`;
+  Deno.writeTextFileSync(
+    path,
+    gate(context, "command") + fillScript(shScript, { MARK: `'${hiddenMarker(marker)} %s\\n'` }),
+  );
+  // Such a command may have defined a function or an alias that changes them later.
+  let needsRepairs = false;
+  return promptedOnTerminal({
+    argv: [...adapter.command, "-i"],
+    env: { ...shellEnvironment(env), ENV: path },
+    ...typing("bash", (command) => {
+      needsRepairs ||= MAY_CHANGE_PROMPTS.test(command);
+      return needsRepairs
+        ? '; { \\__rehearse_repair "${_-}" && \\: "${_-}"; } 2>/dev/null'
+        : undefined;
+    }),
+  }, context);
+};

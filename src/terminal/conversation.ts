@@ -1,0 +1,115 @@
+import type { Answer, Move, Pause, Request } from "../session/driver.ts";
+import { Page } from "./page.ts";
+import { Screen } from "./screen.ts";
+import { type Keystrokes, Typist } from "./typist.ts";
+
+const MASK = "***";
+/** A shorter text, such as `y` or `2`, turns up in any output. */
+const SHORTEST_SECRET = 4;
+
+const areEqual = (shown: readonly string[], actual: readonly string[]) =>
+  shown.join("\n").trimEnd() === actual.join("\n").trimEnd();
+
+/** One command at a terminal: what it draws, and what is typed at it. */
+export class Conversation {
+  readonly #request: Omit<Request, "timeoutMs">;
+  readonly #secrets: ReadonlySet<string>;
+  readonly #screen = new Screen();
+  /** Made at the first pause, which most commands never reach. */
+  #typist: Typist | undefined;
+  /** The last keys, until it is known that they were read. */
+  #unconfirmed: Typed | undefined;
+  readonly #typed: Typed[] = [];
+  #hasGivenUp = false;
+
+  constructor(request: Omit<Request, "timeoutMs">, secrets: ReadonlySet<string>) {
+    this.#request = request;
+    this.#secrets = secrets;
+  }
+
+  /** Takes in output, and the pause that followed it if there was one. Returns the move to make. */
+  hear(text: string, pause?: Pause): Move {
+    // What Ctrl-C then makes it print would only hide the question.
+    if (this.#hasGivenUp) return "";
+    if (pause?.activity === "deaf") this.#takeBack();
+    else this.#confirm();
+    this.#screen.write(text);
+    if (pause === undefined || pause.activity === "deaf") return "";
+    if (pause.activity !== "busy" && pause.activity !== "sleeps") {
+      // In line mode nobody waits for these any more, and they would spoil an answer.
+      const replies = this.#screen.takeReplies();
+      if (replies && !pause.isLineMode) return { keys: replies };
+    }
+    const { shown = [], matches = areEqual, answers = [] } = this.#request;
+    this.#typist ??= new Typist(new Page(shown, matches), answers);
+    const view = this.#screen.view();
+    const choice = this.#typist.choose(view, pause);
+    if (choice === undefined) return "";
+    if ("refusal" in choice) {
+      this.#hasGivenUp = true;
+      return { refusal: this.#masked(choice.refusal) };
+    }
+    this.#unconfirmed = { ...choice, row: view.row, asked: view.beforeCursor };
+    return { keys: choice.keys };
+  }
+
+  /** The screen as a page would show it. */
+  output(): string {
+    const lines = [...this.#screen.view().lines];
+    // Last first, since a line may be added.
+    for (const typed of this.#typed.toReversed()) {
+      const { row, drawn, answer, isUnwritten } = typed;
+      if (row >= lines.length) continue;
+      // A line editor draws the key itself.
+      if (drawn) lines[row] = lines[row].replace(drawn + drawn, drawn);
+      if (answer) lines[row] = this.#withoutEcho(lines[row], typed.asked, answer);
+      // Recorded with no ^D above it, that output would be typed in the next run.
+      const isFollowed = isUnwritten && this.#request.shown &&
+        lines.slice(row).some((line) => line.trim() !== "");
+      if (isFollowed) lines.splice(row, 0, "^D");
+    }
+    return this.#masked(lines.join("\n"));
+  }
+
+  #confirm(): void {
+    const typed = this.#unconfirmed;
+    this.#unconfirmed = undefined;
+    if (typed?.answer) {
+      const { answers = [] } = this.#request;
+      answers.splice(answers.indexOf(typed.answer), 1);
+    }
+    if (typed?.drawn) this.#screen.write(typed.drawn);
+    if (typed) this.#typed.push(typed);
+  }
+
+  #takeBack(): void {
+    if (this.#unconfirmed) this.#typist?.takeBack();
+    this.#unconfirmed = undefined;
+  }
+
+  #isOnPage(text: string): boolean {
+    return this.#request.shown?.some((line) => line.includes(text)) ?? false;
+  }
+
+  /** An entry of `answers` stays hidden even where the program lets the terminal echo it. */
+  #withoutEcho(line: string, asked: string, { type }: Answer): string {
+    const { shown = [], matches = areEqual } = this.#request;
+    const isEchoed = line.trimEnd() === (asked + type).trimEnd();
+    // The page may show the echo after all, or a wildcard in its place.
+    const isShown = shown.some((one) => one.startsWith(asked) && matches([one], [line]));
+    return isEchoed && !isShown ? asked : line;
+  }
+
+  #masked(text: string): string {
+    return [...this.#secrets]
+      .filter((secret) => secret.length >= SHORTEST_SECRET && text.includes(secret) && !this.#isOnPage(secret))
+      .sort((one, other) => other.length - one.length)
+      .reduce((masked, secret) => masked.replaceAll(secret, MASK), text);
+  }
+}
+
+interface Typed extends Keystrokes {
+  /** The line of the screen that the keys went to, and what stood in it. */
+  readonly row: number;
+  readonly asked: string;
+}
