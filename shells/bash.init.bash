@@ -19,6 +19,7 @@
   __rehearse_prompt() {
     [[ $PS1 == @PS_ONE@ && $PS2 == @PS_TWO@ && /dev/fd/232 -ef /dev/fd/231 ]] ||
       __rehearse_set_prompts
+    @BEFORE_PROMPT@
   }
   # Follows a command that may have removed the hook or turned on line editing.
   __rehearse_repair() {

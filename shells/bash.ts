@@ -2,22 +2,26 @@ import { basename } from "node:path";
 import script from "./bash.init.bash" with { type: "text" };
 import type { ResolvedAdapter } from "../src/adapter/adapter.ts";
 import { shellQuote } from "../src/os/quote.ts";
+import type { LaunchContext } from "../src/session/driver.ts";
+import { ErrorFile } from "../src/session/error_file.ts";
 import { fillSentinel } from "../src/session/template.ts";
 import { shellSyntax } from "./posix/grammar.ts";
 import { dollarQuote } from "./posix/notation.ts";
 import {
   asTyped,
   fillScript,
+  hiddenMarker,
   MORE,
   promptProtocol,
   shellEnvironment,
+  STAGES,
   SYNCED,
 } from "./posix/prompt_protocol.ts";
 import { posixShell } from "./posix/shell.ts";
 
-const MAY_BREAK_PROMPTS =
+export const MAY_BREAK_PROMPTS =
   /PROMPT_COMMAND|promptvars|\b(source|eval|vi|emacs)\b|(^|[\s;&|])\.\s/;
-const REPAIR = '; { \\__rehearse_repair "$_" && \\: "$_"; } >&- 2>&-';
+export const REPAIR = '; { \\__rehearse_repair "$_" && \\: "$_"; } >&- 2>&-';
 
 /** Bash takes long options only before short ones, so ours go straight after its name. */
 function withStartupOptions(command: readonly string[]): string[] {
@@ -27,6 +31,28 @@ function withStartupOptions(command: readonly string[]): string[] {
     ...command.toSpliced(end, 0, "--norc", "--noprofile", "--noediting"),
     "-i",
   ];
+}
+
+export function bashLaunch({ adapter, env }: LaunchContext) {
+  return {
+    argv: withStartupOptions(adapter.command),
+    env: { ...shellEnvironment(env), HISTFILE: "/dev/null" },
+  };
+}
+
+/** The script that makes the prompts marks, and runs `beforePrompt` ahead of each. */
+export function bashScript(
+  { adapter, marker }: LaunchContext,
+  beforePrompt = "",
+): string {
+  const prompt = (answer: string) =>
+    shellQuote(fillSentinel(adapter, hiddenMarker(marker), answer));
+  return fillScript(asTyped(script), {
+    PS_ONE: prompt(`${adapter.status ?? 0}${STAGES}\${PIPESTATUS[*]:0:40}`),
+    PS_TWO: prompt(MORE),
+    SYNCED: prompt(SYNCED),
+    BEFORE_PROMPT: beforePrompt,
+  });
 }
 
 export const bash: ResolvedAdapter = {
@@ -42,24 +68,19 @@ export const bash: ResolvedAdapter = {
     hasErrorTrap: true,
     plainInit: "set +H",
   }),
-  driver({ adapter, marker, env }) {
-    // With its first letter in octal, `set` and `echo "$PS1"` do not print the marker.
-    const hidden = `\\${marker.charCodeAt(0).toString(8)}${marker.slice(1)}`;
-    const prompt = (answer?: string) =>
-      shellQuote(fillSentinel(adapter, hidden, answer));
+  onTerminal: async () => (await import("./terminal/shells.ts")).bashOnTerminal,
+  driver(context) {
     return {
-      argv: withStartupOptions(adapter.command),
-      env: { ...shellEnvironment(env), HISTFILE: "/dev/null" },
+      ...bashLaunch(context),
       ...promptProtocol({
-        adapter,
+        adapter: context.adapter,
         dialect: "bash",
-        bootstrap: fillScript(asTyped(script), {
-          PS_ONE: prompt(),
-          PS_TWO: prompt(MORE),
-          SYNCED: prompt(SYNCED),
-        }),
-        closingLine: (command) =>
-          `} <&233${MAY_BREAK_PROMPTS.test(command) ? REPAIR : ""}`,
+        bootstrap: bashScript(context),
+        errorFile: new ErrorFile(context.scratchFolder),
+        closingLine: (command, redirection) =>
+          `} <&233${redirection}${
+            MAY_BREAK_PROMPTS.test(command) ? REPAIR : ""
+          }`,
         isOneWrite: (command) =>
           !/[\n!]|^\s*(#|$)/.test(command) &&
           shellSyntax(command, "bash").kind === "complete",

@@ -18,6 +18,7 @@ export const psql: ResolvedAdapter = {
   notation: psqlNotation,
   tolerance: psqlTolerance,
   conduct: psqlConduct,
+  onTerminal: async () => (await import("./terminal/psql.ts")).psqlOnTerminal,
   driver: psqlProtocol,
   service: {
     async start(context) {

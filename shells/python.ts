@@ -24,6 +24,8 @@ export const python: ResolvedAdapter = {
   notation: pythonNotation,
   tolerance: pythonTolerance,
   conduct: pythonConduct,
+  onTerminal: async () =>
+    (await import("./terminal/python.ts")).pythonOnTerminal,
   driver: pythonDriver({ name: "Repl" }),
   paste: { tags: TAGS, commentMark: "#", scan: scanPasted },
   handOver: { opens: (words) => replInvocation(words) !== undefined },

@@ -2,6 +2,7 @@ import script from "./sh.init.sh" with { type: "text" };
 import type { ResolvedAdapter } from "../src/adapter/adapter.ts";
 import { withOddVariables } from "../src/os/environment.ts";
 import { shellQuote } from "../src/os/quote.ts";
+import { ErrorFile } from "../src/session/error_file.ts";
 import { fillSentinel } from "../src/session/template.ts";
 import {
   asTyped,
@@ -17,8 +18,8 @@ import { posixShell } from "./posix/shell.ts";
 // named pipe. Output takes it too, or it could be overtaken by its own mark.
 const THROUGH_PIPE = 'mkfifo "$0" && (cat "$0" &) && exec "$@" >"$0" 2>&1';
 
-const CLOSING_LINE =
-  '} </dev/null; { \\__rehearse_prompt "${_-}" && \\: "${_-}"; } 9>&2 2>/dev/null';
+const RESET_PROMPTS =
+  '{ \\__rehearse_prompt "${_-}" && \\: "${_-}"; } 9>&2 2>/dev/null';
 
 export const sh: ResolvedAdapter = {
   name: "sh",
@@ -31,6 +32,7 @@ export const sh: ResolvedAdapter = {
     continuation: ">",
     quote: shellQuote,
   }),
+  onTerminal: async () => (await import("./terminal/shells.ts")).shOnTerminal,
   driver({ adapter, marker, env, scratchFolder }) {
     const pipe = `${scratchFolder()}/output`;
     const prompt = (answer?: string) =>
@@ -55,7 +57,9 @@ export const sh: ResolvedAdapter = {
           PS_TWO: shellQuote(prompt(MORE)),
           SYNCED: prompt(SYNCED),
         }),
-        closingLine: () => CLOSING_LINE,
+        errorFile: new ErrorFile(scratchFolder),
+        closingLine: (_, redirection) =>
+          `} </dev/null${redirection}; ${RESET_PROMPTS}`,
       }),
     };
   },

@@ -2,7 +2,22 @@
 unset ZDOTDIR HISTFILE
 exec {__rehearse_in}<&0 {__rehearse_out}>&1
 
-__rehearse_detach() { { exec </dev/null } 2>/dev/null }
+# The file exists only while rehearse wants standard error apart.
+__rehearse_detach() {
+  { builtin setopt localoptions noxtrace; exec </dev/null } 2>/dev/null
+  [[ ! -e @ERRORS@ ]] || exec {__rehearse_errors}>&2 2>>@ERRORS@
+}
+__rehearse_rejoin() {
+  { builtin setopt localoptions noxtrace } 2>/dev/null
+  [[ -n ${__rehearse_errors-} ]] || return 0
+  exec 2>&$__rehearse_errors {__rehearse_errors}>&-
+  builtin unset __rehearse_errors
+}
+
+# After a line of rehearse's own, the page's last command is put back for !! and !$.
+__rehearse_forget() {
+  { [[ $1 != '@ASIDE@'* ]] || builtin print -sr -- ${history[$((HISTCMD - 1))]-} } 2>/dev/null
+}
 
 __rehearse_prompt() {
   {
@@ -26,4 +41,5 @@ __rehearse_sync() {
   return $__status
 }
 
-precmd_functions=(__rehearse_prompt) preexec_functions=(__rehearse_detach)
+precmd_functions=(__rehearse_rejoin __rehearse_prompt)
+preexec_functions=(__rehearse_detach __rehearse_forget)

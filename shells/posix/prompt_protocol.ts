@@ -1,5 +1,6 @@
 import { leftOpen } from "../../src/adapter/notation.ts";
 import { type Environment, without } from "../../src/os/environment.ts";
+import { shellQuote } from "../../src/os/quote.ts";
 import type {
   Dialogue,
   Mark,
@@ -8,6 +9,7 @@ import type {
   Reply,
   Speaker,
 } from "../../src/session/driver.ts";
+import type { ErrorFile } from "../../src/session/error_file.ts";
 import { exitCodeOf, fillSend } from "../../src/session/template.ts";
 import { shellSyntax } from "./grammar.ts";
 import type { Dialect } from "./lexer.ts";
@@ -16,6 +18,11 @@ import type { Dialect } from "./lexer.ts";
 // the mark as their prompt: the status at PS1, and MORE at PS2.
 export const MORE = "more";
 export const SYNCED = "synced";
+/** Parts the status from those of a pipeline's stages. */
+export const STAGES = "/";
+
+/** Opens a line that rehearse types for itself, which the shells keep out of `!!`. */
+export const ASIDE = "\t \t";
 
 /** When a child dies of a signal, bash tries to reset the terminal that it does not have. */
 const NO_TERMINAL =
@@ -26,8 +33,9 @@ export interface PromptShell {
   readonly dialect: Dialect;
   /** Text that installs the prompts, unless a start-up file does. */
   readonly bootstrap: string;
-  /** The line that closes `{ COMMAND` and takes its input away; absent if a hook does that. */
-  closingLine?(command: string): string;
+  readonly errorFile: ErrorFile;
+  /** The line that closes `{ COMMAND`, takes its input away and adds the redirection; absent if hooks do that. */
+  closingLine?(command: string, redirection: string): string;
   /** Whether both lines of a braced command may go in one write. */
   isOneWrite?(command: string): boolean;
 }
@@ -57,6 +65,23 @@ export function fillScript(
   return script.replace(/@([A-Z_]+)@/g, (_, name: string) => values[name]);
 }
 
+/** For a prompt or printf: with its first letter in octal, `set` and `echo "$PS1"` do not print the marker. */
+export function hiddenMarker(marker: string): string {
+  return `\\${marker.charCodeAt(0).toString(8)}${marker.slice(1)}`;
+}
+
+/** Reads a prompt's answer: the status, then that of each stage of the last pipeline. */
+export function statusesIn(
+  answer: string,
+): { exitCode: number; pipeStatuses?: number[] } {
+  const [status, stages] = answer.split(STAGES);
+  const pipeStatuses = stages?.match(/\d+/g)?.map(Number) ?? [];
+  return {
+    exitCode: exitCodeOf(status.trim()),
+    ...pipeStatuses.length > 1 && { pipeStatuses },
+  };
+}
+
 function* untilMark(
   first: Move,
   isWanted: (answer: string) => boolean,
@@ -79,6 +104,16 @@ function* resynchronize(): Dialogue<void> {
   yield* untilMark("", isStatus);
 }
 
+function closing(
+  command: string,
+  { closingLine, errorFile }: PromptShell,
+): string | undefined {
+  return closingLine?.(
+    command,
+    errorFile.isOpen ? ` 2>>${shellQuote(errorFile.path)}` : "",
+  );
+}
+
 /** Types a command as a person would: each line after the prompt that asks for it. */
 function* typeLines(command: string, shell: PromptShell): Dialogue<Reply> {
   const syntax = shellSyntax(command, shell.dialect);
@@ -88,7 +123,7 @@ function* typeLines(command: string, shell: PromptShell): Dialogue<Reply> {
   }
   // A syntax error runs nothing, and braces would change its wording.
   const isBare = syntax.kind === "invalid" && !command.includes("\n");
-  const closingLine = isBare ? undefined : shell.closingLine?.(command);
+  const closingLine = isBare ? undefined : closing(command, shell);
   let output = "";
   let answer = "0";
   for (const line of command.split("\n")) {
@@ -104,7 +139,7 @@ function* typeLines(command: string, shell: PromptShell): Dialogue<Reply> {
     output += mark.before;
     answer = mark.answer;
   }
-  if (answer !== MORE) return { output, exitCode: exitCodeOf(answer) };
+  if (answer !== MORE) return { output, ...statusesIn(answer) };
   // zsh notices the interrupt only once it has read a line.
   const afterInterrupt = shell.dialect === "zsh" ? "\n" : "";
   yield* untilMark({ afterInterrupt }, isStatus);
@@ -116,7 +151,7 @@ function* typeLines(command: string, shell: PromptShell): Dialogue<Reply> {
 }
 
 function* sendInOneWrite(command: string, shell: PromptShell): Dialogue<Reply> {
-  const first = yield `{ ${command}\n${shell.closingLine?.(command)}\n`;
+  const first = yield `{ ${command}\n${closing(command, shell)}\n`;
   const second = yield "";
   if (second.answer === MORE) {
     yield* untilMark({ afterInterrupt: "" }, isStatus);
@@ -126,32 +161,41 @@ function* sendInOneWrite(command: string, shell: PromptShell): Dialogue<Reply> {
   return first.answer === MORE
     ? {
       output: first.before + second.before,
-      exitCode: exitCodeOf(second.answer),
+      ...statusesIn(second.answer),
     }
-    : { output: first.before, exitCode: exitCodeOf(first.answer) };
+    : { output: first.before, ...statusesIn(first.answer) };
 }
 
 /** The protocol of an interactive shell whose prompts are the marks. */
 export function promptProtocol(
   shell: PromptShell,
 ): Omit<Protocol, "argv" | "env"> {
-  const { adapter } = shell;
+  const { adapter, errorFile } = shell;
   const isOneWrite = (text: string) => shell.isOneWrite?.(text) ?? false;
   return {
     *greet() {
       yield* untilMark(shell.bootstrap, isStatus);
       if (adapter.init) yield* typeLines(adapter.init, shell);
     },
-    *ask({ text: command }) {
-      const text = fillSend(adapter, command);
+    *ask({ text: command, splitsErrors, isAside }) {
+      const text = (isAside ? ASIDE : "") + fillSend(adapter, command);
+      if (splitsErrors) errorFile.open();
       const reply = yield* (isOneWrite(text) ? sendInOneWrite : typeLines)(
         text,
         shell,
       );
-      if (!reply.output.includes("] tcsetattr: ")) return reply;
-      return { ...reply, output: reply.output.replace(NO_TERMINAL, "") };
+      const tidy = (text: string) =>
+        text.includes("] tcsetattr: ") ? text.replace(NO_TERMINAL, "") : text;
+      const errors = errorFile.overflowed ? undefined : errorFile.take();
+      return {
+        ...reply,
+        output: tidy(reply.output),
+        errors: errors && tidy(errors),
+      };
     },
-    canQueue: ({ text }) => isOneWrite(fillSend(adapter, text)),
+    canQueue: ({ text, splitsErrors }) =>
+      !splitsErrors && isOneWrite(fillSend(adapter, text)),
+    errorFile,
     resynchronize,
   };
 }

@@ -1,13 +1,24 @@
-import { leftOpen } from "../../src/document/notation.ts";
-import type { Dialogue, LaunchContext, Mark, Reply, Request } from "../../src/session/driver.ts";
+import { leftOpen } from "../../src/adapter/notation.ts";
+import type {
+  Dialogue,
+  LaunchContext,
+  Mark,
+  Reply,
+  Request,
+} from "../../src/session/driver.ts";
 import { fillSend } from "../../src/session/template.ts";
 import { type BareProtocol, onTerminal } from "../../src/terminal/protocol.ts";
 import { MORE } from "../posix/prompt_protocol.ts";
 
 /** An interpreter that is typed at, and whose prompts are the marks: a status, or MORE. */
 export interface Prompted extends Pick<BareProtocol, "argv" | "env"> {
+  /** A command of rehearse's own for the first prompt. */
+  readonly greeting?: string;
   /** The lines to type for a command. */
-  linesOf(command: string, request: Pick<Request, "isAside">): readonly string[];
+  linesOf(
+    command: string,
+    request: Pick<Request, "isAside">,
+  ): readonly string[];
   /** A last line, typed only if the interpreter still asks for more. */
   closingLine?(command: string): string | undefined;
   /** What a command came to, from all of its output and the last prompt. */
@@ -16,19 +27,27 @@ export interface Prompted extends Pick<BareProtocol, "argv" | "env"> {
   openIn(command: string): string;
 }
 
-export function promptedOnTerminal(interpreter: Prompted, context: LaunchContext) {
+export function promptedOnTerminal(
+  interpreter: Prompted,
+  context: LaunchContext,
+) {
   const { adapter } = context;
   let answer = "";
 
   /** Types each line after the prompt that asks for it. */
-  function* type(command: string, request: Pick<Request, "isAside">): Dialogue<Reply> {
+  function* type(
+    command: string,
+    request: Pick<Request, "isAside">,
+  ): Dialogue<Reply> {
     let output = "";
     function* typeLine(line: string): Dialogue<void> {
       const mark = yield `${line}\n`;
       output += mark.before;
       answer = mark.answer;
     }
-    for (const line of interpreter.linesOf(command, request)) yield* typeLine(line);
+    for (const line of interpreter.linesOf(command, request)) {
+      yield* typeLine(line);
+    }
     const closingLine = interpreter.closingLine?.(command);
     if (closingLine && answer === MORE) yield* typeLine(closingLine);
     return answer === MORE
@@ -41,6 +60,9 @@ export function promptedOnTerminal(interpreter: Prompted, context: LaunchContext
     env: interpreter.env,
     *greet() {
       yield "";
+      if (interpreter.greeting) {
+        yield* type(interpreter.greeting, { isAside: true });
+      }
       if (adapter.init) yield* type(adapter.init.trimEnd(), {});
     },
     ask: (request) => type(fillSend(adapter, request.text), request),

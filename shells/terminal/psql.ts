@@ -4,7 +4,8 @@ import { exitCodeOf } from "../psql/protocol.ts";
 import { scanSql } from "../psql/scanner.ts";
 import { promptedOnTerminal } from "./prompted.ts";
 
-const MAY_CHANGE_PROMPTS = /^\s*\\((un)?set\s+PROMPT|(i|ir|include|include_relative)\s)/;
+const MAY_CHANGE_PROMPTS =
+  /^\s*\\((un)?set\s+PROMPT|(i|ir|include|include_relative)\s)/;
 
 export const psqlOnTerminal: Driver = (context) => {
   const { adapter, marker, env, server } = context;
@@ -16,7 +17,9 @@ export const psqlOnTerminal: Driver = (context) => {
     PROMPT2: mark(MORE),
     PROMPT3: mark(MORE),
   });
-  const repair = prompts.map(([name, text]) => ` \\set ${name} '${text}'`).join("");
+  const repair = prompts.map(([name, text]) => ` \\set ${name} '${text}'`).join(
+    "",
+  );
   return promptedOnTerminal({
     argv: [
       ...server?.client(adapter.command) ?? adapter.command,
@@ -27,7 +30,9 @@ export const psqlOnTerminal: Driver = (context) => {
     ],
     env: { ...env, PSQL_EDITOR: "false" },
     linesOf: (command) =>
-      command.split("\n").map((line) => MAY_CHANGE_PROMPTS.test(line) ? line + repair : line),
+      command.split("\n").map((line) =>
+        MAY_CHANGE_PROMPTS.test(line) ? line + repair : line
+      ),
     replyTo: (command, { before: output, answer }) => ({
       output,
       exitCode: exitCodeOf(command, { output, status: answer.slice(1) }),

@@ -42,7 +42,8 @@ function typing(
   }
   return {
     linesOf: (command, { isAside }) =>
-      `${isAside ? ASIDE : ""}${closingLine(command) ? "{ " : ""}${command}`.split("\n"),
+      `${isAside ? ASIDE : ""}${closingLine(command) ? "{ " : ""}${command}`
+        .split("\n"),
     closingLine,
     replyTo: (_, { before, answer }) => ({
       output: before.replace(OWN_LINE, ""),
@@ -50,7 +51,9 @@ function typing(
     }),
     openIn(command) {
       const syntax = shellSyntax(command, dialect);
-      return syntax.kind === "open" ? syntax.what : "a quote or a compound command";
+      return syntax.kind === "open"
+        ? syntax.what
+        : "a quote or a compound command";
     },
   };
 }
@@ -63,11 +66,21 @@ export const bashOnTerminal: Driver = (context) => {
     `HISTIGNORE='${ASIDE}*:*__rehearse_*'`,
     gate(context, "builtin"),
     bashScript(context, "__rehearse_gate"),
+    "__rehearse_set_prompts 232>&2",
   ].join("\n");
   return promptedOnTerminal({
     argv,
-    env: { ...env, PROMPT_COMMAND: 'eval "$__rehearse_init"', __rehearse_init: script },
-    ...typing("bash", (command) => MAY_BREAK_PROMPTS.test(command) ? REPAIR : undefined),
+    env: {
+      ...env,
+      PROMPT_COMMAND: 'eval "$__rehearse_init"',
+      __rehearse_init: script,
+    },
+    // A hook that runs before any command has run leaves this array empty for good.
+    greeting: "unset PIPESTATUS",
+    ...typing(
+      "bash",
+      (command) => MAY_BREAK_PROMPTS.test(command) ? REPAIR : undefined,
+    ),
   }, context);
 };
 
@@ -86,7 +99,8 @@ export const shOnTerminal: Driver = (context) => {
   const path = `${scratchFolder()}/init`;
   Deno.writeTextFileSync(
     path,
-    gate(context, "command") + fillScript(shScript, { MARK: `'${hiddenMarker(marker)} %s\\n'` }),
+    gate(context, "command") +
+      fillScript(shScript, { MARK: `'${hiddenMarker(marker)} %s\\n'` }),
   );
   // Such a command may have defined a function or an alias that changes them later.
   let needsRepairs = false;

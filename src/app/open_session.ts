@@ -16,6 +16,13 @@ export interface SessionOptions {
   readonly env?: Readonly<Record<string, string>>;
   /** For psql: a server on which to make a scratch database, in place of a private server. */
   readonly postgres?: string;
+  /** Runs the interpreter on a terminal of 80 columns. A command's output is then its screen. */
+  readonly terminal?: boolean;
+  /** On a terminal: what to type at a question that ends with `after`. Each is used once, in order. */
+  readonly answers?: readonly {
+    readonly after: string;
+    readonly type: string;
+  }[];
 }
 
 /** Options for {@linkcode Session.run}. */
@@ -63,11 +70,13 @@ export async function openSession(
     env,
     host,
     server,
+    terminal: options.terminal,
   })
     .catch(async (error) => {
       await server?.stop();
       throw error;
     });
+  const answers = [...options.answers ?? []];
   let closed: Promise<void> | undefined;
   let previous: Promise<unknown> = Promise.resolve();
 
@@ -82,6 +91,7 @@ export async function openSession(
     const { kind, output, exitCode, cause } = await interpreter.run({
       text: command,
       timeoutMs,
+      answers,
     });
     signal?.removeEventListener("abort", interpreter.interrupt);
     signal?.throwIfAborted();

@@ -6,7 +6,7 @@ export interface RunResult {
   /**
    * - `finished`: it ran to its end, with any exit status.
    * - `timed-out`: it was stopped at its time limit or the output limit.
-   * - `incomplete`: something was left open, such as a quote, so it did not run.
+   * - `incomplete`: something was left open, such as a quote, so it did not run; or a question had no answer.
    * - `exited`: the interpreter ended.
    */
   readonly kind: "finished" | "timed-out" | "incomplete" | "exited";
@@ -24,11 +24,13 @@ export interface Ending extends Omit<RunResult, "reason"> {
   /** Standard error, if it was kept apart from `output`. */
   readonly errors?: string;
   readonly durationMs: number;
+  /** The status of each stage, if it ended with a pipeline and the shell tells. */
+  readonly pipeStatuses?: readonly number[];
   /** Whether the interpreter is gone. */
   readonly ended: boolean;
 }
 
-const OUTPUT_LIMIT_BYTES = 16 * 1024 * 1024;
+export const OUTPUT_LIMIT_BYTES = 16 * 1024 * 1024;
 
 /** How long an interrupted command has to stop before it is killed. */
 export const GRACE_MS = 2000;

@@ -1,4 +1,4 @@
-import { type Member, readOrNothing } from "../session/process_tree.ts";
+import { type Member, readOrNothing } from "./process_tree.ts";
 
 /**
  * What a terminal's foreground job is doing, as Linux's /proc tells it. Each outranks those after it.
@@ -11,7 +11,14 @@ import { type Member, readOrNothing } from "../session/process_tree.ts";
  */
 export type Activity = typeof RANKING[number];
 
-const RANKING = ["busy", "reads", "listens", "may-listen", "unknown", "sleeps"] as const;
+const RANKING = [
+  "busy",
+  "reads",
+  "listens",
+  "may-listen",
+  "unknown",
+  "sleeps",
+] as const;
 
 /** The descriptors that a system call waits to read, and for how long. */
 interface Wait {
@@ -57,7 +64,9 @@ const select: CallReader = (task, [end, readSet, , , limit]) => {
   const count = Math.min(int(end), MOST_DESCRIPTORS);
   const bits = memory(task, readSet, Math.ceil(count / 8));
   return {
-    descriptors: [...Array(count).keys()].filter((n) => bits[n >> 3] >> n % 8 & 1),
+    descriptors: [...Array(count).keys()].filter((n) =>
+      bits[n >> 3] >> n % 8 & 1
+    ),
     kind: limit === 0n ? "endless" : "timed",
   };
 };
@@ -92,18 +101,27 @@ const CALLS: Readonly<Record<string, CallReader | undefined>> = Deno.build.arch 
 function isTerminal(link: string, terminal: string): boolean {
   try {
     // The sandbox shows the terminal as its console.
-    return [terminal, "/dev/tty", "/dev/console"].includes(Deno.readLinkSync(link));
+    return [terminal, "/dev/tty", "/dev/console"].includes(
+      Deno.readLinkSync(link),
+    );
   } catch {
     return false; // poll ignores a closed or negative descriptor.
   }
 }
 
-function activityOfSleeper(task: string, terminal: string, hasChild: boolean): Activity {
+function activityOfSleeper(
+  task: string,
+  terminal: string,
+  hasChild: boolean,
+): Activity {
   try {
-    const [call, ...args] = Deno.readTextFileSync(`${task}/syscall`).trim().split(" ");
+    const [call, ...args] = Deno.readTextFileSync(`${task}/syscall`).trim()
+      .split(" ");
     if (call === "running") return "busy";
     const wait = CALLS[call]?.(task, args.map(BigInt));
-    if (!wait?.descriptors.some((n) => isTerminal(`${task}/fd/${n}`, terminal))) {
+    if (
+      !wait?.descriptors.some((n) => isTerminal(`${task}/fd/${n}`, terminal))
+    ) {
       return "sleeps";
     }
     if (wait.kind === "read") return "reads";
@@ -129,7 +147,9 @@ function threadsOf(member: Member): Thread[] {
       const status = readOrNothing(`${task}/status`);
       const state = /^State:\s+(.)/m.exec(status)?.[1];
       const stamp = `${task} ${state} ${status.match(/ctxt_switches:.*/g)}`;
-      return state === "Z" ? [] : { member, task, isAsleep: state === "S", stamp };
+      return state === "Z"
+        ? []
+        : { member, task, isAsleep: state === "S", stamp };
     });
   } catch {
     return []; // The process ended after the listing.
@@ -146,7 +166,9 @@ export function activityOf(
   const threadsIn = (members: Member[]) =>
     members.filter((member) => member.group === group).flatMap(threadsOf);
   const members = listSession();
-  if (members.some((one) => one.group === group && one.isRunning)) return "busy";
+  if (members.some((one) => one.group === group && one.isRunning)) {
+    return "busy";
+  }
   const threads = threadsIn(members);
   const found = new Set(threads.map(({ member, task, isAsleep }) => {
     const hasChild = members.some(({ parent }) => parent === member.pid);
@@ -154,8 +176,12 @@ export function activityOf(
   }));
   const activity = RANKING.find((one) => found.has(one)) ?? "busy";
   // A job that has only just been started may not have the terminal yet.
-  if (activity === "sleeps" && members.some((one) => one.isRunning)) return "busy";
+  if (activity === "sleeps" && members.some((one) => one.isRunning)) {
+    return "busy";
+  }
   // Only if no thread ran between two looks were all of them asleep at one moment.
   const stamps = (all: Thread[]) => all.map(({ stamp }) => stamp).join();
-  return stamps(threads) === stamps(threadsIn(listSession())) ? activity : "busy";
+  return stamps(threads) === stamps(threadsIn(listSession()))
+    ? activity
+    : "busy";
 }

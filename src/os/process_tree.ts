@@ -8,7 +8,7 @@ export interface Leader {
 /** Too short a time for process ids to go all the way round. */
 const YOUNG_MS = 500;
 
-function readOrNothing(path: string): string {
+export function readOrNothing(path: string): string {
   try {
     return Deno.readTextFileSync(path);
   } catch {
@@ -16,10 +16,44 @@ function readOrNothing(path: string): string {
   }
 }
 
+/** A process, as /proc describes it. */
+export interface Member {
+  readonly pid: number;
+  readonly parent: number;
+  readonly group: number;
+  readonly session: number;
+  readonly isRunning: boolean;
+}
+
+function describe(pid: number): Member {
+  const stat = readOrNothing(`/proc/${pid}/stat`);
+  const [state, ...ids] = stat.slice(stat.lastIndexOf(") ") + 2).split(" ", 4);
+  const [parent, group, session] = ids.map(Number);
+  return { pid, parent, group, session, isRunning: /[RD]/.test(state) };
+}
+
+function allIds(): number[] {
+  return [...Deno.readDirSync("/proc")].map(({ name }) => Number(name)).filter(
+    Boolean,
+  );
+}
+
+/** Makes a function that lists a session. No process can join one, so each outsider is read only once. */
+export function sessionLister(leader: number): () => Member[] {
+  let outsiders = new Set<number>();
+  return () => {
+    const ids = allIds();
+    const members = ids.filter((pid) => !outsiders.has(pid)).map(describe)
+      .filter(({ pid, session }) => session === leader || pid === leader);
+    outsiders = new Set(ids);
+    for (const { pid } of members) outsiders.delete(pid);
+    return members;
+  };
+}
+
 /** The ids that the leader's descendants may have. Reading every process costs more than a short page does. */
 function candidates({ pid, startedAt }: Leader): number[] {
-  const all = [...Deno.readDirSync("/proc")].map(({ name }) => Number(name))
-    .filter(Boolean);
+  const all = allIds();
   const isOrdered = performance.now() - startedAt < YOUNG_MS &&
     parseInt(readOrNothing("/proc/sys/kernel/ns_last_pid")) >= pid;
   return isOrdered ? all.filter((other) => other > pid) : all;
@@ -29,12 +63,7 @@ function candidates({ pid, startedAt }: Leader): number[] {
 function strayGroups(leader: Leader): Set<number> {
   const groups = new Set<number>();
   if (Deno.build.os !== "linux") return groups;
-  for (const pid of candidates(leader)) {
-    const stat = readOrNothing(`/proc/${pid}/stat`);
-    const [, , group, session] = stat.slice(stat.lastIndexOf(") ") + 2).split(
-      " ",
-      4,
-    ).map(Number);
+  for (const { group, session } of candidates(leader).map(describe)) {
     if (session === leader.pid && group !== leader.pid) groups.add(group);
   }
   return groups;

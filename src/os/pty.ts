@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { RehearseError } from "../errors.ts";
+import { RehearseError } from "../model/errors.ts";
 
 export const COLUMNS = 80;
 export const ROWS = 24;
@@ -25,7 +25,10 @@ const SYSTEM = Deno.build.os === "darwin"
 const OPEN_FLAGS = 0x2 | SYSTEM.O_NOCTTY_NONBLOCK_CLOEXEC;
 const [POLLIN, ECHO, IUTF8, TCSANOW] = [0x1, 0x8, 0x4000, 0];
 
-const BYTES = { parameters: ["i32", "buffer", "usize"], result: "i32" } as const;
+const BYTES = {
+  parameters: ["i32", "buffer", "usize"],
+  result: "i32",
+} as const;
 const POLL = { parameters: ["buffer", "usize", "i32"], result: "i32" } as const;
 const ON_DESCRIPTOR = { parameters: ["i32"], result: "i32" } as const;
 
@@ -134,7 +137,8 @@ export class Pty {
   /** Presses keys as a person would. */
   press(keys: string): void {
     const parts = keys.length > 250 ? inParts(keys) : [keys];
-    const isLong = (at: number) => at < parts.length - 1 && parts[at + 1] !== "\r";
+    const isLong = (at: number) =>
+      at < parts.length - 1 && parts[at + 1] !== "\r";
     this.#send(parts, (part, at) => {
       this.#write(isLong(at) && this.mode.isLineMode ? part + HAND_OVER : part);
     });

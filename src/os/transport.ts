@@ -2,6 +2,7 @@ import { withOddVariables } from "./environment.ts";
 import { type Host, type Launch, THIS_MACHINE } from "./host.ts";
 import { Input } from "./input.ts";
 import { signalIfAlive, signalTree } from "./process_tree.ts";
+import { shellQuote } from "./quote.ts";
 import { delay, within } from "./wait.ts";
 import { guard } from "./watchdog.ts";
 
@@ -10,16 +11,30 @@ export interface ProcessOptions extends Omit<Launch, "argv"> {
   readonly host?: Host;
   /** The signal that lets it clean up if rehearse dies. Default: none, it is killed. */
   readonly endsBy?: string;
+  /** Takes the place of the pipes, and becomes the controlling terminal. */
+  readonly terminal?: TerminalLink;
 }
 
-/** A running process, as the engine sees it. A terminal could stand behind the same interface. */
+/** How a process is joined to a terminal. */
+export interface TerminalLink {
+  readonly path: string;
+  /** Whether the terminal is its standard input too, in place of the pipe. */
+  readonly isInput: boolean;
+}
+
+/** A running process, as the engine sees it: on pipes, or on a terminal. */
 export interface Transport {
+  readonly pid: number;
   /** The exit status, once the output is read and nothing that it started is left. */
   readonly exited: Promise<number>;
   write(text: string): void;
   endInput(): void;
   /** Signals the process and all that it started. */
   signal(signal: Deno.Signal): void;
+  /** On a terminal: presses keys, which it may echo. */
+  press?(keys: string): void;
+  /** On a terminal: kills the foreground job, unless that is the interpreter. */
+  killJob?(): void;
 }
 
 /** How long output may trail an exit, when a background job keeps the pipe from closing. */
@@ -38,17 +53,30 @@ function letChildrenHearInterrupts(): void {
   Deno.removeSignalListener("SIGINT", listener);
 }
 
+function redirections(terminal?: TerminalLink): string {
+  if (terminal === undefined) return "2>&1";
+  // A session's leader that opens a terminal for reading makes it the session's own.
+  return `1<>${shellQuote(terminal.path)} 2>&1 ${
+    terminal.isInput ? "<&1" : ""
+  }`;
+}
+
 /** Starts a process on pipes, with no terminal and with stderr merged into stdout. */
 export function startOnPipes(
   command: readonly string[],
-  { endsBy, host = THIS_MACHINE, ...options }: ProcessOptions,
+  { endsBy, terminal, host = THIS_MACHINE, ...options }: ProcessOptions,
   onOutput: (bytes: Uint8Array) => void,
   isBacklogged?: () => boolean,
 ): Transport {
   letChildrenHearInterrupts();
   const { argv, ...place } = host.launch({ ...options, argv: command });
   const child = new Deno.Command("/bin/sh", {
-    args: ["-c", 'exec "$@" 2>&1', "sh", ...withOddVariables(argv, place.env)],
+    args: [
+      "-c",
+      `exec "$@" ${redirections(terminal)}`,
+      "sh",
+      ...withOddVariables(argv, place.env),
+    ],
     ...place,
     clearEnv: true,
     stdin: "piped",
@@ -90,6 +118,7 @@ export function startOnPipes(
   }
 
   return {
+    pid: child.pid,
     exited: supervise(),
     write: (text) => input.write(text),
     endInput() {

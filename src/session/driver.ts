@@ -1,6 +1,10 @@
 import type { Adapter } from "../model/adapter.ts";
+import type { Options } from "../model/options.ts";
+import type { Activity } from "../os/activity.ts";
 import type { Environment } from "../os/environment.ts";
 import type { Host } from "../os/host.ts";
+import type { TerminalLink, Transport } from "../os/transport.ts";
+import type { ErrorFile } from "./error_file.ts";
 
 /** The part of an adapter that starts its interpreter and speaks to it. */
 export interface Speaker extends Adapter {
@@ -11,6 +15,8 @@ export interface Speaker extends Adapter {
   readonly install?: string;
   /** Default: the `send` and `sentinel` templates, as they stand. */
   readonly driver?: Driver;
+  /** Loads the driver that is used under the `terminal` option. With none, it stays on pipes. */
+  readonly onTerminal?: () => Promise<Driver>;
   /** Whether a page's shell command opened it, and `command` is that command's words. */
   readonly isHandedOver?: boolean;
 }
@@ -21,10 +27,36 @@ export interface Mark {
   readonly before: string;
   /** The rest of the marker's line. */
   readonly answer: string;
+  /** Given, with no answer, when it was not the marker that came but a pause. */
+  readonly pause?: Pause;
 }
 
-/** Text to write, perhaps after a Ctrl-C. */
-export type Move = string | { readonly afterInterrupt: string };
+/** A moment at which a terminal has no output to give and no input left unread. */
+export interface Pause {
+  /** `deaf` says that the last keys were a guess, went unread, and have been taken back. */
+  readonly activity: Activity | "deaf";
+  /** The time since the last output or input. */
+  readonly quietMs: number;
+  readonly isLineMode: boolean;
+  readonly echoes: boolean;
+}
+
+/** Text to write, perhaps after a Ctrl-C; on a terminal also keys to press, or a reason to stop the command. */
+export type Move =
+  | string
+  | { readonly afterInterrupt: string }
+  | { readonly keys: string }
+  | { readonly refusal: string };
+
+/** Hears what a transport has to tell. */
+export interface TransportListener {
+  output(bytes: Uint8Array): void;
+  pause(pause: Pause): void;
+  /** Whether a pause would be of use now. */
+  isWatching(): boolean;
+  /** Whether many commands are queued. */
+  isBacklogged(): boolean;
+}
 
 /** One side of a conversation: each move is answered with the next mark. */
 export type Dialogue<Result> = Generator<Move, Result, Mark>;
@@ -43,17 +75,29 @@ export interface Request {
   /** The lines that the page shows under it, without a last `[N]`. */
   readonly shown?: readonly string[];
   /** Compares some of those with some lines of output. */
-  matches?(shown: readonly string[], actual: readonly string[]): boolean;
+  readonly matches?: LinesMatcher;
   /** The document's hidden answers; one that is typed is taken out. */
-  readonly answers?: { readonly after: string; readonly type: string }[];
+  readonly answers?: Answer[];
   /** Whether it is rehearse's own question to a shell. */
   readonly isAside?: boolean;
+  /** Whether it is left running, so that nothing is typed at it and its output waits for `drain`. */
+  readonly isUnattended?: boolean;
 }
+
+export type LinesMatcher = (
+  shown: readonly string[],
+  actual: readonly string[],
+) => boolean;
+
+export type Answer = NonNullable<Options["answers"]>[number];
 
 /** What a dialogue learnt about its command. */
 export type Reply =
   & { readonly output: string; readonly errors?: string }
-  & ({ readonly exitCode: number } | { readonly refusal: string });
+  & (
+    | { readonly exitCode: number; readonly pipeStatuses?: readonly number[] }
+    | { readonly refusal: string }
+  );
 
 /** What a driver may need to start its interpreter. */
 export interface LaunchContext {
@@ -81,6 +125,15 @@ export interface Protocol {
   canQueue?(request: Request): boolean;
   /** Stops the running command by other means than Ctrl-C; false if there was nothing to stop. */
   cancel?(): Promise<boolean>;
+  /** Where standard error goes under `splitsErrors`, unless the reply holds it. */
+  readonly errorFile?: ErrorFile;
+  /** The running command's output when the interpreter has ended, given what came after the last mark. */
+  outputAtExit?(rest: string): string;
+  /** Starts the process on a terminal. Default: on pipes. */
+  connect?(
+    start: (terminal: TerminalLink) => Transport,
+    listener: TransportListener,
+  ): Transport;
 }
 
 export type Driver = (context: LaunchContext) => Protocol | Promise<Protocol>;

@@ -14,19 +14,31 @@ import {
 } from "../model/ending.ts";
 import type { Transport } from "../os/transport.ts";
 import { delay, within } from "../os/wait.ts";
-import type { Dialogue, Mark, Protocol, Reply } from "./driver.ts";
+import type {
+  Dialogue,
+  Mark,
+  Pause,
+  Protocol,
+  Reply,
+  Request,
+  TransportListener,
+} from "./driver.ts";
 import { MarkScanner } from "./marks.ts";
 
-interface Job {
+interface Terms extends Pick<Request, "timeoutMs" | "isUnattended"> {
+  readonly canQueue?: boolean;
+}
+
+interface Job extends Terms {
   dialogue: Dialogue<Reply>;
-  readonly timeoutMs: number;
-  readonly canQueue: boolean;
   readonly ending: PromiseWithResolvers<Ending>;
   startedAt: number;
   /** Set from the moment that a limit is passed. */
   stopping?: boolean;
   /** Why it was interrupted, once it has been. */
   stopReason?: Cause;
+  /** Whether it was its own dialogue that stopped it. */
+  isRefused?: boolean;
   resynchronizing?: boolean;
 }
 
@@ -34,8 +46,13 @@ interface Job {
 const SETTLE_MS = 20;
 /** The pause before an interrupt is repeated: shells miss one now and then. */
 const RETRY_MS = 500;
+/** On a terminal, a job that is still there after this long is killed, so that its shell is spared. */
+const KILL_JOB_MS = 1000;
 /** Time for exit traps and buffered files when a session closes. */
 const FAREWELL_MS = 1000;
+
+/** Nothing announces that a file has grown, so it is measured this often. */
+const MEASURE_ERRORS_MS = 50;
 
 const LONG_QUEUE = 4;
 
@@ -55,20 +72,29 @@ export class Engine {
   constructor(
     protocol: Protocol,
     marker: string,
-    connect: (
-      onOutput: (bytes: Uint8Array) => void,
-      isBacklogged: () => boolean,
-    ) => Transport,
+    connect: (listener: TransportListener) => Transport,
   ) {
     this.#protocol = protocol;
     const scanner = new MarkScanner(marker, {
       text: (text) => this.#onText(text),
       mark: (answer) => this.#onMark(answer),
     });
-    this.#transport = connect(
-      (bytes) => scanner.push(bytes),
-      () => this.#begun > LONG_QUEUE,
-    );
+    // A command that is being stopped gets no more answers.
+    const isWatching = () => {
+      const job = this.#jobs[0];
+      return this.#begun > 0 &&
+        (job.resynchronizing ?? !(job.stopping || job.isUnattended));
+    };
+    this.#transport = connect({
+      output: (bytes) => scanner.push(bytes),
+      pause: (pause) => {
+        // A question may end with the marker's first letters.
+        if (pause.activity !== "busy") scanner.release();
+        if (isWatching()) this.#onMark("", pause);
+      },
+      isWatching,
+      isBacklogged: () => this.#begun > LONG_QUEUE,
+    });
     this.#ended = this.#transport.exited.then((exitCode) => {
       scanner.end();
       this.#onExit(exitCode);
@@ -77,12 +103,18 @@ export class Engine {
 
   submit(
     dialogue: Dialogue<Reply>,
-    timeoutMs: number,
-    canQueue = false,
+    { timeoutMs, canQueue, isUnattended }: Terms,
   ): Promise<Ending> {
     const ending = Promise.withResolvers<Ending>();
     const startedAt = performance.now();
-    this.#jobs.push({ dialogue, timeoutMs, canQueue, ending, startedAt });
+    this.#jobs.push({
+      dialogue,
+      timeoutMs,
+      canQueue,
+      isUnattended,
+      ending,
+      startedAt,
+    });
     if (this.#exitCode === undefined) this.#beginJobs();
     else this.#onExit(this.#exitCode);
     return ending.promise;
@@ -117,6 +149,9 @@ export class Engine {
       else if (!job.canQueue || !jobs[0].canQueue || jobs[0].stopping) return;
       this.#begun++;
       this.#step(job);
+      if (this.#protocol.errorFile?.isOpen) {
+        this.#wakeBy(performance.now() + MEASURE_ERRORS_MS);
+      }
     }
   }
 
@@ -126,6 +161,11 @@ export class Engine {
       : job.dialogue.next();
     if (done) return this.#finish(job, value);
     if (typeof value === "string") return this.#transport.write(value);
+    if ("keys" in value) return this.#transport.press?.(value.keys);
+    if ("refusal" in value) {
+      job.isRefused = true;
+      return void this.#stop(job, unanswered(value.refusal));
+    }
     this.#transport.signal("SIGINT");
     this.#transport.write(value.afterInterrupt);
   }
@@ -136,13 +176,14 @@ export class Engine {
       job.dialogue = followedBy(this.#protocol.resynchronize(), reply);
       return this.#step(job);
     }
-    const stopReason = this.#output.overflowed ? OVER_LIMIT : job.stopReason;
+    const stopReason = this.#isOverLimit() ? OVER_LIMIT : job.stopReason;
     const refusal = "refusal" in reply ? reply.refusal : undefined;
     job.ending.resolve({
-      kind: stopReason ? "timed-out" : refusal ? "incomplete" : "finished",
+      kind: stopReason ? stoppedKind(job) : refusal ? "incomplete" : "finished",
       output: reply.output,
-      errors: reply.errors,
+      errors: reply.errors ?? this.#protocol.errorFile?.take(),
       exitCode: "exitCode" in reply ? reply.exitCode : null,
+      pipeStatuses: "exitCode" in reply ? reply.pipeStatuses : undefined,
       cause: stopReason ?? (refusal ? because(refusal) : undefined),
       durationMs: performance.now() - job.startedAt,
       ended: false,
@@ -153,6 +194,11 @@ export class Engine {
     this.#beginJobs();
   }
 
+  #isOverLimit(): boolean {
+    return this.#output.overflowed ||
+      (this.#protocol.errorFile?.overflowed ?? false);
+  }
+
   #onText(text: string): void {
     this.#output.add(text);
     if (this.#output.overflowed && this.#begun > 0) {
@@ -160,19 +206,22 @@ export class Engine {
     }
   }
 
-  #onMark(answer: string): void {
+  #onMark(answer: string, pause?: Pause): void {
     if (this.#begun === 0) return;
-    this.#step(this.#jobs[0], { before: this.#output.take(), answer });
+    this.#step(this.#jobs[0], { before: this.#output.take(), answer, pause });
   }
 
   #onExit(exitCode: number): void {
     this.#exitCode = exitCode;
     clearTimeout(this.#timer);
     this.#begun = 0;
-    for (const { ending, stopReason, startedAt } of this.#jobs.splice(0)) {
+    for (const job of this.#jobs.splice(0)) {
+      const { ending, stopReason, startedAt } = job;
+      const rest = this.#output.take();
       ending.resolve({
-        kind: stopReason ? "timed-out" : "exited",
-        output: this.#output.take(),
+        kind: stopReason ? stoppedKind(job) : "exited",
+        output: this.#protocol.outputAtExit?.(rest) ?? rest,
+        errors: this.#protocol.errorFile?.take(),
         exitCode,
         cause: stopReason ??
           because(`the interpreter ended with status ${exitCode}`),
@@ -197,9 +246,12 @@ export class Engine {
       if (this.#begun === 0) return;
       const job = this.#jobs[0];
       const deadline = job.startedAt + job.timeoutMs;
-      if (performance.now() < deadline) this.#wakeBy(deadline);
-      else this.#stop(job, timedOutAfter(job.timeoutMs));
-    }, Math.min(due - performance.now(), LONGEST_TIMER_MS));
+      const now = performance.now();
+      if (now >= deadline) this.#stop(job, timedOutAfter(job.timeoutMs));
+      else if (this.#isOverLimit()) this.#stop(job, OVER_LIMIT);
+      else if (!this.#protocol.errorFile?.isOpen) this.#wakeBy(deadline);
+      else this.#wakeBy(Math.min(deadline, now + MEASURE_ERRORS_MS));
+    }, Math.min(Math.max(due - performance.now(), 0), LONGEST_TIMER_MS));
   }
 
   async #stop(job: Job, reason: Cause): Promise<void> {
@@ -229,10 +281,23 @@ export class Engine {
       const isRunning = () => this.#jobs[0] === job && !job.resynchronizing;
       const cancelled = isRunning() && await this.#protocol.cancel?.();
       if (!cancelled && isRunning()) this.#transport.signal("SIGINT");
+      // A nested program outlasts any number of Ctrl-Cs.
+      if (isRunning() && waited >= KILL_JOB_MS) this.#transport.killJob?.();
       if (await within(RETRY_MS, job.ending.promise)) return true;
     }
     return false;
   }
+}
+
+function stoppedKind({ isRefused }: Job): Ending["kind"] {
+  return isRefused ? "incomplete" : "timed-out";
+}
+
+function unanswered(reason: string): Cause {
+  return because(
+    reason,
+    "show the answer after its question; give a hidden one in the answers option",
+  );
 }
 
 export function* followedBy(

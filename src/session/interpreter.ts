@@ -3,7 +3,11 @@ import { RehearseError } from "../model/errors.ts";
 import type { Host } from "../os/host.ts";
 import { findProgram } from "../os/program.ts";
 import { randomMarker, type Scratch } from "../os/scratch.ts";
-import { type ProcessOptions, startOnPipes } from "../os/transport.ts";
+import {
+  type ProcessOptions,
+  startOnPipes,
+  type TerminalLink,
+} from "../os/transport.ts";
 import type {
   Dialogue,
   Protocol,
@@ -27,7 +31,7 @@ export interface Interpreter {
   close(): Promise<void>;
 }
 
-export interface StartOptions extends ProcessOptions {
+export interface StartOptions extends Omit<ProcessOptions, "terminal"> {
   readonly host: Host;
   readonly terminal?: boolean;
   readonly server?: Server;
@@ -40,7 +44,7 @@ const MOST_AHEAD = 1024;
 /** Starts an adapter's interpreter and waits for its first answer. */
 export async function startInterpreter(
   adapter: Speaker,
-  { cwd, host, server, signal, env: inherited }: StartOptions,
+  { cwd, host, server, signal, terminal, env: inherited }: StartOptions,
 ): Promise<Interpreter> {
   const env = {
     ...adapter.isHandedOver
@@ -51,25 +55,26 @@ export async function startInterpreter(
   };
   const marker = randomMarker();
   let scratch: Scratch | undefined;
-  const protocol = await (adapter.driver ?? templateDriver)({
+  const driver = (terminal && await adapter.onTerminal?.()) || adapter.driver;
+  const protocol = await (driver ?? templateDriver)({
     adapter,
     marker,
     env,
     server,
     scratchFolder: () => (scratch ??= host.scratchFolder()).path,
   });
-  const engine = new Engine(
-    protocol,
-    marker,
-    (...listeners) =>
+  const engine = new Engine(protocol, marker, (listener) => {
+    const start = (terminal?: TerminalLink) =>
       startOnPipes(
         protocol.argv,
-        { cwd, host, env: protocol.env },
-        ...listeners,
-      ),
-  );
+        { cwd, host, env: protocol.env, terminal },
+        listener.output,
+        listener.isBacklogged,
+      );
+    return protocol.connect?.(start, listener) ?? start();
+  });
   const submit = (request: Request, canQueue = false) =>
-    engine.submit(protocol.ask(request), request.timeoutMs, canQueue);
+    engine.submit(protocol.ask(request), { ...request, canQueue });
   const interpreter: Interpreter = {
     run: (request) => submit(request),
     *runAll(requests) {
@@ -123,7 +128,7 @@ async function greet(
   }
   const { kind, output, exitCode } = await engine.submit(
     recorded(followedBy(protocol.greet(), { output: "", exitCode: 0 })),
-    seconds * 1000,
+    { timeoutMs: seconds * 1000, isUnattended: true },
   );
   if (kind === "finished") return undefined;
   const fault = kind === "exited"

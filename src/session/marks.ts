@@ -45,10 +45,15 @@ export class MarkScanner {
   }
 
   /** Gives up what was held back in case it began a mark. */
-  end(): void {
-    const rest = this.#held + this.#decoder.decode();
+  release(): void {
+    const held = this.#held;
     this.#held = "";
-    if (rest !== "") this.#listener.text(rest);
+    if (held !== "") this.#listener.text(held);
+  }
+
+  end(): void {
+    this.#held += this.#decoder.decode();
+    this.release();
   }
 
   #partialMarkerAt(text: string, from: number): number {

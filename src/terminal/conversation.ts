@@ -22,7 +22,10 @@ export class Conversation {
   readonly #typed: Typed[] = [];
   #hasGivenUp = false;
 
-  constructor(request: Omit<Request, "timeoutMs">, secrets: ReadonlySet<string>) {
+  constructor(
+    request: Omit<Request, "timeoutMs">,
+    secrets: ReadonlySet<string>,
+  ) {
     this.#request = request;
     this.#secrets = secrets;
   }
@@ -62,7 +65,9 @@ export class Conversation {
       if (row >= lines.length) continue;
       // A line editor draws the key itself.
       if (drawn) lines[row] = lines[row].replace(drawn + drawn, drawn);
-      if (answer) lines[row] = this.#withoutEcho(lines[row], typed.asked, answer);
+      if (answer) {
+        lines[row] = this.#withoutEcho(lines[row], typed.asked, answer);
+      }
       // Recorded with no ^D above it, that output would be typed in the next run.
       const isFollowed = isUnwritten && this.#request.shown &&
         lines.slice(row).some((line) => line.trim() !== "");
@@ -96,13 +101,18 @@ export class Conversation {
     const { shown = [], matches = areEqual } = this.#request;
     const isEchoed = line.trimEnd() === (asked + type).trimEnd();
     // The page may show the echo after all, or a wildcard in its place.
-    const isShown = shown.some((one) => one.startsWith(asked) && matches([one], [line]));
+    const isShown = shown.some((one) =>
+      one.startsWith(asked) && matches([one], [line])
+    );
     return isEchoed && !isShown ? asked : line;
   }
 
   #masked(text: string): string {
     return [...this.#secrets]
-      .filter((secret) => secret.length >= SHORTEST_SECRET && text.includes(secret) && !this.#isOnPage(secret))
+      .filter((secret) =>
+        secret.length >= SHORTEST_SECRET && text.includes(secret) &&
+        !this.#isOnPage(secret)
+      )
       .sort((one, other) => other.length - one.length)
       .reduce((masked, secret) => masked.replaceAll(secret, MASK), text);
   }

@@ -27,7 +27,9 @@ export class Page {
 
   /** Cuts line `at` after the question, if it begins with that. */
   place(at: number, asked: string): Place | undefined {
-    const rest = at >= 0 && at < this.end ? this.#after(this.lines[at], asked) : undefined;
+    const rest = at >= 0 && at < this.end
+      ? this.#after(this.lines[at], asked)
+      : undefined;
     return rest === undefined ? undefined : { at, rest };
   }
 
@@ -44,15 +46,22 @@ export class Page {
     if (question === "") {
       return line.startsWith(asked) && !this.#standsForAnything(line)
         ? line.slice(asked.length)
-        : line === "" ? "" : undefined;
+        : line === ""
+        ? ""
+        : undefined;
     }
     // The literal reading comes first: in a nested Python, `...` is a prompt.
     if (line === question) return "";
     if (line.startsWith(asked)) return line.slice(asked.length);
     // The question holds a wildcard or a value that varies. Most likely it ends as the real one does.
-    const ends = [...line.matchAll(/\S(?=\s|$)|[^\w\s]/g)].map(({ index }) => index + 1);
+    const ends = [...line.matchAll(/\S(?=\s|$)|[^\w\s]/g)].map(({ index }) =>
+      index + 1
+    );
     const endsAlike = (end: number) => line[end - 1] === question.at(-1);
-    const end = [...ends.filter(endsAlike), ...ends.filter((end) => !endsAlike(end))]
+    const end = [
+      ...ends.filter(endsAlike),
+      ...ends.filter((end) => !endsAlike(end)),
+    ]
       .find((end) =>
         this.#matches([line.slice(0, end)], [question]) &&
         !this.#standsForAnything(line.slice(0, end))

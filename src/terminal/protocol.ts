@@ -1,6 +1,6 @@
+import type { Environment } from "../os/environment.ts";
 import type {
   Dialogue,
-  Environment,
   LaunchContext,
   Mark,
   Move,
@@ -22,10 +22,17 @@ export function terminalEnvironment(
   env: Environment,
   { scratchFolder }: LaunchContext,
 ): Environment {
-  const histories = ["PSQL_HISTORY", "SQLITE_HISTORY", "PYTHON_HISTORY", "NODE_REPL_HISTORY"];
+  const histories = [
+    "PSQL_HISTORY",
+    "SQLITE_HISTORY",
+    "PYTHON_HISTORY",
+    "NODE_REPL_HISTORY",
+  ];
   return {
     ...env,
-    ...Object.fromEntries(histories.map((name) => [name, `${scratchFolder()}/${name}`])),
+    ...Object.fromEntries(
+      histories.map((name) => [name, `${scratchFolder()}/${name}`]),
+    ),
     TERM: (env.TERM ?? "dumb") === "dumb" ? "xterm-256color" : env.TERM,
   };
 }
@@ -67,7 +74,7 @@ function* overheard<Result>(
   return step.value;
 }
 
-/** For rehearse's own requests, whose output must come back as it was written. */
+/** For the greeting and the like, at which nothing is typed. */
 function verbatim(): Pick<Conversation, "hear" | "output"> {
   let heard = "";
   return {
@@ -77,7 +84,8 @@ function verbatim(): Pick<Conversation, "hear" | "output"> {
 }
 
 /** An interpreter's protocol before it is put on a terminal. */
-export interface BareProtocol extends Pick<Protocol, "argv" | "env" | "greet" | "ask"> {
+export interface BareProtocol
+  extends Pick<Protocol, "argv" | "env" | "greet" | "ask"> {
   /** Given if commands reach it by a pipe of its own. Otherwise they are typed, and its prompts are the marks. */
   resynchronize?(): Dialogue<void>;
   /** Whether its last prompt asked for more of a command. */
@@ -85,21 +93,23 @@ export interface BareProtocol extends Pick<Protocol, "argv" | "env" | "greet" | 
 }
 
 /** Puts a protocol on a terminal, where a command's output is its screen and its questions are answered. */
-export function onTerminal(bare: BareProtocol, context: LaunchContext): Protocol {
+export function onTerminal(
+  bare: BareProtocol,
+  context: LaunchContext,
+): Protocol {
   const secrets = new Set<string>();
   let listener = verbatim();
   const listen = (request?: Omit<Request, "timeoutMs">) => () =>
-    listener = request && !request.isAside ? new Conversation(request, secrets) : verbatim();
+    listener = request ? new Conversation(request, secrets) : verbatim();
   return {
     argv: bare.argv,
     env: terminalEnvironment(bare.env, context),
-    connect: (start, listener) => startOnTerminal(start, bare.resynchronize === undefined, listener),
+    connect: (start, listener) =>
+      startOnTerminal(start, bare.resynchronize === undefined, listener),
     greet: () => overheard(bare.greet(), listen()),
     *ask(request) {
       for (const { type } of request.answers ?? []) secrets.add(type);
-      // One screen shows both streams.
-      const dialogue = bare.ask({ ...request, splitsErrors: false });
-      const reply = yield* overheard(dialogue, listen(request));
+      const reply = yield* overheard(bare.ask(request), listen(request));
       if (bare.isMidCommand?.()) yield* untilIdle({ afterInterrupt: "" });
       return reply;
     },

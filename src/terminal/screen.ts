@@ -103,13 +103,20 @@ export class Screen {
       return part === 3;
     });
     emulator.onScroll(() => {
-      if (scrollsFromTop && buffer.active.baseY > 0 && buffer.active.cursorY > 0) {
+      if (
+        scrollsFromTop && buffer.active.baseY > 0 && buffer.active.cursorY > 0
+      ) {
         append(this.#lines, buffer.active.getLine(0));
       }
     });
     emulator.onData((reply) => this.#replies += reply);
     // Programs that ask for the background's colour wait seconds for an answer.
-    for (const [query, colour] of [[10, "ffff/ffff/ffff"], [11, "0000/0000/0000"]] as const) {
+    for (
+      const [query, colour] of [[10, "ffff/ffff/ffff"], [
+        11,
+        "0000/0000/0000",
+      ]] as const
+    ) {
       parser.registerOscHandler(query, (text) => {
         if (text === "?") this.#replies += `\x1b]${query};rgb:${colour}\x1b\\`;
         return true;

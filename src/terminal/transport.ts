@@ -1,16 +1,10 @@
 import { Buffer } from "node:buffer";
 import { activityOf } from "../os/activity.ts";
+import { sessionLister, signalIfAlive } from "../os/process_tree.ts";
 import { Pty } from "../os/pty.ts";
-import { sessionLister, signalIfAlive } from "../session/process_tree.ts";
-import type { Transport, TransportListener } from "../session/transport.ts";
-import { delay } from "../session/wait.ts";
-
-/** How a process is joined to its terminal. */
-export interface TerminalLink {
-  readonly path: string;
-  /** Whether the terminal is its standard input, and so the way that commands reach it. */
-  readonly isInput: boolean;
-}
+import type { TerminalLink, Transport } from "../os/transport.ts";
+import { delay } from "../os/wait.ts";
+import type { TransportListener } from "../session/driver.ts";
 
 /** Looks come less often as a silence grows. */
 const [FIRST_LOOK_MS, LAST_LOOK_MS] = [2, 25];

@@ -85,7 +85,10 @@ export class Typist {
     return !pause.echoes && pause.quietMs >= PATIENCE_MS ? choice : undefined;
   }
 
-  #isAsking({ row, beforeCursor }: View, { activity, quietMs }: Pause): boolean {
+  #isAsking(
+    { row, beforeCursor }: View,
+    { activity, quietMs }: Pause,
+  ): boolean {
     const { answered, askedRow } = this.#progress;
     const hasQuestion = beforeCursor.trim() !== "";
     const isProved = quietMs >= PATIENCE_MS || answered.has(beforeCursor) ||
@@ -97,7 +100,8 @@ export class Typist {
 
   /** Whether the last key left no trace. */
   #isRepeat({ row, beforeCursor }: View): boolean {
-    return row === this.#progress.askedRow && beforeCursor === this.#progress.asked;
+    return row === this.#progress.askedRow &&
+      beforeCursor === this.#progress.asked;
   }
 
   #outputSinceAnswer({ lines, row }: View): readonly string[] {
@@ -127,15 +131,21 @@ export class Typist {
   #signal(view: View, pause: Pause): Keystrokes | undefined {
     const [page, { at }] = [this.#page, this.#progress];
     const isPatient = pause.quietMs >= PATIENCE_MS;
-    const isDue = pause.activity === "busy" ? isPatient : pause.activity === "reads" ||
-      pause.quietMs >= SIGNAL_AFTER_MS;
+    const isDue = pause.activity === "busy"
+      ? isPatient
+      : pause.activity === "reads" ||
+        pause.quietMs >= SIGNAL_AFTER_MS;
     if (!isDue) return undefined;
-    const next = page.lines.findIndex((line, n) => n >= at && SIGNAL.test(line));
+    const next = page.lines.findIndex((line, n) =>
+      n >= at && SIGNAL.test(line)
+    );
     if (next === -1) return undefined;
     const place = this.#find(view, SIGNAL) ??
       (isPatient ? this.#signalAfterWrongOutput(view) : undefined);
     const name = place?.rest.slice(0, 2);
-    if (place === undefined || (name !== "^C" && name !== "^Z")) return undefined;
+    if (place === undefined || (name !== "^C" && name !== "^Z")) {
+      return undefined;
+    }
     return this.#type(view, place, {
       keys: name === "^C" ? "\x03" : "\x1a",
       drawn: pause.echoes ? undefined : drawing(name, view, place),
@@ -145,7 +155,9 @@ export class Typist {
   /** A program whose output is not even the start of what the page shows will never reach the signal's line. */
   #signalAfterWrongOutput(view: View): Place | undefined {
     const [page, { at }] = [this.#page, this.#progress];
-    const next = page.lines.findIndex((line, n) => n > at && /^\^[CZ]/.test(line));
+    const next = page.lines.findIndex((line, n) =>
+      n > at && /^\^[CZ]/.test(line)
+    );
     const output = this.#outputSinceAnswer(view);
     for (let end = at + 1; end < next; end++) {
       if (page.shows(at + 1, end, output)) return undefined;
@@ -156,14 +168,18 @@ export class Typist {
   #answer(view: View, pause: Pause): Choice {
     const { keysLeft, askedRow, unused } = this.#progress;
     if (keysLeft.length > 0 && view.row === askedRow && !pause.isLineMode) {
-      return this.#type(view, undefined, { keys: keysLeft[0] }, { keysLeft: keysLeft.slice(1) });
+      return this.#type(view, undefined, { keys: keysLeft[0] }, {
+        keysLeft: keysLeft.slice(1),
+      });
     }
     const place = this.#find(view, ANY_LINE);
     const question = view.beforeCursor.trim();
     const answer = unused.find(({ after }) => question.endsWith(after.trim()));
     if (answer && !this.#isRepeat(view)) {
       const line = answer.type + ENTER;
-      const [keys = line, ...keysLeft] = pause.isLineMode ? [line] : line.match(KEY) ?? [];
+      const [keys = line, ...keysLeft] = pause.isLineMode
+        ? [line]
+        : line.match(KEY) ?? [];
       return this.#type(view, place, { keys, answer }, {
         keysLeft,
         unused: unused.toSpliced(unused.indexOf(answer), 1),
@@ -180,17 +196,26 @@ export class Typist {
   #fromPage(view: View, { isLineMode, echoes }: Pause, place: Place): Choice {
     const { rest } = place;
     if (rest === "^D") {
-      return this.#type(view, place, { keys: END_OF_INPUT, drawn: drawing(rest, view, place) });
+      return this.#type(view, place, {
+        keys: END_OF_INPUT,
+        drawn: drawing(rest, view, place),
+      });
     }
     if (rest !== "" && isLineMode && !echoes) {
       return {
-        refusal: `it hides what is typed at "${view.beforeCursor.trim()}", so the page cannot show the answer: give it in the answers option`,
+        refusal:
+          `it hides what is typed at "${view.beforeCursor.trim()}", so the page cannot show the answer: give it in the answers option`,
       };
     }
     // A program that reads key by key may need no Enter, and a spare one would answer its next question.
     const keys = isLineMode || rest === "" ? rest + ENTER : [...rest][0];
     const isWholeLine = view.beforeCursor === "";
-    return this.#type(view, place, { keys }, isWholeLine ? { hasTypedWholeLine: true } : {});
+    return this.#type(
+      view,
+      place,
+      { keys },
+      isWholeLine ? { hasTypedWholeLine: true } : {},
+    );
   }
 
   #endInput(view: View): Keystrokes | undefined {
@@ -198,12 +223,21 @@ export class Typist {
     const { at, endsOfInput, hasTypedWholeLine } = this.#progress;
     const isAtEnd = page.shows(at + 1, page.end, this.#outputSinceAnswer(view));
     // After one Ctrl-D the page has nothing more to say, whatever has been printed since.
-    if ((!isAtEnd && endsOfInput === 0) || endsOfInput === MOST_ENDS_OF_INPUT) return undefined;
-    // A last blank line is Enter, except after typed lines, where it only parts two commands.
-    if (page.end < page.lines.length && !hasTypedWholeLine && endsOfInput === 0) {
-      return this.#type(view, { at: page.end, rest: "" }, { keys: ENTER }, { hasTypedWholeLine: true });
+    if ((!isAtEnd && endsOfInput === 0) || endsOfInput === MOST_ENDS_OF_INPUT) {
+      return undefined;
     }
-    return this.#type(view, undefined, { keys: END_OF_INPUT, isUnwritten: true }, {
+    // A last blank line is Enter, except after typed lines, where it only parts two commands.
+    if (
+      page.end < page.lines.length && !hasTypedWholeLine && endsOfInput === 0
+    ) {
+      return this.#type(view, { at: page.end, rest: "" }, { keys: ENTER }, {
+        hasTypedWholeLine: true,
+      });
+    }
+    return this.#type(view, undefined, {
+      keys: END_OF_INPUT,
+      isUnwritten: true,
+    }, {
       endsOfInput: endsOfInput + 1,
     });
   }
@@ -223,7 +257,9 @@ export class Typist {
       asked: beforeCursor,
       askedRow: row,
       keysLeft: [],
-      answered: isNew ? new Set([...before.answered, beforeCursor]) : before.answered,
+      answered: isNew
+        ? new Set([...before.answered, beforeCursor])
+        : before.answered,
       ...changes,
     };
     return keystrokes;
@@ -231,6 +267,10 @@ export class Typist {
 }
 
 /** A key that stands alone on the page takes a line of its own. */
-function drawing(name: string, { beforeCursor }: View, { rest }: Place): string {
+function drawing(
+  name: string,
+  { beforeCursor }: View,
+  { rest }: Place,
+): string {
   return beforeCursor === "" && rest === name ? `${name}\r\n` : name;
 }
