@@ -1,0 +1,61 @@
+import assert from "node:assert/strict";
+import { globSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { REHEARSE, ROOT, Sandbox } from "./sandbox.ts";
+
+const CASES = join(ROOT, "tests/cases");
+const VERBS = join(ROOT, "tests/support/scenario.bash");
+const CACHE = Deno.env.get("XDG_CACHE_HOME") ?? join(homedir(), ".cache");
+
+const quote = (word) => `'${word.replaceAll("'", `'\\''`)}'`;
+
+function unpack(box, name, text) {
+  box.write(name, text);
+  if (text.startsWith("#!")) Deno.chmodSync(box.path(name), 0o755);
+}
+
+async function runScenario(archive) {
+  const [script, ...files] = archive.split(/^-- (\S+) --\n/m);
+  using box = new Sandbox();
+  for (const folder of ["project", "home"]) Deno.mkdirSync(box.path(folder));
+  for (let at = 0; at < files.length; at += 2) {
+    unpack(box, `project/${files[at]}`, files[at + 1]);
+    unpack(box, `original/${files[at]}`, files[at + 1]);
+  }
+  const command = REHEARSE.map(quote).join(" ");
+  unpack(box, "bin/rehearse", `#!/bin/sh\nexec ${command} "$@"\n`);
+  // On one line with the script's first, so that a failure names the archive's own line.
+  box.write(
+    "script",
+    `exec >"$BOX/log" 2>&1; source ${quote(VERBS)}; ${script}`,
+  );
+  const python = await box.sh("python3 -c 'import sys; print(sys.executable)'");
+  const { code } = await box.exec(["bash", box.path("script")], {
+    cwd: "project",
+    env: {
+      BOX: box.folder,
+      HOME: box.path("home"),
+      PYTHON: python.trim(),
+      // A version manager's shim would look for Python in the empty home folder.
+      PATH: [box.path("bin"), join(python, ".."), Deno.env.get("PATH")].join(
+        ":",
+      ),
+      XDG_CACHE_HOME: CACHE,
+      DENO_DIR: Deno.env.get("DENO_DIR") ?? join(CACHE, "deno"),
+    },
+  });
+  assert.equal(code, 0, box.read("log"));
+}
+
+/** Runs each `.txtar` case that matches; scenario.bash describes them. */
+export function testScenarios(pattern) {
+  const names = globSync(`${pattern}.txtar`, { cwd: CASES }).sort();
+  assert.ok(names.length > 0, `no scenario matches ${pattern}`);
+  for (const name of names) {
+    Deno.test(
+      name,
+      () => runScenario(Deno.readTextFileSync(join(CASES, name))),
+    );
+  }
+}
