@@ -7,6 +7,7 @@ import { node } from "./node.ts";
 import { psql } from "./psql.ts";
 import { python } from "./python.ts";
 import { sh } from "./sh.ts";
+import { sqlite3 } from "./sqlite3.ts";
 import { zsh } from "./zsh.ts";
 
 export const BUILT_INS: readonly ResolvedAdapter[] = [
@@ -15,6 +16,7 @@ export const BUILT_INS: readonly ResolvedAdapter[] = [
   sh,
   python,
   psql,
+  sqlite3,
   node,
   irb,
   ipython,

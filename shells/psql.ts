@@ -2,9 +2,11 @@ import type { ResolvedAdapter } from "../src/adapter/adapter.ts";
 import { without } from "../src/os/environment.ts";
 import { INSTALL_ADVICE } from "./psql/advice.ts";
 import { psqlConduct } from "./psql/conduct.ts";
+import { psqlHandOver } from "./psql/hand_over.ts";
 import { psqlNotation, psqlPrompts, SQL_FENCE } from "./psql/notation.ts";
-import { psqlProtocol } from "./psql/protocol.ts";
+import { scanSql } from "./psql/scanner.ts";
 import { psqlTolerance } from "./psql/tolerance.ts";
+import { pasting } from "./sql/statements.ts";
 
 export const psql: ResolvedAdapter = {
   name: "psql",
@@ -19,7 +21,10 @@ export const psql: ResolvedAdapter = {
   tolerance: psqlTolerance,
   conduct: psqlConduct,
   onTerminal: async () => (await import("./terminal/psql.ts")).psqlOnTerminal,
-  driver: psqlProtocol,
+  driver: async (context) =>
+    (await import("./psql/protocol.ts")).psqlProtocol(context),
+  paste: pasting(SQL_FENCE, scanSql),
+  handOver: psqlHandOver,
   service: {
     async start(context) {
       if (context.url === undefined || context.url === "private") {

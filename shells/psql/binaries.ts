@@ -1,8 +1,28 @@
 import { dirname, join } from "node:path";
 import { RehearseError } from "../../src/model/errors.ts";
 import type { Environment } from "../../src/os/environment.ts";
-import { findProgram, isExecutable, runHelper } from "../../src/os/program.ts";
+import { THIS_MACHINE } from "../../src/os/host.ts";
+import { findProgram, isExecutable, runProgram } from "../../src/os/program.ts";
+import type { ServiceContext } from "../../src/session/driver.ts";
 import { INSTALL_ADVICE } from "./advice.ts";
+
+/** Where a program that the page's `path` may have chosen is run. */
+export type Place = Pick<ServiceContext, "env" | "host">;
+
+const HELPER_MS = 10_000;
+
+async function outputOf(
+  argv: readonly string[],
+  { env, host }: Place,
+): Promise<string> {
+  const { output } = await runProgram(argv, {
+    cwd: "/",
+    env,
+    host,
+    timeoutMs: HELPER_MS,
+  });
+  return output.trim();
+}
 
 /** Where Debian, Red Hat and Homebrew keep versions that are not on PATH. */
 const SHELVES = [
@@ -28,17 +48,21 @@ function versionsOn(shelf: string, name: RegExp): string[] {
   }
 }
 
-async function* candidateFolders(env: Environment): AsyncGenerator<string> {
+async function* candidateFolders(place: Place): AsyncGenerator<string> {
+  const { env } = place;
   const initdb = findProgram("initdb", env);
   if (initdb) yield dirname(Deno.realPathSync(initdb));
   const pgConfig = findProgram("pg_config", env);
-  if (pgConfig) yield (await runHelper([pgConfig, "--bindir"])).output;
+  if (pgConfig) yield await outputOf([pgConfig, "--bindir"], place);
   for (const [shelf, name] of SHELVES) yield* versionsOn(shelf, name);
 }
 
 /** The folder that holds `initdb` and `postgres`. */
-export async function findServerFolder(env: Environment): Promise<string> {
-  for await (const folder of candidateFolders(env)) {
+export async function findServerFolder(
+  env: Environment,
+  host = THIS_MACHINE,
+): Promise<string> {
+  for await (const folder of candidateFolders({ env, host })) {
     if (
       ["initdb", "postgres"].every((name) => isExecutable(join(folder, name)))
     ) {
@@ -62,16 +86,16 @@ export function queryArguments(
 /** Cancels the running queries that `condition` selects; false if there were none. */
 export async function cancelQueries(
   client: readonly string[],
-  env: Environment,
+  place: Place,
   condition: string,
 ): Promise<boolean> {
-  const { output } = await runHelper(
+  const output = await outputOf(
     queryArguments(
       client,
       "SELECT pg_cancel_backend(pid) FROM pg_stat_activity " +
         `WHERE state = 'active' AND pid <> pg_backend_pid() AND ${condition}`,
     ),
-    { env, clearEnv: true },
+    place,
   );
   return /^t$/m.test(output);
 }

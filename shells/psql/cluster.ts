@@ -1,10 +1,15 @@
 import { dirname, join } from "node:path";
 import { createHash } from "node:crypto";
 import { RehearseError } from "../../src/model/errors.ts";
-import type { Environment } from "../../src/os/environment.ts";
+import {
+  type Environment,
+  inheritedEnvironment,
+} from "../../src/os/environment.ts";
+import { THIS_MACHINE } from "../../src/os/host.ts";
 import { runHelper, runProgram } from "../../src/os/program.ts";
 import { asScratch } from "../../src/os/scratch.ts";
 import { statOf } from "../../src/os/text_file.ts";
+import type { Place } from "./binaries.ts";
 
 /** Who runs the server, when that is not us: PostgreSQL refuses to run as root. */
 export interface Owner {
@@ -105,10 +110,14 @@ async function saveTemplate(data: string, template: string): Promise<void> {
 export async function createCluster(
   folder: string,
   binaries: string,
-  env: Environment,
+  { env, host }: Place,
 ): Promise<Owner> {
   const data = join(folder, "data");
-  const template = templatePath(binaries, env);
+  // A page in a sandbox must not choose where rehearse writes outside it.
+  const template = templatePath(
+    binaries,
+    host === THIS_MACHINE ? env : inheritedEnvironment(),
+  );
   if (template && await copyTemplate(template, data)) {
     Deno.chmodSync(data, 0o700);
     return await handOver(folder);
@@ -120,6 +129,7 @@ export async function createCluster(
     {
       cwd: folder,
       env: { ...env, TZ: "UTC", LC_ALL: "C" },
+      host,
       timeoutMs: 120_000,
       ...owner,
     },

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { unescape } from "node:querystring";
 import { parseArgs } from "node:util";
 import type { Parameters } from "./address.ts";
 
@@ -52,13 +53,13 @@ function placesIn(words: readonly string[]): [string, string][] {
   const database = String(dbname ?? positionals[0] ?? "");
   const url = /^postgres(?:ql)?:\/\/(?:[^/?]*@)?([^/?]*?)(?::(\d+))?(?:[/?]|$)/
     .exec(database);
-  const settings = database.matchAll(
+  const settings = unescape(database).matchAll(
     /(?:^|[\s?&])(host|hostaddr|port|service)\s*=\s*'?([^\s&']*)/g,
   );
   return [
     ["host", host],
     ["port", port],
-    ["host", url?.[1]],
+    ["host", unescape(url?.[1] ?? "")],
     ["port", url?.[2]],
     ...[...settings].map((setting) => setting.slice(1)),
   ].filter(([, value]) => value).map((
@@ -71,9 +72,7 @@ export function otherServer(
   words: readonly string[],
   own: Parameters,
 ): string | undefined {
-  const other = placesIn(words).find(([name, value]) =>
-    value !== own[name] && value !== encodeURIComponent(own[name] ?? "")
-  );
+  const other = placesIn(words).find(([name, value]) => value !== own[name]);
   return other &&
     `this psql names another server (by its ${
         other[0]

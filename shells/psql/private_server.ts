@@ -1,11 +1,12 @@
 import { Buffer } from "node:buffer";
 import { dirname, join } from "node:path";
 import { RehearseError } from "../../src/model/errors.ts";
-import type { Server, ServiceContext } from "../../src/session/driver.ts";
+import { THIS_MACHINE } from "../../src/os/host.ts";
 import { isExecutable } from "../../src/os/program.ts";
 import { scratchFolder } from "../../src/os/scratch.ts";
 import { startOnPipes, type Transport } from "../../src/os/transport.ts";
 import { within } from "../../src/os/wait.ts";
+import type { Server, ServiceContext } from "../../src/session/driver.ts";
 import { cancelQueries, findServerFolder } from "./binaries.ts";
 import { createCluster } from "./cluster.ts";
 import { connectionVariables, withoutPgSettings } from "./environment.ts";
@@ -51,8 +52,11 @@ export async function startPrivateServer(
   context: ServiceContext,
 ): Promise<Server> {
   const env = withoutPgSettings(context.env);
-  const binaries = await findServerFolder(env);
-  const folder = scratchFolder(serverParent());
+  const { host } = context;
+  const binaries = await findServerFolder(env, host);
+  const folder = host === THIS_MACHINE
+    ? scratchFolder(serverParent())
+    : host.scratchFolder();
   const data = join(folder.path, "data");
   let server: Transport | undefined;
 
@@ -67,7 +71,7 @@ export async function startPrivateServer(
   }
 
   try {
-    const owner = await createCluster(folder.path, binaries, env);
+    const owner = await createCluster(folder.path, binaries, { env, host });
     let log = "";
     server = startOnPipes(
       [
@@ -78,6 +82,7 @@ export async function startPrivateServer(
       {
         cwd: folder.path,
         env: { ...env, LC_ALL: "C" },
+        host,
         endsBy: "QUIT",
         ...owner,
       },
@@ -117,7 +122,7 @@ export async function startPrivateServer(
     cancel: () =>
       cancelQueries(
         client(context.command),
-        { ...env, ...connection },
+        { env: { ...env, ...connection }, host },
         "backend_type = 'client backend'",
       ),
     stop,

@@ -6,11 +6,14 @@ import type {
   Reply,
 } from "../../src/session/driver.ts";
 import { fillSend, fillSentinel } from "../../src/session/template.ts";
+import { askInTurn, showsTable, splitErrors } from "../sql/pasted.ts";
 import {
   restrictionAfter,
   trialConnection,
   typedLineRewriter,
 } from "./interactive.ts";
+import { psqlLaunch } from "./launch.ts";
+import { asValues, MESSAGE } from "./output.ts";
 import { END_OF_DATA, type MetaCommand, scanSql } from "./scanner.ts";
 import { ERROR_LINE } from "./tolerance.ts";
 
@@ -49,14 +52,13 @@ export function exitCodeOf(
   return failed ? 1 : 0;
 }
 
-export function psqlProtocol(
-  { adapter, marker, env, server }: LaunchContext,
-): Protocol {
+export function psqlProtocol(context: LaunchContext): Protocol {
+  const { adapter, marker, server } = context;
+  const { argv, env } = psqlLaunch(context);
   let serial = 0;
   let running = "";
   let restriction: string | undefined;
   const asOnTerminal = typedLineRewriter();
-  const client = server?.client(adapter.command) ?? adapter.command;
 
   /**
    * The word "idle" goes into the query buffer and is printed back: alone, it
@@ -116,13 +118,13 @@ export function psqlProtocol(
   function* connectionFailure(command: string): Dialogue<string | undefined> {
     const argument = CONNECT.exec(command)?.[1];
     if (argument === undefined || restriction) return undefined;
-    const { output } = yield* exchange(trialConnection(client[0], argument));
+    const { output } = yield* exchange(trialConnection(argv[0], argument));
     const complaint = /^(?:\\connect: )?(.*)\nstatus 1\n$/s.exec(output)?.[1]
       .trimEnd();
     return complaint && `${complaint}\nPrevious connection kept\n`;
   }
 
-  function* ask({ text: command }: { text: string }): Dialogue<Reply> {
+  function* type(command: string): Dialogue<Reply> {
     // On a terminal these words quit; on a pipe they would be SQL.
     const scanner = scanSql(
       /^\s*(exit|quit)[\s;]*$/.test(command)
@@ -176,23 +178,25 @@ export function psqlProtocol(
 
   return {
     argv: [
-      ...client,
+      ...argv,
       "--no-psqlrc",
       "--no-password",
       // A width to compare with under `\x auto`.
       "--pset=columns=200",
     ],
-    env: {
-      // The `env` option may send the page's other programs elsewhere, but never its psql blocks.
-      ...server?.environment(env) ?? env,
-      ...adapter.env,
-      // An editor would read the sentinel as keystrokes.
-      PSQL_EDITOR: "false",
-    },
+    // An editor would read the sentinel as keystrokes.
+    env: { ...env, PSQL_EDITOR: "false" },
     *greet() {
       yield* exchange(`\\set ERROR false\n${adapter.init ?? ""}`);
     },
-    ask,
+    *ask(request) {
+      const { mode, shown = [], splitsErrors } = request;
+      const merged = yield* askInTurn(request, scanSql, type);
+      const reply = splitsErrors ? splitErrors(merged, MESSAGE) : merged;
+      return mode === "result" && !showsTable(request)
+        ? { ...reply, output: asValues(reply.output, shown) }
+        : reply;
+    },
     *resynchronize() {
       yield* exchange("");
     },

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { RehearseError } from "../../src/model/errors.ts";
+import { THIS_MACHINE } from "../../src/os/host.ts";
 import { findProgram, runHelper } from "../../src/os/program.ts";
 import { shellQuote } from "../../src/os/quote.ts";
 import { scratchFolder } from "../../src/os/scratch.ts";
@@ -34,9 +35,14 @@ function passedOn(parameters: Parameters): Parameters {
 
 /** Makes a database on someone else's server, to be dropped afterwards. */
 export async function startScratchDatabase(
-  { command, env: inherited }: ServiceContext,
+  { command, env: inherited, host: machine }: ServiceContext,
   url: string,
 ): Promise<Server> {
+  if (machine !== THIS_MACHINE) {
+    throw new RehearseError(
+      "the sandbox has no network, so it cannot reach the server that the postgres option names",
+    );
+  }
   const { hosts, parameters, password } = parseAddress(url);
   const program = findProgram(command[0], inherited);
   if (!program) {
@@ -128,7 +134,11 @@ export async function startScratchDatabase(
     ],
     environment: (base) => ({ ...withoutPgSettings(base), ...connection }),
     cancel: () =>
-      cancelQueries(admin, env, `'${name}' IN (datname, application_name)`),
+      cancelQueries(
+        admin,
+        { env, host: machine },
+        `'${name}' IN (datname, application_name)`,
+      ),
     stop,
   };
 }

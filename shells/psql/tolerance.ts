@@ -6,9 +6,10 @@ import {
   type Tolerance,
 } from "../../src/match/tolerance.ts";
 import { realign, RECORD } from "../sql/realign.ts";
+import { redrawTables } from "../sql/redraw.ts";
 import { statementsOf } from "../sql/statements.ts";
 import { findTables, FOOTER, isRule } from "../sql/table.ts";
-import { unpadded, withCellKeys } from "../sql/tolerance.ts";
+import { doubtAboutColumns, unpadded, withCellKeys } from "../sql/tolerance.ts";
 import { scanSql } from "./scanner.ts";
 
 export const ERROR_LINE = /^(psql:.*: )?(ERROR|FATAL|PANIC): /m;
@@ -111,7 +112,9 @@ function keys(lines: Sides<string>, command: string): Sides<Key> {
 
 export const psqlTolerance: Tolerance = {
   keys,
+  redraw: redrawTables,
   restyle: realign,
+  doubt: doubtAboutColumns,
   showsFailure: (lines) =>
     lines.some((line) =>
       ERROR_LINE.test(line) ||

@@ -1,15 +1,19 @@
 import type { Change } from "../../src/match/changes.ts";
 import { displayWidth } from "../../src/match/terminal.ts";
 import { isGap, lineTest, WILDCARD } from "../../src/match/wildcards.ts";
-import { BAR, isRule } from "./table.ts";
+import { lineUp } from "./redraw.ts";
+import { BAR, isRule, PADDED_BAR } from "./table.ts";
 
 /** The line that opens a row in psql's expanded display. */
 export const RECORD = /^[-+─┌├]+\[ RECORD (\d+) \][-+─┬┼┐┤]*$/;
 
 /** Puts the page's wildcards into a row of the output, keeping the output's columns. */
 function withWildcards(page: string, row: string): string {
-  const patterns = page.split(BAR).map((cell) => cell.trim());
-  const cells = row.split(BAR);
+  const bar = page.split(BAR).length === row.split(BAR).length
+    ? BAR
+    : PADDED_BAR;
+  const patterns = page.split(bar).map((cell) => cell.trim());
+  const cells = row.split(bar);
   if (patterns.length !== cells.length) return row;
   return cells.map((cell, at) => {
     const pattern = patterns[at];
@@ -50,6 +54,25 @@ function realignTable(table: readonly Change[]): Change[] {
   });
 }
 
+/** A value that the page keeps, because it varies, may not be as wide as the real one. */
+function linedUp(changes: readonly Change[]): Change[] {
+  const kept = changes.filter(({ kind }) => kind !== "removed");
+  const lines = lineUp(
+    kept.map(({ text }) => text.trimEnd()),
+    (at) => kept[at].kind === "added",
+  );
+  let next = 0;
+  return changes.flatMap((change): Change[] => {
+    if (change.kind === "removed") return [change];
+    const text = lines[next++];
+    if (text === change.text.trimEnd()) return [change];
+    const added = { kind: "added", text } as const;
+    return change.kind === "added"
+      ? [added]
+      : [{ ...change, kind: "removed" }, added];
+  });
+}
+
 /** When new cells change a table's widths, redraws its other rows to fit. */
 export function realign(changes: readonly Change[]): Change[] {
   const tables: Change[][] = [[]];
@@ -57,5 +80,5 @@ export function realign(changes: readonly Change[]): Change[] {
     tables[tables.length - 1].push(change);
     if (change.kind === "same" && change.text === "") tables.push([]);
   }
-  return tables.flatMap(realignTable);
+  return linedUp(tables.flatMap(realignTable));
 }

@@ -13,7 +13,14 @@ const GOES_ON = /[+↵]$/;
 /** A table's rows as cells with their padding; the header is the first. */
 function gridOf(table: Table, lines: readonly string[]): string[][] {
   return [table.header, ...table.rows.map((at) => lines[at])]
-    .filter((row) => !isGap(row)).map((row) => cellsOf(row, table));
+    // The last cell has lost the spaces that show which way it leans.
+    .map((row) =>
+      cellsOf(table.isFramed ? row : pad(row, table.rule.length), table)
+    );
+}
+
+function withoutGaps(table: Table, lines: readonly string[]): Table {
+  return { ...table, rows: table.rows.filter((at) => !isGap(lines[at])) };
 }
 
 /** Trims the cells. Markdown has no row of several lines, so there they are joined. */
@@ -96,25 +103,23 @@ function junctionFor(corner: string, { isMarkdown }: Table): string {
   return isMarkdown ? "|" : "┬┬┼┴┴╪╦╬╫╩┳╋╇┻"[at] ?? "+";
 }
 
-/** Draws a result's values in the border, widths and alignment of the page's table. */
+/** Draws rows in the border, widths and alignment of the page's table. Where that shows none, the output's counts. */
 function draw(
+  rows: Grid,
   style: Table,
-  page: Grid,
-  source: Table,
-  output: Grid,
-  isAligned: boolean,
+  lines: readonly string[],
+  output: Grid = [],
 ): string[] {
+  const page = gridOf(style, lines);
+  const isAligned = isLinedUp(style, lines);
   const hasMargin = style.bar
     ? page[0].some((cell) => /^ | $/.test(cell))
     : style.spans.length === 1;
   const margin = hasMargin ? 1 : 0;
-  // Where the page has its own spelling of a value, such as `code`, that is kept.
-  const spellings = new Map(
-    page.flat().map((cell) => [unescapeCell(cell.trim()), cell.trim()]),
-  );
-  const spell = (value: string) => spellings.get(value) ?? escapeCell(value);
-  const rows = valuesOf(output, source, style.isMarkdown)
-    .map((values) => style.isMarkdown ? values.map(spell) : values);
+  const names = page[0].map((cell) => leaning(cell, margin));
+  // psql's own border always centres them, though a narrow column does not show it.
+  const centresNames = !style.isMarkdown &&
+    (names.includes("centre") || (hasMargin && !style.isFramed));
   const columns = rows[0].map((_, at) => {
     const [from, to] = style.spans[at] ?? [0, 3];
     const declared = style.isMarkdown &&
@@ -122,11 +127,8 @@ function draw(
     const body = alignmentOf(page.slice(1), at, margin) ??
       (declared ? declared[1] ? "centre" : "right" : undefined) ??
       (style.isMarkdown ? "left" : alignmentOf(output.slice(1), at, 1));
-    const headers = page[0].map((cell) => leaning(cell, margin));
     return {
-      head: headers.includes("centre") && !style.isMarkdown
-        ? "centre"
-        : headers[at],
+      head: centresNames ? "centre" : names[at],
       body,
       width: rows.reduce(
         (most, cells) =>
@@ -181,29 +183,65 @@ function isSameBareBorder(a: Table, b: Table): boolean {
     (a.bar === b.bar || a.spans.length === 1 || b.spans.length === 1);
 }
 
+/** Writes values as Markdown. Where the page has its own spelling of one, such as `code`, that is kept. */
+function asMarkdown(rows: Grid, page: Grid): Grid {
+  const spellings = new Map(
+    page.flat().map((cell) => [unescapeCell(cell.trim()), cell.trim()]),
+  );
+  return rows.map((values) =>
+    values.map((value) => spellings.get(value) ?? escapeCell(value))
+  );
+}
+
 /** The output, with each table drawn as the page draws the one in its place. */
 export function redrawTables(
   { expected, actual }: Sides<string>,
 ): readonly string[] {
   const lines = expected.map((line) => line.trimEnd());
-  const styles = findTables(lines);
+  const styles = findTables(lines).map((table) => withoutGaps(table, lines));
   if (styles.length === 0) return actual;
   const pieces: (readonly string[])[] = [];
   let next = 0;
   for (const [at, table] of findTables(actual).entries()) {
     const style = styles[at];
     if (style === undefined || isSameBareBorder(style, table)) continue;
+    const output = gridOf(table, actual);
+    // Drawing it would lose the text of a row that cannot be cut.
+    if (output.some((cells) => cells.length > output[0].length)) continue;
+    const values = valuesOf(output, table, style.isMarkdown);
+    const rows = style.isMarkdown
+      ? asMarkdown(values, gridOf(style, lines))
+      : values;
     pieces.push(
       actual.slice(next, table.from),
-      draw(
-        style,
-        gridOf(style, lines),
-        table,
-        gridOf(table, actual),
-        isLinedUp(style, lines),
-      ),
+      draw(rows, style, lines, output),
     );
     next = table.to;
   }
   return [...pieces, actual.slice(next)].flat();
+}
+
+/** The same lines, with every table's cells lined up again if one of the given rows is out of line. */
+export function lineUp(
+  lines: readonly string[],
+  isNew: (at: number) => boolean,
+): string[] {
+  const result = [...lines];
+  for (const found of findTables(lines)) {
+    const table = withoutGaps(found, lines);
+    const grid = gridOf(table, lines);
+    if (
+      !table.rows.some((at) => isNew(at) && !alignedCells(lines[at], table)) ||
+      !isLinedUp(table, lines) || grid.some((cells) =>
+        cells.length !== table.spans.length
+      )
+    ) continue;
+    const places = [...lines.slice(table.from, table.to).keys()]
+      .map((at) => table.from + at).filter((at) => !isGap(lines[at]));
+    const drawn = draw(valuesOf(grid, table, false), table, lines);
+    if (drawn.length === places.length) {places.forEach((place, at) =>
+        result[place] = drawn[at]
+      );}
+  }
+  return result;
 }

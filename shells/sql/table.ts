@@ -3,6 +3,8 @@ import { isGap } from "../../src/match/wildcards.ts";
 
 /** What parts two cells. In Markdown, `\|` is text. */
 export const BAR = /((?<!\\)[|│║┃])/;
+/** In a row with bars to spare, those that have a space on each side. */
+export const PADDED_BAR = /((?<![^ ])[|│║┃](?![^ ]))/;
 export const FOOTER = /^\((\d+|\.\.\.) rows?\)$/;
 
 const RULE = /^[-=+|: \u2500-\u257f]+$/;
@@ -134,7 +136,9 @@ export function alignedCells(row: string, table: Table): string[] | undefined {
     const isJunction = column === spans[cells.length - 1]?.[1] &&
       piece === (bar || " ") && (isFramed || cells.length < spans.length);
     if (isJunction) cells.push("");
-    else cells[cells.length - 1] += piece;
+    else if (bar || piece !== " " || column >= spans[cells.length - 1][0]) {
+      cells[cells.length - 1] += piece;
+    }
     column += displayWidth(piece);
   }
   if (isFramed && cells.pop() !== "") return undefined;
@@ -151,10 +155,13 @@ export function cellsOf(row: string, table: Table): string[] {
   const aligned = alignedCells(row, table);
   if (aligned) return aligned;
   if (!table.bar) return row.trim().split(/ {2,}/);
-  const cells = row.split(BAR).filter((_, at) => at % 2 === 0);
-  return table.isFramed
-    ? cells.slice(1, cells.at(-1) === "" ? -1 : undefined)
-    : cells;
+  const [cells, fewer] = [BAR, PADDED_BAR].map((bar) => {
+    const pieces = row.split(bar).filter((_, at) => at % 2 === 0);
+    return table.isFramed
+      ? pieces.slice(1, pieces.at(-1) === "" ? -1 : undefined)
+      : pieces;
+  });
+  return fewer.length === table.spans.length ? fewer : cells;
 }
 
 /** The names of a table's columns. */

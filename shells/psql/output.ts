@@ -1,0 +1,18 @@
+import { cellsOf, findTables } from "../sql/table.ts";
+
+/** A message of the server, with its fields, or one of psql's own. */
+export const MESSAGE =
+  /^(?:(?:psql:.*: )?(?:ERROR|FATAL|PANIC|WARNING|NOTICE|INFO|LOG|DEBUG): {2}.*\n(?:(?:DETAIL|HINT|CONTEXT|QUERY|LOCATION|LINE \d+): .*\n| +\^\n)*|(?:invalid command \\|\\\w+: |Did not find any ).*\n)/gm;
+
+/** A result as a comment shows it: the rows alone, with their cells parted as the page parts them. */
+export function asValues(output: string, shown: readonly string[]): string {
+  const lines = output.split("\n").map((line) => line.trimEnd());
+  const table = findTables(lines).at(-1);
+  if (table === undefined) return output;
+  const bar = shown.some((line) => /\S\|\S/.test(line) && !line.includes(" | "))
+    ? "|"
+    : " | ";
+  return table.rows.map((at) =>
+    `${cellsOf(lines[at], table).map((cell) => cell.trim()).join(bar)}\n`
+  ).join("");
+}

@@ -1,0 +1,37 @@
+import type { Dialogue, Reply, Request } from "../../src/session/driver.ts";
+import { returnsRows, type Scan, statementsOf } from "./statements.ts";
+import { findTables } from "./table.ts";
+
+/** Whether the page shows this request's output as a table. */
+export function showsTable({ shown = [] }: Pick<Request, "shown">): boolean {
+  return findTables(shown.map((line) => line.trimEnd())).length > 0;
+}
+
+/** Types a pasted block's statements one by one, up to the first that fails. Only the last shows its rows. */
+export function* askInTurn(
+  { text, mode }: Pick<Request, "text" | "mode">,
+  scan: Scan,
+  ask: (statement: string) => Dialogue<Reply>,
+): Dialogue<Reply> {
+  if (mode === undefined) return yield* ask(text);
+  const statements = statementsOf(text, scan);
+  let output = "";
+  for (const [at, statement] of statements.entries()) {
+    const reply = yield* ask(statement);
+    if (!("exitCode" in reply) || reply.exitCode !== 0) {
+      return { ...reply, output: output + reply.output };
+    }
+    const isLast = mode !== "script" && at === statements.length - 1;
+    if (isLast || !returnsRows(statement, scan)) output += reply.output;
+  }
+  return { output, exitCode: 0 };
+}
+
+/** Parts a client's messages from its results. They come on one stream, which keeps their order. */
+export function splitErrors(reply: Reply, message: RegExp): Reply {
+  return {
+    ...reply,
+    output: reply.output.replace(message, ""),
+    errors: reply.output.match(message)?.join("") ?? "",
+  };
+}

@@ -1,0 +1,168 @@
+/**
+ * Only an interactive sqlite3 outlives an interrupt, and it echoes what is
+ * typed. So all that is typed is `.read FILE`, with the marks inside the file.
+ */
+import { Buffer } from "node:buffer";
+import { join } from "node:path";
+import { leftOpen } from "../../src/adapter/notation.ts";
+import type {
+  Dialogue,
+  LaunchContext,
+  Protocol,
+  Reply,
+} from "../../src/session/driver.ts";
+import { fillSend, fillSentinel } from "../../src/session/template.ts";
+import { askInTurn, showsTable, splitErrors } from "../sql/pasted.ts";
+import { statementsOf } from "../sql/statements.ts";
+import { EXIT } from "./notation.ts";
+import { scanSqlite } from "./scanner.ts";
+
+/** An error as it is worded for a file, with the lines that point at its place. */
+const ERROR_IN_FILE =
+  /(Parse error|Runtime error|Error):? near line \d+(?: of [^:\n]*)?:(.*\n(?:.*\n +(?:\^--- error here|error here ---\^)\n)?)/;
+const MESSAGE =
+  /^(?:(?:Parse|Runtime) error|Error|ERROR|Usage|System command returns)\b.*\n(?:.*\n +(?:\^--- error here|error here ---\^)\n)?/gm;
+const SWITCH = /^\.(bail|echo)\s+(\w+)\s*$/;
+
+/** A `.read` of a file, in characters that a line editor passes on. */
+function read(path: string): string {
+  const octal = (text: string) =>
+    [...Buffer.from(text)].map((byte) =>
+      `\\${byte.toString(8).padStart(3, "0")}`
+    ).join("");
+  return `.read "${path.replace(/[^\w/.-]+/g, octal)}"\n`;
+}
+
+/** Gives a dot command that reads standard input an empty one. */
+function withoutInput(command: string): string {
+  if (!command.startsWith(".")) return command;
+  return command
+    .replace(/^\.(sh(e|el|ell)?|sy(s|st|ste|stem)?)\s/, "$&exec </dev/null; ")
+    .replace(/^\.(read|import)\s.*?['"]\|/, "$&exec </dev/null; ")
+    .replace(/(?<=[\s'"])\/dev\/(stdin|fd\/0)\b/, "/dev/null");
+}
+
+/** On a pipe, an error overtakes the rows before it, and names a line of our file. */
+function asOnTerminal(command: string, output: string): string {
+  const error = command.startsWith(".") ? null : ERROR_IN_FILE.exec(output);
+  return error
+    ? `${output.replace(error[0], "")}${error[1]}:${error[2]}`
+    : output;
+}
+
+export function sqliteProtocol(
+  { adapter, marker, env, scratchFolder }: LaunchContext,
+): Protocol {
+  const file = (name: string) => join(scratchFolder(), name);
+  // Unlike .print, this still reaches rehearse after `.output FILE`.
+  const mark = (name: string) => `.shell echo ${marker}${name}\n`;
+  const hasFlag = (name: string) =>
+    adapter.command.some((word) => word.replace(/^--?/, "") === name);
+  /** Settings that would act on rehearse's own lines. They are on only during the page's. */
+  const isOn: Record<string, boolean> = {
+    bail: hasFlag("bail"),
+    echo: hasFlag("echo"),
+  };
+  /** A `.once` waits here for the command that it is meant for. */
+  let once = "";
+  let hasChosenMode = false;
+
+  Deno.writeTextFileSync(
+    file("run"),
+    `.bail off\n${mark("begin")}${read(file("command"))}${mark("end")}` +
+      `${fillSentinel(adapter, `${marker}status`)}\n`,
+  );
+  Deno.writeTextFileSync(file("ready"), mark("ready"));
+
+  function* exchange(
+    text: string,
+  ): Dialogue<{ output: string; exitCode: number }> {
+    Deno.writeTextFileSync(file("command"), `${text}\n`);
+    // An interrupt abandons the first file, but not the second.
+    let move = read(file("run")) + read(file("ready"));
+    let output: string | undefined;
+    let exitCode = 1;
+    while (true) {
+      const { before, answer } = yield move;
+      move = "";
+      if (answer === "end") output = before;
+      if (answer.startsWith("status ")) exitCode = Number(answer.slice(7));
+      if (answer === "ready") {
+        return {
+          output: output ?? before.replace(/sqlite> [^\n]*\n?$/, ""),
+          exitCode,
+        };
+      }
+    }
+  }
+
+  function* type(command: string): Dialogue<Reply> {
+    const { open } = scanSqlite(command);
+    if (open) return { output: "", refusal: leftOpen(open) };
+    // In a file, only a status other than 0 ends sqlite3, and it does not close the database.
+    // The system reports 256 as 0.
+    if (EXIT.test(command)) {
+      return yield* exchange(
+        `.open\n.exit ${Number(command.split(/\s+/)[1]) || 256}`,
+      );
+    }
+    const [, name, value] = SWITCH.exec(command) ?? [];
+    const echo = isOn.echo ? `${command}\n` : "";
+    if (name || /^\.once\s+\S/.test(command)) {
+      if (name) isOn[name] = /^(on|yes|[1-9]\d*)$/i.test(value);
+      else once = `${command}\n`;
+      return { output: echo, exitCode: 0 };
+    }
+    hasChosenMode ||= /^\.mode\s+\S/.test(command);
+    const text = once + withoutInput(fillSend(adapter, command));
+    once = "";
+    const reply = yield* exchange(
+      (isOn.bail && /^\.read\s/.test(command) ? ".bail on\n" : "") + text,
+    );
+    return {
+      output: echo + asOnTerminal(command, reply.output),
+      exitCode: /^System command returns \d+\n$/m.test(reply.output)
+        ? 1
+        : reply.exitCode,
+    };
+  }
+
+  /** The default mode prints no header, which the page's table needs. */
+  function* typeForTable(command: string): Dialogue<Reply> {
+    if (
+      command.startsWith(".") ||
+      !/\blist\b/.test((yield* exchange(".mode")).output)
+    ) {
+      return yield* type(command);
+    }
+    yield* exchange(".mode table --wrap 0");
+    const reply = yield* type(command);
+    yield* exchange(".mode list");
+    return reply;
+  }
+
+  const [program, ...options] = adapter.command;
+  return {
+    argv: [program, "-interactive", "-init", "/dev/null", ...options],
+    env: { ...env, SQLITE_HISTORY: file("history") },
+    *greet() {
+      yield ".echo off\n" + read(file("ready"));
+      for (const statement of statementsOf(adapter.init ?? "", scanSqlite)) {
+        yield* type(statement);
+      }
+    },
+    *ask(request) {
+      const isTyped = request.mode === undefined;
+      const needsTable = showsTable(request) && !(isTyped && hasChosenMode);
+      const reply = yield* askInTurn(
+        request,
+        scanSqlite,
+        needsTable ? typeForTable : type,
+      );
+      return request.splitsErrors ? splitErrors(reply, MESSAGE) : reply;
+    },
+    *resynchronize() {
+      yield* exchange("");
+    },
+  };
+}

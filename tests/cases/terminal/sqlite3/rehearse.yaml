@@ -1,0 +1,1 @@
+use: [sqlite3]
