@@ -12,7 +12,7 @@ const TAGS = /^(ruby|rb|irb)$/;
 const NUMBERED = String
   .raw`irb(?:#\d+)?(?:\(.*?\))?(?::[-\d]+){0,2}[>*"'\`/\]]`;
 const RVM = String.raw`\d\.\d\.\d\S* :\d+[ ?"']>`;
-const SIMPLE = `[>?"']>`;
+const PROMPT = `${NUMBERED}|${RVM}|[>?"']>`;
 
 export const irb: ResolvedAdapter = {
   name: "irb",
@@ -25,9 +25,8 @@ export const irb: ResolvedAdapter = {
   driver: async (context) => (await import("./irb/launch.ts")).launch(context),
   isOptIn: true,
   prompts: [
-    { pattern: promptPattern(`${NUMBERED}|${RVM}`) },
-    { pattern: promptPattern(SIMPLE) },
-    { pattern: promptPattern(">"), opens: (tag) => TAGS.test(tag) },
+    { pattern: promptPattern(PROMPT) },
+    { pattern: promptPattern(`${PROMPT}|>`), opens: (tag) => TAGS.test(tag) },
   ],
   notation: irbNotation,
   tolerance: irbTolerance,

@@ -4,7 +4,7 @@ import { matchAt, type Scanner } from "../repl/scanner.ts";
 const TOKEN =
   /\$[^\w\s]|\.{2,3}|::|[.:@$]?[\p{L}\d_]+[?!]?(?::(?!:))?|[.:](?:\[\]=?|[-+*/%<>=&|^~!]+)|&&|\|\||\S/uy;
 const HEREDOC = /<<[~-]?(?:(["'`])(.+?)\1|([A-Z_]\w*)|(?<=[~-])(\w+))/y;
-const LITERAL = /%[qQwWiIrsx]?[^\w\s=]|\/|\?(?:\\.|\S)(?!\w)/y;
+const LITERAL = /%[qQwWiIrsx]?[^\w\s]|\/|\?(?:\\.|\S)(?!\w)/y;
 /** A method's name may be an operator or a keyword; one that is followed by `=` has no `end`. */
 const DEFINITION = /def\s+[^\s(;]+(\s*\([^()]*\)\s*=(?![=~])|\s+=\s)?/y;
 const BEFORE_A_VALUE =

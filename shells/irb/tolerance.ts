@@ -79,21 +79,22 @@ function errorKeys(lines: readonly string[]): Key[] {
   });
 }
 
-/** Where a value's lines break depends on the terminal's width. */
+/** A value on one line, since its breaks depend on the terminal, and with hashes as Ruby 3.4 writes them. */
+function unbroken(lines: readonly string[]): string {
+  return lines.map((line) => line.trim()).join(" ")
+    .replace(/(?<=[{ ]):(\w+[?!]?)=> ?/g, "$1: ")
+    .replace(/(?<=\S) ?=> ?/g, " => ");
+}
+
 function withUnbrokenEcho(keys: Sides<string>): Sides<Key> {
   const [shownAt, start] = [keys.expected, keys.actual].map((side) =>
     side.findLastIndex((line) => ECHO.test(line))
   );
   if (shownAt === -1 || start === -1) return keys;
-  const [shown, echo] = [
-    textsOf(keys.expected.slice(shownAt)),
-    keys.actual.slice(start),
-  ];
-  const joined = (lines: readonly string[]) =>
-    lines.map((line) => line.trim()).join(" ").replaceAll("=> ", "=>");
-  if (
-    shown.length + echo.length === 2 || !lineTest(joined(shown))(joined(echo))
-  ) return keys;
+  const shown = unbroken(textsOf(keys.expected.slice(shownAt)));
+  const echo = unbroken(keys.actual.slice(start));
+  const isText = keys.actual[start].startsWith('=> "');
+  if (isText || !lineTest(shown)(echo)) return keys;
   const agreed = (side: readonly Key[], at: number) =>
     [...side].fill(DETAIL, at).with(at, "=>");
   return {
