@@ -2,7 +2,11 @@ import { type Change, textsOf } from "../match/changes.ts";
 import { matchLines } from "../match/compare.ts";
 import { losesAnswer } from "../match/terminal_signs.ts";
 import { isError } from "../match/crash.ts";
-import { commentsStart, shownStatus } from "../match/verdict.ts";
+import {
+  commentsStart,
+  type Observation,
+  shownStatus,
+} from "../match/verdict.ts";
 import type { Mismatch } from "../run/outcome.ts";
 
 const SCRATCH_FOLDER = /\/rehearse-[0-9a-f]{6,}\b/;
@@ -11,6 +15,9 @@ const COMPLAINT =
 /** Two words, or the end of a sentence. */
 const SENTENCE = /^\S.*\p{L},? \p{L}|\p{L}[.:!?。：]$/u;
 const LONG_SENTENCE = /^\p{Lu}\p{Ll}*,?( \S+){5,}[.:]$/u;
+/** The status of a stage that `head` has cut short. */
+const BROKEN_PIPE = 141;
+const ANSWERS_BY_STATUS = /\b([ef]?grep|rg|diff|cmp)\s/;
 const OPENING_FENCE = /^\s*(```|~~~)/;
 
 /** The page's paragraphs after the first, of which no line would stay. */
@@ -59,6 +66,16 @@ function gainsError({ seen, rules }: Mismatch, added: readonly string[]) {
   return added.some(isComplaint) && !seen.expected.some(isComplaint);
 }
 
+/** Whether a stage of its pipeline failed, though the last one did not. */
+function hasFailedStage({ command, pipeStatuses = [] }: Observation): boolean {
+  const stages = command.split(/(?<!\|)\|(?!\|)/).slice(-pipeStatuses.length);
+  return stages.length > 1 &&
+    pipeStatuses.some((status, at) =>
+      status !== 0 && status !== BROKEN_PIPE &&
+      !(status === 1 && ANSWERS_BY_STATUS.test(stages[at] ?? ""))
+    );
+}
+
 function isShownBelow({ seen, rules, step }: Mismatch, added: string[]) {
   const { followedBy: expected = [] } = step;
   const below = new Set(expected.map((line) => line.trim()));
@@ -104,6 +121,9 @@ export function doubtAbout(
   }
   if (!showsFailure && gainsError(mismatch, added)) {
     return "an error message is recorded only with --force";
+  }
+  if (!showsFailure && !seen.expected.some(isError) && hasFailedStage(seen)) {
+    return "a pipeline in which a program failed is recorded only with --force";
   }
   const isFence = (line: string) => OPENING_FENCE.test(line);
   if (textsOf(changes, "removed").some(isFence) && !seen.actual.some(isFence)) {

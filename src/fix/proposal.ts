@@ -5,7 +5,7 @@ import { hasControlCharacters } from "../match/terminal.ts";
 import type { Meeting } from "../match/kinds.ts";
 import { judge, type Observation } from "../match/verdict.ts";
 import type { CommandStep } from "../read/steps.ts";
-import type { Diagnosis } from "../run/diagnosis.ts";
+import type { Mismatch } from "../run/outcome.ts";
 import { doubtAbout, slipIn } from "./doubts.ts";
 import { withKeptWildcards } from "./kept_wildcards.ts";
 
@@ -21,7 +21,7 @@ export interface Proposal {
   readonly notice?: string;
 }
 
-function metAfter({ seen, rules }: Diagnosis, changes: readonly Change[]) {
+function metAfter({ seen, rules }: Mismatch, changes: readonly Change[]) {
   const expected = changes.filter(({ kind }) => kind !== "removed").map((
     { text },
   ) => text);
@@ -29,7 +29,7 @@ function metAfter({ seen, rules }: Diagnosis, changes: readonly Change[]) {
   return verdict.kind === "passed" ? verdict.met : undefined;
 }
 
-function noticeOf({ remedy }: Diagnosis): string | undefined {
+function noticeOf({ remedy }: Mismatch): string | undefined {
   // More digits of the same number will be the same in the next run.
   const kinds = remedy?.varies?.filter((kind) => kind !== "float") ?? [];
   if (kinds.length === 0) return undefined;
@@ -40,7 +40,7 @@ function noticeOf({ remedy }: Diagnosis): string | undefined {
 
 /** The change that would mend a mismatch, or the reason to leave it. */
 export function propose(
-  mismatch: Diagnosis,
+  mismatch: Mismatch,
   { force }: { readonly force: boolean },
 ): Proposal | string {
   const { step, seen, rules } = mismatch;

@@ -18,6 +18,8 @@ export interface Observation {
   /** The same before it was trimmed or rendered. */
   readonly output?: string;
   readonly exitCode: number;
+  /** Of each stage of its last pipeline, where the shell tells. */
+  readonly pipeStatuses?: readonly number[];
   /** The command after it on the page, which may show its status. */
   readonly nextCommand?: string;
   readonly isLastInBlock?: boolean;

@@ -10,10 +10,6 @@ import { commentsStart } from "../match/verdict.ts";
 import { because, type Cause } from "../model/cause.ts";
 import { clipped, type Mismatch, type Outcome } from "./outcome.ts";
 
-export interface Diagnosis extends Mismatch {
-  readonly remedy?: Remedy;
-}
-
 /** How far back the cause of a failure is looked for. */
 const MOST_SUSPECTS = 200;
 
@@ -154,7 +150,7 @@ function likelyCause(
 export function diagnose(
   mismatch: Mismatch,
   failures: readonly Outcome[],
-): Diagnosis {
+): Mismatch {
   const { seen, rules, cause } = mismatch;
   const missing = missingIn(mismatch);
   const changes = seen.actual.length <= MOST_ALIGNED_LINES

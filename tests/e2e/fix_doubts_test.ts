@@ -14,12 +14,15 @@ const LEFT = [
   [/backslash/, shell("$ echo a \\ ", "  b", "a b")],
   [/error message/, shell("$ ls --bad-flag | sort", "a")],
   [/error message/, shell(`$ awk 'BEGIN { print "awk: oh" }' | sort`)],
+  [/pipeline/, shell("$ (echo oh dear >&2; exit 3) | sort", "a")],
   [
     /next block/,
     shell("$ seq 3") + "\nIt prints:\n\n" + fence("text", "1", "..."),
   ],
 ];
 const FIXED = [
+  shell("$ yes | head -n 1", "n"),
+  shell("$ diff <(echo a) <(echo b) | tail -n 1", "> c"),
   shell("$ echo Version: 2", "Version: 1"),
   shell("$ echo a: 1", "a: 1", "b: 2"),
   shell("$ printf 'a\\n\\nNew words here.'", "a", "", "Old words here."),
