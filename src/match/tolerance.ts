@@ -48,6 +48,8 @@ export interface Tolerance {
   ): Change[];
   /** Whether a last line `[N]` asserts the exit status. */
   readonly assertsStatus?: boolean;
+  /** Whether its statuses from 126 up may mean something else than in a POSIX shell. */
+  readonly hasOwnStatuses?: boolean;
   /** Whether these lines show the command failing. */
   showsFailure?(lines: readonly string[]): boolean;
   findMissing?(output: string): Missing | undefined;

@@ -100,7 +100,7 @@ function judgeUnshownStatus(
   rules: MatchRules,
 ): Verdict {
   const { command, actual, exitCode, nextCommand = "" } = seen;
-  const { assertsStatus, showsFailure } = rules.tolerance;
+  const { assertsStatus, hasOwnStatuses, showsFailure } = rules.tolerance;
   if (exitCode !== 0 && mustSucceed(shown, rules)) {
     return judgeStatus(exitCode, 0);
   }
@@ -109,7 +109,9 @@ function judgeUnshownStatus(
     (assertsStatus && SHOWS_STATUS.test(nextCommand))
   ) return PASSED;
   if (exitCode !== 0 && shown.every((line) => line.trim() === "")) {
-    if (assertsStatus && isFatal(seen)) return judgeStatus(exitCode, 0);
+    if (assertsStatus && !hasOwnStatuses && isFatal(seen)) {
+      return judgeStatus(exitCode, 0);
+    }
     const advice = `; if it is meant to, put [${exitCode}] under it`;
     const warning = `it failed silently, with exit status ${exitCode}`;
     return warned(assertsStatus ? warning + advice : warning);

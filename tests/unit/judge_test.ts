@@ -34,6 +34,9 @@ for (
     ["wrong-status", "", "", { exitCode: 126 }],
     ["wrong-status", "# Prose", "", { exitCode: 127 }],
     ["wrong-status", "", "", { exitCode: 139 }],
+    ["warning", "", "", { exitCode: 130 }, {
+      tolerance: { assertsStatus: true, hasOwnStatuses: true },
+    }],
     ["passed", "[139]", "", { exitCode: 139 }],
     ["passed", "", "", { exitCode: 127, nextCommand: "echo $?" }],
     ["warning", "", "", { exitCode: 143, command: "kill %1; wait %1" }],
