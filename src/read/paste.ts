@@ -105,12 +105,19 @@ export function readPasted(
     });
     const text = code.join("\n").trimEnd();
     const isLast = index === parts.length - 1;
+    const isStray = (_: string, at: number) => results.has(end + at);
+    const stray = lines.slice(end, parts[index + 1]?.from).findIndex(isStray);
     return {
       kind: "command",
       line: block.places[from] + 1,
       scope,
       text,
       skipReason: adapter.notation.skipReason?.(text, rules),
+      doubt: stray === -1
+        ? undefined
+        : `the result comment on line ${
+          block.places[end + stray] + 1
+        } stands apart from any statement, and is not compared`,
       adapter,
       mode: leads.length > 0
         ? "result"

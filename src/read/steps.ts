@@ -58,6 +58,8 @@ export interface CommandStep extends Placed {
   readonly joins?: CodeBlock;
   /** Whether the page says that it fails. */
   readonly mustFail?: boolean;
+  /** A warning about how it was read. */
+  readonly doubt?: string;
   readonly staysRunning?: boolean;
   /** For how many seconds it is repeated until it passes. */
   readonly retry?: number;

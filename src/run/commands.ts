@@ -1,4 +1,4 @@
-import { matchLines } from "../match/compare.ts";
+import { matchLines, type MatchRules, outputLines } from "../match/compare.ts";
 import { commentsStart, shownStatus } from "../match/verdict.ts";
 import type { CodeBlock } from "../model/blocks.ts";
 import type { Ending } from "../model/ending.ts";
@@ -41,14 +41,7 @@ export class Commands {
       shown: hasStatus
         ? expected.slice(0, commentsStart(expected, rules) - 1)
         : expected,
-      matches: this.stage.hasTerminal
-        ? (shown, actual) =>
-          matchLines(
-            { expected: shown, actual },
-            text,
-            this.#withValues(step).rules,
-          ) !== undefined
-        : undefined,
+      matches: this.stage.hasTerminal ? this.#matcherFor(step) : undefined,
       answers,
     };
   }
@@ -98,8 +91,21 @@ export class Commands {
     return this.#accept(this.#judge(step, ending, false), seat, ending);
   }
 
+  /** Finds a question's place on the page, which needs the lines in their order. */
+  #matcherFor(step: CommandStep): Request["matches"] {
+    const { rules: own } = this.#withValues(step);
+    const rules: MatchRules = ["ignore", "unordered"].includes(own.match)
+      ? { ...own, match: "normal" }
+      : own;
+    return (expected, lines) =>
+      matchLines(
+        { expected, actual: outputLines(lines.join("\n"), rules) },
+        step.text,
+        rules,
+      ) !== undefined;
+  }
+
   #withValues(step: CommandStep): CommandStep {
-    if (step.scope.settings.varies.length === 0) return step;
     const { bindings, folders } = this.stage;
     return { ...step, rules: { ...step.rules, bindings, folders } };
   }
@@ -112,8 +118,16 @@ export class Commands {
     const earlier = this.#carried?.block === (step.joins ?? step.slot.block)
       ? this.#carried.ending
       : undefined;
-    if (!earlier && !step.joins && step.scope.settings.varies.length === 0) {
-      return outcomeOf(step, ending, hasMisstepped);
+    const isPlain = !earlier && !step.joins &&
+      step.scope.settings.varies.length === 0;
+    const plain = isPlain && outcomeOf(step, ending, hasMisstepped);
+    if (plain && !("seen" in plain)) return plain;
+    // With the folders, a hint can tell that only a path differs.
+    if (plain) {
+      return {
+        ...plain,
+        rules: { ...plain.rules, folders: this.stage.folders },
+      };
     }
     const whole = earlier ? joinedEndings(earlier, ending) : ending;
     if (step.joins) this.#carried = { block: step.joins, ending: whole };

@@ -98,8 +98,7 @@ function showsMisstep(
 
 function observed(
   step: CommandStep,
-  output: string,
-  exitCode: number,
+  { output, exitCode, pipeStatuses }: Ending,
   rules: MatchRules,
 ): Observation {
   const { text: command, expected, nextCommand, isLastInBlock } = step;
@@ -108,7 +107,8 @@ function observed(
     expected,
     output,
     actual: outputLines(output, rules),
-    exitCode,
+    exitCode: exitCode ?? 0,
+    pipeStatuses,
     nextCommand,
     isLastInBlock,
   };
@@ -117,10 +117,11 @@ function observed(
 /** A command that failed and wrote to standard error must be shown failing, or is judged with that error. */
 function compared(
   step: CommandStep,
-  { output, errors, exitCode }: Ending,
+  ending: Ending,
   rules: MatchRules,
 ): [Observation, Verdict] {
-  const seen = observed(step, output, exitCode ?? 0, rules);
+  const { output, errors, exitCode } = ending;
+  const seen = observed(step, ending, rules);
   // Its output is compared later, along with that of the commands after it.
   if (step.joins) return [seen, { kind: "passed" }];
   const verdict = judge(seen, rules);
@@ -131,8 +132,7 @@ function compared(
   if (showsFailure && verdict.kind === "passed") return [seen, verdict];
   const merged = observed(
     step,
-    output.replace(/[^\n]$/, "$&\n") + errors,
-    exitCode,
+    { ...ending, output: output.replace(/[^\n]$/, "$&\n") + errors },
     rules,
   );
   return [merged, judge(merged, rules)];
@@ -171,7 +171,7 @@ function judged(
   const isAstray = hasMisstepped &&
     !showsMisstep(step, seen, hasPassed && !step.joins);
   const cause = isAstray ? WRONG_FOLDER : statusFault(step, seen, rules);
-  const warning = rules.tolerance.caution?.(step.text, rules);
+  const warning = rules.tolerance.caution?.(step.text, rules) ?? step.doubt;
   if (hasPassed && (!cause || (isAstray && rules["exit-codes"] === "ignore"))) {
     const doubt = cause?.reason ?? warning ?? verdict.warning;
     return {

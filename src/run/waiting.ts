@@ -57,7 +57,11 @@ export async function runInBackground(
     commentsStart(step.expected, step.rules),
   );
   let ended: Ending | undefined;
-  const running = window.run({ text: request.text, timeoutMs: Infinity }).then((
+  const running = window.run({
+    text: request.text,
+    timeoutMs: Infinity,
+    isUnattended: true,
+  }).then((
     ending,
   ) => ended = ending);
   const buffer = new OutputBuffer();
