@@ -1,23 +1,55 @@
 import { ifOurs } from "../model/errors.ts";
-import type { Step } from "../read/steps.ts";
-import type { FileResult } from "../report/results.ts";
+import type { Host } from "../os/host.ts";
+import { isExample, type Step } from "../read/steps.ts";
+import { commandOf, type FileResult } from "../report/results.ts";
 import { DocumentRun } from "../run/document_run.ts";
 import { hasFailed } from "../run/outcome.ts";
 import type { Plan } from "../run/plan.ts";
 import { Stage } from "../run/stage.ts";
 import { Workspace } from "../run/workspace.ts";
+import { type Entry, entryFinder } from "./baseline.ts";
 import type { Group } from "./groups.ts";
 import { type FixOptions, Ledger } from "./ledger.ts";
+import { hostFor } from "./sandboxed.ts";
 
 export interface GroupCheckOptions extends FixOptions {
   readonly signal: AbortSignal;
   readonly onStep?: (path: string, step: Step) => void;
   /** Called at a failure that will not be fixed. */
   readonly onFailure?: () => void;
+  /** The failures of a document for which `onFailure` is not called either. */
+  readonly knownIn?: (path: string) => readonly Entry[];
 }
 
 /** Runs documents one after another on one stage, fixes them if asked, and leaves nothing behind. */
 export async function checkGroup(
+  group: Group,
+  plans: readonly Plan[],
+  options: GroupCheckOptions,
+): Promise<FileResult[]> {
+  const { documents, unreported } = group;
+  const hasSteps = documents.some(({ steps }) => steps.length > 0);
+  const host = await hostFor(hasSteps ? documents : [], plans[0]).catch(
+    ifOurs((message) => message),
+  );
+  if (typeof host !== "string") {
+    return await checkOn(host, group, plans, options).finally(() =>
+      host.close()
+    );
+  }
+  options.onFailure?.();
+  return documents.filter((document) => !unreported?.has(document)).map(
+    ({ path, unread }) => ({
+      path,
+      commands: [],
+      unread,
+      error: `${path}: ${host}`,
+    }),
+  );
+}
+
+async function checkOn(
+  host: Host,
   { documents, unreported }: Group,
   plans: readonly Plan[],
   options: GroupCheckOptions,
@@ -26,7 +58,7 @@ export async function checkGroup(
   const fixer = fix && await import("../fix/proposal.ts");
   const [{ path, settings, isModule }] = documents;
   const stage = new Stage(
-    new Workspace(path, settings, plans[0].workdir, signal),
+    new Workspace(path, settings, plans[0].workdir, signal, host),
     documents,
   );
   const ledgers = documents.map((document) => new Ledger(document));
@@ -42,6 +74,7 @@ export async function checkGroup(
           `this ${kind} is not run, since no example is read that it could serve`,
       });
     }
+    const find = entryFinder(options.knownIn?.(path) ?? []);
     let hasWarned = false;
     return new DocumentRun(plans[at], stage, {
       signal,
@@ -52,10 +85,14 @@ export async function checkGroup(
           ? fixer.propose(outcome, { force })
           : undefined;
         ledger.add(outcome, proposal);
+        const { step, status } = outcome;
+        const isKnown = onFailure && (status !== "passed" || isExample(step)) &&
+          find(commandOf(step)).listed;
         if (typeof proposal === "object") {
           proposal.met?.forEach((meeting) => stage.bindings.bind(meeting));
-        } else if (hasFailed(outcome) && isShown) onFailure?.();
-        else if (hasFailed(outcome) && !hasWarned) {
+        } else if (!hasFailed(outcome) || isKnown) return;
+        else if (isShown) onFailure?.();
+        else if (!hasWarned) {
           hasWarned = true;
           const message =
             `${path}:${outcome.step.line} failed in an earlier page of its folder`;

@@ -4,15 +4,17 @@ import { resolveAdapters } from "../config/adapters.ts";
 import { frontMatterLayers } from "../config/front_matter.ts";
 import { locateIn } from "../config/layer.ts";
 import { rulesOf } from "../config/rules.ts";
-import { settingsFrom } from "../config/settings.ts";
+import { settingsFrom, withLayer } from "../config/settings.ts";
 import { formatNameOf, FORMATS } from "../formats/index.ts";
 import { ifOurs } from "../model/errors.ts";
+import type { DocumentOptions } from "../model/options.ts";
 import { splitSource } from "../model/source.ts";
 import { readText } from "../os/text_file.ts";
 import { type Document, readSteps } from "../read/read.ts";
 import type { FileResult } from "../report/results.ts";
 import type { Found } from "./find_files.ts";
 import type { Project } from "./project.ts";
+import { confinement } from "./sandboxed.ts";
 
 async function loadDocument(path: string, project: Project): Promise<Document> {
   const text = readText(path);
@@ -36,12 +38,18 @@ async function loadDocument(path: string, project: Project): Promise<Document> {
   const profile = isMarkdown ? await profileFor(options, blocks) : undefined;
   // Whoever asks for a scratch folder must get one, whatever the document says.
   const { workdir } = project.flags.options;
-  const settings = settingsFrom([
-    profile?.preset ?? { variant, cwd: isModule ? Deno.cwd() : undefined },
-    ...options,
-    isModule ? { isolate: "document" } : {},
-    workdir ? { workdir } : {},
-  ]);
+  const settingsUnder = (levels: readonly DocumentOptions[]) =>
+    settingsFrom([
+      profile?.preset ?? { variant, cwd: isModule ? Deno.cwd() : undefined },
+      ...levels,
+      isModule ? { isolate: "document" } : {},
+      workdir ? { workdir } : {},
+    ]);
+  let settings = settingsUnder(options);
+  if (options.some(({ sandbox }) => sandbox)) {
+    const given = settingsUnder(options.slice(0, below.length));
+    settings = withLayer(settings, confinement(path, given, settings));
+  }
   const adapters = resolveAdapters(settings, locateIn(layers));
   const rules = layers.flatMap(rulesOf);
   const context = { path, source, settings, adapters, profile, rules };

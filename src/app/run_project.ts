@@ -31,6 +31,10 @@ export async function runProject(
   options: ProjectRunOptions,
 ): Promise<FileResult[]> {
   const { jobs, failFast, signal, onFile, onNotice } = options;
+  if (project.layers.some(({ options }) => options.sandbox)) {
+    // Before any page runs, also those that are outside the sandbox.
+    await (await import("../os/sandbox.ts")).requireSandbox();
+  }
   const stop = new AbortController();
   const interrupt = () => stop.abort();
   const onFailure = failFast ? () => stop.abort(STOPPED_EARLY) : undefined;

@@ -27,6 +27,7 @@ export async function runWithBaseline(
   let isChanged = updatesBaseline;
   await runProject(project, {
     ...options,
+    knownIn: (path) => baseline.entriesOf(path),
     onFile(file) {
       const { path, commands, error } = file;
       const before = baseline.entriesOf(path);

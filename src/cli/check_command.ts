@@ -98,6 +98,7 @@ export async function checkCommand(
     signal,
     onStep: (path, step) => progress.begin(path, step),
     onFile,
+    onNotice: printWarning,
   }).finally(() => progress.stop());
 
   const status = signal.aborted

@@ -1,4 +1,7 @@
 import { openProject } from "../app/project.ts";
+import { toLayer } from "../config/layer.ts";
+import { PROJECT_SCHEMA } from "../config/option_table.ts";
+import type { Locate } from "../config/schema.ts";
 import { causeOf, RehearseError } from "../model/errors.ts";
 import { VERSION } from "../model/version.ts";
 import { parseArguments } from "./arguments.ts";
@@ -8,6 +11,7 @@ import { print, printError } from "./output.ts";
 async function dispatch(args: readonly string[]): Promise<number> {
   const invocation = parseArguments(args);
   const { switches, paths, flags, config } = invocation;
+  const locate: Locate = ([name]) => `--${name}`;
   if (switches.has("help") || switches.has("version")) {
     const text = switches.has("help")
       ? (await import("./help.ts")).HELP
@@ -17,13 +21,19 @@ async function dispatch(args: readonly string[]): Promise<number> {
   }
   if (switches.has("init")) {
     const { initCommand } = await import("./init_command.ts");
-    return await initCommand();
+    return await initCommand(
+      toLayer(PROJECT_SCHEMA, flags, { folder: ".", locate }).options.formats,
+    );
+  }
+  if (switches.has("adopt")) {
+    const { adoptCommand } = await import("./adopt_command.ts");
+    return await adoptCommand(invocation);
   }
   const project = await openProject({
     paths,
     flags,
     config,
-    locate: ([name]) => `--${name}`,
+    locate,
   });
   if (!switches.has("list")) return await checkCommand(project, invocation);
   const { listCommand } = await import("./list_command.ts");

@@ -5,7 +5,7 @@
  */
 import { RehearseError } from "../model/errors.ts";
 import type { Host, Launch } from "./host.ts";
-import { findProgram } from "./program.ts";
+import { findProgram, runProgram } from "./program.ts";
 import { type Needs, viewFor } from "./sandbox_view.ts";
 import { scratchFolder } from "./scratch.ts";
 import { realPathOf } from "./text_file.ts";
@@ -103,6 +103,25 @@ async function hold(view: readonly string[]) {
   throw unavailable(
     output.replace(/\{[^]*\}/, "").trim() || "bwrap gave no answer",
   );
+}
+
+let probed: Promise<void> | undefined;
+
+/** Throws unless a process can be run in a sandbox here. */
+export function requireSandbox(): Promise<void> {
+  return probed ??= probe();
+}
+
+async function probe(): Promise<void> {
+  const host = await openSandbox({ documents: [] });
+  const { exitCode, output } = await runProgram(["/bin/sh", "-c", ":"], {
+    cwd: "/",
+    env: {},
+    host,
+    timeoutMs: STARTUP_MS,
+  })
+    .finally(() => host.close());
+  if (exitCode !== 0) throw unavailable(output.trim());
 }
 
 /** Opens a sandbox for one document; throws if there is none to be had. */

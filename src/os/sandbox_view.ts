@@ -2,12 +2,12 @@
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { RehearseError } from "../model/errors.ts";
 import { isExecutable } from "./program.ts";
-import { realPathOf, statOf } from "./text_file.ts";
+import { isInside, realPathOf, statOf } from "./text_file.ts";
 
-/** What one document needs. */
+/** What the documents of one sandbox need. */
 export interface Needs {
-  readonly document: string;
-  /** The real folder that its commands work in, or in a copy of. */
+  readonly documents: readonly string[];
+  /** The real folder that their commands work in, or in a copy of. */
   readonly folder?: string;
   /** Whether they work in that folder itself. */
   readonly writes?: boolean;
@@ -20,10 +20,6 @@ const CONFIGS = ["rehearse.yaml", "rehearse.yml"];
 
 /** Whoever writes these decides what later runs outside the sandbox. */
 const CONTROLS = [...CONFIGS, ".git/hooks", ".git/config"];
-
-function isInside(path: string, folder: string): boolean {
-  return `${path}/`.startsWith(join(folder, "/"));
-}
 
 function entriesOf(folder: string): Deno.DirEntry[] {
   try {
@@ -94,7 +90,7 @@ class Machine {
     const folders = [...bins, ...targets.filter((bin) => bin.endsWith("/bin"))]
       .flatMap((bin) => this.#installation(bin));
     return outermost(
-      [...new Set(folders)].filter((folder) =>
+      folders.filter((folder) =>
         statOf(folder) && this.isCovered(folder) &&
         !this.isTooWide(folder) && !this.isTooWide(realPathOf(folder))
       ),
@@ -105,7 +101,7 @@ class Machine {
 let machine: Machine | undefined;
 
 function outermost(folders: readonly string[]): string[] {
-  return folders.filter((folder) =>
+  return [...new Set(folders)].filter((folder) =>
     !folders.some((other) => other !== folder && isInside(folder, other))
   );
 }
@@ -114,9 +110,9 @@ function foldersUp(folder: string): string[] {
   return folder === "/" ? [folder] : [folder, ...foldersUp(dirname(folder))];
 }
 
-/** The document's repository; or else the folder of its config, the current one, or its own. No option moves it. */
-function projectOf(document: string, machine: Machine): string | undefined {
-  const folders = foldersUp(realPathOf(dirname(document)))
+/** A document's repository; or else the folder of its config, the current one, or its own. No option moves it. */
+function projectOf(own: string, machine: Machine): string | undefined {
+  const folders = foldersUp(realPathOf(own))
     .filter((folder) => !machine.isTooWide(folder));
   const holding = (names: readonly string[]) =>
     folders.find((folder) => names.some((name) => statOf(join(folder, name))));
@@ -134,15 +130,16 @@ function listeningSockets(): string[] {
 /** The mounts for one document, with `scratch` writable. Throws if its folder is outside the project. */
 export function viewFor(needs: Needs, scratch: string): string[] {
   const known = machine ??= new Machine();
-  const project = projectOf(needs.document, known);
+  const projects = [...new Set(needs.documents.map((path) => dirname(path)))]
+    .flatMap((folder) => projectOf(folder, known) ?? []);
   const folder = needs.folder && realPathOf(needs.folder);
-  if (folder && !(project && isInside(folder, project))) {
+  if (folder && !projects.some((project) => isInside(folder, project))) {
     throw new RehearseError(
       `the sandbox cannot work in ${folder}, which is outside the project: change cwd, or pass --workdir temp`,
     );
   }
   const written = folder && needs.writes ? [folder] : [];
-  const shown = outermost([...known.toolchains, ...project ? [project] : []]);
+  const shown = outermost([...known.toolchains, ...projects]);
   const controls = written.flatMap((folder) =>
     CONTROLS.map((name) => join(folder, name)).filter(statOf).map(realPathOf)
       .filter((path) => isInside(path, folder))

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { causeOf, RehearseError } from "../model/errors.ts";
 
 const SIZE_LIMIT_BYTES = 10 * 1024 * 1024;
@@ -43,4 +43,9 @@ export function statOf(path: string): Deno.FileInfo | undefined {
 /** The absolute path, through any links if it exists. */
 export function realPathOf(path: string): string {
   return statOf(path) ? Deno.realPathSync(path) : resolve(path);
+}
+
+/** Whether an absolute path is this folder, or lies in it. */
+export function isInside(path: string, folder: string): boolean {
+  return `${path}/`.startsWith(join(folder, "/"));
 }

@@ -1,4 +1,5 @@
 import type { Change } from "../match/changes.ts";
+import type { Remedy } from "../match/remedy.ts";
 import { isGap } from "../match/wildcards.ts";
 import type { Cause } from "../model/cause.ts";
 import type {
@@ -7,11 +8,12 @@ import type {
   Report,
   Summary,
 } from "../model/report_data.ts";
-import { adapterNameOf, type CommandStep } from "../read/steps.ts";
+import { adapterNameOf, type CommandStep, type Step } from "../read/steps.ts";
 import { clipped, hasFailed, type Outcome } from "../run/outcome.ts";
 
 export interface CommandResult extends CommandReport {
   readonly cause?: Cause;
+  readonly remedy?: Remedy;
   /** The changed lines, and a few around them. */
   readonly diff?: readonly DiffLine[];
   /** Why `--fix` left it as it was. */
@@ -70,6 +72,11 @@ function showsOutput({ expected, rules }: CommandStep): boolean {
     );
 }
 
+/** What reports, and the baseline, know a step by. */
+export function commandOf(step: Step): string {
+  return step.kind === "file" ? `file=${step.path}` : step.text.trimEnd();
+}
+
 /** An outcome as reports show it, with nothing that keeps a long output in memory. */
 export function resultOf(outcome: Outcome): CommandResult {
   const { step, status, actual = "", changes } = outcome;
@@ -78,10 +85,11 @@ export function resultOf(outcome: Outcome): CommandResult {
   return {
     line: step.line,
     adapter: adapterNameOf(step),
-    command: step.kind === "file" ? `file=${step.path}` : step.text.trimEnd(),
+    command: commandOf(step),
     status,
     expected: isCommand ? step.expected.join("\n").trimEnd() : "",
     actual,
+    stderr: hasFailed(outcome) && outcome.errors || undefined,
     exitCode: outcome.exitCode ?? null,
     durationMs: Math.round(outcome.durationMs ?? 0),
     warning: outcome.warning,
@@ -89,6 +97,7 @@ export function resultOf(outcome: Outcome): CommandResult {
     hint: cause?.hint,
     causedBy: outcome.causedBy,
     cause,
+    remedy: outcome.remedy,
     diff: changes && step.scope.settings.match !== "ignore"
       ? shortDiff(changes)
       : undefined,
@@ -122,7 +131,14 @@ export function statusOf(
   return allowsEmpty || files.some(({ commands }) => commands.length) ? 0 : 2;
 }
 
-const INTERNAL = ["cause", "diff", "isInPatch", "isCompared", "unfixed"];
+const INTERNAL = [
+  "cause",
+  "remedy",
+  "diff",
+  "isInPatch",
+  "isCompared",
+  "unfixed",
+];
 
 function toCommandReport(result: CommandResult): CommandReport {
   const { reason, unfixed } = result;

@@ -1,0 +1,98 @@
+/** Step two of --adopt: runs the documents, and finds the options and the failures to keep. */
+import { plural } from "../../report/text.ts";
+import { type Entry, failedInAny } from "../baseline.ts";
+import type { Project } from "../project.ts";
+import type { CommandResult, FileResult } from "../../report/results.ts";
+import { joined, type Noted, type Proposal } from "./config_text.ts";
+import { exclusionOf, projectWith } from "./propose.ts";
+import {
+  type Aids,
+  bestTrials,
+  nextAids,
+  optionsOf,
+  passesIn,
+  type Trial,
+} from "./trials.ts";
+
+/** One run as the pages stand, and two that try aids, or else show what comes and goes. */
+export const ROUNDS = 3;
+
+export interface SettledPage {
+  readonly path: string;
+  readonly results: readonly CommandResult[];
+  readonly entries: readonly Entry[];
+}
+
+export interface Settled {
+  readonly proposal: Proposal;
+  readonly pages: readonly SettledPage[];
+  /** How many files could not be run. */
+  readonly excluded: number;
+}
+
+interface Choice {
+  readonly path: string;
+  readonly aids: Aids;
+  readonly gain?: number;
+}
+
+/** One override for each set of aids. */
+function overridesFor(choices: readonly Choice[]): Noted[] {
+  const aided = choices.filter(({ aids }) => aids.length > 0);
+  return [...Map.groupBy(aided, ({ aids }) => aids.join()).values()].map(
+    (group) => {
+      const gain = group.reduce((sum, { gain = 0 }) => sum + gain, 0);
+      return {
+        value: {
+          files: group.map(({ path }) => path),
+          ...optionsOf(group[0].aids),
+        },
+        saw: `${plural(gain, "more example")} ${
+          gain === 1 ? "passes" : "pass"
+        } so`,
+      };
+    },
+  );
+}
+
+/** `run` runs a project once; it throws if it is interrupted. */
+export async function settle(
+  proposal: Proposal,
+  run: (project: Project, round: number) => Promise<FileResult[]>,
+): Promise<Settled> {
+  const trials = new Map<string, Trial[]>();
+  const exclude: Noted[] = [];
+  const amended = (choices: readonly Choice[]) =>
+    joined(proposal, { exclude, overrides: overridesFor(choices) });
+  for (let round = 1; round <= ROUNDS; round++) {
+    const aidsOf = (path: string) => nextAids(trials.get(path) ?? []);
+    const choices = [...trials.keys()].map((path) => ({
+      path,
+      aids: aidsOf(path),
+    }));
+    const project = await projectWith(amended(choices));
+    for (const { path, commands, error } of await run(project, round)) {
+      const aids = aidsOf(path);
+      if (error !== undefined && aids.length === 0) {
+        exclude.push(exclusionOf(path, error));
+        trials.delete(path);
+      } else {
+        const results = error === undefined ? commands : [];
+        trials.set(path, [...trials.get(path) ?? [], { aids, results }]);
+      }
+    }
+  }
+  const pages = [...trials].map(([path, all]) => {
+    const best = bestTrials(all);
+    const [{ aids, results }] = best;
+    const entries = failedInAny(best.map(({ results }) => results));
+    return {
+      path,
+      aids,
+      results,
+      entries,
+      gain: passesIn(best[0]) - passesIn(all[0]),
+    };
+  });
+  return { proposal: amended(pages), pages, excluded: exclude.length };
+}

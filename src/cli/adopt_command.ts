@@ -1,0 +1,137 @@
+import { configText } from "../app/adopt/config_text.ts";
+import { BASELINE, CONFIG, propose } from "../app/adopt/propose.ts";
+import { ROUNDS, settle } from "../app/adopt/settle.ts";
+import { summaryOf } from "../app/adopt/summary.ts";
+import { BaselineFile } from "../app/baseline_file.ts";
+import { openProject, type Project } from "../app/project.ts";
+import { runProject } from "../app/run_project.ts";
+import { nearestConfig } from "../config/config_file.ts";
+import { ifOurs, RehearseError } from "../model/errors.ts";
+import { requireSandbox } from "../os/sandbox.ts";
+import { readText } from "../os/text_file.ts";
+import { holdWatchdog } from "../os/watchdog.ts";
+import { writeWhole } from "../os/write_whole.ts";
+import { type FileResult, summarize } from "../report/results.ts";
+import { oneLine, plural } from "../report/text.ts";
+import type { Invocation } from "./arguments.ts";
+import {
+  isRealTerminal,
+  print,
+  printError,
+  printWarning,
+  write,
+} from "./output.ts";
+import { Progress } from "./progress.ts";
+import { abortOnSignals } from "./signals.ts";
+
+function say(...lines: string[]): void {
+  print(Deno.stdout, lines);
+}
+
+function isAllowedUnguarded(lack: string, { switches }: Invocation): boolean {
+  printWarning(
+    `${lack}\nWith no sandbox, the pages' commands run with your privileges.`,
+  );
+  if (switches.has("force")) return true;
+  if (!Deno.stdin.isTerminal() || !Deno.stderr.isTerminal()) return false;
+  write(Deno.stderr, "Run them now? [y/N] ");
+  const answer = new Uint8Array(256);
+  Deno.stdin.readSync(answer);
+  return /^\s*y(es)?\s/i.test(new TextDecoder().decode(answer));
+}
+
+async function runRound(
+  project: Project,
+  round: number,
+  { switches, jobs }: Invocation,
+  signal: AbortSignal,
+): Promise<FileResult[]> {
+  const isLive = isRealTerminal(Deno.stderr) && !switches.has("quiet");
+  const progress = new Progress(project.files.length, isLive);
+  const files = await runProject(project, {
+    jobs,
+    signal,
+    onStep: (path, step) => progress.begin(path, step),
+    onFile: ({ path }) => progress.finish(path),
+  }).finally(() => progress.stop());
+  if (signal.aborted) {
+    throw new RehearseError(
+      "interrupted: run rehearse --adopt again to finish",
+    );
+  }
+  const { passed, failed } = summarize(files);
+  say(
+    `Run ${round} of ${ROUNDS}: ${passed} passed, ${failed} failed in ${
+      plural(files.length, "file")
+    }.`,
+  );
+  return files;
+}
+
+/** Writes a config and a baseline under which the docs pass. Returns the exit status. */
+export async function adoptCommand(invocation: Invocation): Promise<number> {
+  const { paths, flags } = invocation;
+  // For the errors in the flags and paths, in their own words.
+  await openProject({
+    paths,
+    flags,
+    config: false,
+    locate: ([name]) => `--${name}`,
+  });
+  holdWatchdog();
+  const lack = await requireSandbox().then(
+    () => undefined,
+    ifOurs((message) => message),
+  );
+  if (lack && flags.sandbox) throw new RehearseError(lack);
+  const proposal = await propose(paths, flags, lack === undefined);
+  if (proposal === undefined) {
+    throw new RehearseError(
+      "nothing to adopt: no example was found; rehearse --list . says what was not read",
+    );
+  }
+  const draft = configText(proposal);
+  const existing = nearestConfig(Deno.cwd());
+  // Our own draft, unedited, is what an earlier --adopt left unfinished.
+  if (existing && (existing !== CONFIG || readText(existing) !== draft)) {
+    printError(
+      `${
+        oneLine(existing)
+      } is kept, and nothing was run. Take what you like from this proposal, then run rehearse --update-baseline.`,
+    );
+    write(Deno.stdout, draft);
+    return 0;
+  }
+  const baseline = new BaselineFile(BASELINE);
+  await writeWhole(CONFIG, existing && draft, draft);
+  say(`Wrote ${CONFIG}.`);
+  if (lack && !isAllowedUnguarded(lack, invocation)) {
+    say(
+      "Nothing was run. Next, read rehearse --list, and then run rehearse --adopt --force.",
+    );
+    return 0;
+  }
+  const signal = abortOnSignals();
+  const settled = await settle(
+    proposal,
+    (project, round) => runRound(project, round, invocation, signal),
+  )
+    .catch((error) => {
+      if (!signal.aborted) throw error;
+      printError(error.message);
+    });
+  if (!settled) return signal.reason;
+  for (const { path, entries } of settled.pages) baseline.set(path, entries);
+  await baseline.save();
+  await writeWhole(CONFIG, draft, configText(settled.proposal));
+  say(`Wrote ${BASELINE}.`, "", ...summaryOf(settled), "");
+  if (settled.pages.every(({ results }) => results.length === 0)) {
+    throw new RehearseError(
+      `no file could be run: ${CONFIG} has the reasons, under exclude`,
+    );
+  }
+  say(
+    "Next, run `rehearse`, and commit both files. `rehearse --diff` shows what --fix would mend.",
+  );
+  return 0;
+}

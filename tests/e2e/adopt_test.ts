@@ -1,0 +1,75 @@
+import assert from "node:assert/strict";
+import { until } from "../support/processes.ts";
+import {
+  fence,
+  finished,
+  REHEARSE,
+  Sandbox,
+  shell,
+} from "../support/sandbox.ts";
+
+/** Options under which bubblewrap does not work. */
+function withoutSandbox(box) {
+  box.write(".bin/bwrap", "#!/bin/sh\nexit 1\n");
+  Deno.chmodSync(box.path(".bin/bwrap"), 0o755);
+  return { env: { PATH: `${box.path(".bin")}:${Deno.env.get("PATH")}` } };
+}
+
+Deno.test("--adopt gives each page the aids that help it, and excludes what cannot run", async () => {
+  using box = new Sandbox({
+    "docs/date.md": shell("$ date +%FT%TZ", "2021-03-04T10:11:12Z"),
+    "docs/float.md": shell("$ echo 3.14159", "3.14"),
+    "docs/words.md": shell("$ printf 'a\\nb\\n'", "a b"),
+    "docs/it's: [odd] #1.md": "<!-- rehearse: nonsense -->\n" + shell("$ true"),
+    "docs/paste.md": fence("python", "print(1)", "#> 1"),
+  });
+  const adopted = await box.run(["--adopt", "--force", "--timeout=20"]);
+  assert.equal(adopted.code, 0, adopted.stderr);
+  assert.match(adopted.stdout, /Guarded now: 3 of 4 examples/);
+  const config = box.read("rehearse.yaml");
+  assert.match(config, /files: \[docs\/date.md\], varies: \[date\]/);
+  assert.match(config, /files: \[docs\/words.md\], match: words/);
+  assert.match(config, /odd.* # line 1: .*nonsense/);
+  assert.match(config, /^timeout: /m);
+  const { code, statuses } = await box.check();
+  assert.deepEqual([code, statuses], [0, "passed known passed passed"]);
+
+  const again = await box.run(["--adopt"]);
+  assert.equal(box.read("rehearse.yaml"), config);
+  assert.match(again.stdout, /^blocks:/m);
+});
+
+Deno.test("with no sandbox --adopt runs nothing unasked, and then records what comes and goes", async () => {
+  const toggle = '"$REHEARSE_DOC_DIR/ran"';
+  using box = new Sandbox({
+    "README.md": shell(
+      `$ echo >> ${toggle}; expr $(wc -l < ${toggle}) % 2 + 1`,
+      "2",
+    ),
+  });
+  const options = withoutSandbox(box);
+  assert.match((await box.run(["--adopt"], options)).stdout, /--adopt --force/);
+  assert.ok(!box.has("ran") && !box.has("rehearse.baseline.json"));
+  await box.run(["--adopt", "--force"], options);
+  assert.doesNotMatch(box.read("rehearse.yaml"), /sandbox/);
+  assert.equal((await box.check()).statuses, "known");
+  assert.equal((await box.check()).commands[0].warning, undefined);
+});
+
+Deno.test("an interrupted --adopt leaves a whole config and no baseline", async () => {
+  using box = new Sandbox({
+    "README.md": shell('$ touch "$REHEARSE_DOC_DIR/ready"; sleep 60'),
+  });
+  const child = box.spawn(
+    [...REHEARSE, "--adopt", "--force"],
+    withoutSandbox(box),
+  );
+  await until("the command runs", () => box.has("ready"));
+  child.kill("SIGINT");
+  assert.equal((await finished(child)).code, 130);
+  assert.equal(
+    await box.sh("ls -A | xargs"),
+    ".bin README.md ready rehearse.yaml\n",
+  );
+  assert.equal((await box.run(["--list"])).code, 0);
+});

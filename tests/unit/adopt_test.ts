@@ -1,0 +1,174 @@
+import assert from "node:assert/strict";
+import { parse } from "yaml";
+import { BUILT_INS } from "../../shells/index.ts";
+import { configText } from "../../src/app/adopt/config_text.ts";
+import { rootsOf, survey } from "../../src/app/adopt/survey.ts";
+import { bestTrials, nextAids } from "../../src/app/adopt/trials.ts";
+import { format } from "../../src/formats/markdown.ts";
+import { splitSource } from "../../src/model/source.ts";
+import { skipPatternsFor } from "../../src/report/risks.ts";
+import { fence, shell } from "../support/sandbox.ts";
+
+function configFor(files, isInstalled = () => true) {
+  const pages = Object.entries(files).map(([path, text]) => ({
+    path,
+    blocks: format.scan(splitSource(text), path),
+  }));
+  return parse(configText(survey(pages, BUILT_INS, isInstalled))) ?? {};
+}
+
+/** Each rule without its patterns, such as "tag=sh paste". */
+function rulesFor(text) {
+  return (configFor({ "a.md": text }).blocks ?? []).map((rule) =>
+    Object.keys(rule).map((name) => name === "tag" ? `tag=${rule.tag}` : name)
+      .join(" ")
+  );
+}
+
+const CONVENTIONS = {
+  "a transcript needs no rule": [shell("$ ls") + fence("output", "a")],
+  "code that shows nothing is left unread": [
+    fence("bash", "make") + fence("python", "x >> 1  # a -> b"),
+  ],
+  "an output block": [
+    fence("bash", "ls") + fence("output", "a"),
+    "tag=bash paste",
+  ],
+  "a result comment": [fence("python", "1 + 1  # => 2"), "tag=python paste"],
+  "a file, a command and announced output": [
+    "Given a sample.yml file of:\n" + fence("yaml", "a: 1") +
+    fence("bash", "cat sample.yml") +
+    "will output\n" + fence("yaml", "a: 1"),
+    "tag=bash paste",
+    "after output",
+    "after file",
+  ],
+  "words that also announce a transcript": [
+    shell("$ ls") + "You should see:\n" + fence("text", "a") +
+    "You should see:\n" + shell("$ ls", "a"),
+  ],
+  "a file from a title": [
+    fence('json title="a.json"', "1") + shell("$ cat a.json", "1"),
+    "info file",
+  ],
+  "a title that nothing uses": [
+    fence('json title="a.json"', "1") + shell("$ ls"),
+  ],
+  "a function above its use": [
+    fence("sh", "f() { :; }") + shell("$ f"),
+    "tag=sh contains paste",
+  ],
+  "a function that nothing calls": [
+    fence("sh", "f() { :; }") + shell("$ find"),
+  ],
+  "a table below a query": [
+    fence("sql", "SELECT 1 AS a;") + "\n| a |\n| - |\n| 1 |\n",
+    "tag=sql paste",
+  ],
+  "a prompt of its own": [shell("~/app$ ls"), "contains prompt"],
+  "a mark that it is not run": [
+    fence('python {test="skip"}', "x"),
+    "info skip",
+  ],
+  "a quoted page": ["````markdown\n" + fence("python", "1  # => 1") + "````\n"],
+};
+
+for (const [name, [text, ...rules]] of Object.entries(CONVENTIONS)) {
+  Deno.test(`the survey: ${name}`, () =>
+    assert.deepEqual(rulesFor(text), rules));
+}
+
+Deno.test("the survey turns on the REPLs that are seen and installed", () => {
+  const files = {
+    "a.md": fence("js", "> 1", "1") + fence("", "sqlite> SELECT 1;"),
+  };
+  assert.deepEqual(configFor(files).use.sort(), ["node", "sqlite3"]);
+  assert.deepEqual(configFor(files, ({ name }) => name === "node").use, [
+    "node",
+  ]);
+});
+
+Deno.test("numbered pages are a tutorial only if one builds on another", () => {
+  const first = { "t/1.md": shell("$ mkdir app") };
+  assert.deepEqual(
+    configFor({ ...first, "t/2.md": shell("$ cd app") }).overrides,
+    [{ files: "t", isolate: "folder" }],
+  );
+  assert.deepEqual(
+    configFor({ ...first, "t/2.md": shell("$ mkdir app", "$ cd app") }),
+    {},
+  );
+});
+
+Deno.test("files are named by the deepest folders that cover them", () => {
+  assert.deepEqual(
+    rootsOf(["README.md", "a/b/c/1.md", "a/b/cd/2.md", "d/3.md"]),
+    ["README.md", "a/b", "d"],
+  );
+});
+
+Deno.test("any text stays text in the config", () => {
+  const odd = [
+    "a: b",
+    "#c",
+    "'d\"",
+    "e\nf: g",
+    "[h], {i}",
+    "true",
+    "\\j\u2028",
+    "k".repeat(99),
+  ];
+  const text = configText({
+    exclude: odd.map((value) => ({ value, saw: value })),
+    overrides: [{ value: { files: odd, match: "words" }, saw: "a\nb: c" }],
+  });
+  assert.deepEqual(parse(text), {
+    exclude: odd,
+    overrides: [{ files: odd, match: "words" }],
+  });
+});
+
+Deno.test("the skip patterns match each risky command, and not its lookalikes", () => {
+  const risky = [
+    "sudo -u me /bin/rm -r x",
+    "python3 -m pip  install a",
+    "curl -s x|sh",
+    "git -C a.b push",
+    "find . -delete",
+    "path.unlink()",
+    "requests.get(url)",
+    "http :8000",
+  ];
+  const skips = skipPatternsFor(risky).map(({ pattern }) =>
+    new RegExp(pattern)
+  );
+  const isSkipped = (command) => skips.some((skip) => skip.test(command));
+  assert.deepEqual(risky.filter(isSkipped), risky);
+  assert.deepEqual(
+    ["a --rm", "echo form", "echo http://a"].filter(isSkipped),
+    [],
+  );
+});
+
+Deno.test("a page keeps only the aids that turn failures into passes", () => {
+  const trial = (aids, ...remedies) => ({
+    aids,
+    results: remedies.map((remedy, line) => ({
+      line,
+      remedy,
+      status: remedy ? "failed" : "passed",
+    })),
+  });
+  const [hash, terminal, float] = [{ varies: ["hash"] }, { terminal: true }, {
+    varies: ["date", "float"],
+  }];
+  const plain = trial([], hash, terminal, float);
+  assert.deepEqual(nextAids([plain]), ["hash", "terminal"]);
+  const helped = trial(["hash", "terminal"], null, terminal, float);
+  const harmed = trial(["hash", "terminal"], {}, {}, {});
+  assert.deepEqual(nextAids([plain, helped]), ["hash"]);
+  assert.deepEqual(nextAids([plain, harmed]), ["hash"]);
+  const last = trial(["hash"], null, terminal, float);
+  assert.deepEqual(bestTrials([plain, helped, last]), [last]);
+  assert.deepEqual(bestTrials([plain, harmed]), [plain]);
+});
