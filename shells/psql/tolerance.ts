@@ -1,3 +1,4 @@
+import { matchLines, type MatchRules } from "../../src/match/compare.ts";
 import {
   type Key,
   missingFinder,
@@ -5,6 +6,7 @@ import {
   type Sides,
   type Tolerance,
 } from "../../src/match/tolerance.ts";
+import type { Observation } from "../../src/match/verdict.ts";
 import { realign, RECORD } from "../sql/realign.ts";
 import { redrawTables } from "../sql/redraw.ts";
 import { statementsOf } from "../sql/statements.ts";
@@ -110,7 +112,20 @@ function keys(lines: Sides<string>, command: string): Sides<Key> {
   };
 }
 
+/** Blank lines that end a page's output are never compared, but with no footer they may be its last rows. */
+function endsInNullRows(
+  { command, expected, actual }: Observation,
+  rules: MatchRules,
+): boolean {
+  const footer = actual[actual.length - 1];
+  return expected.at(-1)?.trim() === "" && actual.at(-2) === "" &&
+    FOOTER.test(footer) &&
+    matchLines({ expected: [...expected, footer], actual }, command, rules) !==
+      undefined;
+}
+
 export const psqlTolerance: Tolerance = {
+  accepts: endsInNullRows,
   keys,
   redraw: redrawTables,
   restyle: realign,

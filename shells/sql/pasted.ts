@@ -7,6 +7,13 @@ export function showsTable({ shown = [] }: Pick<Request, "shown">): boolean {
   return findTables(shown.map((line) => line.trimEnd())).length > 0;
 }
 
+/** Statements that share a line are typed together, and each prints its table. */
+function fromLastTable(output: string): string {
+  const lines = output.split("\n");
+  const tables = findTables(lines.map((line) => line.trimEnd()));
+  return lines.slice(tables.length > 1 ? tables.at(-1)?.from : 0).join("\n");
+}
+
 /** Types a pasted block's statements one by one, up to the first that fails. Only the last shows its rows. */
 export function* askInTurn(
   { text, mode }: Pick<Request, "text" | "mode">,
@@ -22,7 +29,8 @@ export function* askInTurn(
       return { ...reply, output: output + reply.output };
     }
     const isLast = mode !== "script" && at === statements.length - 1;
-    if (isLast || !returnsRows(statement, scan)) output += reply.output;
+    if (isLast) output += fromLastTable(reply.output);
+    else if (!returnsRows(statement, scan)) output += reply.output;
   }
   return { output, exitCode: 0 };
 }

@@ -23,24 +23,34 @@ function withoutGaps(table: Table, lines: readonly string[]): Table {
   return { ...table, rows: table.rows.filter((at) => !isGap(lines[at])) };
 }
 
-/** Trims the cells. Markdown has no row of several lines, so there they are joined. */
-function valuesOf(grid: Grid, table: Table, joinsLines: boolean): string[][] {
+function trimmed(grid: Grid): Grid {
+  return grid.map((cells) =>
+    cells.map((cell) => cell.trim().replace(/ +(?=[+↵]$)/, ""))
+  );
+}
+
+/** Trims the cells, and joins the lines of each row: Markdown has no row of several lines. */
+function wholeRows(grid: Grid, { spans, rows: places, divider }: Table): Grid {
   const rows: string[][] = [];
-  let open: boolean[] = [];
-  for (const cells of grid) {
-    const marks = cells.map((cell, at) => {
-      const [from, to] = table.spans[at] ?? [0, 0];
-      return joinsLines && GOES_ON.test(cell) &&
-        displayWidth(cell) === to - from;
-    });
-    const texts = cells.map((cell, at) =>
-      (marks[at] ? cell.slice(0, -1) : cell).trim().replace(/ +(?=[+↵]$)/, "")
+  let marks: boolean[] = [];
+  for (const [line, cells] of grid.entries()) {
+    // psql marks a cell that goes on, and sqlite3 draws a rule where a row ends.
+    const isBelow = divider !== undefined &&
+      places[line - 1] === places[line - 2] + 1;
+    const above = marks;
+    marks = cells.map((cell, at) =>
+      GOES_ON.test(cell) &&
+      displayWidth(cell) === spans[at]?.[1] - spans[at]?.[0]
     );
-    if (!open.includes(true)) rows.push(texts);
-    else {rows.push((rows.pop() ?? []).map((text, at) =>
-        open[at] ? `${text}\n${texts[at]}` : text
-      ));}
-    open = marks;
+    const texts = cells.map((cell, at) =>
+      (marks[at] ? cell.slice(0, -1) : cell).trim()
+    );
+    const begun = isBelow || above.includes(true) ? rows.pop() : undefined;
+    rows.push(
+      begun?.map((text, at) =>
+        above[at] || texts[at] ? `${text}\n${texts[at]}` : text
+      ) ?? texts,
+    );
   }
   return rows;
 }
@@ -173,7 +183,9 @@ function isLinedUp(table: Table, lines: readonly string[]): boolean {
   if (!table.isMarkdown) return true;
   const rows = table.rows.map((at) => lines[at]);
   return alignedCells(table.header, table) !== undefined &&
-    ([table.header, ...rows].some((row) => / {2}\||\| {2}/.test(row)) ||
+    ([table.header, ...rows].some((row) =>
+      /[^ |] {2,}\||\| {2,}[^ |]|\| {3,}\|/.test(row)
+    ) ||
       rows.every((row) => alignedCells(row, table)));
 }
 
@@ -208,10 +220,9 @@ export function redrawTables(
     const output = gridOf(table, actual);
     // Drawing it would lose the text of a row that cannot be cut.
     if (output.some((cells) => cells.length > output[0].length)) continue;
-    const values = valuesOf(output, table, style.isMarkdown);
     const rows = style.isMarkdown
-      ? asMarkdown(values, gridOf(style, lines))
-      : values;
+      ? asMarkdown(wholeRows(output, table), gridOf(style, lines))
+      : trimmed(output);
     pieces.push(
       actual.slice(next, table.from),
       draw(rows, style, lines, output),
@@ -238,7 +249,7 @@ export function lineUp(
     ) continue;
     const places = [...lines.slice(table.from, table.to).keys()]
       .map((at) => table.from + at).filter((at) => !isGap(lines[at]));
-    const drawn = draw(valuesOf(grid, table, false), table, lines);
+    const drawn = draw(trimmed(grid), table, lines);
     if (drawn.length === places.length) {places.forEach((place, at) =>
         result[place] = drawn[at]
       );}

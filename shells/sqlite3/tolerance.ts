@@ -3,6 +3,7 @@ import {
   type Key,
   missingFinder,
   OPTIONAL,
+  type Sides,
   type Tolerance,
 } from "../../src/match/tolerance.ts";
 import { realign } from "../sql/realign.ts";
@@ -24,22 +25,21 @@ function keysOf(lines: readonly string[]): Key[] {
   });
 }
 
-/** For a result with no rows, sqlite3 prints no header either. */
-function isEmptyTable(lines: readonly string[]): boolean {
-  const [table] = findTables(lines);
-  return table?.from === 0 && table.to === lines.length &&
-    table.rows.length === 0;
+/** For a result with no rows, sqlite3 prints no header either, but a Markdown table needs one. */
+function redraw(lines: Sides<string>): readonly string[] {
+  const [table] = lines.actual.length === 0
+    ? findTables(lines.expected.map((line) => line.trimEnd()))
+    : [];
+  return table?.isMarkdown ? [table.header, table.rule] : redrawTables(lines);
 }
 
 export const sqliteTolerance: Tolerance = {
   keys: (lines) =>
-    lines.actual.length === 0 && isEmptyTable(lines.expected)
-      ? { expected: lines.expected.map(() => OPTIONAL), actual: [] }
-      : withCellKeys(lines, {
-        expected: keysOf(lines.expected),
-        actual: keysOf(lines.actual),
-      }),
-  redraw: redrawTables,
+    withCellKeys(lines, {
+      expected: keysOf(lines.expected),
+      actual: keysOf(lines.actual),
+    }),
+  redraw,
   restyle: realign,
   doubt: doubtAboutColumns,
   showsFailure: (lines) =>

@@ -88,3 +88,65 @@ Deno.test("a fix writes a last row of NULLs, with the footer that shows it", asy
     );
   assert.equal((await checkPage(page(), ["--fix"])).page, page("", "(2 rows)"));
 });
+
+Deno.test("with no footer, a blank line that ends the output is a last row of NULLs", async () => {
+  const shown = [
+    "db=# VALUES (1), (NULL);",
+    " column1",
+    "---------",
+    "       1",
+  ];
+  const { statuses } = await checkPage(fence("psql", ...shown, "", ...shown));
+  assert.equal(statuses, "passed failed");
+});
+
+for (
+  const [adapter, newline] of [["psql", "chr(10)"], ["sqlite3", "char(10)"]]
+) {
+  Deno.test(`${adapter}: a pasted block's last result is fixed as Markdown, in a table or a comment`, async () => {
+    const page = (value, ...rows) =>
+      `---\nrehearse: { blocks: [{ tag: sql, paste: ${adapter} }] }\n---\n` +
+      fence("sql", "CREATE TABLE t (a text, n int);") +
+      "\n| Prose |\n|---|\n\n" +
+      fence("sql", `SELECT 6 * 7; -- => ${value}`) +
+      fence(
+        "sql",
+        `INSERT INTO t VALUES ('x|*', 1), ('y' || ${newline} || 'z', NULL);`,
+        "SELECT 1;",
+        "SELECT 2; SELECT * FROM t",
+      ) + ["", "| a | n |", "|:--|--:|", ...rows, ""].join("\n");
+    const fix = await checkPage(page(41, "| old | 1 |"), ["--fix"]);
+    assert.equal(fix.page, page(42, "| x\\|\\* | 1 |", "| y<br>z |  |"));
+  });
+}
+
+Deno.test("a psql that the shell opens has its own arguments, and only the page's server", async () => {
+  const { statuses, commands } = await checkPage(fence(
+    "console",
+    '$ psql -At "$DATABASE_URL"',
+    "postgres=# SELECT current_user;",
+    "postgres",
+    '$ psql -h "$PWD"',
+    "postgres=# SELECT 1;",
+    '$ export PGHOST="$PWD"',
+    "$ psql",
+    "postgres=# SELECT 1;",
+  ));
+  assert.equal(statuses, "passed passed failed skipped passed failed skipped");
+  assert.match(JSON.stringify(commands[2]), /names another server/);
+  assert.match(JSON.stringify(commands[5]), /PGHOST no longer names/);
+});
+
+Deno.test("under stderr: ignore, notices are left out and an error still fails", async () => {
+  const { statuses } = await checkPage(
+    fence(
+      "psql",
+      "db=# DROP TABLE IF EXISTS t;",
+      "DROP TABLE",
+      "db=# TABLE t;",
+    ) +
+      fence("sql", "sqlite> .read absent", "sqlite> SELECT 1;", "1"),
+    [...SQLITE, "--stderr", "ignore"],
+  );
+  assert.equal(statuses, "passed failed failed passed");
+});
