@@ -63,7 +63,7 @@ function derive(name: string, own: Adapter, parent: Parent): Parent {
       ? { ...notation, continuation: promptPattern(merged.continuation) }
       : notation,
     tolerance: isPlain
-      ? { assertsStatus: (merged.status ?? "0") !== "0" }
+      ? { assertsStatus: (merged.status ?? "0") !== "0", hasOwnStatuses: true }
       : parent.tolerance,
   };
 }

@@ -6,6 +6,9 @@ import { FENCE_LINE } from "./markdown/tokens.ts";
 
 /** MDX has no indented code, so a fence at any depth is a real one. */
 function withIndentedFences(block: MarkdownBlock | TextBlock): Block[] {
+  if (block.kind === "code" && block.implied?.mayBeQuoted) {
+    return [{ ...block, implied: undefined }];
+  }
   const hidesFence = block.kind === "code" &&
     block.line === block.places[0] + 1 &&
     block.rawLines.some((line) => FENCE_LINE.test(line));

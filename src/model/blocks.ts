@@ -10,6 +10,8 @@ export interface Directive {
   readonly rules?: readonly string[];
   /** Why the block cannot be read, though it is an example. */
   readonly unread?: string;
+  /** Whether it may be only a quotation, so that its prompts alone do not make it run. */
+  readonly mayBeQuoted?: boolean;
   /** A shell command that must succeed. */
   readonly if?: string;
   /** An expression that must not be true in the block's own interpreter. */

@@ -107,6 +107,7 @@ function usualSteps(
   if (file) steps.push(fileStep(block, file, place, scope));
   if (run) steps.push(runStep(block, directive, place, scope));
   if (steps.length > 0 && !(paste && directive.place)) return steps;
+  if (directive.mayBeQuoted && !paste) return steps;
   const commands =
     (directive.showsValues === false
       ? undefined

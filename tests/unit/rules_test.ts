@@ -62,6 +62,18 @@ for (
       ["2 bash: f() {||  a|}", "7 bash: f"],
     ],
     ["a cell", PASTE, fence("python", "a", "", "b"), ["2 python: a||b"]],
+    [
+      "a fence deep in a list",
+      PASTE,
+      "- a\n\n      ```python\n      b\n      ```\n",
+      ["4 python: b"],
+    ],
+    [
+      "which does not run unasked",
+      [],
+      "- a\n\n      ```pycon\n      >>> b\n      ```\n",
+      [],
+    ],
     ["prompts beat paste", PASTE, fence("bash", "$ a", "b"), [
       "2 bash: a -> b",
     ]],

@@ -137,7 +137,8 @@ export function* scanBlocks(
   fences: readonly Fence[] = [],
 ): Scanned {
   let level = 0;
-  for (const token of blockTokens(lines)) {
+  const tokens = blockTokens(lines);
+  for (const [at, token] of tokens.entries()) {
     if (BREAKS.test(token.type)) {
       yield { kind: "break", line: offset + 1, text: "" };
     }
@@ -155,7 +156,18 @@ export function* scanBlocks(
     }
     if (type === "fence") yield* fenced(token, start, fences);
     else if (type === "code_block") {
-      yield codeBlock(linesOf(token), start, fences);
+      const block = codeBlock(linesOf(token), start, fences);
+      // In a list, MkDocs takes a fence at any depth for a real one, where CommonMark quotes it.
+      const isInDoubt = token.level > 0 && tokens[at - 1].type !== "comment" &&
+        /^(```|~~~)\w/.test(block.lines[0]);
+      if (!isInDoubt) yield block;
+      else {
+        for (const inner of scanBlocks(block.lines, start, fences)) {
+          if (inner.kind === "code") {
+            yield { ...inner, implied: { mayBeQuoted: true } };
+          }
+        }
+      }
     } else if (type === "comment") yield* comments(content, line);
     else if (type === "unclosed_comment" && HIDES_CHECKS.test(content)) {
       yield {
