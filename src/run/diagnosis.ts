@@ -6,7 +6,7 @@ import {
 import { type Remedy, remedyFor } from "../match/remedy.ts";
 import { needsTerminal } from "../match/terminal_signs.ts";
 import type { Missing } from "../match/tolerance.ts";
-import { commentsStart } from "../match/verdict.ts";
+import { commentsStart, judge } from "../match/verdict.ts";
 import { because, type Cause } from "../model/cause.ts";
 import { clipped, type Mismatch, type Outcome } from "./outcome.ts";
 
@@ -105,6 +105,15 @@ function explain(
         : rules.tolerance.assertsStatus
         ? `if it is meant to fail so, end its output with [${seen.exitCode}]`
         : SHOW_ERROR,
+    );
+  }
+  if (
+    rules.varies?.length &&
+    judge(seen, { ...rules, bindings: undefined }).kind === "passed"
+  ) {
+    return because(
+      "an id disagrees with the earlier commands",
+      "the page must write one real value as one id throughout; --fix does that",
     );
   }
   if (remedy) return explainRemedy(remedy);

@@ -30,6 +30,20 @@ Deno.test("an id goes from one interpreter to another, also from a line that is 
   assertPasses(await checkPage(result.page));
 });
 
+Deno.test("a second id for one value fails with that reason, and a fix writes the first", async () => {
+  const page = (id) =>
+    directive("varies=hash") +
+    shell("$ echo 91c0d4a", "f22b25e", "$ echo 91c0d4a", id);
+  assert.match(
+    (await checkPage(page("0a1b2c3"))).commands[1].reason,
+    /an id disagrees/,
+  );
+  assert.equal(
+    (await checkPage(page("0a1b2c3"), ["--fix"])).page,
+    page("f22b25e"),
+  );
+});
+
 Deno.test("a hint names the option that would let the page pass", async () => {
   const cases = [
     [/varies: \[date\]/, "$ date +%F", "2021-03-04"],
