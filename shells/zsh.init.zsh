@@ -16,7 +16,7 @@ __rehearse_rejoin() {
 
 # After a line of rehearse's own, the page's last command is put back for !! and !$.
 __rehearse_forget() {
-  { [[ $1 != '@ASIDE@'* ]] || builtin print -sr -- ${history[$((HISTCMD - 1))]-} } 2>/dev/null
+  { [[ $1 != '@ASIDE@'* ]] || builtin print -Sr -- ${history[$((HISTCMD - 1))]-} } 2>/dev/null
 }
 
 __rehearse_prompt() {

@@ -19,6 +19,11 @@ export interface Prompted extends Pick<BareProtocol, "argv" | "env"> {
     command: string,
     request: Pick<Request, "isAside">,
   ): readonly string[];
+  /** Turns a request into commands, and their replies into its own. Default: its text is one command. */
+  ask?(
+    request: Omit<Request, "timeoutMs">,
+    type: (command: string) => Dialogue<Reply>,
+  ): Dialogue<Reply>;
   /** A last line, typed only if the interpreter still asks for more. */
   closingLine?(command: string): string | undefined;
   /** What a command came to, from all of its output and the last prompt. */
@@ -65,7 +70,11 @@ export function promptedOnTerminal(
       }
       if (adapter.init) yield* type(adapter.init.trimEnd(), {});
     },
-    ask: (request) => type(fillSend(adapter, request.text), request),
+    ask(request) {
+      const send = (command: string) =>
+        type(fillSend(adapter, command), request);
+      return interpreter.ask?.(request, send) ?? send(request.text);
+    },
     isMidCommand: () => answer === MORE,
   }, context);
 }

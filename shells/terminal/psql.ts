@@ -1,14 +1,18 @@
 import type { Driver } from "../../src/session/driver.ts";
 import { MORE } from "../posix/prompt_protocol.ts";
+import { psqlLaunch } from "../psql/launch.ts";
+import { asValues } from "../psql/output.ts";
 import { exitCodeOf } from "../psql/protocol.ts";
 import { scanSql } from "../psql/scanner.ts";
+import { askInTurn, showsTable } from "../sql/pasted.ts";
 import { promptedOnTerminal } from "./prompted.ts";
 
 const MAY_CHANGE_PROMPTS =
   /^\s*\\((un)?set\s+PROMPT|(i|ir|include|include_relative)\s)/;
 
 export const psqlOnTerminal: Driver = (context) => {
-  const { adapter, marker, env, server } = context;
+  const { marker } = context;
+  const { argv, env } = psqlLaunch(context);
   // With its first letter in octal, `\set` does not print the marker. %R is `@` inside a false `\if`.
   const mark = (answer: string) =>
     `%${marker.charCodeAt(0).toString(8)}${marker.slice(1)} ${answer}%012`;
@@ -22,13 +26,19 @@ export const psqlOnTerminal: Driver = (context) => {
   );
   return promptedOnTerminal({
     argv: [
-      ...server?.client(adapter.command) ?? adapter.command,
+      ...argv,
       "--no-psqlrc",
       "--no-password",
       "--no-readline",
       ...prompts.map(([name, text]) => `--set=${name}=${text}`),
     ],
     env: { ...env, PSQL_EDITOR: "false" },
+    *ask(request, type) {
+      const reply = yield* askInTurn(request, scanSql, type);
+      return request.mode === "result" && !showsTable(request)
+        ? { ...reply, output: asValues(reply.output, request.shown ?? []) }
+        : reply;
+    },
     linesOf: (command) =>
       command.split("\n").map((line) =>
         MAY_CHANGE_PROMPTS.test(line) ? line + repair : line

@@ -133,6 +133,12 @@ export class Engine {
   }
 
   async close(): Promise<void> {
+    const [job] = this.#jobs;
+    // Stopped as its reader would stop it, a server can clean up, and its shell collects it.
+    if (job?.isUnattended) {
+      this.#transport.signal("SIGINT");
+      await within(FAREWELL_MS, job.ending.promise);
+    }
     this.#transport.endInput();
     const idle = this.#jobs.length === 0;
     if (!idle || !await within(FAREWELL_MS, this.#ended)) {

@@ -131,6 +131,9 @@ async function greet(
     { timeoutMs: seconds * 1000, isUnattended: true },
   );
   if (kind === "finished") return undefined;
+  if (kind === "exited" && adapter.isHandedOver && output.trim() !== "") {
+    return output.trim().replaceAll("\r\n", "\n");
+  }
   const fault = kind === "exited"
     ? `ended with status ${exitCode} before its sentinel answered`
     : `did not answer its sentinel within ${seconds} s`;

@@ -56,6 +56,12 @@ function* untilIdle(move: Move): Dialogue<void> {
   }
 }
 
+/** Brings it back to a fresh prompt. zsh notices an interrupt only once it has read a line. */
+function* recover(move: Move): Dialogue<void> {
+  yield* untilIdle(move);
+  yield* untilIdle("\n");
+}
+
 /** Lets a dialogue that knows only marks run on a terminal: between its marks, others hear the pauses. */
 function* overheard<Result>(
   dialogue: Dialogue<Result>,
@@ -110,12 +116,12 @@ export function onTerminal(
     *ask(request) {
       for (const { type } of request.answers ?? []) secrets.add(type);
       const reply = yield* overheard(bare.ask(request), listen(request));
-      if (bare.isMidCommand?.()) yield* untilIdle({ afterInterrupt: "" });
+      if (bare.isMidCommand?.()) yield* recover({ afterInterrupt: "" });
       return reply;
     },
     resynchronize() {
       const own = bare.resynchronize?.();
-      return own ? overheard(own, listen()) : untilIdle("");
+      return own ? overheard(own, listen()) : recover("");
     },
     outputAtExit(rest) {
       listener.hear(rest);
