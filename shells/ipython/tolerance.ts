@@ -7,8 +7,8 @@ import {
   type Tolerance,
 } from "../../src/match/tolerance.ts";
 import { isGap } from "../../src/match/wildcards.ts";
+import { withoutAddresses } from "../python/addresses.ts";
 import { pythonTolerance } from "../python/tolerance.ts";
-import { withoutAddresses } from "../python/values.ts";
 
 const RULE = /^-{20,}$/;
 const HEADER = /^(?:([\w.]+) *)?Traceback \(most recent call last\):?$/;

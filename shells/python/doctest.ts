@@ -9,7 +9,6 @@ import {
 import type { Change } from "../../src/match/changes.ts";
 import { expandTabs, hasControlCharacters } from "../../src/match/terminal.ts";
 import { OPTIONAL, type Tolerance } from "../../src/match/tolerance.ts";
-import type { Observation } from "../../src/match/verdict.ts";
 import { BLANK, doctestPasses, HEADER } from "./doctest_checker.ts";
 import { type Flags, flagsOf } from "./flags.ts";
 import { bareExit, pythonNotation } from "./notation.ts";
@@ -93,7 +92,7 @@ const tolerance: Tolerance = {
       actual: keys.actual.map((key, at) => at < header ? OPTIONAL : key),
     };
   },
-  accepts(seen: Observation & { output?: string }, rules) {
+  accepts(seen, rules) {
     const { command, expected, actual, exitCode, output = actual.join("\n") } =
       seen;
     return pythonNotation.isEmpty(command) ||
@@ -102,7 +101,7 @@ const tolerance: Tolerance = {
         flagsOf(command, rules),
       );
   },
-  restyle: (changes, rules, command, output?: string) =>
+  restyle: (changes, rules, command, output) =>
     restyleExample(changes, flagsOf(command, rules), output),
 };
 

@@ -10,7 +10,7 @@ import {
 import { isGap, lineTest } from "../../src/match/wildcards.ts";
 import { BLANK, HEADER } from "./doctest_checker.ts";
 import { cautionAboutFlags, type Flags, flagsOf } from "./flags.ts";
-import { roundedAsShown, withoutAddresses } from "./values.ts";
+import { withoutAddresses } from "./addresses.ts";
 
 /** In an exception group, a margin of bars stands before each line. */
 const ANY_HEADER =
@@ -107,10 +107,9 @@ function evened(lines: Sides<string>, flags: Flags): Sides<string> {
     if (flags.ALLOW_UNICODE) side = withoutPrefix(side, /(?<!\w)u(?=r?['"])/gi);
     return withoutAddresses(side);
   };
-  const rounds = flags.NUMBER || flags.FLOAT_CMP;
   return {
     expected: even(lines.expected),
-    actual: even(rounds ? roundedAsShown(lines) : lines.actual),
+    actual: even(lines.actual),
   };
 }
 
@@ -183,6 +182,10 @@ export function restyle(
 
 export const pythonTolerance: Tolerance = {
   keys: (lines, command, rules) => keysUnder(lines, flagsOf(command, rules)),
+  varies(command, rules) {
+    const flags = flagsOf(command, rules);
+    return flags.NUMBER || flags.FLOAT_CMP ? ["float"] : [];
+  },
   isLiteral: (command, rules) => flagsOf(command, rules).ELLIPSIS === false,
   caution: cautionAboutFlags,
   restyle: (changes) => restyle(changes, false),

@@ -1,8 +1,5 @@
-import type { Sides } from "../../src/match/tolerance.ts";
-
 const REPR_TOKEN =
   /(?<!\w)<(?=[^\s=<])|(?<!-)>|\.\.\.|(?<=\sat 0x)(?:[0-9a-f]{4,}|[0-9a-f]+(?=\.\.\.))/gi;
-const FLOAT = /(?<![\w.])-?\d+\.(?!\.)(\d*)(?:e([-+]?\d+))?(?!\.?\d)/gi;
 
 /** Blanks each address that stands within a repr's `<…>`. A wildcard may hide one of the brackets. */
 export function withoutAddresses(lines: readonly string[]): readonly string[] {
@@ -25,25 +22,4 @@ export function withoutAddresses(lines: readonly string[]): readonly string[] {
   return text
     .replace(REPR_TOKEN, (token, index) => inRepr.has(index) ? "" : token)
     .split("\n");
-}
-
-function roundsTo(actual: string, shown: RegExpMatchArray): boolean {
-  const [text, fraction, exponent = "0"] = shown;
-  const half = 10 ** (Number(exponent) - fraction.length) / 2;
-  return Math.abs(Number(actual) - Number(text)) <= half * (1 + 1e-9);
-}
-
-/** The output, with each number spelled as on the page if it rounds to that. */
-export function roundedAsShown({ expected, actual }: Sides<string>): string[] {
-  const shown = [...expected.join("\n").matchAll(FLOAT)];
-  // After a wildcard, numbers line up from the end.
-  const surplus = [...actual.join("\n").matchAll(FLOAT)].length - shown.length;
-  let place = -1;
-  return actual.map((line) =>
-    line.replace(FLOAT, (number) => {
-      place++;
-      return [shown[place], shown[place - surplus]]
-        .find((match) => match && roundsTo(number, match))?.[0] ?? number;
-    })
-  );
 }
