@@ -65,13 +65,13 @@ export function testCases(pattern) {
   }
 }
 
-/** The recordings must pass on another interpreter too: the one in the folder that `bin(box, env)` gives. */
-export function testCasesOn(label, pattern, { bin, except }) {
+/** The recordings must also pass with other `flags`, or on the interpreter in the folder that `bin(box, env)` gives. */
+export function testCasesOn(label, pattern, { bin, flags = [], except }) {
   for (const name of casesOf(pattern, except)) {
     Deno.test(`${name}, ${label}`, async () => {
       using box = sandboxOf(name);
-      const env = environment(await bin(box, environment()));
-      assertPasses(await box.check(FLAGS, { env }));
+      const env = environment(...bin ? [await bin(box, environment())] : []);
+      assertPasses(await box.check([...FLAGS, ...flags], { env }));
     });
   }
 }
