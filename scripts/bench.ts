@@ -1,5 +1,6 @@
-/** Times dist/rehearse. Arguments choose rows by name, or a whole table: "peers" or "growth". */
+/** Times dist/rehearse. Arguments choose rows or whole tables by name. */
 import { cpus } from "node:os";
+import * as features from "./bench/features.ts";
 import * as growth from "./bench/growth.ts";
 import {
   inFolder,
@@ -32,6 +33,28 @@ function milliseconds(samples: readonly number[]): string {
   return `${median(samples).toFixed(0)} ms`;
 }
 
+/** Each round's times: ours, the peer's, and the floor's if there is one. */
+function race(contest: Contest): number[][] {
+  const { ours = rehearse(contest), peer, floor } = contest;
+  const contenders = [ours, peer, ...floor ? [floor] : []];
+  return inFolder(
+    contest,
+    (folder) =>
+      sample(ROUNDS, () => contenders.map((argv) => timed(argv, folder).ms)),
+  );
+}
+
+function timesIn(rounds: readonly number[][], { peerName }: Contest): string[] {
+  const [ours, theirs, ...floor] = rounds[0].map((_, at) =>
+    milliseconds(rounds.map((round) => round[at]))
+  );
+  return [ours, `${peerName}, ${theirs}`, ...floor];
+}
+
+function ratioIn(rounds: readonly number[][]): number {
+  return median(rounds.map(([ours, theirs]) => ours / theirs));
+}
+
 function against(
   make: () => Contest | Promise<Contest>,
   limit: number,
@@ -39,23 +62,42 @@ function against(
 ): Row {
   return async () => {
     const contest = await make();
-    const { peer, peerName, floor } = contest;
-    const contenders = [rehearse(contest), peer, ...floor ? [floor] : []];
-    const rounds = inFolder(
-      contest,
-      (folder) =>
-        sample(ROUNDS, () => contenders.map((argv) => timed(argv, folder).ms)),
-    );
-    const ratio = median(rounds.map(([ours, theirs]) => ours / theirs));
-    const [ours, theirs, bare = "none"] = contenders.map((_, at) =>
-      milliseconds(rounds.map((round) => round[at]))
-    );
+    const rounds = race(contest);
+    const [ours, theirs, floor = "none"] = timesIn(rounds, contest);
+    const ratio = ratioIn(rounds);
     const ratios = [ratio.toFixed(2), limit, goal].map((each) => `${each}×`);
     return {
-      cells: [ours, `${peerName}, ${theirs}`, bare, ...ratios],
+      cells: [ours, theirs, floor, ...ratios],
       isWithinLimit: ratio <= limit,
     };
   };
+}
+
+/** A feature's cost, which `costOf` takes from the times with it and without. */
+function cost(
+  make: () => Contest,
+  costOf: (rounds: readonly number[][]) => number,
+  limit: number,
+  unit: string,
+): Row {
+  return () => {
+    const contest = make();
+    const rounds = race(contest);
+    const value = costOf(rounds);
+    return Promise.resolve({
+      cells: [
+        ...timesIn(rounds, contest),
+        `${value.toPrecision(3)}${unit}`,
+        `${limit}${unit}`,
+      ],
+      isWithinLimit: value <= limit,
+    });
+  };
+}
+
+function addedToEachDocument(rounds: readonly number[][]): number {
+  return median(rounds.map(([ours, plain]) => ours - plain)) /
+    features.DOCUMENTS;
 }
 
 function timeAndMemory(workload: Workload): { ms: number; megabytes: number } {
@@ -95,10 +137,25 @@ const TABLES: Record<string, Table> = {
     rows: {
       tiny: against(workloads.tiny, 1.4, 0.7),
       readme: against(workloads.readme, 1.5, 1),
-      long: against(workloads.long, 3, 1),
+      long: against(workloads.long, 1.6, 1),
       tree: against(workloads.tree, 1, 0.6),
-      python: against(workloads.python, 5, 1),
+      python: against(workloads.python, 2, 1),
+      docstrings: against(workloads.docstrings, 2, 1),
+      pytest: against(workloads.docstringsAgainstPytest, 1, 1),
       psql: against(workloads.psql, 0.5, 0.3),
+    },
+  },
+  features: {
+    header: ["Feature", "With it", "Without", "Cost", "Limit"],
+    rows: {
+      terminal: cost(features.terminal, ratioIn, 3, "×"),
+      sandbox: cost(
+        features.sandbox,
+        addedToEachDocument,
+        30,
+        " ms a document",
+      ),
+      adopt: cost(features.adopt, ratioIn, 4, "×"),
     },
   },
   growth: {
@@ -110,6 +167,7 @@ const TABLES: Record<string, Table> = {
       refusals: tenfold(growth.refusals),
       gaps: tenfold(growth.gaps),
       duplicates: tenfold(growth.duplicates),
+      rules: tenfold(growth.rules),
     },
   },
 };
@@ -127,6 +185,8 @@ if (unknown) fail(`nothing is named ${unknown}; there are ${known.join(", ")}`);
 
 await install([
   needs("cram3", { debian: "python3-cram", conda: undefined }),
+  needs("pytest-3", { debian: "python3-pytest", conda: undefined }),
+  needs("bwrap", { debian: "bubblewrap", conda: "bubblewrap" }),
   needs("time"),
   POSTGRESQL,
 ]);

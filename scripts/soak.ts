@@ -1,87 +1,38 @@
-/** Runs 100,000 commands with bursty output through dist/rehearse, with every core kept busy. */
-import { join } from "node:path";
-import type { Report } from "../mod.ts";
+/** Runs dist/rehearse hard, with every core kept busy. Arguments choose parts by name. */
 import { buildExecutable } from "./executable.ts";
 import { install, needs, POSTGRESQL } from "./prerequisites.ts";
 import { BINARY, fail } from "./shell.ts";
+import { bursts } from "./soak/bursts.ts";
+import { dialogues } from "./soak/dialogues.ts";
 
-const COMMANDS_PER_PAGE = 10_000;
-const GIVE_UP_MS = 30 * 60_000;
+const PARTS: Record<string, () => Promise<string>> = { bursts, dialogues };
 
-/** Writes a command that prints `count` lines, each of which names the command. */
-type Printer = (id: string, count: number) => string;
+const known = Object.keys(PARTS);
+const names = Deno.args.filter((argument) => !argument.startsWith("-"));
+const unknown = names.find((name) => !known.includes(name));
+if (unknown) fail(`nothing is named ${unknown}; there are ${known.join(", ")}`);
 
-const shell: Printer = (id, count) =>
-  count === 1
-    ? `$ printf %s ${id}-1`
-    : count < 10
-    ? `$ for n in $(seq ${count}); do\n> echo ${id}-$n >&$((n % 2 + 1)); done`
-    : `$ seq -f ${id}-%g ${count}`;
-const python: Printer = (id, count) =>
-  `>>> print(*(f"${id}-{n + 1}" for n in range(${count})), sep="\\n")`;
-const psql: Printer = (id, count) =>
-  `postgres=# COPY (SELECT '${id}-' || generate_series(1, ${count})) TO STDOUT;`;
-
-const PAGES: readonly (readonly [shell: string, Printer])[] = [
-  ...["bash", "bash", "bash", "bash", "zsh", "zsh", "sh"].map((name) =>
-    [name, shell] as const
-  ),
-  ["bash", python],
-  ["bash", python],
-  ["bash", psql],
-];
-
-/** Every line is spelled out, so that one in the wrong place fails two commands. */
-function page(name: string, printer: Printer): string {
-  const commands = Array.from({ length: COMMANDS_PER_PAGE }, (_, n) => {
-    const count = n % 499 === 0
-      ? 12_000
-      : n % 53 === 0
-      ? 300
-      : n % 7 === 0
-      ? 5
-      : 1;
-    const output = Array.from(
-      { length: count },
-      (_, line) => `c${n}-${line + 1}\n`,
-    );
-    return `${printer(`c${n}`, count)}\n${output.join("")}`;
-  });
-  return `<!-- rehearse: shell=${name} match=exact -->\n\`\`\`\n${
-    commands.join("")
-  }\`\`\`\n`;
-}
-
-await install([needs("zsh"), POSTGRESQL]);
+await install([
+  ...["bc", "git", "zsh"].map((name) => needs(name)),
+  needs("node", { debian: "nodejs", conda: "nodejs" }),
+  needs("sqlite3", { conda: "sqlite" }),
+  needs("tput", { debian: "ncurses-bin", conda: "ncurses" }),
+  POSTGRESQL,
+]);
 await buildExecutable(BINARY, { offline: Deno.args.includes("--offline") });
-const folder = Deno.makeTempDirSync({ prefix: "rehearse-soak-" });
-PAGES.forEach(([name, printer], at) =>
-  Deno.writeTextFileSync(join(folder, `${at}.md`), page(name, printer))
-);
 
+// Each loop ends by itself once this process has gone.
 const load = Array.from(
   { length: navigator.hardwareConcurrency * 2 },
   () =>
     new Deno.Command("/bin/sh", {
-      args: ["-c", "while kill -0 $PPID; do :; done"],
+      args: ["-c", "while kill -0 $PPID 2>/dev/null; do :; done"],
     }).spawn(),
 );
-const start = performance.now();
-const { stdout, success } = await new Deno.Command(BINARY, {
-  args: ["--workdir", "temp", "--reporter", "json", "."],
-  cwd: folder,
-  stderr: "inherit",
-  signal: AbortSignal.timeout(GIVE_UP_MS),
-}).output();
-for (const burner of load) burner.kill();
-if (!success) fail(`the soak failed; its pages are in ${folder}`);
-Deno.removeSync(folder, { recursive: true });
-const { summary }: Report = JSON.parse(new TextDecoder().decode(stdout));
-console.log(
-  `${summary.passed} commands passed in ${
-    ((performance.now() - start) / 1000).toFixed(0)
-  } s, beside ${load.length} busy loops`,
-);
-if (summary.passed !== PAGES.length * COMMANDS_PER_PAGE) {
-  fail("some commands did not run");
+for (const name of names.length > 0 ? names : known) {
+  const start = performance.now();
+  const result = await PARTS[name]();
+  const seconds = ((performance.now() - start) / 1000).toFixed(0);
+  console.log(`${result} in ${seconds} s, beside ${load.length} busy loops`);
 }
+for (const burner of load) burner.kill();

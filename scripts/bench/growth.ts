@@ -44,6 +44,26 @@ export function gaps(scale: number): Workload {
   return mismatch(["...", ...same, "other", "..."], [...same, ...same]);
 }
 
+/** Twenty rules, four for each selector, over blocks that the last of them pastes. */
+export function rules(scale: number): Workload {
+  const idle = ["tag", "info", "after", "heading", "contains"].flatMap((name) =>
+    times(4, (n) => ({ [name]: `other${n}`, timeout: 60 }))
+  );
+  const blocks = [...idle.slice(1), { tag: "bash", paste: true }];
+  const sections = times(
+    500 * scale,
+    (n) =>
+      `## Part ${n}\n\nRun this:\n\n${fenced("bash", [`echo ${n} #> ${n}`])}`,
+  );
+  return {
+    files: {
+      "rehearse.yaml": JSON.stringify({ blocks }),
+      "page.md": `# Title\n\n${sections.join("")}`,
+    },
+    counts: { passed: sections.length, compared: sections.length },
+  };
+}
+
 export function duplicates(scale: number): Workload {
   const same = times(2500 * scale, () => "same");
   const wild = same.map(() => "sa...");

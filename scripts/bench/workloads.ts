@@ -16,6 +16,8 @@ export interface Contest extends Workload {
   readonly peerName: string;
   readonly peer: readonly string[];
   readonly floor?: readonly string[];
+  /** What is timed on our side, where that is not a check of the workload. */
+  readonly ours?: readonly string[];
 }
 
 type Example = readonly [command: string, output: string];
@@ -90,8 +92,10 @@ export const long = (scale = 1): Contest =>
     times(500 * scale, (block) => times(10, (n) => echo(block * 10 + n))),
   ]);
 
-export const tree = (scale = 1): Contest =>
-  shellWorkload(times(100 * scale, () => times(5, mixedBlock)));
+export const documents = (count: number): Contest =>
+  shellWorkload(times(count, () => times(5, mixedBlock)));
+
+export const tree = (scale = 1): Contest => documents(100 * scale);
 
 export function python(): Contest {
   const page = times(
@@ -115,6 +119,41 @@ export function python(): Contest {
     floor: ["python3", "page.py"],
   };
 }
+
+/** One package of 40 modules, each with 20 functions of 5 examples. */
+export function docstrings(): Contest {
+  const definition = (n: number) => {
+    const examples = times(
+      5,
+      (m): Example => [`add_${n}(${m})`, `${n + m}`],
+    );
+    const text = transcript(examples, ">>>", "    ");
+    return `def add_${n}(value):\n    """Adds ${n}.\n\n${text}    """\n    return value + ${n}\n\n\n`;
+  };
+  const modules = times(40, (n) => `module_${n}`);
+  const source = times(20, definition).join("");
+  return {
+    files: {
+      ...Object.fromEntries(modules.map((name) => [`shop/${name}.py`, source])),
+      "shop/__init__.py": "",
+      "run_doctest.py": `import doctest, importlib, sys
+names = ${JSON.stringify(modules)}
+sys.exit(sum(doctest.testmod(importlib.import_module("shop." + name)).failed for name in names))
+`,
+    },
+    args: ["--formats=python", "shop"],
+    counts: { passed: 4000 },
+    peerName: "doctest",
+    // rehearse leaves no bytecode behind, so neither side has any to load.
+    peer: ["python3", "-B", "run_doctest.py"],
+  };
+}
+
+export const docstringsAgainstPytest = (): Contest => ({
+  ...docstrings(),
+  peerName: "pytest",
+  peer: ["python3", "-B", "-m", "pytest", "-q", "--doctest-modules", "shop"],
+});
 
 export async function psql(): Promise<Contest> {
   const binaries = await findServerFolder(Deno.env.toObject());

@@ -142,6 +142,12 @@ export function keysUnder(given: Sides<string>, flags: Flags): Sides<Key> {
     withoutDetail(expected);
     withoutDetail(actual);
   }
+  // A marker that was printed is text, which the page may not leave out.
+  if (lines.actual.includes(BLANK)) {
+    for (const keys of [expected, actual]) {
+      keys.forEach((key, at) => keys[at] = key === "" ? BLANK : key);
+    }
+  }
   const spacesDiffer = flags.NORMALIZE_WHITESPACE;
   if (spacesDiffer || flags.ELLIPSIS) {
     if (matchesAsOneText({ expected, actual }, flags)) {

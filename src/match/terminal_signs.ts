@@ -8,6 +8,9 @@ const ANSWERED = /^(.{0,200}[:?>\])]) +(\S.*)$/;
 const PLAIN_QUESTION =
   /\?( *[[(].*[\])])?:?$|[[(]y(es)?\/no?\b|\]:$|^(please|enter|choose|select)\b/i;
 
+/** A list, a tuple or a repr, but not a debugger's prompt such as `(Pdb)`. */
+const VALUE = /^(?!\([a-z]+\)$)[\w.]*[[({<].*[\])>]$/i;
+
 /** With no input, a question stands alone, runs into the next line, or is not asked at all. */
 export function losesAnswer(
   seen: Observation,
@@ -21,7 +24,9 @@ export function losesAnswer(
     const [, question, answer] = kind === "removed" && ANSWERED.exec(text) ||
       [];
     if (question === undefined) return false;
-    if (PLAIN_QUESTION.test(question) || whole.has(question)) return true;
+    if (PLAIN_QUESTION.test(question)) return true;
+    if (VALUE.test(question)) return false;
+    if (whole.has(question)) return true;
     const later = seen.expected.slice(index + 1, index + 6);
     if (!afterQuestion.has(question)) {
       return /\bread\s|\binput\(/.test(seen.command) ||

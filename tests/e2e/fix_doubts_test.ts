@@ -25,6 +25,7 @@ const FIXED = [
   shell("$ diff <(echo a) <(echo b) | tail -n 1", "> c"),
   shell("$ echo Version: 2", "Version: 1"),
   shell("$ echo a: 1", "a: 1", "b: 2"),
+  shell("$ echo '[1, 2]'", "[1, 2] and more"),
   shell("$ printf 'a\\n\\nNew words here.'", "a", "", "Old words here."),
   shell("$ echo 'notes: text' | sort", "notes: data"),
   shell("$ seq 3") + "\n" + fence("text", "other"),

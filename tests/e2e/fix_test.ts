@@ -138,7 +138,7 @@ for (
     ],
     [
       "the loss of typed input",
-      shell("$ python3", ">>> 1 + 1", "2"),
+      shell("$ python3 </dev/null", ">>> 1 + 1", "2"),
       [],
       /typed input/,
     ],

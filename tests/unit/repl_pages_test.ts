@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { ipython } from "../../shells/ipython.ts";
 import { irb } from "../../shells/irb.ts";
 import { node } from "../../shells/node.ts";
+import { matchLines } from "../../src/match/compare.ts";
 
 const NODE_ERROR =
   "Uncaught TypeError: no\n    at f (REPL1:1:2) {\n  code: 'A'\n}";
@@ -83,7 +84,7 @@ for (const [{ name, tolerance }, command, output, right, wrong] of PAGES) {
   Deno.test(`${name}: what a page may show for ${command}, ${JSON.stringify(output.slice(0, 20))}`, () => {
     const rules = { match: "normal", replace: [], tolerance };
     const passes = (page) =>
-      linesMatch(
+      matchLines(
         { expected: page ? page.split("\n") : [], actual: output.split("\n") },
         command,
         rules,
