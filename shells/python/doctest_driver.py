@@ -175,6 +175,8 @@ class DoctestRepl(Repl):
         if "" in sys.path:  # A module's neighbours must not hide the standard library.
             sys.path.remove("")
         self.is_imported, sys.stdout = False, self.uncaptured
+        if self.namespace is not self.given:
+            library("builtins")._ = None  # As doctest leaves it after each docstring.
         try:
             path = os.path.join(self.launch_folder, path)
             folder, file = os.path.split(path)
@@ -187,7 +189,6 @@ class DoctestRepl(Repl):
         is_future = type(feature).__module__ == "__future__"
         self.flags = feature.compiler_flag & FUTURE_FLAGS if is_future else 0  # type: ignore[union-attr]
         sys.displayhook = sys.__displayhook__
-        vars(library("builtins")).pop("_", None)
 
     def names_for_tests(self) -> "dict[str, Any]":
         return {**super().names_for_tests(), "is_defined": self.is_defined}

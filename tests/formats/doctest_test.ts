@@ -46,7 +46,7 @@ const EXAMPLES = [
   ["print('a', file=sys.stderr)", "", "a"],
   ["os.write(1, b'a')", "1"],
   ["early.write('a')", "1"],
-  ["'_' in dir(builtins), 'f' in globals()", "(False, False)"],
+  ["getattr(builtins, '_', None), 'f' in globals()", "(None, False)"],
 ];
 
 const EXAMPLE = fc.tuple(
