@@ -68,10 +68,10 @@ function restyleExample(
   }
   const marksBlanks = !flags.DONT_ACCEPT_BLANKLINE;
   if (!flags.NORMALIZE_WHITESPACE) {
-    return restyle(
-      marksBlanks ? withEndingSpace(changes, output) : changes,
-      marksBlanks,
-    );
+    // Without the marker, a page has no way to show a blank line.
+    return !marksBlanks && /^[ \t]*\n/m.test(output)
+      ? changes.filter(({ kind }) => kind === "same")
+      : restyle(withEndingSpace(changes, output), marksBlanks);
   }
   return restyle(changes, marksBlanks).map((change) =>
     change.kind === "added"
