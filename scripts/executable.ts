@@ -1,17 +1,19 @@
 import { dirname, join, resolve } from "node:path";
 import { statOf } from "../src/os/text_file.ts";
+import { bundle, IMPORT_MAP } from "./bundle.ts";
 import { DENO, fail, ROOT, run, succeeds } from "./shell.ts";
 
 /** The last Deno that can serve as its own runtime, and so compile with no download. */
 const OFFLINE_DENO = "1.41.0";
 const OFFLINE_PREFIX = join(ROOT, ".tools", `deno-${OFFLINE_DENO}`);
 
-/** Each saves a millisecond or two at start-up. */
+/** Each saves a millisecond or two at start-up. The last spares a short run the optimizer, which takes a core from its interpreter. */
 const OFFLINE_V8_FLAGS = [
   "--no-short-builtin-calls",
   "--no-rehash-snapshot",
-  "--min-semi-space-size=2",
+  "--min-semi-space-size=4",
   "--regexp-tier-up-ticks=200",
+  "--invocation-count-for-turbofan=30000",
 ];
 
 /**
@@ -36,9 +38,6 @@ try {
 
 export const CURRENT_RUNTIME = `Deno ${Deno.version.deno}`;
 
-/** markdown-it imports these for inline text, which we never parse. The bundler would keep their 90 kB. */
-const UNUSED_PACKAGES = ["entities", "mdurl", "uc.micro"];
-
 const COMPILE = [
   "compile",
   "--quiet",
@@ -46,7 +45,7 @@ const COMPILE = [
   "--no-check",
   "-A",
   "--output=rehearse",
-  "--import-map=imports.json",
+  `--import-map=${IMPORT_MAP}`,
 ];
 
 export interface BuildOptions {
@@ -56,40 +55,6 @@ export interface BuildOptions {
   readonly onlineOnly?: boolean;
   /** Default: this machine. */
   readonly target?: string;
-}
-
-/**
- * Bundles into chunks, so that what a run does not use is not even parsed. For the
- * browser platform, packages resolve to ES modules, which spares the start-up of `require`.
- */
-async function bundle(folder: string): Promise<void> {
-  const options = [
-    "--minify",
-    "--code-splitting",
-    "--platform=browser",
-    "--external=node:*",
-    ...UNUSED_PACKAGES.map((name) => `--external=${name}`),
-  ];
-  await run([
-    DENO,
-    "bundle",
-    "--quiet",
-    ...options,
-    "--outdir",
-    folder,
-    "src/main.ts",
-  ]);
-  const imports = Object.fromEntries(
-    UNUSED_PACKAGES.map((name) => [name, "./unused.js"]),
-  );
-  Deno.writeTextFileSync(
-    join(folder, "imports.json"),
-    JSON.stringify({ imports }),
-  );
-  Deno.writeTextFileSync(
-    join(folder, "unused.js"),
-    "export let decodeHTML;",
-  );
 }
 
 async function compileOffline(folder: string): Promise<void> {

@@ -7,6 +7,7 @@
   export -n HISTFILE
   # Joining the lines of a long here-document for the history takes seconds.
   shopt -u cmdhist
+  compgen -A function >/dev/null && __rehearse_inherits=yes
 
   __rehearse_set_prompts() {
     builtin shopt -s promptvars
@@ -21,7 +22,8 @@
       __rehearse_set_prompts
     @BEFORE_PROMPT@
   }
-  # Follows a command that may have removed the hook or turned on line editing.
+  # Installs the hook, after a command that may have harmed the prompts or the hook.
+  # It costs twice what an echo does, so other pages go without it.
   __rehearse_repair() {
     local status=$? hook='{ \__rehearse_prompt; } 232>&2 >&- 2>&-'
     if [[ -o vi || -o emacs ]]; then builtin set +o vi +o emacs; fi
@@ -38,6 +40,8 @@
     builtin printf @SYNCED@ >&231
     return "$status"
   }
-  __rehearse_repair
+  # An inherited function could do such harm under any name.
+  if [[ ${__rehearse_inherits-} ]]; then __rehearse_repair; fi
+  __rehearse_set_prompts 232>&2
   history -c
 }

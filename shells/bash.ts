@@ -21,6 +21,9 @@ import { posixShell } from "./posix/shell.ts";
 
 export const MAY_BREAK_PROMPTS =
   /PROMPT_COMMAND|promptvars|\b(source|eval|vi|emacs)\b|(^|[\s;&|])\.\s/;
+/** What else calls for the hook: a prompt by name, a lasting redirection, or a name or command that is computed. */
+const MAY_CHANGE_PROMPTS =
+  /PS[12]|\$\{!|\bexec\s+(--\s+)?(\d*|&|\{\w+\})[<>]|\b(export|unset|declare|typeset|printf -v)\s[^=;|&]*[$`]|(^|[;&{]|\b(then|do))\s*(\$\(|`)/m;
 export const REPAIR = '; { \\__rehearse_repair "$_" && \\: "$_"; } >&- 2>&-';
 
 /** Bash takes long options only before short ones, so ours go straight after its name. */
@@ -79,7 +82,9 @@ export const bash: ResolvedAdapter = {
         errorFile: new ErrorFile(context.scratchFolder),
         closingLine: (command, redirection) =>
           `} <&233${redirection}${
-            MAY_BREAK_PROMPTS.test(command) ? REPAIR : ""
+            MAY_BREAK_PROMPTS.test(command) || MAY_CHANGE_PROMPTS.test(command)
+              ? REPAIR
+              : ""
           }`,
         isOneWrite: (command) =>
           !/[\n!]|^\s*(#|$)/.test(command) &&

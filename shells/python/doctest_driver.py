@@ -135,6 +135,9 @@ class DoctestRepl(Repl):
         self.given = self.namespace  # What the `setup` option defines.
         self.modules = Modules()
         self.count = 0
+        self.sources = library("linecache").cache
+        self.first_folder = os.getcwd()
+        self.path = self.real_path = ""
         self.is_imported = True
         self.split_errors()
         os.dup2(2, 1)
@@ -148,7 +151,9 @@ class DoctestRepl(Repl):
         pass
 
     def finish(self) -> None:
-        flush(self.uncaptured, self.capture)
+        flush(self.uncaptured)
+        if sys.stdout is not self.capture:
+            flush(self.capture)
         self.capture.is_in_line = False
         super().finish()
 
@@ -164,7 +169,7 @@ class DoctestRepl(Repl):
         self.count += 1
         self.filename = f"<doctest {self.count}>"
         lines = f"{source}\n".splitlines(True)
-        library("linecache").cache[self.filename] = len(source), None, lines, self.filename
+        self.sources[self.filename] = len(source), None, lines, self.filename
         return super().run(source, mode)
 
     def setup(self, source: str) -> None:
@@ -178,9 +183,11 @@ class DoctestRepl(Repl):
         if self.namespace is not self.given:
             library("builtins")._ = None  # As doctest leaves it after each docstring.
         try:
-            path = os.path.join(self.launch_folder, path)
-            folder, file = os.path.split(path)
-            module = self.modules.load(os.path.join(os.path.realpath(folder), file))
+            if path != self.path:
+                os.chdir(self.first_folder)  # Wherever the last file's examples went.
+                folder, file = os.path.split(os.path.join(self.launch_folder, path))
+                self.path, self.real_path = path, os.path.join(os.path.realpath(folder), file)
+            module = self.modules.load(self.real_path)
         finally:
             sys.stdout = self.capture
         self.is_imported = True

@@ -32,12 +32,12 @@ interface Defaults {
 /** Each flag as `+NAME` or `-NAME`, weakest first. A default may leave out its sign, and is then the weakest. */
 function flagWords(command: string, defaults: Defaults): string[] {
   const given = defaults["doctest-flags"] ?? [];
+  if (given.length === 0 && !command.includes("doctest:")) return [];
   const hasSign = (word: string) => /^[+-]/.test(word);
   const words = [
     ...given.filter((word) => !hasSign(word)).map((word) => `+${word}`),
     ...given.filter(hasSign),
   ];
-  if (!command.includes("doctest:")) return words;
   return words.concat(
     [...command.matchAll(FLAG_COMMENT)]
       .flatMap(([, list]) => list.split("#")[0].match(/[^\s,]+/g) ?? []),

@@ -66,7 +66,7 @@ export const bashOnTerminal: Driver = (context) => {
     `HISTIGNORE='${ASIDE}*:*__rehearse_*'`,
     gate(context, "builtin"),
     bashScript(context, "__rehearse_gate"),
-    "__rehearse_set_prompts 232>&2",
+    "__rehearse_repair",
   ].join("\n");
   return promptedOnTerminal({
     argv,

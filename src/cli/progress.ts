@@ -1,5 +1,6 @@
 import type { Step } from "../read/steps.ts";
 import { displayWidth } from "../match/terminal.ts";
+import { now } from "../os/wait.ts";
 import { headOf, oneLine } from "../report/text.ts";
 import { print, write } from "./output.ts";
 
@@ -28,7 +29,7 @@ export class Progress {
 
   begin(path: string, step: Step): void {
     this.#stepsBegun++;
-    this.#running.set(path, { step, since: performance.now() });
+    this.#running.set(path, { step, since: now() });
   }
 
   /** Also clears the line, so that the document's report can be printed. */
@@ -52,7 +53,7 @@ export class Progress {
     const [first] = this.#running;
     if (first === undefined) return;
     const [path, { step, since }] = first;
-    const seconds = Math.floor((performance.now() - since) / 1000);
+    const seconds = Math.floor((now() - since) / 1000);
     const line = [
       ...`[file ${this.#filesDone + 1}/${this.#fileCount}, ${
         this.#stepsBegun - 1

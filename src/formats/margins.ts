@@ -8,6 +8,7 @@ export function isBlank(line: string): boolean {
 
 /** Tabs as Python and docutils expand them: each character is one column wide. */
 export function expandTabs(line: string): string {
+  if (!line.includes("\t")) return line;
   let shift = 0;
   return line.replace(/\t/g, (_, at: number) => {
     const width = TAB_STOP - (at + shift) % TAB_STOP;

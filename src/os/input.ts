@@ -1,6 +1,9 @@
 const encoder = new TextEncoder();
 
-/** A child's standard input. Text written in one turn of the event loop goes out in one write. */
+/** So many characters give an idle child work to do while the rest is prepared. */
+const FIRST_WRITE = 2048;
+
+/** A child's standard input. Text written in one turn of the event loop goes out in one write, or two if it is long. */
 export class Input {
   readonly #writer: WritableStreamDefaultWriter<Uint8Array>;
   #unsent = "";
@@ -13,11 +16,16 @@ export class Input {
     if (text === "") return;
     if (this.#unsent === "") queueMicrotask(() => this.#flush());
     this.#unsent += text;
+    if (this.#unsent.length > FIRST_WRITE && this.#isIdle()) this.#flush();
   }
 
   async close(): Promise<void> {
     this.#flush();
     await this.#writer.close().catch(childHasEnded);
+  }
+
+  #isIdle(): boolean {
+    return this.#writer.desiredSize === 1;
   }
 
   #flush(): void {

@@ -3,7 +3,7 @@ import { type Host, type Launch, THIS_MACHINE } from "./host.ts";
 import { Input } from "./input.ts";
 import { signalIfAlive, signalTree } from "./process_tree.ts";
 import { shellQuote } from "./quote.ts";
-import { delay, within } from "./wait.ts";
+import { delay, sleepUndisturbed, within } from "./wait.ts";
 import { guard } from "./watchdog.ts";
 
 export interface ProcessOptions extends Omit<Launch, "argv"> {
@@ -41,6 +41,8 @@ export interface Transport {
 const DRAIN_MS = 100;
 
 const SMALL_READ_BYTES = 4096;
+const SHORT_QUEUE = 4;
+const LONG_QUEUE = 16;
 
 let childrenHearInterrupts = false;
 
@@ -66,7 +68,7 @@ export function startOnPipes(
   command: readonly string[],
   { endsBy, terminal, host = THIS_MACHINE, ...options }: ProcessOptions,
   onOutput: (bytes: Uint8Array) => void,
-  isBacklogged?: () => boolean,
+  backlog: () => number = () => 0,
 ): Transport {
   letChildrenHearInterrupts();
   const { argv, ...place } = host.launch({ ...options, argv: command });
@@ -99,10 +101,10 @@ export function startOnPipes(
       const { done, value } = await reader.read();
       if (done) return;
       onOutput(value);
-      // A read costs more than an echo does, so let the answers to a long queue gather.
-      if (value.length < SMALL_READ_BYTES && alive && isBacklogged?.()) {
-        await delay(2);
-      }
+      // A read costs more than an echo does, so let the answers to a queue gather.
+      if (value.length >= SMALL_READ_BYTES || !alive) continue;
+      if (backlog() > LONG_QUEUE) sleepUndisturbed(1);
+      else if (backlog() > SHORT_QUEUE) await delay(2);
     }
   }
 

@@ -149,6 +149,7 @@ function withWaiting(
 
 /** Puts the block's conditions before its steps. */
 function withTests(steps: Step[], directive: Directive, scope: Scope): Step[] {
+  if (!directive.if && !directive.unless) return steps;
   const first = steps.find(({ skipReason }) => !skipReason);
   if (!first) return steps;
   const tests = [["if", scope.shell], ["unless", first.adapter]] as const;

@@ -82,14 +82,15 @@ type Candidate = Prompt & Pick<Opening, "adapter" | "continuation">;
 function candidates(language: string, readers: Readers): Candidate[] {
   const { adapters, settings } = readers;
   const promptsOf = (adapter: ResolvedAdapter) =>
-    adapter.prompts.map((prompt) => ({
-      ...prompt,
+    adapter.prompts.map(({ pattern, opens }) => ({
+      pattern,
+      opens,
       adapter,
       continuation: adapter.notation.continuation,
     }));
   const all = [...adapters.values()].filter(({ isOptIn }) => !isOptIn);
   const shell = shellFor(language, readers);
-  const shellPrompts = settings.prompt === undefined
+  const shellPrompts: readonly Prompt[] = settings.prompt === undefined
     ? SHELL_PROMPTS
     : [{ pattern: customPrompt(settings.prompt) }];
   return [
@@ -97,8 +98,9 @@ function candidates(language: string, readers: Readers): Candidate[] {
       promptsOf,
     ),
     ...all.filter(({ languages }) => !languages).flatMap(promptsOf),
-    ...shellPrompts.map((prompt) => ({
-      ...prompt,
+    ...shellPrompts.map(({ pattern, opens }) => ({
+      pattern,
+      opens,
       adapter: shell,
       continuation: shellContinuation(shell, settings),
     })),
@@ -139,7 +141,10 @@ export function findOpening(
       afterPrompt(line, pattern) !== undefined &&
       (opens?.(language, line) ?? true)
     );
-    if (found) return { ...found, prompt: found.pattern, start };
+    if (found) {
+      const { adapter, pattern: prompt, continuation } = found;
+      return { adapter, prompt, continuation, start };
+    }
     if (allowsBanner || PREAMBLE.test(line)) continue;
     known = known.filter(({ adapter }) => adapter.allowsBanner);
     if (known.length === 0) return undefined;

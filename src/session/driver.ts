@@ -54,8 +54,8 @@ export interface TransportListener {
   pause(pause: Pause): void;
   /** Whether a pause would be of use now. */
   isWatching(): boolean;
-  /** Whether many commands are queued. */
-  isBacklogged(): boolean;
+  /** How many commands are queued. */
+  backlog(): number;
 }
 
 /** One side of a conversation: each move is answered with the next mark. */

@@ -13,7 +13,7 @@ import {
   OutputBuffer,
 } from "../model/ending.ts";
 import type { Transport } from "../os/transport.ts";
-import { delay, within } from "../os/wait.ts";
+import { delay, now, within } from "../os/wait.ts";
 import type {
   Dialogue,
   Mark,
@@ -25,11 +25,10 @@ import type {
 } from "./driver.ts";
 import { MarkScanner } from "./marks.ts";
 
-interface Terms extends Pick<Request, "timeoutMs" | "isUnattended"> {
-  readonly canQueue?: boolean;
-}
+type Terms = Pick<Request, "timeoutMs" | "isUnattended">;
 
 interface Job extends Terms {
+  readonly canQueue: boolean;
   dialogue: Dialogue<Reply>;
   readonly ending: PromiseWithResolvers<Ending>;
   startedAt: number;
@@ -53,8 +52,6 @@ const FAREWELL_MS = 1000;
 
 /** Nothing announces that a file has grown, so it is measured this often. */
 const MEASURE_ERRORS_MS = 50;
-
-const LONG_QUEUE = 4;
 
 /** Runs dialogues against one interpreter, in order, each under its deadline. */
 export class Engine {
@@ -93,7 +90,7 @@ export class Engine {
         if (isWatching()) this.#onMark("", pause);
       },
       isWatching,
-      isBacklogged: () => this.#begun > LONG_QUEUE,
+      backlog: () => this.#begun,
     });
     this.#ended = this.#transport.exited.then((exitCode) => {
       scanner.end();
@@ -103,10 +100,11 @@ export class Engine {
 
   submit(
     dialogue: Dialogue<Reply>,
-    { timeoutMs, canQueue, isUnattended }: Terms,
+    { timeoutMs, isUnattended }: Terms,
+    canQueue = false,
   ): Promise<Ending> {
     const ending = Promise.withResolvers<Ending>();
-    const startedAt = performance.now();
+    const startedAt = now();
     this.#jobs.push({
       dialogue,
       timeoutMs,
@@ -156,7 +154,7 @@ export class Engine {
       this.#begun++;
       this.#step(job);
       if (this.#protocol.errorFile?.isOpen) {
-        this.#wakeBy(performance.now() + MEASURE_ERRORS_MS);
+        this.#wakeBy(now() + MEASURE_ERRORS_MS);
       }
     }
   }
@@ -191,7 +189,7 @@ export class Engine {
       exitCode: "exitCode" in reply ? reply.exitCode : null,
       pipeStatuses: "exitCode" in reply ? reply.pipeStatuses : undefined,
       cause: stopReason ?? (refusal ? because(refusal) : undefined),
-      durationMs: performance.now() - job.startedAt,
+      durationMs: now() - job.startedAt,
       ended: false,
     });
     this.#output = new OutputBuffer();
@@ -231,14 +229,14 @@ export class Engine {
         exitCode,
         cause: stopReason ??
           because(`the interpreter ended with status ${exitCode}`),
-        durationMs: performance.now() - startedAt,
+        durationMs: now() - startedAt,
         ended: true,
       });
     }
   }
 
   #startClock(job: Job): void {
-    job.startedAt = performance.now();
+    job.startedAt = now();
     this.#wakeBy(job.startedAt + job.timeoutMs);
   }
 
@@ -252,12 +250,12 @@ export class Engine {
       if (this.#begun === 0) return;
       const job = this.#jobs[0];
       const deadline = job.startedAt + job.timeoutMs;
-      const now = performance.now();
-      if (now >= deadline) this.#stop(job, timedOutAfter(job.timeoutMs));
+      const time = now();
+      if (time >= deadline) this.#stop(job, timedOutAfter(job.timeoutMs));
       else if (this.#isOverLimit()) this.#stop(job, OVER_LIMIT);
       else if (!this.#protocol.errorFile?.isOpen) this.#wakeBy(deadline);
-      else this.#wakeBy(Math.min(deadline, now + MEASURE_ERRORS_MS));
-    }, Math.min(Math.max(due - performance.now(), 0), LONGEST_TIMER_MS));
+      else this.#wakeBy(Math.min(deadline, time + MEASURE_ERRORS_MS));
+    }, Math.min(Math.max(due - now(), 0), LONGEST_TIMER_MS));
   }
 
   async #stop(job: Job, reason: Cause): Promise<void> {

@@ -39,7 +39,9 @@ export interface StartOptions extends Omit<ProcessOptions, "terminal"> {
 }
 
 const DEFAULT_STARTUP_SECONDS = 5;
-const MOST_AHEAD = 1024;
+/** Commands go out a few at first, and then while the interpreter works on those before them. */
+const FIRST_AHEAD = 128;
+const MOST_AHEAD = 512;
 
 /** Starts an adapter's interpreter and waits for its first answer. */
 export async function startInterpreter(
@@ -69,19 +71,24 @@ export async function startInterpreter(
         protocol.argv,
         { cwd, host, env: protocol.env, terminal },
         listener.output,
-        listener.isBacklogged,
+        listener.backlog,
       );
     return protocol.connect?.(start, listener) ?? start();
   });
   const submit = (request: Request, canQueue = false) =>
-    engine.submit(protocol.ask(request), { ...request, canQueue });
+    engine.submit(protocol.ask(request), request, canQueue);
   const interpreter: Interpreter = {
     run: (request) => submit(request),
     *runAll(requests) {
       const sent: Promise<Ending>[] = [];
+      let window = FIRST_AHEAD;
       for (const request of requests) {
         const canQueue = protocol.canQueue?.(request) ?? false;
-        if (!canQueue || sent.length === MOST_AHEAD) yield* sent.splice(0);
+        if (!canQueue) yield* sent.splice(0);
+        if (sent.length === window) {
+          yield* sent.splice(0, window / 4);
+          window = Math.min(window * 2, MOST_AHEAD);
+        }
         if (canQueue) sent.push(submit(request, true));
         else yield submit(request);
       }

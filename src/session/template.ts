@@ -1,20 +1,38 @@
-import { Buffer } from "node:buffer";
 import { shellQuote } from "../os/quote.ts";
 import type { Dialogue, LaunchContext, Protocol, Speaker } from "./driver.ts";
+
+const HEX_PAIRS = Array.from(
+  { length: 256 },
+  (_, byte) => byte.toString(16).padStart(2, "0"),
+);
+const encoder = new TextEncoder();
+
+/** Buffer's own takes a tenth of a Python page's time on Deno 1.41. */
+function hex(command: string): string {
+  let text = "";
+  for (const byte of encoder.encode(command)) text += HEX_PAIRS[byte];
+  return text;
+}
 
 const ENCODINGS: Record<string, (command: string) => string> = {
   "": (command) => command,
   ":json": (command) => JSON.stringify(command),
   ":sh": shellQuote,
-  ":hex": (command) => Buffer.from(command).toString("hex"),
+  ":hex": hex,
 };
+
+/** Each `send` template, cut so that every second part is an encoding. */
+const templates = new Map<string, string[]>();
 
 /** Puts a command into the adapter's `send` template. */
 export function fillSend({ send }: Speaker, command: string): string {
-  return send?.replace(
-    /\{command(:json|:sh|:hex|)\}/g,
-    (_, encoding: string) => ENCODINGS[encoding](command),
-  ) ?? command;
+  if (send === undefined) return command;
+  if (!templates.has(send)) {
+    templates.set(send, send.split(/\{command(:json|:sh|:hex|)\}/));
+  }
+  return templates.get(send)!.reduce((text, part, at) =>
+    text + (at % 2 === 0 ? part : ENCODINGS[part](command))
+  );
 }
 
 /** Puts a marker and an exit-code query into the adapter's `sentinel` template. */
@@ -44,13 +62,16 @@ export function templateDriver(
   { adapter, marker, env, server }: LaunchContext,
 ): Protocol {
   let serial = 0;
+  const aroundMarker = (status?: string) =>
+    endLine(fillSentinel(adapter, marker, status)).split(marker);
+  const [withStatus, withZero] = [aroundMarker(), aroundMarker("0")];
 
   function* exchange(
     text: string,
-    status?: string,
+    sentinel: readonly string[],
   ): Dialogue<{ output: string; exitCode: number }> {
     const tag = `n${++serial}`;
-    let move = text + endLine(fillSentinel(adapter, marker + tag, status));
+    let move = text + sentinel.join(marker + tag);
     let output = "";
     while (true) {
       const { before, answer } = yield move;
@@ -66,7 +87,7 @@ export function templateDriver(
     argv: server?.client(adapter.command) ?? adapter.command,
     env,
     *greet() {
-      yield* exchange(adapter.init ? endLine(adapter.init) : "", "0");
+      yield* exchange(adapter.init ? endLine(adapter.init) : "", withZero);
     },
     *ask({ text: command }) {
       if (
@@ -78,10 +99,10 @@ export function templateDriver(
             "the command is incomplete: it does not satisfy the adapter's `complete`",
         };
       }
-      return yield* exchange(endLine(fillSend(adapter, command)));
+      return yield* exchange(endLine(fillSend(adapter, command)), withStatus);
     },
     *resynchronize() {
-      yield* exchange("", "0");
+      yield* exchange("", withZero);
     },
   };
 }
