@@ -41,7 +41,7 @@
     return "$status"
   }
   # An inherited function could do such harm under any name.
-  if [[ ${__rehearse_inherits-} ]]; then __rehearse_repair; fi
+  case ${__rehearse_inherits-} in yes) __rehearse_repair ;; esac
   __rehearse_set_prompts 232>&2
   history -c
 }

@@ -106,22 +106,35 @@ class Repl:
     def script(self, source: str) -> None:
         self.evaluate(source, "exec")
 
-    def last_value(self, source: str) -> object:
+    def run_statements(self, source: str) -> "tuple[Any, object]":
+        """Returns the last statement, and its value if it is an expression."""
         ast, module = library("_ast"), self.compile(source, "exec", ONLY_AST)
-        has_value = module.body and type(module.body[-1]) is ast.Expr
-        last = module.body.pop() if has_value else None
+        last = module.body[-1] if module.body else None
+        if last is None or type(last) is not ast.Expr:
+            self.evaluate(module, "exec")
+            return last, None
+        module.body.pop()
         self.evaluate(module, "exec")
-        return last and self.evaluate(ast.Expression(last.value), "eval")
+        return last, self.evaluate(ast.Expression(last.value), "eval")
 
     def cell(self, source: str) -> None:
-        value = self.last_value(source)
+        _, value = self.run_statements(source)
         if not source.rstrip().endswith(";"):  # As in a notebook.
             sys.displayhook(value)
 
     def result(self, source: str) -> None:
-        value = self.last_value(source)
+        ast = library("_ast")
+        last, value = self.run_statements(source)
         flush(sys.stderr, sys.stdout)
         write(self.replies, f"{self.divider}value".encode())
+        fields = last.__dict__ if last else {}
+        target = fields.get("targets", [fields.get("target")])[0]
+        if type(target) is ast.Name and fields.get("value"):
+            value = eval(target.id, self.namespace)
+        elif type(last) is not ast.Expr:
+            return
+        if value is None:
+            sys.stdout.write("None\n")
         sys.displayhook(value)
 
     def reset(self, source: str) -> None:

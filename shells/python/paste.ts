@@ -2,6 +2,12 @@ import { Scanner } from "./scanner.ts";
 
 const CLAUSE = /^(else|elif|except|finally)\b/;
 
+/** As in `def size(path):  # -> int`. */
+function isReturnType(line: string, column: number): boolean {
+  return line.slice(0, column).trimEnd().endsWith("):") &&
+    /^# *->/.test(line.slice(column));
+}
+
 /** Finds the top-level statements of pasted code, each as lines [from, to), and its comments. */
 export function scanPasted(lines: readonly string[]): {
   statements: { from: number; to: number }[];
@@ -14,8 +20,9 @@ export function scanPasted(lines: readonly string[]): {
   for (const [at, line] of lines.entries()) {
     const isOpen = scanner.open !== undefined;
     scanner.feed(line);
-    if (scanner.commentAt !== undefined) {
-      comments.push({ line: at, column: scanner.commentAt });
+    const column = scanner.commentAt;
+    if (column !== undefined && !isReturnType(line, column)) {
+      comments.push({ line: at, column });
     }
     if (!isOpen && /^\s*(#|$)/.test(line)) continue;
     const last = statements.at(-1);

@@ -14,9 +14,9 @@ function fromLastTable(output: string): string {
   return lines.slice(tables.length > 1 ? tables.at(-1)?.from : 0).join("\n");
 }
 
-/** Types a pasted block's statements one by one, up to the first that fails. Only the last shows its rows. */
+/** Types a pasted block's statements one by one, up to the first that fails. Only the last shows its rows, and only it speaks in a Markdown table. */
 export function* askInTurn(
-  { text, mode }: Pick<Request, "text" | "mode">,
+  { text, mode, shown = [] }: Pick<Request, "text" | "mode" | "shown">,
   scan: Scan,
   ask: (statement: string) => Dialogue<Reply>,
 ): Dialogue<Reply> {
@@ -29,6 +29,7 @@ export function* askInTurn(
       return { ...reply, output: output + reply.output };
     }
     const isLast = mode !== "script" && at === statements.length - 1;
+    if (isLast && findTables(shown)[0]?.isMarkdown) output = "";
     if (isLast) output += fromLastTable(reply.output);
     else if (!returnsRows(statement, scan)) output += reply.output;
   }

@@ -16,6 +16,8 @@ export interface FixOptions {
   readonly force?: boolean;
 }
 
+const DIRECTIVE_ADVICE = /put <!-- rehearse: (.*?) --> above the block/g;
+
 function repaired(
   result: CommandResult,
   step: Step,
@@ -55,14 +57,14 @@ export class Ledger {
 
   /** Hints spell a directive as Markdown does. */
   #reworded(result: CommandResult): CommandResult {
-    const spelt = (_: string, text: string) =>
-      this.document.spellDirective?.(text) ??
-        `a rule under blocks that says ${text}`;
+    const reworded = (_: string, text: string) => {
+      const directive = this.document.spellDirective?.(text);
+      return directive
+        ? `put ${directive} above the block`
+        : `add a rule under blocks that says ${text.replace("=", ": ")}`;
+    };
     return result.hint
-      ? {
-        ...result,
-        hint: result.hint.replace(/<!-- rehearse: (.*?) -->/g, spelt),
-      }
+      ? { ...result, hint: result.hint.replace(DIRECTIVE_ADVICE, reworded) }
       : result;
   }
 

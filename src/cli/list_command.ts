@@ -1,4 +1,4 @@
-import { tryToLoad } from "../app/load.ts";
+import { groupsOf } from "../app/groups.ts";
 import type { Project } from "../app/project.ts";
 import { RuleUse } from "../app/rule_use.ts";
 import { RehearseError } from "../model/errors.ts";
@@ -46,18 +46,17 @@ export async function listCommand(
   }
   const files: ListedFile[] = [];
   const ruleUse = new RuleUse(project);
-  for (const found of project.files) {
-    const loaded = await tryToLoad(found, project);
-    if ("steps" in loaded) {
-      ruleUse.add(loaded);
-      files.push({
-        path: loaded.path,
-        commands: commandsOf(loaded),
-        unread: loaded.unread,
-      });
-    } else {
-      files.push({ ...loaded, commands: [] });
-      printError(loaded.error ?? "");
+  // A group holds the earlier chapters too, which would run unnamed.
+  for await (const group of groupsOf(project)) {
+    if (!("documents" in group)) {
+      files.push({ ...group, commands: [] });
+      printError(group.error ?? "");
+      continue;
+    }
+    for (const document of group.documents) {
+      const { path, unread } = document;
+      ruleUse.add(document);
+      files.push({ path, commands: commandsOf(document), unread });
     }
   }
   if (reporter === "json") {

@@ -18,6 +18,8 @@ const LONG_SENTENCE = /^\p{Lu}\p{Ll}*,?( \S+){5,}[.:]$/u;
 /** The status of a stage that `head` has cut short. */
 const BROKEN_PIPE = 141;
 const ANSWERS_BY_STATUS = /\b([ef]?grep|rg|diff|cmp)\s/;
+const STOPPING_KEY = /\^[CZ]/;
+const MASK_IN_WORD = /\w\*{3}|\*{3}\w/;
 const OPENING_FENCE = /^\s*(```|~~~)/;
 
 /** The page's paragraphs after the first, of which no line would stay. */
@@ -108,7 +110,7 @@ export function doubtAbout(
   mismatch: Mismatch,
   changes: readonly Change[],
 ): string | undefined {
-  const { seen, rules, missing, cause } = mismatch;
+  const { seen, rules, missing, cause, step } = mismatch;
   const added = textsOf(changes, "added");
   if (missing) return `a missing ${missing.kind} is recorded only with --force`;
   if (cause?.kind === "typed-input" || losesAnswer(seen, changes)) {
@@ -116,8 +118,18 @@ export function doubtAbout(
   }
   const showsFailure = (shownStatus(seen.expected, rules) ?? 0) !== 0 ||
     rules.tolerance.showsFailure?.(seen.expected);
-  if (seen.exitCode !== 0 && !showsFailure) {
+  const isStopped = changes.some(({ kind, text }) =>
+    kind === "same" && STOPPING_KEY.test(text)
+  );
+  if (seen.exitCode !== 0 && !showsFailure && !isStopped) {
     return "a command that failed is recorded only with --force";
+  }
+  if (step.slot.leads && seen.actual.length === 0) {
+    return "it prints nothing and has no value, so its comment may be prose, which is emptied only with --force";
+  }
+  const hasAnswers = step.scope.settings.answers.length > 0;
+  if (hasAnswers && added.some((line) => MASK_IN_WORD.test(line))) {
+    return "a hidden answer is part of a word in its output, which is recorded with *** in it only with --force";
   }
   if (!showsFailure && gainsError(mismatch, added)) {
     return "an error message is recorded only with --force";

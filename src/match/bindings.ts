@@ -20,6 +20,10 @@ function isSame({ kind }: Meeting, a: string, b: string): boolean {
     kind.name === "hash" && (a.startsWith(b) || b.startsWith(a));
 }
 
+function liesBelow(path: string, folder: string): boolean {
+  return path.startsWith(`${folder}/`);
+}
+
 function entryOf<Key, Entry>(
   map: Map<Key, Entry>,
   key: Key,
@@ -57,8 +61,13 @@ export class Bindings {
     return kind.isId === true && this.#find("shown", text).length > 0;
   }
 
-  /** One id meets one value, and one value one id. */
+  /** One id meets one value, and one value one id. A folder may have several names, but none inside another. */
   allows({ kind, shown, real }: Meeting): boolean {
+    if (kind.name === "path") {
+      return !this.#find("real", real).some((known) =>
+        liesBelow(shown, known.shown) || liesBelow(known.shown, shown)
+      );
+    }
     if (!kind.isId) return true;
     return [...this.#find("shown", shown), ...this.#find("real", real)].every((
       known,

@@ -11,6 +11,9 @@ const PLAIN_QUESTION =
 /** A list, a tuple or a repr, but not a debugger's prompt such as `(Pdb)`. */
 const VALUE = /^(?!\([a-z]+\)$)[\w.]*[[({<].*[\])>]$/i;
 
+/** `Out[1]:` or `sshd[88]:`, where a question would have a space before its default. */
+const NUMBERED_LABEL = /\w\[\d+\]:$/;
+
 /** With no input, a question stands alone, runs into the next line, or is not asked at all. */
 export function losesAnswer(
   seen: Observation,
@@ -23,7 +26,7 @@ export function losesAnswer(
   return changes.some(({ kind, text, index = 0 }) => {
     const [, question, answer] = kind === "removed" && ANSWERED.exec(text) ||
       [];
-    if (question === undefined) return false;
+    if (question === undefined || NUMBERED_LABEL.test(question)) return false;
     if (PLAIN_QUESTION.test(question)) return true;
     if (VALUE.test(question)) return false;
     if (whole.has(question)) return true;

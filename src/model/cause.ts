@@ -40,7 +40,7 @@ export function timedOutAfter(ms: number): Cause {
     kind: "timed-out",
     reason: `timed out after ${ms / 1000} s`,
     hint:
-      "if it needs longer, raise timeout; if it never ends, put <!-- rehearse: skip --> above its block",
+      "if it needs longer, raise timeout; if it never ends, put <!-- rehearse: skip --> above the block",
   };
 }
 

@@ -121,6 +121,10 @@ export function isExample(
   return ["command", "hand-over", "run"].includes(step.kind);
 }
 
+export function isTest(step: Step): step is TestStep {
+  return step.kind === "if" || step.kind === "unless";
+}
+
 /** What reports give as the step's adapter. */
 export function adapterNameOf(step: Step): string {
   return step.adapter?.name ?? step.kind;

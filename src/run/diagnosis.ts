@@ -78,7 +78,7 @@ function explain(
       reason: `missing ${missing.kind}: ${missing.name}`,
       hint: missing.kind === "program"
         ? `install it, provide it in a setup, or put <!-- rehearse: requires=${missing.name} --> above the block`
-        : `provide it in a setup: <!-- rehearse: setup:${step.adapter.name} ... -->, or setup in rehearse.yaml`,
+        : `provide it under setup in rehearse.yaml, or put <!-- rehearse: setup:${step.adapter.name} ... --> above the block`,
     };
   }
   const isTyped = (line: string) => TYPED_INPUT.test(line);

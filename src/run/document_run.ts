@@ -3,6 +3,8 @@ import { ifOurs, RehearseError } from "../model/errors.ts";
 import {
   type HandOverStep,
   isExample,
+  isTest,
+  type Scope,
   type ScriptStep,
   sessionKeyOf,
   type Step,
@@ -36,8 +38,8 @@ export class DocumentRun {
   /** Why an interpreter cannot be started, by its session's key. */
   readonly #unavailable = new Map<string, string>();
 
-  /** Why a block is skipped after its test, by the block's line. */
-  readonly #excluded = new Map<number, string>();
+  /** The last test that did not let its block run, and why. */
+  #exclusion: { readonly scope: Scope; readonly reason: string } | undefined;
   readonly #commands: Commands;
 
   constructor(
@@ -78,13 +80,23 @@ export class DocumentRun {
       return this.#stopped ??
         (reason === STOPPED_EARLY ? reason.reason : "the run was interrupted");
     }
-    const { requires, block } = step.scope;
+    const { requires } = step.scope;
     const seat = this.stage.seatOf(step);
     const place = requires.length > 0 ? await seat?.look() : undefined;
-    return this.#excluded.get(block) ??
+    return this.#whyExcluded(step) ??
       this.stage.workspace.unmetRequirement(requires, place) ??
       this.#unavailable.get(sessionKeyOf(step)) ??
       (isTeardown ? undefined : await seat?.hindrance());
+  }
+
+  #whyExcluded(step: Step): string | undefined {
+    // Sphinx's blocks may be read several times, each under a test of its own.
+    if (isTest(step) && step.scope !== this.#exclusion?.scope) {
+      this.#exclusion = undefined;
+    }
+    return step.scope.block === this.#exclusion?.scope.block
+      ? this.#exclusion.reason
+      : undefined;
   }
 
   /** Does `action` once the step's interpreter is ready, unless the step is to be skipped. */
@@ -95,9 +107,7 @@ export class DocumentRun {
       if (step.adapter && step.kind !== "if") {
         await this.stage.seatOf(step)?.miss(step);
       }
-      if (step.kind === "if" || step.kind === "unless") {
-        this.#excluded.set(step.scope.block, reason);
-      }
+      if (isTest(step)) this.#exclusion = { scope: step.scope, reason };
       if (isExample(step) || step.skipReason) {
         this.#record({ step, status: "skipped", cause: because(reason) });
       }
@@ -184,7 +194,10 @@ export class DocumentRun {
           await stage.baseOf(step),
         );
       case "run":
-        return this.#record(await runBlock(step, stage, options.signal));
+        return this.#record({
+          ...await runBlock(this.#withIds(step), stage, options.signal),
+          step,
+        });
       case "if":
       case "unless":
         return await this.#test(step, seat);
@@ -202,17 +215,22 @@ export class DocumentRun {
     if (plan.followsFolder) await seat.look();
   }
 
+  /** The step as it runs, with the real value of each id. Reports show it as the page has it. */
+  #withIds<Kind extends Step>(step: Kind): Kind {
+    return { ...step, text: this.stage.bindings.substitute(step.text) };
+  }
+
   async #test(step: TestStep, seat: Seat): Promise<void> {
     const { kind, text, scope } = step;
-    const result = await runTest(step, seat);
-    if (typeof result === "object") this.#record(result);
+    const result = await runTest(this.#withIds(step), seat);
+    if (typeof result === "object") this.#record({ ...result, step });
     if (result === (kind === "if")) return;
     const verdict = typeof result === "object"
       ? "could not be tested"
       : result
       ? "holds"
       : "does not hold";
-    this.#excluded.set(scope.block, `the condition ${text} ${verdict}`);
+    this.#exclusion = { scope, reason: `the condition ${text} ${verdict}` };
   }
 
   async #handOver(step: HandOverStep, shell: Seat): Promise<void> {
@@ -234,7 +252,8 @@ export class DocumentRun {
   }
 
   async #script(step: ScriptStep, seat: Seat, what: string): Promise<boolean> {
-    return this.#recordScript(await runScript(step, seat, what), what);
+    const outcome = await runScript(this.#withIds(step), seat, what);
+    return this.#recordScript({ ...outcome, step }, what);
   }
 
   #recordScript(outcome: Outcome, what: string): boolean {
@@ -260,7 +279,7 @@ export class DocumentRun {
           const step = steps[next++];
           if (next > first + 1) onStep?.(step);
           const ending = await sent;
-          if (ending.ended) await seat.end();
+          if (ending.ended) await seat.end(ending.exitCode);
           const outcome = step.kind === "command"
             ? this.#commands.settle(step, seat, ending)
             : undefined;

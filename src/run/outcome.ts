@@ -1,6 +1,11 @@
 import { Buffer } from "node:buffer";
 import type { Change } from "../match/changes.ts";
-import { type MatchRules, outputLines } from "../match/compare.ts";
+import {
+  type MatchRules,
+  mindsFailures,
+  outputLines,
+} from "../match/compare.ts";
+import { missesProgram } from "../match/crash.ts";
 import type { Remedy } from "../match/remedy.ts";
 import { render } from "../match/terminal.ts";
 import type { Missing } from "../match/tolerance.ts";
@@ -16,7 +21,7 @@ import { isGap } from "../match/wildcards.ts";
 import { because, type Cause, WRONG_FOLDER } from "../model/cause.ts";
 import type { Ending } from "../model/ending.ts";
 import type { CommandReport } from "../model/report_data.ts";
-import type { CommandStep, Step } from "../read/steps.ts";
+import { type CommandStep, isGuestSession, type Step } from "../read/steps.ts";
 
 /** What became of one step: an `Ending` says what happened, and this says what it means. */
 export interface Outcome {
@@ -114,6 +119,24 @@ function observed(
   };
 }
 
+/** A pipeline's status does not tell of a program that is missing from its start. */
+function lacksProgram({ text, rules }: CommandStep, output: string): boolean {
+  return rules.tolerance.assertsStatus === true && mindsFailures(rules) &&
+    output.split("\n").some((line) => missesProgram(text, line));
+}
+
+/** A command whose output is compared later, along with that of the commands after it. */
+function deferred(step: CommandStep, seen: Observation): Verdict {
+  const { exitCode, actual } = seen;
+  return exitCode !== 0 && actual.length === 0 && mindsFailures(step.rules) &&
+      !step.nextCommand?.includes("$?")
+    ? {
+      kind: "passed",
+      warning: `it failed silently, with exit status ${exitCode}`,
+    }
+    : { kind: "passed" };
+}
+
 /** A command that failed and wrote to standard error must be shown failing, or is judged with that error. */
 function compared(
   step: CommandStep,
@@ -122,10 +145,11 @@ function compared(
 ): [Observation, Verdict] {
   const { output, errors, exitCode } = ending;
   const seen = observed(step, ending, rules);
-  // Its output is compared later, along with that of the commands after it.
-  if (step.joins) return [seen, { kind: "passed" }];
+  if (step.joins) return [seen, deferred(step, seen)];
   const verdict = judge(seen, rules);
-  if (!exitCode || !errors?.trim()) return [seen, verdict];
+  if (!errors?.trim() || !(exitCode || lacksProgram(step, errors))) {
+    return [seen, verdict];
+  }
   const showsFailure = shownStatus(step.expected, rules) ||
     step.nextCommand?.includes("$?") ||
     (output.trim() !== "" && rules.tolerance.showsFailure?.(step.expected));
@@ -140,10 +164,15 @@ function compared(
 
 /** What the page asks of the status, beyond what its output shows. */
 function statusFault(
-  { mustFail, retry, expected }: CommandStep,
-  { exitCode }: Observation,
+  step: CommandStep,
+  { exitCode, output = "" }: Observation,
   rules: MatchRules,
 ): Cause | undefined {
+  const { mustFail, retry, expected, mode, joins } = step;
+  const needsOnlySucceed = mode && !joins && rules.match === "ignore";
+  if (needsOnlySucceed && exitCode === 0 && lacksProgram(step, output)) {
+    return because("a program in it was not found");
+  }
   if (mustFail && exitCode === 0) {
     return {
       kind: "wrong-status",
@@ -213,8 +242,10 @@ export function outcomeOf(
       ...rules,
       tolerance: { ...rules.tolerance, assertsStatus: true },
     };
+    // The status of a REPL that a shell has opened is that shell's to show.
     const isShown = shownStatus(step.expected, rules) === ending.exitCode ||
-      (ending.exitCode === 0 && step.adapter.notation.isExit(step.text));
+      (step.adapter.notation.isExit(step.text) &&
+        (ending.exitCode === 0 || isGuestSession(step.scope.session)));
     if (!isShown) return uncompared(step, "error", ending);
   } else if (ending.kind !== "finished") {
     return uncompared(step, "error", ending);

@@ -37,6 +37,7 @@ export class Seat {
   /** The same for an interpreter that has ended, until the page goes on in another. */
   #lastFolder: string | null | undefined;
   #isAstray = false;
+  #exitCode: number | null = null;
   /** Skipped changes of folder that no later one has undone. */
   #missed: FolderChange[] = [];
   #missedLine = 0;
@@ -56,7 +57,7 @@ export class Seat {
 
   async run(request: Request): Promise<Ending> {
     const ending = await this.live.run(request);
-    if (ending.ended) await this.end();
+    if (ending.ended) await this.end(ending.exitCode);
     return ending;
   }
 
@@ -103,11 +104,16 @@ export class Seat {
     return { cwd: requireFolder(cwd), words, env: Object.fromEntries(entries) };
   }
 
+  /** Ends the REPL that this shell has opened, whose exit status becomes the shell's `$?`. */
   async dismissGuest(): Promise<void> {
     const { guest } = this;
+    if (!guest) return;
     this.guest = undefined;
-    if (guest) guest.obstacle = NOT_OPENED;
-    await guest?.end();
+    guest.obstacle = NOT_OPENED;
+    // The && keeps a shell under `set -e` alive.
+    const text = `(exit ${guest.#exitCode ?? 0}) && \\:`;
+    await guest.end();
+    await this.interpreter?.run({ text, timeoutMs: ASIDE_MS, isAside: true });
   }
 
   /** Does `action`, which runs `text`, and tells whether a change of folder in it failed. */
@@ -193,8 +199,9 @@ export class Seat {
     [this.#isAstray, this.#lastFolder] = [false, undefined];
   }
 
-  async end(): Promise<void> {
+  async end(exitCode: number | null = null): Promise<void> {
     const { interpreter } = this;
+    this.#exitCode = exitCode;
     if (interpreter) this.#lastFolder = this.#folder;
     this.interpreter = this.#folder = undefined;
     await interpreter?.close();

@@ -113,7 +113,8 @@ export class Stage {
     { guest, guestSession, call }: HandOverStep,
     shell: Seat,
   ): Promise<Seat> {
-    const origin = await shell.snapshot(call);
+    const typed = this.bindings.substitute(call.typed);
+    const origin = await shell.snapshot({ ...call, typed });
     const refusal = guest.handOver?.refusal?.([...origin.words]);
     if (refusal) throw new RehearseError(refusal);
     const seat = shell.guest = this.#seat(guest, guestSession);

@@ -1,6 +1,6 @@
 import { outputLines } from "../match/compare.ts";
 import { commentsStart } from "../match/verdict.ts";
-import { isGap, WILDCARD } from "../match/wildcards.ts";
+import { isGap, lineTest, WILDCARD } from "../match/wildcards.ts";
 import {
   because,
   INTERRUPTED,
@@ -20,9 +20,9 @@ import {
 } from "./outcome.ts";
 
 const POLL_MS = 5;
-/** The silence after which half a line, or no output at all, is taken to be all that there is. */
+/** The silence after which half a line is taken to be all that there is. */
 const SETTLED_MS = 200;
-/** The silence after which output that differs is not going to be redrawn. */
+/** The silence after which output that differs is not going to be redrawn, and how long a command that shows no text must stay up. */
 const FINAL_MS = 1000;
 const LONGEST_PAUSE_MS = 500;
 
@@ -56,6 +56,7 @@ export async function runInBackground(
     0,
     commentsStart(step.expected, step.rules),
   );
+  const texts = shown.filter((line) => !isGap(line) && line.trim() !== "");
   let ended: Ending | undefined;
   const running = window.run({
     text: request.text,
@@ -77,15 +78,14 @@ export async function runInBackground(
   /** Judges as many lines as the page shows; under a gap, it may go on with any. */
   function beginning(): Outcome | Mismatch {
     if (!shown.some(isGap)) {
-      return outcomeOf(
-        step,
-        ending({
-          output: outputLines(output, { ...step.rules, replace: [] }).slice(
-            0,
-            shown.length,
-          ).join("\n"),
-        }),
-      );
+      const lines = outputLines(output, { ...step.rules, replace: [] });
+      const upTo = (end: number) =>
+        outcomeOf(step, ending({ output: lines.slice(0, end).join("\n") }));
+      const outcome = upTo(shown.length);
+      if (outcome.status === "passed") return outcome;
+      // New lines may have pushed down the one that says it is ready, which a fix must keep.
+      const ready = lines.findIndex(lineTest(texts.at(-1) ?? ""));
+      return ready < shown.length ? outcome : upTo(ready + 1);
     }
     const outcome = outcomeOf(
       { ...step, expected: [...shown, WILDCARD] },
@@ -101,9 +101,11 @@ export async function runInBackground(
     const fresh = buffer.take();
     if (fresh) [output, heardAt] = [output + fresh, performance.now()];
     const quietMs = performance.now() - heardAt;
-    const isLate = performance.now() - startedAt > request.timeoutMs;
-    const isSettled = ended || quietMs > SETTLED_MS ||
-      (shown.length > 0 && output.endsWith("\n"));
+    const ageMs = performance.now() - startedAt;
+    const isLate = ageMs > request.timeoutMs;
+    const isSettled = texts.length === 0
+      ? ageMs > FINAL_MS
+      : quietMs > SETTLED_MS || output.endsWith("\n");
     const isFinal = ended || isLate ||
       (quietMs > FINAL_MS && !shown.some(isGap) &&
         output.split("\n").length > shown.length);
@@ -123,7 +125,7 @@ export async function runInBackground(
     if (
       ended &&
       (outcome.status !== "passed" || ended.exitCode !== 0 ||
-        shown.length === 0)
+        texts.length === 0)
     ) {
       const cause = because("it ended, where the page shows it staying up");
       return uncompared(step, "failed", {
@@ -134,7 +136,7 @@ export async function runInBackground(
     }
     if (outcome.status === "passed") return outcome;
     if (!isFinal) continue;
-    const hasSpoken = output.trimEnd().split("\n").length >= shown.length &&
+    const hasSpoken = output.trimEnd().split("\n").length >= texts.length &&
       output.trim() !== "";
     return hasSpoken ? outcome : uncompared(
       step,

@@ -22,6 +22,9 @@ const TERM = /\S(?:::|;;)(?:\s|$)/;
 const VERBATIM_STYLE = /^(source|listing|literal)$/;
 const OPAQUE_STYLE = /^(comment|pass|verse|stem|latexmath|asciimath)$/;
 
+/** Keeps the time in line with a page that opens containers and never closes them. */
+const DEEPEST_CONTAINERS = 20;
+
 /** What the lines above a block say about it. */
 interface Preamble {
   style: string;
@@ -214,6 +217,7 @@ export class AsciiDocScanner {
       ...(unread && { implied: { unread } }),
       margin: cutMargin(outermost ?? "", column)[0],
       callouts: decoded.map(([, callouts]) => callouts),
+      containers: this.#containers.slice(-DEEPEST_CONTAINERS),
       delimiters,
     };
     this.#blocks.push(block);

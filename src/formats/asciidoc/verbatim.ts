@@ -7,6 +7,8 @@ export interface AsciiDocBlock extends CodeBlock {
   readonly margin: string;
   /** What follows each line's text in the source: its callouts, if any. */
   readonly callouts: readonly string[];
+  /** The delimiters of the blocks and tables that it stands in. */
+  readonly containers: readonly string[];
   /** The places of its delimiters; a paragraph has none. */
   readonly delimiters?: readonly [open: number, close: number];
 }
@@ -91,6 +93,13 @@ function inSource(
   };
 }
 
+/** AsciiDoc finds the end of a container, and the cells of a table, before it looks inside them. */
+function breaks(container: string, line: string): boolean {
+  return /^[|,:!]/.test(container)
+    ? line.includes(container[0])
+    : line === container;
+}
+
 export function writeBlock(
   block: AsciiDocBlock,
   changes: readonly Splice[],
@@ -107,6 +116,15 @@ export function writeBlock(
   }
   const splices = joined.map((change) => inSource(change, block, source));
   const added = splices.flatMap(({ lines }) => lines);
+  const broken = block.containers.find((container) =>
+    added.some((line) => breaks(container, line))
+  );
+  if (broken) {
+    return {
+      refusal:
+        `a line of the output would end the cell or block that ${broken} opens around it`,
+    };
+  }
   if (delimiters === undefined) {
     return added.some(isBlank)
       ? {

@@ -69,12 +69,21 @@ export function codeBlock(body: Body, language: string): RstBlock {
 }
 
 export function writeBlock(
-  { places, margins, holdsExamples, refusal }: RstBlock,
+  { places, margins, holdsExamples, refusal, lines }: RstBlock,
   changes: readonly Splice[],
 ): Splice[] | { refusal: string } {
   if (refusal) return { refusal };
   if (places.length === 0) {
     return { refusal: "its directive has no body to hold the output" };
+  }
+  const growth = changes.reduce(
+    (sum, { from, to, lines }) => sum + lines.length - (to - from),
+    0,
+  );
+  if (lines.length + growth === 0) {
+    return {
+      refusal: "reStructuredText has no empty block: remove it by hand",
+    };
   }
   const hasTab = ({ lines }: Splice) =>
     lines.some((line) => line.includes("\t"));
