@@ -1,5 +1,5 @@
 /**
- * Checks the terminal transcripts in Markdown, and drives live interpreters.
+ * Checks the examples in a project's docs, and drives live interpreters.
  *
  * ```ts
  * import { check, openSession } from "@rehearse/rehearse";

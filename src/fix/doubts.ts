@@ -124,7 +124,7 @@ export function doubtAbout(
   if (seen.exitCode !== 0 && !showsFailure && !isStopped) {
     return "a command that failed is recorded only with --force";
   }
-  if (step.slot.leads && seen.actual.length === 0) {
+  if (step.slot.leads?.[0].code.trim() && seen.actual.length === 0) {
     return "it prints nothing and has no value, so its comment may be prose, which is emptied only with --force";
   }
   const hasAnswers = step.scope.settings.answers.length > 0;

@@ -44,9 +44,20 @@ const RISKS: Record<string, RegExp> = {
   ),
 };
 
+const STARTS_PROGRAM = /subprocess|spawn|exec|system|popen|\b(run|call)\(/i;
+const STRING_IN_CODE = /(?<=[[(,=:] ?)(["'])\w+\1/g;
+
+/** In code that starts no program, a string such as "http" is only data. */
+function withoutData(command: string): string {
+  return STARTS_PROGRAM.test(command)
+    ? command
+    : command.replace(STRING_IN_CODE, "");
+}
+
 /** What a command appears to do beyond printing. A guide for a reader, not a guard. */
 export function risksOf(command: string): string[] {
-  return Object.keys(RISKS).filter((name) => RISKS[name].test(command));
+  const text = withoutData(command);
+  return Object.keys(RISKS).filter((name) => RISKS[name].test(text));
 }
 
 /** For each risk among these commands, a short pattern for `skip` that matches those which have it. */
@@ -55,7 +66,7 @@ export function skipPatternsFor(
 ): { risk: string; pattern: string; count: number }[] {
   return Object.entries(RISKS).flatMap(([risk, regex]) => {
     const words = commands.flatMap((command) => {
-      const match = regex.exec(command)?.findLast(Boolean);
+      const match = regex.exec(withoutData(command))?.findLast(Boolean);
       return match?.replace(/^[\s.]|\($/g, "")
         .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
         .replace(/\s+/g, (gap) => gap === " " ? gap : "\\s+") ?? [];

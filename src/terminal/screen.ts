@@ -18,6 +18,8 @@ export interface View {
   readonly row: number;
   /** That line, up to the cursor. */
   readonly beforeCursor: string;
+  /** Whether a program, such as an editor, has taken over the screen. */
+  readonly isFullScreen?: boolean;
 }
 
 /** Colours, which leave the text as it is. */
@@ -79,7 +81,8 @@ export class Screen {
       if (y === buffer.cursorY) row = lines.length - 1;
     }
     while (lines.length > row + 1 && lines.at(-1)?.trim() === "") lines.pop();
-    return { lines, row, beforeCursor };
+    const isFullScreen = buffer.type === "alternate";
+    return { lines, row, beforeCursor, isFullScreen };
   }
 
   /** Rows are taken out as they scroll off, since the emulator spends a kilobyte on each. */

@@ -86,7 +86,7 @@ export class Typist {
   }
 
   #isAsking(
-    { row, beforeCursor }: View,
+    { row, beforeCursor, isFullScreen = false }: View,
     { activity, quietMs }: Pause,
   ): boolean {
     const { answered, askedRow } = this.#progress;
@@ -94,7 +94,9 @@ export class Typist {
     const isProved = quietMs >= PATIENCE_MS || answered.has(beforeCursor) ||
       (hasQuestion && row === askedRow);
     if (activity === "listens") return hasQuestion || isProved;
-    if (activity === "may-listen") return hasQuestion && isProved;
+    if (activity === "may-listen") {
+      return (hasQuestion || isFullScreen) && isProved;
+    }
     return activity === "reads" || activity === "unknown";
   }
 
@@ -184,6 +186,12 @@ export class Typist {
         keysLeft,
         unused: unused.toSpliced(unused.indexOf(answer), 1),
       });
+    }
+    if (view.isFullScreen) {
+      return {
+        refusal:
+          "it opens a full-screen program, such as an editor, which a page cannot show",
+      };
     }
     if (place) return this.#fromPage(view, pause, place);
     return (question === "" && this.#endInput(view)) || {

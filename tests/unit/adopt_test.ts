@@ -172,3 +172,11 @@ Deno.test("a page keeps only the aids that turn failures into passes", () => {
   assert.deepEqual(bestTrials([plain, helped, last]), [last]);
   assert.deepEqual(bestTrials([plain, harmed]), [plain]);
 });
+
+Deno.test("a program's name in a string is risky only in code that starts programs", () => {
+  assert.deepEqual(
+    skipPatternsFor(["pairs = ['ef', 'gh']", 'f(a="http")']),
+    [],
+  );
+  assert.equal(skipPatternsFor(['subprocess.run(["rm", "x"])']).length, 1);
+});

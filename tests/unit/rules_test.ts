@@ -205,9 +205,9 @@ for (
     ],
     [
       "a result that has gone",
-      fence("python", "f()  # => 1"),
+      fence("python", "f()", "# => 1"),
       "",
-      fence("python", "f()  # =>"),
+      fence("python", "f()", "# =>"),
     ],
   ]
 ) {

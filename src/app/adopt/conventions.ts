@@ -90,7 +90,8 @@ function outputRules(samples: readonly Sample[], outputs: Set<Sample>) {
     const pattern = new RegExp(after);
     const selected = samples.filter((sample) => pattern.test(sample.after));
     const isOutput = (sample: Sample) =>
-      !sample.prompted && lacksOutput(sample.previous);
+      !sample.prompted && lacksOutput(sample.previous) &&
+      !(isPastable(sample) && hasResultComment(sample));
     // On a transcript, this rule would turn commands that are checked into text.
     if (selected.some(({ prompted }) => prompted)) return [];
     if (selected.every((sample) => outputs.has(sample))) return [];

@@ -11,6 +11,7 @@ const CAUSES: Partial<Record<Cause["kind"], string>> = {
   "timed-out": "it ran past the timeout",
   "wrong-folder": "it failed to change folder",
   "typed-input": "it waits for typed input",
+  missing: "a file, module, name or table is missing",
 };
 
 function causeOf(

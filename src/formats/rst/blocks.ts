@@ -69,7 +69,7 @@ export function codeBlock(body: Body, language: string): RstBlock {
 }
 
 export function writeBlock(
-  { places, margins, holdsExamples, refusal, lines }: RstBlock,
+  { places, margins, holdsExamples, refusal, lines, directive }: RstBlock,
   changes: readonly Splice[],
 ): Splice[] | { refusal: string } {
   if (refusal) return { refusal };
@@ -80,7 +80,7 @@ export function writeBlock(
     (sum, { from, to, lines }) => sum + lines.length - (to - from),
     0,
   );
-  if (lines.length + growth === 0) {
+  if (lines.length + growth === 0 && directive?.name !== "testoutput") {
     return {
       refusal: "reStructuredText has no empty block: remove it by hand",
     };
