@@ -15,7 +15,7 @@ const RISKS: Record<string, RegExp> = {
   installs: new RegExp(
     [
       programs(
-        `(?:${MANAGERS})${OPTIONS}(?:install|reinstall|i|ci|add|get|require|sync|update|upgrade)|npx|uvx|conda(?: env)? create|pacman\\s+-S\\w*|(?:dpkg|rpm)\\s+-[iU]\\w*`,
+        `(?:${MANAGERS})${OPTIONS}(?:install|reinstall|i|ci|add|link|get|require|sync|update|upgrade)|npx|uvx|conda(?: env)? create|pacman\\s+-S\\w*|(?:dpkg|rpm)\\s+-[iU]\\w*`,
       ),
       "(?:\\s-m\\s+pip|setup\\.py)\\s+install\\b",
       "\\b(curl|wget)\\b.*\\|\\s*(?:sudo\\s+)?\\w*sh\\b",
@@ -23,6 +23,7 @@ const RISKS: Record<string, RegExp> = {
     "m",
   ),
   sudo: new RegExp(programs("sudo|doas|su"), "m"),
+  editor: /(?:^|[;&|]|\bsudo) *(vim?|nvim|nano|emacs)(?= +[^\s=]|$)/m,
   deletes: new RegExp(
     [
       programs(

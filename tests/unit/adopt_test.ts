@@ -138,6 +138,7 @@ Deno.test("the skip patterns match each risky command, and not its lookalikes", 
     "path.unlink()",
     "requests.get(url)",
     "http :8000",
+    "vim notes.txt",
   ];
   const skips = skipPatternsFor(risky).map(({ pattern }) =>
     new RegExp(pattern)
@@ -179,4 +180,10 @@ Deno.test("a program's name in a string is risky only in code that starts progra
     [],
   );
   assert.equal(skipPatternsFor(['subprocess.run(["rm", "x"])']).length, 1);
+});
+
+Deno.test("a long list of folders becomes the whole folder", () => {
+  assert.deepEqual(rootsOf([..."abcdefghi"].map((name) => `${name}/1.md`)), [
+    ".",
+  ]);
 });

@@ -23,6 +23,8 @@ export interface Page {
 
 const ELLIPSES = ["[...]", "(...)", "…", "[…]", "<snip>", "[snip]", "<...>"];
 
+const MOST_ROOTS = 8;
+
 type Takers = (block: CodeBlock) => Pick<Sample, "prompted" | "pasted">;
 
 /** Finds the adapters for a block's prompt and for its tag, whether or not `use` names them. */
@@ -73,9 +75,10 @@ function samplesOf({ blocks }: Page, takers: Takers): Sample[] {
   return page;
 }
 
-/** For each entry at the top that holds documents, the deepest path that covers them. */
+/** For each entry at the top that holds documents, the deepest path that covers them; the whole folder, if that is a long list. */
 export function rootsOf(paths: readonly string[]): string[] {
   const groups = Map.groupBy(paths, (path) => path.split("/")[0]);
+  if (groups.size > MOST_ROOTS) return ["."];
   return [...groups.values()].map((group) => {
     let root = group.length === 1 && !group[0].includes("/")
       ? group[0]
