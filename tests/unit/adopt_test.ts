@@ -3,7 +3,8 @@ import { parse } from "yaml";
 import { BUILT_INS } from "../../shells/index.ts";
 import { configText } from "../../src/app/adopt/config_text.ts";
 import { rootsOf, survey } from "../../src/app/adopt/survey.ts";
-import { bestTrials, nextAids } from "../../src/app/adopt/trials.ts";
+import { bestTrial, evidenceIn, nextAids } from "../../src/app/adopt/trials.ts";
+import { failedInAny } from "../../src/app/baseline.ts";
 import { format } from "../../src/formats/markdown.ts";
 import { splitSource } from "../../src/model/source.ts";
 import { skipPatternsFor } from "../../src/report/risks.ts";
@@ -170,8 +171,34 @@ Deno.test("a page keeps only the aids that turn failures into passes", () => {
   assert.deepEqual(nextAids([plain, helped]), ["hash"]);
   assert.deepEqual(nextAids([plain, harmed]), ["hash"]);
   const last = trial(["hash"], null, terminal, float);
-  assert.deepEqual(bestTrials([plain, helped, last]), [last]);
-  assert.deepEqual(bestTrials([plain, harmed]), [plain]);
+  assert.equal(bestTrial([plain, helped, last]), last);
+  assert.equal(bestTrial([plain, harmed]), plain);
+});
+
+Deno.test("a lucky pass in the best run is flaky, and what an aid mended is not", () => {
+  const trial = (aids, changes = {}) => ({
+    aids,
+    results: ["id", "show", "pick"].map((command, line) => ({
+      command,
+      line,
+      status: changes[command] ? "failed" : "passed",
+      actual: changes[command] ? "other" : "shown",
+      exitCode: 0,
+      ...changes[command],
+    })),
+  });
+  const changes = {
+    id: { remedy: { varies: ["hash"] } },
+    show: { exitCode: 128 },
+    pick: {},
+  };
+  const best = trial(["hash"]);
+  const entriesWith = (other) =>
+    failedInAny([other, best].map((run) => evidenceIn(run, best)));
+  assert.deepEqual(entriesWith(trial([], changes)), [
+    { command: "pick", occurrence: 1, flaky: true },
+  ]);
+  assert.deepEqual(entriesWith(trial(["terminal"], changes)), []);
 });
 
 Deno.test("a program's name in a string is risky only in code that starts programs", () => {

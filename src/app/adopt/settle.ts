@@ -7,7 +7,8 @@ import { joined, type Noted, type Proposal } from "./config_text.ts";
 import { exclusionOf, projectWith } from "./propose.ts";
 import {
   type Aids,
-  bestTrials,
+  bestTrial,
+  evidenceIn,
   nextAids,
   optionsOf,
   passesIn,
@@ -83,15 +84,12 @@ export async function settle(
     }
   }
   const pages = [...trials].map(([path, all]) => {
-    const best = bestTrials(all);
-    const [{ aids, results }] = best;
-    const entries = failedInAny(best.map(({ results }) => results));
+    const best = bestTrial(all);
     return {
       path,
-      aids,
-      results,
-      entries,
-      gain: passesIn(best[0]) - passesIn(all[0]),
+      ...best,
+      entries: failedInAny(all.map((trial) => evidenceIn(trial, best))),
+      gain: passesIn(best) - passesIn(all[0]),
     };
   });
   return { proposal: amended(pages), pages, excluded: exclude.length };

@@ -1,5 +1,6 @@
 /** Which tolerant options each page earns. Pure: it reads the runs so far, and names the next. */
 import type { CommandResult } from "../../report/results.ts";
+import { hasFailed } from "../../run/outcome.ts";
 
 /** The options that --adopt may give a page, each as one word: `terminal`, `words` or a kind of `varies`. */
 export type Aids = readonly string[];
@@ -60,10 +61,30 @@ export function nextAids(trials: readonly Trial[]): Aids {
   return [...new Set([...helped, ...untried])].sort();
 }
 
-/** The runs with the aids to keep: those that passed the most, and among them the fewest. The best run is first. */
-export function bestTrials(trials: readonly Trial[]): Trial[] {
-  const ranked = trials.toSorted((a, b) =>
+/** The run whose aids are kept: it passed the most, and with the fewest. */
+export function bestTrial(trials: readonly Trial[]): Trial {
+  return trials.toSorted((a, b) =>
     passesIn(b) - passesIn(a) || a.aids.length - b.aids.length
-  );
-  return ranked.filter(({ aids }) => aids.join() === ranked[0].aids.join());
+  )[0];
+}
+
+/**
+ * A run's results as they bear on the baseline. Under other aids than the best run's, a failure counts
+ * only if the command printed something else that no aid allows, as a random choice does.
+ */
+export function evidenceIn(
+  trial: Trial,
+  best: Trial,
+): readonly CommandResult[] {
+  if (trial.aids.join() === best.aids.join()) return trial.results;
+  if (trial.aids.includes("terminal") !== best.aids.includes("terminal")) {
+    return [];
+  }
+  const bestByLine = new Map(best.results.map((kept) => [kept.line, kept]));
+  return trial.results.map((result) => {
+    const kept = bestByLine.get(result.line);
+    const isByChance = hasFailed(result) && !result.remedy &&
+      result.exitCode === kept?.exitCode && result.actual !== kept.actual;
+    return isByChance ? result : { ...result, status: "skipped" };
+  });
 }
