@@ -15,6 +15,9 @@ import { bareExit, pythonNotation } from "./notation.ts";
 import { pythonDriver } from "./protocol.ts";
 import { keysUnder, pythonTolerance, restyle } from "./tolerance.ts";
 
+/** A `testoutput` can show an empty line, but not as its first or last, and not one of spaces. */
+const BLANK_THAT_NEEDS_MARKER = /^[ \t]*\n|\n[ \t]+\n|\n\n$/;
+
 /** A command is its prompt's line, and every `...` line straight below. */
 function readExample(cursor: Cursor): TypedCommand {
   const { lines, start, prompt, continuation } = cursor;
@@ -68,8 +71,7 @@ function restyleExample(
   }
   const marksBlanks = !flags.DONT_ACCEPT_BLANKLINE;
   if (!flags.NORMALIZE_WHITESPACE) {
-    // Without the marker, a page has no way to show a blank line.
-    return !marksBlanks && /^[ \t]*\n/m.test(output)
+    return !marksBlanks && BLANK_THAT_NEEDS_MARKER.test(output)
       ? changes.filter(({ kind }) => kind === "same")
       : restyle(withEndingSpace(changes, output), marksBlanks);
   }
