@@ -5,14 +5,14 @@ export class SlowPatternError extends Error {
   }
 }
 
+/** Each has its own cell, so that late news of the start cannot end the wait for the finish. */
 const enum Trial {
-  Sent,
   Started,
   Finished,
 }
 
 const TRIAL = `onmessage = ({ data: { pattern, text, state } }) => {
-  const tell = (news) => (Atomics.store(state, 0, news), Atomics.notify(state, 0));
+  const tell = (cell) => (Atomics.store(state, cell, 1), Atomics.notify(state, cell));
   tell(${Trial.Started});
   text.replace(pattern, "");
   tell(${Trial.Finished});
@@ -36,11 +36,11 @@ export function assertQuick(pattern: RegExp, text: string): void {
     worker ??= new Worker(`data:text/javascript,${encodeURIComponent(TRIAL)}`, {
       type: "module",
     });
-    const state = new Int32Array(new SharedArrayBuffer(4));
+    const state = new Int32Array(new SharedArrayBuffer(8));
     worker.postMessage({ pattern, text, state });
-    Atomics.wait(state, 0, Trial.Sent, 10 * LIMIT_MS);
-    Atomics.wait(state, 0, Trial.Started, LIMIT_MS + text.length / 5000);
-    const hasFinished = Atomics.load(state, 0) === Trial.Finished;
+    Atomics.wait(state, Trial.Started, 0, 10 * LIMIT_MS);
+    Atomics.wait(state, Trial.Finished, 0, LIMIT_MS + text.length / 5000);
+    const hasFinished = Atomics.load(state, Trial.Finished) === 1;
     // An idle worker would keep a library user's program alive.
     if (hasFinished) return dismissSoon();
     dismiss();
