@@ -42,7 +42,7 @@ function isAllowedUnguarded(lack: string, { switches }: Invocation): boolean {
 
 async function runRound(
   project: Project,
-  round: number,
+  round: number | undefined,
   { switches, jobs }: Invocation,
   signal: AbortSignal,
 ): Promise<FileResult[]> {
@@ -59,6 +59,7 @@ async function runRound(
       "interrupted: run rehearse --adopt again to finish",
     );
   }
+  if (round === undefined) return files;
   const { passed, failed } = summarize(files);
   say(
     `Run ${round} of ${ROUNDS}: ${passed} passed, ${failed} failed in ${

@@ -56,6 +56,22 @@ Deno.test("with no sandbox --adopt runs nothing unasked, and then records what c
   assert.equal((await box.check()).commands[0].warning, undefined);
 });
 
+Deno.test("--adopt runs a page again if it may have passed by luck", async () => {
+  const passesThrice = (name) => {
+    const count = `"$REHEARSE_DOC_DIR/${name}"`;
+    return shell(`$ echo >> ${count}; expr $(wc -l < ${count}) / 4 + 1`, "1");
+  };
+  using box = new Sandbox({
+    "a.md": passesThrice("random"),
+    "b.md": passesThrice("steady"),
+  });
+  await box.run(["--adopt", "--force"], withoutSandbox(box));
+  const { files } = JSON.parse(box.read("rehearse.baseline.json"));
+  assert.deepEqual(Object.keys(files), ["a.md"]);
+  assert.equal(files["a.md"][0].flaky, true);
+  assert.equal(box.read("steady"), "\n\n\n");
+});
+
 Deno.test("an interrupted --adopt leaves a whole config and no baseline", async () => {
   using box = new Sandbox({
     "README.md": shell('$ touch "$REHEARSE_DOC_DIR/ready"; sleep 60'),

@@ -1,4 +1,5 @@
 /** Step two of --adopt: runs the documents, and finds the options and the failures to keep. */
+import { now } from "../../os/wait.ts";
 import { plural } from "../../report/text.ts";
 import { type Entry, failedInAny } from "../baseline.ts";
 import type { Project } from "../project.ts";
@@ -9,6 +10,7 @@ import {
   type Aids,
   bestTrial,
   evidenceIn,
+  mayBeLucky,
   nextAids,
   optionsOf,
   passesIn,
@@ -17,6 +19,11 @@ import {
 
 /** One run as the pages stand, and two that try aids, or else show what comes and goes. */
 export const ROUNDS = 3;
+/** With the rounds, a coin toss then escapes the baseline once in a thousand times. */
+const MOST_RERUNS = 7;
+
+/** Runs a project once, and throws if it is interrupted. A rerun has no round. */
+type Run = (project: Project, round?: number) => Promise<FileResult[]>;
 
 export interface SettledPage {
   readonly path: string;
@@ -56,11 +63,28 @@ function overridesFor(choices: readonly Choice[]): Noted[] {
   );
 }
 
-/** `run` runs a project once; it throws if it is interrupted. */
-export async function settle(
-  proposal: Proposal,
-  run: (project: Project, round: number) => Promise<FileResult[]>,
-): Promise<Settled> {
+/** Adds trials of the pages that draw on chance, and starts none after `ms`. */
+async function rerunLucky(
+  trials: ReadonlyMap<string, Trial[]>,
+  amended: (choices: readonly Choice[]) => Proposal,
+  run: Run,
+  ms: number,
+): Promise<void> {
+  const kept = [...trials].map(([path, all]) => ({ path, ...bestTrial(all) }));
+  const paths = kept.filter(mayBeLucky).map(({ path }) => path);
+  if (paths.length === 0) return;
+  const project = await projectWith(amended(kept), paths);
+  const deadline = now() + ms;
+  for (let count = 0; count < MOST_RERUNS && now() < deadline; count++) {
+    for (const { path, commands, error } of await run(project)) {
+      const all = error === undefined ? trials.get(path) : undefined;
+      all?.push({ aids: bestTrial(all).aids, results: commands });
+    }
+  }
+}
+
+export async function settle(proposal: Proposal, run: Run): Promise<Settled> {
+  const startedAt = now();
   const trials = new Map<string, Trial[]>();
   const exclude: Noted[] = [];
   const amended = (choices: readonly Choice[]) =>
@@ -83,6 +107,8 @@ export async function settle(
       }
     }
   }
+  // Half a round's time keeps the whole within four plain runs.
+  await rerunLucky(trials, amended, run, (now() - startedAt) / ROUNDS / 2);
   const pages = [...trials].map(([path, all]) => {
     const best = bestTrial(all);
     return {

@@ -88,3 +88,12 @@ export function evidenceIn(
     return isByChance ? result : { ...result, status: "skipped" };
   });
 }
+
+const CHANCE = /(?<![a-z])rand|random|shuf|\.(sample|choices?)\b/i;
+
+/** Whether a command that passed draws on chance, so that a few runs prove little. */
+export function mayBeLucky({ results }: Trial): boolean {
+  return results.some(({ status, command }) =>
+    status === "passed" && CHANCE.test(command)
+  );
+}
