@@ -24,6 +24,7 @@ const OPENS_SHELL = new RegExp(
 
 const MAY_OPEN_SHELL =
   /sh\b|\b(su|sudo|doas|SHELL|script|screen|tmux|newgrp|chroot|unshare|shell|develop|docker|podman|kubectl|lxc)\b/;
+const MAY_BE_JOB = /^([\w./][\w./+-]*)(?=[\s&])[^&]*&/;
 const CLOSES_SHELL = /(^|;)\s*(?:exit|logout)( +\d+)?[\s;]*(?:#.*)?$/;
 
 /** These carry `$?` and `$_` across a command; the && keeps a shell under `set -e` alive. */
@@ -75,6 +76,13 @@ export function shellConduct(dialect: Dialect, hasErrorTrap: boolean): Conduct {
         if (!isPlain) return undefined;
         const words = call.words.map((word) => literal(word) ?? word);
         return { assignments, typed: call.words.join(" "), words };
+      },
+      jobProgram(command) {
+        const name = MAY_BE_JOB.exec(command)?.[1];
+        const calls = name ? callsIn(command, dialect) : [];
+        const isLone = calls.length === 1 && calls[0].isJob &&
+          calls[0].words[0] === name;
+        return isLone ? name : undefined;
       },
       leavingNested: (command, folder) =>
         CLOSES_SHELL.test(command)

@@ -35,6 +35,8 @@ export interface Conduct {
     /** A command that writes a POSIX script's output to a file, and leaves the shell as it was. */
     aside(script: string, file: string): string;
     plainCall(command: string): PlainCall | undefined;
+    /** The program's name, if the command does nothing but start it with `&`. */
+    jobProgram(command: string): string | undefined;
     /** Whether the command opens a shell, which a later `exit` closes. */
     opensNested(command: string): boolean;
     /** If the command is such an `exit`: what to run instead, which goes back to `folder`. */

@@ -85,6 +85,7 @@ function isRoutine(step: Step | Restart): step is CommandStep | ScriptStep {
   if (step.scope.requires.length > 0) return false;
   const { text, adapter: { conduct } } = step;
   return !conduct?.folderChanges(text).length &&
+    !conduct?.shell?.jobProgram(text) &&
     !conduct?.shell?.opensNested(text) &&
     !conduct?.shell?.leavingNested(text, "/");
 }

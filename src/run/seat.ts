@@ -125,8 +125,12 @@ export class Seat {
     const changes = conduct?.folderChanges(text) ?? [];
     this.#lastFolder = undefined;
     if (!conduct || changes.length === 0) {
+      const isDoomed = await this.#lacksJobProgram(text);
       const ending = await action(await this.#nested(text));
-      return { ending, hasMisstepped: false };
+      return {
+        ending: isDoomed ? await this.#withEndOfJob(ending) : ending,
+        hasMisstepped: false,
+      };
     }
     const before = await this.look();
     this.#folder = null;
@@ -141,6 +145,22 @@ export class Seat {
       after,
     };
     return { ending, hasMisstepped: hasFailed(move, conduct) };
+  }
+
+  async #lacksJobProgram(text: string): Promise<boolean> {
+    const name = this.adapter.conduct?.shell?.jobProgram(text);
+    return name !== undefined && await this.aside(`command -v ${name}`) === "";
+  }
+
+  /** A job's "not found" may come after the next prompt, and the verdict must not depend on that. */
+  async #withEndOfJob(ending: Ending): Promise<Ending> {
+    if (ending.kind !== "finished") return ending;
+    const { output } = await this.run({
+      text: "\\wait $! 2>/dev/null || \\:",
+      timeoutMs: ASIDE_MS,
+      isAside: true,
+    });
+    return { ...ending, output: ending.output + output };
   }
 
   /** On pipes a nested shell ends at once, so the `exit` that closes it must not end this one. */

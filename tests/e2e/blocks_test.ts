@@ -58,6 +58,17 @@ for (
       "passed passed",
     ],
     ["and gives up", directive("retry=0.2") + shell("$ false"), "failed"],
+    ...["bash", "zsh", "sh"].map((name) => [
+      `a job whose program is missing in ${name}, and the command after it`,
+      `---\nrehearse: {shell: ${name}}\n---\n` +
+      shell("$ nosuch-server 80 &", "[1] 123", "$ echo $?", "0").repeat(10),
+      Array(10).fill("failed passed").join(" "),
+    ]),
+    [
+      "a job that is a function is not waited for",
+      shell("$ serve() { sleep 99; }", "$ serve &", "$ echo up", "up"),
+      "passed passed passed",
+    ],
     [
       "a server with other words",
       directive("background") + shell("$ echo up; sleep 99", "down"),
