@@ -27,6 +27,8 @@ interface Placed {
   /** The command, the script or the file's content. */
   readonly text: string;
   readonly skipReason?: string;
+  /** It is skipped if one of these holds. Other steps may share them. */
+  readonly tests?: readonly TestStep[];
   /** The adapter whose interpreter runs the step, if one does. */
   readonly adapter?: ResolvedAdapter;
 }
@@ -80,6 +82,8 @@ export interface ScriptStep extends Placed {
 export interface TestStep extends Placed {
   readonly kind: "if" | "unless";
   readonly adapter: ResolvedAdapter;
+  /** Given if it is a mark's, and so covers only the steps that list it: why those are skipped. */
+  readonly reason?: string;
 }
 
 /** A shell command that opens a REPL, which then runs the commands of `guestSession`. */
@@ -121,8 +125,9 @@ export function isExample(
   return ["command", "hand-over", "run"].includes(step.kind);
 }
 
-export function isTest(step: Step): step is TestStep {
-  return step.kind === "if" || step.kind === "unless";
+/** Whether the step is a condition for the rest of its block. */
+export function isTest(step: Step): boolean {
+  return (step.kind === "if" || step.kind === "unless") && !step.reason;
 }
 
 /** What reports give as the step's adapter. */

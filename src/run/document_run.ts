@@ -40,6 +40,8 @@ export class DocumentRun {
 
   /** The last test that did not let its block run, and why. */
   #exclusion: { readonly scope: Scope; readonly reason: string } | undefined;
+  /** For each test of a mark that has been made, why its steps are skipped. */
+  readonly #marked = new Map<TestStep, string | undefined>();
   readonly #commands: Commands;
 
   constructor(
@@ -86,7 +88,22 @@ export class DocumentRun {
     return this.#whyExcluded(step) ??
       this.stage.workspace.unmetRequirement(requires, place) ??
       this.#unavailable.get(sessionKeyOf(step)) ??
-      (isTeardown ? undefined : await seat?.hindrance());
+      (isTeardown ? undefined : await seat?.hindrance()) ??
+      await this.#whyMarked(step);
+  }
+
+  async #whyMarked({ tests = [] }: Step): Promise<string | undefined> {
+    for (const test of tests) {
+      if (!this.#marked.has(test)) {
+        this.#marked.set(test, `${test.reason}, which could not be tested`);
+        await this.#attempt(test, async () => {
+          const result = await runTest(test, this.stage.seatOf(test) as Seat);
+          if (typeof result === "object") this.#record(result);
+          else this.#marked.set(test, result ? test.reason : undefined);
+        });
+      }
+      if (this.#marked.get(test)) return this.#marked.get(test);
+    }
   }
 
   #whyExcluded(step: Step): string | undefined {

@@ -82,7 +82,7 @@ function isRoutine(step: Step | Restart): step is CommandStep | ScriptStep {
     step.kind !== "command" || step.skipReason || step.retry ||
     step.staysRunning
   ) return false;
-  if (step.scope.requires.length > 0) return false;
+  if (step.scope.requires.length > 0 || step.tests) return false;
   const { text, adapter: { conduct } } = step;
   return !conduct?.folderChanges(text).length &&
     !conduct?.shell?.jobProgram(text) &&
