@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from types import CodeType
     from typing import Any
 
+    from marks import Marks
+
 FUTURE_FLAGS = 0x1400000  # annotations and barry_as_FLUFL
 ONLY_AST = 0x400
 TOP_LEVEL_AWAIT = 0x2000
@@ -152,7 +154,7 @@ class Repl:
             pass
 
     def names_for_tests(self) -> "dict[str, Any]":
-        return {"sys": sys, **self.namespace}
+        return {"sys": sys, **self.namespace, "rehearse_marks": Marks(self.namespace)}
 
     def run(self, source: str, mode: str) -> int:
         """Returns the status. That of a test is 0 for true, 1 for false and 2 for an error."""

@@ -1,7 +1,9 @@
 /** As doctest finds it: the rest of a line, with no quote in it. */
 const FLAG_COMMENT = /#\s*doctest:([^\n'"]*)$/gm;
+/** xdoctest's options with an argument, which are read as marks. */
+const XDOCTEST_OPTION = /[+-]?(SKIP|REQUIRES)\([^)]*\)/gi;
 
-/** doctest's flags, then pytest's, then one of pytest-doctestplus. */
+/** doctest's flags, then pytest's, then two of pytest-doctestplus. */
 const FLAGS = [
   "DONT_ACCEPT_BLANKLINE",
   "DONT_ACCEPT_TRUE_FOR_1",
@@ -18,6 +20,7 @@ const FLAGS = [
   "ALLOW_UNICODE",
   "NUMBER",
   "FLOAT_CMP",
+  "REMOTE_DATA",
 ] as const;
 
 type Flag = typeof FLAGS[number];
@@ -40,7 +43,9 @@ function flagWords(command: string, defaults: Defaults): string[] {
   ];
   return words.concat(
     [...command.matchAll(FLAG_COMMENT)]
-      .flatMap(([, list]) => list.split("#")[0].match(/[^\s,]+/g) ?? []),
+      .flatMap(([, list]) =>
+        list.split("#")[0].replace(XDOCTEST_OPTION, "").match(/[^\s,]+/g) ?? []
+      ),
   );
 }
 

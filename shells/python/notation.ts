@@ -98,7 +98,10 @@ export const pythonNotation: Notation = {
   isEmpty: (command) => !/^[ \t]*[^\s#]/m.test(command),
   isExit: (command) =>
     /(^|;\s*)((sys\.)?exit\(|quit\(|raise SystemExit\b)/.test(command),
-  skipReason: (command, rules) =>
-    flagsOf(command, rules).SKIP ? "marked doctest: +SKIP" : undefined,
+  skipReason(command, rules) {
+    const flags = flagsOf(command, rules);
+    const flag = (["SKIP", "REMOTE_DATA"] as const).find((name) => flags[name]);
+    return flag && `marked doctest: +${flag}`;
+  },
   splitScript: (script) => [inMode("script", script)],
 };

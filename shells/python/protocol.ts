@@ -1,4 +1,5 @@
 import driverSource from "./driver.py" with { type: "text" };
+import marksSource from "./marks.py" with { type: "text" };
 import { leftOpen } from "../../src/adapter/notation.ts";
 import { without } from "../../src/os/environment.ts";
 import type { Driver, Reply, Request } from "../../src/session/driver.ts";
@@ -56,7 +57,12 @@ export function pythonDriver(repl: Repl): Driver {
       ...context,
       adapter: { ...adapter, init: undefined },
     });
-    const source = [driverSource, repl.source ?? "", `serve(${repl.name})`];
+    const source = [
+      driverSource,
+      marksSource,
+      repl.source ?? "",
+      `serve(${repl.name})`,
+    ];
     return {
       ...protocol,
       argv: [

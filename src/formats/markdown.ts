@@ -1,6 +1,7 @@
 import { findFrontMatter } from "../config/front_matter.ts";
 import type { Block, CodeBlock, Format, TextBlock } from "../model/blocks.ts";
 import type { Source, Splice } from "../model/source.ts";
+import { withMarks } from "./marks.ts";
 import { type Fence, type MarkdownBlock, scanBlocks } from "./markdown/scan.ts";
 import { FENCE_LINE } from "./markdown/tokens.ts";
 
@@ -60,7 +61,10 @@ export const format: Format = {
   scan({ lines }, path) {
     const offset = (findFrontMatter(lines)?.to ?? -1) + 1;
     const blocks = [...scanBlocks(lines.slice(offset), offset)];
-    return /\.mdx$/i.test(path) ? blocks.flatMap(withIndentedFences) : blocks;
+    return withMarks(
+      /\.mdx$/i.test(path) ? blocks.flatMap(withIndentedFences) : blocks,
+      lines,
+    );
   },
   write(block: MarkdownBlock, changes, source) {
     const prefix = prefixOf(block, source);

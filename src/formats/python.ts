@@ -2,11 +2,14 @@ import type { Block, CodeBlock, Format } from "../model/blocks.ts";
 import type { Source } from "../model/source.ts";
 import { alignExamples, isPrompt } from "./examples.ts";
 import { cutMargin, indentOf, isBlank, sharedIndent } from "./margins.ts";
+import { withMarks } from "./marks.ts";
+import { listingMarks } from "./marks/doctestplus.ts";
 import { type Definition, findDefinitions } from "./python/definitions.ts";
 import { docstringAt, type Literal, type ValueLine } from "./python/literal.ts";
 import { type DocstringBlock, writeDocstring } from "./python/write.ts";
 
 const FENCE = /^\s*(`{3,}|~{3,})([^`]*)$/;
+const LISTING = /\b__doctest_(skip|requires)__\b/;
 
 /** Python 3.13 removes a docstring's indentation, so lines may stand level with a prompt on its first line. */
 function levelled(
@@ -110,16 +113,16 @@ function impliedBy(
     : undefined;
 }
 
-function* scan(source: Source, path: string): Generator<Block> {
+function scan(source: Source, path: string): Block[] {
   const definitions = findDefinitions(source.lines);
   if (!Array.isArray(definitions)) {
     const { line, text } = definitions;
-    return yield {
-      kind: "fault",
-      line,
-      text: `this is not valid Python: ${text}`,
-    };
+    return [{ kind: "fault", line, text: `this is not valid Python: ${text}` }];
   }
+  const blocks: Block[] = [];
+  /** The text of the docstrings, each line in its place. */
+  const documentation = source.lines.map(() => "");
+  const hasListing = source.lines.some((line) => LISTING.test(line));
   const counts = new Map<string, number>();
   for (const { names } of definitions) {
     counts.set(names.join("."), (counts.get(names.join(".")) ?? 0) + 1);
@@ -128,19 +131,26 @@ function* scan(source: Source, path: string): Generator<Block> {
     const { names, line, body, isLocal } = definition;
     if (names.length > 0) {
       const text = names[names.length - 1];
-      yield { kind: "heading", line, text, level: names.length };
+      blocks.push({ kind: "heading", line, text, level: names.length });
     }
     const literal = docstringAt(source.lines, body);
+    for (const { first, text } of literal?.lines ?? []) {
+      documentation[first] = text;
+    }
     if (!literal?.lines.some(({ text }) => isPrompt(text))) continue;
-    if (!isLocal) yield setupBlock(path, literal);
+    if (!isLocal) blocks.push(setupBlock(path, literal));
     const implied = impliedBy(definition, counts.get(names.join(".")) !== 1);
-    yield* docstringBlocks(literal, implied, source);
+    const marks = hasListing ? listingMarks(names) : undefined;
+    for (const block of docstringBlocks(literal, implied, source)) {
+      blocks.push(block.kind === "code" ? { ...block, marks } : block);
+    }
   }
+  return withMarks(blocks, documentation);
 }
 
 /** The examples in a Python file's docstrings. Each class and function is a heading. */
 export const format: Format = {
-  scan: (source, path) => [...scan(source, path)],
+  scan,
   write: (block, changes, source) =>
     writeDocstring(block as DocstringBlock, changes, source),
 };

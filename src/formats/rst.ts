@@ -1,10 +1,12 @@
 import type { Format } from "../model/blocks.ts";
+import { withMarks } from "./marks.ts";
 import { type RstBlock, writeBlock } from "./rst/blocks.ts";
 import { RstScanner } from "./rst/scanner.ts";
 import { arrangeTests } from "./rst/sphinx.ts";
 
 /** reStructuredText, with the directives of Sphinx's doctest extension. */
 export const format: Format = {
-  scan: ({ lines }) => arrangeTests(new RstScanner(lines).scan()),
+  scan: ({ lines }) =>
+    arrangeTests(withMarks(new RstScanner(lines).scan(), lines)),
   write: (block, changes) => writeBlock(block as RstBlock, changes),
 };

@@ -42,6 +42,21 @@ export interface Directive {
   };
 }
 
+/** Another tool's mark for "do not run". */
+export interface Mark {
+  /** Why an example under it is skipped. */
+  readonly reason: string;
+  /** A Python expression; if it is false, the examples run all the same. */
+  readonly condition?: string;
+}
+
+export interface Marks {
+  /** Those for all of a block. */
+  readonly whole?: readonly Mark[];
+  /** Those for one command, by the line that it starts on, from 1. */
+  readonly byLine?: ReadonlyMap<number, readonly Mark[]>;
+}
+
 export interface CodeBlock {
   readonly kind: "code";
   /** Where it opens, from 1. */
@@ -60,6 +75,7 @@ export interface CodeBlock {
   readonly isUnclosed?: boolean;
   /** What the markup itself says about it. Any other directive wins over this. */
   readonly implied?: Directive;
+  readonly marks?: Marks;
 }
 
 export interface TextBlock {

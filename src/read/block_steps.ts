@@ -8,6 +8,7 @@ import { RehearseError } from "../model/errors.ts";
 import { readCommands } from "./commands.ts";
 import { type ReadContext, type Readers, readersFor } from "./context.ts";
 import type { Entry } from "./entries.ts";
+import { underMarks } from "./marks.ts";
 import { findOpening, type Opening } from "./prompts.ts";
 import {
   type FileStep,
@@ -221,5 +222,11 @@ export function blockSteps(
     );
   }
   const waiting = withWaiting(steps, directive, place);
-  return withTests(waiting.map(withSkipPatterns), directive, scope);
+  const marked = underMarks(
+    waiting.map(withSkipPatterns),
+    block,
+    directive,
+    scope,
+  );
+  return withTests(marked, directive, scope);
 }

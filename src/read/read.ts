@@ -6,6 +6,7 @@ import type { Unread } from "../model/report_data.ts";
 import { blockSteps, scriptStep, withSkipPatterns } from "./block_steps.ts";
 import { type ReadContext, readersFor } from "./context.ts";
 import { entriesOf, type Entry } from "./entries.ts";
+import { isMarkedOff } from "./marks.ts";
 import { mayBeOutput, withOutput } from "./output_block.ts";
 import { isExample, sessionKeyOf, type Step } from "./steps.ts";
 import { Transcripts } from "./transcripts.ts";
@@ -74,7 +75,7 @@ export function readSteps(
     const entry of entriesOf(profile?.adapt(blocks, context) ?? blocks, context)
   ) {
     const { block, directive } = entry;
-    const { script, place = path, skip, output } = directive;
+    const { script, place = path, output } = directive;
     for (const rule of directive.rules ?? []) usedRules.add(rule);
     if (block.kind !== "code") {
       const scope = readersFor(block.line, {}, context);
@@ -94,6 +95,7 @@ export function readSteps(
     const steps = output || directive.unread
       ? []
       : blockSteps(block, entry, context, transcripts);
+    const skip = directive.skip || isMarkedOff(block, directive);
     const missed = steps.length === 0 && !skip
       ? unreadOf(block, directive, readersFor(block.line, directive, context))
       : [];

@@ -1,0 +1,47 @@
+/** Finds the marks with which other test tools keep an example from running. */
+import type { Block, Mark, Marks } from "../model/blocks.ts";
+import { DoctestplusMarks } from "./marks/doctestplus.ts";
+import { SybilMarks } from "./marks/sybil.ts";
+import { commentsIn, examplesIn, type MarkReader } from "./marks/reader.ts";
+import { XdoctestMarks } from "./marks/xdoctest.ts";
+
+const MAY_HOLD_MARKS =
+  /skip:|doctest[-_]|#\s*x?doc(test)?:|#\s*[A-Z]{4,8}(_DOCTEST)?\s*$/i;
+
+function merged(all: readonly Marks[]): Marks {
+  const byLine = new Map<number, readonly Mark[]>();
+  for (const [line, marks] of all.flatMap(({ byLine = [] }) => [...byLine])) {
+    byLine.set(line, [...byLine.get(line) ?? [], ...marks]);
+  }
+  return { whole: all.flatMap(({ whole = [] }) => whole), byLine };
+}
+
+/** Gives each code block its marks. The blocks must be in the order of the lines. */
+export function withMarks(blocks: Block[], lines: readonly string[]): Block[] {
+  if (!lines.some((line) => MAY_HOLD_MARKS.test(line))) return blocks;
+  const comments = commentsIn(lines, blocks).reverse();
+  const sybil = new SybilMarks(lines);
+  const newReaders = () => [
+    sybil,
+    new DoctestplusMarks(lines),
+    new XdoctestMarks(),
+  ];
+  let readers: MarkReader[] = newReaders();
+  return blocks.map((block) => {
+    if (block.kind !== "code") return block;
+    const isNewDocstring = block.implied?.script?.isPrelude;
+    while (
+      (comments.at(-1)?.line ?? Infinity) < block.line + Number(!isNewDocstring)
+    ) {
+      const [comment] = comments.splice(-1);
+      for (const reader of readers) reader.hear?.(comment);
+    }
+    if (isNewDocstring) {
+      readers = newReaders();
+      return block;
+    }
+    const examples = examplesIn(block);
+    const marks = readers.map((reader) => reader.marksOf(block, examples));
+    return { ...block, marks: merged([block.marks ?? {}, ...marks]) };
+  });
+}

@@ -1,0 +1,73 @@
+import type { Block, CodeBlock, Marks } from "../../model/blocks.ts";
+import { pythonNotation } from "../../../shells/python/notation.ts";
+import { isPrompt } from "../examples.ts";
+
+/** The first line of a comment or a directive. */
+export interface Comment {
+  /** From 1. */
+  readonly line: number;
+  /** What opens it, such as `..` or `<!--`. */
+  readonly opener: string;
+  readonly text: string;
+}
+
+/** A `>>>` line and the `...` lines below it, without their prompts. */
+export interface Example {
+  readonly line: number;
+  readonly source: readonly string[];
+}
+
+/** Follows one tool's marks down a page. */
+export interface MarkReader {
+  hear?(comment: Comment): void;
+  marksOf(block: CodeBlock, examples: readonly Example[]): Marks;
+}
+
+/** reStructuredText, MyST, HTML, MDX and plain text; then a MyST directive's fence. */
+const COMMENT =
+  /^[\s>]*(?:(?:[-*+]|\d+[.)])\s+)?(\.\.|%|<!--+|\{\s*\/\*|#|[`~:]{3,}(?=\{))[\s;]*(.*)/;
+const COMMENT_END = /-?-->.*|\*\/\s*\}.*/;
+
+/** The comments that no code block quotes. */
+export function commentsIn(
+  lines: readonly string[],
+  blocks: readonly Block[],
+): Comment[] {
+  const quoted = new Set(
+    blocks.flatMap((block) => block.kind === "code" ? block.places : []),
+  );
+  return lines.flatMap((line, at) => {
+    const [, opener, rest] = COMMENT.exec(line) ?? [];
+    if (!opener || quoted.has(at)) return [];
+    const text = rest || (opener.startsWith("<") ? lines[at + 1] ?? "" : "");
+    return { line: at + 1, opener, text: text.replace(COMMENT_END, "").trim() };
+  });
+}
+
+export function examplesIn({ lines, places }: CodeBlock): Example[] {
+  const examples: { line: number; source: string[] }[] = [];
+  let isOpen = false;
+  for (const [at, line] of lines.entries()) {
+    const source = line.trimStart().slice(4);
+    if (isPrompt(line)) examples.push({ line: places[at] + 1, source: [] });
+    isOpen = isPrompt(line) || (isOpen && /^\s*\.\.\.(\s|$)/.test(line));
+    if (isOpen) examples[examples.length - 1].source.push(source);
+  }
+  return examples;
+}
+
+export function isOnlyComments({ source }: Example): boolean {
+  return pythonNotation.isEmpty(source.join("\n"));
+}
+
+export function isPython(
+  { language }: CodeBlock,
+  examples: readonly Example[],
+): boolean {
+  return examples.length > 0 || /^(py|python3?)$/.test(language);
+}
+
+/** A call of one of the tests in shells/python/marks.py. */
+export function call(name: string, argument: string): string {
+  return `rehearse_marks.${name}(${JSON.stringify(argument)})`;
+}

@@ -1,0 +1,62 @@
+import { Scanner } from "../../../shells/python/scanner.ts";
+import type { CodeBlock, Mark, Marks } from "../../model/blocks.ts";
+import {
+  call,
+  type Example,
+  isOnlyComments,
+  type MarkReader,
+} from "./reader.ts";
+
+const COMMENT = /#\s*(x?doc(?:test)?):(.*)/i;
+const OPTION = /(?:^|,)\s*([+-]?)\s*(\w+)\s*(?:\(([^)]*)\)|(?=[,#]|$))/g;
+/** What xdoctest had before it had options. */
+const DISABLING_COMMENT =
+  /^#\s*(DISABLE|UNSTABLE|FAILING|SCRIPT|SLOW)(_DOCTEST)?\s*$/;
+
+/** The marks in force, by `SKIP` or by their requirement. */
+type State = Map<string, Mark>;
+
+function commentsOf({ source }: Example): string[] {
+  const scanner = new Scanner();
+  return source.flatMap((line) => {
+    scanner.feed(line);
+    return scanner.commentAt === undefined ? [] : line.slice(scanner.commentAt);
+  });
+}
+
+function apply(comment: string, state: State, isAlone: boolean): void {
+  if (isAlone && DISABLING_COMMENT.test(comment)) {
+    state.set("SKIP", { reason: `marked ${comment.slice(1).trim()}` });
+  }
+  const [, tool, options = ""] = COMMENT.exec(comment) ?? [];
+  for (const [, sign, word, argument] of options.matchAll(OPTION)) {
+    const name = word.toUpperCase();
+    const set = (key: string, text: string, condition?: string) =>
+      sign === "-"
+        ? state.delete(key)
+        : state.set(key, { reason: `marked ${tool}: +${text}`, condition });
+    // On a line of code, a plain `# doctest: +SKIP` is doctest's own flag.
+    const isFlag = tool === "doctest" && !isAlone && argument === undefined;
+    if (name === "SKIP" && (!isFlag || sign === "-")) set(name, name);
+    if (name !== "REQUIRES") continue;
+    for (const need of argument?.replace(/\s/g, "").split(",") ?? []) {
+      set(need, `${name}(${need})`, call("xdoctest_lacks", need));
+    }
+  }
+}
+
+/** `+SKIP` and `+REQUIRES(...)`: for one example, or from a comment that stands alone until one with `-`. */
+export class XdoctestMarks implements MarkReader {
+  readonly #state: State = new Map();
+
+  marksOf(_: CodeBlock, examples: readonly Example[]): Marks {
+    const byLine = new Map<number, Mark[]>();
+    for (const example of examples) {
+      const isAlone = isOnlyComments(example);
+      const state = isAlone ? this.#state : new Map(this.#state);
+      for (const comment of commentsOf(example)) apply(comment, state, isAlone);
+      if (state.size > 0) byLine.set(example.line, [...state.values()]);
+    }
+    return { byLine };
+  }
+}

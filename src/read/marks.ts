@@ -1,0 +1,53 @@
+import type { CodeBlock, Directive, Mark } from "../model/blocks.ts";
+import type { Readers } from "./context.ts";
+import type { Step, TestStep } from "./steps.ts";
+
+/** One test for each mark, so that its condition is evaluated once. */
+const tests = new WeakMap<Mark, TestStep>();
+
+function testOf(mark: Mark, step: Step, scope: Readers): TestStep[] {
+  // A condition is Python, also above a shell block.
+  const adapter = step.adapter?.test
+    ? step.adapter
+    : [...scope.adapters.values()].find(({ test }) => test);
+  if (!adapter || !mark.condition) return [];
+  const test = tests.get(mark) ?? {
+    kind: "unless",
+    line: step.line,
+    scope: adapter === step.adapter ? step.scope : scope,
+    text: mark.condition,
+    adapter,
+    reason: mark.reason,
+  };
+  tests.set(mark, test);
+  return [test];
+}
+
+/** Whether a mark skips all of the block, whatever a run finds. */
+export function isMarkedOff(
+  { marks }: CodeBlock,
+  { skip }: Directive,
+): boolean {
+  return skip !== false &&
+    (marks?.whole?.some(({ condition }) => !condition) ?? false);
+}
+
+/** Skips the steps that other tools' marks cover, or gives them the tests that decide. */
+export function underMarks(
+  steps: Step[],
+  { marks }: CodeBlock,
+  { skip }: Directive,
+  scope: Readers,
+): Step[] {
+  if (!marks || skip === false) return steps;
+  return steps.map((step) => {
+    const own = [...marks.whole ?? [], ...marks.byLine?.get(step.line) ?? []];
+    if (own.length === 0 || step.skipReason || step.kind === "file") {
+      return step;
+    }
+    const certain = own.find(({ condition }) => !condition);
+    return certain
+      ? { ...step, skipReason: certain.reason }
+      : { ...step, tests: own.flatMap((mark) => testOf(mark, step, scope)) };
+  });
+}
