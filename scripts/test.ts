@@ -46,6 +46,8 @@ const ON_LINUX = [
   needs("node", { debian: "nodejs", conda: "nodejs" }),
   needs("php", { debian: "php-cli" }),
   needs("ps", { debian: "procps", conda: "procps-ng" }),
+  needs("pytest", { debian: "python3-pytest" }),
+  needs("vim"),
   needs("rst2html", { debian: "python3-docutils", conda: "docutils" }),
   needs("sqlite3", { conda: "sqlite" }),
   needs("tput", { debian: "ncurses-bin", conda: "ncurses" }),

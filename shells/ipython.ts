@@ -38,5 +38,7 @@ export const ipython: ResolvedAdapter = {
     noPrompt:
       /^(-[chmV]|--(help(-all)?|version|quick|profile(-dir)?|ipython-dir))$/,
     afterScript: "-i",
+    withScript: /^-i$/,
+    banner: /^(I?Python (\d|\.\.\.)|Type ['"]copyright|Tip: |$)/,
   }),
 };

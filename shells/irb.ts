@@ -47,6 +47,8 @@ export const irb: ResolvedAdapter = {
   handOver: handOverOf({
     program: /^irb[\d.]*$/,
     withValue: /^(-[rIE]|--(prompt(-mode)?|back-trace-limit|context-mode))$/,
+    withScript: /^-r/,
+    banner: /^$/,
     noPrompt: /^(-[hv]|--(help|version))$/,
   }),
 };

@@ -35,6 +35,8 @@ export const node: ResolvedAdapter = {
   handOver: handOverOf({
     program: /^node(js)?$/,
     withValue: /^(-[rC]|--(require|import|conditions|env-file))$/,
+    withScript: /^(-r|--(require|import)(=.*)?)$/,
+    banner: /^(Welcome to Node\.js|Type "\.help")/,
     noPrompt:
       /^(-[cehpv]+|--(check|completion-bash|eval|help|print|run|test|v8-options|version|watch))$/,
   }),

@@ -28,7 +28,11 @@ export const python: ResolvedAdapter = {
     (await import("./terminal/python.ts")).pythonOnTerminal,
   driver: pythonDriver({ name: "Repl" }),
   paste: { tags: TAGS, commentMark: "#", scan: scanPasted },
-  handOver: { opens: (words) => replInvocation(words) !== undefined },
+  handOver: {
+    opens: (words) => replInvocation(words) !== undefined,
+    runsScript: (words) => Boolean(replInvocation(words)?.program.length),
+    banner: /^(Python (\d|\.\.\.)|\[(GCC|Clang|MSC) |Type "help")/,
+  },
   comparesLastErrorLine: true,
   test: (expression) => inMode("test", expression),
   variants: {

@@ -162,7 +162,7 @@ class DoctestRepl(Repl):
             mode = "setup"
         elif source in ("exit()", "quit()") and self.namespace is self.given:
             raise SystemExit  # It ends a page's transcript. Any other exit is an exception to show.
-        elif not self.is_imported:
+        elif not self.is_imported and not self.skip_reason:
             self.capture.write("not run: the module was not imported\n")
             return 2
         # With its source in the cache, `inspect` and tracebacks can show an example.
@@ -179,7 +179,7 @@ class DoctestRepl(Repl):
         """Gives the next examples a fresh copy of their module's globals."""
         if "" in sys.path:  # A module's neighbours must not hide the standard library.
             sys.path.remove("")
-        self.is_imported, sys.stdout = False, self.uncaptured
+        self.is_imported, self.skip_reason, sys.stdout = False, "", self.uncaptured
         if self.namespace is not self.given:
             library("builtins")._ = None  # As doctest leaves it after each docstring.
         try:

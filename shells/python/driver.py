@@ -67,6 +67,8 @@ class Repl:
         self.loop: Any = None
         self.replies = os.dup(1)
         self.errors: int | None = None
+        self.shows_error = False
+        self.skip_reason = ""  # Once pytest.skip() has set it, nothing more runs.
 
     def compile(self, source: "Any", mode: str, flags: int = 0) -> "Any":
         flags |= self.flags | (TOP_LEVEL_AWAIT if self.has_loop else 0)
@@ -158,6 +160,8 @@ class Repl:
 
     def run(self, source: str, mode: str) -> int:
         """Returns the status. That of a test is 0 for true, 1 for false and 2 for an error."""
+        if self.skip_reason and mode != "setup":
+            return 0
         try:
             try:
                 signal(SIGINT, self.on_interrupt)
@@ -169,6 +173,10 @@ class Repl:
                 self.on_interrupt = signal(SIGINT, SIG_IGN)
         except BaseException as caught:
             error = caught
+        kinds = [kind.__name__ for kind in type(error).__mro__]
+        if kinds[:2] == ["Skipped", "OutcomeException"] and not self.shows_error:
+            self.skip_reason = f"pytest skipped it: {error}"
+            return 0
         # Outside the handler, so that sys.exc_info() is empty, as it is at a prompt.
         self.report(error.with_traceback(self.own_frames(error)))
         return 2 if mode == "test" else 1
@@ -210,6 +218,8 @@ class Repl:
     def finish(self) -> None:
         flush(sys.stderr, sys.stdout)
         self.merge_errors()
+        if self.skip_reason:
+            write(self.replies, f"{self.divider}skipped{self.skip_reason}".encode())
         if self.errors is not None and (size := fstat(self.errors).st_size):
             text = pread(self.errors, MOST_ERROR_BYTES, max(0, size - MOST_ERROR_BYTES))
             ftruncate(self.errors, 0)
@@ -252,6 +262,7 @@ def serve(make_repl: "Any") -> None:
         heading, _, source = bytes.fromhex(argument.decode()).decode().partition("\n")
         _, mode, *options = heading.split()
         repl.has_loop = "no-loop" not in options
+        repl.shows_error = "raises" in options
         if "split-errors" in options:
             repl.split_errors()
         status = repl.run(source, mode)

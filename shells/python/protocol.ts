@@ -30,19 +30,21 @@ function spelled(
   { text, mode, splitsErrors, shown }: Omit<Request, "timeoutMs">,
 ): string {
   const options = (splitsErrors ? " split-errors" : "") +
-    (shown?.some((line) => NO_LOOP.test(line)) ? " no-loop" : "");
+    (shown?.some((line) => NO_LOOP.test(line)) ? " no-loop" : "") +
+    (shown?.[0]?.startsWith("Traceback") ? " raises" : "");
   const command = hasMode(text)
     ? text
     : inMode(pythonNotation.isEmpty(text) ? "script" : mode ?? "typed", text);
   return command.replace("\n", `${options}\n`);
 }
 
-/** The driver prints a value and the errors after the output, each behind the divider and its name. */
+/** The driver prints a value, a reason to skip and the errors after the output, each behind the divider and its name. */
 function parted(reply: Reply, divider: string): Reply {
   if (!reply.output.includes(divider)) return reply;
   const [rest, errors] = reply.output.split(`${divider}errors`);
-  const [printed, value = ""] = rest.split(`${divider}value`);
-  return { ...reply, output: printed || value, errors };
+  const [ran, skipReason] = rest.split(`${divider}skipped`);
+  const [printed, value = ""] = ran.split(`${divider}value`);
+  return { ...reply, output: printed || value, errors, skipReason };
 }
 
 export function pythonDriver(repl: Repl): Driver {
@@ -80,7 +82,7 @@ export function pythonDriver(repl: Repl): Driver {
           yield* protocol.ask({ text: inMode("script", adapter.init) });
         }
         if (program.length === 0) return;
-        yield* protocol.ask({
+        return yield* protocol.ask({
           text: inMode("program", JSON.stringify(program)),
         });
       },

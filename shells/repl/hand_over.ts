@@ -9,11 +9,16 @@ interface CommandLine {
   readonly noPrompt: RegExp;
   /** The option that makes the program prompt after a script. */
   readonly afterScript?: string;
+  /** Options with which it runs a script before its first prompt. */
+  readonly withScript: RegExp;
+  readonly banner: RegExp;
 }
 
 /** A program opens its REPL if it is given nothing but options. */
 export function handOverOf(line: CommandLine): HandOver {
   return {
+    banner: line.banner,
+    runsScript: (words) => words.some((word) => line.withScript.test(word)),
     opens([program, ...words]) {
       if (!line.program.test(basename(program))) return false;
       for (let at = 0; at < words.length; at++) {

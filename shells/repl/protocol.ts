@@ -69,8 +69,9 @@ export function replProtocol(
     argv: [...ON_DESCRIPTOR_3, ...repl.argv],
     env: repl.env,
     *greet() {
-      yield sentinel;
+      const { before: output } = yield sentinel;
       yield* evaluate({ text: adapter.init ?? "", mode: "script" });
+      return { output, exitCode: 0 };
     },
     *ask(request) {
       if (!request.splitsErrors) return yield* evaluate(request);

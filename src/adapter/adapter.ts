@@ -69,6 +69,10 @@ export interface Pasting {
 /** How a shell command opens an interpreter; `words` begins with the program. */
 export interface HandOver {
   opens(words: string[]): boolean;
+  /** Whether it runs a script first, whose output the page must show. */
+  runsScript?(words: string[]): boolean;
+  /** The lines of its banner, which are no part of that output. */
+  readonly banner?: RegExp;
   /** Why it must not be started all the same. */
   refusal?(words: string[]): string | undefined;
 }

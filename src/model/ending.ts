@@ -24,6 +24,8 @@ export interface Ending extends Omit<RunResult, "reason"> {
   /** Standard error, if it was kept apart from `output`. */
   readonly errors?: string;
   readonly durationMs: number;
+  /** Given if the command itself asked to be skipped, as `pytest.skip()` does. */
+  readonly skipReason?: string;
   /** The status of each stage, if it ended with a pipeline and the shell tells. */
   readonly pipeStatuses?: readonly number[];
   /** Whether the interpreter is gone. */

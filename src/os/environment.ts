@@ -14,6 +14,11 @@ const NEUTRAL = {
   PYTHONHASHSEED: "0",
 };
 
+/** On pipes other editors fail by themselves, but vim waits for ever. A vim that is given a script has ended before this runs. */
+export const NO_EDITOR = {
+  VIMINIT: "autocmd VimEnter * silent! 126cquit | cquit",
+};
+
 /** Variables that would overrule those. */
 const PERSONAL =
   /^(LC_.*|LANGUAGE|COLUMNS|LINES|FORCE_COLOR|CLICOLOR(_FORCE)?|COLORTERM)$/;
@@ -21,6 +26,8 @@ const PERSONAL =
 /** What `git rev-parse --local-env-vars` lists. From a hook, these would aim a page's git at the user's repository. */
 const GIT_REPOSITORY =
   /^GIT_(ALTERNATE_OBJECT_DIRECTORIES|COMMON_DIR|CONFIG(_PARAMETERS|_COUNT)?|DIR|GRAFT_FILE|(IMPLICIT_)?WORK_TREE|INDEX_FILE|(INTERNAL_SUPER_)?PREFIX|NO_REPLACE_OBJECTS|OBJECT_DIRECTORY|REPLACE_REF_BASE|SHALLOW_FILE)$/;
+
+const EDITOR = /^(VISUAL|FCEDIT|(\w+_)?EDITOR)$/;
 
 const SHELL_NAME = /^[A-Za-z_]\w*$/;
 
@@ -39,9 +46,9 @@ function ownEnvironment(): Environment {
   return Object.fromEntries([...entries].map((entry) => entry.slice(1)));
 }
 
-/** Our own environment, less what ties git to one repository. */
+/** Our own environment, less the user's editor and what ties git to one repository. */
 export function inheritedEnvironment(): Environment {
-  return without(ownEnvironment(), GIT_REPOSITORY);
+  return without(without(ownEnvironment(), GIT_REPOSITORY), EDITOR);
 }
 
 /** Makes a command that /bin/sh starts get the variables that dash drops: `my.var`, and bash's exported functions. */

@@ -44,6 +44,13 @@ export interface Slot {
   readonly leads?: readonly { readonly code: string; readonly mark: string }[];
 }
 
+/** A shell command that opens a REPL, which then runs the commands of `guestSession`. */
+export interface HandOver {
+  readonly guest: ResolvedAdapter;
+  readonly guestSession: string;
+  readonly call: PlainCall;
+}
+
 export interface CommandStep extends Placed {
   readonly kind: "command";
   readonly adapter: ResolvedAdapter;
@@ -54,6 +61,7 @@ export interface CommandStep extends Placed {
   /** How its block was read, with `start` at its own prompt; absent unless its output stands under it. */
   readonly opening?: Opening;
   readonly isLastInBlock?: boolean;
+  readonly handOver?: HandOver;
   /** Given if it was pasted. */
   readonly mode?: Request["mode"];
   /** The block that shows its output along with that of later commands, the last of which is compared. */
@@ -86,15 +94,6 @@ export interface TestStep extends Placed {
   readonly reason?: string;
 }
 
-/** A shell command that opens a REPL, which then runs the commands of `guestSession`. */
-export interface HandOverStep extends Placed {
-  readonly kind: "hand-over";
-  readonly adapter: ResolvedAdapter;
-  readonly guest: ResolvedAdapter;
-  readonly guestSession: string;
-  readonly call: PlainCall;
-}
-
 export interface FileStep extends Placed {
   readonly kind: "file";
   /** Relative to the working folder. */
@@ -114,15 +113,14 @@ export type Step =
   | CommandStep
   | ScriptStep
   | TestStep
-  | HandOverStep
   | FileStep
   | RunStep;
 
 /** Whether the step is an example, and so counted, rather than preparation for one. */
 export function isExample(
   step: Step,
-): step is CommandStep | HandOverStep | RunStep {
-  return ["command", "hand-over", "run"].includes(step.kind);
+): step is CommandStep | RunStep {
+  return step.kind === "command" || step.kind === "run";
 }
 
 /** Whether the step is a condition for the rest of its block. */

@@ -1,7 +1,9 @@
 import type { PlainCall, ResolvedAdapter } from "../adapter/adapter.ts";
 import { adapterNamed } from "../config/adapters.ts";
+import type { MatchRules } from "../match/compare.ts";
+import { type Key, OPTIONAL, type Tolerance } from "../match/tolerance.ts";
 import type { CodeBlock, Directive } from "../model/blocks.ts";
-import { readCommands } from "./commands.ts";
+import { readCommands, rulesFor } from "./commands.ts";
 import type { Readers } from "./context.ts";
 import { pasteAdapterFor, readPasted } from "./paste.ts";
 import {
@@ -31,6 +33,23 @@ function isOpenedBy(
   return pattern
     ? new RegExp(pattern).test(text)
     : adapter.handOver?.opens(words) ?? false;
+}
+
+/** How to match what a REPL prints before its first prompt, less its banner. */
+function startupRules(scope: Readers, guest: ResolvedAdapter): MatchRules {
+  const rules = rulesFor(scope, guest);
+  const withoutBanner = (side: readonly Key[]) =>
+    side.map((key) =>
+      typeof key === "string" && guest.handOver?.banner?.test(key)
+        ? OPTIONAL
+        : key
+    );
+  const keys: Tolerance["keys"] = (lines, ...rest) => {
+    const { expected, actual } = rules.tolerance.keys?.(lines, ...rest) ??
+      lines;
+    return { expected: withoutBanner(expected), actual: withoutBanner(actual) };
+  };
+  return { ...rules, tolerance: { ...rules.tolerance, keys } };
 }
 
 /** Reads a document's examples in order, following each hand-over from a shell to a REPL and back. */
@@ -118,9 +137,10 @@ export class Transcripts {
   }
 
   #handOver(
-    { text, line, adapter, expected, slot }: CommandStep,
+    step: CommandStep,
     scope: Readers,
   ): Step[] | undefined {
+    const { text, line, adapter, expected, slot } = step;
     // Parsing every command would slow a long page, so the prompt is looked for first.
     const isShown = (shown: string) =>
       this.#prompts(scope).some((prompt) => prompt.test(`${shown} `));
@@ -132,16 +152,20 @@ export class Transcripts {
     if (!call || !guest || !opening) return undefined;
     const session = guestSessionAt(line);
     const limit = slot.places[slot.places.length - 1] + 1;
+    const places = guest.handOver?.runsScript?.(call.words)
+      ? slot.places.filter((at) => at < opening.start)
+      : undefined;
     return [
       {
-        kind: "hand-over",
-        line,
-        scope,
-        text,
-        adapter,
-        guest,
-        guestSession: session,
-        call,
+        ...step,
+        handOver: { guest, guestSession: session, call },
+        rules: places
+          ? startupRules(scope, guest)
+          : { ...step.rules, match: "ignore" },
+        expected: expected.slice(0, places?.length ?? 0),
+        slot: { ...slot, places: places ?? [] },
+        opening: undefined,
+        isLastInBlock: false,
       },
       ...this.#inGuest(
         slot.block,

@@ -35,7 +35,7 @@ export function listed(step: Step, reason: string | undefined): ListedCommand {
   return {
     line: step.line,
     adapter: adapterNameOf(step),
-    kind: step.kind === "hand-over" ? "command" : step.kind,
+    kind: step.kind,
     ...step.scope.rules.length > 0 && { rules: step.scope.rules },
     command,
     risks: risksOf(isExample(step) ? command : text),

@@ -1,7 +1,8 @@
 import { because, INTERRUPTED } from "../model/cause.ts";
 import { ifOurs, RehearseError } from "../model/errors.ts";
 import {
-  type HandOverStep,
+  type CommandStep,
+  type HandOver,
   isExample,
   isTest,
   type Scope,
@@ -15,7 +16,7 @@ import { hasFailed, type Mismatch, type Outcome } from "./outcome.ts";
 import type { Batch, Plan } from "./plan.ts";
 import { runBlock } from "./run_block.ts";
 import { runScript, runTest, scriptOutcome } from "./scripts.ts";
-import type { Seat } from "./seat.ts";
+import { NOT_OPENED, type Seat } from "./seat.ts";
 import type { Stage } from "./stage.ts";
 
 export interface DocumentRunOptions {
@@ -218,9 +219,10 @@ export class DocumentRun {
       case "if":
       case "unless":
         return await this.#test(step, seat);
-      case "hand-over":
-        return await this.#handOver(step, seat);
       case "command":
+        if (step.handOver) {
+          return await this.#handOver(step, step.handOver, seat);
+        }
         await this.#report(await this.#commands.run(step, seat));
         if (/pipestatus/i.test(step.nextCommand ?? "")) return;
         break;
@@ -250,20 +252,29 @@ export class DocumentRun {
     this.#exclusion = { scope, reason: `the condition ${text} ${verdict}` };
   }
 
-  async #handOver(step: HandOverStep, shell: Seat): Promise<void> {
+  async #handOver(
+    step: CommandStep,
+    handOver: HandOver,
+    shell: Seat,
+  ): Promise<void> {
     const startedAt = performance.now();
-    const fault = await this.stage.seatGuest(step, shell).then((guest) =>
+    const fault = await this.stage.seatGuest(handOver, shell).then((guest) =>
       this.#start(guest, step)
     ).catch(ifOurs(String));
     const durationMs = performance.now() - startedAt;
-    if (fault === undefined) {
-      return this.#record({ step, status: "passed", durationMs });
+    if (fault === undefined && shell.guest) {
+      const { greeting } = shell.guest.live;
+      return await this.#report(
+        this.#commands.settle(step, shell, { ...greeting, durationMs }),
+      );
     }
     await shell.dismissGuest();
     this.#record({
       step,
       status: "failed",
-      cause: this.options.signal.aborted ? INTERRUPTED : because(fault),
+      cause: this.options.signal.aborted
+        ? INTERRUPTED
+        : because(fault ?? NOT_OPENED),
       durationMs,
     });
   }

@@ -237,6 +237,9 @@ export function outcomeOf(
   hasMisstepped = false,
 ): Outcome | Mismatch {
   let { rules } = step;
+  if (ending.skipReason) {
+    return { step, status: "skipped", cause: because(ending.skipReason) };
+  }
   if (ending.kind === "exited") {
     rules = {
       ...rules,

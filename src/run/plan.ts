@@ -80,7 +80,7 @@ function isRoutine(step: Step | Restart): step is CommandStep | ScriptStep {
   if (step.kind === "setup") return step.isPrelude === true;
   if (
     step.kind !== "command" || step.skipReason || step.retry ||
-    step.staysRunning
+    step.staysRunning || step.handOver
   ) return false;
   if (step.scope.requires.length > 0 || step.tests) return false;
   const { text, adapter: { conduct } } = step;

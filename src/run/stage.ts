@@ -8,7 +8,7 @@ import { realPathOf } from "../os/text_file.ts";
 import type { Document } from "../read/read.ts";
 import {
   type FileStep,
-  type HandOverStep,
+  type HandOver,
   isGuestSession,
   type RunStep,
   sessionKey,
@@ -110,7 +110,7 @@ export class Stage {
 
   /** Gives the REPL that a shell command opens its seat, in that shell's place. */
   async seatGuest(
-    { guest, guestSession, call }: HandOverStep,
+    { guest, guestSession, call }: HandOver,
     shell: Seat,
   ): Promise<Seat> {
     const typed = this.bindings.substitute(call.typed);

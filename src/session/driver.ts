@@ -1,4 +1,5 @@
 import type { Adapter } from "../model/adapter.ts";
+import type { Ending } from "../model/ending.ts";
 import type { Options } from "../model/options.ts";
 import type { Activity } from "../os/activity.ts";
 import type { Environment } from "../os/environment.ts";
@@ -93,7 +94,7 @@ export type Answer = NonNullable<Options["answers"]>[number];
 
 /** What a dialogue learnt about its command. */
 export type Reply =
-  & { readonly output: string; readonly errors?: string }
+  & Pick<Ending, "output" | "errors" | "skipReason">
   & (
     | { readonly exitCode: number; readonly pipeStatuses?: readonly number[] }
     | { readonly refusal: string }
@@ -116,8 +117,8 @@ export interface LaunchContext {
 export interface Protocol {
   readonly argv: readonly string[];
   readonly env: Environment;
-  /** Waits until the interpreter is ready, and sends the adapter's `init`. */
-  greet(): Dialogue<void>;
+  /** Waits until the interpreter is ready, and sends the adapter's `init`. Gives what a script on its command line did. */
+  greet(): Dialogue<Reply | void>;
   ask(request: Omit<Request, "timeoutMs">): Dialogue<Reply>;
   /** Drops whatever an interrupt left in the stream. */
   resynchronize(): Dialogue<void>;

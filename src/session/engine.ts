@@ -185,6 +185,7 @@ export class Engine {
     job.ending.resolve({
       kind: stopReason ? stoppedKind(job) : refusal ? "incomplete" : "finished",
       output: reply.output,
+      skipReason: reply.skipReason,
       errors: reply.errors ?? this.#protocol.errorFile?.take(),
       exitCode: "exitCode" in reply ? reply.exitCode : null,
       pipeStatuses: "exitCode" in reply ? reply.pipeStatuses : undefined,
@@ -304,7 +305,7 @@ function unanswered(reason: string): Cause {
   );
 }
 
-export function* followedBy(
+function* followedBy(
   dialogue: Dialogue<void>,
   reply: Reply,
 ): Dialogue<Reply> {

@@ -1,5 +1,6 @@
 import type { Ending } from "../model/ending.ts";
 import { RehearseError } from "../model/errors.ts";
+import { NO_EDITOR } from "../os/environment.ts";
 import type { Host } from "../os/host.ts";
 import { findProgram } from "../os/program.ts";
 import { randomMarker, type Scratch } from "../os/scratch.ts";
@@ -16,11 +17,13 @@ import type {
   Server,
   Speaker,
 } from "./driver.ts";
-import { Engine, followedBy } from "./engine.ts";
+import { Engine } from "./engine.ts";
 import { templateDriver } from "./template.ts";
 
 /** A live interpreter. */
 export interface Interpreter {
+  /** What it did before its first prompt. */
+  readonly greeting: Ending;
   /** Runs a command after those given before it. */
   run(request: Request): Promise<Ending>;
   /** Runs commands in order, and saves round trips by sending ahead those that can wait in its input. */
@@ -49,6 +52,7 @@ export async function startInterpreter(
   { cwd, host, server, signal, terminal, env: inherited }: StartOptions,
 ): Promise<Interpreter> {
   const env = {
+    ...!terminal && NO_EDITOR,
     ...adapter.isHandedOver
       ? inherited
       : server?.environment(inherited) ?? inherited,
@@ -77,7 +81,7 @@ export async function startInterpreter(
   });
   const submit = (request: Request, canQueue = false) =>
     engine.submit(protocol.ask(request), request, canQueue);
-  const interpreter: Interpreter = {
+  const interpreter: Omit<Interpreter, "greeting"> = {
     run: (request) => submit(request),
     *runAll(requests) {
       const sent: Promise<Ending>[] = [];
@@ -102,12 +106,12 @@ export async function startInterpreter(
     },
   };
   signal?.addEventListener("abort", interpreter.interrupt);
-  const fault = await greet(engine, protocol, adapter);
+  const greeting = await greet(engine, protocol, adapter);
   signal?.removeEventListener("abort", interpreter.interrupt);
-  if (fault === undefined) return interpreter;
+  if (typeof greeting === "object") return { ...interpreter, greeting };
   await interpreter.close();
   const [program] = server?.client(adapter.command) ?? adapter.command;
-  if (findProgram(program, env, cwd)) throw new RehearseError(fault);
+  if (findProgram(program, env, cwd)) throw new RehearseError(greeting);
   const advice = /\$\{?PATH\b/.test(inherited.PATH)
     ? "env does not expand $PATH; add folders with the path option"
     : adapter.install ??
@@ -122,22 +126,23 @@ async function greet(
   engine: Engine,
   protocol: Protocol,
   adapter: Speaker,
-): Promise<string | undefined> {
+): Promise<Ending | string> {
   const seconds = adapter["startup-timeout"] ?? DEFAULT_STARTUP_SECONDS;
   let sent = "";
-  function* recorded(dialogue: Dialogue<Reply>): Dialogue<Reply> {
+  function* recorded(dialogue: Dialogue<Reply | void>): Dialogue<Reply> {
     let step = dialogue.next();
     while (!step.done) {
       if (typeof step.value === "string") sent += step.value;
       step = dialogue.next(yield step.value);
     }
-    return step.value;
+    return step.value ?? { output: "", exitCode: 0 };
   }
-  const { kind, output, exitCode } = await engine.submit(
-    recorded(followedBy(protocol.greet(), { output: "", exitCode: 0 })),
+  const ending = await engine.submit(
+    recorded(protocol.greet()),
     { timeoutMs: seconds * 1000, isUnattended: true },
   );
-  if (kind === "finished") return undefined;
+  const { kind, output, exitCode } = ending;
+  if (kind === "finished") return ending;
   if (kind === "exited" && adapter.isHandedOver && output.trim() !== "") {
     return output.trim().replaceAll("\r\n", "\n");
   }

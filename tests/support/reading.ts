@@ -30,8 +30,14 @@ export function documentOf(
 }
 
 /** A step in one line, such as `2 bash: echo a -> a`. */
-export function brief({ line, kind, adapter, text, expected, skipReason }) {
-  const label = kind === "command" ? adapter.name : kind;
+export function brief(
+  { line, kind, adapter, text, expected, skipReason, handOver },
+) {
+  const label = handOver
+    ? "hand-over"
+    : kind === "command"
+    ? adapter.name
+    : kind;
   const shown = expected?.length ? ` -> ${expected.join("|")}` : "";
   return `${line} ${skipReason ? "skip " : ""}${label}: ${
     text.trim().replaceAll("\n", "|")
