@@ -1,11 +1,13 @@
 import assert from "node:assert/strict";
 import { existsSync, globSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { GNU_SHELL } from "../../scripts/prerequisites.ts";
-import { assertPasses, ROOT, Sandbox } from "./sandbox.ts";
+import { ROOT, Sandbox } from "./sandbox.ts";
 
 const CASES = join(ROOT, "tests/cases");
 const FLAGS = ["--workdir", "temp", "--timeout", "20"];
+/** A whole folder takes longer than the one page of other tests. */
+const HANG_MS = 600_000;
 
 function drifted(page) {
   return page.includes("MATCH-ME")
@@ -27,51 +29,104 @@ function environment(...folders) {
   return { PATH: [...folders, ...gnu, Deno.env.get("PATH")].join(":") };
 }
 
-function casesOf(pattern, except = []) {
-  const names = globSync(pattern, { cwd: CASES }).sort();
-  assert.ok(names.length > 0, `no case matches ${pattern}`);
-  return names.filter((name) =>
-    !except.some((end) => name.endsWith(`/${end}`))
+/** The names of the pages that match, by folder. */
+function foldersOf(pattern, except = []) {
+  const paths = globSync(pattern, { cwd: CASES }).sort();
+  assert.ok(paths.length > 0, `no case matches ${pattern}`);
+  return Map.groupBy(
+    paths.filter((path) => !except.includes(basename(path))),
+    dirname,
   );
 }
 
-function sandboxOf(name) {
-  const box = new Sandbox({
-    "README.md": Deno.readFileSync(join(CASES, name)),
-  });
-  const config = join(CASES, dirname(name), "rehearse.yaml");
-  if (existsSync(config)) box.write("rehearse.yaml", Deno.readFileSync(config));
+function sandboxOf(paths) {
+  const config = join(dirname(paths[0]), "rehearse.yaml");
+  const box = new Sandbox();
+  for (const path of [...paths, config]) {
+    if (!existsSync(join(CASES, path))) continue;
+    box.write(basename(path), Deno.readFileSync(join(CASES, path)));
+  }
   return box;
+}
+
+function checkAll(box, paths, flags, env) {
+  const names = paths.map((path) => basename(path));
+  return box.check([...FLAGS, ...flags, ...names], { env, hangMs: HANG_MS });
+}
+
+/** The page has no error, some command has the `needed` status, and any other has an `allowed` one. */
+function assertPage(run, path, { needed, allowed }) {
+  const file = run.files.find((file) => file.path === basename(path));
+  assert.ok(file, `${path} is not in the report\n${run.stderr}`);
+  const statuses = file.commands.map(({ status }) => status);
+  assert.ok(
+    !file.error && statuses.includes(needed) &&
+      statuses.every((status) => status === needed || allowed.includes(status)),
+    JSON.stringify(file, null, 2),
+  );
+}
+
+/** The first test to ask starts the work, so that a filter leaves other folders alone. */
+function once(work) {
+  let result;
+  return () => result ??= work();
 }
 
 /** Each case must pass as it stands; made to drift, it must be found out and come back byte for byte. */
 export function testCases(pattern) {
-  for (const name of casesOf(pattern)) {
-    Deno.test(name, async () => {
-      using box = sandboxOf(name);
-      const options = { env: environment() };
-      const original = box.read("README.md");
-      const first = await box.check(FLAGS, options);
-      assert.equal(first.code, 0, first.stdout + first.stderr);
-      if (name.startsWith("terminal")) assertPasses(first);
-      box.write("README.md", drifted(original));
-      const fix = await box.check([...FLAGS, "--fix", "--force"], options);
-      assert.ok(
-        fix.code === 0 && fix.summary.fixed > 0,
-        fix.stdout + fix.stderr,
+  for (const [folder, paths] of foldersOf(pattern)) {
+    const runs = once(async () => {
+      using box = sandboxOf(paths);
+      const read = () => paths.map((path) => box.read(basename(path)));
+      const originals = read();
+      const first = await checkAll(box, paths, [], environment());
+      paths.forEach((path, at) =>
+        box.write(basename(path), drifted(originals[at]))
       );
-      assert.equal(box.read("README.md"), original);
+      const flags = ["--fix", "--force"];
+      const fix = await checkAll(box, paths, flags, environment());
+      return { first, fix, originals, fixed: read() };
+    });
+    // A recording skips nothing.
+    const allowed = folder.startsWith("terminal") ? [] : ["skipped"];
+
+    for (const [at, path] of paths.entries()) {
+      Deno.test(path, async () => {
+        const { first, fix, originals, fixed } = await runs();
+        assertPage(first, path, { needed: "passed", allowed });
+        assertPage(fix, path, {
+          needed: "fixed",
+          allowed: ["passed", ...allowed],
+        });
+        assert.equal(fixed[at], originals[at]);
+      });
+    }
+    Deno.test(`${folder} exits with 0, also from the fix`, async () => {
+      const { first, fix } = await runs();
+      for (const { code, stderr } of [first, fix]) {
+        assert.equal(code, 0, stderr);
+      }
     });
   }
 }
 
 /** The recordings must also pass with other `flags`, or on the interpreter in the folder that `bin(box, env)` gives. */
 export function testCasesOn(label, pattern, { bin, flags = [], except }) {
-  for (const name of casesOf(pattern, except)) {
-    Deno.test(`${name}, ${label}`, async () => {
-      using box = sandboxOf(name);
+  for (const [folder, paths] of foldersOf(pattern, except)) {
+    const run = once(async () => {
+      using box = sandboxOf(paths);
       const env = environment(...bin ? [await bin(box, environment())] : []);
-      assertPasses(await box.check([...FLAGS, ...flags], { env }));
+      return await checkAll(box, paths, flags, env);
+    });
+
+    for (const path of paths) {
+      Deno.test(`${path}, ${label}`, async () => {
+        assertPage(await run(), path, { needed: "passed", allowed: [] });
+      });
+    }
+    Deno.test(`${folder} exits with 0, ${label}`, async () => {
+      const { code, stderr } = await run();
+      assert.equal(code, 0, stderr);
     });
   }
 }

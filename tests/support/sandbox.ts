@@ -81,8 +81,8 @@ export class Sandbox {
     }).spawn();
   }
 
-  exec(argv, options) {
-    return finished(this.spawn(argv, options));
+  exec(argv, { hangMs, ...options } = {}) {
+    return finished(this.spawn(argv, options), hangMs);
   }
 
   /** Runs a shell script that must succeed, and returns its output. */
@@ -118,8 +118,8 @@ export class Sandbox {
   }
 }
 
-export async function finished(child) {
-  const timer = setTimeout(() => child.kill("SIGKILL"), HANG_MS);
+export async function finished(child, hangMs = HANG_MS) {
+  const timer = setTimeout(() => child.kill("SIGKILL"), hangMs);
   const { code, stdout, stderr } = await child.output();
   clearTimeout(timer);
   const decoder = new TextDecoder();
