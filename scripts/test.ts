@@ -2,7 +2,9 @@
  * Installs what is missing, lints, compiles, and runs every test; those that start rehearse
  * start the binary. With --online, the build needs current Deno's runtime.
  */
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import { findProgram } from "../src/os/program.ts";
+import { realPython } from "../tests/support/python.ts";
 import { buildExecutable } from "./executable.ts";
 import {
   GNU_SHELL,
@@ -71,6 +73,12 @@ else await installToolchain(GNU_SHELL);
 
 const runtime = await buildExecutable(BINARY, { offline, onlineOnly });
 console.log(`Compiled dist/rehearse (${runtime}).`);
+
+// A version manager's shim takes longer to start than Python does.
+const python = realPython();
+if (python !== findProgram("python3", Deno.env.toObject())) {
+  Deno.env.set("PATH", `${dirname(python)}:${Deno.env.get("PATH")}`);
+}
 
 const report = join(ROOT, "dist", "tests.xml");
 const testsPassed = await succeeds([

@@ -1,12 +1,14 @@
 import assert from "node:assert/strict";
 import { globSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import { realPython } from "./python.ts";
 import { REHEARSE, ROOT, Sandbox } from "./sandbox.ts";
 
 const CASES = join(ROOT, "tests/cases");
 const VERBS = join(ROOT, "tests/support/scenario.bash");
 const CACHE = Deno.env.get("XDG_CACHE_HOME") ?? join(homedir(), ".cache");
+const PYTHON = realPython();
 
 const quote = (word) => `'${word.replaceAll("'", `'\\''`)}'`;
 
@@ -30,15 +32,14 @@ async function runScenario(archive) {
     "script",
     `exec >"$BOX/log" 2>&1; source ${quote(VERBS)}; ${script}`,
   );
-  const python = await box.sh("python3 -c 'import sys; print(sys.executable)'");
   const { code } = await box.exec(["bash", box.path("script")], {
     cwd: "project",
     env: {
       BOX: box.folder,
       HOME: box.path("home"),
-      PYTHON: python.trim(),
+      PYTHON,
       // A version manager's shim would look for Python in the empty home folder.
-      PATH: [box.path("bin"), join(python, ".."), Deno.env.get("PATH")].join(
+      PATH: [box.path("bin"), dirname(PYTHON), Deno.env.get("PATH")].join(
         ":",
       ),
       XDG_CACHE_HOME: CACHE,
