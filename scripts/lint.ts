@@ -1,7 +1,7 @@
 /** Formatting, lint and types, for every language in the repository. */
-import { findProgram } from "../src/os/program.ts";
+import { findProgram, runHelper } from "../src/os/program.ts";
 import { install, needs, tryToInstall } from "./prerequisites.ts";
-import { DENO, fail, run } from "./shell.ts";
+import { DENO, fail, ROOT } from "./shell.ts";
 
 const SHELL_SCRIPTS = [
   ".ci/run",
@@ -29,20 +29,13 @@ await install([
   needs("mkdocs"),
   needs("sphinx-build", { debian: "python3-sphinx", conda: "sphinx" }),
 ]);
-await run([DENO, "fmt", "--check"]);
-await run([DENO, "lint"]);
-await run([
-  DENO,
-  "check",
-  "--quiet",
-  "mod.ts",
-  "src",
-  "shells",
-  "scripts",
-  "examples",
-]);
-await run([DENO, "doc", "--lint", "--quiet", "mod.ts"], { stdout: "null" });
-await run(["shellcheck", ...SHELL_SCRIPTS]);
+const checks = [
+  [DENO, "fmt", "--check"],
+  [DENO, "lint"],
+  [DENO, "check", "--quiet", "mod.ts", "src", "shells", "scripts", "examples"],
+  [DENO, "doc", "--lint", "--quiet", "mod.ts"],
+  ["shellcheck", ...SHELL_SCRIPTS],
+];
 
 // Debian has no package of these, or one too old.
 const absent = await tryToInstall(
@@ -51,22 +44,36 @@ const absent = await tryToInstall(
   ),
 );
 if (absent.length === 0) {
-  await run([
-    "sh",
-    "-c",
-    "actionlint .github/workflows/*.yml src/app/init/workflow.yaml",
-  ]);
-  await run(["ruff", "check", "--quiet", ...PYTHON]);
-  await run(["ruff", "format", "--quiet", "--check", ...PYTHON]);
-  await run([
-    "mypy",
-    "--strict",
-    "--python-executable",
-    documentationPython(),
-    ...PYTHON,
-  ]);
+  checks.push(
+    [
+      "sh",
+      "-c",
+      "actionlint .github/workflows/*.yml src/app/init/workflow.yaml",
+    ],
+    ["ruff", "check", "--quiet", ...PYTHON],
+    ["ruff", "format", "--quiet", "--check", ...PYTHON],
+    [
+      "mypy",
+      "--strict",
+      "--python-executable",
+      documentationPython(),
+      ...PYTHON,
+    ],
+  );
 } else {
   const cause = `${absent.join(", ")} cannot be installed without micromamba`;
   if (Deno.env.get("CI")) fail(cause);
   console.log(`Notice: workflows and Python files were not linted: ${cause}.`);
 }
+
+// They run side by side, so each one's output is held until all have ended.
+const results = await Promise.all(
+  checks.map((argv) => runHelper(argv, { cwd: ROOT })),
+);
+for (const [at, { success, output }] of results.entries()) {
+  if (!success) {
+    console.error(`${output}\n\nThis failed: ${checks[at].join(" ")}\n`);
+  }
+}
+if (results.some(({ success }) => !success)) fail("lint found faults");
+console.log(`Passed ${checks.length} lint checks.`);
