@@ -1,28 +1,57 @@
 import { findFrontMatter } from "../config/front_matter.ts";
-import type { Block, CodeBlock, Format, TextBlock } from "../model/blocks.ts";
+import type { Format, TextBlock } from "../model/blocks.ts";
 import type { Source, Splice } from "../model/source.ts";
 import { withMarks } from "./marks.ts";
 import { type Fence, type MarkdownBlock, scanBlocks } from "./markdown/scan.ts";
-import { FENCE_LINE } from "./markdown/tokens.ts";
+import {
+  inSource,
+  losesMarkup,
+  withoutSiteMarkup,
+} from "./markdown/site_markup.ts";
+import { FENCE_LINE, NESTING_LIMIT } from "./markdown/tokens.ts";
 
-/** MDX has no indented code, so a fence at any depth is a real one. */
-function withIndentedFences(block: MarkdownBlock | TextBlock): Block[] {
-  if (block.kind === "code" && block.implied?.mayBeQuoted) {
-    return [{ ...block, implied: undefined }];
-  }
-  const hidesFence = block.kind === "code" &&
-    block.line === block.places[0] + 1 &&
-    block.rawLines.some((line) => FENCE_LINE.test(line));
-  return hidesFence
-    ? [...scanBlocks(block.lines, block.places[0], block.fences)]
-    : [block];
+/** MDX has no indented code: a fence at any depth is a real one, and the rest is prose. */
+function asMdx(
+  blocks: Iterable<MarkdownBlock | TextBlock>,
+  depth = 0,
+): (MarkdownBlock | TextBlock)[] {
+  return [...blocks].flatMap((block, at, all) => {
+    if (block.kind !== "code") return block;
+    if (block.line !== block.places[0] + 1) {
+      return block.implied?.mayBeQuoted
+        ? { ...block, implied: undefined }
+        : block;
+    }
+    if (
+      depth < NESTING_LIMIT && block.lines.some((line) => FENCE_LINE.test(line))
+    ) {
+      return asMdx(
+        scanBlocks(block.lines, block.places[0], block.fences),
+        depth + 1,
+      );
+    }
+    // The first version of MDX had it, so a directive may still ask for it.
+    const above = all[at - 1];
+    if (above?.kind === "comment" && /^-*\s*rehearse\s*:/i.test(above.text)) {
+      return block;
+    }
+    const reason = "in MDX, indented text is a paragraph: put it in a fence";
+    return { ...block, markup: { reason } };
+  });
 }
 
 /** What the containers of a block put before each of its lines. */
-function prefixOf({ line, lines, places }: CodeBlock, source: Source): string {
+function prefixOf(
+  { line, lines, places, suffixes }: MarkdownBlock,
+  source: Source,
+): string {
   const at = lines.findIndex((text) => text.trim() !== "");
   const raw = source.lines[places[at] ?? line - 1];
-  const end = at === -1 ? raw.search(/[`~:]{3}/) : raw.lastIndexOf(lines[at]);
+  const end = at === -1
+    ? raw.search(/[`~:]{3}/)
+    : raw.slice(0, raw.length - (suffixes?.[at].length ?? 0)).lastIndexOf(
+      lines[at],
+    );
   // An indented block may begin on the line of a list's marker.
   const prefix = raw.slice(0, Math.max(0, end)).replace(
     /[^\s>]/g,
@@ -60,20 +89,27 @@ function lengthened(
 export const format: Format = {
   scan({ lines }, path) {
     const offset = (findFrontMatter(lines)?.to ?? -1) + 1;
-    const blocks = [...scanBlocks(lines.slice(offset), offset)];
+    const found = scanBlocks(lines.slice(offset), offset);
+    const blocks = /\.mdx$/i.test(path) ? asMdx(found) : [...found];
     return withMarks(
-      /\.mdx$/i.test(path) ? blocks.flatMap(withIndentedFences) : blocks,
+      blocks.map((block) =>
+        block.kind === "code" ? withoutSiteMarkup(block) : block
+      ),
       lines,
     );
   },
   write(block: MarkdownBlock, changes, source) {
+    if (changes.some((change) => losesMarkup(block, change))) {
+      return {
+        refusal:
+          "a site builder's markup would be lost: mend that line by hand",
+      };
+    }
     const prefix = prefixOf(block, source);
-    const { offset } = block;
     return [
-      ...changes.map(({ from, to, lines }) => ({
-        from: offset + from,
-        to: offset + to,
-        lines: lines.map((line) => (prefix + line).trimEnd()),
+      ...changes.flatMap((change) => inSource(block, change)).map((splice) => ({
+        ...splice,
+        lines: splice.lines.map((line) => (prefix + line).trimEnd()),
       })),
       ...lengthened(
         block.fences,

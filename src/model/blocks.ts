@@ -57,6 +57,16 @@ export interface Marks {
   readonly byLine?: ReadonlyMap<number, readonly Mark[]>;
 }
 
+/** Says that a block's source is not what the reader of the built page sees. */
+export interface Markup {
+  /** Why it counts as unread, if it is an example. */
+  readonly reason: string;
+  /** The places, among its lines, of those that stand for other text. Absent if any may. */
+  readonly includes?: ReadonlySet<number>;
+  /** Whether the reader may well see those lines as they are, so that in a command they stay text. */
+  readonly mayBeText?: boolean;
+}
+
 export interface CodeBlock {
   readonly kind: "code";
   /** Where it opens, from 1. */
@@ -76,6 +86,9 @@ export interface CodeBlock {
   /** What the markup itself says about it. Any other directive wins over this. */
   readonly implied?: Directive;
   readonly marks?: Marks;
+  readonly markup?: Markup;
+  /** The comments that a site builder hides, and that its lines therefore lack. */
+  readonly hiddenComments?: readonly string[];
 }
 
 export interface TextBlock {

@@ -7,10 +7,11 @@ import { blockSteps, scriptStep, withSkipPatterns } from "./block_steps.ts";
 import { type ReadContext, readersFor } from "./context.ts";
 import { entriesOf, type Entry } from "./entries.ts";
 import { isMarkedOff } from "./marks.ts";
+import { asReaderSees, hasUnknownOutput, stepsInPlaceOf } from "./markup.ts";
 import { mayBeOutput, withOutput } from "./output_block.ts";
 import { isExample, sessionKeyOf, type Step } from "./steps.ts";
 import { Transcripts } from "./transcripts.ts";
-import { unreadOf } from "./unread.ts";
+import { unreadFor, unreadOf } from "./unread.ts";
 
 /** What a document holds. */
 export interface Reading {
@@ -86,18 +87,25 @@ export function readSteps(
       } else if (block.table) isTaken(block.table, entry);
       continue;
     }
-    if (mayBeOutput(block, directive) && isTaken(block, entry)) continue;
+    if (mayBeOutput(block, directive) && isTaken(block, entry)) {
+      if (block.markup) unread.push(unreadFor(block, block.markup.reason));
+      continue;
+    }
     if (entry.written?.output) {
       throw new RehearseError(
         `${place}: output needs an example above it, under the same heading, that shows no output of its own`,
       );
     }
+    const readers = () => readersFor(block.line, directive, context);
+    const standIns = block.markup && stepsInPlaceOf(block, readers());
     const steps = output || directive.unread
       ? []
-      : blockSteps(block, entry, context, transcripts);
+      : standIns ?? blockSteps(block, entry, context, transcripts);
     const skip = directive.skip || isMarkedOff(block, directive);
-    const missed = steps.length === 0 && !skip
-      ? unreadOf(block, directive, readersFor(block.line, directive, context))
+    const isMissed = steps.length === 0 ||
+      (block.markup && (standIns || steps.some(hasUnknownOutput)));
+    const missed = isMissed && !skip
+      ? unreadOf(block, directive, readers())
       : [];
     const previous = groups.at(-1)?.at(-1);
     if (steps.length === 0 && previous?.kind === "command") {
@@ -111,7 +119,7 @@ export function readSteps(
   }
   return {
     usedRules,
-    steps: linked(groups.flat()),
+    steps: linked(groups.flat().map(asReaderSees)),
     unread: settings.unread === "ignore" ? [] : unread,
   };
 }

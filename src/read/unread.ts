@@ -104,17 +104,28 @@ function reasonFor(
     : undefined;
 }
 
-/** The block, if it looks like an example; the caller has found that nothing reads it. */
+export function unreadFor(
+  { line, language }: CodeBlock,
+  reason: string,
+): Unread {
+  return { line, tag: language, reason };
+}
+
+/** The block, if it looks like an example; the caller has found that it is not read, or not all of it. */
 export function unreadOf(
   block: CodeBlock,
   directive: Directive,
   readers: Readers,
 ): Unread[] {
-  const { line, language: tag, lines } = block;
+  const { language, lines, markup } = block;
+  const opens = !directive.output && findOpening(block, readers);
   const isExempt = lines.every((each) => each.trim() === "") ||
-    isMarkdownTag(tag) ||
-    (!directive.output && findOpening(block, readers));
-  const reason = directive.unread ??
-    (isExempt ? undefined : reasonFor(block, directive, readers));
-  return reason ? [{ line, tag, reason }] : [];
+    isMarkdownTag(language) || opens;
+  const usual = isExempt ? undefined : reasonFor(block, directive, readers);
+  const { place, file, run, script, paste } = directive;
+  const isExample = usual || opens || place || file || run || script ||
+    (paste && pasteAdapterFor(language, readers));
+  const reason = directive.unread ?? (isExample ? markup?.reason : undefined) ??
+    usual;
+  return reason ? [unreadFor(block, reason)] : [];
 }

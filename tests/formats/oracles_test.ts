@@ -89,9 +89,9 @@ function assertAgrees(format, pages, answers) {
   assert.ok(answers.filter((each) => each?.length).length > pages.length / 3);
   for (const [at, page] of pages.entries()) {
     if (answers[at] === null) continue;
-    const found = codeIn(format, page).map(({ rawLines }) =>
-      rawLines.join("\n")
-    );
+    const found = codeIn(format, page).filter(({ markup }) => !markup).map((
+      { rawLines },
+    ) => rawLines.join("\n"));
     assert.deepEqual(
       found,
       answers[at],
@@ -159,6 +159,69 @@ Deno.test("the blocks of AsciiDoc are those that Asciidoctor finds", async () =>
   const pages = await samples(ASCIIDOC, 300);
   const ruby = ["ruby", "-rasciidoctor", "-rjson", "-e", ASCIIDOCTOR];
   assertAgrees(asciidoc, pages, await oracle(ruby, pages));
+});
+
+const MARKED_UP = fc.tuple(
+  pick(
+    "+quotes",
+    "+macros",
+    "attributes+",
+    "normal,-replacements",
+    "none",
+    "-callouts",
+    "+post_replacements",
+    "verbatim,quotes",
+    "quotes",
+  ),
+  textOf([
+    ..."*_`#^~+ ",
+    "\nx",
+    "a",
+    "a",
+    " b ",
+    "$$",
+    "${a}",
+    "{a}",
+    "\\",
+    " <1>",
+    "<b>",
+    "pass:[",
+    "link:x[",
+    "]",
+    "<<",
+    ">>",
+    "((",
+    "))",
+    "[[",
+    "\\|",
+  ], 7),
+  fc.boolean(),
+).map(([subs, text, isInTable]) => {
+  const block = `[subs="${subs}"]\n----\nx ${text} x\n----`;
+  return `:a: value\n\n${isInTable ? `|===\na|\n${block}\n|===` : block}`;
+});
+
+const AS_SEEN = `
+Asciidoctor::LoggerManager.logger = Asciidoctor::NullLogger.new
+puts JSON.generate(JSON.parse(STDIN.read).map { |text|
+  html = Asciidoctor.convert(text)[%r{<pre>(.*)</pre>}m, 1].gsub(%r{ ?<b class="conum">.*?</b>}, "")
+  CGI.unescapeHTML(html.gsub(%r{<[a-z/][^>]*>}, ""))
+})`;
+
+Deno.test("an AsciiDoc block is read only if its text is what Asciidoctor shows", async () => {
+  const pages = samples(MARKED_UP, 1500);
+  const ruby = ["ruby", "-rasciidoctor", "-rjson", "-rcgi", "-e", AS_SEEN];
+  const seen = await oracle(ruby, pages);
+  const read = pages.map((page, at) => [codeIn(asciidoc, page)[0], at])
+    .filter(([{ markup }]) => !markup);
+  assert.ok(read.length > pages.length / 2);
+  for (const [{ rawLines }, at] of read) {
+    assert.equal(
+      rawLines.map((line) => line.trimEnd()).join("\n"),
+      seen[at],
+      pages[at],
+    );
+  }
 });
 
 const STRING = fc.tuple(

@@ -4,12 +4,15 @@ import { format as python } from "../../src/formats/python.ts";
 import { format as rst } from "../../src/formats/rst.ts";
 import { scan, written } from "../support/formats.ts";
 
-function outline({ kind, line, text, level, language, lines, implied = {} }) {
+function outline(
+  { kind, line, text, level, language, lines, implied = {}, markup },
+) {
   if (kind !== "code") return `${line} ${kind}${level ?? ""} ${text.trim()}`;
   const { script, session, output, unread, unless } = implied;
   return [
     line,
-    script?.kind ?? (output ? "output" : unread ? "unread" : language),
+    script?.kind ??
+      (output ? "output" : unread || markup ? "unread" : language),
     session && `in ${session}`,
     script?.text ?? lines.join("|"),
     unless && `unless ${unless}`,

@@ -6,6 +6,7 @@ import {
   range,
   sharedIndent,
 } from "../margins.ts";
+import { hasCallouts, substitutionsOf, whyAltered } from "./substitutions.ts";
 import { type AsciiDocBlock, decode, PREPROCESSED } from "./verbatim.ts";
 
 const DELIMITER = /^(?:([-.=*_+/])\1{3,}|--|[|,:!]={3,}|```(?!`).*)$/;
@@ -19,6 +20,9 @@ const LINE_COMMENT = /^\/\/(?!\/)|^\s*\/{2,}(?=\s*rehearse\s*:)/i;
 const LIST_ITEM =
   /^\s*(?:-|\*+|\.+|•|\d+\.|[a-zA-Z]\.|[IVXivx]+\)|<(?:\d+|\.)>)\s/;
 const TERM = /\S(?:::|;;)(?:\s|$)/;
+const TABLE = /^[|,:!]/;
+/** What opens a cell at the start of a line, as in `2+a|`. */
+const CELL = /^[\d.*+<^>]*[adehlms]?[|!](?!===)/;
 const VERBATIM_STYLE = /^(source|listing|literal)$/;
 const OPAQUE_STYLE = /^(comment|pass|verse|stem|latexmath|asciimath)$/;
 
@@ -36,14 +40,28 @@ function noPreamble(): Preamble {
   return { style: "", language: "", info: [] };
 }
 
-/** Why the block's source is not what its reader sees. */
-function whyUnread(lines: readonly string[], info: string): string | undefined {
-  const subs = /\bsubs\s*=\s*("[^"]*"|[^,\s]*)/.exec(info)?.[1] ?? "";
-  const has = (pattern: RegExp) => lines.some((line) => pattern.test(line));
-  if (has(/^include::.*\]$/)) return "it includes another file";
-  if (/attributes|normal/.test(subs) && has(/(?<![$\\])\{[\w-]+\}/)) {
-    return "AsciiDoc puts attributes into its text";
+function separatorOf(delimiter: string, attributes: string): string {
+  return /^[|!]/.test(delimiter) && !/\bformat=["']?[cdt]sv/.test(attributes)
+    ? /\bseparator=["']?([^"',\s]+)/.exec(attributes)?.[1] ?? delimiter[0]
+    : "";
+}
+
+/** Why the preprocessor or a table may make other text of these lines. */
+function whyRewritten(
+  lines: readonly string[],
+  separators: readonly string[],
+): string | undefined {
+  const count = (pattern: RegExp) =>
+    lines.filter((line) => pattern.test(line)).length;
+  if (count(/^include::.*\]$/) > 0) return "it includes another file";
+  // With one condition, all of its lines are what some reader sees.
+  if (count(/^if(n?def|eval)::.*\]$/) > 1) {
+    return "conditions choose among its lines";
   }
+  const cut = separators.find((mark) =>
+    lines.some((line) => line.replaceAll(`\\${mark}`, "").includes(mark))
+  );
+  return cut && `a ${cut} in it ends its table's cell: write \\${cut}`;
 }
 
 /** Finds the blocks of a document. Containers add no prefix to their lines, so it only notes which are open. */
@@ -52,6 +70,9 @@ export class AsciiDocScanner {
   readonly #source: readonly string[];
   readonly #lines: readonly string[];
   readonly #containers: string[] = [];
+  /** For each container, what parts its cells; empty unless a backslash can escape that. */
+  readonly #separators: string[] = [];
+  readonly #attributes = new Set<string>();
   #preamble = noPreamble();
   #sourceLanguage = "";
   /** Whether a list's term still waits for its text, which may be indented. */
@@ -82,6 +103,7 @@ export class AsciiDocScanner {
     const preamble = this.#preamble;
     const entry = ATTRIBUTE_ENTRY.exec(line);
     const title = BLOCK_TITLE.exec(line);
+    if (entry) this.#attributes.add(entry[1].toLowerCase());
     if (LINE_COMMENT.test(line)) {
       this.#blocks.push({
         kind: "comment",
@@ -116,11 +138,13 @@ export class AsciiDocScanner {
     const isStyled = VERBATIM_STYLE.test(style);
     const isItem = LIST_ITEM.test(line) || TERM.test(line);
     // An indented command such as `$ ssh host:: x` reads as a term to AsciiDoc too.
+    const isInTable = TABLE.test(this.#containers.at(-1) ?? "");
     const isLiteral = isStyled ||
       (/^\s/.test(line) && style === "" && !isItem && !awaitsText &&
-        !/^[|,:!]/.test(this.#containers.at(-1) ?? ""));
+        !isInTable);
     const endsIt = (line: string) =>
       line === "" || line === "+" || line === this.#containers.at(-1) ||
+      (isInTable && CELL.test(line)) ||
       (!isStyled && (DELIMITER.test(line) || ATTRIBUTES.test(line))) ||
       (isItem && !isStyled && LIST_ITEM.test(line));
     do this.#at++; while (!endsIt(this.#lines[this.#at] ?? ""));
@@ -131,6 +155,29 @@ export class AsciiDocScanner {
     this.#awaitsText = /(::|;;)$/.test(text);
     const kind = style === "comment" ? "comment" : "prose";
     this.#blocks.push({ kind, line: start + 1, text });
+    if (isInTable) this.#noteCellText(start, this.#at);
+  }
+
+  /** Whether the text of a cell is a literal block depends on the style of its column, which is not followed. */
+  #noteCellText(from: number, to: number): void {
+    const places = range(from, to).filter((at) =>
+      this.#lines[at].replace(CELL, "") !== ""
+    );
+    const isLiteral = /^\S*l[|!]/.test(this.#lines[from]) ||
+      /^\s/.test(this.#lines[places[0]] ?? "");
+    if (!isLiteral || places.length === 0) return;
+    const lines = places.map((at) => this.#lines[at].replace(CELL, "").trim());
+    this.#blocks.push({
+      kind: "code",
+      line: places[0] + 1,
+      language: "",
+      lines,
+      rawLines: lines,
+      places,
+      markup: {
+        reason: "in a table, only a block between ---- lines is read",
+      },
+    });
   }
 
   #readHeading(line: string): boolean {
@@ -157,12 +204,18 @@ export class AsciiDocScanner {
   #readDelimited(line: string): void {
     const { style } = this.#preamble;
     const open = this.#at++;
-    if (line === this.#containers.at(-1)) return void this.#containers.pop();
+    if (line === this.#containers.at(-1)) {
+      this.#separators.pop();
+      return void this.#containers.pop();
+    }
     const isCode = /^(----|\.|`)/.test(line) ||
       (line === "--" && VERBATIM_STYLE.test(style));
     const isOpaque = /^[/+]/.test(line) ||
       (/^[-_]/.test(line) && OPAQUE_STYLE.test(style));
-    if (!isCode && !isOpaque) return void this.#containers.push(line);
+    if (!isCode && !isOpaque) {
+      this.#separators.push(separatorOf(line, this.#preamble.info.join(" ")));
+      return void this.#containers.push(line);
+    }
     const delimiter = line.startsWith("`") ? "```" : line;
     const close = this.#lines.indexOf(delimiter, this.#at);
     if (close === -1) {
@@ -196,7 +249,12 @@ export class AsciiDocScanner {
       !PREPROCESSED.test(this.#lines[at]) ||
       this.#lines[at].startsWith("include")
     );
-    const decoded = places.map((at) => decode(this.#source[at]));
+    const separators = this.#separators.slice(-DEEPEST_CONTAINERS).filter(
+      Boolean,
+    );
+    const substitutions = substitutionsOf(info);
+    const spelling = { separators, hasCallouts: hasCallouts(substitutions) };
+    const decoded = places.map((at) => decode(this.#source[at], spelling));
     const rawLines = decoded.map(([text]) => text);
     const column = sharedIndent(rawLines);
     const outermost = rawLines.find((line) =>
@@ -205,7 +263,8 @@ export class AsciiDocScanner {
     const lines = rawLines.map((line) => cutMargin(line, column)[1]);
     const isSource = style === "source" ||
       (style === "" && /^[-`]/.test(this.#lines[open]));
-    const unread = whyUnread(this.#lines.slice(from, to), info);
+    const reason = whyRewritten(this.#lines.slice(from, to), separators) ??
+      whyAltered(rawLines.join("\n"), substitutions, this.#attributes);
     const block: AsciiDocBlock = {
       kind: "code",
       line: open + 1,
@@ -214,10 +273,11 @@ export class AsciiDocScanner {
       lines,
       rawLines: delimiters ? rawLines : lines,
       places,
-      ...(unread && { implied: { unread } }),
+      ...(reason && { markup: { reason } }),
       margin: cutMargin(outermost ?? "", column)[0],
       callouts: decoded.map(([, callouts]) => callouts),
       containers: this.#containers.slice(-DEEPEST_CONTAINERS),
+      ...spelling,
       delimiters,
     };
     this.#blocks.push(block);

@@ -2,7 +2,14 @@ import type { CodeBlock } from "../../model/blocks.ts";
 import type { Source, Splice } from "../../model/source.ts";
 import { indented, isBlank, joinAdjacent } from "../margins.ts";
 
-export interface AsciiDocBlock extends CodeBlock {
+/** What decides how a block's text is written in the source. */
+interface Spelling {
+  /** What parts the cells of the tables around it, unless a backslash stands before it. */
+  readonly separators: readonly string[];
+  readonly hasCallouts: boolean;
+}
+
+export interface AsciiDocBlock extends CodeBlock, Spelling {
   /** The indentation that its lines share. */
   readonly margin: string;
   /** What follows each line's text in the source: its callouts, if any. */
@@ -25,10 +32,17 @@ function calloutBefore(line: string, end: number): number {
 }
 
 /** Parts a line's text from its callouts, and the comment mark that may hide them. */
-export function decode(line: string): [text: string, callouts: string] {
+export function decode(
+  line: string,
+  { separators, hasCallouts }: Spelling,
+): [text: string, callouts: string] {
+  for (const mark of separators) {
+    line = line.replaceAll(`\\${mark}`, mark);
+  }
   if (line[0] === "\\" && PREPROCESSED.test(line.slice(1))) {
     line = line.slice(1);
   }
+  if (!hasCallouts) return [line, ""];
   const length = line.trimEnd().length;
   let end = length;
   for (let start; (start = calloutBefore(line, end)) !== -1;) {
@@ -45,8 +59,11 @@ export function decode(line: string): [text: string, callouts: string] {
   return [text, line.slice(text.length)];
 }
 
-function encode(text: string): string {
-  const start = calloutBefore(text, text.length);
+function encode(text: string, { separators, hasCallouts }: Spelling): string {
+  for (const mark of separators) {
+    text = text.replaceAll(mark, `\\${mark}`);
+  }
+  const start = hasCallouts ? calloutBefore(text, text.length) : -1;
   if (start !== -1) return `${text.slice(0, start)}\\${text.slice(start)}`;
   return PREPROCESSED.test(text) ? `\\${text}` : text;
 }
@@ -64,9 +81,10 @@ function joinCallouts(callouts: readonly string[]): string {
 /** Each new line takes the callouts of the line that it replaces, and the last takes those left over. */
 function inSource(
   { from, to, lines: added }: Splice,
-  { places, callouts, margin, line }: AsciiDocBlock,
+  block: AsciiDocBlock,
   source: Source,
 ): Splice {
+  const { places, callouts, margin, line } = block;
   const start = from < to
     ? places[from]
     : from > 0
@@ -74,7 +92,10 @@ function inSource(
     : line;
   const end = from < to ? places[to - 1] + 1 : start;
   const kept = callouts.slice(from, to);
-  const lines = indented(margin, added.map(encode)).map((text, at) =>
+  const lines = indented(margin, added.map((text) => encode(text, block))).map((
+    text,
+    at,
+  ) =>
     text +
     joinCallouts(kept.slice(at, at === added.length - 1 ? undefined : at + 1))
   );
@@ -95,7 +116,7 @@ function inSource(
 
 /** AsciiDoc finds the end of a container, and the cells of a table, before it looks inside them. */
 function breaks(container: string, line: string): boolean {
-  return /^[|,:!]/.test(container)
+  return /^[,:]/.test(container)
     ? line.includes(container[0])
     : line === container;
 }

@@ -23,6 +23,8 @@ export interface MarkdownBlock extends CodeBlock {
   readonly offset: number;
   /** Its own fence, if it has one, and then those around it. */
   readonly fences: readonly Fence[];
+  /** If it has hidden comments: what follows each line's text in the source. */
+  readonly suffixes?: readonly string[];
 }
 
 type Scanned = Generator<MarkdownBlock | TextBlock>;
@@ -44,8 +46,10 @@ function isWrapper(text: string): boolean {
     );
 }
 
-/** `console`, from `console`, `Console title="x"`, `{.console}` or `{code-block} console`. */
+/** `console`, from `console`, `Console title="x"`, `{ #id .console }` or `{code-block} console`. */
 function languageOf(info: string): string {
+  const firstClass = /^\s*\{\s*#\S+\s+\.([\w+#-]+)/.exec(info)?.[1];
+  if (firstClass) return firstClass.toLowerCase();
   const [first = "", second = ""] =
     info.toLowerCase().match(/[\w+#][\w+#-]*/g) ?? [];
   return info.trimStart().startsWith("{") && MYST_CODE.test(first)

@@ -25,7 +25,7 @@ const VERBATIM:
 
 /** Also tabs, footnotes and definitions. */
 const ADMONITION =
-  /^(!!!|\?\?\?\+?) *[\w"]|^===[+!]{0,2} +["']|^\[\^[^\]]+\]:|^: {3}\w/;
+  /^(!!!|\?\?\?\+?) *[\w"]|^===[+!]{0,2} +["']|^\[\^[^\]]+\]:|^: {3}\S/;
 const OPENING_TAG = /^<[A-Za-z][^]*>\s*$/;
 const COLON_FENCE =
   /^(:{3,})\s*(\{(?:code|code-block|code-cell|sourcecode|doctest)\}.*)/;

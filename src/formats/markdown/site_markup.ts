@@ -1,0 +1,124 @@
+/** What site builders take out of a code block, or put into it. */
+import { isMarkdownTag, type Markup } from "../../model/blocks.ts";
+import { dedent, type Splice } from "../../model/source.ts";
+import { range } from "../margins.ts";
+import type { MarkdownBlock } from "./scan.ts";
+
+function anyOf(...patterns: RegExp[]): string {
+  return `(?:${patterns.map(({ source }) => source).join("|")})`;
+}
+
+const OPENER = /\/\/|#|--|;|%|\{? ?\/\*|<!--/;
+const CLOSER = /(?: ?\*\/ ?\}?| ?-->)?/;
+const WORDS = anyOf(
+  // Docusaurus and Gatsby, and the comments that projects add in their style.
+  /(?:highlight|hide|error|add|remove|focus)-next-line/,
+  /(?:highlight|hide)-(?:start|end|line|range\{[\d, -]+\})|This will error/,
+  // Shiki, as in VitePress and Astro.
+  /(?:\[!code [^\]]{1,80}\] ?)+/,
+  // Material for MkDocs, and the sections of pymdownx.snippets.
+  /(?:\(\d+\)! ?)+|-+8<-+ \[(?:start|end):[\w-]+\]/,
+);
+const HIDDEN = new RegExp(
+  `(?<=^|\\s)(?:${anyOf(OPENER)} ?${WORDS}${CLOSER.source})$`,
+);
+/** Jekyll's and Jinja's way to show template code; the pair takes lines of its own. */
+const RAW = /^\s*\{%-? ?(end)?raw ?-?%\}$/;
+
+const SCISSORS = /^\s*-+8<-+$/;
+const INCLUDE = new RegExp(`^\\s*${
+  anyOf(
+    /;*-+8<-+\s+["'].+["']/, // pymdownx.snippets
+    /\{!.+!\}/, // markdown-include and mdx_include
+    /\{\{\s*#(?:rustdoc_)?include\s.+\}\}/, // mdBook
+    /\{\{[<%]\s*(?:readfile|include)\s.+\}\}/, // Hugo
+    /\{%-?\s*include(?:_relative|-markdown)\s.+%\}/, // Jekyll and include-markdown
+    /<!--\s*@include:.+-->/, // VitePress
+  )
+}$`);
+/** A page about templates may show this very text. */
+const TEMPLATE_INCLUDE = /^\s*\{%-?\s*include\s.+%\}$/;
+
+/** The lines that a site builder replaces with a file. */
+function markupOf(lines: readonly string[]): Markup | undefined {
+  const placesOf = (pattern: RegExp) =>
+    lines.flatMap((line, at) => pattern.test(line.trimEnd()) ? at : []);
+  // Between two such marks stand the names of files.
+  const lists = placesOf(SCISSORS).flatMap((to, at, all) => {
+    const list = at % 2 === 1 ? range(all[at - 1], to + 1) : [];
+    const isName = (at: number) =>
+      !/\S\s+\S/.test(lines[at].replace(/;.*/, ""));
+    return list.every(isName) ? list : [];
+  });
+  const certain = [...placesOf(INCLUDE), ...lists];
+  const includes = new Set([...certain, ...placesOf(TEMPLATE_INCLUDE)]);
+  return includes.size === 0 ? undefined : {
+    reason: "a site builder puts a file into it, whose text is not checked",
+    includes,
+    mayBeText: certain.length === 0,
+  };
+}
+
+function hiddenIn(line: string): string | undefined {
+  const text = line.trimEnd();
+  return RAW.test(text) ? text.trim() : HIDDEN.exec(text)?.[0];
+}
+
+/** The block without the comments that a site builder hides, and with a note of what it includes. */
+export function withoutSiteMarkup(block: MarkdownBlock): MarkdownBlock {
+  if (isMarkdownTag(block.language)) return block;
+  const hidden = block.rawLines.map(hiddenIn);
+  const hiddenComments = [
+    ...new Set(hidden.filter((text) => text !== undefined)),
+  ];
+  if (hiddenComments.length === 0) {
+    const markup = block.markup ?? markupOf(block.lines);
+    return markup ? { ...block, markup } : block;
+  }
+  const kept = block.rawLines.flatMap((line, at) => {
+    const comment = hidden[at];
+    const text = comment
+      ? line.trimEnd().slice(0, -comment.length).trimEnd()
+      : line;
+    return comment && text === ""
+      ? []
+      : { text, suffix: line.slice(text.length), place: block.places[at] };
+  });
+  const rawLines = kept.map(({ text }) => text);
+  return {
+    ...block,
+    rawLines,
+    lines: dedent(rawLines),
+    places: kept.map(({ place }) => place),
+    suffixes: kept.map(({ suffix }) => suffix),
+    hiddenComments,
+    markup: block.markup ?? markupOf(rawLines),
+  };
+}
+
+/** Whether the change would lose an include, or a line's hidden comment. */
+export function losesMarkup(
+  { markup, suffixes = [] }: MarkdownBlock,
+  { from, to, lines }: Splice,
+): boolean {
+  return range(from, to).some((at) =>
+    markup?.includes?.has(at) || (suffixes[at] && !lines[at - from])
+  );
+}
+
+/** A change to a block's lines as changes to the file's, in which hidden comments stay where they are. */
+export function inSource(
+  { places, offset, suffixes }: MarkdownBlock,
+  { from, to, lines }: Splice,
+): Splice[] {
+  if (!suffixes) return [{ from: offset + from, to: offset + to, lines }];
+  const replaced = range(from, to).map((at) => ({
+    from: places[at],
+    to: places[at] + 1,
+    lines: lines.slice(at - from, at - from + 1).map((line) =>
+      line + suffixes[at]
+    ),
+  }));
+  const end = to > 0 ? places[to - 1] + 1 : offset;
+  return [...replaced, { from: end, to: end, lines: lines.slice(to - from) }];
+}
