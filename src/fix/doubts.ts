@@ -20,6 +20,7 @@ const BROKEN_PIPE = 141;
 const ANSWERS_BY_STATUS = /\b([ef]?grep|rg|diff|cmp)\s/;
 const STOPPING_KEY = /\^[CZ]/;
 const MASK_IN_WORD = /\w\*{3}|\*{3}\w/;
+const TEMPLATE = /\{\{[^{}]+\}\}|\{%[^{}]+%\}/;
 const OPENING_FENCE = /^\s*(```|~~~)/;
 
 /** The page's paragraphs after the first, of which no line would stay. */
@@ -140,6 +141,10 @@ export function doubtAbout(
   const isFence = (line: string) => OPENING_FENCE.test(line);
   if (textsOf(changes, "removed").some(isFence) && !seen.actual.some(isFence)) {
     return "a closing fence may be missing above the fence in its output, which is removed only with --force";
+  }
+  const isTemplate = (line: string) => TEMPLATE.test(line);
+  if (textsOf(changes, "removed").some(isTemplate) && !added.some(isTemplate)) {
+    return "what may be a site builder's template is removed only with --force";
   }
   if (losesProse(mismatch, changes) || losesSentence(changes)) {
     return "text that may be prose is removed only with --force: move it out of the block, or make it a comment";
