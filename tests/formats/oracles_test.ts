@@ -209,7 +209,7 @@ puts JSON.generate(JSON.parse(STDIN.read).map { |text|
 })`;
 
 Deno.test("an AsciiDoc block is read only if its text is what Asciidoctor shows", async () => {
-  const pages = samples(MARKED_UP, 1500);
+  const pages = await samples(MARKED_UP, 1500);
   const ruby = ["ruby", "-rasciidoctor", "-rjson", "-rcgi", "-e", AS_SEEN];
   const seen = await oracle(ruby, pages);
   const read = pages.map((page, at) => [codeIn(asciidoc, page)[0], at])
@@ -218,7 +218,7 @@ Deno.test("an AsciiDoc block is read only if its text is what Asciidoctor shows"
   for (const [{ rawLines }, at] of read) {
     assert.equal(
       rawLines.map((line) => line.trimEnd()).join("\n"),
-      seen[at],
+      seen[at].replace(/ +$/gm, ""),
       pages[at],
     );
   }

@@ -47,7 +47,7 @@ function aroundWords(mark: string): Pair {
 }
 
 function doubled(mark: string): Pair {
-  return [new RegExp(`[${mark}]{2}`), new RegExp(`[^][${mark}]{2}`)];
+  return [new RegExp(`[${mark}]{2}`), new RegExp(`[${mark}]{2}`)];
 }
 
 const NOTHING = /^/;
@@ -56,7 +56,7 @@ const NOTHING = /^/;
 const MARKUP: Readonly<Record<string, readonly Pair[]>> = {
   quotes: [
     ...[..."*_`#"].flatMap((mark) => [aroundWords(mark), doubled(mark)]),
-    [/\^[^\s^]+\^|~[^\s~]+~/, NOTHING],
+    [/\^\S[^\s^]*\^|~\S[^\s~]*~/, NOTHING],
   ],
   macros: [
     aroundWords("+"),
