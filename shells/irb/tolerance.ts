@@ -91,10 +91,13 @@ function withUnbrokenEcho(keys: Sides<string>): Sides<Key> {
     side.findLastIndex((line) => ECHO.test(line))
   );
   if (shownAt === -1 || start === -1) return keys;
-  const shown = unbroken(textsOf(keys.expected.slice(shownAt)));
-  const echo = unbroken(keys.actual.slice(start));
-  const isText = keys.actual[start].startsWith('=> "');
-  if (isText || !lineTest(shown)(echo)) return keys;
+  const echo = keys.actual.slice(start);
+  // Within a string every space counts, but it may stand under its arrow.
+  const join = /^=>\s"/.test(echo.join("\n"))
+    ? (lines: readonly string[]) => lines.join("\n").replace(/^=>\n/, "=> ")
+    : unbroken;
+  const shown = join(textsOf(keys.expected.slice(shownAt)));
+  if (!lineTest(shown)(join(echo))) return keys;
   const agreed = (side: readonly Key[], at: number) =>
     [...side].fill(DETAIL, at).with(at, "=>");
   return {

@@ -50,6 +50,11 @@ const PAGES = [
     "=> {a: 1, b: 2}",
   ]],
   [irb, "a", '=> "a=>b"', [], ['=> "a => b"']],
+  [irb, "a = b", '=> "a b c"', ['=>\n"a b...', '=>\n"a b c"'], [
+    '=>\n"a  b...',
+    '=>\n"a b"',
+    '=>\n"a\nb c"',
+  ]],
   [irb, "a <= b", "=> true", ["=> true"], [""]],
   [irb, 'puts "a = b"', "a = b\n=> nil", [], ["a = b"]],
   [irb, 'require "set"', "=> false", ["", "=> true"], ["=> nil"]],
