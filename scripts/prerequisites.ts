@@ -102,6 +102,9 @@ function toolchain(program: string, ...packages: string[]): Toolchain {
 /** Since 3.13, Python has another REPL than Debian's. */
 export const NEW_PYTHON = toolchain("python3", "python=3.14");
 
+/** It draws other borders than Debian's, and at a terminal has another default mode. */
+export const NEW_SQLITE = toolchain("sqlite3", "sqlite=3.53");
+
 /** What the shell recordings were made with. macOS has bash 3.2 and BSD's `ls`. */
 export const GNU_SHELL = toolchain("bash", "bash=5.2", "coreutils");
 

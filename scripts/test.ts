@@ -13,6 +13,7 @@ import {
   isOnPath,
   needs,
   NEW_PYTHON,
+  NEW_SQLITE,
   POSTGRESQL,
 } from "./prerequisites.ts";
 import { BINARY, DENO, ROOT, succeeds } from "./shell.ts";
@@ -68,6 +69,7 @@ const offline = !onlineOnly && isLinux && isOnPath("micromamba");
 
 await install(isLinux ? [...EVERYWHERE, ...ON_LINUX] : EVERYWHERE);
 await installToolchain(NEW_PYTHON);
+if (isLinux) await installToolchain(NEW_SQLITE);
 if (isLinux) await import("./lint.ts");
 else await installToolchain(GNU_SHELL);
 

@@ -1,5 +1,6 @@
 import { displayWidth } from "../../src/match/terminal.ts";
 import { isGap } from "../../src/match/wildcards.ts";
+import { unescapeCell } from "./markdown_cell.ts";
 
 /** What parts two cells. In Markdown, `\|` is text. */
 export const BAR = /((?<!\\)[|│║┃])/;
@@ -167,4 +168,13 @@ export function cellsOf(row: string, table: Table): string[] {
 /** The names of a table's columns. */
 export function namesOf(table: Table): string[] {
   return cellsOf(table.header, table).map((cell) => cell.trim());
+}
+
+/** The values in each row that is not a wildcard. */
+export function rowsOf(table: Table, lines: readonly string[]): string[][] {
+  return table.rows.filter((at) => !isGap(lines[at])).map((at) =>
+    cellsOf(lines[at], table).map((cell) =>
+      table.isMarkdown ? unescapeCell(cell.trim()) : cell.trim()
+    )
+  );
 }

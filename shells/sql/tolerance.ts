@@ -1,11 +1,20 @@
 import { type Key, OPTIONAL, type Sides } from "../../src/match/tolerance.ts";
 import { isGap, lineTest } from "../../src/match/wildcards.ts";
 import { unescapeCell } from "./markdown_cell.ts";
-import { BAR, cellsOf, findTables, namesOf, type Table } from "./table.ts";
+import {
+  BAR,
+  cellsOf,
+  findTables,
+  namesOf,
+  rowsOf,
+  type Table,
+} from "./table.ts";
 
 const RULE_KEY = "+---+";
 /** An empty key at the end would not count. */
 const NULL_ROW_KEY = "∅";
+/** Keeps the time in line with the size of a table. */
+const MOST_COMPARED_ROWS = 200;
 
 /** A line without the padding round its bars. */
 export function unpadded(line: string): string {
@@ -80,17 +89,58 @@ export function withCellKeys(
   return { expected: keysOf("expected"), actual: keysOf("actual") };
 }
 
-/** A table with other columns altogether may be about something else. */
+interface Contents {
+  readonly names: readonly string[];
+  readonly rows: readonly (readonly string[])[];
+  readonly isMarkdown: boolean;
+}
+
+function contentsIn(lines: readonly string[]): Contents[] {
+  return findTables(lines).map((table) => ({
+    names: namesOf(table).map((name) => unescapeCell(name).toLowerCase()),
+    rows: rowsOf(table, lines),
+    isMarkdown: table.isMarkdown,
+  }));
+}
+
+/** Whether some row of the page has this many of its values in one row of the result. */
+function sharesRow(page: Contents, result: Contents, least: number): boolean {
+  const rows = result.rows.slice(0, MOST_COMPARED_ROWS).map((cells) =>
+    new Set(cells)
+  );
+  return page.rows.slice(0, MOST_COMPARED_ROWS).some((cells) =>
+    rows.some((row) =>
+      cells.filter((cell) => cell && row.has(cell)).length >= least
+    )
+  );
+}
+
+/** Whether the page has phrases in a column where the result has numbers, as a glossary does. */
+function describesNumbers(page: Contents, result: Contents): boolean {
+  const isAll = ({ names, rows }: Contents, name: string, pattern: RegExp) =>
+    rows.length > 0 &&
+    rows.every((cells) => pattern.test(cells[names.indexOf(name)] ?? ""));
+  return page.names.some((name) =>
+    isAll(page, name, /\p{L} \p{L}/u) && isAll(result, name, /^-?[\d.]+$/)
+  );
+}
+
+function looksLike(page: Contents, result: Contents): boolean {
+  if (page.rows.length === 0) return true;
+  const known = page.names.filter((name) => result.names.some(lineTest(name)));
+  if (known.length === 0) return false;
+  // An author's own table may well list the result's values beside words about them.
+  if (sharesRow(page, result, page.isMarkdown ? 2 : 1)) return true;
+  return known.length === page.names.length && !describesNumbers(page, result);
+}
+
+/** A table that does not look like the result may be about something else. */
 export function doubtAboutColumns(
   { expected, actual }: Sides<string>,
 ): string | undefined {
-  const shown = findTables(expected.map((line) => line.trimEnd()));
-  const names = findTables(actual).flatMap(namesOf).map((name) =>
-    name.toLowerCase()
-  );
-  const agrees = shown.flatMap(namesOf)
-    .some((name) => names.some(lineTest(unescapeCell(name).toLowerCase())));
-  return shown.length === 0 || agrees
+  const results = contentsIn(actual);
+  return contentsIn(expected.map((line) => line.trimEnd()))
+      .every((page) => results.some((result) => looksLike(page, result)))
     ? undefined
-    : "no column of the result has a name from the page's table, which is replaced only with --force";
+    : "the page's table does not look like the result, and is replaced only with --force";
 }

@@ -12,10 +12,12 @@ import type {
   Reply,
 } from "../../src/session/driver.ts";
 import { fillSend, fillSentinel } from "../../src/session/template.ts";
-import { askInTurn, showsTable, splitErrors } from "../sql/pasted.ts";
-import { statementsOf } from "../sql/statements.ts";
+import { askInTurn, splitErrors } from "../sql/pasted.ts";
+import { returnsRows, statementsOf } from "../sql/statements.ts";
+import { findTables, type Table } from "../sql/table.ts";
 import { EXIT } from "./notation.ts";
 import { scanSqlite } from "./scanner.ts";
+import { showsLiterals, withHeader, withPlainCells } from "./tables.ts";
 
 /** An error as it is worded for a file, with the lines that point at its place. */
 const ERROR_IN_FILE =
@@ -66,6 +68,9 @@ export function sqliteProtocol(
   /** A `.once` waits here for the command that it is meant for. */
   let once = "";
   let hasChosenMode = false;
+  let hasNullValue = hasFlag("nullvalue");
+  let showsStatistics = hasFlag("stats");
+  let isRedirected = false;
 
   Deno.writeTextFileSync(
     file("run"),
@@ -114,6 +119,9 @@ export function sqliteProtocol(
       return { output: echo, exitCode: 0 };
     }
     hasChosenMode ||= /^\.mode\s+\S/.test(command);
+    hasNullValue ||= /^\.nullv/.test(command);
+    if (/^\.stats\s/.test(command)) showsStatistics = !/\soff\b/.test(command);
+    if (/^\.out/.test(command)) isRedirected = /\s(?!stdout\b)\S/.test(command);
     const text = once + withoutInput(fillSend(adapter, command));
     once = "";
     const reply = yield* exchange(
@@ -127,18 +135,39 @@ export function sqliteProtocol(
     };
   }
 
-  /** The default mode prints no header, which the page's table needs. */
-  function* typeForTable(command: string): Dialogue<Reply> {
+  /** With no rows sqlite3 prints no header, which a Markdown table needs. */
+  function* typeForHeader(command: string): Dialogue<Reply> {
     if (
-      command.startsWith(".") ||
-      !/\blist\b/.test((yield* exchange(".mode")).output)
+      once || isRedirected || showsStatistics ||
+      !returnsRows(command, scanSqlite)
     ) {
       return yield* type(command);
     }
-    yield* exchange(".mode table --wrap 0");
+    yield* exchange(".stats stmt");
     const reply = yield* type(command);
+    yield* exchange(".stats off");
+    return { ...reply, output: withHeader(reply.output) };
+  }
+
+  /** Types a command whose result the page shows as a table. The default mode draws none. */
+  function* typeForTable(
+    command: string,
+    table: Table,
+    page: readonly string[],
+    mayChooseMode: boolean,
+  ): Dialogue<Reply> {
+    if (command.startsWith(".")) return yield* type(command);
+    const ask = table.isMarkdown ? typeForHeader : type;
+    if (!mayChooseMode || !/\blist\b/.test((yield* exchange(".mode")).output)) {
+      return yield* ask(command);
+    }
+    const quotes = !hasNullValue && showsLiterals(table, page);
+    yield* exchange(`.mode ${quotes ? "qbox" : "table"} --wrap 0`);
+    const reply = yield* ask(command);
     yield* exchange(".mode list");
-    return reply;
+    return quotes
+      ? { ...reply, output: withPlainCells(reply.output, table, page) }
+      : reply;
   }
 
   const [program, ...options] = adapter.command;
@@ -152,12 +181,16 @@ export function sqliteProtocol(
       }
     },
     *ask(request) {
-      const isTyped = request.mode === undefined;
-      const needsTable = showsTable(request) && !(isTyped && hasChosenMode);
+      const page = request.shown?.map((line) => line.trimEnd()) ?? [];
+      const table = findTables(page).at(-1);
+      const mayChooseMode = request.mode !== undefined || !hasChosenMode;
       const reply = yield* askInTurn(
         request,
         scanSqlite,
-        needsTable ? typeForTable : type,
+        (command) =>
+          table
+            ? typeForTable(command, table, page, mayChooseMode)
+            : type(command),
       );
       return request.splitsErrors ? splitErrors(reply, MESSAGE) : reply;
     },

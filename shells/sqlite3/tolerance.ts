@@ -3,12 +3,10 @@ import {
   type Key,
   missingFinder,
   OPTIONAL,
-  type Sides,
   type Tolerance,
 } from "../../src/match/tolerance.ts";
 import { realign } from "../sql/realign.ts";
 import { redrawTables } from "../sql/redraw.ts";
-import { findTables } from "../sql/table.ts";
 import { doubtAboutColumns, withCellKeys } from "../sql/tolerance.ts";
 
 /** Each version has its own words before an error's message, and some put a code after it. */
@@ -25,21 +23,13 @@ function keysOf(lines: readonly string[]): Key[] {
   });
 }
 
-/** For a result with no rows, sqlite3 prints no header either, but a Markdown table needs one. */
-function redraw(lines: Sides<string>): readonly string[] {
-  const [table] = lines.actual.length === 0
-    ? findTables(lines.expected.map((line) => line.trimEnd()))
-    : [];
-  return table?.isMarkdown ? [table.header, table.rule] : redrawTables(lines);
-}
-
 export const sqliteTolerance: Tolerance = {
   keys: (lines) =>
     withCellKeys(lines, {
       expected: keysOf(lines.expected),
       actual: keysOf(lines.actual),
     }),
-  redraw,
+  redraw: redrawTables,
   restyle: realign,
   doubt: doubtAboutColumns,
   showsFailure: (lines) =>

@@ -130,10 +130,27 @@ Deno.test("a table grows to fit, and markup in a value stays text", () => {
   );
 });
 
-Deno.test("a table is in doubt only if no column's name agrees", () => {
+Deno.test("a table is in doubt if it does not look like the result", () => {
   const doubt = (page) =>
     doubtAboutColumns({ expected: lines(page), actual: lines(RESULT) });
-  assert.match(doubt("| Option | Meaning |;|---|---|"), /--force/);
-  assert.equal(doubt("| Name | Meaning |;|---|---|"), undefined);
-  assert.equal(doubt("no table"), undefined);
+  const table = (...rows) =>
+    rows.toSpliced(1, 0, "---|---").map((row) => `|${row}|`).join(";");
+  for (
+    const page of [
+      table("Option|Meaning", "pear|12"),
+      table("name|meaning", "name|What it is called"),
+      table("name|meaning", "pear|A fruit"),
+      table("name|n", "What it is called|How many there are"),
+      " name | meaning;------+--------; n    | A count",
+    ]
+  ) assert.match(doubt(page), /--force/, page);
+  for (
+    const page of [
+      "no table",
+      table("colour|price"),
+      table("Name|N", "fig|3"),
+      table("name|count", "pear|12"),
+      " name | colour;------+-------; pear | green",
+    ]
+  ) assert.equal(doubt(page), undefined, page);
 });
