@@ -13,7 +13,12 @@ const SHELL_SCRIPTS = [
   "shells/sh.init.sh",
   "src/os/watchdog.sh",
 ];
-const PYTHON = ["integrations", "shells/python", "shells/ipython"];
+const PYTHON = [
+  "integrations",
+  "shells/python",
+  "shells/ipython",
+  "src/os/copy",
+];
 
 /** The Python that has MkDocs and Sphinx, whose types the plug-ins use. */
 function documentationPython(): string {

@@ -120,7 +120,7 @@ export const doctestVariant: Partial<ResolvedAdapter> = {
     pythonDriver({
       name: "DoctestRepl",
       source,
-      args: [Deno.cwd()],
+      args: [Deno.cwd(), context.host.copy?.root ?? ""],
       runsOpenCommands: true,
     })(context),
 };

@@ -129,9 +129,10 @@ class Modules:
 
 
 class DoctestRepl(Repl):
-    def __init__(self, divider: str, launch_folder: str) -> None:
+    def __init__(self, divider: str, launch_folder: str, copy_root: str) -> None:
         super().__init__(divider)
         self.launch_folder = launch_folder
+        self.copy_root = copy_root  # In a copy, what stands before each path of the project.
         self.given = self.namespace  # What the `setup` option defines.
         self.modules = Modules()
         self.count = 0
@@ -186,7 +187,8 @@ class DoctestRepl(Repl):
             if path != self.path:
                 os.chdir(self.first_folder)  # Wherever the last file's examples went.
                 folder, file = os.path.split(os.path.join(self.launch_folder, path))
-                self.path, self.real_path = path, os.path.join(os.path.realpath(folder), file)
+                folder = self.copy_root + os.path.realpath(folder).replace(self.copy_root, "", 1)
+                self.path, self.real_path = path, os.path.join(folder, file)
             module = self.modules.load(self.real_path)
         finally:
             sys.stdout = self.capture

@@ -10,9 +10,9 @@ import { Workspace } from "../run/workspace.ts";
 import { type Entry, entryFinder } from "./baseline.ts";
 import type { Group } from "./groups.ts";
 import { type FixOptions, Ledger } from "./ledger.ts";
-import { hostFor } from "./sandboxed.ts";
+import { hostFor, type HostOptions } from "./sandboxed.ts";
 
-export interface GroupCheckOptions extends FixOptions {
+export interface GroupCheckOptions extends FixOptions, HostOptions {
   readonly signal: AbortSignal;
   readonly onStep?: (path: string, step: Step) => void;
   /** Called at a failure that will not be fixed. */
@@ -29,14 +29,16 @@ export async function checkGroup(
 ): Promise<FileResult[]> {
   const { documents, unreported } = group;
   const hasSteps = documents.some(({ steps }) => steps.length > 0);
-  const host = await hostFor(hasSteps ? documents : [], plans[0]).catch(
-    ifOurs((message) => message),
-  );
+  const host = await hostFor(hasSteps ? documents : [], plans[0], options)
+    .catch(
+      ifOurs((message) => message),
+    );
   if (typeof host !== "string") {
     return await checkOn(host, group, plans, options).finally(() =>
       host.close()
     );
   }
+  if (options.signal.aborted) return [];
   options.onFailure?.();
   return documents.filter((document) => !unreported?.has(document)).map(
     ({ path, unread }) => ({
@@ -58,7 +60,7 @@ async function checkOn(
   const fixer = fix && await import("../fix/proposal.ts");
   const [{ path, settings, isModule }] = documents;
   const stage = new Stage(
-    new Workspace(path, settings, plans[0].workdir, signal, host),
+    new Workspace(path, settings, plans[0].workdir, host),
     documents,
   );
   const ledgers = documents.map((document) => new Ledger(document));

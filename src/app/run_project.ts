@@ -1,3 +1,4 @@
+import { Copies } from "../os/copies.ts";
 import { holdWatchdog } from "../os/watchdog.ts";
 import type { Document } from "../read/read.ts";
 import type { FileResult } from "../report/results.ts";
@@ -9,7 +10,9 @@ import type { Project } from "./project.ts";
 import { RuleUse } from "./rule_use.ts";
 
 export interface ProjectRunOptions
-  extends Omit<GroupCheckOptions, "signal" | "onFailure"> {
+  extends Omit<GroupCheckOptions, "signal" | "onFailure" | "copies"> {
+  /** Lets several runs share their copies of the project; the caller closes it. */
+  readonly copies?: Copies;
   readonly jobs?: number;
   readonly failFast?: boolean;
   readonly signal?: AbortSignal;
@@ -35,6 +38,7 @@ export async function runProject(
     // Before any page runs, also those that are outside the sandbox.
     await (await import("../os/sandbox.ts")).requireSandbox();
   }
+  const copies = options.copies ?? new Copies();
   const stop = new AbortController();
   const interrupt = () => stop.abort();
   const onFailure = failFast ? () => stop.abort(STOPPED_EARLY) : undefined;
@@ -61,6 +65,7 @@ export async function runProject(
     const run = async () =>
       stop.signal.aborted ? [] : await checkGroup(group, plans, {
         ...options,
+        copies,
         signal: stop.signal,
         onFailure,
       });
@@ -92,6 +97,7 @@ export async function runProject(
     await reported;
   } finally {
     signal?.removeEventListener("abort", interrupt);
+    if (!options.copies) await copies.close();
     await release();
   }
   if (!stop.signal.aborted) {

@@ -1,8 +1,10 @@
-/** Which documents get the sandbox, and what it shows them. */
+/** Which documents get the sandbox or a copy of their project. */
 import { dirname } from "node:path";
 import type { Settings } from "../config/settings.ts";
 import type { DocumentOptions } from "../model/options.ts";
-import { type Host, THIS_MACHINE } from "../os/host.ts";
+import type { Copies } from "../os/copies.ts";
+import { type Host, inCopy, THIS_MACHINE } from "../os/host.ts";
+import { requireFolder } from "../os/scratch.ts";
 import { isInside, realPathOf } from "../os/text_file.ts";
 import type { Document } from "../read/read.ts";
 import type { Plan } from "../run/plan.ts";
@@ -21,18 +23,38 @@ export function confinement(
   return { sandbox: true, ...widens && { workdir: "copy" } };
 }
 
+export interface HostOptions {
+  readonly copies: Copies;
+  readonly signal?: AbortSignal;
+}
+
 /** Where documents that share a stage run. */
 export async function hostFor(
   documents: readonly Document[],
-  { workdir }: Plan,
+  { workdir }: Pick<Plan, "workdir">,
+  { copies, signal }: HostOptions,
 ): Promise<Host> {
-  if (!documents.some(({ settings }) => settings.sandbox)) return THIS_MACHINE;
-  const { openSandbox, requireSandbox } = await import("../os/sandbox.ts");
-  const [{ path, settings }] = documents;
-  await requireSandbox();
-  return await openSandbox({
-    documents: documents.map(({ path }) => path),
-    folder: workdir === "temp" ? undefined : settings.cwd ?? dirname(path),
+  const isSandboxed = documents.some(({ settings }) => settings.sandbox);
+  if (documents.length === 0 || (!isSandboxed && workdir !== "copy")) {
+    return THIS_MACHINE;
+  }
+  const paths = documents.map(({ path }) => path);
+  const folder = documents[0].settings.cwd ?? dirname(paths[0]);
+  const needs = {
+    documents: paths,
+    folder: workdir === "temp" ? undefined : folder,
     writes: workdir === "here",
-  });
+  };
+  const sandbox = isSandboxed ? await import("../os/sandbox.ts") : undefined;
+  await sandbox?.requireSandbox(needs);
+  if (sandbox && workdir !== "copy") return await sandbox.openSandbox(needs);
+  const folders = [...paths.map(dirname), requireFolder(folder)];
+  const copy = await copies.take({ folders, isSandboxed }, signal);
+  try {
+    const host = await sandbox?.openSandbox({ ...needs, copy });
+    return inCopy(host ?? THIS_MACHINE, copy);
+  } catch (error) {
+    copy.release();
+    throw error;
+  }
 }

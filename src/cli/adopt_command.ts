@@ -1,5 +1,11 @@
+import { dirname } from "node:path";
 import { configText } from "../app/adopt/config_text.ts";
-import { BASELINE, CONFIG, propose } from "../app/adopt/propose.ts";
+import {
+  BASELINE,
+  CONFIG,
+  projectWith,
+  propose,
+} from "../app/adopt/propose.ts";
 import { ROUNDS, settle } from "../app/adopt/settle.ts";
 import { summaryOf } from "../app/adopt/summary.ts";
 import { BaselineFile } from "../app/baseline_file.ts";
@@ -7,6 +13,7 @@ import { openProject, type Project } from "../app/project.ts";
 import { runProject } from "../app/run_project.ts";
 import { nearestConfig } from "../config/config_file.ts";
 import { ifOurs, RehearseError } from "../model/errors.ts";
+import { Copies } from "../os/copies.ts";
 import { requireSandbox } from "../os/sandbox.ts";
 import { readText } from "../os/text_file.ts";
 import { holdWatchdog } from "../os/watchdog.ts";
@@ -44,17 +51,17 @@ async function runRound(
   project: Project,
   round: number | undefined,
   { switches, jobs }: Invocation,
-  signal: AbortSignal,
+  shared: { signal: AbortSignal; copies: Copies },
 ): Promise<FileResult[]> {
   const isLive = isRealTerminal(Deno.stderr) && !switches.has("quiet");
   const progress = new Progress(project.files.length, isLive);
   const files = await runProject(project, {
     jobs,
-    signal,
+    ...shared,
     onStep: (path, step) => progress.begin(path, step),
     onFile: ({ path }) => progress.finish(path),
   }).finally(() => progress.stop());
-  if (signal.aborted) {
+  if (shared.signal.aborted) {
     throw new RehearseError(
       "interrupted: run rehearse --adopt again to finish",
     );
@@ -70,7 +77,12 @@ async function runRound(
 }
 
 /** Writes a config and a baseline under which the docs pass. Returns the exit status. */
-export async function adoptCommand(invocation: Invocation): Promise<number> {
+export function adoptCommand(invocation: Invocation): Promise<number> {
+  const copies = new Copies();
+  return adopt(invocation, copies).finally(() => copies.close());
+}
+
+async function adopt(invocation: Invocation, copies: Copies): Promise<number> {
   const { paths, flags } = invocation;
   // For the errors in the flags and paths, in their own words.
   await openProject({
@@ -104,6 +116,12 @@ export async function adoptCommand(invocation: Invocation): Promise<number> {
     return 0;
   }
   const baseline = new BaselineFile(BASELINE);
+  if ((flags.workdir ?? "copy") === "copy") {
+    // A project that is too large is refused once, rather than excluded page by page.
+    const [{ path }] = (await projectWith(proposal)).files;
+    const request = { folders: [dirname(path)], isSandboxed: !lack };
+    (await copies.take(request)).release();
+  }
   await writeWhole(CONFIG, existing && draft, draft);
   say(`Wrote ${CONFIG}.`);
   if (lack && !isAllowedUnguarded(lack, invocation)) {
@@ -115,7 +133,8 @@ export async function adoptCommand(invocation: Invocation): Promise<number> {
   const signal = abortOnSignals();
   const settled = await settle(
     proposal,
-    (project, round) => runRound(project, round, invocation, signal),
+    (project, round) =>
+      runRound(project, round, invocation, { signal, copies }),
   )
     .catch((error) => {
       if (!signal.aborted) throw error;

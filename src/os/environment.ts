@@ -29,6 +29,9 @@ const GIT_REPOSITORY =
 
 const EDITOR = /^(VISUAL|FCEDIT|(\w+_)?EDITOR)$/;
 
+/** With these, a page's `cd` could lead to a folder of the user's. */
+const FOLDERS = /^(OLDPWD|CDPATH)$/;
+
 const SHELL_NAME = /^[A-Za-z_]\w*$/;
 
 export function without(env: Environment, names: RegExp): Environment {
@@ -46,9 +49,9 @@ function ownEnvironment(): Environment {
   return Object.fromEntries([...entries].map((entry) => entry.slice(1)));
 }
 
-/** Our own environment, less the user's editor and what ties git to one repository. */
+/** Our own environment, less the user's editor and folders, and what ties git to one repository. */
 export function inheritedEnvironment(): Environment {
-  return without(without(ownEnvironment(), GIT_REPOSITORY), EDITOR);
+  return [GIT_REPOSITORY, EDITOR, FOLDERS].reduce(without, ownEnvironment());
 }
 
 /** Makes a command that /bin/sh starts get the variables that dash drops: `my.var`, and bash's exported functions. */

@@ -1,3 +1,4 @@
+import type { Copy } from "./copies.ts";
 import type { Environment } from "./environment.ts";
 import { type Scratch, scratchFolder } from "./scratch.ts";
 
@@ -12,6 +13,10 @@ export interface Launch {
 
 /** Where a document's processes live: on this machine as it is, or in a sandbox. */
 export interface Host {
+  /** The copy of the project that they work in, if they do. */
+  readonly copy?: Copy;
+  /** If they have a `/dev` of their own, the path by which we reach the folder that holds it. */
+  readonly devicesRoot?: string;
   /** What to start in order to have this process run there. */
   launch(launch: Launch): Launch;
   /** Makes a private folder that those processes can write. */
@@ -24,3 +29,18 @@ export const THIS_MACHINE: Host = {
   scratchFolder: () => scratchFolder(),
   close: () => Promise.resolve(),
 };
+
+/** The same host, with every process led to the copy. Closing it releases the copy. */
+export function inCopy(host: Host, copy: Copy): Host {
+  return {
+    ...host,
+    copy,
+    launch: ({ argv, env, ...rest }) =>
+      host.launch({
+        ...rest,
+        argv: argv.map(copy.locate),
+        env: copy.environment(env),
+      }),
+    close: () => host.close().finally(copy.release),
+  };
+}

@@ -25,6 +25,8 @@ const SYSTEM = Deno.build.os === "darwin"
 const OPEN_FLAGS = 0x2 | SYSTEM.O_NOCTTY_NONBLOCK_CLOEXEC;
 const [POLLIN, ECHO, IUTF8, TCSANOW] = [0x1, 0x8, 0x4000, 0];
 
+const TIOCGPTN = 0x80045430n;
+
 const BYTES = {
   parameters: ["i32", "buffer", "usize"],
   result: "i32",
@@ -33,7 +35,6 @@ const POLL = { parameters: ["buffer", "usize", "i32"], result: "i32" } as const;
 const ON_DESCRIPTOR = { parameters: ["i32"], result: "i32" } as const;
 
 const libc = Deno.dlopen(SYSTEM.libc, {
-  posix_openpt: ON_DESCRIPTOR,
   grantpt: ON_DESCRIPTOR,
   unlockpt: ON_DESCRIPTOR,
   ptsname_r: BYTES,
@@ -65,33 +66,54 @@ function inParts(text: string): string[] {
   return text.match(/[\0-\x7f]{1,500}|[^\0-\x7f]{1,250}/gu) ?? [];
 }
 
+function open(path: string): number {
+  return libc.open(Buffer.from(`${path}\0`), OPEN_FLAGS);
+}
+
+/** Lets the program's side of a terminal be opened, and gives its name. */
+function unlockedName(master: number): string | undefined {
+  if (Deno.build.os === "linux") {
+    // Older versions of grantpt and ptsname look for the device in our own /dev.
+    const number = new Uint32Array(1);
+    const isNamed = libc.unlockpt(master) === 0 &&
+      libc.ioctl(master, TIOCGPTN, number, 0, 0, 0, 0, 0, number) === 0;
+    return isNamed ? `/dev/pts/${number[0]}` : undefined;
+  }
+  const name = Buffer.alloc(128);
+  const isNamed = libc.grantpt(master) === 0 && libc.unlockpt(master) === 0 &&
+    libc.ptsname_r(master, name, BigInt(name.length)) === 0;
+  return isNamed ? name.toString("utf8", 0, name.indexOf(0)) : undefined;
+}
+
 /** A pseudo-terminal, made with libc alone. */
 export class Pty {
-  /** The device that a process opens. */
+  /** The device, as the processes on it know it. */
+  readonly name: string;
+  /** Where we reach that device. */
   readonly path: string;
-  readonly #master = libc.posix_openpt(OPEN_FLAGS);
+  readonly #master: number;
   /** Our own copy of the program's side, which tells whether input has been read. */
   readonly #slave: number;
   readonly #firstMode: Uint32Array;
   readonly #buffer = new Uint8Array(65536);
   /** A field, since Deno 1 may free a temporary buffer during a `nonblocking` call. */
-  readonly #outputRequest = new Int32Array([this.#master, POLLIN]);
+  readonly #outputRequest: Int32Array;
   /** Each is run once the input before it has been read, so none can overflow the terminal. */
   #unsent: (() => void)[] = [];
 
-  constructor() {
-    const master = this.#master;
-    const name = new Uint8Array(128);
-    const isNamed = libc.grantpt(master) === 0 && libc.unlockpt(master) === 0 &&
-      libc.ptsname_r(master, name, BigInt(name.length)) === 0;
-    this.#slave = isNamed ? libc.open(name, OPEN_FLAGS) : -1;
+  /** With a root, the terminal is one of those in that root's own `/dev`, and so has a name there. */
+  constructor(root = "") {
+    const master = this.#master = open(`${root}/dev/ptmx`);
+    this.#outputRequest = new Int32Array([master, POLLIN]);
+    this.name = unlockedName(master) ?? "";
+    this.path = root + this.name;
+    this.#slave = this.name ? open(this.path) : -1;
     if (this.#slave < 0) {
       libc.close(master);
       throw new RehearseError(
         "cannot open a terminal: this system has no /dev/ptmx, or none is free",
       );
     }
-    this.path = new TextDecoder().decode(name.subarray(0, name.indexOf(0)));
     const size = new Uint16Array([ROWS, COLUMNS, 0, 0]);
     libc.ioctl(master, BigInt(SYSTEM.TIOCSWINSZ), size, 0, 0, 0, 0, 0, size);
     this.#firstMode = this.#getMode();

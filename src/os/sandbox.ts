@@ -6,7 +6,7 @@
 import { RehearseError } from "../model/errors.ts";
 import type { Host, Launch } from "./host.ts";
 import { findProgram, runProgram } from "./program.ts";
-import { type Needs, viewFor } from "./sandbox_view.ts";
+import { type Needs, projectsFor, viewFor } from "./sandbox_view.ts";
 import { scratchFolder } from "./scratch.ts";
 import { realPathOf } from "./text_file.ts";
 import { startOnPipes } from "./transport.ts";
@@ -21,8 +21,28 @@ const HOLD = "echo ready; until /bin/cat; do :; done";
 /** Root still reaches files that are another user's, such as PostgreSQL's, but can change no mount. */
 const ROOT_CAPABILITIES = "-all,+chown,+dac_override,+fowner";
 
+/** What bubblewrap and util-linux say, and what the user can do about it. */
+const REMEDIES: readonly (readonly [RegExp, string])[] = [
+  [/bwrap: Unknown option/, "It needs bubblewrap 0.5 or later."],
+  [
+    /(unshare|setpriv|nsenter): unrecognized/,
+    "It needs util-linux 2.36 or later.",
+  ],
+  [
+    /RTM_NEW(ADDR|LINK)|setting up [ug]id map|uid_map/,
+    "This system limits user namespaces, as AppArmor does on Ubuntu 24.04 and later. To lift the limit, run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0",
+  ],
+  [
+    /namespace|mount proc|pivot_root|make \/ slave/,
+    "This system forbids the namespaces or mounts that bubblewrap needs. In a container, run it with --privileged. Elsewhere, see the settings user.max_user_namespaces and kernel.unprivileged_userns_clone in sysctl.",
+  ],
+];
+
 function unavailable(reason: string): RehearseError {
-  return new RehearseError(`cannot start the sandbox: ${reason}`);
+  const remedy = REMEDIES.find(([sign]) => sign.test(reason))?.[1];
+  return new RehearseError(
+    `cannot start the sandbox: ${reason}${remedy ? `\n${remedy}` : ""}`,
+  );
 }
 
 function tool(name: string, from = "util-linux"): string {
@@ -107,9 +127,10 @@ async function hold(view: readonly string[]) {
 
 let probed: Promise<void> | undefined;
 
-/** Throws unless a process can be run in a sandbox here. */
-export function requireSandbox(): Promise<void> {
-  return probed ??= probe();
+/** Throws unless a process can be run in a sandbox here, and one can meet these needs. */
+export async function requireSandbox(needs?: Needs): Promise<void> {
+  await (probed ??= probe());
+  if (needs) projectsFor(needs);
 }
 
 async function probe(): Promise<void> {
@@ -135,6 +156,7 @@ export async function openSandbox(needs: Needs): Promise<Host> {
     let isOpen = true;
     holder.exited.then(() => isOpen = false);
     return {
+      devicesRoot: `/proc/${pid}/root`,
       launch(launch) {
         // Its id may be another process's by now.
         if (!isOpen) throw new RehearseError("the sandbox has ended");

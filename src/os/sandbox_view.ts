@@ -1,8 +1,19 @@
 /** What a sandboxed process sees of the file system, as arguments for bubblewrap. */
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { RehearseError } from "../model/errors.ts";
+import type { Copy } from "./copies.ts";
+import { inheritedEnvironment } from "./environment.ts";
 import { isExecutable } from "./program.ts";
-import { isInside, realPathOf, statOf } from "./text_file.ts";
+import {
+  CONFIGS,
+  isTooWide,
+  outermost,
+  PERSONAL_FOLDERS,
+  projectOf,
+  TEMPORARY_FOLDERS,
+} from "./project_folder.ts";
+import { toolFolders } from "./temp_home.ts";
+import { entriesOf, isInside, realPathOf, statOf } from "./text_file.ts";
 
 /** What the documents of one sandbox need. */
 export interface Needs {
@@ -11,114 +22,59 @@ export interface Needs {
   readonly folder?: string;
   /** Whether they work in that folder itself. */
   readonly writes?: boolean;
+  /** The copy that they work in. */
+  readonly copy?: Copy;
 }
 
 /** Beside a toolchain's `bin`, these hold tokens. */
 const SECRETS = /^(credentials(\.\w+)?|(config|auth)\.json|\.env)$/;
 
-const CONFIGS = ["rehearse.yaml", "rehearse.yml"];
-
 /** Whoever writes these decides what later runs outside the sandbox. */
 const CONTROLS = [...CONFIGS, ".git/hooks", ".git/config"];
 
-function entriesOf(folder: string): Deno.DirEntry[] {
-  try {
-    return [...Deno.readDirSync(folder)];
-  } catch {
-    return [];
-  }
-}
-
-function realFolders(paths: readonly (string | undefined)[]): string[] {
-  const folders = paths.filter((path) => path && statOf(path)?.isDirectory);
-  return [...new Set(folders.map((path) => realPathOf(path!)))]
-    .filter((path) => path !== "/");
+function isCovered(path: string): boolean {
+  return [...PERSONAL_FOLDERS, ...TEMPORARY_FOLDERS].some((folder) =>
+    isInside(path, folder)
+  );
 }
 
 /** The part of the view that is the same for every document. It comes from our own environment, never a page's. */
 class Machine {
-  readonly temporary = realFolders([
-    "/tmp",
-    "/var/tmp",
-    Deno.env.get("TMPDIR"),
-  ]);
-  readonly hidden = realFolders([
-    Deno.env.get("HOME"),
-    "/home",
-    "/root",
-    "/run",
-  ])
-    .filter((folder) => !this.temporary.includes(folder));
   readonly toolchains = this.#toolchains();
   readonly secrets = this.toolchains.flatMap((folder) =>
     entriesOf(folder).filter(({ name, isFile }) => isFile && SECRETS.test(name))
       .map(({ name }) => join(folder, name))
   );
 
-  isCovered(path: string): boolean {
-    return [...this.hidden, ...this.temporary].some((folder) =>
-      isInside(path, folder)
-    );
-  }
-
-  /** Whether showing this folder would show a whole home, or the like. */
-  isTooWide(folder: string): boolean {
-    return [...this.hidden, ...this.temporary].some((covered) =>
-      isInside(covered, folder)
-    ) || dirname(folder) === "/home" || basename(folder) === ".local";
-  }
-
   /** What the programs in a folder on PATH need: as a rule, the folder above it. */
   #installation(bin: string): string[] {
     const prefix = dirname(bin);
     if (!/^(s?bin|shims)$/.test(basename(bin))) return [bin];
-    if (this.isTooWide(prefix)) return [bin, join(prefix, "lib")];
-    return basename(prefix) === ".cargo"
-      ? [prefix, Deno.env.get("RUSTUP_HOME") || join(prefix, "../.rustup")]
-      : [prefix];
+    return isTooWide(prefix) ? [bin, join(prefix, "lib")] : [prefix];
   }
 
   #toolchains(): string[] {
     const bins = (Deno.env.get("PATH") ?? "").split(":").filter(isAbsolute)
       .flatMap((bin) => [resolve(bin), realPathOf(bin)])
-      .filter((bin) => this.isCovered(bin));
+      .filter((bin) => isCovered(bin));
     // pipx, uv and virtual environments put links on PATH.
     const targets = [...new Set(bins)].flatMap((bin) =>
       entriesOf(bin).filter(({ isSymlink }) => isSymlink)
         .map(({ name }) => join(bin, name)).filter(isExecutable).map(realPathOf)
     ).map((program) => dirname(program));
     const folders = [...bins, ...targets.filter((bin) => bin.endsWith("/bin"))]
-      .flatMap((bin) => this.#installation(bin));
+      .flatMap((bin) => this.#installation(bin))
+      .concat(toolFolders(inheritedEnvironment()));
     return outermost(
       folders.filter((folder) =>
-        statOf(folder) && this.isCovered(folder) &&
-        !this.isTooWide(folder) && !this.isTooWide(realPathOf(folder))
+        statOf(folder) && isCovered(folder) &&
+        !isTooWide(folder) && !isTooWide(realPathOf(folder))
       ),
     );
   }
 }
 
 let machine: Machine | undefined;
-
-function outermost(folders: readonly string[]): string[] {
-  return [...new Set(folders)].filter((folder) =>
-    !folders.some((other) => other !== folder && isInside(folder, other))
-  );
-}
-
-function foldersUp(folder: string): string[] {
-  return folder === "/" ? [folder] : [folder, ...foldersUp(dirname(folder))];
-}
-
-/** A document's repository; or else the folder of its config, the current one, or its own. No option moves it. */
-function projectOf(own: string, machine: Machine): string | undefined {
-  const folders = foldersUp(realPathOf(own))
-    .filter((folder) => !machine.isTooWide(folder));
-  const holding = (names: readonly string[]) =>
-    folders.find((folder) => names.some((name) => statOf(join(folder, name))));
-  return holding([".git"]) ?? holding(CONFIGS) ??
-    folders.find((folder) => folder === Deno.cwd()) ?? folders[0];
-}
 
 /** A read-only mount does not stop a connection to a socket in it. */
 function listeningSockets(): string[] {
@@ -127,37 +83,57 @@ function listeningSockets(): string[] {
     .map(realPathOf);
 }
 
-/** The mounts for one document, with `scratch` writable. Throws if its folder is outside the project. */
-export function viewFor(needs: Needs, scratch: string): string[] {
-  const known = machine ??= new Machine();
+/** The projects that the documents may see. Throws if their folder is outside those. */
+export function projectsFor(needs: Needs): string[] {
   const projects = [...new Set(needs.documents.map((path) => dirname(path)))]
-    .flatMap((folder) => projectOf(folder, known) ?? []);
+    .map((folder) => projectOf(folder)).filter((folder) => !isTooWide(folder));
   const folder = needs.folder && realPathOf(needs.folder);
   if (folder && !projects.some((project) => isInside(folder, project))) {
     throw new RehearseError(
       `the sandbox cannot work in ${folder}, which is outside the project: change cwd, or pass --workdir temp`,
     );
   }
-  const written = folder && needs.writes ? [folder] : [];
-  const shown = outermost([...known.toolchains, ...projects]);
+  return projects;
+}
+
+/** The copy also stands in the project's own place, so that an absolute path leads to it. */
+function mountsOf({ root, hooks, originals }: Copy): string[][] {
+  return [
+    ["--bind", root, root],
+    ["--ro-bind", hooks, hooks],
+    ...originals.map((path) => ["--bind", root + path, path]),
+  ];
+}
+
+/** The mounts for one document, with `scratch` writable. */
+export function viewFor(needs: Needs, scratch: string): string[] {
+  const known = machine ??= new Machine();
+  const { folder, copy } = needs;
+  const isReal = (path: string) =>
+    !copy?.originals.some((original) => isInside(path, original));
+  const written = folder && needs.writes ? [realPathOf(folder)] : [];
+  const shown = outermost([...known.toolchains, ...projectsFor(needs)]).filter(
+    isReal,
+  );
   const controls = written.flatMap((folder) =>
     CONTROLS.map((name) => join(folder, name)).filter(statOf).map(realPathOf)
       .filter((path) => isInside(path, folder))
   );
   const masked = [...known.secrets, ...listeningSockets()].filter((path) =>
-    !known.isCovered(path) || shown.some((folder) => isInside(path, folder))
-  );
+    !isCovered(path) || shown.some((folder) => isInside(path, folder))
+  ).filter(isReal);
   const mounts = [
-    ...known.temporary.map((path) => ["--perms", "1777", "--tmpfs", path]),
-    ...known.hidden.map((path) => ["--tmpfs", path]),
+    ...TEMPORARY_FOLDERS.map((path) => ["--perms", "1777", "--tmpfs", path]),
+    ...PERSONAL_FOLDERS.map((path) => ["--tmpfs", path]),
     ...[...shown, ...controls].map((path) => ["--ro-bind", path, path]),
     ...[...written, scratch].map((path) => ["--bind", path, path]),
+    ...copy ? mountsOf(copy) : [],
     ...masked.map((path) => ["--ro-bind", "/dev/null", path]),
   ];
   return [
     ...["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"],
     // An outer folder is mounted before those inside it.
     ...mounts.sort((a, b) => a.at(-1)!.length - b.at(-1)!.length).flat(),
-    ...known.hidden.flatMap((path) => ["--remount-ro", path]),
+    ...PERSONAL_FOLDERS.flatMap((path) => ["--remount-ro", path]),
   ];
 }

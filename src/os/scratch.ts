@@ -13,29 +13,31 @@ export function randomMarker(): string {
   return `rehearse${crypto.randomUUID().replaceAll("-", "").slice(0, 20)}`;
 }
 
+export const SCRATCH_PREFIX = "rehearse-";
+
+/** Removes a file, a link or a folder, if there is one. */
+export async function removeTree(path: string): Promise<void> {
+  try {
+    await Deno.remove(path, { recursive: true });
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) return;
+    // Commands may leave folders that their owner cannot write, as Go's cache does.
+    await new Deno.Command("/bin/sh", {
+      args: ["-c", 'chmod -R u+rwX "$0"; rm -rf "$0"', path],
+    }).output();
+  }
+}
+
 export function asScratch(path: string): Scratch {
   const release = guard(`remove ${shellQuote(path)}`);
-  return {
-    path,
-    async remove() {
-      try {
-        Deno.removeSync(path, { recursive: true });
-      } catch {
-        // Commands may leave folders that their owner cannot write, as Go's cache does.
-        await new Deno.Command("/bin/sh", {
-          args: ["-c", 'chmod -R u+rwX "$0"; rm -rf "$0"', path],
-        }).output();
-      }
-      await release();
-    },
-  };
+  return { path, remove: () => removeTree(path).then(release) };
 }
 
 /** Makes a private folder in `parent`, by default the system's temporary one. */
 export function scratchFolder(parent?: string): Scratch {
   let path: string;
   try {
-    path = Deno.makeTempDirSync({ prefix: "rehearse-", dir: parent });
+    path = Deno.makeTempDirSync({ prefix: SCRATCH_PREFIX, dir: parent });
   } catch (error) {
     throw new RehearseError(
       `cannot make a temporary folder (see TMPDIR): ${causeOf(error)}`,

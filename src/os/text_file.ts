@@ -40,6 +40,15 @@ export function statOf(path: string): Deno.FileInfo | undefined {
   }
 }
 
+/** A folder that cannot be read has none. */
+export function entriesOf(folder: string): Deno.DirEntry[] {
+  try {
+    return [...Deno.readDirSync(folder)];
+  } catch {
+    return [];
+  }
+}
+
 /** The absolute path, through any links if it exists. */
 export function realPathOf(path: string): string {
   return statOf(path) ? Deno.realPathSync(path) : resolve(path);

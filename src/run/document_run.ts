@@ -206,7 +206,7 @@ export class DocumentRun {
     const seat = stage.seatOf(step) as Seat;
     switch (step.kind) {
       case "file":
-        return await stage.workspace.writeFile(
+        return stage.workspace.writeFile(
           step.path,
           step.text,
           await stage.baseOf(step),

@@ -32,7 +32,7 @@ export async function runBlock(
     step.scope.settings;
   const cwd = confinesSetups && workdir === "auto"
     ? requireFolder(workspace.home)
-    : await stage.baseOf(step) ?? await workspace.folder();
+    : await stage.baseOf(step) ?? workspace.folder();
   const env = {
     PYTHONUNBUFFERED: "1",
     ...await stage.environment(),

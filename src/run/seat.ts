@@ -172,7 +172,7 @@ export class Seat {
     if (leaving) this.#folder = this.#outerFolders.pop();
     else if (shell?.opensNested(text)) {
       const here = (await this.look())?.folder;
-      this.#outerFolders.push(here ?? await this.workspace.folder());
+      this.#outerFolders.push(here ?? this.workspace.folder());
     }
     return leaving || text;
   }

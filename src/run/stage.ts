@@ -3,7 +3,7 @@ import type { Settings } from "../config/settings.ts";
 import { Bindings } from "../match/bindings.ts";
 import type { MatchRules } from "../match/compare.ts";
 import { ifOurs, RehearseError } from "../model/errors.ts";
-import { type Environment, without } from "../os/environment.ts";
+import type { Environment } from "../os/environment.ts";
 import { realPathOf } from "../os/text_file.ts";
 import type { Document } from "../read/read.ts";
 import {
@@ -21,10 +21,6 @@ import { NOT_OPENED, Seat, type Snapshot } from "./seat.ts";
 import type { Workspace } from "./workspace.ts";
 
 const DRAIN_MS = 50;
-
-/** Would lead out of an empty home folder. */
-const HOME_SETTINGS =
-  /^(XDG_(CONFIG|CACHE|DATA|STATE)_HOME|GIT_CONFIG_GLOBAL|GNUPGHOME|NPM_CONFIG_USERCONFIG)$/i;
 
 /** A built-in is the program that the page names; a configured adapter keeps its own, and takes the arguments. */
 function handedOver(
@@ -103,7 +99,7 @@ export class Stage {
   async baseOf(step: FileStep | RunStep): Promise<string | undefined> {
     const folder = (await this.seatOf(step)?.look())?.folder;
     if (folder) {
-      await this.workspace.confine(folder, `the shell's folder ${folder}`);
+      this.workspace.confine(folder, `the shell's folder ${folder}`);
     }
     return folder;
   }
@@ -147,7 +143,7 @@ export class Stage {
     if (!this.client && !hasOwnHome) return env;
     const served = await this.#served(env);
     const housed = hasOwnHome
-      ? { ...without(served, HOME_SETTINGS), ...this.workspace.emptyHome() }
+      ? await this.workspace.withTempHome(served)
       : served;
     return { ...housed, ...this.settings.env, PATH: env.PATH };
   }
@@ -173,7 +169,7 @@ export class Stage {
     const cwd =
       adapter.startsInLaunchFolder && (workdir === "auto" || workdir === "here")
         ? Deno.cwd()
-        : await this.workspace.folder();
+        : this.workspace.folder();
     const env = await this.environment();
     const server = adapter.service && this.#server;
     if (server instanceof RehearseError) throw server;
@@ -230,7 +226,7 @@ export class Stage {
     }
     if (losesFolder) {
       await this.#closeWindows();
-      await this.workspace.discard();
+      await this.workspace.reset();
       this.bindings = new Bindings();
     }
     await this.#stopServer();

@@ -1,4 +1,4 @@
-import { dirname, join, relative, resolve } from "node:path";
+import { dirname, relative, resolve } from "node:path";
 import type { Settings } from "../config/settings.ts";
 import { causeOf, RehearseError } from "../model/errors.ts";
 import {
@@ -7,9 +7,9 @@ import {
   neutralEnvironment,
 } from "../os/environment.ts";
 import { THIS_MACHINE } from "../os/host.ts";
-import { findProgram, runProgram } from "../os/program.ts";
+import { findProgram } from "../os/program.ts";
 import { requireFolder, type Scratch } from "../os/scratch.ts";
-import { statOf } from "../os/text_file.ts";
+import { realPathOf, statOf } from "../os/text_file.ts";
 import type { Plan } from "./plan.ts";
 
 function environmentFor(
@@ -45,26 +45,31 @@ export class Workspace {
   /** The real folder: the document's, or `cwd`. */
   readonly home: string;
   readonly #workdir: Plan["workdir"];
-  readonly #signal: AbortSignal | undefined;
   #scratch: Scratch | undefined;
   #notes: Scratch | undefined;
+  #toTempHome: ((env: Environment) => Environment) | undefined;
 
   constructor(
     path: string,
     settings: Settings,
     workdir: Plan["workdir"],
-    signal?: AbortSignal,
     readonly host = THIS_MACHINE,
   ) {
     const documentFolder = dirname(resolve(path));
-    this.env = environmentFor(settings, documentFolder);
+    const env = environmentFor(settings, documentFolder);
+    this.env = host.copy?.environment(env) ?? env;
     this.home = settings.cwd ?? documentFolder;
     this.#workdir = workdir;
-    this.#signal = signal;
   }
 
   get isScratch(): boolean {
     return this.#workdir !== "here";
+  }
+
+  /** `home`, or its place in the copy. */
+  get #start(): string {
+    const { copy } = this.host;
+    return copy ? resolve(copy.root + realPathOf(this.home)) : this.home;
   }
 
   /** A private folder in which interpreters leave answers for rehearse. */
@@ -80,7 +85,7 @@ export class Workspace {
   unmetRequirement(
     programs: readonly string[],
     { folder, path } = {
-      folder: this.#scratch?.path ?? this.home,
+      folder: this.#scratch?.path ?? this.#start,
       path: this.env.PATH,
     },
   ): string | undefined {
@@ -91,30 +96,22 @@ export class Workspace {
   }
 
   /** The working folder; a private one is made when first asked for. */
-  async folder(): Promise<string> {
-    if (this.#workdir === "here") return requireFolder(this.home);
-    if (this.#scratch) return this.#scratch.path;
-    const { path } = this.#scratch = this.host.scratchFolder();
-    if (this.#workdir === "copy") await this.#copyHome(path);
-    return path;
+  folder(): string {
+    return this.#workdir === "temp"
+      ? (this.#scratch ??= this.host.scratchFolder()).path
+      : requireFolder(this.#start);
   }
 
-  /** The variables for an empty home folder. */
-  emptyHome(): Environment {
-    const HOME = join(this.notesFolder(), "home");
-    Deno.mkdirSync(HOME, { recursive: true });
-    return {
-      HOME,
-      XDG_CONFIG_HOME: join(HOME, ".config"),
-      XDG_CACHE_HOME: join(HOME, ".cache"),
-      XDG_DATA_HOME: join(HOME, ".local/share"),
-      XDG_STATE_HOME: join(HOME, ".local/state"),
-    };
+  /** The same variables, but for those that lead to an empty home folder. */
+  async withTempHome(env: Environment): Promise<Environment> {
+    const { makeTempHome } = await import("../os/temp_home.ts");
+    this.#toTempHome ??= makeTempHome(this.notesFolder(), this.env);
+    return this.#toTempHome(env);
   }
 
-  /** Throws unless the path, with any links in it, lies inside the working folder. */
-  async confine(path: string, subject: string): Promise<void> {
-    const root = Deno.realPathSync(await this.folder());
+  /** Throws unless the path, with any links in it, lies inside the working folder, or the copy. */
+  confine(path: string, subject: string): void {
+    const root = Deno.realPathSync(this.host.copy?.root ?? this.folder());
     let existing = path;
     while (!exists(existing)) existing = dirname(existing);
     // A link to nothing could lead anywhere.
@@ -125,9 +122,9 @@ export class Workspace {
     throw new RehearseError(`${subject} leads out of the working folder`);
   }
 
-  async writeFile(name: string, text: string, base?: string): Promise<void> {
-    const path = resolve(base ?? await this.folder(), name);
-    await this.confine(path, `cannot write ${name}: a link`);
+  writeFile(name: string, text: string, base?: string): void {
+    const path = resolve(base ?? this.folder(), name);
+    this.confine(path, `cannot write ${name}: a link`);
     try {
       Deno.mkdirSync(dirname(path), { recursive: true });
       Deno.writeTextFileSync(path, text);
@@ -139,25 +136,16 @@ export class Workspace {
     }
   }
 
-  /** Removes the private folder; the next one starts afresh. */
-  async discard(): Promise<void> {
-    const folders = [this.#scratch, this.#notes];
-    this.#scratch = this.#notes = undefined;
-    for (const folder of folders) await folder?.remove();
+  /** Undoes all that was done in a private folder or a copy. */
+  async reset(): Promise<void> {
+    await this.discard();
+    await this.host.copy?.reset();
   }
 
-  async #copyHome(target: string): Promise<void> {
-    const home = Deno.realPathSync(requireFolder(this.home));
-    // Not "cp home/.": the target is inside home when the document is in the temporary folder.
-    const copy = 'cd "$0" && for entry in .[!.]* ..?* *; do ' +
-      'if [ -e "$entry" ] || [ -h "$entry" ] && [ "$entry" != "$2" ]; then ' +
-      'command -p cp -pPR -- "$entry" "$1" || exit; fi; done';
-    const { exitCode, output } = await runProgram(
-      ["/bin/sh", "-c", copy, home, target, relative(home, target)],
-      { cwd: "/", env: {}, timeoutMs: Infinity, signal: this.#signal },
-    );
-    if (exitCode !== 0) {
-      throw new RehearseError(`cannot copy ${this.home}: ${output.trim()}`);
-    }
+  /** Removes the private folders. */
+  async discard(): Promise<void> {
+    const folders = [this.#scratch, this.#notes];
+    this.#scratch = this.#notes = this.#toTempHome = undefined;
+    for (const folder of folders) await folder?.remove();
   }
 }

@@ -109,6 +109,8 @@ export interface LaunchContext {
   readonly env: Environment;
   /** The adapter's running service, if it has one. */
   readonly server?: Server;
+  /** Where the interpreter will run. */
+  readonly host: Pick<Host, "copy" | "devicesRoot">;
   /** Makes a private folder that lasts as long as the session. */
   scratchFolder(): string;
 }

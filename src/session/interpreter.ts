@@ -67,6 +67,7 @@ export async function startInterpreter(
     marker,
     env,
     server,
+    host,
     scratchFolder: () => (scratch ??= host.scratchFolder()).path,
   });
   const engine = new Engine(protocol, marker, (listener) => {

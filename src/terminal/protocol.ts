@@ -111,7 +111,12 @@ export function onTerminal(
     argv: bare.argv,
     env: terminalEnvironment(bare.env, context),
     connect: (start, listener) =>
-      startOnTerminal(start, bare.resynchronize === undefined, listener),
+      startOnTerminal(
+        start,
+        bare.resynchronize === undefined,
+        listener,
+        context.host.devicesRoot,
+      ),
     greet: () => overheard(bare.greet(), listen()),
     *ask(request) {
       for (const { type } of request.answers ?? []) secrets.add(type);

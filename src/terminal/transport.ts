@@ -18,8 +18,9 @@ export function startOnTerminal(
   start: (link: TerminalLink) => Transport,
   isInput: boolean,
   listener: TransportListener,
+  devicesRoot?: string,
 ): Transport {
-  const pty = new Pty();
+  const pty = new Pty(devicesRoot);
   let process: Transport;
   try {
     process = start({ path: pty.path, isInput });
@@ -58,7 +59,7 @@ export function startOnTerminal(
 
   async function look(): Promise<void> {
     const quietMs = performance.now() - quietSince;
-    let activity = activityOf(pty.foregroundGroup, pty.path, listSession);
+    let activity = activityOf(pty.foregroundGroup, pty.name, listSession);
     if (activity === "unknown" && quietMs < GUESS_AFTER_MS && !isMidLine) {
       activity = "busy";
     }

@@ -141,7 +141,7 @@ export async function propose(
     ),
     workdir: {
       value: "copy",
-      saw: "commands run in a scratch copy of their page's folder",
+      saw: "commands run in a scratch copy of the project",
     },
     home: { value: "temp", saw: "and with an empty home folder" },
     ...hasSandbox &&

@@ -9,7 +9,7 @@ files: [README.md]
 # formats: [markdown]
 
 # Where commands run: here (the document's folder), temp (an empty folder),
-# copy (a scratch copy of the document's folder) or auto.
+# copy (the same, in a scratch copy of the project) or auto.
 # workdir: auto
 
 # What runs shell prompts, and the seconds allowed for each command.
