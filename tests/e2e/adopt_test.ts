@@ -40,7 +40,7 @@ Deno.test("--adopt gives each page the aids that help it, and excludes what cann
 });
 
 Deno.test("with no sandbox --adopt runs nothing unasked, and then records what comes and goes", async () => {
-  const toggle = '"$REHEARSE_DOC_DIR/ran"';
+  const toggle = '"$TMPDIR/ran"';
   using box = new Sandbox({
     "README.md": shell(
       `$ echo >> ${toggle}; expr $(wc -l < ${toggle}) % 2 + 1`,
@@ -49,7 +49,7 @@ Deno.test("with no sandbox --adopt runs nothing unasked, and then records what c
   });
   const options = withoutSandbox(box);
   assert.match((await box.run(["--adopt"], options)).stdout, /--adopt --force/);
-  assert.ok(!box.has("ran") && !box.has("rehearse.baseline.json"));
+  assert.ok(!box.has("../tmp/ran") && !box.has("rehearse.baseline.json"));
   await box.run(["--adopt", "--force"], options);
   assert.doesNotMatch(box.read("rehearse.yaml"), /sandbox/);
   assert.equal((await box.check()).statuses, "known");
@@ -58,7 +58,7 @@ Deno.test("with no sandbox --adopt runs nothing unasked, and then records what c
 
 Deno.test("--adopt runs a page again if it may have passed by luck", async () => {
   const passesThrice = (name) => {
-    const count = `"$REHEARSE_DOC_DIR/${name}"`;
+    const count = `"$TMPDIR/${name}"`;
     return shell(`$ echo >> ${count}; expr $(wc -l < ${count}) / 4 + 1`, "1");
   };
   using box = new Sandbox({
@@ -69,23 +69,23 @@ Deno.test("--adopt runs a page again if it may have passed by luck", async () =>
   const { files } = JSON.parse(box.read("rehearse.baseline.json"));
   assert.deepEqual(Object.keys(files), ["a.md"]);
   assert.equal(files["a.md"][0].flaky, true);
-  assert.equal(box.read("steady"), "\n\n\n");
+  assert.equal(box.read("../tmp/steady"), "\n\n\n");
 });
 
 Deno.test("an interrupted --adopt leaves a whole config and no baseline", async () => {
   using box = new Sandbox({
-    "README.md": shell('$ touch "$REHEARSE_DOC_DIR/ready"; sleep 60'),
+    "README.md": shell('$ touch "$TMPDIR/ready"; sleep 60'),
   });
   const child = box.spawn(
     [...REHEARSE, "--adopt", "--force"],
     withoutSandbox(box),
   );
-  await until("the command runs", () => box.has("ready"));
+  await until("the command runs", () => box.has("../tmp/ready"));
   child.kill("SIGINT");
   assert.equal((await finished(child)).code, 130);
   assert.equal(
     await box.sh("ls -A | xargs"),
-    ".bin README.md ready rehearse.yaml\n",
+    ".bin README.md rehearse.yaml\n",
   );
   assert.equal((await box.run(["--list"])).code, 0);
 });
