@@ -2,6 +2,7 @@
  * Installs what is missing, lints, compiles, and runs every test; those that start rehearse
  * start the binary. With --online, the build needs current Deno's runtime.
  */
+import { globSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { findProgram } from "../src/os/program.ts";
 import { realPython } from "../tests/support/python.ts";
@@ -63,6 +64,14 @@ const PORTABLE_TESTS = [
   "tests/e2e/other_cases_test.ts",
 ];
 
+/** These start first, so that the quick files fill the end of the run and no core waits for a long one. */
+const SLOW_TESTS = [
+  "tests/e2e/*_cases_test.ts",
+  "tests/e2e/endings_test.ts",
+  "tests/e2e/*_scenarios_test.ts",
+  "tests/delivery/*_test.ts",
+].flatMap((pattern) => globSync(pattern, { cwd: ROOT }));
+
 const isLinux = Deno.build.os === "linux";
 const onlineOnly = Deno.args.includes("--online");
 const offline = !onlineOnly && isLinux && isOnPath("micromamba");
@@ -91,13 +100,13 @@ const testsPassed = await succeeds([
   "--parallel",
   "--reporter=dot",
   `--junit-path=${report}`,
-  ...isLinux ? ["tests"] : PORTABLE_TESTS,
+  ...isLinux ? [...SLOW_TESTS, "tests"] : PORTABLE_TESTS,
 ], {
   env: {
     REHEARSE_UNDER_TEST: BINARY,
     REHEARSE_BUILD_FLAG: offline ? "--offline" : "",
     // Many tests wait for a timeout or a server, and leave their core idle.
-    DENO_JOBS: `${navigator.hardwareConcurrency + 1}`,
+    DENO_JOBS: `${navigator.hardwareConcurrency + 2}`,
   },
 });
 

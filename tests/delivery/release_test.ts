@@ -35,6 +35,8 @@ Deno.test("a release, made in a clone", async (test) => {
     {
       env: {
         ROOT,
+        // Packing the binary at the usual level takes longer than both compiles.
+        GZIP: "-1",
         REHEARSE_BASE_URL: server.url,
         DENO_INSTALL_ROOT: box.path("deno root"),
       },
