@@ -23,11 +23,17 @@ export const ipython: ResolvedAdapter = {
   comparesLastErrorLine: true,
   conduct: {
     ...pythonConduct,
-    // A %cd that fails only prints its error.
-    folderChanges: (command) =>
-      /^%?cd +[^\s=]/m.test(command)
-        ? [{ isOvertaken: true }]
-        : pythonConduct.folderChanges(command),
+    effectsReader() {
+      const read = pythonConduct.effectsReader();
+      // A %cd that fails only prints its error.
+      return (command) =>
+        /^%?cd +[^\s=]/m.test(command)
+          ? { folderChanges: [{ isOvertaken: true }], mayWrite: false }
+          : {
+            ...read(command),
+            .../^[%!]/m.test(command) && { mayWrite: true },
+          };
+    },
     hasFolderError: (output) => /^(\[Errno \d+\]|\w+Error\b)/m.test(output),
   },
   paste: { tags: /^ipython3?$/, commentMark: "#", scan: scanPasted },

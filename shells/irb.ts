@@ -1,4 +1,5 @@
 import type { ResolvedAdapter } from "../src/adapter/adapter.ts";
+import { folderChangeReader } from "../src/adapter/effects.ts";
 import { promptPattern } from "../src/adapter/notation.ts";
 import { irbNotation } from "./irb/notation.ts";
 import { RubyScanner } from "./irb/scanner.ts";
@@ -32,10 +33,9 @@ export const irb: ResolvedAdapter = {
   tolerance: irbTolerance,
   conduct: {
     // With a block, it comes back by itself.
-    folderChanges: (command) =>
-      /^(Dir\.chdir|FileUtils\.cd)\b(?!.*(\bdo\b|[^#]\{))/m.test(command)
-        ? [{}]
-        : [],
+    effectsReader: folderChangeReader(
+      /^(Dir\.chdir|FileUtils\.cd)\b(?!.*(\bdo\b|[^#]\{))/m,
+    ),
     hasFolderError: (output) => output.includes("(Errno::"),
     goTo: (folder) => `Dir.chdir('${folder.replace(/['\\]/g, "\\$&")}')`,
   },

@@ -1,4 +1,5 @@
 import type { ResolvedAdapter } from "../src/adapter/adapter.ts";
+import { folderChangeReader } from "../src/adapter/effects.ts";
 import { promptPattern } from "../src/adapter/notation.ts";
 import { nodeNotation } from "./node/notation.ts";
 import { JavaScriptScanner } from "./node/scanner.ts";
@@ -23,7 +24,7 @@ export const node: ResolvedAdapter = {
   notation: nodeNotation,
   tolerance: nodeTolerance,
   conduct: {
-    folderChanges: (command) => /^process\.chdir\(/m.test(command) ? [{}] : [],
+    effectsReader: folderChangeReader(/^process\.chdir\(/m),
     hasFolderError: (output) => /^Uncaught\b/m.test(output),
     goTo: (folder) => `process.chdir(${JSON.stringify(folder)})`,
   },

@@ -1,31 +1,16 @@
-import type { Conduct, FolderChange } from "../../src/adapter/adapter.ts";
+import type { Conduct } from "../../src/adapter/adapter.ts";
 import { shellQuote } from "../../src/os/quote.ts";
-import { type Call, callsIn } from "./grammar.ts";
+import { effectsReader, literal } from "./effects.ts";
+import { callsIn } from "./grammar.ts";
 import type { Dialect } from "./lexer.ts";
 import { toleranceAfter } from "./tolerance.ts";
 
-const FOLDER_ERROR = /^(\S+: )?((line )?\d+: )?(cd|pushd|popd):/m;
-const LITERAL = /^(?![-+~])(?:[^\\$`'"*?[{(]|'[^']*'|"[^\\$`"]*")+$/;
-
+/** zsh names the function or the file in place of itself. */
+const FOLDER_ERROR = /^(\S+: ?){0,3}((line )?\d+: )?(cd|pushd|popd):/m;
 const ASSIGNMENTS = /^\s*(?:\w+=(?:[^\s'"]|'[^']*'|"[^"]*")*\s+)*/;
 
-const OPTIONS = "(?: -(?!\\w*c\\b)\\S+)*";
-const OPENS_SHELL = new RegExp(
-  "^(?:(?:sudo|doas|env)(?: -\\S+| \\w+=\\S*| (?<=-u )\\S+)* )?(?:\\S*/)?(?:" +
-    [
-      `(?:(?:ba|z|da|a|k|mk|fi|t?c)?sh|"?\\$SHELL"?|script|screen|tmux)${OPTIONS}$`,
-      "(?:su|newgrp|chroot|unshare|nix-shell)\\b(?!.* (?:-c|--run|--command) )",
-      "(?:sudo|doas)(?: \\S+)* -\\w*[is]\\w*(?: -?u? ?\\S+)?$",
-      "ssh(?: -[bcDEFiJLlopRS] \\S+| -\\S+)* \\S+(?: -p \\d+)?$",
-      "(?:docker|podman|kubectl|lxc) .*(?: -\\w*(?:it|ti)\\b|\\b(?:ba|z|a)?sh$)",
-      "(?:poetry|pipenv|hatch|pixi|devbox|nix|guix|vagrant|multipass) (?:shell|develop|ssh)\\b",
-    ].join("|") + ")",
-);
-
-const MAY_OPEN_SHELL =
-  /sh\b|\b(su|sudo|doas|SHELL|script|screen|tmux|newgrp|chroot|unshare|shell|develop|docker|podman|kubectl|lxc)\b/;
 const MAY_BE_JOB = /^([\w./][\w./+-]*)(?=[\s&])[^&]*&/;
-const CLOSES_SHELL = /(^|;)\s*(?:exit|logout)( +\d+)?[\s;]*(?:#.*)?$/;
+const CLOSES_SHELL = /(^|;|&&)\s*(?:exit|logout)( +\d+)?[\s;]*(?:#.*)?$/;
 
 /** These carry `$?` and `$_` across a command; the && keeps a shell under `set -e` alive. */
 const SAVE = '\\: "${__rehearse_s:=$?}" "${__rehearse_u:=${_-}}"';
@@ -37,26 +22,9 @@ function goTo(folder: string): string {
   return `\\cd -- ${shellQuote(folder)}`;
 }
 
-/** The text that a word stands for, unless the shell would expand it. */
-function literal(word: string): string | undefined {
-  return LITERAL.test(word) ? word.replace(/(['"])(.*?)\1/gs, "$2") : undefined;
-}
-
-function folderChangeOf(call: Call): FolderChange[] {
-  const [name, ...rest] = call.words.slice(
-    /^(builtin|command)$/.test(call.words[0]) ? 1 : 0,
-  ).filter((word) => word !== "--");
-  if (call.isApart || !/^\\?(cd|pushd|popd)$/.test(name)) return [];
-  const target = rest.length === 1 ? literal(rest[0]) : undefined;
-  return [{ ...call, target }];
-}
-
 export function shellConduct(dialect: Dialect, hasErrorTrap: boolean): Conduct {
   return {
-    folderChanges: (command) =>
-      /cd|pushd|popd/.test(command)
-        ? callsIn(command, dialect).flatMap(folderChangeOf)
-        : [],
+    effectsReader: () => effectsReader(dialect),
     hasFolderError: (output) => FOLDER_ERROR.test(output),
     goTo,
     toleranceAfter,
@@ -70,7 +38,8 @@ export function shellConduct(dialect: Dialect, hasErrorTrap: boolean): Conduct {
           { isApart, isJob },
         ) => !isApart || isJob);
         const assignments = ASSIGNMENTS.exec(command)?.[0] ?? "";
-        const isPlain = call && others.length === 0 && !call.isRedirected &&
+        const isPlain = call && others.length === 0 &&
+          call.redirections.length === 0 && !call.body &&
           !call.isJob && !call.isOptional &&
           command.startsWith(call.words[0], assignments.length);
         if (!isPlain) return undefined;
@@ -85,17 +54,10 @@ export function shellConduct(dialect: Dialect, hasErrorTrap: boolean): Conduct {
         return isLone ? name : undefined;
       },
       leavingNested: (command, folder) =>
-        CLOSES_SHELL.test(command)
-          ? command.replace(
-            CLOSES_SHELL,
-            (_, before, status = " 0") =>
-              `${before} ${goTo(folder)}; (exit${status})`,
-          )
-          : undefined,
-      opensNested: (command) =>
-        MAY_OPEN_SHELL.test(command) &&
-        callsIn(command, dialect).some(({ words, isApart, isRedirected }) =>
-          !isApart && !isRedirected && OPENS_SHELL.test(words.join(" "))
+        command.replace(
+          CLOSES_SHELL,
+          (_, before, status = " 0") =>
+            `${before} ${goTo(folder)}; (exit${status})`,
         ),
       onFailure: (script) =>
         hasErrorTrap ? `trap ${shellQuote(script)} ERR` : undefined,

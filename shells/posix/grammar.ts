@@ -16,8 +16,13 @@ export type Syntax =
 export interface Call {
   /** As typed, without the assignments before them. */
   readonly words: string[];
-  isRedirected?: boolean;
-  /** Whether it runs in another process, or only when a function is called. */
+  readonly redirections: {
+    readonly operator: string;
+    readonly target: string;
+  }[];
+  /** Given if it defines a function: the calls in that function's body. */
+  readonly body?: readonly Call[];
+  /** Whether it runs in another process. */
   isApart?: boolean;
   /** Whether the line may pass over it, or provides for its failure. */
   isOptional?: boolean;
@@ -63,8 +68,8 @@ class Parser extends Lexer {
     this.#mark(from, "isApart");
   }
 
-  #mark(from: number, fact: Exclude<keyof Call, "words">, to?: number): void {
-    for (const call of this.calls.slice(from, to)) call[fact] = true;
+  #mark(from: number, fact: Extract<keyof Call, `is${string}`>): void {
+    for (const call of this.calls.slice(from)) call[fact] = true;
   }
 
   #peek(): Token {
@@ -160,13 +165,13 @@ class Parser extends Lexer {
   #command(): void {
     if (this.#compound()) return;
     if (this.#accept("function")) {
-      this.#word();
+      const name = this.#word();
       this.assignable = true;
       if (this.#accept("(") && !this.#accept(")")) return this.#subshell();
-      return this.#functionBody();
+      return this.#functionBody(name);
     }
     if (this.#accept("coproc")) {
-      this.calls.push({ words: ["coproc"], isJob: true });
+      this.calls.push({ words: ["coproc"], redirections: [], isJob: true });
       if (this.#compound()) return;
       this.#word();
       return void (this.#compound() || this.#simpleCommand(1));
@@ -178,11 +183,10 @@ class Parser extends Lexer {
   #simpleCommand(parts: number): void {
     let name: string | undefined;
     let takesLists = true;
-    const call: Call = { words: [] };
+    const call: Call = { words: [], redirections: [] };
     for (let words = parts;; parts++) {
       this.assignable = name === undefined ? takesLists : DECLARES.test(name);
-      if (this.#redirection()) {
-        call.isRedirected = true;
+      if (this.#redirection([call])) {
         takesLists &&= words === 0 || this.dialect === "zsh";
         continue;
       }
@@ -197,7 +201,7 @@ class Parser extends Lexer {
         }
         if (parts > 1) throw new Halt();
         this.#expect(")");
-        return this.#functionBody();
+        return this.#functionBody(name);
       }
       // In zsh a brace closes a group without a semicolon before it.
       if (kind !== "word" || (this.dialect === "zsh" && text === "}")) break;
@@ -209,25 +213,32 @@ class Parser extends Lexer {
     this.calls.push(call);
   }
 
-  #redirection(): boolean {
+  #redirection(calls: readonly Call[]): boolean {
     const { kind, text } = this.#peek();
     if (kind !== "operator" || !REDIRECTION.test(text)) return false;
     this.#advance();
     const target = this.#word();
+    for (const call of calls) {
+      call.redirections.push({ operator: text, target });
+    }
     if (/(?<!<)<<-?$/.test(text)) {
       this.expectHereDocument(target, text.endsWith("-"));
     }
     return true;
   }
 
-  #functionBody(): void {
+  #functionBody(name: string): void {
     this.#skipLines("a function");
     const from = this.calls.length;
     if (!this.#compound()) {
       if (this.dialect !== "zsh") throw new Halt();
       this.#command();
     }
-    this.#mark(from, "isApart");
+    this.calls.push({
+      words: [name],
+      redirections: [],
+      body: this.calls.splice(from),
+    });
   }
 
   #compound(): boolean {
@@ -252,18 +263,20 @@ class Parser extends Lexer {
     } else return false;
     if (text !== "{") this.#mark(from, text === "(" ? "isApart" : "isOptional");
     if (/^(for|while|until)$/.test(text)) this.#mark(from, "isInLoop");
-    this.#redirections();
+    this.#redirections(from);
     return true;
   }
 
-  #redirections(): void {
+  #redirections(from: number): void {
     this.assignable = true;
-    while (this.#redirection()) this.assignable = false;
+    while (this.#redirection(this.calls.slice(from))) this.assignable = false;
   }
 
   #subshell(): void {
+    const from = this.calls.length;
     this.#body("a bracket (", ")");
-    this.#redirections();
+    this.#mark(from, "isApart");
+    this.#redirections(from);
   }
 
   #conditional(): void {
@@ -347,6 +360,9 @@ const PLAIN =
 
 /** The calls in some commands, in order; none if the shell would not run them. */
 export function callsIn(text: string, dialect: Dialect): Call[] {
+  if (PLAIN.test(text) && !/^\S*=/.test(text)) {
+    return [{ words: text.trimEnd().split(/ +/), redirections: [] }];
+  }
   const parser = new Parser(text, dialect, () => undefined);
   try {
     parser.parse();

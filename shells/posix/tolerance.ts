@@ -19,9 +19,9 @@ const LINE_NUMBER =
 
 function mayStartJob(command: string): boolean {
   return /&|\b(coproc|source|eval|bg)\b|\. /.test(command) &&
-    callsIn(command, "bash").some(({ isJob, words }) =>
-      isJob || HIDES_JOBS.test(words[0])
-    );
+    callsIn(command, "bash").flatMap((call) => call.body ?? call).some((
+      { isJob, words },
+    ) => isJob || HIDES_JOBS.test(words[0]));
 }
 
 function keysOf(

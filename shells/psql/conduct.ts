@@ -1,7 +1,8 @@
 import type { Conduct } from "../../src/adapter/adapter.ts";
+import { folderChangeReader } from "../../src/adapter/effects.ts";
 
 export const psqlConduct: Conduct = {
-  folderChanges: (command) => /^\s*\\cd\b/m.test(command) ? [{}] : [],
+  effectsReader: folderChangeReader(/^\s*\\cd\b/m),
   hasFolderError: (output) => output.includes("\\cd: "),
   goTo: (folder) => `\\cd '${folder.replace(/['\\]/g, "$&$&")}'`,
 };

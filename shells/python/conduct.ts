@@ -1,15 +1,28 @@
 import type { Conduct } from "../../src/adapter/adapter.ts";
 
-const CALLS_CHDIR = /^[^#'"\n]*(?:(['"]).*?\1[^#'"\n]*?){0,9}?\bchdir\(/m;
+const STRING_OR_COMMENT = /("""|'{3}|"|')(?:\\.|[^\\])*?\1|#.*/g;
 /** In a definition it does not run yet, and `with` comes back by itself. */
 const STAYS = /^(@|def|class|async|with)\b|\blambda\b/;
+const WRITES =
+  /^(open|write\w*|save\w*|dump|to_\w+|export\w*|download\w*|urlretrieve|extract\w*|touch|mkdir|makedirs|remove\w*|unlink|rmdir|rmtree|rename|move|copy(2|file|tree)|system|run|(check_)?call|Popen)$/;
 
 export const pythonConduct: Conduct = {
-  folderChanges: (command) =>
-    command.includes("chdir(") && CALLS_CHDIR.test(command) &&
-      !STAYS.test(command)
-      ? [{ isOptional: /^try\b/.test(command) }]
-      : [],
+  effectsReader() {
+    const changers = new Set(["chdir"]);
+    return (command) => {
+      const code = command.replace(STRING_OR_COMMENT, "");
+      const calls: string[] = code.match(/\b\w+(?=\()/g) ?? [];
+      const changes = calls.some((name) => changers.has(name));
+      const defined = changes && /^def (\w+)/m.exec(code)?.[1];
+      if (defined) changers.add(defined);
+      return {
+        folderChanges: changes && !STAYS.test(code)
+          ? [{ isOptional: /^try\b/.test(code) }]
+          : [],
+        mayWrite: calls.some((name) => WRITES.test(name)),
+      };
+    };
+  },
   hasFolderError: (output) => /^\w+Error\b/m.test(output),
   goTo: (folder) => `__import__("os").chdir(${JSON.stringify(folder)})`,
 };

@@ -23,9 +23,22 @@ export interface PlainCall {
   readonly words: string[];
 }
 
+/** What a command does besides printing, as far as its text tells. */
+export interface Effects {
+  readonly folderChanges: readonly FolderChange[];
+  /** Names that it calls, behind which may be code that the page does not show, and a `cd` in it. */
+  readonly opaqueCalls?: readonly string[];
+  /** False only if it surely writes and deletes nothing. */
+  readonly mayWrite: boolean;
+  /** A `remote` shell is on another machine, or has another user or root folder. */
+  readonly opensShell?: "local" | "remote";
+  readonly closesShell?: boolean;
+}
+
 /** What an adapter knows about the effects of commands on its interpreter. */
 export interface Conduct {
-  folderChanges(command: string): FolderChange[];
+  /** Makes a function that reads one interpreter's commands in order, and remembers what they define. */
+  effectsReader(): (command: string) => Effects;
   hasFolderError(output: string): boolean;
   /** The command that moves the interpreter to a folder. */
   goTo(folder: string): string;
@@ -37,10 +50,8 @@ export interface Conduct {
     plainCall(command: string): PlainCall | undefined;
     /** The program's name, if the command does nothing but start it with `&`. */
     jobProgram(command: string): string | undefined;
-    /** Whether the command opens a shell, which a later `exit` closes. */
-    opensNested(command: string): boolean;
-    /** If the command is such an `exit`: what to run instead, which goes back to `folder`. */
-    leavingNested(command: string, folder: string): string | undefined;
+    /** What to run in place of the `exit` of a nested shell: it goes back to `folder`. */
+    leavingNested(command: string, folder: string): string;
     /** A command after which each unhandled failure runs the script, if the shell can do that. */
     onFailure(script: string): string | undefined;
   };

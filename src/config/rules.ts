@@ -1,7 +1,6 @@
-import { assertQuick } from "../match/user_pattern.ts";
+import { search } from "../match/user_pattern.ts";
 import type { BlockRule } from "../model/block_rule.ts";
 import type { CodeBlock, Directive } from "../model/blocks.ts";
-import { causeOf, RehearseError } from "../model/errors.ts";
 import { shellQuote } from "../os/quote.ts";
 import { directiveFrom } from "./directive.ts";
 import type { Layer } from "./layer.ts";
@@ -57,28 +56,24 @@ function compile(written: BlockRule, place: string): Rule {
   ) => source ? new RegExp(source) : undefined);
   const byText = contains ? new RegExp(contains, "m") : undefined;
 
-  function search(pattern: RegExp, text: string | undefined): string[] | null {
-    if (text === undefined) return null;
-    try {
-      assertQuick(pattern, text);
-    } catch (error) {
-      throw new RehearseError(`${place}: ${causeOf(error)}: simplify it`);
-    }
-    return pattern.exec(text);
-  }
-
   return {
     place,
     apply(block, { paragraph, headings }) {
       if (tags && !tags.includes(block.language)) return undefined;
-      if (byHeading && !headings.some((text) => search(byHeading, text))) {
+      if (
+        byHeading && !headings.some((text) => search(byHeading, text, place))
+      ) {
         return undefined;
       }
-      const inParagraph = byParagraph ? search(byParagraph, paragraph) : [];
-      const inInfo = byInfo ? search(byInfo, block.info ?? block.language) : [];
+      const inParagraph = byParagraph
+        ? search(byParagraph, paragraph, place)
+        : [];
+      const inInfo = byInfo
+        ? search(byInfo, block.info ?? block.language, place)
+        : [];
       if (
         !inParagraph || !inInfo ||
-        (byText && !search(byText, block.lines.join("\n")))
+        (byText && !search(byText, block.lines.join("\n"), place))
       ) return undefined;
       const groups = inParagraph.length > 1 ? inParagraph : inInfo;
       return groups.length > 1 ? withGroups(directive, groups) : directive;

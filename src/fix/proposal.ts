@@ -1,8 +1,8 @@
 import { afterPrompt } from "../adapter/notation.ts";
 import { type Change, MOST_ALIGNED_LINES, textsOf } from "../match/changes.ts";
 import type { MatchRules } from "../match/compare.ts";
-import { hasControlCharacters } from "../match/terminal.ts";
 import type { Meeting } from "../match/kinds.ts";
+import { hasControlCharacters } from "../match/terminal.ts";
 import { judge, type Observation } from "../match/verdict.ts";
 import type { CommandStep } from "../read/steps.ts";
 import type { Mismatch } from "../run/outcome.ts";
@@ -47,6 +47,7 @@ export function propose(
   if (mismatch.cause?.kind === "wrong-folder") {
     return "the rest of the page would then run in the wrong folder";
   }
+  if (step.joins) return "its output stands in a later block";
   if (rules.match === "ignore") {
     return "match=ignore checks only the exit status";
   }

@@ -1,3 +1,5 @@
+import { causeOf, RehearseError } from "../model/errors.ts";
+
 /** A user's regular expression that does not finish. */
 export class SlowPatternError extends Error {
   constructor(source: string) {
@@ -59,4 +61,19 @@ function dismiss(): void {
 function dismissSoon(): void {
   clearTimeout(dismissal);
   dismissal = setTimeout(dismiss, 200);
+}
+
+/** Searches with a pattern from the config; if that would not end, throws an error that names `place`. */
+export function search(
+  pattern: RegExp,
+  text: string | undefined,
+  place: string,
+): string[] | null {
+  if (text === undefined) return null;
+  try {
+    assertQuick(pattern, text);
+  } catch (error) {
+    throw new RehearseError(`${place}: ${causeOf(error)}: simplify it`);
+  }
+  return pattern.exec(text);
 }

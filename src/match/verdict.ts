@@ -87,7 +87,7 @@ function mustSucceed(shown: readonly string[], rules: MatchRules): boolean {
 }
 
 /** The shell's statuses for a program that could not start, or that a signal ended. */
-function isFatal({ command, exitCode }: Observation): boolean {
+export function isFatal({ command, exitCode }: Observation): boolean {
   // `wait` only passes on the status of a job, which the page may well have killed.
   return exitCode >= 126 && exitCode <= 192 && exitCode !== 128 &&
     !/\bwait\b[^;&|\n]*$/.test(command);

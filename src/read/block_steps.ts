@@ -3,6 +3,7 @@ import { scriptRunnerFor } from "../../shells/scripts.ts";
 import { adapterNamed } from "../config/adapters.ts";
 import { splitWords } from "../config/directive.ts";
 import { listOf } from "../config/settings.ts";
+import { search } from "../match/user_pattern.ts";
 import type { CodeBlock, Directive, TextBlock } from "../model/blocks.ts";
 import { RehearseError } from "../model/errors.ts";
 import { readCommands } from "./commands.ts";
@@ -170,7 +171,7 @@ function skipPatternIn(
 ): string | undefined {
   return kind === "file"
     ? undefined
-    : patterns.find((source) => new RegExp(source, "m").test(text));
+    : patterns.find((source) => search(new RegExp(source, "m"), text, "skip"));
 }
 
 export function withSkipPatterns(step: Step): Step {

@@ -1,3 +1,4 @@
+import type { Effects } from "../adapter/adapter.ts";
 import type { FormatEntry } from "../formats/index.ts";
 import type { Tolerance } from "../match/tolerance.ts";
 import type { Block, CodeBlock, Format } from "../model/blocks.ts";
@@ -9,7 +10,8 @@ import { entriesOf, type Entry } from "./entries.ts";
 import { isMarkedOff } from "./marks.ts";
 import { asReaderSees, hasUnknownOutput, stepsInPlaceOf } from "./markup.ts";
 import { mayBeOutput, withOutput } from "./output_block.ts";
-import { isExample, sessionKeyOf, type Step } from "./steps.ts";
+import { withoutRemoteCommands } from "./remote_shells.ts";
+import { adapterNameOf, isExample, sessionKeyOf, type Step } from "./steps.ts";
 import { Transcripts } from "./transcripts.ts";
 import { unreadFor, unreadOf } from "./unread.ts";
 
@@ -34,12 +36,17 @@ export interface Document extends ReadContext, Reading {
 /** Gives each command what it depends on in the commands around it. */
 function linked(steps: readonly Step[]): Step[] {
   const tolerances = new Map<string, Tolerance>();
+  const readers = new Map<string, ((text: string) => Effects) | undefined>();
   return steps.map((step, at) => {
-    const tolerance = tolerances.size > 0
-      ? tolerances.get(sessionKeyOf(step))
-      : undefined;
+    const key = sessionKeyOf(step);
+    if (!readers.has(key)) {
+      readers.set(key, step.adapter?.conduct?.effectsReader());
+      readers.get(key)?.(step.scope.settings.setup[adapterNameOf(step)] ?? "");
+    }
+    step.effects = readers.get(key)?.(step.text);
+    const tolerance = tolerances.get(key);
     const next = step.adapter?.conduct?.toleranceAfter?.(step.text);
-    if (next) tolerances.set(sessionKeyOf(step), next);
+    if (next) tolerances.set(key, next);
     if (step.kind !== "command") return step;
     step.nextCommand = steps[at + 1]?.text;
     return tolerance ? { ...step, rules: { ...step.rules, tolerance } } : step;
@@ -119,7 +126,7 @@ export function readSteps(
   }
   return {
     usedRules,
-    steps: linked(groups.flat().map(asReaderSees)),
+    steps: withoutRemoteCommands(linked(groups.flat().map(asReaderSees))),
     unread: settings.unread === "ignore" ? [] : unread,
   };
 }

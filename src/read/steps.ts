@@ -1,4 +1,8 @@
-import type { PlainCall, ResolvedAdapter } from "../adapter/adapter.ts";
+import type {
+  Effects,
+  PlainCall,
+  ResolvedAdapter,
+} from "../adapter/adapter.ts";
 import type { Settings } from "../config/settings.ts";
 import type { MatchRules } from "../match/compare.ts";
 import type { CodeBlock } from "../model/blocks.ts";
@@ -31,6 +35,8 @@ interface Placed {
   readonly tests?: readonly TestStep[];
   /** The adapter whose interpreter runs the step, if one does. */
   readonly adapter?: ResolvedAdapter;
+  /** Set once the steps before it are known. */
+  effects?: Effects;
 }
 
 /** Where a command's output lives. Its numbers are places among the block's lines. */

@@ -2,6 +2,7 @@ import type { PlainCall, ResolvedAdapter } from "../adapter/adapter.ts";
 import { adapterNamed } from "../config/adapters.ts";
 import type { MatchRules } from "../match/compare.ts";
 import { type Key, OPTIONAL, type Tolerance } from "../match/tolerance.ts";
+import { search } from "../match/user_pattern.ts";
 import type { CodeBlock, Directive } from "../model/blocks.ts";
 import { readCommands, rulesFor } from "./commands.ts";
 import type { Readers } from "./context.ts";
@@ -31,7 +32,7 @@ function isOpenedBy(
 ): boolean {
   const pattern = adapter["started-by"];
   return pattern
-    ? new RegExp(pattern).test(text)
+    ? search(new RegExp(pattern), text, "started-by") !== null
     : adapter.handOver?.opens(words) ?? false;
 }
 

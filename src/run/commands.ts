@@ -61,7 +61,7 @@ export class Commands {
     }
     const attempt = async (limitMs: number) => {
       const { ending, hasMisstepped } = await seat.watch(
-        this.stage.bindings.substitute(step.text),
+        { ...step, text: this.stage.bindings.substitute(step.text) },
         (text) => {
           const request = this.requestFor(step, text);
           return seat.run({

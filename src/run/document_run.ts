@@ -158,7 +158,14 @@ export class DocumentRun {
     }];
     const what = `the setup option for ${adapter.name}`;
     const isReady = await this.#script(
-      { kind: "setup", line: step.line, scope, adapter, text },
+      {
+        kind: "setup",
+        line: step.line,
+        scope,
+        adapter,
+        text,
+        effects: adapter.conduct?.effectsReader()(text),
+      },
       seat,
       what,
     );

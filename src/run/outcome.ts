@@ -5,13 +5,14 @@ import {
   mindsFailures,
   outputLines,
 } from "../match/compare.ts";
-import { missesProgram } from "../match/crash.ts";
+import { missesProgram, spellsOutError } from "../match/crash.ts";
 import type { Remedy } from "../match/remedy.ts";
 import { render } from "../match/terminal.ts";
 import type { Missing } from "../match/tolerance.ts";
 import { SlowPatternError } from "../match/user_pattern.ts";
 import {
   commentsStart,
+  isFatal,
   judge,
   type Observation,
   shownStatus,
@@ -145,7 +146,14 @@ function compared(
 ): [Observation, Verdict] {
   const { output, errors, exitCode } = ending;
   const seen = observed(step, ending, rules);
-  if (step.joins) return [seen, deferred(step, seen)];
+  if (step.joins) {
+    const whole = observed(
+      step,
+      { ...ending, output: output + (errors ?? "") },
+      rules,
+    );
+    return [whole, deferred(step, seen)];
+  }
   const verdict = judge(seen, rules);
   if (!errors?.trim() || !(exitCode || lacksProgram(step, errors))) {
     return [seen, verdict];
@@ -165,12 +173,24 @@ function compared(
 /** What the page asks of the status, beyond what its output shows. */
 function statusFault(
   step: CommandStep,
-  { exitCode, output = "" }: Observation,
+  seen: Observation,
   rules: MatchRules,
 ): Cause | undefined {
+  const { exitCode, actual, output = "" } = seen;
   const { mustFail, retry, expected, mode, joins } = step;
+  const isUnshown = joins && mindsFailures(rules) &&
+    !spellsOutError(joins.lines, actual) && !step.nextCommand?.includes("$?");
+  if (
+    isUnshown && isFatal(seen) && rules.tolerance.assertsStatus &&
+    !rules.tolerance.hasOwnStatuses
+  ) {
+    return because("it could not start, or a signal ended it");
+  }
   const needsOnlySucceed = mode && !joins && rules.match === "ignore";
-  if (needsOnlySucceed && exitCode === 0 && lacksProgram(step, output)) {
+  if (
+    (needsOnlySucceed || isUnshown) && exitCode === 0 &&
+    lacksProgram(step, output)
+  ) {
     return because("a program in it was not found");
   }
   if (mustFail && exitCode === 0) {

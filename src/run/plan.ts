@@ -83,11 +83,10 @@ function isRoutine(step: Step | Restart): step is CommandStep | ScriptStep {
     step.staysRunning || step.handOver
   ) return false;
   if (step.scope.requires.length > 0 || step.tests) return false;
-  const { text, adapter: { conduct } } = step;
-  return !conduct?.folderChanges(text).length &&
-    !conduct?.shell?.jobProgram(text) &&
-    !conduct?.shell?.opensNested(text) &&
-    !conduct?.shell?.leavingNested(text, "/");
+  const { text, effects, adapter: { conduct } } = step;
+  return !effects?.folderChanges.length && !effects?.opaqueCalls &&
+    !effects?.opensShell && !effects?.closesShell &&
+    !conduct?.shell?.jobProgram(text);
 }
 
 function batched(actions: readonly (Step | Restart)[]): Plan["actions"] {

@@ -76,7 +76,7 @@ export async function runScript(
   const trap = mode !== "ignore" && MAY_HIDE_FAILURE.test(step.text) &&
     conduct?.shell?.onFailure("__rehearse_failed=$?");
   if (trap) await run(trap);
-  const { ending, hasMisstepped } = await seat.watch(step.text, async () => {
+  const { ending, hasMisstepped } = await seat.watch(step, async () => {
     const [first = "", ...rest] = notation.splitScript(step.text);
     let ending = await run(first);
     for (const part of rest) if (!isFailure(ending)) ending = await run(part);

@@ -1,8 +1,14 @@
 import { join } from "node:path";
-import type { FolderChange, ResolvedAdapter } from "../adapter/adapter.ts";
+import type {
+  Effects,
+  FolderChange,
+  ResolvedAdapter,
+} from "../adapter/adapter.ts";
+import { UNKNOWN_EFFECTS } from "../adapter/effects.ts";
 import type { Ending } from "../model/ending.ts";
 import { RehearseError } from "../model/errors.ts";
 import type { Environment } from "../os/environment.ts";
+import { shellQuote } from "../os/quote.ts";
 import { randomMarker, requireFolder } from "../os/scratch.ts";
 import { statOf } from "../os/text_file.ts";
 import type { Step } from "../read/steps.ts";
@@ -118,33 +124,47 @@ export class Seat {
 
   /** Does `action`, which runs `text`, and tells whether a change of folder in it failed. */
   async watch(
-    text: string,
+    { text, effects = UNKNOWN_EFFECTS }: Pick<Step, "text" | "effects">,
     action: (text: string) => Promise<Ending>,
   ): Promise<{ ending: Ending; hasMisstepped: boolean }> {
     const { conduct } = this.adapter;
-    const changes = conduct?.folderChanges(text) ?? [];
+    const changes = effects.folderChanges;
     this.#lastFolder = undefined;
     if (!conduct || changes.length === 0) {
       const isDoomed = await this.#lacksJobProgram(text);
-      const ending = await action(await this.#nested(text));
+      const ending = await action(await this.#nested(text, effects));
       return {
         ending: isDoomed ? await this.#withEndOfJob(ending) : ending,
-        hasMisstepped: false,
+        hasMisstepped: await this.#hidesFailedChange(effects, ending),
       };
     }
     const before = await this.look();
     this.#folder = null;
-    const ending = await action(await this.#nested(text));
+    const ending = await action(await this.#nested(text, effects));
     const hasSucceeded = ending.kind === "finished" && ending.exitCode === 0;
     const after = ending.ended ? undefined : await this.look();
     const move = {
       changes,
-      output: ending.output,
+      output: ending.output + (ending.errors ?? ""),
       hasSucceeded,
       before,
       after,
     };
     return { ending, hasMisstepped: hasFailed(move, conduct) };
+  }
+
+  /** Whether a `cd` complained in a sourced script, or in a function that one defined, rather than in another program. */
+  async #hidesFailedChange(
+    { opaqueCalls }: Effects,
+    { output, errors = "" }: Ending,
+  ): Promise<boolean> {
+    if (
+      !opaqueCalls || !this.adapter.conduct?.hasFolderError(output + errors)
+    ) return false;
+    const found = await this.aside(
+      opaqueCalls.map((name) => `command -v ${shellQuote(name)};`).join(""),
+    );
+    return /^[^/\n]/m.test(found ?? "");
   }
 
   async #lacksJobProgram(text: string): Promise<boolean> {
@@ -164,13 +184,16 @@ export class Seat {
   }
 
   /** On pipes a nested shell ends at once, so the `exit` that closes it must not end this one. */
-  async #nested(text: string): Promise<string> {
+  async #nested(
+    text: string,
+    { opensShell, closesShell }: Effects,
+  ): Promise<string> {
     const shell = this.adapter.conduct?.shell;
     if (this.isOnTerminal) return text;
     const outer = this.#outerFolders.at(-1);
-    const leaving = outer && shell?.leavingNested(text, outer);
+    const leaving = outer && closesShell && shell?.leavingNested(text, outer);
     if (leaving) this.#folder = this.#outerFolders.pop();
-    else if (shell?.opensNested(text)) {
+    else if (opensShell === "local") {
       const here = (await this.look())?.folder;
       this.#outerFolders.push(here ?? this.workspace.folder());
     }
@@ -178,12 +201,11 @@ export class Seat {
   }
 
   /** Takes note of a step that does not run. */
-  async miss({ text, line }: Step): Promise<void> {
-    const { conduct } = this.adapter;
-    if (conduct?.shell?.opensNested(text)) await this.#nested(text);
-    else if (conduct?.shell?.leavingNested(text, "/")) this.#outerFolders.pop();
+  async miss({ text, line, effects = UNKNOWN_EFFECTS }: Step): Promise<void> {
+    if (effects.opensShell) await this.#nested(text, effects);
+    else if (effects.closesShell) this.#outerFolders.pop();
     if (this.workspace.isScratch) return;
-    const changes = conduct?.folderChanges(text) ?? [];
+    const changes = effects.folderChanges;
     if (changes.length === 0) return;
     if (this.#missed.length === 0) this.#missedLine = line;
     this.#missed.push(...changes);

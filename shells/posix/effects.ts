@@ -1,0 +1,115 @@
+import type { Effects, FolderChange } from "../../src/adapter/adapter.ts";
+import { type Call, callsIn } from "./grammar.ts";
+import type { Dialect } from "./lexer.ts";
+
+const LITERAL = /^(?![-+~])(?:[^\\$`'"*?[{(]|'[^']*'|"[^\\$`"]*")+$/;
+const RUNS_OTHER_CODE = /^(source|\.|eval)$/;
+
+/** The rest of a command line after a wrapper such as `sudo -u ada`. */
+const WRAPPED =
+  "^(?:(?:sudo|doas|env|exec|command)(?: -\\S+| \\w+=\\S*| (?<=-u )\\S+)* )?(?:\\S*/)?";
+const REMOTE_SHELL = new RegExp(
+  `${WRAPPED}(?:` + [
+    "(?:su|chroot|nsenter)(?: |$)(?!(?:.* )?(?:-\\w*c|--command)[ =])",
+    "(?:sudo|doas)(?: \\S+)* (?:-\\w*i\\w*|--login)(?: -?u? ?\\S+)?$",
+    "(?:ssh|mosh)(?: -[BbcDEeFIiJLlmOoPpRSWw] \\S+| -(?!\\w*[fGNV])\\S+)* [^-\\s]\\S*(?: -[ilop] \\S+| -\\w+)*(?: (?:ba|z)?sh)?$",
+    "(?:docker|podman|nerdctl|kubectl|oc|lxc|incus)(?:-compose)? (?!(?:.* )?(?:-[it]*d[it]*|--detach) )" +
+    "(?:.* )?(?:-(?:it|ti)\\b|(?:-i|--interactive|--stdin) (?:-t|--tty) |(?:-t|--tty) (?:-i|--interactive|--stdin) |(?:exec|run) .*\\b(?:ba|z|a)?sh$)",
+    "(?:vagrant|multipass|adb|minikube) (?:shell|ssh)(?: \\S+)?$",
+  ].join("|") + ")",
+);
+const LOCAL_SHELL = new RegExp(
+  `${WRAPPED}(?:` + [
+    '(?:(?:ba|z|da|a|k|mk|fi|t?c)?sh|"?\\$SHELL"?|script|screen|tmux)(?: -(?!\\w*c\\b)\\S+)*$',
+    "(?:newgrp|unshare|nix-shell)\\b(?!.* (?:-c|--run|--command) )",
+    "(?:sudo|doas)(?: \\S+)* -\\w*s\\w*(?: -?u? ?\\S+)?$",
+    "(?:poetry|pipenv|hatch|pixi|devbox|nix|guix) (?:shell|develop)\\b",
+  ].join("|") + ")",
+);
+
+/** Command lines that change no file, unless they are redirected. */
+const ONLY_READS = new RegExp(
+  `${WRAPPED}(?:` + [
+    "echo|printf|cat|ls|pwd|cd|pushd|popd|export|true|false|test|\\[|:|sleep|exit|logout",
+    "date|whoami|id|hostname|uname|uptime|env|printenv|which|type|man|less|more|ps|top|df|du|free",
+    "head|tail|wc|[ef]?grep|rg|diff|cmp|cut|tr|seq|jq|stat|file|tree|ping|dig|nslookup|open|xdg-open",
+    "(?:curl|https?|sort)(?!.* (?:-\\w*[oOd]|--(?:output|remote-name|download))\\b)",
+    "git (?:status|log|diff|show|blame|push|ls-\\w+)",
+    "\\S+ (?:--help|--version)$",
+  ].join("|") + ")(?: |$)",
+);
+
+/** The text that a word stands for, unless the shell would expand it. */
+export function literal(word: string): string | undefined {
+  return LITERAL.test(word) ? word.replace(/(['"])(.*?)\1/gs, "$2") : undefined;
+}
+
+function mayWrite({ words, redirections, body }: Call): boolean {
+  const isToFile = redirections.some(({ operator, target }) =>
+    operator.includes(">") && !/^(\d|-|\/dev\/\w+)$/.test(target)
+  );
+  return !body &&
+    (isToFile || (words.length > 0 && !ONLY_READS.test(words.join(" "))));
+}
+
+function shellOpenedBy({ words, redirections }: Call): Effects["opensShell"] {
+  if (redirections.some(({ operator }) => operator.includes("<"))) return;
+  const line = words.join(" ");
+  if (REMOTE_SHELL.test(line)) return "remote";
+  return LOCAL_SHELL.test(line) ? "local" : undefined;
+}
+
+/** Reads one shell's commands in order. */
+export function effectsReader(dialect: Dialect): (command: string) => Effects {
+  /** The changes of folder in each function and alias. */
+  const defined = new Map<string, FolderChange[]>();
+  let hasRunOtherCode = false;
+
+  function define({ words: [name, ...rest], body }: Call): void {
+    if (body) return void defined.set(name, folderChangesIn(body));
+    if (name !== "alias") return;
+    for (const word of rest) {
+      const [, alias, text] = /^(.+?)=(.*)/s.exec(literal(word) ?? "") ?? [];
+      if (alias) defined.set(alias, folderChangesIn(callsIn(text, dialect)));
+    }
+  }
+
+  function folderChangesIn(calls: readonly Call[]): FolderChange[] {
+    let mayHaveReturned = false;
+    return calls.flatMap((call) => {
+      const [name, ...rest] = call.words.slice(
+        /^(builtin|command)$/.test(call.words[0]) ? 1 : 0,
+      ).filter((word) => word !== "--");
+      if (call.isApart) return [];
+      define(call);
+      if (call.body) return [];
+      hasRunOtherCode ||= RUNS_OTHER_CODE.test(name);
+      mayHaveReturned ||= name === "return";
+      const changes: FolderChange[] = /^\\?(cd|pushd|popd)$/.test(name)
+        ? [{ target: rest.length === 1 ? literal(rest[0]) : undefined }]
+        : defined.get(name) ?? [];
+      return changes.map(({ target, isOptional, isOvertaken, isInLoop }) => ({
+        target,
+        isOptional: isOptional || call.isOptional || mayHaveReturned,
+        isOvertaken: isOvertaken || call.isOvertaken,
+        isInLoop: isInLoop || call.isInLoop,
+      }));
+    });
+  }
+
+  return (command) => {
+    const calls = callsIn(command, dialect);
+    const own = calls.filter(({ isApart, body }) => !isApart && !body);
+    return {
+      folderChanges: folderChangesIn(calls),
+      opaqueCalls: hasRunOtherCode
+        ? own.flatMap(({ words: [name] }) => name ?? [])
+        : undefined,
+      mayWrite: calls.some(mayWrite),
+      opensShell: own.map(shellOpenedBy).find(Boolean),
+      closesShell:
+        /^(exit|logout)( \d+)?$/.test(own.at(-1)?.words.join(" ") ?? "") &&
+        !own.at(-1)?.isOptional,
+    };
+  };
+}
