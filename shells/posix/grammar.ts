@@ -141,7 +141,7 @@ class Parser extends Lexer {
   #pipelines(): void {
     const first = this.calls.length;
     let isOptional = TESTS.includes(this.#peek().text);
-    while (true) {
+    for (let givesUp = false;;) {
       const from = this.calls.length;
       let isPrefixed = false;
       while (this.#accept("!", "time")) isPrefixed = true;
@@ -154,10 +154,13 @@ class Parser extends Lexer {
         this.nested(() => this.#command());
       }
       if (isPiped) this.#mark(from, "isApart");
+      if (givesUp) this.#mark(from, "isOptional");
       const { text } = this.#peek();
       if (!this.#accept("&&", "||")) break;
-      isOptional ||= text === "||";
       this.#skipLines(`a list that ends in ${text}`);
+      // `cd build || return` passes the failure on, rather than providing for it.
+      givesUp = text === "||" && ["return", "exit"].includes(this.#peek().text);
+      isOptional ||= text === "||" && !givesUp;
     }
     if (isOptional) this.#mark(first, "isOptional");
   }

@@ -1,102 +1,108 @@
-/** Known failures. Pure: results go in, results and entries come out. */
+/** What the baseline makes of results, and what they make of it. Pure. */
+
+import type { Entry } from "../baseline/entry.ts";
 import type { CommandResult } from "../report/results.ts";
 import { hasFailed } from "../run/outcome.ts";
-
-/** A command that is known to fail. It has no line, so that edits around it change nothing. */
-export interface Entry {
-  readonly command: string;
-  /** Which of the file's commands with this text it is, from 1. */
-  readonly occurrence: number;
-  /** It fails only now and then, so a pass does not drop it. */
-  readonly flaky?: boolean;
-}
 
 const READY =
   "this passes now: drop it from the baseline with --update-baseline";
 
-function keyOf({ command, occurrence }: Entry): string {
-  return `${occurrence} ${command}`;
+function isBlocked({ standing }: CommandResult): boolean {
+  return standing?.own.kind === "blocked";
 }
 
-/** Gives each of a file's commands, in order, its own entry and the one listed for it. */
-export function entryFinder(
-  entries: readonly Entry[],
-): (command: string) => { own: Entry; listed?: Entry } {
-  const byKey = new Map(entries.map((entry) => [keyOf(entry), entry]));
-  const counts = new Map<string, number>();
-  return (command) => {
-    const own = { command, occurrence: (counts.get(command) ?? 0) + 1 };
-    counts.set(command, own.occurrence);
-    return { own, listed: byKey.get(keyOf(own)) };
-  };
-}
-
-/** Turns listed failures into `known`, and warns of listed commands that pass. */
-export function withKnown(
-  results: readonly CommandResult[],
-  entries: readonly Entry[],
-): CommandResult[] {
-  const find = entryFinder(entries);
+/** Turns listed failures into `known`, fails what they newly block, and warns of listed commands that pass. */
+export function withKnown(results: readonly CommandResult[]): CommandResult[] {
   const knownLines = new Set<number | undefined>();
+  const used = new Set(results.map(({ standing }) => standing?.excuse));
   return results.map((result) => {
-    const { listed } = find(result.command);
-    if (listed && hasFailed(result)) {
+    const { excuse, listed = [], hasOrphan, newlyBlockedBy } =
+      result.standing ?? {};
+    if (excuse && !isBlocked(result) && result.status !== "fixed") {
       knownLines.add(result.line);
       return { ...result, status: "known" };
     }
-    if (listed && !listed.flaky && result.status === "passed") {
+    if (newlyBlockedBy) {
+      return {
+        ...result,
+        status: "failed",
+        reason:
+          `it cannot run, and the baseline does not say so: ${result.reason}`,
+        hint:
+          `mend line ${newlyBlockedBy.line}, or accept this with --update-baseline`,
+      };
+    }
+    const isStale = (entry: Entry) =>
+      !entry.flaky && !entry.by && !used.has(entry);
+    if (result.status === "passed" && (hasOrphan || listed.some(isStale))) {
       const warning = result.warning ? `${result.warning}; ${READY}` : READY;
       return { ...result, warning };
     }
-    // What passed beside a known failure does not fail because of it.
-    return knownLines.has(result.causedBy)
-      ? { ...result, causedBy: undefined }
-      : result;
+    const before = hasFailed(result) && listed.find(isStale)?.kind;
+    return {
+      ...result,
+      // What passed beside a known failure does not fail because of it.
+      ...knownLines.has(result.causedBy) && { causedBy: undefined },
+      ...before &&
+        {
+          warning:
+            `the baseline knows another kind of failure here (${before})`,
+        },
+    };
   });
 }
 
-/** The entries after a whole run of a file. A command that was skipped keeps its entry. */
-export function updated(
-  entries: readonly Entry[],
-  results: readonly CommandResult[],
-): Entry[] {
-  const find = entryFinder(entries);
-  return results.flatMap((result) => {
-    const { own, listed } = find(result.command);
-    if (hasFailed(result)) return [listed ?? own];
-    const isKept = result.status === "skipped" ||
-      (listed?.flaky && result.status === "passed");
-    return listed && isKept ? [listed] : [];
-  });
+/** The entries after a whole run of a file. A command that was skipped, or that is flaky, keeps its own. */
+export function updated(results: readonly CommandResult[]): Entry[] {
+  const flaky = new Set(
+    results.flatMap(({ standing }) =>
+      standing?.listed.filter(({ flaky }) => flaky).map(({ command }) =>
+        command
+      ) ?? []
+    ),
+  );
+  return [
+    ...new Set(results.flatMap(({ status, standing }): readonly Entry[] => {
+      if (!standing || standing.excuse) {
+        return standing?.excuse ? [standing.excuse] : [];
+      }
+      const { own, listed } = standing;
+      return listed.filter(({ flaky: isFlaky, by }) =>
+        by ? flaky.has(by) : isFlaky || status === "skipped"
+      ).map((entry) =>
+        entry.flaky && !entry.kind
+          ? { ...own, kind: "output", flaky: true }
+          : entry
+      );
+    })),
+  ];
 }
 
-export function withoutFixed(
-  entries: readonly Entry[],
-  results: readonly CommandResult[],
-): Entry[] {
-  const find = entryFinder(entries);
-  const fixed = new Set(results.map(({ command, status }) => {
-    const { listed } = find(command);
-    return status === "fixed" ? listed : undefined;
-  }));
-  return entries.filter((entry) => !fixed.has(entry));
-}
-
-/** What failed in any of several runs of one file; as flaky, if it passed in another. */
+/** What failed in any of several runs of one file; as flaky, if it did not in another. */
 export function failedInAny(
   runs: readonly (readonly CommandResult[])[],
 ): Entry[] {
-  const failed = new Map<string, Entry>();
+  const failed = new Map<string, Entry[]>();
   const passed = new Set<string>();
+  const identityOf = ({ kind: _, ...identity }: Entry) =>
+    JSON.stringify(identity);
   for (const results of runs) {
-    const find = entryFinder([]);
-    for (const result of results) {
-      const { own } = find(result.command);
-      if (hasFailed(result)) failed.set(keyOf(own), own);
-      if (result.status === "passed") passed.add(keyOf(own));
+    const entries = results.flatMap((result) =>
+      hasFailed(result) || isBlocked(result) ? result.standing?.own ?? [] : []
+    );
+    for (
+      const [key, equal] of Map.groupBy(
+        entries,
+        (entry) => JSON.stringify(entry),
+      )
+    ) {
+      if (equal.length > (failed.get(key)?.length ?? 0)) failed.set(key, equal);
+    }
+    for (const { status, standing } of results) {
+      if (standing && status === "passed") passed.add(identityOf(standing.own));
     }
   }
-  return [...failed].map(([key, entry]) =>
-    passed.has(key) ? { ...entry, flaky: true } : entry
+  return [...failed.values()].flat().map((entry) =>
+    passed.has(identityOf(entry)) ? { ...entry, flaky: true } : entry
   );
 }

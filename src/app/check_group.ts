@@ -1,13 +1,14 @@
+import type { Entry } from "../baseline/entry.ts";
+import { KnownFailures } from "../baseline/known_failures.ts";
 import { ifOurs } from "../model/errors.ts";
 import type { Host } from "../os/host.ts";
-import { isExample, type Step } from "../read/steps.ts";
-import { commandOf, type FileResult } from "../report/results.ts";
+import type { Step } from "../read/steps.ts";
+import type { FileResult } from "../report/results.ts";
 import { DocumentRun } from "../run/document_run.ts";
 import { hasFailed } from "../run/outcome.ts";
-import type { Plan } from "../run/plan.ts";
+import { type Plan, planFor } from "../run/plan.ts";
 import { Stage } from "../run/stage.ts";
 import { Workspace } from "../run/workspace.ts";
-import { type Entry, entryFinder } from "./baseline.ts";
 import type { Group } from "./groups.ts";
 import { type FixOptions, Ledger } from "./ledger.ts";
 import { hostFor, type HostOptions } from "./sandboxed.ts";
@@ -19,45 +20,88 @@ export interface GroupCheckOptions extends FixOptions, HostOptions {
   readonly onFailure?: () => void;
   /** The failures of a document for which `onFailure` is not called either. */
   readonly knownIn?: (path: string) => readonly Entry[];
+  /** Takes every failure of this run for a known one. */
+  readonly updatesBaseline?: boolean;
+}
+
+/** A group, with what is to be done for each of its documents. */
+export interface PlannedGroup extends Group {
+  readonly plans: readonly Plan[];
+  readonly known?: KnownFailures;
+}
+
+export function planGroup(
+  group: Group,
+  { knownIn, updatesBaseline, onFailure }: GroupCheckOptions,
+): PlannedGroup {
+  const { documents } = group;
+  const known = knownIn &&
+    new KnownFailures(documents, knownIn, updatesBaseline);
+  const company = documents.flatMap(({ steps }) => steps);
+  const plans = documents.map(({ steps, settings, isModule }) =>
+    planFor(steps, settings, {
+      company: isModule ? steps : company,
+      isStepwise: onFailure !== undefined,
+      leftOut: known?.leftOut,
+    })
+  );
+  return { ...group, plans, known };
 }
 
 /** Runs documents one after another on one stage, fixes them if asked, and leaves nothing behind. */
 export async function checkGroup(
-  group: Group,
-  plans: readonly Plan[],
+  group: PlannedGroup,
   options: GroupCheckOptions,
 ): Promise<FileResult[]> {
-  const { documents, unreported } = group;
+  const { documents, unreported, plans } = group;
   const hasSteps = documents.some(({ steps }) => steps.length > 0);
   const host = await hostFor(hasSteps ? documents : [], plans[0], options)
     .catch(
       ifOurs((message) => message),
     );
-  if (typeof host !== "string") {
-    return await checkOn(host, group, plans, options).finally(() =>
-      host.close()
+  if (typeof host === "string") {
+    if (options.signal.aborted) return [];
+    options.onFailure?.();
+    return documents.filter((document) => !unreported?.has(document)).map(
+      ({ path, unread }) => ({
+        path,
+        commands: [],
+        unread,
+        error: `${path}: ${host}`,
+      }),
     );
   }
-  if (options.signal.aborted) return [];
-  options.onFailure?.();
-  return documents.filter((document) => !unreported?.has(document)).map(
-    ({ path, unread }) => ({
-      path,
-      commands: [],
-      unread,
-      error: `${path}: ${host}`,
-    }),
-  );
+  const ledgers = await runOn(host, group, options).finally(() => host.close());
+  const { fix, force = false, signal, knownIn, copies } = options;
+  if (fix) {
+    const { isRepeatable, leaveUnconfirmed, leaveUnsound } = await import(
+      "./fixing.ts"
+    );
+    leaveUnsound(ledgers, force);
+    if (!force && isRepeatable(documents[0], plans[0])) {
+      const again = { signal, knownIn, copies };
+      await leaveUnconfirmed(
+        ledgers,
+        (documents) => checkGroup(planGroup({ documents }, again), again),
+      );
+    }
+  }
+  const files: FileResult[] = [];
+  for (const ledger of ledgers) {
+    if (!unreported?.has(ledger.document)) {
+      files.push(await ledger.close(options));
+    }
+  }
+  return files;
 }
 
-async function checkOn(
+async function runOn(
   host: Host,
-  { documents, unreported }: Group,
-  plans: readonly Plan[],
+  { documents, unreported, plans, known }: PlannedGroup,
   options: GroupCheckOptions,
-): Promise<FileResult[]> {
+): Promise<Ledger[]> {
   const { fix, force = false, signal, onStep, onFailure } = options;
-  const fixer = fix && await import("../fix/proposal.ts");
+  const fixer = fix && await import("./fixing.ts");
   const [{ path, settings, isModule }] = documents;
   const stage = new Stage(
     new Workspace(path, settings, plans[0].workdir, host),
@@ -76,23 +120,24 @@ async function checkOn(
           `this ${kind} is not run, since no example is read that it could serve`,
       });
     }
-    const find = entryFinder(options.knownIn?.(path) ?? []);
+
     let hasWarned = false;
     return new DocumentRun(plans[at], stage, {
       signal,
       onStep: (step) => onStep?.(path, step),
       onFault: (message, line) => ledger.addFault(message, line),
       onOutcome(outcome) {
+        const standing = known?.standingOf(outcome, path);
         const proposal = fixer && isShown && "seen" in outcome
-          ? fixer.propose(outcome, { force })
+          ? fixer.proposeUnderBaseline(outcome, standing, {
+            force,
+            isRerun: fixer.isRepeatable(documents[0], plans[0]),
+          })
           : undefined;
-        ledger.add(outcome, proposal);
-        const { step, status } = outcome;
-        const isKnown = onFailure && (status !== "passed" || isExample(step)) &&
-          find(commandOf(step)).listed;
+        ledger.add(outcome, proposal, standing);
         if (typeof proposal === "object") {
           proposal.met?.forEach((meeting) => stage.bindings.bind(meeting));
-        } else if (!hasFailed(outcome) || isKnown) return;
+        } else if (!hasFailed(outcome) || standing?.excuse) return;
         else if (isShown) onFailure?.();
         else if (!hasWarned) {
           hasWarned = true;
@@ -114,7 +159,5 @@ async function checkOn(
   } finally {
     await stage.close().catch(ifOurs((message) => shown[0].addFault(message)));
   }
-  const files: FileResult[] = [];
-  for (const ledger of shown) files.push(await ledger.close(options));
-  return files;
+  return ledgers;
 }

@@ -1,3 +1,4 @@
+import type { Standing } from "../baseline/known_failures.ts";
 import type { Repair } from "../fix/fix_document.ts";
 import type { Proposal } from "../fix/proposal.ts";
 import type { Warning } from "../model/report_data.ts";
@@ -35,24 +36,42 @@ function repaired(
 export class Ledger {
   readonly warnings: Warning[] = [];
   readonly #results: [Step, CommandResult][] = [];
-  readonly #proposals: Proposal[] = [];
   readonly #errors: string[] = [];
+  /** What became of every step, preparations included. */
+  readonly outcomes: Pick<Outcome, "step" | "status">[] = [];
+  proposals: Proposal[] = [];
+  /** Why each mismatch that has no proposal is left. */
+  readonly #left = new Map<Step, string>();
 
   constructor(readonly document: Document) {}
 
   /** `proposal` is the fix for a mismatch, or the reason to leave it. */
-  add(outcome: Outcome, proposal?: Proposal | string): void {
+  add(
+    outcome: Outcome,
+    proposal?: Proposal | string,
+    standing?: Standing,
+  ): void {
     const { step, status, warning } = outcome;
+    this.outcomes.push({ step, status });
     if (status === "passed" && !isExample(step)) {
       if (warning) this.warnings.push({ line: step.line, message: warning });
       return;
     }
-    const result = this.#reworded(resultOf(outcome));
     this.#results.push([
       step,
-      typeof proposal === "string" ? { ...result, unfixed: proposal } : result,
+      this.#reworded({ ...resultOf(outcome), standing }),
     ]);
-    if (typeof proposal === "object") this.#proposals.push(proposal);
+    if (typeof proposal === "object") this.proposals.push(proposal);
+    else if (proposal) this.#left.set(step, proposal);
+  }
+
+  /** Gives up the proposals for these steps, each for its reason. */
+  leave(reasons: ReadonlyMap<Step, string>): void {
+    for (const { step } of this.proposals) {
+      const reason = reasons.get(step);
+      if (reason) this.#left.set(step, reason);
+    }
+    this.proposals = this.proposals.filter(({ step }) => !reasons.has(step));
   }
 
   /** Hints spell a directive as Markdown does. */
@@ -77,21 +96,25 @@ export class Ledger {
   /** Makes the fixes, and gives the document's result. */
   async close({ fix }: FixOptions): Promise<FileResult> {
     const { document, warnings } = this;
-    const repair = fix && this.#proposals.length > 0
-      ? await (await import("../fix/fix_document.ts")).fixDocument(
-        document,
-        this.#proposals,
-        fix,
-      )
+    const fixer = fix && this.proposals.length > 0 &&
+      await import("./fixing.ts");
+    const repair = fixer
+      ? await fixer.fixDocument(document, this.proposals, fix)
       : undefined;
     const notices = new Map<Step, string | undefined>(
-      this.#proposals.map(({ step, notice }) => [step, notice]),
+      fixer
+        ? this.proposals.map((
+          proposal,
+        ) => [proposal.step, fixer.noticeOf(proposal)])
+        : [],
     );
     const error = [...this.#errors, ...repair?.error ? [repair.error] : []]
       .join("\n");
     return {
       path: document.path,
       commands: this.#results.map(([step, result]) => {
+        const unfixed = this.#left.get(step);
+        if (unfixed) return { ...result, unfixed };
         if (!repair) return result;
         const warning =
           (repair.made.has(step) ? notices.get(step) : undefined) ??

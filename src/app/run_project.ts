@@ -3,8 +3,12 @@ import { holdWatchdog } from "../os/watchdog.ts";
 import type { Document } from "../read/read.ts";
 import type { FileResult } from "../report/results.ts";
 import { STOPPED_EARLY } from "../run/document_run.ts";
-import { type Plan, planFor } from "../run/plan.ts";
-import { checkGroup, type GroupCheckOptions } from "./check_group.ts";
+import type { Plan } from "../run/plan.ts";
+import {
+  checkGroup,
+  type GroupCheckOptions,
+  planGroup,
+} from "./check_group.ts";
 import { type Group, groupsOf } from "./groups.ts";
 import type { Project } from "./project.ts";
 import { RuleUse } from "./rule_use.ts";
@@ -55,21 +59,11 @@ export async function runProject(
     }
     const { documents } = group;
     documents.forEach((document) => ruleUse.add(document));
-    const company = documents.flatMap(({ steps }) => steps);
-    const plans = documents.map(({ steps, settings, isModule }) =>
-      planFor(steps, settings, {
-        company: isModule ? steps : company,
-        isStepwise: failFast,
-      })
-    );
+    const how = { ...options, copies, signal: stop.signal, onFailure };
+    const planned = planGroup(group, how);
     const run = async () =>
-      stop.signal.aborted ? [] : await checkGroup(group, plans, {
-        ...options,
-        copies,
-        signal: stop.signal,
-        onFailure,
-      });
-    return jobs === undefined && sharesFolder(documents[0], plans[0])
+      stop.signal.aborted ? [] : await checkGroup(planned, how);
+    return jobs === undefined && sharesFolder(documents[0], planned.plans[0])
       ? lastShared = lastShared.then(run)
       : run();
   }

@@ -1,48 +1,53 @@
 import { RehearseError } from "../model/errors.ts";
 import type { FileResult } from "../report/results.ts";
-import { updated, withKnown, withoutFixed } from "./baseline.ts";
+import { updated, withKnown } from "./baseline.ts";
 import type { Project } from "./project.ts";
 import { type ProjectRunOptions, runProject } from "./run_project.ts";
-
-export interface BaselineOptions extends ProjectRunOptions {
-  /** Records the failures of this run as the known ones. */
-  readonly updatesBaseline?: boolean;
-}
 
 /** Runs a project, and tells its known failures from new ones. */
 export async function runWithBaseline(
   project: Project,
-  options: BaselineOptions,
+  options: ProjectRunOptions,
 ): Promise<FileResult[]> {
-  const { updatesBaseline, force, signal, onFile } = options;
+  const { updatesBaseline, force, signal, onFile, onNotice } = options;
   if (project.baseline === undefined) {
     if (!updatesBaseline) return await runProject(project, options);
     throw new RehearseError(
       "--update-baseline needs a file: add `baseline: rehearse.baseline.json` to rehearse.yaml",
     );
   }
-  const { BaselineFile } = await import("./baseline_file.ts");
+  const { BaselineFile } = await import("../baseline/file.ts");
+  const { updated, withKnown } = await import("./baseline.ts");
   const baseline = new BaselineFile(project.baseline, updatesBaseline && force);
   const files: FileResult[] = [];
-  let isChanged = updatesBaseline;
+  let isOutdated = baseline.isVersion1;
   await runProject(project, {
     ...options,
     knownIn: (path) => baseline.entriesOf(path),
     onFile(file) {
       const { path, commands, error } = file;
-      const before = baseline.entriesOf(path);
+      const fixed = commands.flatMap(({ status, standing }) =>
+        status === "fixed" && standing?.excuse || []
+      );
       // A file that did not run to its end says nothing of its later entries.
-      const isWhole = error === undefined && !signal?.aborted;
-      const entries = updatesBaseline && isWhole
-        ? updated(before, commands)
-        : withoutFixed(before, commands);
-      isChanged ||= entries.length !== before.length;
-      baseline.set(path, entries);
-      const judged = { ...file, commands: withKnown(commands, entries) };
+      if (updatesBaseline && error === undefined) {
+        baseline.set(path, updated(commands));
+      } else if (fixed.length > 0) baseline.drop(path, fixed);
+      isOutdated ||= commands.some(({ standing }) =>
+        standing?.excuse && !standing.excuse.kind
+      );
+      const judged = { ...file, commands: withKnown(commands) };
       files.push(judged);
       onFile?.(judged);
     },
   });
-  if (isChanged && !(updatesBaseline && signal?.aborted)) await baseline.save();
+  if (updatesBaseline ? !signal?.aborted : baseline.isChanged) {
+    await baseline.save();
+  }
+  if (isOutdated && !updatesBaseline) {
+    onNotice?.(
+      `${project.baseline} is from version 1, whose entries excuse any kind of failure: run rehearse --update-baseline to upgrade it`,
+    );
+  }
   return files;
 }

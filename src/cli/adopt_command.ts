@@ -8,9 +8,9 @@ import {
 } from "../app/adopt/propose.ts";
 import { ROUNDS, settle } from "../app/adopt/settle.ts";
 import { summaryOf } from "../app/adopt/summary.ts";
-import { BaselineFile } from "../app/baseline_file.ts";
 import { openProject, type Project } from "../app/project.ts";
 import { runProject } from "../app/run_project.ts";
+import { BaselineFile } from "../baseline/file.ts";
 import { nearestConfig } from "../config/config_file.ts";
 import { ifOurs, RehearseError } from "../model/errors.ts";
 import { Copies } from "../os/copies.ts";
@@ -58,6 +58,7 @@ async function runRound(
   const files = await runProject(project, {
     jobs,
     ...shared,
+    knownIn: () => [],
     onStep: (path, step) => progress.begin(path, step),
     onFile: ({ path }) => progress.finish(path),
   }).finally(() => progress.stop());

@@ -1,20 +1,19 @@
 import { type Change, textsOf } from "../match/changes.ts";
-import { matchLines } from "../match/compare.ts";
-import { losesAnswer } from "../match/terminal_signs.ts";
+import { hasWildcards, matchLines } from "../match/compare.ts";
 import { isError } from "../match/crash.ts";
+import { losesAnswer } from "../match/terminal_signs.ts";
 import {
   commentsStart,
   type Observation,
   shownStatus,
 } from "../match/verdict.ts";
+import { isGap, piecesOf, wildcardSpeller } from "../match/wildcards.ts";
 import type { Mismatch } from "../run/outcome.ts";
+import { losesProse, losesRemark, lostParagraphs } from "./authored_text.ts";
 
 const SCRATCH_FOLDER = /\/rehearse-[0-9a-f]{6,}\b/;
 const COMPLAINT =
   /^usage:|\b(errors?|failed|cannot|can't|could not|unable to|invalid|unknown|unrecognized|illegal|denied|refused|not found|no such)\b/i;
-/** Two words, or the end of a sentence. */
-const SENTENCE = /^\S.*\p{L},? \p{L}|\p{L}[.:!?。：]$/u;
-const LONG_SENTENCE = /^\p{Lu}\p{Ll}*,?( \S+){5,}[.:]$/u;
 /** The status of a stage that `head` has cut short. */
 const BROKEN_PIPE = 141;
 const ANSWERS_BY_STATUS = /\b([ef]?grep|rg|diff|cmp)\s/;
@@ -23,39 +22,27 @@ const MASK_IN_WORD = /\w\*{3}|\*{3}\w/;
 const TEMPLATE = /\{\{[^{}]+\}\}|\{%[^{}]+%\}/;
 const OPENING_FENCE = /^\s*(```|~~~)/;
 
-/** The page's paragraphs after the first, of which no line would stay. */
-function lostParagraphs(changes: readonly Change[]): Change[][] {
-  const paragraphs: Change[][] = [];
-  for (const change of changes) {
-    if (change.kind === "added") continue;
-    if (change.text.trim() === "") paragraphs.push([]);
-    else paragraphs.at(-1)?.push(change);
-  }
-  return paragraphs.filter((lines) =>
-    lines.length > 0 && lines.every(({ kind }) => kind === "removed")
-  );
+const LONGEST_LINE = 2000;
+/** An output that would pass both of these was cut short on purpose. */
+const MOST_GROWTH = { times: 10, lines: 40 };
+
+function outgrowsPage({ seen }: Mismatch, changes: readonly Change[]): boolean {
+  const before = seen.expected.filter((line) => line.trim() !== "").length;
+  const after = changes.filter(({ kind }) => kind !== "removed").length;
+  return before > 0 && after > MOST_GROWTH.lines &&
+    after > before * MOST_GROWTH.times;
 }
 
-function losesProse({ seen, rules }: Mismatch, changes: readonly Change[]) {
-  const breaks = (lines: readonly string[]) =>
-    lines.filter((line, at) => line.trim() && lines[at - 1]?.trim() === "")
-      .length;
-  const shown = seen.expected.slice(0, commentsStart(seen.expected, rules));
-  return breaks(shown) > breaks(seen.actual) &&
-    lostParagraphs(changes).flat().some(({ text }) => SENTENCE.test(text));
-}
-
-/** A whole sentence under the output, with nothing like it in its place. */
-function losesSentence(changes: readonly Change[]): boolean {
-  const added = textsOf(changes, "added");
-  const isSentence = (line: string) => LONG_SENTENCE.test(line.trimEnd());
-  const openings = new Set(added.map((line) => line.split(" ")[0]));
-  return !added.some(isSentence) &&
-    changes.some(({ kind, text, index }) =>
-      kind === "removed" && isSentence(text) &&
-      !openings.has(text.split(" ")[0]) &&
-      (index !== 0 || added.length === 0)
-    );
+/** What a wildcard stood for would be recorded, and is likely to differ next time. */
+function losesWildcard(
+  { seen, rules }: Mismatch,
+  changes: readonly Change[],
+): boolean {
+  const plain = wildcardSpeller(rules.ellipsis);
+  const count = (kind: Change["kind"]) =>
+    textsOf(changes, kind).map(plain).filter((line) => !isGap(line))
+      .reduce((sum, line) => sum + piecesOf(line).length - 1, 0);
+  return hasWildcards(seen.command, rules) && count("removed") > count("added");
 }
 
 /** A pipeline or a child process can fail and still leave the status 0. */
@@ -146,7 +133,20 @@ export function doubtAbout(
   if (textsOf(changes, "removed").some(isTemplate) && !added.some(isTemplate)) {
     return "what may be a site builder's template is removed only with --force";
   }
-  if (losesProse(mismatch, changes) || losesSentence(changes)) {
+
+  if (losesRemark(mismatch, changes)) {
+    return "words that may be a remark are removed only with --force: move them to a line of their own";
+  }
+  if (losesWildcard(mismatch, changes)) {
+    return "a wildcard would be lost, which happens only with --force: edit the line by hand";
+  }
+  if (outgrowsPage(mismatch, changes)) {
+    return "the page cuts this output short, and all of it is recorded only with --force: write ... on a line for the rest";
+  }
+  if (added.some(({ length }) => length > LONGEST_LINE)) {
+    return "a line of over 2,000 characters is recorded only with --force: end it with ...";
+  }
+  if (losesProse(mismatch, changes)) {
     return "text that may be prose is removed only with --force: move it out of the block, or make it a comment";
   }
   if (isShownBelow(mismatch, added)) {

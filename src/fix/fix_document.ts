@@ -1,10 +1,10 @@
 import { relative } from "node:path";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
-import type { Step } from "../read/steps.ts";
 import { ifOurs } from "../model/errors.ts";
 import { replaceText } from "../os/replace_text.ts";
 import { realPathOf } from "../os/text_file.ts";
 import type { Document } from "../read/read.ts";
+import type { Step } from "../read/steps.ts";
 import { applyProposals, splicesOf } from "./edits.ts";
 import type { Proposal } from "./proposal.ts";
 import { soundProposals } from "./verify.ts";
@@ -46,27 +46,33 @@ function refusalOf(
   return "refusal" in written ? written.refusal : undefined;
 }
 
-/** Makes the proposals that read back right, in the file or in a patch. */
-export async function fixDocument(
+/** Why each proposal that the page cannot hold is left. */
+export function unwritable(
   document: Document,
   proposals: readonly Proposal[],
+): Map<Step, string> {
+  const left = new Map<Step, string>();
+  const writable = proposals.filter((proposal) => {
+    const refusal = refusalOf(document, proposal);
+    left.set(
+      proposal.step,
+      refusal ??
+        "written into the page, its output would be read as a prompt, as input or as a different result",
+    );
+    return refusal === undefined;
+  });
+  for (const { step } of soundProposals(document, writable)) left.delete(step);
+  return left;
+}
+
+/** Makes the proposals, in the file or in a patch. */
+export async function fixDocument(
+  document: Document,
+  sound: readonly Proposal[],
   mode: "write" | "patch",
 ): Promise<Repair> {
   const left = new Map<Step, string>();
-  const sound = soundProposals(
-    document,
-    proposals.filter((proposal) => {
-      const refusal = refusalOf(document, proposal);
-      left.set(
-        proposal.step,
-        refusal ??
-          "written into the page, its output would be read as a prompt, as input or as a different result",
-      );
-      return refusal === undefined;
-    }),
-  );
   const made = new Set<Step>(sound.map(({ step }) => step));
-  for (const step of made) left.delete(step);
   if (made.size === 0) return { made, left };
   const fixed = applyProposals(document, sound);
   if (mode === "patch") return { made, left, patch: patchFor(document, fixed) };

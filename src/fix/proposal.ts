@@ -1,7 +1,7 @@
 import { afterPrompt } from "../adapter/notation.ts";
 import { type Change, MOST_ALIGNED_LINES, textsOf } from "../match/changes.ts";
 import type { MatchRules } from "../match/compare.ts";
-import type { Meeting } from "../match/kinds.ts";
+import { kindsOf, type Meeting, partsOf, type Value } from "../match/kinds.ts";
 import { hasControlCharacters } from "../match/terminal.ts";
 import { judge, type Observation } from "../match/verdict.ts";
 import type { CommandStep } from "../read/steps.ts";
@@ -17,8 +17,8 @@ export interface Proposal {
   readonly changes: readonly Change[];
   /** What the fixed page binds. */
   readonly met?: readonly Meeting[];
-  /** A warning for the fixed command. */
-  readonly notice?: string;
+  /** The values that it records, of kinds that often vary. */
+  readonly varying: readonly Value[];
 }
 
 function metAfter({ seen, rules }: Mismatch, changes: readonly Change[]) {
@@ -29,12 +29,28 @@ function metAfter({ seen, rules }: Mismatch, changes: readonly Change[]) {
   return verdict.kind === "passed" ? verdict.met : undefined;
 }
 
-function noticeOf({ remedy }: Mismatch): string | undefined {
-  // More digits of the same number will be the same in the next run.
-  const kinds = remedy?.varies?.filter((kind) => kind !== "float") ?? [];
-  if (kinds.length === 0) return undefined;
+/** The values in new lines that another run is likely to print differently. */
+function varyingValues(
+  { rules }: Mismatch,
+  changes: readonly Change[],
+): Value[] {
+  const unlisted = (["hash", "uuid", "date", "duration"] as const).filter((
+    name,
+  ) => !rules.varies?.includes(name));
+  const kinds = kindsOf(unlisted);
+  const valuesIn = (kind: Change["kind"]) =>
+    textsOf(changes, kind).flatMap((line) => partsOf(line, kinds, "shown"))
+      .filter((part) => typeof part !== "string");
+  const old = new Set(valuesIn("removed").map(({ text }) => text));
+  return valuesIn("added").filter(({ text }) => !old.has(text));
+}
+
+/** The warning for a fixed command. */
+export function noticeOf({ varying }: Proposal): string | undefined {
+  if (varying.length === 0) return undefined;
+  const kinds = new Set(varying.map(({ kind }) => kind.name));
   return `the fix records a value that is likely to change: add varies: [${
-    kinds.join(", ")
+    [...kinds].join(", ")
   }] to rehearse.yaml`;
 }
 
@@ -85,5 +101,12 @@ export function propose(
     return "its output holds escape codes, which match=normal would apply";
   }
   const met = rules.varies?.length ? metAfter(mismatch, changes) : undefined;
-  return { step, seen, rules, changes, met, notice: noticeOf(mismatch) };
+  return {
+    step,
+    seen,
+    rules,
+    changes,
+    met,
+    varying: varyingValues(mismatch, changes),
+  };
 }

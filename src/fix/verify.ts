@@ -34,28 +34,45 @@ function isMended(
     judge({ ...seen, expected: after.expected }, rules).kind === "passed";
 }
 
+/** The document as it reads with these changes, and the step that each of its own has become. */
+export function reread(
+  document: Document,
+  proposals: readonly Proposal[],
+): { fixed: Document; counterparts: Map<Step, Step> } {
+  const text = applyProposals(document, proposals);
+  const source = splitSource(text);
+  const context = { ...document, text, source };
+  const fixed = {
+    ...context,
+    ...readSteps(document.format.scan(source, document.path), context),
+  };
+  const gone = new Set<Step>(
+    proposals.filter(vanishes).map(({ step }) => step),
+  );
+  const remaining = document.steps.filter((step) => !gone.has(step));
+  return {
+    fixed,
+    counterparts: new Map(remaining.map((step, at) => [step, fixed.steps[at]])),
+  };
+}
+
 /** Whether the changed page holds the same commands, and each fixed one matches what it printed. */
 function readsBackRight(
   document: Document,
   proposals: readonly Proposal[],
 ): boolean {
-  const source = splitSource(applyProposals(document, proposals));
-  const fixed = new Map<Step, Proposal>(
+  const byStep = new Map<Step, Proposal>(
     proposals.map((proposal) => [proposal.step, proposal]),
   );
-  const remaining = document.steps.filter((step) => !vanishes(fixed.get(step)));
   try {
-    const { steps } = readSteps(document.format.scan(source, document.path), {
-      ...document,
-      source,
-    });
-    return steps.length === remaining.length &&
-      remaining.every((before, at) => {
-        const proposal = fixed.get(before);
-        return identity(before) === identity(steps[at]) &&
+    const { fixed, counterparts } = reread(document, proposals);
+    return fixed.steps.length === counterparts.size &&
+      [...counterparts].every(([before, after]) => {
+        const proposal = byStep.get(before);
+        return identity(before) === identity(after) &&
           (proposal
-            ? isMended(proposal, steps[at])
-            : shownBy(before) === shownBy(steps[at]));
+            ? isMended(proposal, after)
+            : shownBy(before) === shownBy(after));
       });
   } catch (error) {
     return ifOurs(() => false)(error);

@@ -6,7 +6,7 @@ import {
   type MatchRules,
   redrawn,
 } from "./compare.ts";
-import { withKeptValues } from "./kept_values.ts";
+import { bindUnchangedIds, withKeptValues } from "./kept_values.ts";
 import { rewrapped } from "./rewrap.ts";
 import { DETAIL, type Sides } from "./tolerance.ts";
 import {
@@ -25,6 +25,8 @@ export interface Change {
   readonly index?: number;
   /** For a line that stays, the line of output that it matched. */
   readonly matched?: string;
+  /** For a new line that keeps the page's varying values, the line as it was printed. */
+  readonly printed?: string;
 }
 
 export function textsOf(
@@ -57,6 +59,7 @@ function lineChanges(
 ): Change[] {
   const comparison = comparisonOf(lines, command, rules);
   const { patterns, places, keys, leeway } = comparison;
+  bindUnchangedIds(lines, leeway);
   const changes: Change[] = [];
   let next = 0;
   const pass = (kind: "same" | "removed", matched?: string) =>

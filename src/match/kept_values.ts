@@ -1,6 +1,7 @@
 import { alignInOrder } from "./align.ts";
 import type { Change } from "./changes.ts";
 import { type Folders, foldersOf, meet, partsOf, type Value } from "./kinds.ts";
+import type { Sides } from "./tolerance.ts";
 import type { Leeway } from "./varying.ts";
 import { literal } from "./wildcards.ts";
 
@@ -64,6 +65,22 @@ function respelled(
   }).join("");
 }
 
+/** An id that the page shows and the command prints as well has not varied, so it stands for no other. */
+export function bindUnchangedIds(
+  { expected, actual }: Sides<string>,
+  { kinds, bindings }: Leeway,
+): void {
+  if (!kinds.some(({ isId }) => isId)) return;
+  const idsIn = (lines: readonly string[], side: "shown" | "real") =>
+    lines.flatMap((line) => partsOf(line, kinds, side)).filter((
+      part,
+    ): part is Value => typeof part !== "string" && part.kind.isId === true);
+  const printed = new Set(idsIn(actual, "real").map(({ text }) => text));
+  for (const { kind, text } of idsIn(expected, "shown")) {
+    if (printed.has(text)) bindings.bind({ kind, shown: text, real: text });
+  }
+}
+
 /** Puts the page's own values into the output that the changes hold. */
 export function withKeptValues(
   changes: readonly Change[],
@@ -76,7 +93,11 @@ export function withKeptValues(
       const old = changes[at - 1]?.kind === "removed"
         ? changes[at - 1].text
         : "";
-      return { kind, text: respelled(old, text, leeway, folders) };
+      return {
+        kind,
+        text: respelled(old, text, leeway, folders),
+        printed: text,
+      };
     }
     return matched === undefined || matched === text
       ? change

@@ -84,6 +84,18 @@ const REAL_FLOAT = raw`${FLOAT}|(?<![\w.])-?\d+e[-+]?\d+`;
 const PATH_TAIL = raw`(?:[^\s'"\x60,;:()<>[\]{}|]*[^\s'"\x60,;:()<>[\]{}|.])?`;
 const PATH_START = raw`(?:(?<![\w/.~<])|(?<=file://))`;
 
+/** Whether a date is today's, in any of its forms, or is only a time of day. */
+export function isToday(date: string, now = new Date()): boolean {
+  const [year, month, day] = now.toISOString().slice(0, 10).split("-");
+  const name = now.toUTCString().split(" ")[2];
+  const dayOfMonth = `0?${Number(day)}`;
+  const otherYear = RegExp(`(?<![-+\\d])(?!${year})(19|20)\\d\\d\\b`);
+  return RegExp(`^${CLOCK}|${year}[-/]?${month}[-/]?${day}`).test(date) ||
+    (RegExp(`${name}\\w* +${dayOfMonth}\\b|\\b${dayOfMonth} ${name}`).test(
+      date,
+    ) && !otherYear.test(date));
+}
+
 function rounded(shown: string, real: string) {
   const [digits, exponent = "0"] = shown.split(".")[1].split(/e/i);
   const half = 10 ** (Number(exponent) - digits.length) / 2;

@@ -32,9 +32,12 @@ export function losesAnswer(
     if (whole.has(question)) return true;
     const later = seen.expected.slice(index + 1, index + 6);
     if (!afterQuestion.has(question)) {
+      // An answer that was never typed is missing from the output too.
+      const repeats = (line: string) =>
+        line.split(/[\s,!'"]|\.$/).includes(answer);
       return /\bread\s|\binput\(/.test(seen.command) ||
-        (answer.length > 1 &&
-          later.some((line) => line.split(/[\s,!'"]|\.$/).includes(answer)));
+        (answer.length > 1 && later.some(repeats) &&
+          !seen.actual.some(repeats));
     }
     const word = afterQuestion.get(question)?.split(" ")[0];
     return word !== answer.split(" ")[0] &&

@@ -134,6 +134,11 @@ export function isTest(step: Step): boolean {
   return (step.kind === "if" || step.kind === "unless") && !step.reason;
 }
 
+/** What reports, and the baseline, know a step by. */
+export function commandOf(step: Step): string {
+  return step.kind === "file" ? `file=${step.path}` : step.text.trimEnd();
+}
+
 /** What reports give as the step's adapter. */
 export function adapterNameOf(step: Step): string {
   return step.adapter?.name ?? step.kind;

@@ -1,3 +1,4 @@
+import type { Standing } from "../baseline/known_failures.ts";
 import type { Change } from "../match/changes.ts";
 import type { Remedy } from "../match/remedy.ts";
 import { isGap } from "../match/wildcards.ts";
@@ -8,12 +9,13 @@ import type {
   Report,
   Summary,
 } from "../model/report_data.ts";
-import { adapterNameOf, type CommandStep, type Step } from "../read/steps.ts";
+import { adapterNameOf, commandOf, type CommandStep } from "../read/steps.ts";
 import { clipped, hasFailed, type Outcome } from "../run/outcome.ts";
 
 export interface CommandResult extends CommandReport {
   readonly cause?: Cause;
   readonly remedy?: Remedy;
+  readonly standing?: Standing;
   /** The changed lines, and a few around them. */
   readonly diff?: readonly DiffLine[];
   /** Why `--fix` left it as it was. */
@@ -56,7 +58,7 @@ function shortDiff(changes: readonly Change[]): DiffLine[] {
     omitted = 0;
     lines.push({
       kind: changes[at].kind,
-      text: clipped(changes[at].text, LONGEST_DIFF_LINE),
+      text: clipped(changes[at].printed ?? changes[at].text, LONGEST_DIFF_LINE),
     });
   }
   return omitted > 0 && lines.length > 0 ? [...lines, omitted] : lines;
@@ -70,11 +72,6 @@ function showsOutput({ expected, rules }: CommandStep): boolean {
       line.trim() !== "" && !isGap(line) &&
       !(mayBeProse && rules.comment?.test(line))
     );
-}
-
-/** What reports, and the baseline, know a step by. */
-export function commandOf(step: Step): string {
-  return step.kind === "file" ? `file=${step.path}` : step.text.trimEnd();
 }
 
 /** An outcome as reports show it, with nothing that keeps a long output in memory. */
@@ -134,6 +131,7 @@ export function statusOf(
 const INTERNAL = [
   "cause",
   "remedy",
+  "standing",
   "diff",
   "isInPatch",
   "isCompared",

@@ -81,7 +81,7 @@ export class Commands {
         ? retried(step.retry, this.signal, attempt)
         : attempt(Infinity));
     if (hasMisstepped && outcome.status === "error") {
-      seat.goAstray(step.line, "failed");
+      seat.goAstray(step.line, step);
     }
     return this.#accept(outcome, seat, ending);
   }
@@ -148,9 +148,12 @@ export class Commands {
   ): Outcome | Mismatch {
     const { step, status, cause, met } = outcome;
     if (ending?.ended && status === "error") {
-      seat.obstacle = `its interpreter ended on line ${step.line}`;
+      seat.obstacle = {
+        reason: `its interpreter ended on line ${step.line}`,
+        blockedBy: step,
+      };
     }
-    if (cause?.kind === "wrong-folder") seat.goAstray(step.line, "failed");
+    if (cause?.kind === "wrong-folder") seat.goAstray(step.line, step);
     for (const meeting of met ?? []) this.stage.bindings.bind(meeting);
     return outcome;
   }

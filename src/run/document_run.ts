@@ -7,12 +7,18 @@ import {
   isTest,
   type Scope,
   type ScriptStep,
+  sessionKey,
   sessionKeyOf,
   type Step,
   type TestStep,
 } from "../read/steps.ts";
 import { Commands } from "./commands.ts";
-import { hasFailed, type Mismatch, type Outcome } from "./outcome.ts";
+import {
+  hasFailed,
+  type Mismatch,
+  type Obstacle,
+  type Outcome,
+} from "./outcome.ts";
 import type { Batch, Plan } from "./plan.ts";
 import { runBlock } from "./run_block.ts";
 import { runScript, runTest, scriptOutcome } from "./scripts.ts";
@@ -35,9 +41,9 @@ export const STOPPED_EARLY = because("stopped at the first failure");
 export class DocumentRun {
   readonly #failures: Outcome[] = [];
   /** Why the rest of the document is skipped. */
-  #stopped: string | undefined;
+  #stopped: Obstacle | undefined;
   /** Why an interpreter cannot be started, by its session's key. */
-  readonly #unavailable = new Map<string, string>();
+  readonly #unavailable = new Map<string, Obstacle>();
 
   /** The last test that did not let its block run, and why. */
   #exclusion: { readonly scope: Scope; readonly reason: string } | undefined;
@@ -75,22 +81,35 @@ export class DocumentRun {
     }
   }
 
-  async #skipReason(step: Step): Promise<string | undefined> {
+  async #skipReason(step: Step): Promise<Obstacle | undefined> {
     const { aborted, reason } = this.options.signal;
     const isTeardown = step.kind === "teardown";
-    if (step.skipReason) return step.skipReason;
+    if (step.skipReason) return { reason: step.skipReason };
     if (!isTeardown && (this.#stopped || aborted)) {
       return this.#stopped ??
-        (reason === STOPPED_EARLY ? reason.reason : "the run was interrupted");
+        {
+          reason: reason === STOPPED_EARLY
+            ? reason.reason
+            : "the run was interrupted",
+        };
     }
     const { requires } = step.scope;
     const seat = this.stage.seatOf(step);
     const place = requires.length > 0 ? await seat?.look() : undefined;
-    return this.#whyExcluded(step) ??
+    const unmet = this.#whyExcluded(step) ??
       this.stage.workspace.unmetRequirement(requires, place) ??
-      this.#unavailable.get(sessionKeyOf(step)) ??
-      (isTeardown ? undefined : await seat?.hindrance()) ??
       await this.#whyMarked(step);
+    if (unmet) return { reason: unmet };
+    const timeout = this.plan.leftOut?.get(step);
+    return this.#unavailable.get(sessionKeyOf(step)) ??
+      (isTeardown ? undefined : await seat?.hindrance()) ??
+      (timeout &&
+        {
+          blockedBy: timeout,
+          reason: timeout === step
+            ? "it does not end, so only --update-baseline runs it"
+            : `line ${timeout.line} does not end, and takes its interpreter with it`,
+        });
   }
 
   async #whyMarked({ tests = [] }: Step): Promise<string | undefined> {
@@ -120,14 +139,21 @@ export class DocumentRun {
   /** Does `action` once the step's interpreter is ready, unless the step is to be skipped. */
   async #attempt(step: Step, action: () => Promise<void>): Promise<void> {
     try {
-      const reason = await this.#skipReason(step) ?? await this.#prepare(step);
-      if (reason === undefined) return await action();
+      const obstacle = await this.#skipReason(step) ??
+        await this.#prepare(step);
+      if (obstacle === undefined) return await action();
+      const { reason, blockedBy } = obstacle;
       if (step.adapter && step.kind !== "if") {
         await this.stage.seatOf(step)?.miss(step);
       }
       if (isTest(step)) this.#exclusion = { scope: step.scope, reason };
       if (isExample(step) || step.skipReason) {
-        this.#record({ step, status: "skipped", cause: because(reason) });
+        this.#record({
+          step,
+          status: "skipped",
+          cause: because(reason),
+          blockedBy,
+        });
       }
     } catch (error) {
       ifOurs((message) => this.#cannotRun(step, message))(error);
@@ -135,7 +161,7 @@ export class DocumentRun {
   }
 
   /** Makes the step's interpreter ready. Returns why that failed. */
-  async #prepare(step: Step): Promise<string | undefined> {
+  async #prepare(step: Step): Promise<Obstacle | undefined> {
     this.options.onStep?.(step);
     const seat = step.adapter && this.stage.seatOf(step);
     if (isExample(step)) await seat?.dismissGuest();
@@ -145,7 +171,7 @@ export class DocumentRun {
   }
 
   /** Starts an interpreter and gives it its `setup` option. Returns why that failed. */
-  async #start(seat: Seat, step: Step): Promise<string | undefined> {
+  async #start(seat: Seat, step: Step): Promise<Obstacle | undefined> {
     const { adapter } = seat;
     const signal = step.kind === "teardown" ? undefined : this.options.signal;
     await this.stage.start(seat, signal);
@@ -184,12 +210,18 @@ export class DocumentRun {
       cause: because(message.split("\n")[0]),
     });
     if (step.kind === "file" || step.kind === "setup") {
-      this.#stopped = `the preparation on line ${step.line} failed`;
+      this.#stopped = {
+        reason: `the preparation on line ${step.line} failed`,
+        blockedBy: step,
+      };
     }
     if (step.adapter) {
       this.#unavailable.set(
         sessionKeyOf(step),
-        `its interpreter did not start on line ${step.line}`,
+        {
+          reason: `its interpreter did not start on line ${step.line}`,
+          blockedBy: step,
+        },
       );
     }
   }
@@ -267,7 +299,7 @@ export class DocumentRun {
     const startedAt = performance.now();
     const fault = await this.stage.seatGuest(handOver, shell).then((guest) =>
       this.#start(guest, step)
-    ).catch(ifOurs(String));
+    ).catch(ifOurs((reason) => ({ reason })));
     const durationMs = performance.now() - startedAt;
     if (fault === undefined && shell.guest) {
       const { greeting } = shell.guest.live;
@@ -276,12 +308,16 @@ export class DocumentRun {
       );
     }
     await shell.dismissGuest();
+    this.#unavailable.set(sessionKey(handOver.guest, handOver.guestSession), {
+      ...NOT_OPENED,
+      blockedBy: step,
+    });
     this.#record({
       step,
       status: "failed",
       cause: this.options.signal.aborted
         ? INTERRUPTED
-        : because(fault ?? NOT_OPENED),
+        : because((fault ?? NOT_OPENED).reason),
       durationMs,
     });
   }
@@ -294,7 +330,10 @@ export class DocumentRun {
   #recordScript(outcome: Outcome, what: string): boolean {
     this.#record(outcome);
     if (hasFailed(outcome)) {
-      this.#stopped ??= `${what} failed on line ${outcome.step.line}`;
+      this.#stopped ??= {
+        reason: `${what} failed on line ${outcome.step.line}`,
+        blockedBy: outcome.step,
+      };
     }
     return !hasFailed(outcome);
   }

@@ -38,6 +38,10 @@ export interface Outcome {
   /** The ids on the page that have met their real values. */
   readonly met?: Extract<Verdict, { kind: "passed" }>["met"];
   readonly exitCode?: number | null;
+  /** Whether its interpreter is gone. */
+  readonly isEnded?: boolean;
+  /** If it was skipped: the step whose failure kept it from running. */
+  readonly blockedBy?: Step;
   readonly durationMs?: number;
   /** What it lacked, unless the page shows that too. */
   readonly missing?: Missing;
@@ -57,6 +61,12 @@ export interface Mismatch extends Outcome {
   readonly verdict: Verdict;
 }
 
+/** Why a step is not run. */
+export interface Obstacle {
+  readonly reason: string;
+  readonly blockedBy?: Step;
+}
+
 const LONGEST_ACTUAL = 65_536;
 
 export function hasFailed({ status }: Pick<Outcome, "status">): boolean {
@@ -73,10 +83,11 @@ export function clipped(text: string, length = LONGEST_ACTUAL): string {
 export function uncompared(
   step: Step,
   status: Outcome["status"],
-  { output, errors, exitCode, durationMs, cause }: Ending,
+  { output, errors, exitCode, durationMs, cause, ended }: Ending,
 ): Outcome {
   return {
     step,
+    isEnded: ended,
     status,
     cause,
     exitCode,

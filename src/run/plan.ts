@@ -28,6 +28,7 @@ export interface Plan {
   readonly teardowns: readonly ScriptStep[];
   /** Setups and teardowns that do not run, since there is no example for them. */
   readonly idle: readonly Step[];
+  readonly leftOut: PlanOptions["leftOut"];
 }
 
 function isShellSetup(step: Step): boolean {
@@ -89,11 +90,14 @@ function isRoutine(step: Step | Restart): step is CommandStep | ScriptStep {
     !conduct?.shell?.jobProgram(text);
 }
 
-function batched(actions: readonly (Step | Restart)[]): Plan["actions"] {
+function batched(
+  actions: readonly (Step | Restart)[],
+  leftOut: Plan["leftOut"],
+): Plan["actions"] {
   const all: (Step | Batch | Restart)[] = [];
   for (const action of actions) {
     const last = all.at(-1);
-    if (!isRoutine(action)) all.push(action);
+    if (!isRoutine(action) || leftOut?.has(action)) all.push(action);
     else if (
       last?.kind === "batch" && last.steps[0].adapter === action.adapter &&
       last.steps[0].scope.session === action.scope.session
@@ -108,12 +112,14 @@ export interface PlanOptions {
   readonly company?: readonly Step[];
   /** Whether each command must be judged before the next is sent. */
   readonly isStepwise?: boolean;
+  /** Steps not to run, each with the one that is known not to end: itself, or one before it. */
+  readonly leftOut?: ReadonlyMap<Step, Step>;
 }
 
 export function planFor(
   steps: readonly Step[],
   settings: Settings,
-  { company = steps, isStepwise }: PlanOptions = {},
+  { company = steps, isStepwise, leftOut }: PlanOptions = {},
 ): Plan {
   // Even a skipped setup: the page does not expect to run in a real folder.
   const hasShellSetup = company.some(isShellSetup);
@@ -146,7 +152,8 @@ export function planFor(
       ? []
       : isStepwise || followsFolder || mayBind
       ? actions
-      : batched(actions),
+      : batched(actions, leftOut),
+    leftOut,
     followsFolder,
     teardowns: hasExample ? steps.filter(isTeardown) : [],
     idle: steps.filter(({ kind, line, skipReason }) =>

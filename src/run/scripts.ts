@@ -28,7 +28,13 @@ export function scriptOutcome(
   const reason = `${what} failed: ${
     cause?.reason ?? `exit status ${exitCode}`
   }`;
-  return uncompared(step, "error", { ...ending, cause: because(reason) });
+  return uncompared(step, "error", {
+    ...ending,
+    cause: {
+      ...because(reason),
+      ...cause?.kind === "timed-out" && { kind: cause.kind },
+    },
+  });
 }
 
 /** Whether a block's condition is true, or the outcome that says why it could not be tested. */
@@ -85,7 +91,7 @@ export async function runScript(
   const status = trap && !ending.ended &&
     /status (\d+)/.exec((await run(END_OF_TRAP)).output)?.[1];
   const isAstray = hasMisstepped && !ignoresScriptStatus;
-  if (isAstray) seat.goAstray(step.line, "failed");
+  if (isAstray) seat.goAstray(step.line, step);
   if (isFailure(ending)) return scriptOutcome(step, ending, what);
   const fault = isAstray
     ? "it did not change folder"

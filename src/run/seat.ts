@@ -15,12 +15,14 @@ import type { Step } from "../read/steps.ts";
 import type { Request } from "../session/driver.ts";
 import type { Interpreter } from "../session/interpreter.ts";
 import { hasFailed, leadsNowhere, type Whereabouts } from "./folders.ts";
+import type { Obstacle } from "./outcome.ts";
 import type { Workspace } from "./workspace.ts";
 
 const ASIDE_MS = 30_000;
 
-export const NOT_OPENED =
-  "the shell command that opens its interpreter did not pass";
+export const NOT_OPENED: Obstacle = {
+  reason: "the shell command that opens its interpreter did not pass",
+};
 
 /** What a program that a shell starts would get. */
 export interface Snapshot {
@@ -33,7 +35,7 @@ export interface Snapshot {
 export class Seat {
   interpreter: Interpreter | undefined;
   /** Why its commands are skipped from here on. */
-  obstacle: string | undefined;
+  obstacle: Obstacle | undefined;
   /** Given if a shell has opened it: where that shell was, and the words of its command. */
   origin: Snapshot | undefined;
   /** The REPL that this shell has opened. */
@@ -212,22 +214,27 @@ export class Seat {
   }
 
   /** Why the next command cannot run, if it cannot. */
-  async hindrance(): Promise<string | undefined> {
+  async hindrance(): Promise<Obstacle | undefined> {
     if (this.#missed.length > 0 && !this.#isAstray) {
       const folder = (await this.look())?.folder ?? this.#folder ??
         this.workspace.home;
       if (!leadsNowhere(folder, this.#missed)) {
-        this.goAstray(this.#missedLine, "was skipped");
+        this.goAstray(this.#missedLine);
       }
       this.#missed = [];
     }
     return this.obstacle;
   }
 
-  goAstray(line: number, fate: "failed" | "was skipped"): void {
+  /** `failed` is the step, unless its change of folder was only skipped. */
+  goAstray(line: number, failed?: Step): void {
     this.#isAstray = true;
-    this.obstacle ??=
-      `the change of folder on line ${line} ${fate}, so this would run in the wrong one`;
+    this.obstacle ??= {
+      reason: `the change of folder on line ${line} ${
+        failed ? "failed" : "was skipped"
+      }, so this would run in the wrong one`,
+      blockedBy: failed,
+    };
   }
 
   /** Moves to where a teardown must run: the page's last folder, or an empty one if that is unknown or wrong. */

@@ -57,7 +57,7 @@ Deno.test("a damaged or newer baseline is an error, and stays", async () => {
         '{"version": 1, "files": {"a": [{}]}}',
         /damaged \(at files.a.0.command/,
       ],
-      ['{"version": 2}', /known.json: .* newer rehearse/],
+      ['{"version": 3}', /known.json: .* newer rehearse/],
     ]
   ) {
     using box = project({ "known.json": text });

@@ -64,7 +64,7 @@ Deno.test("testcode must print what its testoutput shows, or nothing", async () 
       code("print(1, 2, sep='\\n\\n')")
     }.. testoutput::\n\n   3\n`,
   });
-  assert.deepEqual(await statuses(box, "--fix", "a.rst"), [
+  assert.deepEqual(await statuses(box, "--fix", "--force", "a.rst"), [
     "passed",
     "failed",
     "fixed",

@@ -184,6 +184,7 @@ Deno.test("a lucky pass in the best run is flaky, and what an aid mended is not"
       status: changes[command] ? "failed" : "passed",
       actual: changes[command] ? "other" : "shown",
       exitCode: 0,
+      standing: { own: { command, ...changes[command] && { kind: "output" } } },
       ...changes[command],
     })),
   });
@@ -196,7 +197,7 @@ Deno.test("a lucky pass in the best run is flaky, and what an aid mended is not"
   const entriesWith = (other) =>
     failedInAny([other, best].map((run) => evidenceIn(run, best)));
   assert.deepEqual(entriesWith(trial([], changes)), [
-    { command: "pick", occurrence: 1, flaky: true },
+    { command: "pick", kind: "output", flaky: true },
   ]);
   assert.deepEqual(entriesWith(trial(["terminal"], changes)), []);
 });

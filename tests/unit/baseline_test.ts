@@ -1,61 +1,48 @@
 import assert from "node:assert/strict";
-import { failedInAny, updated, withKnown } from "../../src/app/baseline.ts";
+import { excuses, Identities } from "../../src/baseline/entry.ts";
 
-/** Results from words such as "ls:failed". */
-function run(text) {
-  return text.split(" ").map((word, at) => {
-    const [command, status, cause] = word.split(":");
-    return {
-      line: at + 1,
-      command,
-      status,
-      causedBy: Number(cause) || undefined,
-    };
+/** Commands from words such as "ls>a", where the page shows "a" under ls. */
+function page(text) {
+  return new Identities(
+    text.split(" ").map((word) => {
+      const [command, shown] = word.split(">");
+      return { command, shown };
+    }),
+  );
+}
+
+for (
+  const [name, before, at, after, meant] of [
+    ["edits around it", "ls>a pwd", 0, "id who ls>a", [2]],
+    ["a namesake above", "ls>a", 0, "ls>b ls>a", [1]],
+    ["its own removal", "ls>a ls>b", 0, "ls>b", []],
+    ["a change to its output", "ls>a", 0, "ls>c", []],
+    ["edits among equals", "a ls b ls", 3, "c ls d e ls", [4]],
+    ["the removal of an equal", "a ls b ls", 3, "a b ls", [2]],
+    ["its removal from among equals", "a ls b ls", 1, "a b ls", []],
+    ["an equal above", "a ls b ls", 1, "c ls a ls b ls", [3]],
+  ]
+) {
+  Deno.test(`an entry finds the right command after ${name}`, () => {
+    const entry = { ...page(before).of(at), kind: "output" };
+    assert.deepEqual(page(after).find(entry), meant);
   });
 }
 
-const ls = (occurrence, more) => ({ command: "ls", occurrence, ...more });
-
-Deno.test("only the listed occurrence of a command is known", () => {
-  const results = withKnown(run("ls:failed pwd:failed ls:error ls:failed:3"), [
-    ls(2),
-  ]);
-  assert.deepEqual(results.map(({ status }) => status), [
-    "failed",
-    "failed",
-    "known",
-    "failed",
-  ]);
-  assert.equal(
-    results[3].causedBy,
-    undefined,
-    "a known failure hides no new one",
-  );
+Deno.test("an entry of version 1 counts by the command alone", () => {
+  const entry = { command: "ls", occurrence: 2 };
+  assert.deepEqual(page("ls>a pwd ls>b").find(entry), [2]);
 });
 
-Deno.test("a listed command that passes is ready to be dropped, unless it is flaky", () => {
-  const results = withKnown(run("ls:passed ls:passed"), [
-    ls(1),
-    ls(2, { flaky: true }),
-  ]);
-  assert.match(results[0].warning, /--update-baseline/);
-  assert.equal(results[1].warning, undefined);
-});
-
-Deno.test("an update keeps what was skipped or is flaky, and drops what passes or is gone", () => {
-  const before = [ls(1), ls(2), ls(3, { flaky: true }), ls(9)];
-  assert.deepEqual(
-    updated(before, run("ls:passed ls:skipped ls:passed ls:failed ls:skipped")),
-    [ls(2), ls(3, { flaky: true }), ls(4)],
-  );
-});
-
-Deno.test("a failure that comes and goes is flaky", () => {
-  assert.deepEqual(
-    failedInAny([
-      run("ls:failed ls:passed ls:passed"),
-      run("ls:failed ls:failed ls:passed"),
-    ]),
-    [ls(1), ls(2, { flaky: true })],
-  );
+Deno.test("an entry excuses only its own kind of failure", () => {
+  for (
+    const [listed, failure, isExcused] of [
+      [{ kind: "output" }, { kind: "output" }, true],
+      [{ kind: "output" }, { kind: "error" }, false],
+      [{ kind: "output", flaky: true }, { kind: "error" }, true],
+      [{ kind: "output", flaky: true }, { kind: "crash" }, false],
+      [{ kind: "blocked", by: "a" }, { kind: "blocked", by: "b" }, false],
+      [{}, { kind: "timeout" }, true],
+    ]
+  ) assert.equal(excuses(listed, failure), isExcused, JSON.stringify(failure));
 });

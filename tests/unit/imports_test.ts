@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { ROOT } from "../../scripts/shell.ts";
 
 const ORDER =
-  "model os match session terminal adapter shells config formats read run fix report compat app cli"
+  "model os match session terminal adapter shells config formats read run fix baseline report compat app cli"
     .split(" ");
 const PURE = ["model", "match", "formats", "read", "report"];
 

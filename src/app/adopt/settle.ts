@@ -1,9 +1,10 @@
 /** Step two of --adopt: runs the documents, and finds the options and the failures to keep. */
+import type { Entry } from "../../baseline/entry.ts";
 import { now } from "../../os/wait.ts";
-import { plural } from "../../report/text.ts";
-import { type Entry, failedInAny } from "../baseline.ts";
-import type { Project } from "../project.ts";
 import type { CommandResult, FileResult } from "../../report/results.ts";
+import { plural } from "../../report/text.ts";
+import { failedInAny } from "../baseline.ts";
+import type { Project } from "../project.ts";
 import { joined, type Noted, type Proposal } from "./config_text.ts";
 import { exclusionOf, projectWith } from "./propose.ts";
 import {

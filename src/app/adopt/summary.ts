@@ -28,7 +28,9 @@ function causeOf(
 /** What is guarded now, and why the rest is not. */
 export function summaryOf({ pages, excluded }: Settled): string[] {
   const results = pages.flatMap(({ results }) => results);
-  const entries = pages.flatMap(({ entries }) => entries);
+  const entries = pages.flatMap(({ entries }) => entries).filter(({ by }) =>
+    !by
+  );
   const count = (wanted: string) =>
     results.filter(({ status }) => status === wanted).length;
   const failures = results.filter(hasFailed);

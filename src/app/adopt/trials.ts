@@ -85,7 +85,9 @@ export function evidenceIn(
     const kept = bestByLine.get(result.line);
     const isByChance = hasFailed(result) && !result.remedy &&
       result.exitCode === kept?.exitCode && result.actual !== kept.actual;
-    return isByChance ? result : { ...result, status: "skipped" };
+    return isByChance
+      ? result
+      : { ...result, status: "skipped", standing: undefined };
   });
 }
 

@@ -1,0 +1,117 @@
+import assert from "node:assert/strict";
+import { documentOf } from "../support/reading.ts";
+import { fence, shell } from "../support/sandbox.ts";
+
+function effectsOf(...commands) {
+  const page = shell(...commands.map((command) => `$ ${command}`));
+  return documentOf(page).steps.at(-1).effects;
+}
+
+Deno.test("a shell is told from a command that only runs elsewhere", () => {
+  const kinds = {
+    remote: [
+      "ssh host",
+      "ssh -p 22 -A me@host 2>/dev/null",
+      "sudo su -",
+      "su ada",
+      "sudo -i",
+      "sudo chroot /mnt",
+      "docker exec -it web bash",
+      "docker run --rm -i -t debian",
+      "kubectl exec -ti pod -- sh",
+      "docker compose exec web sh",
+      "vagrant ssh",
+    ],
+    local: ["bash", "sudo -s", "poetry shell", "zsh -f"],
+    undefined: [
+      "ssh host ls",
+      "ssh -V",
+      "ssh host <script",
+      "su -c ls",
+      "ssh-keygen",
+      "docker run -dit debian",
+      "docker ps",
+      "echo ssh host",
+      "bash -c ls",
+      "f() { ssh host; }",
+      "sum file",
+    ],
+  };
+  for (const [kind, commands] of Object.entries(kinds)) {
+    for (const command of commands) {
+      assert.equal(String(effectsOf(command).opensShell), kind, command);
+    }
+  }
+});
+
+Deno.test("a call changes folder if what the page defined under that name does", () => {
+  for (
+    const [commands, count] of [
+      [["f() { cd a; }"], 0],
+      [["f() { cd a; }", "f"], 1],
+      [["function f { cd a; }", "g() { f; }", "g"], 1],
+      [["alias f='cd a'", "f"], 1],
+      [["f() ( cd a )", "f"], 0],
+      [["f() { cd a; }", "f | cat"], 0],
+      [["f() { cd a; }", "f() { :; }", "f"], 0],
+    ]
+  ) {
+    assert.equal(
+      effectsOf(...commands).folderChanges.length,
+      count,
+      commands.join("; "),
+    );
+  }
+});
+
+Deno.test("only a command that is known to read writes nothing", () => {
+  for (
+    const command of ["ls | wc -l 2>&1", "sudo cat a", "curl x", "tool --help"]
+  ) {
+    assert.equal(effectsOf(command).mayWrite, false, command);
+  }
+  for (
+    const command of [
+      "echo a >b",
+      "{ ls; } >b",
+      "curl -O x",
+      "make",
+      "cat a | tee b",
+    ]
+  ) {
+    assert.equal(effectsOf(command).mayWrite, true, command);
+  }
+});
+
+for (
+  const [name, page, running] of [
+    [
+      "to the block's end",
+      shell("$ ssh a", "$ rm b") + shell("$ c"),
+      "ssh a,c",
+    ],
+    [
+      "to an exit in a later block",
+      shell("$ ssh a") + shell("$ rm b") + fence("pycon", ">>> p") +
+      shell("$ exit", "$ c"),
+      "ssh a,p,c",
+    ],
+    [
+      "past an inner shell",
+      shell("$ ssh a", "$ su", "$ exit", "$ rm b", "$ exit", "$ c"),
+      "ssh a,c",
+    ],
+    [
+      "unless its own lines leave it",
+      shell("$ ssh a", "a:~# exit", "$ c"),
+      "ssh a,c",
+    ],
+  ]
+) {
+  Deno.test(`a remote shell's commands are skipped ${name}`, () => {
+    const steps = documentOf(page).steps.filter(({ skipReason }) =>
+      !skipReason
+    );
+    assert.equal(steps.map(({ text }) => text).join(), running);
+  });
+}
