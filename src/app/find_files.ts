@@ -1,11 +1,10 @@
-import { dirname, join, relative, resolve } from "node:path";
-import ignore, { type Ignore } from "ignore";
+import { extname, join, relative, resolve } from "node:path";
 // @ts-types="@types/picomatch"
 import picomatch from "picomatch";
 import { FORMATS } from "../formats/index.ts";
 import { causeOf } from "../model/errors.ts";
-import { inheritedEnvironment, without } from "../os/environment.ts";
 import { realPathOf, statOf } from "../os/text_file.ts";
+import { Ignored } from "./ignored.ts";
 
 /** A document, or a path at which there should have been some. */
 export interface Found {
@@ -15,13 +14,6 @@ export interface Found {
 
 /** Tests an absolute path. */
 export type PathTest = (path: string) => boolean;
-
-interface IgnoreFile {
-  readonly folder: string;
-  readonly rules: Ignore;
-}
-
-export const MARKDOWN = FORMATS.markdown.ending;
 
 /** Matches what the patterns name, and all that is inside it. */
 export function pathTest(
@@ -36,165 +28,72 @@ export function pathTest(
   return (path) => matches(relative(folder, path));
 }
 
-function newRules(): Ignore {
-  return ignore({ ignorecase: false });
-}
-
-function ignoreFilesIn(folder: string): IgnoreFile[] {
-  return [".git/info/exclude", ".gitignore"]
-    .map((name) => join(folder, name))
-    .filter((path) => statOf(path)?.isFile)
-    .map((path) => ({
-      folder,
-      rules: newRules().add(Deno.readTextFileSync(path)),
-    }));
-}
-
-function isIgnored(
-  path: string,
-  suffix: string,
-  files: readonly IgnoreFile[],
-): boolean {
-  for (const { folder, rules } of files.toReversed()) {
-    const { ignored, unignored } = rules.test(relative(folder, path) + suffix);
-    if (ignored || unignored) return ignored;
-  }
-  return false;
-}
-
-/** The rules inside a folder. If a deeper file brought it back, those that ignore it must let go of its contents. */
-function entering(inner: string, files: readonly IgnoreFile[]): IgnoreFile[] {
-  return files.map(({ folder, rules }) => {
-    const name = `${relative(folder, inner)}/`;
-    if (!rules.ignores(name)) return { folder, rules };
-    const atItsDepth = `!/${name.replace(/[^/]+/g, "*")}`;
-    return { folder, rules: newRules().add(rules).add(atItsDepth) };
-  });
-}
-
-/** The ignore files from the repository's root down to this folder's parent. */
-function ignoreFilesAbove(folder: string): IgnoreFile[] {
-  const way: string[] = [];
-  for (let at = folder; !statOf(join(at, ".git")); at = dirname(at)) {
-    if (at === "/") return [];
-    way.unshift(at);
-  }
-  let files: IgnoreFile[] = [];
-  for (const inner of way) {
-    files.push(...ignoreFilesIn(dirname(inner)));
-    // Whoever names an ignored folder wants what is in it.
-    if (isIgnored(inner, "/", files)) return [];
-    files = entering(inner, files);
-  }
-  return files;
-}
-
-function trackedFilesIn(folder: string): string[] {
-  // A hook's GIT_DIR and GIT_INDEX_FILE may be relative, or belong to another repository.
-  const env = without(inheritedEnvironment(), /^GIT_(?!CONFIG|EXEC_PATH)/);
-  try {
-    const { stdout } = new Deno.Command("git", {
-      args: ["-c", "core.fsmonitor=", "ls-files", "-z"],
-      cwd: folder,
-      clearEnv: true,
-      env,
-    }).outputSync();
-    return new TextDecoder().decode(stdout).split("\0");
-  } catch {
-    return []; // git is not installed.
-  }
-}
-
-/** Whether git tracks a file, or one inside a folder. git is asked at the first test. */
-function trackedTest(folder: string): PathTest {
-  let names: Set<string> | undefined;
-  return (path) => {
-    if (names === undefined) {
-      names = new Set();
-      for (let name of trackedFilesIn(folder)) {
-        for (; !names.has(name); name = dirname(name)) names.add(name);
-      }
-    }
-    return names.has(relative(folder, path));
-  };
-}
-
-/** What a walk knows as it enters a folder. */
-interface Way {
-  readonly depth: number;
-  readonly isWanted: PathTest;
-  readonly isTracked: PathTest;
-  /** Undefined inside an ignored folder, where only tracked files count. */
-  readonly ignoreFiles: readonly IgnoreFile[] | undefined;
+/** A link that a walk passes over, though a document may lie behind it. */
+export interface Link {
+  readonly path: string;
+  readonly kind: "folder" | "broken";
 }
 
 interface Entry extends Found {
+  readonly isBroken?: boolean;
   /** For a link to a folder, what a walk would find there. */
   readonly behindLink?: Iterable<Entry>;
 }
 
-function* walk(folder: string, way: Way): Generator<Entry> {
+/** `above` is what is ignored in the folder above, unless the walk starts here. */
+function* walk(
+  folder: string,
+  depth: number,
+  isWanted: PathTest,
+  above?: Ignored,
+): Generator<Entry> {
   let entries: Deno.DirEntry[];
-  let ignoreFiles: IgnoreFile[] | undefined;
+  let ignored: Ignored;
   try {
     entries = [...Deno.readDirSync(folder)].sort((a, b) =>
       a.name < b.name ? -1 : 1
     );
-    ignoreFiles = way.ignoreFiles?.concat(ignoreFilesIn(resolve(folder)));
+    ignored = above?.inside(resolve(folder)) ?? Ignored.in(resolve(folder));
   } catch (error) {
     return yield {
       path: folder,
       fault: `cannot read the folder: ${causeOf(error)}`,
     };
   }
-  const isTracked = entries.some(({ name }) => name === ".git")
-    ? trackedTest(folder)
-    : way.isTracked;
   for (const { name, isDirectory, isSymlink } of entries) {
     const path = join(folder, name);
-    const isFolder = isDirectory || (isSymlink && statOf(path)?.isDirectory);
+    const target = isSymlink ? statOf(path) : { isDirectory };
+    // A broken link with no ending most likely led to a folder.
+    const isFolder = target?.isDirectory ?? extname(name) === "";
     const isOfInterest = isFolder
-      ? way.depth > 1 && !name.startsWith(".") && name !== "node_modules"
-      : way.isWanted(resolve(path));
-    if (!isOfInterest) continue;
-    const isListed = ignoreFiles === undefined ||
-      isIgnored(resolve(path), isDirectory ? "/" : "", ignoreFiles);
-    if (isListed && !isTracked(path)) continue;
-    if (!isFolder) {
-      yield { path };
-      continue;
-    }
-    const inside = walk(path, {
-      ...way,
-      depth: way.depth - 1,
-      isTracked,
-      ignoreFiles: isListed ? undefined : entering(resolve(path), ignoreFiles!),
-    });
-    if (isDirectory) yield* inside;
-    else yield { path, behindLink: inside };
+      ? depth > 1 && !name.startsWith(".") && name !== "node_modules"
+      : isWanted(resolve(path));
+    if (!isOfInterest || ignored.has(resolve(path), isDirectory)) continue;
+    if (!target || !isFolder) yield { path, isBroken: !target };
+    else if (isDirectory) yield* walk(path, depth - 1, isWanted, ignored);
+    else yield { path, behindLink: walk(path, depth - 1, isWanted) };
   }
 }
 
-/** Links are not followed, since they may lead anywhere. Those that hide a document go to `onLink`. */
+/** Links to folders are not followed, since they may lead anywhere. */
 function filesUnder(
   folder: string,
   depth: number,
   isWanted: PathTest,
-  onLink?: (path: string) => void,
+  onLink?: Search["onLink"],
 ): Found[] {
-  const entries = [...walk(folder, {
-    depth,
-    isWanted,
-    isTracked: trackedTest(folder),
-    ignoreFiles: ignoreFilesAbove(resolve(folder)),
-  })];
-  const found = entries.filter(({ behindLink }) => !behindLink);
+  const isFound = ({ isBroken, behindLink }: Entry) => !isBroken && !behindLink;
+  const entries = [...walk(folder, depth, isWanted)];
+  const found = entries.filter(isFound);
   if (found.length === entries.length) return found;
   const taken = new Set(found.map(({ path }) => realPathOf(path)));
-  for (const link of entries) {
-    for (const { path, fault, behindLink } of link.behindLink ?? []) {
-      if (fault || behindLink || taken.has(realPathOf(path))) continue;
-      onLink?.(link.path);
+  for (const { path, isBroken, behindLink = [] } of entries) {
+    if (isBroken) onLink?.({ path, kind: "broken" });
+    for (const hidden of behindLink) {
+      const isNew = isFound(hidden) && !hidden.fault &&
+        !taken.has(realPathOf(hidden.path));
+      if (!isNew) continue;
+      onLink?.({ path, kind: "folder" });
       break;
     }
   }
@@ -204,8 +103,8 @@ function filesUnder(
 export interface Search {
   /** The names of the formats to take. Default: Markdown. */
   readonly formats?: readonly string[];
-  /** Hears of each linked folder that was left out. */
-  readonly onLink?: (path: string) => void;
+  /** Hears of each link that was left out. */
+  readonly onLink?: (link: Link) => void;
 }
 
 function formatTest({ formats = ["markdown"] }: Search): PathTest {

@@ -6,7 +6,8 @@ import { PROJECT_SCHEMA } from "../config/option_table.ts";
 import type { Locate } from "../config/schema.ts";
 import { listOf, settingsFrom } from "../config/settings.ts";
 import { realPathOf, statOf } from "../os/text_file.ts";
-import type { Found, PathTest, Search } from "./find_files.ts";
+import type { Found, Link, PathTest, Search } from "./find_files.ts";
+import { isSourceCode } from "./source_code.ts";
 
 /** The documents of one run, and the options that lie under their own. */
 export interface Project {
@@ -76,10 +77,27 @@ async function scopeOf(layers: readonly Layer[]): Promise<Scope> {
   };
 }
 
+const LINK_NOTICES: Record<Link["kind"], string> = {
+  folder:
+    "is a link to a folder, and was left out: name it to check its pages, or exclude it",
+  broken: "is a broken link, and was left out: mend it, or exclude it",
+};
+
+function sourceNotices(paths: readonly string[]): string[] {
+  if (paths.length === 0) return [];
+  const others = paths.length > 1 ? `, with ${paths.length - 1} more` : "";
+  return [
+    `${
+      paths[0]
+    } is source code, and was left out${others}: set read-as if it is a document, or exclude it`,
+  ];
+}
+
 async function filesFor(
   paths: readonly string[],
   layers: readonly Layer[],
   { formats, isWanted }: Scope,
+  layersFor: Project["layersFor"],
 ): Promise<Pick<Project, "files" | "notices">> {
   const listed = paths.length > 0
     ? undefined
@@ -89,8 +107,8 @@ async function filesFor(
     : listOf(listed?.options.files ?? "README.md");
   // A file named twice, or through a link, is run and fixed once.
   const files = new Map<string, Found>();
-  const links: string[] = [];
-  const search = { formats, onLink: (link: string) => links.push(link) };
+  const links: Link[] = [];
+  const search = { formats, onLink: (link: Link) => links.push(link) };
   for (const pattern of patterns) {
     for (
       const file of await expand(pattern, listed?.folder ?? Deno.cwd(), search)
@@ -101,11 +119,22 @@ async function filesFor(
       }
     }
   }
+  // Named files too, since a shell may have expanded the glob.
+  const { documents = [], sources = [] } = Object.groupBy(
+    files.values(),
+    ({ path, fault }) =>
+      !fault && isSourceCode(path) &&
+        !layersFor(resolve(path)).some(({ options }) => options["read-as"])
+        ? "sources"
+        : "documents",
+  );
   return {
-    files: [...files.values()],
-    notices: links.filter(isWanted).map((path) =>
-      `${path} is a link to a folder, and was left out: name it to check its pages, or exclude it`
-    ),
+    files: documents,
+    notices: [
+      ...links.filter(({ path }) => isWanted(path))
+        .map(({ path, kind }) => `${path} ${LINK_NOTICES[kind]}`),
+      ...sourceNotices(sources.map(({ path }) => path)),
+    ],
   };
 }
 
@@ -138,8 +167,10 @@ export async function openProject(request: ProjectRequest): Promise<Project> {
   }
   const scope = await scopeOf(levels);
   const known = levels.findLast(({ options }) => options.baseline);
+  const layersFor = (path: string) =>
+    rules.filter(({ test }) => test(path)).map(({ layer }) => layer);
   return {
-    ...await filesFor(request.paths, levels, scope),
+    ...await filesFor(request.paths, levels, scope, layersFor),
     isWhole: request.paths.length === 0,
     flags,
     layers: rules.map(({ layer }) => layer),
@@ -151,7 +182,6 @@ export async function openProject(request: ProjectRequest): Promise<Project> {
         scope.isWanted(path)
       );
     },
-    layersFor: (path) =>
-      rules.filter(({ test }) => test(path)).map(({ layer }) => layer),
+    layersFor,
   };
 }
