@@ -27,6 +27,21 @@ add_words() {
   done <<<"$lines"
 }
 
+# GitHub's Ubuntu has no bubblewrap, and its AppArmor limits user namespaces. A runner that is
+# someone's own machine is left as it is.
+prepare_sandbox() {
+  [[ $RUNNER_ENVIRONMENT == github-hosted && $RUNNER_OS == Linux ]] || return 0
+  if ! command -v bwrap >/dev/null; then
+    as_root apt-get update -q && as_root apt-get install -qy bubblewrap || return
+  fi
+  as_root sysctl -ew kernel.apparmor_restrict_unprivileged_userns=0
+}
+
+# A job in a container may be root, and have no sudo.
+as_root() {
+  if command -v sudo >/dev/null; then sudo -n "$@"; else "$@"; fi
+}
+
 arguments=()
 add_words args "$INPUT_ARGS"
 arguments+=(--)
@@ -37,4 +52,8 @@ base_url=${INPUT_BASE_URL:-$(release_url)}
 export PATH=$folder:$PATH
 REHEARSE_BASE_URL=$base_url REHEARSE_INSTALL_DIR=$folder sh "$root/install.sh"
 echo "$folder" >>"$GITHUB_PATH"
+# A config that does not ask for the sandbox must still run.
+if ! said=$(prepare_sandbox 2>&1); then
+  echo "rehearse: the sandbox was not prepared: ${said##*$'\n'}" >&2
+fi
 exec "$folder/rehearse" "${arguments[@]}"

@@ -31,6 +31,11 @@ import {
 import { Progress } from "./progress.ts";
 import { abortOnSignals } from "./signals.ts";
 
+const SANDBOX_NOTE = [
+  `${CONFIG} asks for the sandbox, so it cannot run on macOS, in most containers, or`,
+  "without bubblewrap. The workflow from `rehearse --init` and the Action set that up.",
+];
+
 function say(...lines: string[]): void {
   print(Deno.stdout, lines);
 }
@@ -98,7 +103,12 @@ async function adopt(invocation: Invocation, copies: Copies): Promise<number> {
     ifOurs((message) => message),
   );
   if (lack && flags.sandbox) throw new RehearseError(lack);
-  const proposal = await propose(paths, flags, lack === undefined);
+  const proposal = await propose(
+    paths,
+    flags,
+    lack === undefined,
+    printWarning,
+  );
   if (proposal === undefined) {
     throw new RehearseError(
       "nothing to adopt: no example was found; rehearse --list . says what was not read",
@@ -151,6 +161,7 @@ async function adopt(invocation: Invocation, copies: Copies): Promise<number> {
       `no file could be run: ${CONFIG} has the reasons, under exclude`,
     );
   }
+  if (!lack) say(...SANDBOX_NOTE, "");
   say(
     "Next, run `rehearse`, and commit both files. `rehearse --diff` shows what --fix would mend.",
   );

@@ -101,6 +101,15 @@ Deno.test("a release, made in a clone", async (test) => {
     });
   }
 
+  // It stands in for the runner's, so that no test changes this machine.
+  box.write(
+    "runner-bin/sudo",
+    `#!/bin/sh\necho "$@" >>"${box.path("sudo.log")}"\n`,
+  );
+  await box.sh("chmod +x runner-bin/sudo");
+  const PATH = `${box.path("runner-bin")}:${Deno.env.get("PATH")}`;
+  const LIFTED = /sysctl -ew kernel.apparmor_restrict_unprivileged_userns=0/;
+
   await test.step("the Action takes its inputs as text, and annotates", async () => {
     const [step] = yamlOf(join(ROOT, "action.yml")).runs.steps;
     assert.doesNotMatch(step.run, /\$\{\{/);
@@ -118,6 +127,9 @@ Deno.test("a release, made in a clone", async (test) => {
         GITHUB_ACTIONS: "true",
         GITHUB_PATH: box.path("path"),
         RUNNER_TEMP: box.temp,
+        RUNNER_ENVIRONMENT: "github-hosted",
+        RUNNER_OS: "Linux",
+        PATH,
       },
     });
     assert.equal(code, 1);
@@ -131,6 +143,7 @@ Deno.test("a release, made in a clone", async (test) => {
       ),
     );
     assert.ok(!box.has("repo/injected"));
+    assert.match(box.read("sudo.log"), LIFTED);
   });
 
   await test.step("the workflow from --init installs and runs", async () => {
@@ -144,8 +157,12 @@ Deno.test("a release, made in a clone", async (test) => {
       REHEARSE_BASE_URL: server.url,
     };
     await box.sh(steps[1].run, { env });
+    box.write("sudo.log", "");
+    await box.sh(steps[2].run, { env: { PATH } });
+    assert.match(box.read("sudo.log"), /install -qy bubblewrap/);
+    assert.match(box.read("sudo.log"), LIFTED);
     assert.match(
-      await box.sh(`PATH=$(cat ../added):$PATH; ${steps[2].run}`, {
+      await box.sh(`PATH=$(cat ../added):$PATH; ${steps[3].run}`, {
         cwd: "fresh",
       }),
       /1 passed/,

@@ -216,14 +216,18 @@ Deno.test(
 
 Deno.test("with no sandbox to be had, nothing runs", { ignore }, async () => {
   using it = scene({
-    "bin/bwrap": "#!/bin/sh\necho 'bwrap: no namespaces' >&2; exit 1\n",
+    "bin/bwrap":
+      "#!/bin/sh\necho 'bwrap: loopback: Failed RTM_NEWADDR' >&2; exit 1\n",
     "README.md": shell("$ touch ran"),
   });
   Deno.chmodSync(it.box.path("project/bin/bwrap"), 0o755);
   it.options.env.PATH = `${it.box.path("project/bin")}:${Deno.env.get("PATH")}`;
   const { code, stderr } = await it.box.run(["--sandbox"], it.options);
   assert.equal(code, 2);
-  assert.match(stderr, /cannot start the sandbox: bwrap: no namespaces/);
+  assert.match(
+    stderr,
+    /cannot start the sandbox: bwrap: loopback.*\n.*AppArmor.* sudo sysctl/,
+  );
   assert.ok(!it.box.has("project/ran"));
 });
 

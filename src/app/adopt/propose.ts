@@ -71,6 +71,7 @@ export async function propose(
   paths: readonly string[],
   flags: Readonly<Record<string, unknown>>,
   hasSandbox: boolean,
+  onNotice?: (message: string) => void,
 ): Promise<Proposal | undefined> {
   const asked: Proposal = Object.fromEntries(
     Object.entries(flags).map((
@@ -81,6 +82,7 @@ export async function propose(
     { formats: { value: Object.keys(FORMATS), saw: "" }, ...asked },
     paths.length > 0 ? paths : asked.files ? [] : ["."],
   );
+  everything.notices.forEach((notice) => onNotice?.(notice));
   const pages: Page[] = [];
   for (const { path, fault } of everything.files) {
     if (fault || !statOf(path)) {
@@ -148,7 +150,8 @@ export async function propose(
       {
         sandbox: {
           value: true,
-          saw: "with no network, and nothing else writable",
+          saw:
+            "with no network, and nothing else writable; needs Linux and bubblewrap",
         },
       },
     baseline: {

@@ -19,5 +19,11 @@ jobs:
           : "${REHEARSE_BASE_URL:?set this repository variable to the address of a rehearse release}"
           curl -fsSL "$REHEARSE_BASE_URL/install.sh" | sh
           echo "$HOME/.local/bin" >>"$GITHUB_PATH"
+      # Only `sandbox: true` needs this step. rehearse --adopt writes that option.
+      - name: Prepare the sandbox
+        run: |
+          sudo apt-get update -q
+          sudo apt-get install -qy bubblewrap
+          sudo sysctl -ew kernel.apparmor_restrict_unprivileged_userns=0
       # Install here whatever the documents run.
       - run: rehearse
