@@ -1,4 +1,5 @@
 import type { Answer, Move, Pause, Request } from "../session/driver.ts";
+import { type Input, unexplainedLine } from "./input_signs.ts";
 import { Page } from "./page.ts";
 import { Screen } from "./screen.ts";
 import { type Keystrokes, Typist } from "./typist.ts";
@@ -52,13 +53,21 @@ export class Conversation {
       this.#hasGivenUp = true;
       return { refusal: this.#masked(choice.refusal) };
     }
-    this.#unconfirmed = { ...choice, row: view.row, asked: view.beforeCursor };
+    const lastScreen = choice.leavesPrompt
+      ? view.lines.slice(0, view.row)
+      : undefined;
+    this.#unconfirmed = {
+      ...choice,
+      row: view.row,
+      asked: view.beforeCursor,
+      lastScreen,
+    };
     return { keys: choice.keys };
   }
 
   /** The screen as a page would show it. */
   output(): string {
-    const lines = [...this.#screen.view().lines];
+    const lines = [...this.#lines()];
     // Last first, since a line may be added.
     for (const typed of this.#typed.toReversed()) {
       const { row, drawn, answer, isUnwritten } = typed;
@@ -74,6 +83,23 @@ export class Conversation {
       if (isFollowed) lines.splice(row, 0, "^D");
     }
     return this.#masked(lines.join("\n"));
+  }
+
+  /** Why the screen cannot be trusted, though it may match the page. */
+  doubt(): string | undefined {
+    if (this.#typed.length === 0) return undefined;
+    const { text, answers = [] } = this.#request;
+    const line = unexplainedLine(text, this.#lines(), this.#typed, answers);
+    return line &&
+      `it reads "${
+        this.#masked(line)
+      }", which the page seems to show as output; if that line is input, write ^D after the input, or list it in the answers option`;
+  }
+
+  /** What a program prints as it leaves the prompt where the page ends is left out, unless it failed there. */
+  #lines(): readonly string[] {
+    const left = this.#typed.find(({ lastScreen }) => lastScreen);
+    return !this.#hasGivenUp && left?.lastScreen || this.#screen.view().lines;
   }
 
   #confirm(): void {
@@ -118,8 +144,7 @@ export class Conversation {
   }
 }
 
-interface Typed extends Keystrokes {
-  /** The line of the screen that the keys went to, and what stood in it. */
-  readonly row: number;
-  readonly asked: string;
+interface Typed extends Keystrokes, Input {
+  /** For keys that leave a prompt: all that stood above it. */
+  readonly lastScreen?: readonly string[];
 }

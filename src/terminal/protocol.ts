@@ -5,7 +5,6 @@ import type {
   Mark,
   Move,
   Protocol,
-  Request,
 } from "../session/driver.ts";
 import { Conversation } from "./conversation.ts";
 import { startOnTerminal } from "./transport.ts";
@@ -105,8 +104,7 @@ export function onTerminal(
 ): Protocol {
   const secrets = new Set<string>();
   let listener = verbatim();
-  const listen = (request?: Omit<Request, "timeoutMs">) => () =>
-    listener = request ? new Conversation(request, secrets) : verbatim();
+  const listen = () => listener = verbatim();
   return {
     argv: bare.argv,
     env: terminalEnvironment(bare.env, context),
@@ -117,16 +115,21 @@ export function onTerminal(
         listener,
         context.host.devicesRoot,
       ),
-    greet: () => overheard(bare.greet(), listen()),
+    greet: () => overheard(bare.greet(), listen),
     *ask(request) {
       for (const { type } of request.answers ?? []) secrets.add(type);
-      const reply = yield* overheard(bare.ask(request), listen(request));
+      const conversations: Conversation[] = [];
+      const reply = yield* overheard(bare.ask(request), () => {
+        conversations.push(new Conversation(request, secrets));
+        return listener = conversations[conversations.length - 1];
+      });
       if (bare.isMidCommand?.()) yield* recover({ afterInterrupt: "" });
-      return reply;
+      const refusal = conversations.map((each) => each.doubt()).find(Boolean);
+      return refusal ? { output: reply.output, refusal } : reply;
     },
     resynchronize() {
       const own = bare.resynchronize?.();
-      return own ? overheard(own, listen()) : recover("");
+      return own ? overheard(own, listen) : recover("");
     },
     outputAtExit(rest) {
       listener.hear(rest);

@@ -1,8 +1,9 @@
 import type { Answer, Pause } from "../session/driver.ts";
+import { endsInQuestion, type Input, isPrompt } from "./input_signs.ts";
 import type { Page, Place } from "./page.ts";
 import type { View } from "./screen.ts";
 
-export interface Keystrokes {
+export interface Keystrokes extends Omit<Input, "row" | "asked"> {
   readonly keys: string;
   /** What the page shows for a key that the terminal does not echo. */
   readonly drawn?: string;
@@ -10,6 +11,8 @@ export interface Keystrokes {
   readonly answer?: Answer;
   /** Whether it is a Ctrl-D that the page does not show. */
   readonly isUnwritten?: boolean;
+  /** Whether it is a Ctrl-D at the prompt where the page ends, so that the page shows nothing from there on. */
+  readonly leavesPrompt?: boolean;
 }
 
 export type Choice = Keystrokes | { readonly refusal: string };
@@ -26,6 +29,7 @@ interface Progress {
   readonly keysLeft: readonly string[];
   readonly endsOfInput: number;
   readonly hasTypedWholeLine: boolean;
+  readonly hasLeftPrompt: boolean;
   /** The questions that have proved to be such. */
   readonly answered: ReadonlySet<string>;
   readonly unused: readonly Answer[];
@@ -41,6 +45,7 @@ const MOST_ENDS_OF_INPUT = 10;
 const ENTER = "\r";
 const END_OF_INPUT = "\x04";
 const SIGNAL = /\^[CZ]/;
+const ASKS_TO_CONFIRM = /\b(exit|quit|leave)\b/i;
 const ANY_LINE = /^/;
 /** A character, or the sequence that a key such as an arrow sends. */
 // deno-lint-ignore no-control-regex
@@ -60,6 +65,7 @@ export class Typist {
       keysLeft: [],
       endsOfInput: 0,
       hasTypedWholeLine: false,
+      hasLeftPrompt: false,
       answered: new Set(),
       unused: [...answers],
     };
@@ -194,11 +200,12 @@ export class Typist {
       };
     }
     if (place) return this.#fromPage(view, pause, place);
-    return (question === "" && this.#endInput(view)) || {
-      refusal: question === ""
-        ? "it waits for input, but the output so far is not what the page shows before an answer"
-        : `it waits for input at "${question}", which the page does not answer`,
-    };
+    return (question === "" ? this.#endInput(view) : this.#leavePrompt(view)) ??
+      {
+        refusal: question === ""
+          ? "it waits for input, but the output so far is not what the page shows before an answer"
+          : `it waits for input at "${question}", which the page does not answer`,
+      };
   }
 
   #fromPage(view: View, { isLineMode, echoes }: Pause, place: Place): Choice {
@@ -207,6 +214,7 @@ export class Typist {
       return this.#type(view, place, {
         keys: END_OF_INPUT,
         drawn: drawing(rest, view, place),
+        endsInput: true,
       });
     }
     if (rest !== "" && isLineMode && !echoes) {
@@ -221,7 +229,10 @@ export class Typist {
     return this.#type(
       view,
       place,
-      { keys },
+      {
+        keys,
+        isWholeLine: rest.trim() !== "" && view.beforeCursor.trim() === "",
+      },
       isWholeLine ? { hasTypedWholeLine: true } : {},
     );
   }
@@ -248,6 +259,34 @@ export class Typist {
     }, {
       endsOfInput: endsOfInput + 1,
     });
+  }
+
+  /** A page may end inside a REPL, whose prompt it has shown. */
+  #leavePrompt(view: View): Keystrokes | undefined {
+    const { endsOfInput, hasLeftPrompt, answered } = this.#progress;
+    const unnumbered = (text: string) => text.replace(/\d+/g, "");
+    const prompt = unnumbered(view.beforeCursor);
+    const isKnown = isPrompt(view.beforeCursor) &&
+      [...answered].some((text) => unnumbered(text) === prompt);
+    const mayLeave = hasLeftPrompt
+      ? isKnown || ASKS_TO_CONFIRM.test(prompt)
+      : isKnown && this.#hasReachedEnd(view);
+    if (!mayLeave || endsOfInput === MOST_ENDS_OF_INPUT) return undefined;
+    return this.#type(view, undefined, {
+      keys: END_OF_INPUT,
+      leavesPrompt: true,
+    }, {
+      endsOfInput: endsOfInput + 1,
+      hasLeftPrompt: true,
+    });
+  }
+
+  /** Other output than the page's last counts too, so that a fix can record it, unless it may ask for an answer. */
+  #hasReachedEnd(view: View): boolean {
+    const [page, { at }] = [this.#page, this.#progress];
+    const output = this.#outputSinceAnswer(view);
+    return page.shows(at + 1, page.end, output) ||
+      (!endsInQuestion(output) && !isPrompt(page.lines[at] ?? ""));
   }
 
   #type(
