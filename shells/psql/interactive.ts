@@ -43,3 +43,26 @@ export function trialConnection(program: string, argument: string): string {
       shellQuote(connect)
     } 2>&1 </dev/null || echo status $?\``;
 }
+
+/** Whether `ON_ERROR_STOP` is on after these commands. */
+export function stopsOnErrorAfter(
+  commands: readonly MetaCommand[],
+  isOn: boolean,
+): boolean {
+  for (const { name, argument } of commands) {
+    const value = /^ON_ERROR_STOP\b\s*'?(\w*)/.exec(argument)?.[1];
+    if (value === undefined || !/^(un)?set$/.test(name)) continue;
+    isOn = name === "set" && !/^(of|[fn0])/i.test(value);
+  }
+  return isOn;
+}
+
+/** Whether a file that psql read printed more than the rest of the message after its first error. */
+export function wentOnAfterError(output: string): boolean {
+  const lines = output.trimEnd().split("\n");
+  const error = lines.findIndex((line) => /^psql:.*:\d+: ERROR: /.test(line));
+  return error !== -1 &&
+    lines.slice(error + 1).some((line) =>
+      !/^([A-Z][A-Z ]+:|LINE \d+:|\s+\^$|(PL\/|SQL )\w)/.test(line)
+    );
+}

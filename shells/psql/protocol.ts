@@ -9,8 +9,10 @@ import { fillSend, fillSentinel } from "../../src/session/template.ts";
 import { askInTurn, showsTable, splitErrors } from "../sql/pasted.ts";
 import {
   restrictionAfter,
+  stopsOnErrorAfter,
   trialConnection,
   typedLineRewriter,
+  wentOnAfterError,
 } from "./interactive.ts";
 import { psqlLaunch } from "./launch.ts";
 import { asValues, MESSAGE } from "./output.ts";
@@ -58,6 +60,8 @@ export function psqlProtocol(context: LaunchContext): Protocol {
   let serial = 0;
   let running = "";
   let restriction: string | undefined;
+  /** As the page has set it. In psql it stays off, since on a pipe it would end psql. */
+  let stopsOnError = false;
   const asOnTerminal = typedLineRewriter();
 
   /**
@@ -169,6 +173,14 @@ export function psqlProtocol(context: LaunchContext): Protocol {
     }
     if (answer.status === undefined) {
       return { output, refusal: leftOpen("a statement") };
+    }
+    stopsOnError = stopsOnErrorAfter(scanner.metaCommands, stopsOnError);
+    if (stopsOnError && wentOnAfterError(output)) {
+      return {
+        output,
+        refusal:
+          "ON_ERROR_STOP needs a terminal to stop the file at its error, and there is none",
+      };
     }
     const exitCode = exitCodeOf(command, answer);
     return hasNoData && exitCode === 0

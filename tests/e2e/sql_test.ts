@@ -150,3 +150,27 @@ Deno.test("under stderr: ignore, notices are left out and an error still fails",
   );
   assert.equal(statuses, "passed failed failed passed");
 });
+
+Deno.test("psql on a pipe does not pass a file that ON_ERROR_STOP would have stopped", async () => {
+  const read = (
+    file,
+    ...output
+  ) => [
+    `db=# \\i ${file}`,
+    `psql:${file}:1: ERROR:  division by zero`,
+    ...output,
+  ];
+  const { statuses } = await checkPage(
+    fence(
+      "psql",
+      "db=# \\set ON_ERROR_STOP on",
+      ...read("last.sql"),
+      ...read("more.sql", "on"),
+      "db=# \\set ON_ERROR_STOP off",
+      ...read("more.sql", "on"),
+    ),
+    [],
+    { "last.sql": "SELECT 1 / 0;", "more.sql": "SELECT 1 / 0;\n\\echo on" },
+  );
+  assert.equal(statuses, "passed passed error passed passed");
+});
