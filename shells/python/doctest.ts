@@ -11,6 +11,7 @@ import { expandTabs, hasControlCharacters } from "../../src/match/terminal.ts";
 import { OPTIONAL, type Tolerance } from "../../src/match/tolerance.ts";
 import { BLANK, doctestPasses, HEADER } from "./doctest_checker.ts";
 import { type Flags, flagsOf } from "./flags.ts";
+import { withNamedCharacters } from "./named_characters.ts";
 import { bareExit, pythonNotation } from "./notation.ts";
 import { pythonDriver } from "./protocol.ts";
 import { keysUnder, pythonTolerance, restyle } from "./tolerance.ts";
@@ -116,11 +117,13 @@ export const doctestVariant: Partial<ResolvedAdapter> = {
     blankLineEndsOutput: true,
   },
   tolerance,
-  driver: (context) =>
-    pythonDriver({
-      name: "DoctestRepl",
-      source,
-      args: [Deno.cwd(), context.host.copy?.root ?? ""],
-      runsOpenCommands: true,
-    })(context),
+  driver: async (context) =>
+    withNamedCharacters(
+      await pythonDriver({
+        name: "DoctestRepl",
+        source,
+        args: [Deno.cwd(), context.host.copy?.root ?? ""],
+        runsOpenCommands: true,
+      })(context),
+    ),
 };

@@ -4,7 +4,6 @@ export const HEADER = "Traceback (most recent call last):";
 export const BLANK = "<BLANKLINE>";
 
 const SHOWN_HEADER = /^Traceback \((most recent call|innermost) last\):\s*$/;
-const NAMED_CHARACTER = /\\N\{[^{}]*\}/;
 
 function matchesWithEllipsis(want: string, got: string): boolean {
   const [first, ...pieces] = want.split("...");
@@ -19,16 +18,9 @@ function matchesWithEllipsis(want: string, got: string): boolean {
   return got.endsWith(last) && from <= got.length - last.length;
 }
 
-/** We have no table of Unicode's names, so a docstring's `\N{…}` stands for any character beyond ASCII. */
-function matchesNamedCharacters(want: string, got: string): boolean {
-  const blank = (text: string) => text.replace(/\P{ASCII}/gu, "\0");
-  return NAMED_CHARACTER.test(want) &&
-    blank(want.split(NAMED_CHARACTER).join("\0")) === blank(got);
-}
-
 /** doctest's `OutputChecker.check_output`. */
 function outputMatches(want: string, got: string, flags: Flags): boolean {
-  if (want === got || matchesNamedCharacters(want, got)) return true;
+  if (want === got) return true;
   const isTruth = ["1\nTrue\n", "0\nFalse\n"].includes(want + got);
   if (isTruth && want.length === 2 && !flags.DONT_ACCEPT_TRUE_FOR_1) {
     return true;

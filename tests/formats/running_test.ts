@@ -80,3 +80,11 @@ Deno.test("a task lives on from one await to the next, also after a timeout", as
   assert.equal(slow.kind, "timed-out");
   assert.equal((await python.run("await task")).output, "7\n");
 });
+
+Deno.test("a named character in a docstring stands for that character alone", async () => {
+  const shown = (name) => [">>> print('a \\u2022')", `a \\N{${name}}`];
+  using box = new Sandbox({
+    "a.py": docstring(...["BULLET", "SNOWMAN"].flatMap(shown), ">>> 1", "1"),
+  });
+  assert.deepEqual(await statuses(box, "a.py"), ["passed", "failed", "passed"]);
+});
