@@ -5,8 +5,7 @@ import { SybilMarks } from "./marks/sybil.ts";
 import { commentsIn, examplesIn, type MarkReader } from "./marks/reader.ts";
 import { XdoctestMarks } from "./marks/xdoctest.ts";
 
-const MAY_HOLD_MARKS =
-  /skip:|doctest[-_]|#\s*x?doc(test)?:|#\s*[A-Z]{4,8}(_DOCTEST)?\s*$/i;
+const MAY_HOLD_MARKS = /skip:|doctest-|#\s*x?doc(test)?:|>>>\s*#/i;
 
 function merged(all: readonly Marks[]): Marks {
   const byLine = new Map<number, readonly Mark[]>();

@@ -140,6 +140,8 @@ Deno.test("a fix loses no markup, and a program may print a hidden comment", asy
     "$ printf '// highlight-next-line\\n1 # (1)!\\n'",
     "// highlight-next-line",
     "1 # (1)!",
+    "$ echo '{{ .New }}'",
+    "{{ .Old }}",
     "$ echo 1",
     "1",
     "2 # (2)!",
@@ -147,10 +149,11 @@ Deno.test("a fix loses no markup, and a program may print a hidden comment", asy
     '--8<-- "a.txt"',
     "$ echo tool 2.0",
     "tool {{ site.version }}",
-    "$ echo '{{ .New }}'",
-    "{{ .Old }}",
   );
-  const { statuses, page: after } = await checkPage(page, ["--fix"]);
-  assert.equal(statuses, "passed failed passed failed fixed");
+  const { statuses, commands, page: after } = await checkPage(page, ["--fix"]);
+  assert.equal(statuses, "passed fixed failed passed failed");
   assert.equal(after, page.replace("Old", "New"));
+  for (const at of [2, 4]) {
+    assert.match(JSON.stringify(commands[at]), /site builder/);
+  }
 });
