@@ -1,6 +1,5 @@
 import { RehearseError } from "../model/errors.ts";
 import type { FileResult } from "../report/results.ts";
-import { updated, withKnown } from "./baseline.ts";
 import type { Project } from "./project.ts";
 import { type ProjectRunOptions, runProject } from "./run_project.ts";
 
