@@ -155,6 +155,8 @@ const TABLES: Record<string, Table> = {
         30,
         " ms a document",
       ),
+      "copy-pages": cost(features.copyOfManyPages, ratioIn, 2, "×"),
+      "copy-files": cost(features.copyOfManyFiles, ratioIn, 2, "×"),
       adopt: cost(features.adopt, ratioIn, 4, "×"),
     },
   },

@@ -1,7 +1,13 @@
 /** Contests of rehearse with a feature against rehearse without it. */
 import { BINARY } from "../shell.ts";
 import { rehearse } from "./measure.ts";
-import { type Contest, documents, readme, type Workload } from "./workloads.ts";
+import {
+  type Contest,
+  documents,
+  readme,
+  times,
+  type Workload,
+} from "./workloads.ts";
 
 export const DOCUMENTS = 20;
 
@@ -29,6 +35,41 @@ export function sandbox(): Contest {
     ...contest,
     ours: [...rehearse(contest), "--jobs=1"],
     peer: [...contest.peer, "--jobs=1"],
+  };
+}
+
+/** One-line pages in one folder, each of which writes a file. */
+function pages(count: number): Record<string, string> {
+  return Object.fromEntries(times(count, (n) => [
+    `docs/page${n}.md`,
+    `\`\`\`console\n$ echo ${n} >made; echo ${n}\n${n}\n\`\`\`\n`,
+  ]));
+}
+
+export function copyOfManyPages(): Contest {
+  const workload = { files: pages(1000), counts: { passed: 1000 } };
+  return {
+    ...workload,
+    args: ["--workdir=copy", "docs"],
+    peerName: "in place",
+    peer: rehearse({ ...workload, args: ["--workdir=here", "docs"] }),
+  };
+}
+
+export function copyOfManyFiles(): Contest {
+  const packages = times(
+    20_000,
+    (n) => [`node_modules/p${n % 1000}/f${n}.js`, "x".repeat(500)],
+  );
+  const workload = {
+    files: { ...pages(10), ...Object.fromEntries(packages) },
+    counts: { passed: 10 },
+  };
+  return {
+    ...workload,
+    args: ["--workdir=copy", "docs"],
+    peerName: "one page",
+    peer: rehearse({ ...workload, args: ["--workdir=copy", "docs/page0.md"] }),
   };
 }
 

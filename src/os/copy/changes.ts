@@ -2,7 +2,11 @@
  * Finds changed files by their ctime, which no program can set back. `find` does the walk, since it is
  * ten times as quick as one in JavaScript, and Deno 1 does not give a file's ctime.
  */
-import { causeOf, RehearseError } from "../../model/errors.ts";
+import { RehearseError } from "../../model/errors.ts";
+import { findProgram } from "../program.ts";
+import { delay } from "../wait.ts";
+
+const FIND = findProgram("find", { PATH: `/usr/bin:${Deno.env.get("PATH")}` });
 
 export interface Changes {
   readonly paths: readonly string[];
@@ -15,23 +19,15 @@ export async function changesSince(
   stamp: string,
   folders: readonly string[],
 ): Promise<Changes> {
-  let result: Deno.CommandOutput;
-  try {
-    result = await new Deno.Command("find", {
-      args: [...folders, "-cnewer", stamp, "-print0"],
-      cwd: "/",
-      clearEnv: true,
-      env: { PATH: `/usr/bin:/bin:${Deno.env.get("PATH")}` },
-      stdin: "null",
-      stderr: "null",
-    }).output();
-  } catch (error) {
-    throw new RehearseError(
-      `cannot run find, which a copy needs (install findutils): ${
-        causeOf(error)
-      }`,
-    );
+  if (!FIND) {
+    throw new RehearseError("a copy needs the program find: install findutils");
   }
+  const result = await new Deno.Command(FIND, {
+    args: [...folders, "-cnewer", stamp, "-print0"],
+    clearEnv: true,
+    stdin: "null",
+    stderr: "null",
+  }).output();
   const text = new TextDecoder().decode(result.stdout);
   return {
     paths: text.split("\0").slice(0, -1),
@@ -39,14 +35,15 @@ export async function changesSince(
   };
 }
 
+/** Gives a file the file system's own time, and returns that. */
+function touch(path: string): number {
+  // On ext4, a file that is emptied first is flushed to the disk.
+  Deno.writeTextFileSync(path, ".", { append: true });
+  return Deno.statSync(path).mtime!.getTime();
+}
+
 /** Writes a stamp, and waits until the file system's clock has ticked, so that any later change is newer. */
 export async function writeStamp(stamp: string): Promise<void> {
-  const probe = `${stamp}.probe`;
-  Deno.writeTextFileSync(stamp, "now");
-  while (true) {
-    Deno.writeTextFileSync(probe, "now");
-    const { paths, isComplete } = await changesSince(stamp, [probe]);
-    if (paths.length > 0) return;
-    if (!isComplete) throw new Error("find does not know -cnewer");
-  }
+  const time = touch(stamp);
+  while (touch(`${stamp}.probe`) <= time) await delay(1);
 }

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import source from "./import_hook.py" with { type: "text" };
+import { statOf } from "../text_file.ts";
 import type { Layout } from "./layout.ts";
 
 /** An older Python would print a syntax error at each start. */
@@ -9,10 +10,13 @@ if sys.version_info >= (3, 6): import rehearse_import_hook
 
 /** Fills a folder that, on PYTHONPATH, makes any Python import the project's modules from the copy. */
 export function writePythonHook(folder: string, layout: Layout): void {
-  Deno.mkdirSync(folder, { recursive: true });
   const write = (name: string, text: string) =>
     Deno.writeTextFileSync(join(folder, name), text);
-  write("sitecustomize.py", LOADER);
-  write("rehearse_import_hook.py", source);
+  if (statOf(folder)) Deno.removeSync(join(folder, "layout"));
+  else {
+    Deno.mkdirSync(folder);
+    write("sitecustomize.py", LOADER);
+    write("rehearse_import_hook.py", source);
+  }
   write("layout", [layout.root, ...layout.originals].join("\0"));
 }

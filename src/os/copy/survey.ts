@@ -24,28 +24,33 @@ export interface Entry {
   readonly bytes: number;
   /** What a link says. */
   readonly target: string;
+  /** What a folder holds. */
+  readonly names: readonly string[];
 }
 
-/** A folder above the project, whose copy holds nothing else. */
-const ABOVE: Entry = {
+/** A folder above the project, whose copy holds only the way down. */
+const ABOVE = {
   kind: "folder",
   inode: -1,
   mode: 0o755,
   mtime: new Date(),
   bytes: 0,
   target: "",
-};
+} as const;
 
-/** Undefined for what is left out: what is gone or out of reach, and sockets, named pipes and devices. */
+/** Undefined for what is left out: what is gone or cannot be read, and sockets, named pipes and devices. */
 export function entryAt(path: string, layout: Layout): Entry | undefined {
   if (!layout.holds(path)) {
-    return layout.namesTowards(path).length > 0 ? ABOVE : undefined;
+    const names = layout.namesTowards(path);
+    return names.length > 0 ? { ...ABOVE, names } : undefined;
   }
   let info: Deno.FileInfo;
   let target = "";
+  let names: string[] = [];
   try {
     info = Deno.lstatSync(path);
     if (info.isSymlink) target = Deno.readLinkSync(path);
+    if (info.isDirectory) names = namesIn(path);
   } catch {
     return undefined;
   }
@@ -63,24 +68,12 @@ export function entryAt(path: string, layout: Layout): Entry | undefined {
     mtime: info.mtime!,
     bytes: isFile ? size : 0,
     target,
+    names,
   };
 }
 
-/** Undefined if the folder cannot be read. */
-export function namesIn(folder: string): string[] | undefined {
-  try {
-    return Array.from(Deno.readDirSync(folder), ({ name }) => name);
-  } catch {
-    return undefined;
-  }
-}
-
-/** The names that the copy of a real folder may hold. */
-export function namesToCopy(
-  folder: string,
-  layout: Layout,
-): string[] | undefined {
-  return layout.holds(folder) ? namesIn(folder) : layout.namesTowards(folder);
+export function namesIn(folder: string): string[] {
+  return Array.from(Deno.readDirSync(folder), ({ name }) => name);
 }
 
 export class TooLargeError extends RehearseError {}
@@ -96,10 +89,10 @@ export class Survey {
   /** Lists a path, and adds to the layout what links and git need. It yields after each entry. */
   *list(path: string): Generator<void> {
     const { layout, entries } = this;
-    if ((entries.get(path) ?? ABOVE) !== ABOVE) return;
+    // A second listing adds only the way to the new originals, and those.
+    if ((entries.get(path) ?? ABOVE).inode !== ABOVE.inode) return;
     const entry = entryAt(path, layout);
-    const names = entry?.kind === "folder" ? namesToCopy(path, layout) : [];
-    if (!entry || !names) return;
+    if (!entry) return;
     entries.set(path, entry);
     this.#count(entry);
     const needed = entry.kind === "link"
@@ -109,7 +102,7 @@ export class Survey {
       : [];
     needed.forEach((original) => layout.add(original));
     yield;
-    for (const name of names) yield* this.list(join(path, name));
+    for (const name of entry.names) yield* this.list(join(path, name));
   }
 
   #count({ bytes }: Entry): void {

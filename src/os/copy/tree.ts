@@ -1,18 +1,12 @@
 import { dirname, join } from "node:path";
 import { foldersUp } from "../project_folder.ts";
 import { removeTree, type Scratch } from "../scratch.ts";
+import { statOf } from "../text_file.ts";
 import { delay, now } from "../wait.ts";
 import { changesSince, writeStamp } from "./changes.ts";
 import type { Layout } from "./layout.ts";
 import { relocatedLink, relocatedText } from "./references.ts";
-import {
-  type Entry,
-  entryAt,
-  namesIn,
-  namesToCopy,
-  type Size,
-  Survey,
-} from "./survey.ts";
+import { type Entry, entryAt, namesIn, type Size, Survey } from "./survey.ts";
 
 /** Blocking calls copy twice as fast, but the pages that are running must be heard in between. */
 const MOST_BLOCKING = { ms: 10, bytes: 4 << 20 };
@@ -93,6 +87,7 @@ export class Tree {
       this.#changesInProject(),
     ]);
     if (!inCopy.isComplete) return false;
+    for (const path of inProject) this.#reread(path);
     const changed = new Set([
       ...inCopy.paths.map((place) => layout.originalOf(place)),
       ...inProject,
@@ -114,7 +109,9 @@ export class Tree {
     const stamp = this.#stamps.project;
     const look = async () =>
       (await changesSince(stamp, layout.originals)).paths
-        .filter((path) => layout.holds(path));
+        .filter((path) => layout.holds(path))
+        // No folder that is searched tells of an original that has gone.
+        .concat(layout.originals.filter((path) => !statOf(path)));
     if ((await look()).length === 0) return [];
     // What changes during a look must be newer than the next stamp.
     await this.#stampProject();
@@ -145,22 +142,25 @@ export class Tree {
     return removed;
   }
 
-  /** What only one of a folder and its copy holds. Undefined unless both are the folders that they were. */
+  /** Takes note of a change to a real folder, or forgets the folder if another has taken its name. */
+  #reread(path: string): void {
+    const known = this.#folders.get(path);
+    if (!known) return;
+    const entry = entryAt(path, this.layout);
+    if (entry?.kind === "folder" && entry.inode === known.entry.inode) {
+      known.entry = entry;
+    } else this.#folders.delete(path);
+  }
+
+  /** What only one of a folder and its copy holds. Undefined unless the copy is the folder that we made. */
   #differencesIn(folder: string): string[] | undefined {
-    const { layout } = this;
-    const [known, place] = [this.#folders.get(folder), layout.placeOf(folder)];
-    const entry = known && entryAt(folder, layout);
-    if (
-      entry?.kind !== "folder" || entry.inode !== known?.entry.inode ||
-      identityOf(place) !== known.identity
-    ) return undefined;
-    known.entry = entry;
+    const known = this.#folders.get(folder);
+    const place = this.layout.placeOf(folder);
+    if (!known || identityOf(place) !== known.identity) return undefined;
     this.#openFolder(folder);
-    const [wanted, present] = [namesToCopy(folder, layout), namesIn(place)];
-    if (!wanted || !present) return undefined;
-    const extra = new Set(present);
-    return [...wanted.filter((name) => !extra.delete(name)), ...extra]
-      .map((name) => join(folder, name));
+    const extra = new Set(namesIn(place));
+    const missing = known.entry.names.filter((name) => !extra.delete(name));
+    return [...missing, ...extra].map((name) => join(folder, name));
   }
 
   /** Returns false if the folder was left out of the copy. */
