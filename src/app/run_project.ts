@@ -14,7 +14,7 @@ import type { Project } from "./project.ts";
 import { RuleUse } from "./rule_use.ts";
 
 export interface ProjectRunOptions
-  extends Omit<GroupCheckOptions, "signal" | "onFailure" | "copies"> {
+  extends Omit<GroupCheckOptions, "signal" | "onFailure" | "copies" | "epoch"> {
   /** Lets several runs share their copies of the project; the caller closes it. */
   readonly copies?: Copies;
   readonly jobs?: number;
@@ -43,6 +43,8 @@ export async function runProject(
     await (await import("../os/sandbox.ts")).requireSandbox();
   }
   const copies = options.copies ?? new Copies();
+  // During a run, only a fix or a page outside a copy changes the project.
+  let epoch = options.fix ? undefined : Symbol();
   const stop = new AbortController();
   const interrupt = () => stop.abort();
   const onFailure = failFast ? () => stop.abort(STOPPED_EARLY) : undefined;
@@ -61,8 +63,9 @@ export async function runProject(
     documents.forEach((document) => ruleUse.add(document));
     const how = { ...options, copies, signal: stop.signal, onFailure };
     const planned = planGroup(group, how);
+    if (planned.plans[0].workdir !== "copy") epoch = undefined;
     const run = async () =>
-      stop.signal.aborted ? [] : await checkGroup(planned, how);
+      stop.signal.aborted ? [] : await checkGroup(planned, { ...how, epoch });
     return jobs === undefined && sharesFolder(documents[0], planned.plans[0])
       ? lastShared = lastShared.then(run)
       : run();

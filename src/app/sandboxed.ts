@@ -2,7 +2,7 @@
 import { dirname } from "node:path";
 import type { Settings } from "../config/settings.ts";
 import type { DocumentOptions } from "../model/options.ts";
-import type { Copies } from "../os/copies.ts";
+import type { Copies, TakeOptions } from "../os/copies.ts";
 import { type Host, inCopy, THIS_MACHINE } from "../os/host.ts";
 import { requireFolder } from "../os/scratch.ts";
 import { isInside, realPathOf } from "../os/text_file.ts";
@@ -23,16 +23,15 @@ export function confinement(
   return { sandbox: true, ...widens && { workdir: "copy" } };
 }
 
-export interface HostOptions {
+export interface HostOptions extends TakeOptions {
   readonly copies: Copies;
-  readonly signal?: AbortSignal;
 }
 
 /** Where documents that share a stage run. */
 export async function hostFor(
   documents: readonly Document[],
   { workdir }: Pick<Plan, "workdir">,
-  { copies, signal }: HostOptions,
+  options: HostOptions,
 ): Promise<Host> {
   const isSandboxed = documents.some(({ settings }) => settings.sandbox);
   if (documents.length === 0 || (!isSandboxed && workdir !== "copy")) {
@@ -49,7 +48,7 @@ export async function hostFor(
   await sandbox?.requireSandbox(needs);
   if (sandbox && workdir !== "copy") return await sandbox.openSandbox(needs);
   const folders = [...paths.map(dirname), requireFolder(folder)];
-  const copy = await copies.take({ folders, isSandboxed }, signal);
+  const copy = await options.copies.take({ folders, isSandboxed }, options);
   try {
     const host = await sandbox?.openSandbox({ ...needs, copy });
     return inCopy(host ?? THIS_MACHINE, copy);

@@ -10,6 +10,12 @@ export interface CopyRequest {
   readonly isSandboxed: boolean;
 }
 
+export interface TakeOptions {
+  readonly signal?: AbortSignal;
+  /** Names a time in which the project does not change, so that it is searched for changes only once. */
+  readonly epoch?: symbol;
+}
+
 /** A copy of a project, which is its taker's alone until it is released. */
 export interface Copy {
   /** The copy of `/a/b` is at `root/a/b`. */
@@ -32,10 +38,10 @@ export interface Copy {
 export class Copies {
   #pool: Promise<Pool> | undefined;
 
-  /** A copy of the project as it stands now. Throws if the project is too large, or on an abort. */
-  async take(request: CopyRequest, signal?: AbortSignal): Promise<Copy> {
+  /** A copy of the project as it stands now. Release one before you wait for another. */
+  async take(request: CopyRequest, options: TakeOptions = {}): Promise<Copy> {
     this.#pool ??= import("./copy/pool.ts").then(({ Pool }) => new Pool());
-    return await (await this.#pool).take(request, signal);
+    return await (await this.#pool).take(request, options);
   }
 
   /** Removes every copy. */

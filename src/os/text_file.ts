@@ -51,7 +51,11 @@ export function entriesOf(folder: string): Deno.DirEntry[] {
 
 /** The absolute path, through any links if it exists. */
 export function realPathOf(path: string): string {
-  return statOf(path) ? Deno.realPathSync(path) : resolve(path);
+  try {
+    return Deno.realPathSync(path);
+  } catch {
+    return resolve(path);
+  }
 }
 
 /** Whether an absolute path is this folder, or lies in it. */

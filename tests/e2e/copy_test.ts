@@ -52,7 +52,9 @@ Deno.test("each page starts in its folder of the whole project, and sees nothing
 });
 
 Deno.test("a block that starts afresh gets the project again, and files are written in the copy", async () => {
-  const block = shell("$ cat data made; rm data", "real", "file");
+  const block = shell("$ cat data made; rm data", "real", "file") +
+    // Such a name makes rehearse copy all of the project again.
+    shell("$ touch \"$(printf '\\377')\" || true", "...");
   using box = new Sandbox({
     data: "real\n",
     "README.md": directive("setup\ntrue\n") + directive("file=made") +
@@ -71,6 +73,20 @@ Deno.test("a page in a real folder leaves its files for a later page in a copy",
     "c.md": page("copy", "$ cat built", "new"),
   });
   assertPasses(await box.check(["--jobs=1", "."]));
+});
+
+Deno.test("a later page sees an earlier one as it was fixed", async () => {
+  using box = new Sandbox({
+    "a.md": shell("$ echo new", "old"),
+    "b.md": shell("$ grep -c new a.md", "2"),
+  });
+  const { statuses } = await box.check([
+    "--workdir=copy",
+    "--jobs=1",
+    "--fix",
+    ".",
+  ]);
+  assert.equal(statuses, "fixed passed");
 });
 
 Deno.test("a virtual environment in the project is the copy's, however a page reaches it", async () => {

@@ -134,15 +134,15 @@ Deno.test("every link can be read, and none leads to a real file", async () => {
     ln -s "$PWD/file" absolute; ln -s ../project/file around; ln -s ../alias/file aliased
     ln -s ../../../../../../../../../../.."$PWD/file" overshooting
     ln -s .. up; ln -s ../data data; ln -s "$PWD/../single" single
-    ln -s "$PWD/../missing" broken; ln -s loop loop; ln -s /bin/sh shell`);
+    ln -s "$PWD/../missing" broken; ln -s loop loop; ln -s /bin/sh shell; ln -s /dev/stdout log`);
   const listing = await it.box.sh(LISTING);
   const links =
     "absolute around aliased overshooting up/project/file data/file data/back single";
   for (const _ of ["new", "reused"]) {
     assert.equal(
-      await it.page(`cat ${links} | uniq -c | xargs; readlink around shell
+      await it.page(`cat ${links} | uniq -c | xargs; readlink around shell log
         for link in ${links} broken; do echo page >$link; done; cat file`),
-      "8 real\n../project/file\n/bin/sh\npage\n",
+      "8 real\n../project/file\n/bin/sh\n/dev/stdout\npage\n",
     );
   }
   assert.equal(await it.box.sh(LISTING), listing);
@@ -230,13 +230,13 @@ Deno.test("variables lead to the copy, where they led to the project", async () 
     LIST: `${project}/bin:/usr/bin:${project}`,
     ALIAS: it.box.path("alias/new/"),
     URL: `sqlite:///${project}/db`,
-    OTHERS: `${project}-2:${project}/../other:/x${project}:bin`,
+    OTHERS: `${project}-2:${project}/../other:/x${project}:/dev/stdout:bin`,
   });
   assert.deepEqual([env.LIST, env.ALIAS, env.URL, env.OTHERS], [
     `${place}/bin:/usr/bin:${place}`,
     `${place}/new/`,
     `sqlite:///${place}/db`,
-    `${project}-2:${project}/../other:/x${project}:bin`,
+    `${project}-2:${project}/../other:/x${project}:/dev/stdout:bin`,
   ]);
   assert.deepEqual(copy.environment(env), env);
 });

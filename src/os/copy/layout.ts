@@ -6,6 +6,9 @@ import { isInside, realPathOf, statOf } from "../text_file.ts";
 /** What may follow a path in a script, a config file or a variable. */
 const DELIMITERS = String.raw`\s:;,'"()`;
 
+/** Where such a path leads depends on who asks, as with `/dev/stdout`. */
+export const DEVICE = /^\/(dev(?!\/shm)|proc)(\/|$)/;
+
 /**
  * Which real paths are copied, and where. A copy keeps each one's whole path under a root of its own.
  * So `..` is private too, and a relative link between two of them needs no change.
@@ -70,7 +73,8 @@ export class Layout {
 
   /** The place of a path that leads into an original, perhaps through a link, as `/tmp` is on macOS. */
   locate(path: string): string {
-    if (!path.startsWith("/") || isInside(path, this.root)) return path;
+    if (!path.startsWith("/") || DEVICE.test(path)) return path;
+    if (isInside(path, this.root)) return path;
     const whole = resolve(path);
     // The shortest way in counts, since a link further down is copied as a link.
     for (const folder of foldersUp(whole).reverse()) {

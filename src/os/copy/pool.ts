@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { causeOf, RehearseError } from "../../model/errors.ts";
-import type { Copy, CopyRequest } from "../copies.ts";
+import type { Copy, CopyRequest, TakeOptions } from "../copies.ts";
 import type { Environment } from "../environment.ts";
 import { outermost, projectOf } from "../project_folder.ts";
 import { scratchFolder } from "../scratch.ts";
@@ -14,20 +14,22 @@ import { Tree } from "./tree.ts";
 const WAIT_FOR_ROOM_MS = 300_000;
 
 /** Brings a tree up to date, and words any failure for the user. */
-async function update(tree: Tree, signal?: AbortSignal): Promise<void> {
+async function update(tree: Tree, options: TakeOptions): Promise<void> {
   try {
-    await tree.update(signal);
+    await tree.update(options);
   } catch (error) {
     if (error instanceof RehearseError) throw error;
     throw new RehearseError(
       `cannot copy the project ${tree.layout.originals[0]} to ${
         dirname(tree.scratch.path)
-      } (see TMPDIR): ${signal?.aborted ? "interrupted" : causeOf(error)}`,
+      } (see TMPDIR): ${
+        options.signal?.aborted ? "interrupted" : causeOf(error)
+      }`,
     );
   }
 }
 
-function copyOf(tree: Tree, release: () => void, signal?: AbortSignal): Copy {
+function copyOf(tree: Tree, release: () => void, epoch?: symbol): Copy {
   const { layout } = tree;
   const hooks = join(tree.scratch.path, "hooks");
   writePythonHook(hooks, layout);
@@ -55,7 +57,7 @@ function copyOf(tree: Tree, release: () => void, signal?: AbortSignal): Copy {
         ),
       };
     },
-    reset: () => update(tree, signal),
+    reset: () => update(tree, { epoch }),
     release,
   };
 }
@@ -78,10 +80,10 @@ class ProjectCopies {
     readonly isSandboxed: boolean,
   ) {}
 
-  async take(signal?: AbortSignal): Promise<Copy> {
+  async take(options: TakeOptions): Promise<Copy> {
     const turn = this.#queue.then(async () => {
       const idle = await this.#waitForIdle();
-      return { tree: idle ?? await this.#make(signal), isNew: !idle };
+      return { tree: idle ?? await this.#make(options), isNew: !idle };
     });
     this.#queue = turn.catch(() => {});
     const { tree, isNew } = await turn;
@@ -93,9 +95,9 @@ class ProjectCopies {
       if (!isNew) {
         // Under a new name, so that output which holds the path differs in a second run too.
         tree.move();
-        await update(tree, signal);
+        await update(tree, options);
       }
-      return copyOf(tree, release, signal);
+      return copyOf(tree, release, options.epoch);
     } catch (error) {
       release();
       throw error;
@@ -116,7 +118,7 @@ class ProjectCopies {
     return this.#idle.pop();
   }
 
-  async #make(signal?: AbortSignal): Promise<Tree> {
+  async #make(options: TakeOptions): Promise<Tree> {
     const startedAt = now();
     if (this.#refusal && startedAt < this.#refusal.until) {
       throw this.#refusal.error;
@@ -125,7 +127,7 @@ class ProjectCopies {
     const tree = new Tree(layout, scratchFolder(), this.isSandboxed);
     try {
       tree.move();
-      await update(tree, signal);
+      await update(tree, options);
     } catch (error) {
       if (error instanceof TooLargeError) {
         this.#refusal = { error, until: 2 * now() - startedAt };
@@ -145,7 +147,7 @@ export class Pool {
 
   take(
     { folders, isSandboxed }: CopyRequest,
-    signal?: AbortSignal,
+    options: TakeOptions,
   ): Promise<Copy> {
     const projects = outermost(
       [...new Set(folders)].map((folder) => projectOf(folder, !isSandboxed)),
@@ -154,7 +156,7 @@ export class Pool {
     if (!this.#projects.has(key)) {
       this.#projects.set(key, new ProjectCopies(projects, isSandboxed));
     }
-    return this.#projects.get(key)!.take(signal);
+    return this.#projects.get(key)!.take(options);
   }
 
   async close(): Promise<void> {

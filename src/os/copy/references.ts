@@ -3,11 +3,17 @@ import { basename, dirname, join, resolve } from "node:path";
 import { isExecutable } from "../program.ts";
 import { isTooWide } from "../project_folder.ts";
 import { realPathOf, statOf } from "../text_file.ts";
-import type { Layout } from "./layout.ts";
+import { DEVICE, type Layout } from "./layout.ts";
 
 /** What belongs to the machine, and may work only where it was installed. */
 const SYSTEM =
-  /^\/(Applications|Library|System|bin|dev|(private\/)?etc|lib(32|64)?|nix|opt|proc|run|sbin|snap|sys|usr)(\/|$)/;
+  /^\/(Applications|Library|System|bin|(private\/)?etc|lib(32|64)?|nix|opt|run|sbin|snap|sys|usr)(\/|$)/;
+
+function isSystem(destination: string, text: string): boolean {
+  // A project in /opt or /usr/src may have its own data beside it.
+  return DEVICE.test(destination) ||
+    (SYSTEM.test(destination) && text.startsWith("/"));
+}
 
 const GIT_POINTER = /\/(\.git|commondir|gitdir|objects\/info\/alternates)$/;
 const GIT_CONFIG = /\/config(\.worktree)?$/;
@@ -58,7 +64,7 @@ export function mayRefer(path: string, size: number): boolean {
 /** Where a link or a line of git's leads. A link within the project is followed no further. */
 function destinationOf(folder: string, text: string, layout: Layout): string {
   const path = resolve(folder, text);
-  if (layout.holds(path)) return path;
+  if (layout.holds(path) || DEVICE.test(path)) return path;
   const place = layout.locate(path);
   return place === path ? realPathOf(path) : layout.originalOf(place);
 }
@@ -103,7 +109,7 @@ export function neededByLink(
   );
   if (layout.holds(destination)) return [];
   const { isFile, isDirectory } = statOf(destination) ?? {};
-  const isData = !isSandboxed && !SYSTEM.test(destination) &&
+  const isData = !isSandboxed && !isSystem(destination, text) &&
     (isDirectory || (isFile && !isExecutable(destination))) &&
     !isTooWide(destination) && layout.namesTowards(destination).length === 0;
   const isRepository = path.endsWith("/.git") && isGitFolder(destination);
@@ -120,7 +126,7 @@ export function relocatedLink(
   // Through a broken link, a page could still make a real file.
   const staysInCopy = layout.holds(destination) ||
     layout.namesTowards(destination).length > 0 ||
-    !(statOf(destination) || SYSTEM.test(destination));
+    !(statOf(destination) || isSystem(destination, text));
   return staysInCopy
     ? pathInCopy(dirname(path), text, layout)
     : resolve(dirname(path), text);

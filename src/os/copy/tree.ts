@@ -1,4 +1,5 @@
 import { dirname, join } from "node:path";
+import type { TakeOptions } from "../copies.ts";
 import { foldersUp } from "../project_folder.ts";
 import { removeTree, type Scratch } from "../scratch.ts";
 import { statOf } from "../text_file.ts";
@@ -40,6 +41,7 @@ export class Tree {
   /** Whether the stamps tell all that has changed. */
   #isKnown = false;
   #signal: AbortSignal | undefined;
+  #epoch: symbol | undefined;
   #pausedAt = 0;
 
   constructor(
@@ -60,16 +62,24 @@ export class Tree {
   }
 
   /** Makes the copy what the project is now. */
-  async update(signal?: AbortSignal): Promise<void> {
+  async update({ signal, epoch }: TakeOptions): Promise<void> {
     const isKnown = this.#isKnown;
-    [this.#isKnown, this.#signal] = [false, signal];
-    if (!isKnown || !await this.#copyChanges()) await this.#copyAll();
+    const isSameProject = epoch !== undefined && epoch === this.#epoch;
+    [this.#isKnown, this.#signal, this.#epoch] = [false, signal, epoch];
+    const isDone = isKnown && await this.#copyChanges(isSameProject);
+    if (!isDone) await this.#copyAll();
     this.#isKnown = true;
   }
 
   async #copyAll(): Promise<void> {
     const { layout } = this;
-    await removeTree(layout.root);
+    // The root itself stays, since a sandbox may have it mounted.
+    if (identityOf(layout.root)) {
+      Deno.chmodSync(layout.root, 0o700);
+      for (const name of namesIn(layout.root)) {
+        await removeTree(join(layout.root, name));
+      }
+    } else await removeTree(layout.root);
     [this.#folders, this.#relocated, this.#open].forEach((all) => all.clear());
     await this.#stampProject();
     const survey = new Survey(layout, this.isSandboxed);
@@ -80,11 +90,11 @@ export class Tree {
   }
 
   /** Returns false if that is not enough. */
-  async #copyChanges(): Promise<boolean> {
+  async #copyChanges(isSameProject: boolean): Promise<boolean> {
     const { layout } = this;
     const [inCopy, inProject] = await Promise.all([
       changesSince(this.#stamps.copy, [layout.root]),
-      this.#changesInProject(),
+      isSameProject ? [] : this.#changesInProject(),
     ]);
     if (!inCopy.isComplete) return false;
     for (const path of inProject) this.#reread(path);
@@ -209,7 +219,7 @@ export class Tree {
     const { kind, mode, mtime, bytes } = entry;
     const place = layout.placeOf(path);
     if (kind === "folder") {
-      Deno.mkdirSync(place, { mode: 0o700 });
+      Deno.mkdirSync(place, { mode: 0o700, recursive: true });
       this.#folders.set(path, { entry, identity: identityOf(place) });
       this.#open.add(path);
       return;
