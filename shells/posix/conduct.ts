@@ -29,7 +29,7 @@ export function shellConduct(dialect: Dialect, hasErrorTrap: boolean): Conduct {
     goTo,
     toleranceAfter,
     shell: {
-      aside: (script, file) =>
+      query: (script, file) =>
         `${SAVE}; ( ${script} ) >|${
           shellQuote(file)
         } 2>/dev/null || \:; ${RESTORE}`,

@@ -177,8 +177,8 @@ export function promptProtocol(
       yield* untilMark(shell.bootstrap, isStatus);
       if (adapter.init) yield* typeLines(adapter.init, shell);
     },
-    *ask({ text: command, splitsErrors, isAside }) {
-      const text = (isAside ? ASIDE : "") + fillSend(adapter, command);
+    *ask({ text: command, splitsErrors, isQuery }) {
+      const text = (isQuery ? ASIDE : "") + fillSend(adapter, command);
       if (splitsErrors) errorFile.open();
       const reply = yield* (isOneWrite(text) ? sendInOneWrite : typeLines)(
         text,

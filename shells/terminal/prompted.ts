@@ -17,7 +17,7 @@ export interface Prompted extends Pick<BareProtocol, "argv" | "env"> {
   /** The lines to type for a command. */
   linesOf(
     command: string,
-    request: Pick<Request, "isAside">,
+    request: Pick<Request, "isQuery">,
   ): readonly string[];
   /** Turns a request into commands, and their replies into its own. Default: its text is one command. */
   ask?(
@@ -42,7 +42,7 @@ export function promptedOnTerminal(
   /** Types each line after the prompt that asks for it. */
   function* type(
     command: string,
-    request: Pick<Request, "isAside">,
+    request: Pick<Request, "isQuery">,
   ): Dialogue<Reply> {
     let output = "";
     function* typeLine(line: string): Dialogue<void> {
@@ -66,7 +66,7 @@ export function promptedOnTerminal(
     *greet() {
       yield "";
       if (interpreter.greeting) {
-        yield* type(interpreter.greeting, { isAside: true });
+        yield* type(interpreter.greeting, { isQuery: true });
       }
       if (adapter.init) yield* type(adapter.init.trimEnd(), {});
     },

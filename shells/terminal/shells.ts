@@ -41,8 +41,8 @@ function typing(
     return canBeBraced ? `}${repair}` : undefined;
   }
   return {
-    linesOf: (command, { isAside }) =>
-      `${isAside ? ASIDE : ""}${closingLine(command) ? "{ " : ""}${command}`
+    linesOf: (command, { isQuery }) =>
+      `${isQuery ? ASIDE : ""}${closingLine(command) ? "{ " : ""}${command}`
         .split("\n"),
     closingLine,
     replyTo: (_, { before, answer }) => ({

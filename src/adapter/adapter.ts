@@ -46,7 +46,7 @@ export interface Conduct {
   toleranceAfter?(command: string): Tolerance | undefined;
   readonly shell?: {
     /** A command that writes a POSIX script's output to a file, and leaves the shell as it was. */
-    aside(script: string, file: string): string;
+    query(script: string, file: string): string;
     plainCall(command: string): PlainCall | undefined;
     /** The program's name, if the command does nothing but start it with `&`. */
     jobProgram(command: string): string | undefined;

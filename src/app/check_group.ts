@@ -7,7 +7,7 @@ import type { FileResult } from "../report/results.ts";
 import { DocumentRun } from "../run/document_run.ts";
 import { hasFailed } from "../run/outcome.ts";
 import { type Plan, planFor } from "../run/plan.ts";
-import { Stage } from "../run/stage.ts";
+import { SessionPool } from "../run/session_pool.ts";
 import { Workspace } from "../run/workspace.ts";
 import type { Group } from "./groups.ts";
 import { type FixOptions, Ledger } from "./ledger.ts";
@@ -37,10 +37,10 @@ export function planGroup(
   const { documents } = group;
   const known = knownIn &&
     new KnownFailures(documents, knownIn, updatesBaseline);
-  const company = documents.flatMap(({ steps }) => steps);
+  const groupSteps = documents.flatMap(({ steps }) => steps);
   const plans = documents.map(({ steps, settings, isModule }) =>
     planFor(steps, settings, {
-      company: isModule ? steps : company,
+      groupSteps: isModule ? steps : groupSteps,
       isStepwise: onFailure !== undefined,
       leftOut: known?.leftOut,
     })
@@ -48,7 +48,7 @@ export function planGroup(
   return { ...group, plans, known };
 }
 
-/** Runs documents one after another on one stage, fixes them if asked, and leaves nothing behind. */
+/** Runs documents one after another in one pool of sessions, fixes them if asked, and leaves nothing behind. */
 export async function checkGroup(
   group: PlannedGroup,
   options: GroupCheckOptions,
@@ -103,7 +103,7 @@ async function runOn(
   const { fix, force = false, signal, onStep, onFailure } = options;
   const fixer = fix && await import("./fixing.ts");
   const [{ path, settings, isModule }] = documents;
-  const stage = new Stage(
+  const pool = new SessionPool(
     new Workspace(path, settings, plans[0].workdir, host),
     documents,
   );
@@ -122,21 +122,21 @@ async function runOn(
     }
 
     let hasWarned = false;
-    return new DocumentRun(plans[at], stage, {
+    return new DocumentRun(plans[at], pool, {
       signal,
       onStep: (step) => onStep?.(path, step),
       onFault: (message, line) => ledger.addFault(message, line),
       onOutcome(outcome) {
         const standing = known?.standingOf(outcome, path);
-        const proposal = fixer && isShown && "seen" in outcome
-          ? fixer.proposeUnderBaseline(outcome, standing, {
+        const fix = fixer && isShown && "seen" in outcome
+          ? fixer.fixUnderBaseline(outcome, standing, {
             force,
             isRerun: fixer.isRepeatable(documents[0], plans[0]),
           })
           : undefined;
-        ledger.add(outcome, proposal, standing);
-        if (typeof proposal === "object") {
-          proposal.met?.forEach((meeting) => stage.bindings.bind(meeting));
+        ledger.add(outcome, fix, standing);
+        if (typeof fix === "object") {
+          fix.captures?.forEach((capture) => pool.bindings.bind(capture));
         } else if (!hasFailed(outcome) || standing?.excuse) return;
         else if (isShown) onFailure?.();
         else if (!hasWarned) {
@@ -153,11 +153,11 @@ async function runOn(
   try {
     for (const run of runs) {
       await run.run();
-      if (isModule) await stage.pardon();
+      if (isModule) await pool.dropBrokenSessions();
     }
     for (const run of runs) await run.tearDown();
   } finally {
-    await stage.close().catch(ifOurs((message) => shown[0].addFault(message)));
+    await pool.close().catch(ifOurs((message) => shown[0].addFault(message)));
   }
   return ledgers;
 }

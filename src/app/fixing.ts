@@ -1,8 +1,8 @@
-/** Decides which proposals are made. It is loaded only for a run that fixes. */
+/** Decides which fixes are made. It is loaded only for a run that fixes. */
 import type { Standing } from "../baseline/known_failures.ts";
 import { unwritable } from "../fix/fix_document.ts";
 import { knockOnDoubts } from "../fix/knock_on.ts";
-import { type Proposal, propose } from "../fix/proposal.ts";
+import { type Fix, fixFor } from "../fix/fix.ts";
 import { reread } from "../fix/verify.ts";
 import { textsOf } from "../match/changes.ts";
 import { isToday } from "../match/kinds.ts";
@@ -15,7 +15,7 @@ import type { Plan } from "../run/plan.ts";
 import type { Ledger } from "./ledger.ts";
 
 export { fixDocument } from "../fix/fix_document.ts";
-export { noticeOf } from "../fix/proposal.ts";
+export { noticeOf } from "../fix/fix.ts";
 
 /** Leaving a fix that binds an id changes later commands, so the rest is tried again. */
 const MOST_RERUNS = 3;
@@ -29,31 +29,31 @@ export function isRepeatable(
 }
 
 /** The fix for a mismatch, or the reason to leave it. Dropping an entry must not turn the next run red. */
-export function proposeUnderBaseline(
+export function fixUnderBaseline(
   mismatch: Mismatch,
   standing: Standing | undefined,
   { force, isRerun }: { force: boolean; isRerun: boolean },
-): Proposal | string {
+): Fix | string {
   if (standing?.listed.some(({ flaky }) => flaky)) {
     return "the baseline says that it fails only now and then";
   }
-  const proposal = propose(mismatch, { force });
-  if (typeof proposal === "string" || force) return proposal;
+  const fix = fixFor(mismatch, { force });
+  if (typeof fix === "string" || force) return fix;
   const mayChange = isRerun
-    ? proposal.varying.some(({ kind, text }) =>
+    ? fix.varying.some(({ kind, text }) =>
       kind.name === "date" && isToday(text)
     )
-    : standing?.excuse && proposal.varying.length > 0;
+    : standing?.excuse && fix.varying.length > 0;
   return mayChange
     ? "it would record a value that is likely to change, which happens only with --force: list its kind under varies"
-    : proposal;
+    : fix;
 }
 
-/** Leaves the proposals that a page cannot hold, and those that may follow from what is left. */
+/** Leaves the fixes that a page cannot hold, and those that may follow from what is left. */
 export function leaveUnsound(ledgers: readonly Ledger[], force: boolean): void {
   const leaveUnwritable = (ledger: Ledger) => {
-    if (ledger.proposals.length > 0) {
-      ledger.leave(unwritable(ledger.document, ledger.proposals));
+    if (ledger.fixes.length > 0) {
+      ledger.leave(unwritable(ledger.document, ledger.fixes));
     }
   };
   ledgers.forEach(leaveUnwritable);
@@ -61,12 +61,12 @@ export function leaveUnsound(ledgers: readonly Ledger[], force: boolean): void {
   const doubts = knockOnDoubts(
     ledgers.flatMap(({ outcomes }) => outcomes),
     new Set(
-      ledgers.flatMap(({ proposals }) => proposals.map(({ step }) => step)),
+      ledgers.flatMap(({ fixes }) => fixes.map(({ step }) => step)),
     ),
   );
   for (
-    const ledger of ledgers.filter(({ proposals }) =>
-      proposals.some(({ step }) => doubts.has(step))
+    const ledger of ledgers.filter(({ fixes }) =>
+      fixes.some(({ step }) => doubts.has(step))
     )
   ) {
     ledger.leave(doubts);
@@ -80,42 +80,40 @@ export async function leaveUnconfirmed(
   rerun: (documents: Document[]) => Promise<FileResult[]>,
 ): Promise<void> {
   for (let round = 0; round < MOST_RERUNS; round++) {
-    const proposals = all.flatMap(({ proposals }) => proposals);
-    if (proposals.length === 0) return;
+    const fixes = all.flatMap(({ fixes }) => fixes);
+    if (fixes.length === 0) return;
     // Within one second, the clock and the hashes that depend on it would seem not to vary.
     if (
       round === 0 &&
-      proposals.some(({ changes }) =>
-        /\d/.test(textsOf(changes, "added").join())
-      )
+      fixes.some(({ changes }) => /\d/.test(textsOf(changes, "added").join()))
     ) {
       await delay(1000 - Date.now() % 1000);
     }
-    const ledgers = all.filter(({ document, proposals }) =>
-      !document.isModule || proposals.length > 0
+    const ledgers = all.filter(({ document, fixes }) =>
+      !document.isModule || fixes.length > 0
     );
-    const readings = ledgers.map(({ document, proposals }) =>
-      reread(document, proposals)
+    const readings = ledgers.map(({ document, fixes }) =>
+      reread(document, fixes)
     );
     const files = await rerun(readings.map(({ fixed }) => fixed));
     const left = new Map<Step, string>();
     let binders: Step[] = [];
-    ledgers.forEach(({ outcomes, proposals }, at) => {
+    ledgers.forEach(({ outcomes, fixes }, at) => {
       const results = new Map(
         files[at]?.commands.map((result) => [result.line, result]),
       );
-      const byStep = new Map<Step, Proposal>(
-        proposals.map((each) => [each.step, each]),
+      const byStep = new Map<Step, Fix>(
+        fixes.map((each) => [each.step, each]),
       );
       for (const { step, status } of outcomes) {
         const after = readings[at].counterparts.get(step);
         const result = after && results.get(after.line);
-        const proposal = byStep.get(step);
-        if (proposal && after && result?.status !== "passed") {
+        const fix = byStep.get(step);
+        if (fix && after && result?.status !== "passed") {
           left.set(step, "it printed something else in a second run");
-        } else if (proposal?.met?.length) binders.push(step);
+        } else if (fix?.captures?.length) binders.push(step);
         else if (
-          !proposal && status === "passed" && result && hasFailed(result) &&
+          !fix && status === "passed" && result && hasFailed(result) &&
           !result.standing?.excuse
         ) {
           for (const binder of binders) {
@@ -128,8 +126,8 @@ export async function leaveUnconfirmed(
         }
       }
     });
-    const isSettled = !proposals.some(({ step, met }) =>
-      left.has(step) && met?.length
+    const isSettled = !fixes.some(({ step, captures }) =>
+      left.has(step) && captures?.length
     );
     for (const ledger of ledgers) ledger.leave(left);
     if (isSettled) return;
@@ -137,7 +135,7 @@ export async function leaveUnconfirmed(
   for (const ledger of all) {
     ledger.leave(
       new Map(
-        ledger.proposals.map((
+        ledger.fixes.map((
           { step },
         ) => [step, "its page printed something else in each run"]),
       ),

@@ -19,7 +19,7 @@ function isChapter(loaded: Loaded): boolean {
 }
 
 /** What the modules that can share an interpreter have in common. */
-function kinOf(loaded: Loaded): string | undefined {
+function sharingKey(loaded: Loaded): string | undefined {
   const shares = "steps" in loaded && loaded.isModule &&
     loaded.steps.length > 0;
   return shares ? JSON.stringify(loaded.settings) : undefined;
@@ -80,14 +80,16 @@ export async function* groupsOf(
 
   for (const [path, found] of waiting) {
     const loaded = await load(found);
-    const kin = kinOf(loaded);
-    if (kin || isChapter(loaded)) cache.set(found, loaded);
+    const key = sharingKey(loaded);
+    if (key || isChapter(loaded)) cache.set(found, loaded);
     if (isChapter(loaded)) yield await chaptersWith(path);
-    else if (kin) {
+    else if (key) {
       const modules = [...waiting.values()].filter((other) =>
         extname(other.path) === extname(path)
       );
-      yield { documents: await take(modules, (other) => kinOf(other) === kin) };
+      yield {
+        documents: await take(modules, (other) => sharingKey(other) === key),
+      };
     } else {
       waiting.delete(path);
       yield "commands" in loaded ? loaded : { documents: [loaded] };

@@ -1,6 +1,6 @@
 import type { Standing } from "../baseline/known_failures.ts";
 import type { Repair } from "../fix/fix_document.ts";
-import type { Proposal } from "../fix/proposal.ts";
+import type { Fix } from "../fix/fix.ts";
 import type { Warning } from "../model/report_data.ts";
 import type { Document } from "../read/read.ts";
 import { isExample, type Step } from "../read/steps.ts";
@@ -39,16 +39,16 @@ export class Ledger {
   readonly #errors: string[] = [];
   /** What became of every step, preparations included. */
   readonly outcomes: Pick<Outcome, "step" | "status">[] = [];
-  proposals: Proposal[] = [];
-  /** Why each mismatch that has no proposal is left. */
+  fixes: Fix[] = [];
+  /** Why each mismatch that has no fix is left. */
   readonly #left = new Map<Step, string>();
 
   constructor(readonly document: Document) {}
 
-  /** `proposal` is the fix for a mismatch, or the reason to leave it. */
+  /** `fix` is the fix for a mismatch, or the reason to leave it. */
   add(
     outcome: Outcome,
-    proposal?: Proposal | string,
+    fix?: Fix | string,
     standing?: Standing,
   ): void {
     const { step, status, warning } = outcome;
@@ -61,17 +61,17 @@ export class Ledger {
       step,
       this.#reworded({ ...resultOf(outcome), standing }),
     ]);
-    if (typeof proposal === "object") this.proposals.push(proposal);
-    else if (proposal) this.#left.set(step, proposal);
+    if (typeof fix === "object") this.fixes.push(fix);
+    else if (fix) this.#left.set(step, fix);
   }
 
-  /** Gives up the proposals for these steps, each for its reason. */
+  /** Gives up the fixes for these steps, each for its reason. */
   leave(reasons: ReadonlyMap<Step, string>): void {
-    for (const { step } of this.proposals) {
+    for (const { step } of this.fixes) {
       const reason = reasons.get(step);
       if (reason) this.#left.set(step, reason);
     }
-    this.proposals = this.proposals.filter(({ step }) => !reasons.has(step));
+    this.fixes = this.fixes.filter(({ step }) => !reasons.has(step));
   }
 
   /** Hints spell a directive as Markdown does. */
@@ -96,16 +96,16 @@ export class Ledger {
   /** Makes the fixes, and gives the document's result. */
   async close({ fix }: FixOptions): Promise<FileResult> {
     const { document, warnings } = this;
-    const fixer = fix && this.proposals.length > 0 &&
+    const fixer = fix && this.fixes.length > 0 &&
       await import("./fixing.ts");
     const repair = fixer
-      ? await fixer.fixDocument(document, this.proposals, fix)
+      ? await fixer.fixDocument(document, this.fixes, fix)
       : undefined;
     const notices = new Map<Step, string | undefined>(
       fixer
-        ? this.proposals.map((
-          proposal,
-        ) => [proposal.step, fixer.noticeOf(proposal)])
+        ? this.fixes.map((
+          fix,
+        ) => [fix.step, fixer.noticeOf(fix)])
         : [],
     );
     const error = [...this.#errors, ...repair?.error ? [repair.error] : []]

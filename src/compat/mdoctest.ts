@@ -10,7 +10,7 @@ import { type MarkdownBlock, scanBlocks } from "../formats/markdown/scan.ts";
 import { FENCE_LINE } from "../formats/markdown/tokens.ts";
 import type { Block, CodeBlock, Directive } from "../model/blocks.ts";
 import type { Source } from "../model/source.ts";
-import type { Profile, ReadContext, Readers } from "../read/context.ts";
+import type { BlockContext, Profile, ReadContext } from "../read/context.ts";
 import {
   customPrompt,
   type Opening,
@@ -128,7 +128,7 @@ function promptStart(
 /** How mdoctest reads a plain fence as a transcript, if it does. */
 function openingOf(
   block: CodeBlock,
-  { adapters, settings, shell }: Readers,
+  { adapters, settings, shell }: BlockContext,
   source: Source,
 ): Opening | undefined {
   for (const adapter of adapters.values()) {

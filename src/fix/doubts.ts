@@ -77,7 +77,7 @@ function isShownBelow({ seen, rules, step }: Mismatch, added: string[]) {
 }
 
 /** A slip in the page that makes other text look like output. Not even `--force` removes that. */
-export function slipIn(
+export function markupFault(
   { seen, step }: Mismatch,
   changes: readonly Change[],
 ): string | undefined {

@@ -3,7 +3,7 @@ import type { CodeBlock } from "../model/blocks.ts";
 import { type Splice, spliced } from "../model/source.ts";
 import type { Document } from "../read/read.ts";
 import type { Slot } from "../read/steps.ts";
-import type { Proposal } from "./proposal.ts";
+import type { Fix } from "./fix.ts";
 
 /** Rewrites result comments where they stand; the code before one stays. */
 function commentSplices(
@@ -36,8 +36,8 @@ function commentSplices(
   });
 }
 
-/** A proposal as changes to the lines of its block. */
-export function splicesOf({ step: { slot }, changes }: Proposal): Splice[] {
+/** A fix as changes to the lines of its block. */
+export function splicesOf({ step: { slot }, changes }: Fix): Splice[] {
   if (slot.leads) return commentSplices(slot, slot.leads, changes);
   const splices: { from: number; to: number; lines: string[] }[] = [];
   let next = Math.min(slot.inputEnd, slot.places[0] ?? Infinity);
@@ -56,17 +56,17 @@ export function splicesOf({ step: { slot }, changes }: Proposal): Splice[] {
 }
 
 /** The document's text with these changes. */
-export function applyProposals(
+export function applyFixes(
   { format, source }: Document,
-  proposals: readonly Proposal[],
+  fixes: readonly Fix[],
 ): string {
   const byBlock = new Map<CodeBlock, Splice[][]>();
   for (
-    const proposal of proposals.toSorted((a, b) => a.step.line - b.step.line)
+    const fix of fixes.toSorted((a, b) => a.step.line - b.step.line)
   ) {
-    const { block } = proposal.step.slot;
-    byBlock.get(block)?.push(splicesOf(proposal)) ??
-      byBlock.set(block, [splicesOf(proposal)]);
+    const { block } = fix.step.slot;
+    byBlock.get(block)?.push(splicesOf(fix)) ??
+      byBlock.set(block, [splicesOf(fix)]);
   }
   const splices = [...byBlock].flatMap(([block, changes]) => {
     const written = format.write(block, changes.flat(), source);

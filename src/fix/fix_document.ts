@@ -5,9 +5,9 @@ import { replaceText } from "../os/replace_text.ts";
 import { realPathOf } from "../os/text_file.ts";
 import type { Document } from "../read/read.ts";
 import type { Step } from "../read/steps.ts";
-import { applyProposals, splicesOf } from "./edits.ts";
-import type { Proposal } from "./proposal.ts";
-import { soundProposals } from "./verify.ts";
+import { applyFixes, splicesOf } from "./edits.ts";
+import type { Fix } from "./fix.ts";
+import { soundFixes } from "./verify.ts";
 
 /** What fixing did to a document. */
 export interface Repair {
@@ -36,45 +36,45 @@ function patchFor({ path, text }: Document, fixed: string): string {
 
 function refusalOf(
   { format, source }: Document,
-  proposal: Proposal,
+  fix: Fix,
 ): string | undefined {
   const written = format.write(
-    proposal.step.slot.block,
-    splicesOf(proposal),
+    fix.step.slot.block,
+    splicesOf(fix),
     source,
   );
   return "refusal" in written ? written.refusal : undefined;
 }
 
-/** Why each proposal that the page cannot hold is left. */
+/** Why each fix that the page cannot hold is left. */
 export function unwritable(
   document: Document,
-  proposals: readonly Proposal[],
+  fixes: readonly Fix[],
 ): Map<Step, string> {
   const left = new Map<Step, string>();
-  const writable = proposals.filter((proposal) => {
-    const refusal = refusalOf(document, proposal);
+  const writable = fixes.filter((fix) => {
+    const refusal = refusalOf(document, fix);
     left.set(
-      proposal.step,
+      fix.step,
       refusal ??
         "written into the page, its output would be read as a prompt, as input or as a different result",
     );
     return refusal === undefined;
   });
-  for (const { step } of soundProposals(document, writable)) left.delete(step);
+  for (const { step } of soundFixes(document, writable)) left.delete(step);
   return left;
 }
 
-/** Makes the proposals, in the file or in a patch. */
+/** Makes the fixes, in the file or in a patch. */
 export async function fixDocument(
   document: Document,
-  sound: readonly Proposal[],
+  sound: readonly Fix[],
   mode: "write" | "patch",
 ): Promise<Repair> {
   const left = new Map<Step, string>();
   const made = new Set<Step>(sound.map(({ step }) => step));
   if (made.size === 0) return { made, left };
-  const fixed = applyProposals(document, sound);
+  const fixed = applyFixes(document, sound);
   if (mode === "patch") return { made, left, patch: patchFor(document, fixed) };
   const unwritten = (reason: string, error?: string) => {
     for (const step of made) left.set(step, reason);

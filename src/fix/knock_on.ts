@@ -9,7 +9,7 @@ function isEmptyPlace(step: Step): boolean {
 }
 
 /**
- * Why each proposal is in doubt, if it is: a failure is left above it in its interpreter, or a
+ * Why each fix is in doubt, if it is: a failure is left above it in its interpreter, or a
  * command that may write files was skipped there. `proposed` are the steps that would be fixed.
  */
 export function knockOnDoubts(

@@ -4,8 +4,8 @@ import { splitSource } from "../model/source.ts";
 import { readCommands } from "../read/commands.ts";
 import { type Document, readSteps } from "../read/read.ts";
 import { adapterNameOf, type Step } from "../read/steps.ts";
-import { applyProposals } from "./edits.ts";
-import type { Proposal } from "./proposal.ts";
+import { applyFixes } from "./edits.ts";
+import type { Fix } from "./fix.ts";
 
 /** Keeps the time in line with the page, whatever must be refused. */
 const MOST_READINGS = 40;
@@ -20,14 +20,14 @@ function shownBy(step: Step): string {
 }
 
 /** An empty command counts as a step only while there is output under it. */
-function vanishes(proposal: Proposal | undefined): boolean {
-  return proposal?.seen.actual.length === 0 &&
-    proposal.step.opening !== undefined &&
-    proposal.step.adapter.notation.isEmpty(proposal.step.text);
+function vanishes(fix: Fix | undefined): boolean {
+  return fix?.seen.actual.length === 0 &&
+    fix.step.opening !== undefined &&
+    fix.step.adapter.notation.isEmpty(fix.step.text);
 }
 
 function isMended(
-  { step, seen, rules }: Proposal,
+  { step, seen, rules }: Fix,
   after: Step | undefined,
 ): boolean {
   return after?.kind === "command" && after.text === step.text &&
@@ -37,9 +37,9 @@ function isMended(
 /** The document as it reads with these changes, and the step that each of its own has become. */
 export function reread(
   document: Document,
-  proposals: readonly Proposal[],
+  fixes: readonly Fix[],
 ): { fixed: Document; counterparts: Map<Step, Step> } {
-  const text = applyProposals(document, proposals);
+  const text = applyFixes(document, fixes);
   const source = splitSource(text);
   const context = { ...document, text, source };
   const fixed = {
@@ -47,7 +47,7 @@ export function reread(
     ...readSteps(document.format.scan(source, document.path), context),
   };
   const gone = new Set<Step>(
-    proposals.filter(vanishes).map(({ step }) => step),
+    fixes.filter(vanishes).map(({ step }) => step),
   );
   const remaining = document.steps.filter((step) => !gone.has(step));
   return {
@@ -59,20 +59,18 @@ export function reread(
 /** Whether the changed page holds the same commands, and each fixed one matches what it printed. */
 function readsBackRight(
   document: Document,
-  proposals: readonly Proposal[],
+  fixes: readonly Fix[],
 ): boolean {
-  const byStep = new Map<Step, Proposal>(
-    proposals.map((proposal) => [proposal.step, proposal]),
+  const byStep = new Map<Step, Fix>(
+    fixes.map((fix) => [fix.step, fix]),
   );
   try {
-    const { fixed, counterparts } = reread(document, proposals);
+    const { fixed, counterparts } = reread(document, fixes);
     return fixed.steps.length === counterparts.size &&
       [...counterparts].every(([before, after]) => {
-        const proposal = byStep.get(before);
+        const fix = byStep.get(before);
         return identity(before) === identity(after) &&
-          (proposal
-            ? isMended(proposal, after)
-            : shownBy(before) === shownBy(after));
+          (fix ? isMended(fix, after) : shownBy(before) === shownBy(after));
       });
   } catch (error) {
     return ifOurs(() => false)(error);
@@ -80,13 +78,13 @@ function readsBackRight(
 }
 
 /** The same for one command's lines alone, which finds nearly every fault without reading the page again. */
-function readsBackAlone(proposal: Proposal): boolean {
+function readsBackAlone(fix: Fix): boolean {
   const {
     step: { slot: { block, places, inputEnd }, opening, scope },
     changes,
-  } = proposal;
+  } = fix;
   // Output anywhere but under the command is left to the whole reading.
-  if (!opening || vanishes(proposal) || places[0] < inputEnd) return true;
+  if (!opening || vanishes(fix) || places[0] < inputEnd) return true;
   const lines = [
     ...block.lines.slice(opening.start, inputEnd),
     ...changes.filter(({ kind }) => kind !== "removed").map(({ text }) => text),
@@ -96,16 +94,16 @@ function readsBackAlone(proposal: Proposal): boolean {
     { ...opening, start: 0 },
     scope,
   );
-  return steps.length === 1 && isMended(proposal, steps[0]);
+  return steps.length === 1 && isMended(fix, steps[0]);
 }
 
-/** Those of the proposals that can be made together, found by halving. */
-export function soundProposals(
+/** Those of the fixes that can be made together, found by halving. */
+export function soundFixes(
   document: Document,
-  proposals: readonly Proposal[],
-): readonly Proposal[] {
-  let accepted: Proposal[] = [];
-  const queue = [proposals.filter(readsBackAlone)];
+  fixes: readonly Fix[],
+): readonly Fix[] {
+  let accepted: Fix[] = [];
+  const queue = [fixes.filter(readsBackAlone)];
   for (let count = 0; count < Math.min(queue.length, MOST_READINGS); count++) {
     const some = queue[count];
     const half = some.length >> 1;

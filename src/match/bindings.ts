@@ -1,4 +1,4 @@
-import type { Meeting, Value } from "./kinds.ts";
+import type { Capture, Value } from "./kinds.ts";
 
 type Side = "shown" | "real";
 
@@ -15,7 +15,7 @@ function keyOf(side: Side, text: string): string {
   return side + (isHash(text) ? text.slice(0, SHORTEST_HASH) : text);
 }
 
-function isSame({ kind }: Meeting, a: string, b: string): boolean {
+function isSame({ kind }: Capture, a: string, b: string): boolean {
   return a === b ||
     kind.name === "hash" && (a.startsWith(b) || b.startsWith(a));
 }
@@ -33,13 +33,13 @@ function entryOf<Key, Entry>(
   return map.get(key) ?? empty;
 }
 
-/** The real values that a page's ids and folders have met so far. */
+/** The real values that a page's ids and folders have captured so far. */
 export class Bindings {
   /** Those that were made here, rather than in the parent. */
-  readonly met: Meeting[] = [];
+  readonly captures: Capture[] = [];
   readonly #parent: Bindings | undefined;
   /** By key, then by length, then by text: ids that count up share their key. */
-  readonly #index = new Map<string, Map<number, Map<string, Meeting[]>>>();
+  readonly #index = new Map<string, Map<number, Map<string, Capture[]>>>();
   #longestId = 0;
 
   /** With a parent, this is a trial: it heeds the parent's bindings, and leaves them as they are. */
@@ -47,7 +47,7 @@ export class Bindings {
     this.#parent = parent;
   }
 
-  #find(side: Side, text: string): Meeting[] {
+  #find(side: Side, text: string): Capture[] {
     const own = [...this.#index.get(keyOf(side, text)) ?? []]
       .flatMap(([length, byText]) =>
         length > text.length
@@ -62,7 +62,7 @@ export class Bindings {
   }
 
   /** One id meets one value, and one value one id. A folder may have several names, but none inside another. */
-  allows({ kind, shown, real }: Meeting): boolean {
+  allows({ kind, shown, real }: Capture): boolean {
     if (kind.name === "path") {
       return !this.#find("real", real).some((known) =>
         liesBelow(shown, known.shown) || liesBelow(known.shown, shown)
@@ -78,24 +78,24 @@ export class Bindings {
   }
 
   /** Returns false, and does nothing, if that is not allowed. */
-  bind(meeting: Meeting): boolean {
-    const { kind, shown, real } = meeting;
-    if (!this.allows(meeting)) return false;
+  bind(capture: Capture): boolean {
+    const { kind, shown, real } = capture;
+    if (!this.allows(capture)) return false;
     const isNew = (kind.isId || kind.name === "path") &&
       !this.#find("shown", shown).some((known) =>
         known.shown === shown && known.real === real
       );
     if (!isNew) return true;
-    this.met.push(meeting);
+    this.captures.push(capture);
     if (kind.isId) this.#longestId = Math.max(this.#longestId, shown.length);
     for (const side of ["shown", "real"] as const) {
-      const text = meeting[side];
+      const text = capture[side];
       const byLength = entryOf(this.#index, keyOf(side, text), new Map());
-      entryOf<string, Meeting[]>(
+      entryOf<string, Capture[]>(
         entryOf(byLength, text.length, new Map()),
         text,
         [],
-      ).push(meeting);
+      ).push(capture);
     }
     return true;
   }

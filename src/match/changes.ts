@@ -58,8 +58,8 @@ function lineChanges(
   rules: MatchRules,
 ): Change[] {
   const comparison = comparisonOf(lines, command, rules);
-  const { patterns, places, keys, leeway } = comparison;
-  bindUnchangedIds(lines, leeway);
+  const { patterns, places, keys, context } = comparison;
+  bindUnchangedIds(lines, context);
   const changes: Change[] = [];
   let next = 0;
   const pass = (kind: "same" | "removed", matched?: string) =>
@@ -81,8 +81,8 @@ function lineChanges(
     while (keys.expected[next] === DETAIL) pass(kind);
   }
   while (next < lines.expected.length) pass("same");
-  return leeway.kinds.length > 0
-    ? withKeptValues(changes, leeway, rules.folders)
+  return context.kinds.length > 0
+    ? withKeptValues(changes, context, rules.folders)
     : changes;
 }
 

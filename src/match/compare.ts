@@ -1,12 +1,12 @@
 import type { Replacement } from "../model/adapter.ts";
 import { Bindings } from "./bindings.ts";
-import { type Folders, kindsOf, type Meeting, type Varies } from "./kinds.ts";
+import { type Capture, type Folders, kindsOf, type Varies } from "./kinds.ts";
 import { matchInOrder } from "./ordered.ts";
 import { expandTabs, render } from "./terminal.ts";
 import type { Key, Sides, Tolerance } from "./tolerance.ts";
 import { matchInAnyOrder } from "./unordered.ts";
 import { assertQuick } from "./user_pattern.ts";
-import { type Leeway, squeeze, varyingPattern } from "./varying.ts";
+import { type MatchContext, squeeze, varyingPattern } from "./varying.ts";
 import { literal, type Pattern, patternOf, WILDCARD } from "./wildcards.ts";
 
 /** Ids that still disagree after this many tries at placing the lines do not match. */
@@ -104,7 +104,7 @@ export interface Comparison {
   readonly places: Sides<number>;
   readonly keys: Sides<Key>;
   /** Its bindings are a trial, which the patterns heed. */
-  readonly leeway: Leeway;
+  readonly context: MatchContext;
 }
 
 function variesIn(command: string, rules: MatchRules): readonly Varies[] {
@@ -148,17 +148,17 @@ export function comparisonOf(
     if (typeof entry === "string") continue;
     assertQuick(RegExp(entry.pattern, "gm"), [...page, ...lines].join("\n"));
   }
-  const leeway = {
+  const context = {
     kinds: kindsOf(varies, rules.folders),
     bindings: new Bindings(rules.bindings),
   };
   const isLiteral = !hasWildcards(command, rules);
   const patterns = page.map((text) =>
     varies.length > 0 || asOneLine
-      ? varyingPattern(text, leeway, { isLiteral, isWords: asOneLine })
+      ? varyingPattern(text, context, { isLiteral, isWords: asOneLine })
       : (isLiteral ? literal : patternOf)(text)
   );
-  return { patterns, lines, places, keys, leeway };
+  return { patterns, lines, places, keys, context };
 }
 
 /**
@@ -166,11 +166,11 @@ export function comparisonOf(
  * lines are worth placing again, since the patterns now fit fewer. No binding is ever undone.
  */
 export function bindIds(
-  { patterns, lines, leeway }: Comparison,
+  { patterns, lines, context }: Comparison,
   lineOf: readonly (number | undefined)[],
   isOrdered: boolean,
 ): boolean {
-  if (leeway.kinds.length === 0) return true;
+  if (context.kinds.length === 0) return true;
   const rows = [...patterns.keys()];
   if (!isOrdered) {
     // A pattern with no twin is the surest to have found its own line.
@@ -181,9 +181,11 @@ export function bindIds(
     rows.sort((a, b) => twins[a] - twins[b]);
   }
   const agrees = (row: number) => {
-    const [{ meetings }, line] = [patterns[row], lineOf[row]];
-    return line === undefined || !meetings ||
-      meetings(lines[line])?.every((met) => leeway.bindings.bind(met));
+    const [{ captures }, line] = [patterns[row], lineOf[row]];
+    return line === undefined || !captures ||
+      captures(lines[line])?.every((captures) =>
+        context.bindings.bind(captures)
+      );
   };
   // In order, the lines after a wrong place are likely to be wrongly placed too.
   return isOrdered ? rows.every(agrees) : rows.map(agrees).every(Boolean);
@@ -194,7 +196,7 @@ export function matchLines(
   sides: Sides<string>,
   command: string,
   rules: MatchRules,
-): readonly Meeting[] | undefined {
+): readonly Capture[] | undefined {
   const comparison = comparisonOf(
     redrawn(sides, command, rules),
     command,
@@ -207,7 +209,7 @@ export function matchLines(
     const lineOf = match(comparison.patterns, comparison.lines);
     if (lineOf === undefined) return undefined;
     if (bindIds(comparison, lineOf, isOrdered)) {
-      return comparison.leeway.bindings.met;
+      return comparison.context.bindings.captures;
     }
   }
 }

@@ -2,13 +2,17 @@ import { alignInOrder } from "./align.ts";
 import type { Change } from "./changes.ts";
 import { type Folders, foldersOf, meet, partsOf, type Value } from "./kinds.ts";
 import type { Sides } from "./tolerance.ts";
-import type { Leeway } from "./varying.ts";
+import type { MatchContext } from "./varying.ts";
 import { literal } from "./wildcards.ts";
 
 /** What a folder is called on a page that has not yet named it. */
 const STAND_INS = { work: "/home/user/project", home: "/home/user" };
 
-function tokensOf(text: string, { kinds }: Leeway, side: "shown" | "real") {
+function tokensOf(
+  text: string,
+  { kinds }: MatchContext,
+  side: "shown" | "real",
+) {
   return partsOf(text, kinds, side).flatMap((part): (string | Value)[] =>
     typeof part === "string" ? part.match(/\w+|\s+|./gs) ?? [] : [part]
   );
@@ -22,7 +26,7 @@ function keyOf(token: string | Value): string {
 function pathFor(
   { text }: Value,
   old: string | undefined,
-  { bindings }: Leeway,
+  { bindings }: MatchContext,
   folders?: Folders,
 ): string {
   const folder = foldersOf(folders).find((each) => text.startsWith(each)) ?? "";
@@ -40,12 +44,12 @@ function pathFor(
 function respelled(
   old: string,
   line: string,
-  leeway: Leeway,
+  context: MatchContext,
   folders?: Folders,
 ): string {
-  const { bindings } = leeway;
-  const shown = tokensOf(old, leeway, "shown");
-  const tokens = tokensOf(line, leeway, "real");
+  const { bindings } = context;
+  const shown = tokensOf(old, context, "shown");
+  const tokens = tokensOf(line, context, "real");
   const patterns = shown.map((token) => literal(keyOf(token)));
   const counterparts: Value[] = [];
   for (const { kind, row, line } of alignInOrder(patterns, tokens.map(keyOf))) {
@@ -57,10 +61,12 @@ function respelled(
     if (typeof token === "string") return token;
     const { kind, text: real } = token;
     const old: Value | undefined = counterparts[at];
-    const meeting = old && meet(old, real);
-    const isWhole = meeting && meeting.real + (meeting.rest ?? "") === real;
-    if (isWhole && bindings.bind(meeting)) return old.text;
-    if (kind.name === "path") return pathFor(token, old?.text, leeway, folders);
+    const capture = old && meet(old, real);
+    const isWhole = capture && capture.real + (capture.rest ?? "") === real;
+    if (isWhole && bindings.bind(capture)) return old.text;
+    if (kind.name === "path") {
+      return pathFor(token, old?.text, context, folders);
+    }
     return (kind.isId && bindings.spelling(real)) || real;
   }).join("");
 }
@@ -68,7 +74,7 @@ function respelled(
 /** An id that the page shows and the command prints as well has not varied, so it stands for no other. */
 export function bindUnchangedIds(
   { expected, actual }: Sides<string>,
-  { kinds, bindings }: Leeway,
+  { kinds, bindings }: MatchContext,
 ): void {
   if (!kinds.some(({ isId }) => isId)) return;
   const idsIn = (lines: readonly string[], side: "shown" | "real") =>
@@ -84,7 +90,7 @@ export function bindUnchangedIds(
 /** Puts the page's own values into the output that the changes hold. */
 export function withKeptValues(
   changes: readonly Change[],
-  leeway: Leeway,
+  context: MatchContext,
   folders?: Folders,
 ): Change[] {
   return changes.map((change, at) => {
@@ -95,12 +101,12 @@ export function withKeptValues(
         : "";
       return {
         kind,
-        text: respelled(old, text, leeway, folders),
+        text: respelled(old, text, context, folders),
         printed: text,
       };
     }
     return matched === undefined || matched === text
       ? change
-      : { ...change, matched: respelled(text, matched, leeway, folders) };
+      : { ...change, matched: respelled(text, matched, context, folders) };
   });
 }

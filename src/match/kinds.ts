@@ -23,7 +23,7 @@ export interface Kind {
   readonly real: RegExp;
   readonly isId?: boolean;
   /** For a kind in which not just any value will do. */
-  meet?(shown: string, real: string): Omit<Meeting, "kind"> | undefined;
+  meet?(shown: string, real: string): Omit<Capture, "kind"> | undefined;
 }
 
 export interface Value {
@@ -32,7 +32,7 @@ export interface Value {
 }
 
 /** A value on the page, and the real one that it stands for. */
-export interface Meeting {
+export interface Capture {
   readonly kind: Kind;
   readonly shown: string;
   readonly real: string;
@@ -205,7 +205,7 @@ export function realAt(
 }
 
 /** Whether a real value may stand where the page shows this one, bindings aside. */
-export function meet({ kind, text }: Value, real: string): Meeting | undefined {
-  const met = kind.meet ? kind.meet(text, real) : { shown: text, real };
-  return met && { kind, ...met };
+export function meet({ kind, text }: Value, real: string): Capture | undefined {
+  const captures = kind.meet ? kind.meet(text, real) : { shown: text, real };
+  return captures && { kind, ...captures };
 }

@@ -1,8 +1,8 @@
 import type { Bindings } from "./bindings.ts";
 import {
+  type Capture,
   type Kind,
   meet,
-  type Meeting,
   partsOf,
   realAt,
   type Value,
@@ -16,7 +16,7 @@ import {
 } from "./wildcards.ts";
 
 /** What lets a line of the page differ from the output, besides its wildcards. */
-export interface Leeway {
+export interface MatchContext {
   readonly kinds: readonly Kind[];
   readonly bindings: Bindings;
 }
@@ -37,15 +37,15 @@ function endOf(
   line: string,
   at: number,
   bindings: Bindings,
-  met: Meeting[],
+  captures: Capture[],
 ): number {
   for (const part of piece) {
     const real = typeof part !== "string" && realAt(part.kind, line, at);
-    const meeting = real && meet(part, real);
-    if (meeting) {
-      if (!bindings.allows(meeting)) return -1;
-      met.push(meeting);
-      at += meeting.real.length + (meeting.rest?.length ?? 0);
+    const capture = real && meet(part, real);
+    if (capture) {
+      if (!bindings.allows(capture)) return -1;
+      captures.push(capture);
+      at += capture.real.length + (capture.rest?.length ?? 0);
       continue;
     }
     const text = typeof part === "string" ? part : part.text;
@@ -61,31 +61,31 @@ function read(
   line: string,
   bindings: Bindings,
   isWords: boolean,
-): Meeting[] | undefined {
-  const met: Meeting[] = [];
+): Capture[] | undefined {
+  const captures: Capture[] = [];
   let from = 0;
   for (const [index, piece] of pieces.entries()) {
     const start = String(piece[0]);
-    const count = met.length;
+    const count = captures.length;
     let at = isWords && start[0] === " " && line[from - 1] === " "
       ? from - 1
       : from;
     for (;; at++) {
       if (index > 0) at = at > line.length ? -1 : line.indexOf(start, at);
       if (at === -1) return undefined;
-      from = endOf(piece, line, at, bindings, met);
+      from = endOf(piece, line, at, bindings, captures);
       if (index < pieces.length - 1 ? from !== -1 : from === line.length) break;
       if (index === 0) return undefined;
-      met.length = count;
+      captures.length = count;
     }
   }
-  return met;
+  return captures;
 }
 
 /** A line of the page whose values may vary. With `isWords` it is a whole output, squeezed into one line. */
 export function varyingPattern(
   text: string,
-  { kinds, bindings }: Leeway,
+  { kinds, bindings }: MatchContext,
   { isLiteral = false, isWords = false } = {},
 ): Pattern {
   const parse = (text: string) =>
@@ -102,9 +102,9 @@ export function varyingPattern(
   const fitsAsText = pieces.length > 1 &&
     !values.some(({ kind }) => kind.isId) && lineTest(text);
 
-  function meetings(line: string): Meeting[] | undefined {
-    const met = read(pieces, line, bindings, isWords);
-    if (met || (fitsAsText && fitsAsText(line))) return met ?? [];
+  function captures(line: string): Capture[] | undefined {
+    const captures = read(pieces, line, bindings, isWords);
+    if (captures || (fitsAsText && fitsAsText(line))) return captures ?? [];
     if (!/ {2}|\t/.test(text) && !line.includes("  ")) return undefined;
     // A value of another width moves the padding of columns.
     const moved = read(squeezed, squeeze(line), bindings, isWords);
@@ -125,8 +125,8 @@ export function varyingPattern(
   return {
     text,
     kind: "loose",
-    fits: (line) => meetings(line) !== undefined,
-    meetings,
+    fits: (line) => captures(line) !== undefined,
+    captures,
     shape: () => pieces.map((piece) => piece.map(shapeOf).join("")).join(VALUE),
   };
 }

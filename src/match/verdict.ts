@@ -6,7 +6,7 @@ import {
   readsLikeTerminal,
 } from "./compare.ts";
 import { isCrash, isError, missesProgram, spellsOutError } from "./crash.ts";
-import type { Meeting } from "./kinds.ts";
+import type { Capture } from "./kinds.ts";
 import { hasWildcard, isGap, wildcardSpeller } from "./wildcards.ts";
 
 /** A command with what its page shows and what it did. */
@@ -30,7 +30,7 @@ export type Verdict =
     readonly kind: "passed";
     readonly warning?: string;
     /** For the document's bindings. */
-    readonly met?: readonly Meeting[];
+    readonly captures?: readonly Capture[];
   }
   | { readonly kind: "hidden-error"; readonly error: string }
   | { readonly kind: "wrong-output" }
@@ -174,9 +174,9 @@ export function withPlainWildcards(
     : seen;
 }
 
-function binding(verdict: Verdict, met: readonly Meeting[]): Verdict {
-  return verdict.kind === "passed" && met.length > 0
-    ? { ...verdict, met }
+function binding(verdict: Verdict, captures: readonly Capture[]): Verdict {
+  return verdict.kind === "passed" && captures.length > 0
+    ? { ...verdict, captures }
     : verdict;
 }
 
@@ -201,12 +201,12 @@ export function judge(written: Observation, rules: MatchRules): Verdict {
   const aboveStatus = status !== undefined && matchUpTo(outputEnd - 1);
   if (aboveStatus && status === exitCode) return binding(PASSED, aboveStatus);
   for (const end of possibleEnds(seen, outputEnd, rules)) {
-    const met = matchUpTo(end);
-    if (met === undefined) continue;
+    const captures = matchUpTo(end);
+    if (captures === undefined) continue;
     const verdict = judgeUnshownStatus(seen, expected.slice(0, end), rules);
     const isDoubtful = verdict === PASSED && seen.isLastInBlock &&
       expected[end]?.trim();
-    return binding(isDoubtful ? warned(UNPRINTED_COMMENT) : verdict, met);
+    return binding(isDoubtful ? warned(UNPRINTED_COMMENT) : verdict, captures);
   }
   if (outputEnd === 0 && rules["undocumented-output"] === "ignore") {
     return judgeStatus(exitCode, 0);

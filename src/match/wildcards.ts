@@ -1,4 +1,4 @@
-import { escapeRegExp, type Meeting } from "./kinds.ts";
+import { type Capture, escapeRegExp } from "./kinds.ts";
 
 export const WILDCARD = "...";
 
@@ -9,7 +9,7 @@ export interface Pattern {
   readonly kind: "literal" | "loose" | "gap";
   fits(line: string): boolean;
   /** If it holds values that vary: those that they meet in a line that fits. */
-  meetings?(line: string): Meeting[] | undefined;
+  captures?(line: string): Capture[] | undefined;
   /** The same for patterns that fit the same lines. It has a NUL for whatever is not text. */
   shape?(): string;
 }

@@ -7,7 +7,11 @@ import { search } from "../match/user_pattern.ts";
 import type { CodeBlock, Directive, TextBlock } from "../model/blocks.ts";
 import { RehearseError } from "../model/errors.ts";
 import { readCommands } from "./commands.ts";
-import { type ReadContext, type Readers, readersFor } from "./context.ts";
+import {
+  type BlockContext,
+  blockContextOf,
+  type ReadContext,
+} from "./context.ts";
 import type { Entry } from "./entries.ts";
 import { underMarks } from "./marks.ts";
 import { findOpening, type Opening } from "./prompts.ts";
@@ -26,7 +30,7 @@ export function scriptStep(
   { kind, adapter: name, text, isPrelude }: NonNullable<Directive["script"]>,
   block: CodeBlock | TextBlock,
   place: string,
-  scope: Readers,
+  scope: BlockContext,
 ): ScriptStep {
   const named = name ? adapterNamed(name, scope.adapters, place) : undefined;
   const step = { kind, line: block.line, scope, adapter: named ?? scope.shell };
@@ -67,7 +71,7 @@ function runStep(
   block: CodeBlock,
   directive: Directive,
   place: string,
-  scope: Readers,
+  scope: BlockContext,
 ): RunStep {
   const { cmd, ext } = directive;
   const runner = scriptRunnerFor(block.language);
@@ -100,7 +104,7 @@ function usualSteps(
   block: CodeBlock,
   directive: Directive,
   place: string,
-  scope: Readers,
+  scope: BlockContext,
   transcripts: Transcripts,
 ): Step[] {
   const { script, file, run, paste, skip } = directive;
@@ -204,7 +208,7 @@ export function blockSteps(
       `a block that a ${script.kind} takes cannot have file= or run too`,
     );
   }
-  const scope = readersFor(block.line, directive, context);
+  const scope = blockContextOf(block.line, directive, context);
   const usual = (opening?: Opening) =>
     opening
       ? readCommands(block, opening, scope)

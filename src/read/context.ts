@@ -16,7 +16,7 @@ export interface Profile {
   /** The steps of a block that has no directive of ours; `usual` gives ours, or those of another opening. */
   steps(
     block: CodeBlock,
-    readers: Readers,
+    scope: BlockContext,
     source: Source,
     usual: (opening?: Opening) => Step[],
   ): Step[];
@@ -33,17 +33,17 @@ export interface ReadContext {
 }
 
 /** A block's scope, and what its prompts may belong to. */
-export interface Readers extends Scope {
+export interface BlockContext extends Scope {
   readonly adapters: Adapters;
   /** Whether a directive chose `shell`, which then beats the fence's tag. */
   readonly isShellChosen: boolean;
 }
 
-export function readersFor(
+export function blockContextOf(
   block: number,
   { options, place, session = "", requires = [], rules = [] }: Directive,
   { adapters, path, settings: below }: ReadContext,
-): Readers {
+): BlockContext {
   const settings = options ? withLayer(below, options) : below;
   const shell = shellNamed(settings.shell, adapters, place ?? path);
   const isShellChosen = options?.shell !== undefined;

@@ -1,11 +1,11 @@
 import type { CodeBlock, Directive, Mark } from "../model/blocks.ts";
-import type { Readers } from "./context.ts";
+import type { BlockContext } from "./context.ts";
 import type { Step, TestStep } from "./steps.ts";
 
 /** One test for each mark, so that its condition is evaluated once. */
 const tests = new WeakMap<Mark, TestStep>();
 
-function testOf(mark: Mark, step: Step, scope: Readers): TestStep[] {
+function testOf(mark: Mark, step: Step, scope: BlockContext): TestStep[] {
   // A condition is Python, also above a shell block.
   const adapter = step.adapter?.test
     ? step.adapter
@@ -37,7 +37,7 @@ export function underMarks(
   steps: Step[],
   { marks }: CodeBlock,
   { skip }: Directive,
-  scope: Readers,
+  scope: BlockContext,
 ): Step[] {
   if (!marks || skip === false) return steps;
   return steps.map((step) => {

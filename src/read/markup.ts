@@ -3,7 +3,7 @@ import { escapeRegExp } from "../match/kinds.ts";
 import { WILDCARD } from "../match/wildcards.ts";
 import type { CodeBlock } from "../model/blocks.ts";
 import { readCommands } from "./commands.ts";
-import type { Readers } from "./context.ts";
+import type { BlockContext } from "./context.ts";
 import { findOpening } from "./prompts.ts";
 import { type CommandStep, skipped, type Step } from "./steps.ts";
 
@@ -13,7 +13,7 @@ import { type CommandStep, skipped, type Step } from "./steps.ts";
  */
 export function stepsInPlaceOf(
   block: CodeBlock,
-  scope: Readers,
+  scope: BlockContext,
 ): Step[] | undefined {
   const { markup } = block;
   if (!markup || markup.mayBeText) return undefined;

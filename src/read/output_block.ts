@@ -4,7 +4,7 @@ import { type Key, OPTIONAL, type Tolerance } from "../match/tolerance.ts";
 import { commentsStart } from "../match/verdict.ts";
 import type { CodeBlock, Directive } from "../model/blocks.ts";
 import { rulesFor } from "./commands.ts";
-import type { Readers } from "./context.ts";
+import type { BlockContext } from "./context.ts";
 import type { Entry } from "./entries.ts";
 import { findOpening } from "./prompts.ts";
 import type { CommandStep, Step } from "./steps.ts";
@@ -49,7 +49,7 @@ function isImplied(
   step: CommandStep,
   block: CodeBlock,
   isTable: boolean,
-  scope: Readers,
+  scope: BlockContext,
 ): boolean {
   const { settings } = step.scope;
   if (
@@ -71,7 +71,7 @@ export function withOutput(
   block: CodeBlock,
   { directive, block: { kind } }: Entry,
   isAdjacent: boolean,
-  scope: Readers,
+  scope: BlockContext,
 ): Step[] | undefined {
   const last = steps.at(-1);
   const isOffered = directive.output || isAdjacent;

@@ -1,7 +1,7 @@
 import type { Pasting, ResolvedAdapter } from "../adapter/adapter.ts";
 import type { CodeBlock } from "../model/blocks.ts";
 import { rulesFor } from "./commands.ts";
-import type { Readers } from "./context.ts";
+import type { BlockContext } from "./context.ts";
 import { CONSOLE_TAG, SHELL_TAG, shellFor } from "./prompts.ts";
 import type { CommandStep, Scope } from "./steps.ts";
 import { FAMILIAR_PROMPT } from "./unread.ts";
@@ -12,23 +12,23 @@ const RESULT_ARROW = /^ *[=-]?>(?: |$)/;
 /** The adapter that takes promptless blocks with this tag. One that `use` names comes first. */
 export function pasteAdapterFor(
   tag: string,
-  readers: Readers,
+  scope: BlockContext,
 ): ResolvedAdapter | undefined {
-  const all = [...readers.adapters.values()];
+  const all = [...scope.adapters.values()];
   const named = all.find(({ languages }) => languages?.includes(tag));
   if (tag === "" || SHELL_TAG.test(tag) || CONSOLE_TAG.test(tag)) {
     // csh and fish would only be misread by the page's shell.
-    return named && !readers.isShellChosen
+    return named && !scope.isShellChosen
       ? named
       : /^(t?c|fi)sh$/.test(tag)
       ? undefined
-      : shellFor(tag, readers);
+      : shellFor(tag, scope);
   }
   const takers = all.filter(({ paste, scriptLanguages }) =>
     paste?.tags.test(tag) || scriptLanguages?.test(tag)
   );
   return named ??
-    takers.find(({ name }) => readers.settings.use.includes(name)) ??
+    takers.find(({ name }) => scope.settings.use.includes(name)) ??
     takers.find(({ isOptIn }) => !isOptIn) ?? takers[0];
 }
 

@@ -6,7 +6,7 @@ import {
 } from "../adapter/notation.ts";
 import type { Settings } from "../config/settings.ts";
 import { type CodeBlock, isMarkdownTag } from "../model/blocks.ts";
-import type { Readers } from "./context.ts";
+import type { BlockContext } from "./context.ts";
 
 /** How a block is read as a transcript. */
 export interface Opening {
@@ -68,7 +68,7 @@ export function shellContinuation(
 /** An adapter with tags but no prompt of its own takes the shell prompts in those fences. */
 export function shellFor(
   language: string,
-  { adapters, shell, isShellChosen }: Readers,
+  { adapters, shell, isShellChosen }: BlockContext,
 ): ResolvedAdapter {
   const isFor = ({ languages, prompts }: ResolvedAdapter) =>
     prompts.length === 0 && languages?.includes(language);
@@ -79,8 +79,8 @@ export function shellFor(
 
 type Candidate = Prompt & Pick<Opening, "adapter" | "continuation">;
 
-function candidates(language: string, readers: Readers): Candidate[] {
-  const { adapters, settings } = readers;
+function candidates(language: string, scope: BlockContext): Candidate[] {
+  const { adapters, settings } = scope;
   const promptsOf = (adapter: ResolvedAdapter) =>
     adapter.prompts.map(({ pattern, opens }) => ({
       pattern,
@@ -89,7 +89,7 @@ function candidates(language: string, readers: Readers): Candidate[] {
       continuation: adapter.notation.continuation,
     }));
   const all = [...adapters.values()].filter(({ isOptIn }) => !isOptIn);
-  const shell = shellFor(language, readers);
+  const shell = shellFor(language, scope);
   const shellPrompts: readonly Prompt[] = settings.prompt === undefined
     ? SHELL_PROMPTS
     : [{ pattern: customPrompt(settings.prompt) }];
@@ -131,11 +131,11 @@ export function openingAmong(
 /** Finds the prompt that makes a block a transcript, if there is one. */
 export function findOpening(
   { language, lines }: CodeBlock,
-  readers: Readers,
+  scope: BlockContext,
 ): Opening | undefined {
   if (isMarkdownTag(language)) return undefined;
   const allowsBanner = CONSOLE_TAG.test(language) || REPL_TAG.test(language);
-  let known = candidates(language, readers);
+  let known = candidates(language, scope);
   for (const [start, line] of lines.entries()) {
     const found = known.find(({ pattern, opens }) =>
       afterPrompt(line, pattern) !== undefined &&

@@ -5,7 +5,7 @@ import type { Block, CodeBlock, Format } from "../model/blocks.ts";
 import { RehearseError } from "../model/errors.ts";
 import type { Unread } from "../model/report_data.ts";
 import { blockSteps, scriptStep, withSkipPatterns } from "./block_steps.ts";
-import { type ReadContext, readersFor } from "./context.ts";
+import { blockContextOf, type ReadContext } from "./context.ts";
 import { entriesOf, type Entry } from "./entries.ts";
 import { isMarkedOff } from "./marks.ts";
 import { asReaderSees, hasUnknownOutput, stepsInPlaceOf } from "./markup.ts";
@@ -36,14 +36,14 @@ export interface Document extends ReadContext, Reading {
 /** Gives each command what it depends on in the commands around it. */
 function linked(steps: readonly Step[]): Step[] {
   const tolerances = new Map<string, Tolerance>();
-  const readers = new Map<string, ((text: string) => Effects) | undefined>();
+  const scope = new Map<string, ((text: string) => Effects) | undefined>();
   return steps.map((step, at) => {
     const key = sessionKeyOf(step);
-    if (!readers.has(key)) {
-      readers.set(key, step.adapter?.conduct?.effectsReader());
-      readers.get(key)?.(step.scope.settings.setup[adapterNameOf(step)] ?? "");
+    if (!scope.has(key)) {
+      scope.set(key, step.adapter?.conduct?.effectsReader());
+      scope.get(key)?.(step.scope.settings.setup[adapterNameOf(step)] ?? "");
     }
-    step.effects = readers.get(key)?.(step.text);
+    step.effects = scope.get(key)?.(step.text);
     const tolerance = tolerances.get(key);
     const next = step.adapter?.conduct?.toleranceAfter?.(step.text);
     if (next) tolerances.set(key, next);
@@ -70,7 +70,7 @@ export function readSteps(
   function isTaken(block: CodeBlock, entry: Entry): boolean {
     const isNear = example?.section === entry.section && !profile;
     const isAdjacent = entry.isAdjacent && example?.at === groups.length - 1;
-    const scope = readersFor(block.line, entry.directive, context);
+    const scope = blockContextOf(block.line, entry.directive, context);
     const steps = example && isNear &&
       withOutput(groups[example.at], block, entry, isAdjacent, scope);
     if (!example || !steps) return false;
@@ -86,7 +86,7 @@ export function readSteps(
     const { script, place = path, output } = directive;
     for (const rule of directive.rules ?? []) usedRules.add(rule);
     if (block.kind !== "code") {
-      const scope = readersFor(block.line, {}, context);
+      const scope = blockContextOf(block.line, {}, context);
       if (script) {
         groups.push([
           withSkipPatterns(scriptStep(script, block, place, scope)),
@@ -103,17 +103,15 @@ export function readSteps(
         `${place}: output needs an example above it, under the same heading, that shows no output of its own`,
       );
     }
-    const readers = () => readersFor(block.line, directive, context);
-    const standIns = block.markup && stepsInPlaceOf(block, readers());
+    const scope = () => blockContextOf(block.line, directive, context);
+    const standIns = block.markup && stepsInPlaceOf(block, scope());
     const steps = output || directive.unread
       ? []
       : standIns ?? blockSteps(block, entry, context, transcripts);
     const skip = directive.skip || isMarkedOff(block, directive);
     const isMissed = steps.length === 0 ||
       (block.markup && (standIns || steps.some(hasUnknownOutput)));
-    const missed = isMissed && !skip
-      ? unreadOf(block, directive, readers())
-      : [];
+    const missed = isMissed && !skip ? unreadOf(block, directive, scope()) : [];
     const previous = groups.at(-1)?.at(-1);
     if (steps.length === 0 && previous?.kind === "command") {
       previous.followedBy = block.lines;

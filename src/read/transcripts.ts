@@ -5,7 +5,7 @@ import { type Key, OPTIONAL, type Tolerance } from "../match/tolerance.ts";
 import { search } from "../match/user_pattern.ts";
 import type { CodeBlock, Directive } from "../model/blocks.ts";
 import { readCommands, rulesFor } from "./commands.ts";
-import type { Readers } from "./context.ts";
+import type { BlockContext } from "./context.ts";
 import { pasteAdapterFor, readPasted } from "./paste.ts";
 import {
   CONSOLE_TAG,
@@ -37,7 +37,7 @@ function isOpenedBy(
 }
 
 /** How to match what a REPL prints before its first prompt, less its banner. */
-function startupRules(scope: Readers, guest: ResolvedAdapter): MatchRules {
+function startupRules(scope: BlockContext, guest: ResolvedAdapter): MatchRules {
   const rules = rulesFor(scope, guest);
   const withoutBanner = (side: readonly Key[]) =>
     side.map((key) =>
@@ -60,7 +60,7 @@ export class Transcripts {
   #guestPrompts: RegExp[] | undefined;
 
   /** The commands of a block; undefined if it has no known prompt. */
-  read(block: CodeBlock, scope: Readers): Step[] | undefined {
+  read(block: CodeBlock, scope: BlockContext): Step[] | undefined {
     if (scope.settings.isolate === "block") this.#guests.clear();
     const guest = this.#guests.get(scope.session);
     const opening = findOpening(block, scope);
@@ -82,7 +82,7 @@ export class Transcripts {
     block: CodeBlock,
     { paste, showsValues = true }: Directive,
     place: string,
-    scope: Readers,
+    scope: BlockContext,
   ): Step[] | undefined {
     const guest = this.#guests.get(scope.session);
     const adapter = typeof paste === "string"
@@ -98,7 +98,7 @@ export class Transcripts {
       readPasted(block, adapter, { ...scope, session }, showsValues);
   }
 
-  #prompts({ adapters }: Readers): RegExp[] {
+  #prompts({ adapters }: BlockContext): RegExp[] {
     return this.#guestPrompts ??= [...adapters.values()]
       .filter((adapter) => adapter.handOver || adapter["started-by"])
       .flatMap(({ prompts }) => prompts.map(({ pattern }) => pattern));
@@ -109,7 +109,7 @@ export class Transcripts {
     block: CodeBlock,
     { adapter }: Guest,
     usual: Opening | undefined,
-    scope: Readers,
+    scope: BlockContext,
   ): Opening | undefined {
     if (usual) return usual.adapter === adapter ? usual : undefined;
     // Elsewhere a prompt such as "> " may need its own tag; here a plain one will do.
@@ -124,7 +124,7 @@ export class Transcripts {
       : openingAmong(block, [start], adapter);
   }
 
-  #from(block: CodeBlock, opening: Opening, scope: Readers): Step[] {
+  #from(block: CodeBlock, opening: Opening, scope: BlockContext): Step[] {
     const steps = readCommands(block, opening, scope);
     const shell = opening.adapter.conduct?.shell;
     // On a terminal the page's lines are typed at the program itself.
@@ -139,7 +139,7 @@ export class Transcripts {
 
   #handOver(
     step: CommandStep,
-    scope: Readers,
+    scope: BlockContext,
   ): Step[] | undefined {
     const { text, line, adapter, expected, slot } = step;
     // Parsing every command would slow a long page, so the prompt is looked for first.
@@ -182,7 +182,7 @@ export class Transcripts {
     block: CodeBlock,
     opening: Opening,
     guest: Guest,
-    scope: Readers,
+    scope: BlockContext,
     limit?: number,
   ): Step[] {
     const steps = readCommands(block, opening, {

@@ -4,7 +4,7 @@ import {
   isMarkdownTag,
 } from "../model/blocks.ts";
 import type { Unread } from "../model/report_data.ts";
-import type { Readers } from "./context.ts";
+import type { BlockContext } from "./context.ts";
 import { pasteAdapterFor } from "./paste.ts";
 import {
   CONSOLE_TAG,
@@ -43,10 +43,10 @@ function byRule(why: string, rule: string): string {
 function reasonFor(
   block: CodeBlock,
   directive: Directive,
-  readers: Readers,
+  scope: BlockContext,
 ): string | undefined {
   const { language: tag, lines } = block;
-  const adapters = [...readers.adapters.values()];
+  const adapters = [...scope.adapters.values()];
   const selector = `tag: ${/^[a-z]\w*$/.test(tag) ? tag : JSON.stringify(tag)}`;
   if (directive.output) {
     return "it is output, and no example above it under the same heading lacks any";
@@ -54,7 +54,7 @@ function reasonFor(
   const dormant = adapters.find((adapter) =>
     adapter.isOptIn &&
     findOpening(block, {
-      ...readers,
+      ...scope,
       adapters: new Map([[adapter.name, { ...adapter, isOptIn: false }]]),
     })
   );
@@ -64,7 +64,7 @@ function reasonFor(
   const line = lines.find((each) => FAMILIAR_PROMPT.test(each))?.trim();
   const prompt = FAMILIAR_PROMPT.exec(line ?? "")?.[1];
   if (line && prompt) {
-    if (findOpening({ ...block, lines: [line] }, readers)) {
+    if (findOpening({ ...block, lines: [line] }, scope)) {
       return `text stands above its first prompt, "${prompt}"; tag it as console to read it`;
     }
     const why = `"${prompt}" is not a known prompt`;
@@ -93,7 +93,7 @@ function reasonFor(
         paste?.tags.test(tag))
     );
   if (directive.paste) {
-    const isKnown = DATA_TAG.test(tag) || pasteAdapterFor(tag, readers);
+    const isKnown = DATA_TAG.test(tag) || pasteAdapterFor(tag, scope);
     return isKnown ? undefined : byRule(
       "paste knows no interpreter for its tag",
       `${selector}, paste: ADAPTER`,
@@ -115,16 +115,16 @@ export function unreadFor(
 export function unreadOf(
   block: CodeBlock,
   directive: Directive,
-  readers: Readers,
+  scope: BlockContext,
 ): Unread[] {
   const { language, lines, markup } = block;
-  const opens = !directive.output && findOpening(block, readers);
+  const opens = !directive.output && findOpening(block, scope);
   const isExempt = lines.every((each) => each.trim() === "") ||
     isMarkdownTag(language) || opens;
-  const usual = isExempt ? undefined : reasonFor(block, directive, readers);
+  const usual = isExempt ? undefined : reasonFor(block, directive, scope);
   const { place, file, run, script, paste } = directive;
   const isExample = usual || opens || place || file || run || script ||
-    (paste && pasteAdapterFor(language, readers));
+    (paste && pasteAdapterFor(language, scope));
   const reason = directive.unread ?? (isExample ? markup?.reason : undefined) ??
     usual;
   return reason ? [unreadFor(block, reason)] : [];

@@ -5,23 +5,23 @@ import type { Ending } from "../model/ending.ts";
 import type { CommandStep, ScriptStep } from "../read/steps.ts";
 import type { Request } from "../session/driver.ts";
 import { type Mismatch, type Outcome, outcomeOf } from "./outcome.ts";
-import type { Seat } from "./seat.ts";
-import type { Stage } from "./stage.ts";
+import type { SessionState } from "./session_state.ts";
+import type { SessionPool } from "./session_pool.ts";
 import { retried, runInBackground } from "./waiting.ts";
 
-/** Runs a document's commands on its stage, and judges each. */
+/** Runs a document's commands in its sessions, and judges each. */
 export class Commands {
   /** What earlier commands printed that a later one is to be compared with. */
   #carried: { block: CodeBlock; ending: Ending } | undefined;
 
-  constructor(readonly stage: Stage, readonly signal: AbortSignal) {}
+  constructor(readonly pool: SessionPool, readonly signal: AbortSignal) {}
 
   requestFor(
     step: CommandStep | ScriptStep,
-    typed = this.stage.bindings.substitute(step.text),
+    typed = this.pool.bindings.substitute(step.text),
   ): Request {
     const { timeout, stderr, terminal } = step.scope.settings;
-    const { answers } = this.stage;
+    const { answers } = this.pool;
     const timeoutMs = timeout * 1000;
     if (step.kind !== "command") {
       return { text: step.text, timeoutMs, mode: "script", answers };
@@ -31,7 +31,7 @@ export class Commands {
     const text = mode && adapter.conduct?.shell
       ? adapter.notation.splitScript(typed).join("; ")
       : typed;
-    const hasStatus = this.stage.hasTerminal &&
+    const hasStatus = this.pool.hasTerminal &&
       shownStatus(expected, rules) !== undefined;
     return {
       text,
@@ -41,27 +41,30 @@ export class Commands {
       shown: hasStatus
         ? expected.slice(0, commentsStart(expected, rules) - 1)
         : expected,
-      matches: this.stage.hasTerminal ? this.#matcherFor(step) : undefined,
+      matches: this.pool.hasTerminal ? this.#matcherFor(step) : undefined,
       answers,
     };
   }
 
   /** Runs a command that nothing may be sent along with. */
-  async run(step: CommandStep, seat: Seat): Promise<Outcome | Mismatch> {
+  async run(
+    step: CommandStep,
+    seat: SessionState,
+  ): Promise<Outcome | Mismatch> {
     if (step.staysRunning) {
-      const window = await this.stage.openWindow(seat, this.signal);
+      const shell = await this.pool.openBackgroundShell(seat, this.signal);
       const outcome = await runInBackground(
         this.#withValues(step),
         this.requestFor(step),
-        window,
+        shell,
         this.signal,
       );
-      this.stage.keepDraining(window);
+      this.pool.keepDraining(shell);
       return this.#accept({ ...outcome, step }, seat);
     }
     const attempt = async (limitMs: number) => {
-      const { ending, hasMisstepped } = await seat.watch(
-        { ...step, text: this.stage.bindings.substitute(step.text) },
+      const { ending, hasLostFolder } = await seat.watch(
+        { ...step, text: this.pool.bindings.substitute(step.text) },
         (text) => {
           const request = this.requestFor(step, text);
           return seat.run({
@@ -72,22 +75,26 @@ export class Commands {
       );
       return {
         ending,
-        hasMisstepped,
-        outcome: this.#judge(step, ending, hasMisstepped),
+        hasLostFolder,
+        outcome: this.#judge(step, ending, hasLostFolder),
       };
     };
-    const { ending, hasMisstepped, outcome } =
+    const { ending, hasLostFolder, outcome } =
       await (step.retry
         ? retried(step.retry, this.signal, attempt)
         : attempt(Infinity));
-    if (hasMisstepped && outcome.status === "error") {
-      seat.goAstray(step.line, step);
+    if (hasLostFolder && outcome.status === "error") {
+      seat.markWrongFolder(step.line, step);
     }
     return this.#accept(outcome, seat, ending);
   }
 
   /** Judges a command that was sent in a batch. */
-  settle(step: CommandStep, seat: Seat, ending: Ending): Outcome | Mismatch {
+  settle(
+    step: CommandStep,
+    seat: SessionState,
+    ending: Ending,
+  ): Outcome | Mismatch {
     return this.#accept(this.#judge(step, ending, false), seat, ending);
   }
 
@@ -106,27 +113,27 @@ export class Commands {
   }
 
   #withValues(step: CommandStep): CommandStep {
-    const { bindings, folders } = this.stage;
+    const { bindings, folders } = this.pool;
     return { ...step, rules: { ...step.rules, bindings, folders } };
   }
 
   #judge(
     step: CommandStep,
     ending: Ending,
-    hasMisstepped: boolean,
+    hasLostFolder: boolean,
   ): Outcome | Mismatch {
     const earlier = this.#carried?.block === (step.joins ?? step.slot.block)
       ? this.#carried.ending
       : undefined;
     const isPlain = !earlier && !step.joins &&
       step.scope.settings.varies.length === 0;
-    const plain = isPlain && outcomeOf(step, ending, hasMisstepped);
+    const plain = isPlain && outcomeOf(step, ending, hasLostFolder);
     if (plain && !("seen" in plain)) return plain;
     // With the folders, a hint can tell that only a path differs.
     if (plain) {
       return {
         ...plain,
-        rules: { ...plain.rules, folders: this.stage.folders },
+        rules: { ...plain.rules, folders: this.pool.folders },
       };
     }
     const whole = earlier ? joinedEndings(earlier, ending) : ending;
@@ -135,7 +142,7 @@ export class Commands {
       ...outcomeOf(
         this.#withValues(step),
         step.joins ? ending : whole,
-        hasMisstepped,
+        hasLostFolder,
       ),
       step,
     };
@@ -143,18 +150,18 @@ export class Commands {
 
   #accept(
     outcome: Outcome | Mismatch,
-    seat: Seat,
+    seat: SessionState,
     ending?: Ending,
   ): Outcome | Mismatch {
-    const { step, status, cause, met } = outcome;
+    const { step, status, cause, captures } = outcome;
     if (ending?.ended && status === "error") {
-      seat.obstacle = {
+      seat.skip = {
         reason: `its interpreter ended on line ${step.line}`,
         blockedBy: step,
       };
     }
-    if (cause?.kind === "wrong-folder") seat.goAstray(step.line, step);
-    for (const meeting of met ?? []) this.stage.bindings.bind(meeting);
+    if (cause?.kind === "wrong-folder") seat.markWrongFolder(step.line, step);
+    for (const capture of captures ?? []) this.pool.bindings.bind(capture);
     return outcome;
   }
 }

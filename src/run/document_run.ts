@@ -16,14 +16,14 @@ import { Commands } from "./commands.ts";
 import {
   hasFailed,
   type Mismatch,
-  type Obstacle,
   type Outcome,
+  type Skip,
 } from "./outcome.ts";
 import type { Batch, Plan } from "./plan.ts";
 import { runBlock } from "./run_block.ts";
 import { runScript, runTest, scriptOutcome } from "./scripts.ts";
-import { NOT_OPENED, type Seat } from "./seat.ts";
-import type { Stage } from "./stage.ts";
+import { NOT_OPENED, type SessionState } from "./session_state.ts";
+import type { SessionPool } from "./session_pool.ts";
 
 export interface DocumentRunOptions {
   /** Stops the run; see `STOPPED_EARLY`. */
@@ -41,9 +41,9 @@ export const STOPPED_EARLY = because("stopped at the first failure");
 export class DocumentRun {
   readonly #failures: Outcome[] = [];
   /** Why the rest of the document is skipped. */
-  #stopped: Obstacle | undefined;
+  #stopped: Skip | undefined;
   /** Why an interpreter cannot be started, by its session's key. */
-  readonly #unavailable = new Map<string, Obstacle>();
+  readonly #unavailable = new Map<string, Skip>();
 
   /** The last test that did not let its block run, and why. */
   #exclusion: { readonly scope: Scope; readonly reason: string } | undefined;
@@ -53,23 +53,23 @@ export class DocumentRun {
 
   constructor(
     readonly plan: Plan,
-    readonly stage: Stage,
+    readonly pool: SessionPool,
     readonly options: DocumentRunOptions,
   ) {
-    this.#commands = new Commands(stage, options.signal);
+    this.#commands = new Commands(pool, options.signal);
   }
 
   /** Runs all but the teardowns. */
   async run(): Promise<void> {
-    const { plan, stage, options: { signal, onFault } } = this;
-    const interrupt = () => stage.interrupt();
+    const { plan, pool, options: { signal, onFault } } = this;
+    const interrupt = () => pool.interrupt();
     signal.addEventListener("abort", interrupt);
     for (const action of plan.actions) {
       if (action.kind === "batch") await this.#batch(action.steps);
       else if (action.kind !== "restart") {
         await this.#attempt(action, () => this.#perform(action));
       } else if (!this.#stopped && !signal.aborted) {
-        await stage.restart(action.emptiesFolder).catch(ifOurs(onFault));
+        await pool.restart(action.emptiesFolder).catch(ifOurs(onFault));
       }
     }
     signal.removeEventListener("abort", interrupt);
@@ -81,7 +81,7 @@ export class DocumentRun {
     }
   }
 
-  async #skipReason(step: Step): Promise<Obstacle | undefined> {
+  async #skipReason(step: Step): Promise<Skip | undefined> {
     const { aborted, reason } = this.options.signal;
     const isTeardown = step.kind === "teardown";
     if (step.skipReason) return { reason: step.skipReason };
@@ -94,15 +94,15 @@ export class DocumentRun {
         };
     }
     const { requires } = step.scope;
-    const seat = this.stage.seatOf(step);
-    const place = requires.length > 0 ? await seat?.look() : undefined;
+    const seat = this.pool.sessionOf(step);
+    const place = requires.length > 0 ? await seat?.queryFolder() : undefined;
     const unmet = this.#whyExcluded(step) ??
-      this.stage.workspace.unmetRequirement(requires, place) ??
+      this.pool.workspace.unmetRequirement(requires, place) ??
       await this.#whyMarked(step);
     if (unmet) return { reason: unmet };
     const timeout = this.plan.leftOut?.get(step);
     return this.#unavailable.get(sessionKeyOf(step)) ??
-      (isTeardown ? undefined : await seat?.hindrance()) ??
+      (isTeardown ? undefined : await seat?.skipReason()) ??
       (timeout &&
         {
           blockedBy: timeout,
@@ -117,7 +117,10 @@ export class DocumentRun {
       if (!this.#marked.has(test)) {
         this.#marked.set(test, `${test.reason}, which could not be tested`);
         await this.#attempt(test, async () => {
-          const result = await runTest(test, this.stage.seatOf(test) as Seat);
+          const result = await runTest(
+            test,
+            this.pool.sessionOf(test) as SessionState,
+          );
           if (typeof result === "object") this.#record(result);
           else this.#marked.set(test, result ? test.reason : undefined);
         });
@@ -139,12 +142,12 @@ export class DocumentRun {
   /** Does `action` once the step's interpreter is ready, unless the step is to be skipped. */
   async #attempt(step: Step, action: () => Promise<void>): Promise<void> {
     try {
-      const obstacle = await this.#skipReason(step) ??
+      const skip = await this.#skipReason(step) ??
         await this.#prepare(step);
-      if (obstacle === undefined) return await action();
-      const { reason, blockedBy } = obstacle;
+      if (skip === undefined) return await action();
+      const { reason, blockedBy } = skip;
       if (step.adapter && step.kind !== "if") {
-        await this.stage.seatOf(step)?.miss(step);
+        await this.pool.sessionOf(step)?.miss(step);
       }
       if (isTest(step)) this.#exclusion = { scope: step.scope, reason };
       if (isExample(step) || step.skipReason) {
@@ -161,22 +164,22 @@ export class DocumentRun {
   }
 
   /** Makes the step's interpreter ready. Returns why that failed. */
-  async #prepare(step: Step): Promise<Obstacle | undefined> {
+  async #prepare(step: Step): Promise<Skip | undefined> {
     this.options.onStep?.(step);
-    const seat = step.adapter && this.stage.seatOf(step);
-    if (isExample(step)) await seat?.dismissGuest();
+    const seat = step.adapter && this.pool.sessionOf(step);
+    if (isExample(step)) await seat?.closeGuest();
     return seat && !seat.interpreter
       ? await this.#start(seat, step)
       : undefined;
   }
 
   /** Starts an interpreter and gives it its `setup` option. Returns why that failed. */
-  async #start(seat: Seat, step: Step): Promise<Obstacle | undefined> {
+  async #start(seat: SessionState, step: Step): Promise<Skip | undefined> {
     const { adapter } = seat;
     const signal = step.kind === "teardown" ? undefined : this.options.signal;
-    await this.stage.start(seat, signal);
+    await this.pool.start(seat, signal);
     if (signal?.aborted) throw new RehearseError(INTERRUPTED.reason);
-    const settings = { ...this.stage.settings, ignoresScriptStatus: false };
+    const settings = { ...this.pool.settings, ignoresScriptStatus: false };
     if (!Object.hasOwn(settings.setup, adapter.name)) return undefined;
     const [text, scope] = [settings.setup[adapter.name], {
       ...step.scope,
@@ -241,18 +244,18 @@ export class DocumentRun {
   }
 
   async #perform(step: Step): Promise<void> {
-    const { stage, plan, options } = this;
-    const seat = stage.seatOf(step) as Seat;
+    const { pool, plan, options } = this;
+    const seat = pool.sessionOf(step) as SessionState;
     switch (step.kind) {
       case "file":
-        return stage.workspace.writeFile(
+        return pool.workspace.writeFile(
           step.path,
           step.text,
-          await stage.baseOf(step),
+          await pool.baseOf(step),
         );
       case "run":
         return this.#record({
-          ...await runBlock(this.#withIds(step), stage, options.signal),
+          ...await runBlock(this.#withIds(step), pool, options.signal),
           step,
         });
       case "if":
@@ -266,19 +269,19 @@ export class DocumentRun {
         if (/pipestatus/i.test(step.nextCommand ?? "")) return;
         break;
       default:
-        if (step.kind === "teardown") await seat.takeRefuge();
+        if (step.kind === "teardown") await seat.enterTeardownFolder();
         await this.#script(step, seat, `the ${step.kind}`);
     }
     // A teardown must know the shell's last folder, wherever a function took it.
-    if (plan.followsFolder) await seat.look();
+    if (plan.followsFolder) await seat.queryFolder();
   }
 
   /** The step as it runs, with the real value of each id. Reports show it as the page has it. */
   #withIds<Kind extends Step>(step: Kind): Kind {
-    return { ...step, text: this.stage.bindings.substitute(step.text) };
+    return { ...step, text: this.pool.bindings.substitute(step.text) };
   }
 
-  async #test(step: TestStep, seat: Seat): Promise<void> {
+  async #test(step: TestStep, seat: SessionState): Promise<void> {
     const { kind, text, scope } = step;
     const result = await runTest(this.#withIds(step), seat);
     if (typeof result === "object") this.#record({ ...result, step });
@@ -294,10 +297,10 @@ export class DocumentRun {
   async #handOver(
     step: CommandStep,
     handOver: HandOver,
-    shell: Seat,
+    shell: SessionState,
   ): Promise<void> {
     const startedAt = performance.now();
-    const fault = await this.stage.seatGuest(handOver, shell).then((guest) =>
+    const fault = await this.pool.openGuest(handOver, shell).then((guest) =>
       this.#start(guest, step)
     ).catch(ifOurs((reason) => ({ reason })));
     const durationMs = performance.now() - startedAt;
@@ -307,7 +310,7 @@ export class DocumentRun {
         this.#commands.settle(step, shell, { ...greeting, durationMs }),
       );
     }
-    await shell.dismissGuest();
+    await shell.closeGuest();
     this.#unavailable.set(sessionKey(handOver.guest, handOver.guestSession), {
       ...NOT_OPENED,
       blockedBy: step,
@@ -322,7 +325,11 @@ export class DocumentRun {
     });
   }
 
-  async #script(step: ScriptStep, seat: Seat, what: string): Promise<boolean> {
+  async #script(
+    step: ScriptStep,
+    seat: SessionState,
+    what: string,
+  ): Promise<boolean> {
     const outcome = await runScript(this.#withIds(step), seat, what);
     return this.#recordScript({ ...outcome, step }, what);
   }
@@ -339,11 +346,11 @@ export class DocumentRun {
   }
 
   async #batch(steps: Batch["steps"]): Promise<void> {
-    const { stage, options: { onStep, signal } } = this;
+    const { pool, options: { onStep, signal } } = this;
     for (let next = 0; next < steps.length;) {
       const first = next++;
       await this.#attempt(steps[first], async () => {
-        const seat = stage.seatOf(steps[first]) as Seat;
+        const seat = pool.sessionOf(steps[first]) as SessionState;
         next = first;
         for (
           const sent of seat.live.runAll(

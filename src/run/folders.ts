@@ -2,7 +2,7 @@ import { basename, resolve } from "node:path";
 import type { Conduct, FolderChange } from "../adapter/adapter.ts";
 
 /** What a shell says of its place. */
-export interface Whereabouts {
+export interface ShellFolders {
   readonly folder: string;
   /** The folder before its last `cd`. */
   readonly previous: string;
@@ -14,8 +14,8 @@ export interface Move {
   readonly output: string;
   readonly hasSucceeded: boolean;
   /** Unknown unless the interpreter is a shell, and alive. */
-  readonly before?: Whereabouts;
-  readonly after?: Whereabouts;
+  readonly before?: ShellFolders;
+  readonly after?: ShellFolders;
 }
 
 /** Where the changes lead from `folder`, if all of them are spelt out. */

@@ -35,8 +35,8 @@ export interface Outcome {
   readonly actual?: string;
   /** The start of its standard error, if that was kept apart and it failed. */
   readonly errors?: string;
-  /** The ids on the page that have met their real values. */
-  readonly met?: Extract<Verdict, { kind: "passed" }>["met"];
+  /** The ids on the page that have captured their real values. */
+  readonly captures?: Extract<Verdict, { kind: "passed" }>["captures"];
   readonly exitCode?: number | null;
   /** Whether its interpreter is gone. */
   readonly isEnded?: boolean;
@@ -62,7 +62,7 @@ export interface Mismatch extends Outcome {
 }
 
 /** Why a step is not run. */
-export interface Obstacle {
+export interface Skip {
   readonly reason: string;
   readonly blockedBy?: Step;
 }
@@ -98,7 +98,7 @@ export function uncompared(
 }
 
 /** Whether the page shows that the command's change of folder fails. */
-function showsMisstep(
+function showsFolderError(
   { adapter: { conduct }, rules }: CommandStep,
   { expected, actual, exitCode, nextCommand }: Observation,
   hasPassed: boolean,
@@ -222,17 +222,20 @@ function judged(
   step: CommandStep,
   ending: Ending,
   rules: MatchRules,
-  hasMisstepped: boolean,
+  hasLostFolder: boolean,
 ): Outcome | Mismatch {
   const { exitCode, durationMs } = ending;
   const [seen, verdict] = compared(step, ending, rules);
   const actual = clipped(seen.actual.join("\n"));
   const hasPassed = verdict.kind === "passed";
-  const isAstray = hasMisstepped &&
-    !showsMisstep(step, seen, hasPassed && !step.joins);
-  const cause = isAstray ? WRONG_FOLDER : statusFault(step, seen, rules);
+  const isInWrongFolder = hasLostFolder &&
+    !showsFolderError(step, seen, hasPassed && !step.joins);
+  const cause = isInWrongFolder ? WRONG_FOLDER : statusFault(step, seen, rules);
   const warning = rules.tolerance.caution?.(step.text, rules) ?? step.doubt;
-  if (hasPassed && (!cause || (isAstray && rules["exit-codes"] === "ignore"))) {
+  if (
+    hasPassed &&
+    (!cause || (isInWrongFolder && rules["exit-codes"] === "ignore"))
+  ) {
     const doubt = cause?.reason ?? warning ?? verdict.warning;
     return {
       step,
@@ -242,7 +245,7 @@ function judged(
       actual,
       exitCode,
       durationMs,
-      met: verdict.met,
+      captures: verdict.captures,
     };
   }
   const errors = ending.errors && render(clipped(ending.errors)).trimEnd();
@@ -265,7 +268,7 @@ function judged(
 export function outcomeOf(
   step: CommandStep,
   ending: Ending,
-  hasMisstepped = false,
+  hasLostFolder = false,
 ): Outcome | Mismatch {
   let { rules } = step;
   if (ending.skipReason) {
@@ -285,7 +288,7 @@ export function outcomeOf(
     return uncompared(step, "error", ending);
   }
   try {
-    return judged(step, ending, rules, hasMisstepped);
+    return judged(step, ending, rules, hasLostFolder);
   } catch (error) {
     if (!(error instanceof SlowPatternError)) throw error;
     const hint =

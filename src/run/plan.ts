@@ -109,7 +109,7 @@ function batched(
 
 export interface PlanOptions {
   /** The steps of all the documents that share its interpreters and its folder, its own included. */
-  readonly company?: readonly Step[];
+  readonly groupSteps?: readonly Step[];
   /** Whether each command must be judged before the next is sent. */
   readonly isStepwise?: boolean;
   /** Steps not to run, each with the one that is known not to end: itself, or one before it. */
@@ -119,12 +119,12 @@ export interface PlanOptions {
 export function planFor(
   steps: readonly Step[],
   settings: Settings,
-  { company = steps, isStepwise, leftOut }: PlanOptions = {},
+  { groupSteps = steps, isStepwise, leftOut }: PlanOptions = {},
 ): Plan {
   // Even a skipped setup: the page does not expect to run in a real folder.
-  const hasShellSetup = company.some(isShellSetup);
+  const hasShellSetup = groupSteps.some(isShellSetup);
   const makesFiles = hasShellSetup ||
-    company.some((step) => step.kind === "file" && !step.skipReason);
+    groupSteps.some((step) => step.kind === "file" && !step.skipReason);
   const workdir = settings.workdir !== "auto"
     ? settings.workdir
     : makesFiles
@@ -133,10 +133,12 @@ export function planFor(
   const isTeardown = (step: Step): step is ScriptStep =>
     step.kind === "teardown";
   const rest = steps.filter((step) => !isTeardown(step));
-  const hasExample = company.some(isExample);
-  const followsFolder = company.some(isTeardown);
+  const hasExample = groupSteps.some(isExample);
+  const followsFolder = groupSteps.some(isTeardown);
   // An id that one block binds may stand in any later command.
-  const mayBind = company.some(({ scope }) => scope.settings.varies.length > 0);
+  const mayBind = groupSteps.some(({ scope }) =>
+    scope.settings.varies.length > 0
+  );
   // A replayed `mkdir` needs a folder that it has not run in yet.
   const actions = settings.isolate === "block"
     ? isolated(rest, hasShellSetup && workdir !== "here")

@@ -8,7 +8,7 @@ import { readText, statOf } from "../os/text_file.ts";
 import type { RunStep } from "../read/steps.ts";
 import { type Outcome, uncompared } from "./outcome.ts";
 import { midwayFailure } from "./scripts.ts";
-import type { Stage } from "./stage.ts";
+import type { SessionPool } from "./session_pool.ts";
 
 /** A shell's block, made to stop at a failure or to write its status to `note`. The line numbers stay. */
 function watched({ text, owner, scope }: RunStep, note: string): string {
@@ -24,18 +24,18 @@ function watched({ text, owner, scope }: RunStep, note: string): string {
 /** Runs a whole block as a program, from a file in the working folder so that its imports resolve there. */
 export async function runBlock(
   step: RunStep,
-  stage: Stage,
+  pool: SessionPool,
   signal: AbortSignal,
 ): Promise<Outcome> {
-  const { workspace } = stage;
+  const { workspace } = pool;
   const { confinesSetups, skipsMissingPrograms, workdir, timeout } =
     step.scope.settings;
   const cwd = confinesSetups && workdir === "auto"
     ? requireFolder(workspace.home)
-    : await stage.baseOf(step) ?? workspace.folder();
+    : await pool.baseOf(step) ?? workspace.folder();
   const env = {
     PYTHONUNBUFFERED: "1",
-    ...await stage.environment(),
+    ...await pool.environment(),
     PWD: cwd,
     ...step.owner?.env,
   };

@@ -3,7 +3,7 @@ import type { Ending } from "../model/ending.ts";
 import { shellQuote } from "../os/quote.ts";
 import type { ScriptStep, Step, TestStep } from "../read/steps.ts";
 import { type Outcome, uncompared } from "./outcome.ts";
-import type { Seat } from "./seat.ts";
+import type { SessionState } from "./session_state.ts";
 
 /** More than one command, under no trap of its own. */
 const MAY_HIDE_FAILURE = /^(?![^]*\btrap\b)[^]*(;|\bdo\b|\bthen\b)/;
@@ -40,11 +40,11 @@ export function scriptOutcome(
 /** Whether a block's condition is true, or the outcome that says why it could not be tested. */
 export async function runTest(
   step: TestStep,
-  seat: Seat,
+  seat: SessionState,
 ): Promise<boolean | Outcome> {
   const timeoutMs = step.scope.settings.timeout * 1000;
   if (step.kind === "if") {
-    const status = await seat.aside(
+    const status = await seat.query(
       `( eval ${shellQuote(step.text)} ) >/dev/null; echo $?`,
       timeoutMs,
     );
@@ -70,7 +70,7 @@ export async function runTest(
 /** Runs a setup or teardown, part by part. `what` names it in the report. */
 export async function runScript(
   step: ScriptStep,
-  seat: Seat,
+  seat: SessionState,
   what: string,
 ): Promise<Outcome> {
   const { notation, conduct } = step.adapter;
@@ -82,7 +82,7 @@ export async function runScript(
   const trap = mode !== "ignore" && MAY_HIDE_FAILURE.test(step.text) &&
     conduct?.shell?.onFailure("__rehearse_failed=$?");
   if (trap) await run(trap);
-  const { ending, hasMisstepped } = await seat.watch(step, async () => {
+  const { ending, hasLostFolder } = await seat.watch(step, async () => {
     const [first = "", ...rest] = notation.splitScript(step.text);
     let ending = await run(first);
     for (const part of rest) if (!isFailure(ending)) ending = await run(part);
@@ -90,14 +90,14 @@ export async function runScript(
   });
   const status = trap && !ending.ended &&
     /status (\d+)/.exec((await run(END_OF_TRAP)).output)?.[1];
-  const isAstray = hasMisstepped && !ignoresScriptStatus;
-  if (isAstray) seat.goAstray(step.line, step);
+  const isInWrongFolder = hasLostFolder && !ignoresScriptStatus;
+  if (isInWrongFolder) seat.markWrongFolder(step.line, step);
   if (isFailure(ending)) return scriptOutcome(step, ending, what);
-  const fault = isAstray
+  const fault = isInWrongFolder
     ? "it did not change folder"
     : status && midwayFailure(status);
   if (!fault) return { step, status: "passed" };
-  return isAstray || mode === "strict"
+  return isInWrongFolder || mode === "strict"
     ? scriptOutcome(step, { ...ending, cause: because(fault) }, what)
     : { step, status: "passed", warning: `${what}: ${fault}` };
 }

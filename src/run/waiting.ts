@@ -48,7 +48,7 @@ export async function retried<Result extends { outcome: Outcome }>(
 export async function runInBackground(
   step: CommandStep,
   request: Request,
-  window: Interpreter,
+  shell: Interpreter,
   signal: AbortSignal,
 ): Promise<Outcome | Mismatch> {
   const startedAt = performance.now();
@@ -58,7 +58,7 @@ export async function runInBackground(
   );
   const texts = shown.filter((line) => !isGap(line) && line.trim() !== "");
   let ended: Ending | undefined;
-  const running = window.run({
+  const running = shell.run({
     text: request.text,
     timeoutMs: Infinity,
     isUnattended: true,
@@ -97,7 +97,7 @@ export async function runInBackground(
   }
 
   for (let judged = -1;; await within(POLL_MS, running)) {
-    buffer.add(ended?.output ?? window.drain());
+    buffer.add(ended?.output ?? shell.drain());
     const fresh = buffer.take();
     if (fresh) [output, heardAt] = [output + fresh, performance.now()];
     const quietMs = performance.now() - heardAt;

@@ -80,7 +80,7 @@ export interface Request {
   /** The document's hidden answers; one that is typed is taken out. */
   readonly answers?: Answer[];
   /** Whether it is rehearse's own question to a shell. */
-  readonly isAside?: boolean;
+  readonly isQuery?: boolean;
   /** Whether it is left running, so that nothing is typed at it and its output waits for `drain`. */
   readonly isUnattended?: boolean;
 }

@@ -228,7 +228,7 @@ Deno.test("--diff writes nothing, and git apply takes its patch", async () => {
   const forms = {
     "plain.md": (page) => page,
     "docs/with space é.md": (page) => page.trimEnd(),
-    "windows.md": (page) => `\ufeff${page.replaceAll("\n", "\r\n")}`,
+    "backgroundShells.md": (page) => `\ufeff${page.replaceAll("\n", "\r\n")}`,
     "forged.md": (page) => directive("timeout=9") + page + "::error::x\n",
   };
   using box = new Sandbox(

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { applyProposals } from "../../src/fix/edits.ts";
-import { propose } from "../../src/fix/proposal.ts";
-import { soundProposals } from "../../src/fix/verify.ts";
+import { applyFixes } from "../../src/fix/edits.ts";
+import { fixFor } from "../../src/fix/fix.ts";
+import { soundFixes } from "../../src/fix/verify.ts";
 import { painter } from "../../src/report/text.ts";
 import { prettyFile } from "../../src/report/pretty.ts";
 import { resultOf } from "../../src/report/results.ts";
@@ -89,9 +89,9 @@ for (
 ) {
   Deno.test(`a fix writes ${name}`, () => {
     const document = documentOf(page);
-    const proposal = propose(outcomeFor(document, output), { force: false });
+    const fix = fixFor(outcomeFor(document, output), { force: false });
     assert.equal(
-      applyProposals(document, soundProposals(document, [proposal])),
+      applyFixes(document, soundFixes(document, [fix])),
       fixed,
     );
   });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { applyProposals } from "../../src/fix/edits.ts";
-import { propose } from "../../src/fix/proposal.ts";
-import { soundProposals } from "../../src/fix/verify.ts";
+import { applyFixes } from "../../src/fix/edits.ts";
+import { fixFor } from "../../src/fix/fix.ts";
+import { soundFixes } from "../../src/fix/verify.ts";
 import { diagnose } from "../../src/run/diagnosis.ts";
 import { outcomeOf } from "../../src/run/outcome.ts";
 import { brief, documentOf } from "../support/reading.ts";
@@ -218,9 +218,9 @@ for (
       output,
       exitCode: 0,
     });
-    const proposal = propose(diagnose(outcome, []), { force: false });
+    const fix = fixFor(diagnose(outcome, []), { force: false });
     assert.equal(
-      applyProposals(document, soundProposals(document, [proposal])),
+      applyFixes(document, soundFixes(document, [fix])),
       fixed,
     );
   });

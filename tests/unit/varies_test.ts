@@ -19,8 +19,8 @@ function varying(more) {
 
 function bound(page, output) {
   const bindings = new Bindings();
-  judge(observed(page, output), varying()).met.forEach((met) =>
-    bindings.bind(met)
+  judge(observed(page, output), varying()).captures.forEach((captures) =>
+    bindings.bind(captures)
   );
   return bindings;
 }
@@ -140,7 +140,7 @@ for (
     ],
   ]
 ) {
-  Deno.test(`varies: once ${page} has met ${output}, ${command} runs as ${wanted}`, () => {
+  Deno.test(`varies: once ${page} has captures ${output}, ${command} runs as ${wanted}`, () => {
     assert.equal(bound(page, output).substitute(command), wanted);
   });
 }
@@ -184,7 +184,7 @@ for (
       judge(observed(fixed, output), varying({ bindings, ...rules })).kind,
       "passed",
     );
-    assert.equal(bindings.met.length, 2);
+    assert.equal(bindings.captures.length, 2);
   });
 }
 

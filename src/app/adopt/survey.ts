@@ -8,7 +8,7 @@ import {
   isMarkdownTag,
 } from "../../model/blocks.ts";
 import { splitSource } from "../../model/source.ts";
-import { readersFor } from "../../read/context.ts";
+import { blockContextOf } from "../../read/context.ts";
 import { pasteAdapterFor } from "../../read/paste.ts";
 import { findOpening } from "../../read/prompts.ts";
 import { plural } from "../../report/text.ts";
@@ -33,7 +33,7 @@ function takersAmong(
   usable: readonly ResolvedAdapter[],
 ): Takers {
   const readersOf = (list: readonly ResolvedAdapter[]) =>
-    readersFor(0, {}, {
+    blockContextOf(0, {}, {
       path: "",
       source: splitSource(""),
       settings: settingsFrom([]),

@@ -17,7 +17,7 @@ import {
 } from "../read/steps.ts";
 import type { Request, Server } from "../session/driver.ts";
 import { type Interpreter, startInterpreter } from "../session/interpreter.ts";
-import { NOT_OPENED, Seat, type Snapshot } from "./seat.ts";
+import { NOT_OPENED, SessionState, type Snapshot } from "./session_state.ts";
 import type { Workspace } from "./workspace.ts";
 
 const DRAIN_MS = 50;
@@ -34,7 +34,7 @@ function handedOver(
 }
 
 /** Where documents run: a folder, interpreters, and the server that they share. */
-export class Stage {
+export class SessionPool {
   readonly settings: Settings;
   /** Hidden answers that have not been typed yet. */
   readonly answers: NonNullable<Request["answers"]>;
@@ -43,11 +43,11 @@ export class Stage {
   folders: MatchRules["folders"];
   /** The adapter whose service the pages use, if they use one. */
   readonly client: ResolvedAdapter | undefined;
-  readonly #seats = new Map<string, Seat>();
+  readonly #sessions = new Map<string, SessionState>();
   /** The keys of the interpreters that some block wants on a terminal. */
   readonly #terminals: ReadonlySet<string>;
   /** The shells in which commands stay running, and the timers that drop their output. */
-  readonly #windows: Interpreter[] = [];
+  readonly #backgroundShells: Interpreter[] = [];
   readonly #timers: ReturnType<typeof setInterval>[] = [];
   #server: Server | RehearseError | undefined;
 
@@ -75,29 +75,33 @@ export class Stage {
   }
 
   /** The seat of the step's interpreter, or of the shell that a file or a program follows. */
-  seatOf(
+  sessionOf(
     { adapter, scope: { shell, session, settings } }: Step,
-  ): Seat | undefined {
+  ): SessionState | undefined {
     const owner = adapter ??
       (settings["file-base"] === "shell" ? shell : undefined);
     return owner && this.#seat(owner, session);
   }
 
-  #seat(adapter: ResolvedAdapter, session: string): Seat {
+  #seat(adapter: ResolvedAdapter, session: string): SessionState {
     const key = sessionKey(adapter, session);
-    let seat = this.#seats.get(key);
+    let seat = this.#sessions.get(key);
     if (seat) return seat;
-    this.#seats.set(
+    this.#sessions.set(
       key,
-      seat = new Seat(adapter, this.workspace, this.#terminals.has(key)),
+      seat = new SessionState(
+        adapter,
+        this.workspace,
+        this.#terminals.has(key),
+      ),
     );
-    if (isGuestSession(session)) seat.obstacle = NOT_OPENED;
+    if (isGuestSession(session)) seat.skip = NOT_OPENED;
     return seat;
   }
 
   /** The shell's folder, if a file or a program is to follow it there. */
   async baseOf(step: FileStep | RunStep): Promise<string | undefined> {
-    const folder = (await this.seatOf(step)?.look())?.folder;
+    const folder = (await this.sessionOf(step)?.queryFolder())?.folder;
     if (folder) {
       this.workspace.confine(folder, `the shell's folder ${folder}`);
     }
@@ -105,20 +109,23 @@ export class Stage {
   }
 
   /** Gives the REPL that a shell command opens its seat, in that shell's place. */
-  async seatGuest(
+  async openGuest(
     { guest, guestSession, call }: HandOver,
-    shell: Seat,
-  ): Promise<Seat> {
+    shell: SessionState,
+  ): Promise<SessionState> {
     const typed = this.bindings.substitute(call.typed);
     const origin = await shell.snapshot({ ...call, typed });
     const refusal = guest.handOver?.refusal?.([...origin.words]);
     if (refusal) throw new RehearseError(refusal);
     const seat = shell.guest = this.#seat(guest, guestSession);
-    return Object.assign(seat, { origin, obstacle: undefined });
+    return Object.assign(seat, { origin, skip: undefined });
   }
 
-  /** Opens a second shell with this one's folder and exported variables, until the stage is cleared. */
-  async openWindow(shell: Seat, signal: AbortSignal): Promise<Interpreter> {
+  /** Opens a second shell with this one's folder and exported variables, until the pool is cleared. */
+  async openBackgroundShell(
+    shell: SessionState,
+    signal: AbortSignal,
+  ): Promise<Interpreter> {
     const { cwd, env } = await shell.snapshot();
     const { host } = this.workspace;
     const window = await startInterpreter(shell.adapter, {
@@ -128,7 +135,7 @@ export class Stage {
       signal,
       terminal: shell.isOnTerminal,
     });
-    this.#windows.push(window);
+    this.#backgroundShells.push(window);
     return window;
   }
 
@@ -163,7 +170,7 @@ export class Stage {
       : this.#server?.environment(env)) ?? env;
   }
 
-  async start(seat: Seat, signal?: AbortSignal): Promise<void> {
+  async start(seat: SessionState, signal?: AbortSignal): Promise<void> {
     const { adapter, origin, isOnTerminal: terminal } = seat;
     const { workdir } = this.settings;
     const cwd =
@@ -190,16 +197,16 @@ export class Stage {
   }
 
   /** Lets a module go on in an interpreter that the one before it lost or led astray. */
-  async pardon(): Promise<void> {
-    for (const [key, seat] of this.#seats) {
-      if (!await seat.hindrance()) continue;
-      this.#seats.delete(key);
+  async dropBrokenSessions(): Promise<void> {
+    for (const [key, seat] of this.#sessions) {
+      if (!await seat.skipReason()) continue;
+      this.#sessions.delete(key);
       await seat.end();
     }
   }
 
   interrupt(): void {
-    for (const { interpreter } of this.#seats.values()) {
+    for (const { interpreter } of this.#sessions.values()) {
       interpreter?.interrupt();
     }
   }
@@ -207,12 +214,12 @@ export class Stage {
   /** Makes ready for the next block. An interpreter that can forget its state is kept. */
   async restart(losesFolder: boolean): Promise<void> {
     const { workdir, timeout, setup } = this.settings;
-    for (const [key, seat] of this.#seats) {
-      const { adapter, interpreter, obstacle } = seat;
+    for (const [key, seat] of this.#sessions) {
+      const { adapter, interpreter, skip } = seat;
       const keepsFolder = !losesFolder ||
         (adapter.startsInLaunchFolder && workdir === "auto");
       if (
-        adapter.blockReset && keepsFolder && !obstacle &&
+        adapter.blockReset && keepsFolder && !skip &&
         !Object.hasOwn(setup, adapter.name)
       ) {
         await interpreter?.run({
@@ -220,12 +227,12 @@ export class Stage {
           timeoutMs: timeout * 1000,
         });
       } else {
-        this.#seats.delete(key);
+        this.#sessions.delete(key);
         await seat.end();
       }
     }
     if (losesFolder) {
-      await this.#closeWindows();
+      await this.#closeBackgroundShells();
       await this.workspace.reset();
       this.bindings = new Bindings();
     }
@@ -233,15 +240,17 @@ export class Stage {
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.#seats.values()].map((seat) => seat.end()));
-    await this.#closeWindows();
+    await Promise.all([...this.#sessions.values()].map((seat) => seat.end()));
+    await this.#closeBackgroundShells();
     await this.workspace.discard();
     await this.#stopServer();
   }
 
-  async #closeWindows(): Promise<void> {
+  async #closeBackgroundShells(): Promise<void> {
     this.#timers.splice(0).forEach(clearInterval);
-    await Promise.all(this.#windows.splice(0).map((window) => window.close()));
+    await Promise.all(
+      this.#backgroundShells.splice(0).map((window) => window.close()),
+    );
   }
 
   async #stopServer(): Promise<void> {

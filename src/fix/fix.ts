@@ -1,32 +1,32 @@
 import { afterPrompt } from "../adapter/notation.ts";
 import { type Change, MOST_ALIGNED_LINES, textsOf } from "../match/changes.ts";
 import type { MatchRules } from "../match/compare.ts";
-import { kindsOf, type Meeting, partsOf, type Value } from "../match/kinds.ts";
+import { type Capture, kindsOf, partsOf, type Value } from "../match/kinds.ts";
 import { hasControlCharacters } from "../match/terminal.ts";
 import { judge, type Observation } from "../match/verdict.ts";
 import type { CommandStep } from "../read/steps.ts";
 import type { Mismatch } from "../run/outcome.ts";
-import { doubtAbout, slipIn } from "./doubts.ts";
+import { doubtAbout, markupFault } from "./doubts.ts";
 import { withKeptWildcards } from "./kept_wildcards.ts";
 
 /** A change to one command's output that is safe to record, if the page then reads back right. */
-export interface Proposal {
+export interface Fix {
   readonly step: CommandStep;
   readonly seen: Observation;
   readonly rules: MatchRules;
   readonly changes: readonly Change[];
   /** What the fixed page binds. */
-  readonly met?: readonly Meeting[];
+  readonly captures?: readonly Capture[];
   /** The values that it records, of kinds that often vary. */
   readonly varying: readonly Value[];
 }
 
-function metAfter({ seen, rules }: Mismatch, changes: readonly Change[]) {
+function capturesAfter({ seen, rules }: Mismatch, changes: readonly Change[]) {
   const expected = changes.filter(({ kind }) => kind !== "removed").map((
     { text },
   ) => text);
   const verdict = judge({ ...seen, expected }, rules);
-  return verdict.kind === "passed" ? verdict.met : undefined;
+  return verdict.kind === "passed" ? verdict.captures : undefined;
 }
 
 /** The values in new lines that another run is likely to print differently. */
@@ -46,7 +46,7 @@ function varyingValues(
 }
 
 /** The warning for a fixed command. */
-export function noticeOf({ varying }: Proposal): string | undefined {
+export function noticeOf({ varying }: Fix): string | undefined {
   if (varying.length === 0) return undefined;
   const kinds = new Set(varying.map(({ kind }) => kind.name));
   return `the fix records a value that is likely to change: add varies: [${
@@ -55,10 +55,10 @@ export function noticeOf({ varying }: Proposal): string | undefined {
 }
 
 /** The change that would mend a mismatch, or the reason to leave it. */
-export function propose(
+export function fixFor(
   mismatch: Mismatch,
   { force }: { readonly force: boolean },
-): Proposal | string {
+): Fix | string {
   const { step, seen, rules } = mismatch;
   if (mismatch.cause?.kind === "wrong-folder") {
     return "the rest of the page would then run in the wrong folder";
@@ -86,7 +86,7 @@ export function propose(
         mismatch.changes,
       rules.ellipsis,
     );
-  const doubt = slipIn(mismatch, changes) ??
+  const doubt = markupFault(mismatch, changes) ??
     (force ? undefined : doubtAbout(mismatch, changes));
   if (doubt) return doubt;
   if (changes.every(({ kind }) => kind === "same")) {
@@ -100,13 +100,15 @@ export function propose(
   if (added.some(hasControlCharacters)) {
     return "its output holds escape codes, which match=normal would apply";
   }
-  const met = rules.varies?.length ? metAfter(mismatch, changes) : undefined;
+  const captures = rules.varies?.length
+    ? capturesAfter(mismatch, changes)
+    : undefined;
   return {
     step,
     seen,
     rules,
     changes,
-    met,
+    captures,
     varying: varyingValues(mismatch, changes),
   };
 }

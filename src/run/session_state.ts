@@ -14,13 +14,13 @@ import { statOf } from "../os/text_file.ts";
 import type { Step } from "../read/steps.ts";
 import type { Request } from "../session/driver.ts";
 import type { Interpreter } from "../session/interpreter.ts";
-import { hasFailed, leadsNowhere, type Whereabouts } from "./folders.ts";
-import type { Obstacle } from "./outcome.ts";
+import { hasFailed, leadsNowhere, type ShellFolders } from "./folders.ts";
+import type { Skip } from "./outcome.ts";
 import type { Workspace } from "./workspace.ts";
 
-const ASIDE_MS = 30_000;
+const QUERY_MS = 30_000;
 
-export const NOT_OPENED: Obstacle = {
+export const NOT_OPENED: Skip = {
   reason: "the shell command that opens its interpreter did not pass",
 };
 
@@ -32,19 +32,19 @@ export interface Snapshot {
 }
 
 /** The place of one interpreter in a document: its process, if it is alive, and which folder it is in. */
-export class Seat {
+export class SessionState {
   interpreter: Interpreter | undefined;
   /** Why its commands are skipped from here on. */
-  obstacle: Obstacle | undefined;
+  skip: Skip | undefined;
   /** Given if a shell has opened it: where that shell was, and the words of its command. */
   origin: Snapshot | undefined;
   /** The REPL that this shell has opened. */
-  guest: Seat | undefined;
+  guest: SessionState | undefined;
   /** Where it was last seen: undefined if it has not moved, null if that is unknown. */
   #folder: string | null | undefined;
   /** The same for an interpreter that has ended, until the page goes on in another. */
   #lastFolder: string | null | undefined;
-  #isAstray = false;
+  #isInWrongFolder = false;
   #exitCode: number | null = null;
   /** Skipped changes of folder that no later one has undone. */
   #missed: FolderChange[] = [];
@@ -70,24 +70,24 @@ export class Seat {
   }
 
   /** What a POSIX script prints in the live shell, which stays as it was; undefined if there is none to ask. */
-  async aside(
+  async query(
     script: string,
-    timeoutMs = ASIDE_MS,
+    timeoutMs = QUERY_MS,
   ): Promise<string | undefined> {
     const shell = this.adapter.conduct?.shell;
     if (!shell || !this.interpreter) return undefined;
     const file = join(this.workspace.notesFolder(), randomMarker());
     await this.run({
-      text: shell.aside(script, file),
+      text: shell.query(script, file),
       timeoutMs,
-      isAside: true,
+      isQuery: true,
     });
     return statOf(file)?.isFile ? Deno.readTextFileSync(file) : undefined;
   }
 
-  async look(): Promise<Whereabouts & { path: string } | undefined> {
+  async queryFolder(): Promise<ShellFolders & { path: string } | undefined> {
     const [folder, previous, path] =
-      (await this.aside(`printf '%s\\0' "$PWD" "\${OLDPWD-}" "\${PATH-}"`))
+      (await this.query(`printf '%s\\0' "$PWD" "\${OLDPWD-}" "\${PATH-}"`))
         ?.split("\0") ?? [];
     if (!folder) return undefined;
     this.#folder = folder;
@@ -99,7 +99,7 @@ export class Seat {
   ): Promise<Snapshot> {
     const script =
       `set -- ${typed}; printf '%s\\0' "$PWD" $# "$@"; ${assignments} /usr/bin/env -0`;
-    const [cwd, count, ...rest] = (await this.aside(script))?.split("\0") ?? [];
+    const [cwd, count, ...rest] = (await this.query(script))?.split("\0") ?? [];
     if (!cwd) {
       throw new RehearseError(
         `${this.adapter.name} did not tell its folder and variables`,
@@ -113,22 +113,22 @@ export class Seat {
   }
 
   /** Ends the REPL that this shell has opened, whose exit status becomes the shell's `$?`. */
-  async dismissGuest(): Promise<void> {
+  async closeGuest(): Promise<void> {
     const { guest } = this;
     if (!guest) return;
     this.guest = undefined;
-    guest.obstacle = NOT_OPENED;
+    guest.skip = NOT_OPENED;
     // The && keeps a shell under `set -e` alive.
     const text = `(exit ${guest.#exitCode ?? 0}) && \\:`;
     await guest.end();
-    await this.interpreter?.run({ text, timeoutMs: ASIDE_MS, isAside: true });
+    await this.interpreter?.run({ text, timeoutMs: QUERY_MS, isQuery: true });
   }
 
   /** Does `action`, which runs `text`, and tells whether a change of folder in it failed. */
   async watch(
     { text, effects = UNKNOWN_EFFECTS }: Pick<Step, "text" | "effects">,
     action: (text: string) => Promise<Ending>,
-  ): Promise<{ ending: Ending; hasMisstepped: boolean }> {
+  ): Promise<{ ending: Ending; hasLostFolder: boolean }> {
     const { conduct } = this.adapter;
     const changes = effects.folderChanges;
     this.#lastFolder = undefined;
@@ -137,14 +137,14 @@ export class Seat {
       const ending = await action(await this.#nested(text, effects));
       return {
         ending: isDoomed ? await this.#withEndOfJob(ending) : ending,
-        hasMisstepped: await this.#hidesFailedChange(effects, ending),
+        hasLostFolder: await this.#hidesFailedChange(effects, ending),
       };
     }
-    const before = await this.look();
+    const before = await this.queryFolder();
     this.#folder = null;
     const ending = await action(await this.#nested(text, effects));
     const hasSucceeded = ending.kind === "finished" && ending.exitCode === 0;
-    const after = ending.ended ? undefined : await this.look();
+    const after = ending.ended ? undefined : await this.queryFolder();
     const move = {
       changes,
       output: ending.output + (ending.errors ?? ""),
@@ -152,7 +152,7 @@ export class Seat {
       before,
       after,
     };
-    return { ending, hasMisstepped: hasFailed(move, conduct) };
+    return { ending, hasLostFolder: hasFailed(move, conduct) };
   }
 
   /** Whether a `cd` complained in a sourced script, or in a function that one defined, rather than in another program. */
@@ -163,7 +163,7 @@ export class Seat {
     if (
       !opaqueCalls || !this.adapter.conduct?.hasFolderError(output + errors)
     ) return false;
-    const found = await this.aside(
+    const found = await this.query(
       opaqueCalls.map((name) => `command -v ${shellQuote(name)};`).join(""),
     );
     return /^[^/\n]/m.test(found ?? "");
@@ -171,7 +171,7 @@ export class Seat {
 
   async #lacksJobProgram(text: string): Promise<boolean> {
     const name = this.adapter.conduct?.shell?.jobProgram(text);
-    return name !== undefined && await this.aside(`command -v ${name}`) === "";
+    return name !== undefined && await this.query(`command -v ${name}`) === "";
   }
 
   /** A job's "not found" may come after the next prompt, and the verdict must not depend on that. */
@@ -179,8 +179,8 @@ export class Seat {
     if (ending.kind !== "finished") return ending;
     const { output } = await this.run({
       text: "\\wait $! 2>/dev/null || \\:",
-      timeoutMs: ASIDE_MS,
-      isAside: true,
+      timeoutMs: QUERY_MS,
+      isQuery: true,
     });
     return { ...ending, output: ending.output + output };
   }
@@ -196,7 +196,7 @@ export class Seat {
     const leaving = outer && closesShell && shell?.leavingNested(text, outer);
     if (leaving) this.#folder = this.#outerFolders.pop();
     else if (opensShell === "local") {
-      const here = (await this.look())?.folder;
+      const here = (await this.queryFolder())?.folder;
       this.#outerFolders.push(here ?? this.workspace.folder());
     }
     return leaving || text;
@@ -214,22 +214,22 @@ export class Seat {
   }
 
   /** Why the next command cannot run, if it cannot. */
-  async hindrance(): Promise<Obstacle | undefined> {
-    if (this.#missed.length > 0 && !this.#isAstray) {
-      const folder = (await this.look())?.folder ?? this.#folder ??
+  async skipReason(): Promise<Skip | undefined> {
+    if (this.#missed.length > 0 && !this.#isInWrongFolder) {
+      const folder = (await this.queryFolder())?.folder ?? this.#folder ??
         this.workspace.home;
       if (!leadsNowhere(folder, this.#missed)) {
-        this.goAstray(this.#missedLine);
+        this.markWrongFolder(this.#missedLine);
       }
       this.#missed = [];
     }
-    return this.obstacle;
+    return this.skip;
   }
 
   /** `failed` is the step, unless its change of folder was only skipped. */
-  goAstray(line: number, failed?: Step): void {
-    this.#isAstray = true;
-    this.obstacle ??= {
+  markWrongFolder(line: number, failed?: Step): void {
+    this.#isInWrongFolder = true;
+    this.skip ??= {
       reason: `the change of folder on line ${line} ${
         failed ? "failed" : "was skipped"
       }, so this would run in the wrong one`,
@@ -238,14 +238,15 @@ export class Seat {
   }
 
   /** Moves to where a teardown must run: the page's last folder, or an empty one if that is unknown or wrong. */
-  async takeRefuge(): Promise<void> {
+  async enterTeardownFolder(): Promise<void> {
     const last = this.#lastFolder;
-    await this.hindrance();
-    const isLost = this.#isAstray || last === null || (last && !statOf(last));
+    await this.skipReason();
+    const isLost = this.#isInWrongFolder || last === null ||
+      (last && !statOf(last));
     const folder = isLost ? this.workspace.emptyFolder() : last;
     const text = folder && this.adapter.conduct?.goTo(folder);
-    if (text) await this.run({ text, timeoutMs: ASIDE_MS });
-    [this.#isAstray, this.#lastFolder] = [false, undefined];
+    if (text) await this.run({ text, timeoutMs: QUERY_MS });
+    [this.#isInWrongFolder, this.#lastFolder] = [false, undefined];
   }
 
   async end(exitCode: number | null = null): Promise<void> {
