@@ -61,7 +61,8 @@ export async function listCommand(
     }
   }
   if (reporter === "json") {
-    write(Deno.stdout, `${toJson({ version: 1, files })}\n`);
+    const summary = { unread: files.flatMap(({ unread }) => unread).length };
+    write(Deno.stdout, `${toJson({ version: 1, summary, files })}\n`);
   } else print(Deno.stdout, prettyListing(files, paintFor(Deno.stdout, color)));
   [...project.notices, ...ruleUse.notices].forEach(printWarning);
   if (files.some(({ error }) => error)) return 2;

@@ -17,9 +17,15 @@ export interface Surroundings {
 export interface Rule {
   /** Where it was written. */
   readonly place: string;
+  /** Whether it names a kind of block, or says how to read one, and so makes an opt-in block run. */
+  readonly optsIn?: boolean;
   /** What it says about the block, if its selectors hold. */
   apply(block: CodeBlock, around: Surroundings): Directive | undefined;
 }
+
+const OPTING_IN = "tag info prompt shell paste run file setup teardown".split(
+  " ",
+);
 
 /** A value goes into a command as one word, whatever it holds. */
 const QUOTING: Record<string, (text: string) => string> = {
@@ -58,6 +64,7 @@ function compile(written: BlockRule, place: string): Rule {
 
   return {
     place,
+    optsIn: OPTING_IN.some((name) => name in written),
     apply(block, { paragraph, headings }) {
       if (tags && !tags.includes(block.language)) return undefined;
       if (

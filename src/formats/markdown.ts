@@ -1,7 +1,8 @@
 import { findFrontMatter } from "../config/front_matter.ts";
-import type { Format, TextBlock } from "../model/blocks.ts";
+import type { CodeBlock, Format, TextBlock } from "../model/blocks.ts";
 import type { Source, Splice } from "../model/source.ts";
 import { withMarks } from "./marks.ts";
+import { writePre } from "./markdown/pre.ts";
 import { type Fence, type MarkdownBlock, scanBlocks } from "./markdown/scan.ts";
 import {
   inSource,
@@ -17,6 +18,12 @@ function asMdx(
 ): (MarkdownBlock | TextBlock)[] {
   return [...blocks].flatMap((block, at, all) => {
     if (block.kind !== "code") return block;
+    if ("html" in block) {
+      const reason = "in MDX, braces in a <pre> are JavaScript: use a fence";
+      return block.lines.some((line) => /[{}]/.test(line))
+        ? { ...block, markup: { reason } }
+        : block;
+    }
     if (block.line !== block.places[0] + 1) {
       return block.implied?.mayBeQuoted
         ? { ...block, implied: undefined }
@@ -58,6 +65,18 @@ function prefixOf(
     " ",
   );
   return prefix.endsWith(">") ? `${prefix} ` : prefix;
+}
+
+function writeLines(
+  block: MarkdownBlock,
+  changes: readonly Splice[],
+  source: Source,
+): Splice[] {
+  const prefix = prefixOf(block, source);
+  return changes.flatMap((change) => inSource(block, change)).map((splice) => ({
+    ...splice,
+    lines: splice.lines.map((line) => (prefix + line).trimEnd()),
+  }));
 }
 
 /** Makes each fence, from the innermost out, longer than any that could close it from inside. */
@@ -105,12 +124,11 @@ export const format: Format = {
           "a site builder's markup would be lost: mend that line by hand",
       };
     }
-    const prefix = prefixOf(block, source);
-    return [
-      ...changes.flatMap((change) => inSource(block, change)).map((splice) => ({
-        ...splice,
-        lines: splice.lines.map((line) => (prefix + line).trimEnd()),
-      })),
+    const splices = "html" in block
+      ? writePre(block as CodeBlock, changes, source)
+      : writeLines(block, changes, source);
+    return "refusal" in splices ? splices : [
+      ...splices,
       ...lengthened(
         block.fences,
         changes.flatMap(({ lines }) => lines),

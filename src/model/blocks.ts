@@ -10,6 +10,8 @@ export interface Directive {
   readonly rules?: readonly string[];
   /** Why the block cannot be read, though it is an example. */
   readonly unread?: string;
+  /** Whether the block is opt-in, and nothing selects it. */
+  readonly isLeftOut?: boolean;
   /** Whether it may be only a quotation, so that its prompts alone do not make it run. */
   readonly mayBeQuoted?: boolean;
   /** A shell command that must succeed. */
@@ -83,6 +85,8 @@ export interface CodeBlock {
   readonly places: readonly number[];
   /** Whether its end seems to be forgotten, so that it may have swallowed prose. */
   readonly isUnclosed?: boolean;
+  /** Given if it runs only where a rule or a directive selects it: what it is, as in "an HTML <pre>". */
+  readonly optIn?: string;
   /** What the markup itself says about it. Any other directive wins over this. */
   readonly implied?: Directive;
   readonly marks?: Marks;

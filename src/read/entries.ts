@@ -42,11 +42,14 @@ export function* entriesOf(
 
   function directiveOf(block: CodeBlock): Directive {
     let directive = block.implied;
+    let isLeftOut = block.optIn !== undefined;
     for (const rule of rules) {
       const found = rule.apply(block, { paragraph, headings });
       if (found) directive = overlay(directive, found);
+      if (found && rule.optsIn) isLeftOut = false;
     }
-    return written ? overlay(directive, written) : directive ?? {};
+    if (written) return overlay(directive, written);
+    return isLeftOut ? { ...directive, isLeftOut } : directive ?? {};
   }
 
   for (const block of blocks) {

@@ -105,7 +105,7 @@ export function readSteps(
     }
     const scope = () => blockContextOf(block.line, directive, context);
     const standIns = block.markup && stepsInPlaceOf(block, scope());
-    const steps = output || directive.unread
+    const steps = output || directive.unread || directive.isLeftOut
       ? []
       : standIns ?? blockSteps(block, entry, context, transcripts);
     const skip = directive.skip || isMarkedOff(block, directive);

@@ -47,7 +47,7 @@ function reasonFor(
 ): string | undefined {
   const { language: tag, lines } = block;
   const adapters = [...scope.adapters.values()];
-  const selector = `tag: ${/^[a-z]\w*$/.test(tag) ? tag : JSON.stringify(tag)}`;
+  const selector = tagSelector(tag);
   if (directive.output) {
     return "it is output, and no example above it under the same heading lacks any";
   }
@@ -71,7 +71,6 @@ function reasonFor(
     if (!/[$#%❯➜λ]$/.test(prompt)) {
       return `${why}; an entry under adapters can describe its interpreter`;
     }
-    const quoted = (text: string) => `'${text.replaceAll("'", "''")}'`;
     return byRule(
       why,
       `contains: ${quoted(literalPattern(prompt).source)}, prompt: [${
@@ -104,6 +103,28 @@ function reasonFor(
     : undefined;
 }
 
+function quoted(text: string): string {
+  return `'${text.replaceAll("'", "''")}'`;
+}
+
+function tagSelector(tag: string): string {
+  return `tag: ${/^[a-z]\w*$/.test(tag) ? tag : JSON.stringify(tag)}`;
+}
+
+/** For a block that runs only if it is selected. */
+function optInReason(
+  { optIn, language, info }: CodeBlock,
+  hasPrompt: boolean,
+): string {
+  const why = `${optIn} runs only if a rule or a directive selects it`;
+  const selector = language || !info
+    ? tagSelector(language)
+    : `info: ${quoted(literalPattern(info, "$").source)}`;
+  return hasPrompt
+    ? byRule(why, `${selector}, skip: false`)
+    : `${why}; under blocks, select it by ${selector}, and add paste: ADAPTER if it is code, or output: true`;
+}
+
 export function unreadFor(
   { line, language }: CodeBlock,
   reason: string,
@@ -120,8 +141,12 @@ export function unreadOf(
   const { language, lines, markup } = block;
   const opens = !directive.output && findOpening(block, scope);
   const isExempt = lines.every((each) => each.trim() === "") ||
-    isMarkdownTag(language) || opens;
-  const usual = isExempt ? undefined : reasonFor(block, directive, scope);
+    isMarkdownTag(language);
+  const own = isExempt || opens
+    ? undefined
+    : reasonFor(block, directive, scope);
+  const isWaiting = !isExempt && directive.isLeftOut && (opens || !language);
+  const usual = own ?? (isWaiting ? optInReason(block, !!opens) : undefined);
   const { place, file, run, script, paste } = directive;
   const isExample = usual || opens || place || file || run || script ||
     (paste && pasteAdapterFor(language, scope));

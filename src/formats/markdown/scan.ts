@@ -4,6 +4,7 @@ import {
   type TextBlock,
 } from "../../model/blocks.ts";
 import { dedent } from "../../model/source.ts";
+import { preBlocks } from "./pre.ts";
 import {
   blockTokens,
   FENCE_LINE,
@@ -36,6 +37,7 @@ const BREAKS = /^(hr|container_open|container_close|list_item_open)$/;
 /** A row, and a rule under it. */
 const TABLE = /^[^\n|]*\|.*\n[ \t]*[-:|][-:| \t]*(\n|$)/;
 const HIDES_CHECKS = /```|~~~|^\s{4}|(rehearse|mdoctest) *:/im;
+const CODE_SPAN = /(?<!`)(`+)[^`][^]*?\1|\\<|<!--[^]*?-->/g;
 const COMMENT = /<!--([^]*?)-->|\{\s*\/\*([^]*?)\*\/\s*\}/g;
 
 /** Tags, labels and colon fences wrap a block without coming between it and its directive. */
@@ -125,6 +127,17 @@ function* fenced(token: Token, open: number, outer: readonly Fence[]): Scanned {
   };
 }
 
+function* elements(
+  content: string,
+  offset: number,
+  fences: readonly Fence[],
+  isInProse = false,
+): Scanned {
+  for (const block of preBlocks(content, offset, isInProse)) {
+    yield { ...block, offset, fences };
+  }
+}
+
 /** A line may hold several comments, and text after them. */
 function* comments(content: string, line: number): Scanned {
   for (const match of content.matchAll(COMMENT)) {
@@ -172,7 +185,8 @@ export function* scanBlocks(
           }
         }
       }
-    } else if (type === "comment") yield* comments(content, line);
+    } else if (type === "pre") yield* elements(content, start, fences);
+    else if (type === "comment") yield* comments(content, line);
     else if (type === "unclosed_comment" && HIDES_CHECKS.test(content)) {
       yield {
         kind: "fault",
@@ -189,6 +203,13 @@ export function* scanBlocks(
         ? codeBlock(content.split("\n").map((row) => row.trim()), start, [])
         : undefined;
       yield { kind, line, text: content, level, table };
+      if (/<pre[\s>]/i.test(content)) {
+        const prose = content.replace(
+          CODE_SPAN,
+          (span) => span.replace(/</g, "&lt;"),
+        );
+        yield* elements(prose, start, fences, true);
+      }
     }
   }
 }

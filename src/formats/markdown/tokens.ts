@@ -16,10 +16,11 @@ const VERBATIM:
   readonly (readonly [type: string, open: RegExp, close: RegExp])[] = [
     ["comment", /^<!--|^<[^`]*<!--(?!.*-->)/, /-->(?![^`]*<!--)/],
     ["comment", /^\{\s*\/\*/, /\*\/\s*\}/],
+    ["pre", /^(<\w[^<>]*>\s*)*<pre(\s|>|$)/i, /<\/pre\s*>(?!.*<pre[\s>])/i],
     [
       "html",
-      /^<(pre|script|style|textarea)(\s|>|$)/i,
-      /<\/(pre|script|style|textarea)>/i,
+      /^<(script|style|textarea)(\s|>|$)/i,
+      /<\/(script|style|textarea)>/i,
     ],
   ];
 
@@ -55,7 +56,7 @@ function verbatim(
   const [type, , close] = kind;
   let last = start;
   while (last < end && !close.test(rawLine(state, last))) last++;
-  if (last === end && type === "html") last = start;
+  if (last === end && type !== "comment") last = start;
   state.line = Math.min(last + 1, end);
   const token = state.push(last === end ? "unclosed_comment" : type, "", 0);
   token.map = [start, state.line];

@@ -1,0 +1,183 @@
+/** HTML's `<pre>`, read as a browser shows it. */
+import { decodeHTML } from "entities-decode";
+import type { CodeBlock } from "../../model/blocks.ts";
+import { dedent, type Source, type Splice } from "../../model/source.ts";
+
+/** Whole lines of HTML, cut around the lines of one element's text. */
+interface Html {
+  /** The place of its first line, from 0. */
+  readonly offset: number;
+  /** Up to the text: the opening tags, and a line's end straight after them. */
+  readonly head: string;
+  readonly body: readonly string[];
+  readonly tail: string;
+  /** Whether the closing tags stand on a line of their own. */
+  readonly endsLine: boolean;
+}
+
+export interface PreBlock extends CodeBlock {
+  /** Absent unless the element has its lines to itself, and each is a line of its text. */
+  readonly html?: Html;
+}
+
+const OPENING = /<pre(\s(?:"[^"]*"|'[^']*'|[^<>"'])*)?>/gi;
+const CLOSING = /<\/pre\s*>/gi;
+const INNER_OPENING = /^(?:<(?:code|samp|tt)\b[^<>]*>)*\n?/i;
+const INNER_CLOSING = /(?:<\/(?:code|samp|tt)>){1,3}$/i;
+const TAG = /<!--[^<>]*-->|<\/?[a-z][^<>]*>/i;
+const TAG_OR_LINE_END = new RegExp(`(${TAG.source}|\n)`, "i");
+const ESCAPES: Record<string, string> = {
+  "&": "&amp;",
+  "<": "&lt;",
+  ">": "&gt;",
+};
+
+function lineEndsIn(text: string): number {
+  return text.split("\n").length - 1;
+}
+
+/** The lines that a reader sees, each with the place where it starts. */
+function visibleLines(
+  html: string,
+  place: number,
+): { text: string; place: number }[] {
+  const lines = [{ text: "", place }];
+  for (const [at, part] of html.split(TAG_OR_LINE_END).entries()) {
+    place += lineEndsIn(part);
+    const [first, ...rest] = (at % 2 === 0
+      ? decodeHTML(part).replaceAll("\u00a0", " ")
+      : /^(\n|<br\b)/i.test(part)
+      ? "\n"
+      : "").split("\n");
+    lines[lines.length - 1].text += first;
+    for (const text of rest) {
+      lines.push({ text, place });
+    }
+  }
+  return lines.at(-1)?.text.trim() === "" ? lines.slice(0, -1) : lines;
+}
+
+/** Finds the closed `<pre>` elements in lines that begin at `offset` in their document. */
+export function* preBlocks(
+  content: string,
+  offset: number,
+  isInProse = false,
+): Generator<PreBlock> {
+  const openings = [...content.matchAll(OPENING)];
+  let [passed, place] = [0, offset];
+  for (const { 0: tag, 1: attributes = "", index } of openings) {
+    if (index < passed) continue;
+    const start = index + tag.length;
+    CLOSING.lastIndex = start;
+    const end = CLOSING.exec(content)?.index;
+    if (end === undefined) return;
+    const open = place + lineEndsIn(content.slice(passed, index));
+    [passed, place] = [end, open + lineEndsIn(content.slice(index, end))];
+
+    const inner = content.slice(start, end);
+    const lead = INNER_OPENING.exec(inner)?.[0] ?? "";
+    const text = inner.slice(lead.length).replace(INNER_CLOSING, "");
+    const first = open + lineEndsIn(tag + lead);
+    const visible = visibleLines(text, first);
+    const body = text.split("\n").slice(0, visible.length);
+    const from = start + lead.length;
+    const length = body.join("\n").length;
+    const endsLine = body.length === 0 || text[length] === "\n";
+    const isWritable = !isInProse && openings.length === 1 &&
+      visible.every(({ place }, at) => place === first + at) &&
+      lineEndsIn(text) <= visible.length;
+    const rawLines = visible.map(({ text }) => text);
+    yield {
+      kind: "code",
+      line: open + 1,
+      language: "",
+      info: attributes.trim().replace(/\s*\n\s*/g, " "),
+      // A browser shows indentation, so in output it counts.
+      lines: /^\s+(\$|>>>) /.test(rawLines[0]) ? dedent(rawLines) : rawLines,
+      rawLines,
+      places: visible.map(({ place }) => place),
+      optIn: "an HTML <pre>",
+      html: !isWritable ? undefined : {
+        offset,
+        head: content.slice(0, from),
+        body,
+        tail: content.slice(
+          from + length + Number(endsLine && body.length > 0),
+        ),
+        endsLine,
+      },
+    };
+  }
+}
+
+/** The tags before a line's text and those after it, unless others stand within it. */
+function tagsAround(line: string): [string, string] | undefined {
+  const parts = line.split(TAG_OR_LINE_END);
+  const texts = parts.flatMap((part, at) => at % 2 === 0 && part ? at : []);
+  if (texts.length > 1) return undefined;
+  const [at = parts.length >> 1] = texts;
+  return [
+    parts.slice(0, at).join(""),
+    parts.slice(at + texts.length).join(""),
+  ];
+}
+
+/** New lines for old ones, inside the old ones' tags. */
+function rewritten(
+  old: readonly string[],
+  texts: readonly string[],
+): string[] | undefined {
+  const lines = texts.map((text) => text.replace(/[&<>]/g, (c) => ESCAPES[c]));
+  for (const [at, line] of old.entries()) {
+    const tags = tagsAround(line);
+    if (!tags) return undefined;
+    if (at < lines.length) lines[at] = tags.join(lines[at]);
+    else if (lines.length > 0) lines[lines.length - 1] += tags.join("");
+    else if (tags.join("") !== "") return undefined;
+  }
+  return lines;
+}
+
+export function writePre(
+  { html, lines: shown, rawLines }: PreBlock,
+  changes: readonly Splice[],
+  source: Source,
+): Splice[] | { refusal: string } {
+  if (!html) {
+    return {
+      refusal:
+        "a <pre> can be rewritten only if it has its lines to itself, with no <br>",
+    };
+  }
+  const { offset, head, tail, endsLine } = html;
+  const margin = rawLines[0]?.slice(0, rawLines[0].length - shown[0].length);
+  let body = html.body;
+  for (const { from, to, lines } of changes.toReversed()) {
+    const texts = lines.map((line) => line && (margin ?? "") + line);
+    const added = rewritten(body.slice(from, to), texts);
+    if (!added) {
+      return { refusal: "its HTML tags would be lost: mend that line by hand" };
+    }
+    body = [...body.slice(0, from), ...added, ...body.slice(to)];
+  }
+  const linesOf = (body: readonly string[]) =>
+    (head + [...body, ...endsLine ? [""] : []].join("\n") + tail).split("\n");
+  const [before, after] = [linesOf(html.body), linesOf(body)];
+  // What a list or a quotation puts before each line.
+  const prefix = source.lines[offset].slice(0, -before[0].length);
+  const indent = prefix.replace(/[^\s>]/g, " ");
+  let from = 0;
+  while (from < before.length && before[from] === after[from]) from++;
+  let kept = 0;
+  while (
+    from + kept < Math.min(before.length, after.length) &&
+    before.at(-1 - kept) === after.at(-1 - kept)
+  ) kept++;
+  return [{
+    from: offset + from,
+    to: offset + before.length - kept,
+    lines: after.slice(from, after.length - kept).map((line, at) =>
+      from + at === 0 ? prefix + line : line ? indent + line : indent.trimEnd()
+    ),
+  }];
+}
