@@ -17,6 +17,7 @@ const PYTHON = [
   "integrations",
   "shells/python",
   "shells/ipython",
+  "src/compat/mdoctest",
   "src/os/copy",
 ];
 

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import script from "./bash.init.bash" with { type: "text" };
-import type { ResolvedAdapter } from "../src/adapter/adapter.ts";
+import type { Implementation } from "../src/adapter/adapter.ts";
 import { shellQuote } from "../src/os/quote.ts";
 import type { LaunchContext } from "../src/session/driver.ts";
 import { ErrorFile } from "../src/session/error_file.ts";
@@ -58,9 +58,7 @@ export function bashScript(
   });
 }
 
-export const bash: ResolvedAdapter = {
-  name: "bash",
-  command: ["bash"],
+export const bash: Implementation = {
   install: "install bash with your package manager, or pass --shell sh",
   sentinel: "{marker} {status}\\n",
   status: "$?",
@@ -69,7 +67,6 @@ export const bash: ResolvedAdapter = {
     continuation: ">",
     quote: dollarQuote,
     hasErrorTrap: true,
-    plainInit: "set +H",
   }),
   onTerminal: async () => (await import("./terminal/shells.ts")).bashOnTerminal,
   driver(context) {

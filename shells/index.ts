@@ -1,33 +1,155 @@
+/** Each language's tags and prompts. The rest of it loads when a page needs it. */
 import { basename } from "node:path";
-import type { ResolvedAdapter } from "../src/adapter/adapter.ts";
+import type { Language } from "../src/adapter/adapter.ts";
+import { type Prompt, promptPattern } from "../src/adapter/notation.ts";
 import { bash } from "./bash.ts";
-import { ipython } from "./ipython.ts";
-import { irb } from "./irb.ts";
-import { node } from "./node.ts";
-import { psql } from "./psql.ts";
-import { python } from "./python.ts";
-import { sh } from "./sh.ts";
-import { sqlite3 } from "./sqlite3.ts";
-import { zsh } from "./zsh.ts";
+import { psqlPrompts, SQL_TAG } from "./psql/prompts.ts";
 
-export const BUILT_INS: readonly ResolvedAdapter[] = [
-  bash,
-  zsh,
-  sh,
-  python,
-  psql,
-  sqlite3,
-  node,
-  irb,
-  ipython,
+export const DEFAULT_SHELL = "bash";
+
+/** Tags of shell transcripts, in which a banner may stand above the first prompt. */
+export const CONSOLE_TAG =
+  /^(console|(shell|sh|bash|zsh)-?(session|console)|terminal|term|con)$/;
+/** Tags of shell code. The `shell` option chooses among the shells, so their rows have none. */
+export const SHELL_TAG =
+  /^((ba|z|k|da|c|tc|fi)?sh|shell|shellscript|shell-script)$/;
+const NODE_TAG = /^([cm]?js|javascript|node(js|-repl)?)$/;
+const RUBY_TAG = /^(ruby|rb|irb)$/;
+
+const USER_AT_HOST = "[\\w.-]+@[\\w.-]+";
+export const SHELL_PROMPTS: readonly Prompt[] = [
+  {
+    pattern: promptPattern(
+      `(?:\\([\\w.@/-]+\\) ?)*(?:${USER_AT_HOST}(?::[^$]*)?|\\[${USER_AT_HOST}[^\\]]*\\])?\\$`,
+    ),
+  },
+  { pattern: promptPattern("❯") },
+  {
+    pattern: promptPattern("%"),
+    opens: (tag) => SHELL_TAG.test(tag) || CONSOLE_TAG.test(tag),
+  },
 ];
 
-export const DEFAULT_SHELL = bash.name;
+// irb redraws a command's first prompt to show what the line leaves open.
+const IRB_PROMPT = [
+  String.raw`irb(?:#\d+)?(?:\(.*?\))?(?::[-\d]+){0,2}[>*"'\`/\]]`,
+  String.raw`\d\.\d\.\d\S* :\d+[ ?"']>`,
+  `[>?"']>`,
+].join("|");
+
+/** In the order in which their prompts are tried. */
+export const LANGUAGES: readonly Language[] = [{
+  name: "bash",
+  command: ["bash"],
+  isShell: true,
+  prompts: [],
+  scripts: [{ tags: /^(bash|shell)$/, extension: ".sh" }],
+  load: () => Promise.resolve(bash),
+}, {
+  name: "zsh",
+  command: ["zsh"],
+  isShell: true,
+  prompts: [],
+  languages: ["zsh"],
+  scripts: [{ tags: /^zsh$/, extension: ".sh" }],
+  load: async () => (await import("./zsh.ts")).zsh,
+}, {
+  name: "sh",
+  command: ["sh"],
+  isShell: true,
+  prompts: [],
+  scripts: [{ tags: /^sh$/, extension: ".sh" }],
+  load: async () => (await import("./sh.ts")).sh,
+}, {
+  name: "python",
+  command: ["python3"],
+  prompts: [{ pattern: promptPattern(">>>") }],
+  tags: /^(py|python3?)$/,
+  transcriptTags: /^(pycon|py(thon)?-?(repl|console)|doctest)$/,
+  scripts: [{ tags: /^(py|python3?)$/, extension: ".py" }],
+  load: async () => (await import("./python.ts")).python,
+}, {
+  name: "psql",
+  command: ["psql"],
+  prompts: psqlPrompts,
+  tags: SQL_TAG,
+  transcriptTags: SQL_TAG,
+  load: async () => (await import("./psql.ts")).psql,
+}, {
+  name: "sqlite3",
+  command: ["sqlite3"],
+  isOptIn: true,
+  prompts: [{ pattern: promptPattern("sqlite>") }],
+  tags: /^(sql|sqlite3?)$/,
+  load: async () => (await import("./sqlite3.ts")).sqlite3,
+}, {
+  name: "node",
+  command: ["node"],
+  isOptIn: true,
+  // In other fences, "> " opens much else besides.
+  prompts: [{
+    pattern: promptPattern(">"),
+    opens: (tag) => NODE_TAG.test(tag),
+  }],
+  tags: NODE_TAG,
+  scripts: [
+    { tags: /^(node|js|javascript)$/, extension: ".js", command: ["node"] },
+    { tags: /^mjs$/, extension: ".mjs", command: ["node"] },
+  ],
+  load: async () => (await import("./node.ts")).node,
+}, {
+  name: "irb",
+  command: ["irb"],
+  isOptIn: true,
+  prompts: [{ pattern: promptPattern(IRB_PROMPT) }, {
+    pattern: promptPattern(`${IRB_PROMPT}|>`),
+    opens: (tag) => RUBY_TAG.test(tag),
+  }],
+  tags: RUBY_TAG,
+  scripts: [{ tags: /^(ruby|rb)$/, extension: ".rb", command: ["ruby"] }],
+  load: async () => (await import("./irb.ts")).irb,
+}, {
+  name: "ipython",
+  command: ["ipython"],
+  isOptIn: true,
+  prompts: [{ pattern: promptPattern(String.raw`In \[[\d ]*\]:`) }],
+  tags: /^ipython3?$/,
+  load: async () => (await import("./ipython.ts")).ipython,
+}];
+
+/** How to run a block in each language, also in those that have no adapter. */
+const SCRIPT_RUNNERS = [
+  ...LANGUAGES.flatMap(({ name, scripts = [] }) =>
+    scripts.map((each) => ({ ...each, adapter: each.command ? "" : name }))
+  ),
+  ...[
+    {
+      tags: /^(deno|ts|typescript)$/,
+      extension: ".ts",
+      command: ["deno", "run", "--allow-all"],
+    },
+    { tags: /^perl$/, extension: ".pl", command: ["perl"] },
+    { tags: /^php$/, extension: ".php", command: ["php"] },
+    { tags: /^lua$/, extension: ".lua", command: ["lua"] },
+    { tags: /^go$/, extension: ".go", command: ["go", "run"] },
+    { tags: /^r$/, extension: ".R", command: ["Rscript"] },
+  ].map((each) => ({ ...each, adapter: "" })),
+];
+
+export function scriptRunnerFor(tag: string) {
+  return SCRIPT_RUNNERS.find(({ tags }) => tags.test(tag));
+}
+
+/** Whether the tag promises a transcript, so that a banner may stand above its first prompt. */
+export function isTranscriptTag(tag: string): boolean {
+  return CONSOLE_TAG.test(tag) ||
+    LANGUAGES.some(({ transcriptTags }) => transcriptTags?.test(tag));
+}
 
 /** The built-in that can drive this shell program: the one it is named after, or else sh. */
 export function adapterForShell(program: string): string | undefined {
   if (!/\/|^(da|a|k|mk|ya|po)sh$|^(ba|z)sh-?\d/.test(program)) return undefined;
-  const isNamesake = ({ name, isShell }: ResolvedAdapter) =>
+  const isNamesake = ({ name, isShell }: Language) =>
     isShell && basename(program).startsWith(name);
-  return (BUILT_INS.find(isNamesake) ?? sh).name;
+  return LANGUAGES.find(isNamesake)?.name ?? "sh";
 }

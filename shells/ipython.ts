@@ -1,14 +1,11 @@
-import type { ResolvedAdapter } from "../src/adapter/adapter.ts";
-import { promptPattern } from "../src/adapter/notation.ts";
+import type { Implementation } from "../src/adapter/adapter.ts";
 import { ipythonNotation } from "./ipython/notation.ts";
 import { ipythonTolerance } from "./ipython/tolerance.ts";
 import { pythonConduct } from "./python/conduct.ts";
 import { scanPasted } from "./python/paste.ts";
 import { handOverOf } from "./repl/hand_over.ts";
 
-export const ipython: ResolvedAdapter = {
-  name: "ipython",
-  command: ["ipython"],
+export const ipython: Implementation = {
   install:
     "install it with `pip install ipython`, or set adapters.ipython.command",
   sentinel: "say {marker} {status}",
@@ -16,8 +13,6 @@ export const ipython: ResolvedAdapter = {
   "startup-timeout": 30,
   driver: async (context) =>
     (await import("./ipython/launch.ts")).launch(context),
-  isOptIn: true,
-  prompts: [{ pattern: promptPattern(String.raw`In \[[\d ]*\]:`) }],
   notation: ipythonNotation,
   tolerance: ipythonTolerance,
   comparesLastErrorLine: true,
@@ -36,7 +31,7 @@ export const ipython: ResolvedAdapter = {
     },
     hasFolderError: (output) => /^(\[Errno \d+\]|\w+Error\b)/m.test(output),
   },
-  paste: { tags: /^ipython3?$/, commentMark: "#", scan: scanPasted },
+  paste: { commentMark: "#", scan: scanPasted },
   handOver: handOverOf({
     program: /^ipython3?$/,
     withValue: /^--(ext|colors|gui|matplotlib|pylab)$/,

@@ -1,34 +1,18 @@
-import type { ResolvedAdapter } from "../src/adapter/adapter.ts";
+import type { Implementation } from "../src/adapter/adapter.ts";
 import { folderChangeReader } from "../src/adapter/effects.ts";
-import { promptPattern } from "../src/adapter/notation.ts";
 import { irbNotation } from "./irb/notation.ts";
 import { RubyScanner } from "./irb/scanner.ts";
 import { irbTolerance } from "./irb/tolerance.ts";
 import { handOverOf } from "./repl/hand_over.ts";
 import { scanBlock } from "./repl/scanner.ts";
 
-const TAGS = /^(ruby|rb|irb)$/;
-
-// irb redraws a command's first prompt to show what the line leaves open.
-const NUMBERED = String
-  .raw`irb(?:#\d+)?(?:\(.*?\))?(?::[-\d]+){0,2}[>*"'\`/\]]`;
-const RVM = String.raw`\d\.\d\.\d\S* :\d+[ ?"']>`;
-const PROMPT = `${NUMBERED}|${RVM}|[>?"']>`;
-
-export const irb: ResolvedAdapter = {
-  name: "irb",
-  command: ["irb"],
+export const irb: Implementation = {
   install:
     "install it with `apt install ruby` or `brew install ruby`, or set adapters.irb.command",
   sentinel: "say {marker} {status}",
   status: "%s",
   "startup-timeout": 30,
   driver: async (context) => (await import("./irb/launch.ts")).launch(context),
-  isOptIn: true,
-  prompts: [
-    { pattern: promptPattern(PROMPT) },
-    { pattern: promptPattern(`${PROMPT}|>`), opens: (tag) => TAGS.test(tag) },
-  ],
   notation: irbNotation,
   tolerance: irbTolerance,
   conduct: {
@@ -40,7 +24,6 @@ export const irb: ResolvedAdapter = {
     goTo: (folder) => `Dir.chdir('${folder.replace(/['\\]/g, "\\$&")}')`,
   },
   paste: {
-    tags: TAGS,
     commentMark: "#",
     scan: (lines) => scanBlock(new RubyScanner(), lines),
   },

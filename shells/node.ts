@@ -1,26 +1,18 @@
-import type { ResolvedAdapter } from "../src/adapter/adapter.ts";
+import type { Implementation } from "../src/adapter/adapter.ts";
 import { folderChangeReader } from "../src/adapter/effects.ts";
-import { promptPattern } from "../src/adapter/notation.ts";
 import { nodeNotation } from "./node/notation.ts";
 import { JavaScriptScanner } from "./node/scanner.ts";
 import { nodeTolerance } from "./node/tolerance.ts";
 import { handOverOf } from "./repl/hand_over.ts";
 import { scanBlock } from "./repl/scanner.ts";
 
-const TAGS = /^([cm]?js|javascript|node(js|-repl)?)$/;
-
-export const node: ResolvedAdapter = {
-  name: "node",
-  command: ["node"],
+export const node: Implementation = {
   install:
     "install it with `apt install nodejs` or `brew install node`, or set adapters.node.command",
   sentinel: "say {marker} {status}",
   status: "%s",
   "startup-timeout": 30,
   driver: async (context) => (await import("./node/launch.ts")).launch(context),
-  isOptIn: true,
-  // In other fences, "> " opens much else besides.
-  prompts: [{ pattern: promptPattern(">"), opens: (tag) => TAGS.test(tag) }],
   notation: nodeNotation,
   tolerance: nodeTolerance,
   conduct: {
@@ -29,7 +21,6 @@ export const node: ResolvedAdapter = {
     goTo: (folder) => `process.chdir(${JSON.stringify(folder)})`,
   },
   paste: {
-    tags: TAGS,
     commentMark: "//",
     scan: (lines) => scanBlock(new JavaScriptScanner(), lines),
   },

@@ -1,29 +1,25 @@
-import type { ResolvedAdapter } from "../src/adapter/adapter.ts";
+import type { Implementation } from "../src/adapter/adapter.ts";
 import { without } from "../src/os/environment.ts";
 import { INSTALL_ADVICE } from "./psql/advice.ts";
 import { psqlConduct } from "./psql/conduct.ts";
 import { psqlHandOver } from "./psql/hand_over.ts";
-import { psqlNotation, psqlPrompts, SQL_FENCE } from "./psql/notation.ts";
+import { psqlNotation } from "./psql/notation.ts";
 import { scanSql } from "./psql/scanner.ts";
 import { psqlTolerance } from "./psql/tolerance.ts";
 import { pasting } from "./sql/statements.ts";
 
-export const psql: ResolvedAdapter = {
-  name: "psql",
-  command: ["psql"],
+export const psql: Implementation = {
   install: INSTALL_ADVICE,
   sentinel: "\\echo {marker} {status}",
   status: ":ERROR",
   "startup-timeout": 30,
-  prompts: psqlPrompts,
-  scriptLanguages: SQL_FENCE,
   notation: psqlNotation,
   tolerance: psqlTolerance,
   conduct: psqlConduct,
   onTerminal: async () => (await import("./terminal/psql.ts")).psqlOnTerminal,
   driver: async (context) =>
     (await import("./psql/protocol.ts")).psqlProtocol(context),
-  paste: pasting(SQL_FENCE, scanSql),
+  paste: pasting(scanSql),
   handOver: psqlHandOver,
   service: {
     async start(context) {

@@ -1,5 +1,5 @@
 import script from "./sh.init.sh" with { type: "text" };
-import type { ResolvedAdapter } from "../src/adapter/adapter.ts";
+import type { Implementation } from "../src/adapter/adapter.ts";
 import { withOddVariables } from "../src/os/environment.ts";
 import { shellQuote } from "../src/os/quote.ts";
 import { ErrorFile } from "../src/session/error_file.ts";
@@ -21,9 +21,7 @@ const THROUGH_PIPE = 'mkfifo "$0" && (cat "$0" &) && exec "$@" >"$0" 2>&1';
 const RESET_PROMPTS =
   '{ \\__rehearse_prompt "${_-}" && \\: "${_-}"; } 9>&2 2>/dev/null';
 
-export const sh: ResolvedAdapter = {
-  name: "sh",
-  command: ["sh"],
+export const sh: Implementation = {
   install: "put a POSIX shell on PATH",
   sentinel: "{marker} {status}\n",
   status: "$?",

@@ -1,27 +1,21 @@
-import type { ResolvedAdapter } from "../src/adapter/adapter.ts";
-import { promptPattern } from "../src/adapter/notation.ts";
+import type { Implementation } from "../src/adapter/adapter.ts";
 import { pasting } from "./sql/statements.ts";
 import { sqliteHandOver } from "./sqlite3/hand_over.ts";
-import { SQLITE_FENCE, sqliteNotation } from "./sqlite3/notation.ts";
+import { sqliteNotation } from "./sqlite3/notation.ts";
 import { scanSqlite } from "./sqlite3/scanner.ts";
 import { sqliteTolerance } from "./sqlite3/tolerance.ts";
 
-export const sqlite3: ResolvedAdapter = {
-  name: "sqlite3",
-  command: ["sqlite3"],
+export const sqlite3: Implementation = {
   install: "install it with `apt install sqlite3` or `brew install sqlite`",
   // sqlite3 has no status to ask for. But `.bail on` ends a file that has had an
   // error, so the mark is printed only after a success.
   sentinel: ".bail on\n.shell echo {marker} {status}",
   status: "0",
   "startup-timeout": 30,
-  prompts: [{ pattern: promptPattern("sqlite>") }],
-  scriptLanguages: SQLITE_FENCE,
   notation: sqliteNotation,
   tolerance: sqliteTolerance,
   driver: async (context) =>
     (await import("./sqlite3/protocol.ts")).sqliteProtocol(context),
-  paste: pasting(SQLITE_FENCE, scanSqlite),
+  paste: pasting(scanSqlite),
   handOver: sqliteHandOver,
-  isOptIn: true,
 };

@@ -1,5 +1,5 @@
 import script from "./zsh.init.zsh" with { type: "text" };
-import type { ResolvedAdapter } from "../src/adapter/adapter.ts";
+import type { Implementation } from "../src/adapter/adapter.ts";
 import { shellQuote } from "../src/os/quote.ts";
 import type { LaunchContext } from "../src/session/driver.ts";
 import { ErrorFile } from "../src/session/error_file.ts";
@@ -50,11 +50,8 @@ export function zshLaunch(
   };
 }
 
-export const zsh: ResolvedAdapter = {
-  name: "zsh",
-  command: ["zsh"],
+export const zsh: Implementation = {
   install: "install it with `apt install zsh` or `brew install zsh`",
-  languages: ["zsh"],
   sentinel: "builtin print -r {marker} {status}",
   status: "$?",
   ...posixShell({
@@ -62,7 +59,6 @@ export const zsh: ResolvedAdapter = {
     continuation: `(?:(?:${OPEN}) ?)*>`,
     quote: dollarQuote,
     hasErrorTrap: true,
-    plainInit: "setopt interactive_comments no_bang_hist",
   }),
   onTerminal: async () => (await import("./terminal/shells.ts")).zshOnTerminal,
   driver: (context) => ({

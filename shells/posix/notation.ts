@@ -105,19 +105,3 @@ export function shellNotation(options: ShellNotationOptions): Notation {
     splitScript: (script) => splitScript(script, options),
   };
 }
-
-/** For mdoctest, a `> ` line straight after a command belongs to it, complete or not. */
-export function withGreedyContinuation(notation: Notation): Notation {
-  return {
-    ...notation,
-    read(cursor) {
-      const { source, inputLines } = notation.read(cursor);
-      const typed = source.split("\n");
-      for (let at = cursor.start + inputLines.length;; at++) {
-        const rest = afterPrompt(cursor.lines[at], cursor.continuation);
-        if (!rest) return consecutive(cursor.start, typed);
-        typed.push(rest);
-      }
-    },
-  };
-}

@@ -1,4 +1,4 @@
-import type { Scanner } from "../sql/statements.ts";
+import type { StatementScanner } from "../sql/statements.ts";
 
 const TOKEN =
   /--|\/\*|[eE]?'|"|\$(?:[A-Za-z_\u0080-\uffff][\w\u0080-\uffff]*)?\$|\\[;:]?|[();]|[\w\u0080-\uffff][\w$\u0080-\uffff]*|\S/g;
@@ -19,7 +19,7 @@ export interface MetaCommand {
 }
 
 /** Follows psql's input line by line, as psql does to choose its prompt. */
-export class SqlScanner implements Scanner {
+export class SqlScanner implements StatementScanner {
   /** Whether anything but space and comments has been seen. */
   hasContent = false;
   /** How many rows of COPY data have come, while more may. */

@@ -141,9 +141,6 @@ class Repl:
             sys.stdout.write("None\n")
         sys.displayhook(value)
 
-    def reset(self, source: str) -> None:
-        self.namespace = {"__name__": "__mdoctest__"}
-
     def program(self, source: str) -> None:
         """What `python -i SCRIPT` does before its first prompt."""
         sys.argv[:] = eval(source)
@@ -224,22 +221,6 @@ class Repl:
             text = pread(self.errors, MOST_ERROR_BYTES, max(0, size - MOST_ERROR_BYTES))
             ftruncate(self.errors, 0)
             write(self.replies, f"{self.divider}errors".encode() + text)
-
-
-class MdoctestRepl(Repl):
-    """Only sys.stdout counts, and an exception shows as mdoctest records it."""
-
-    def __init__(self, divider: str) -> None:
-        super().__init__(divider)
-        self.reset("")
-        sys.stdout = open(os.dup(1), "w", buffering=1, encoding="utf-8")
-        null = os.open(os.devnull, os.O_WRONLY)
-        os.dup2(null, 1)
-        os.dup2(null, 2)
-
-    def report(self, error: BaseException) -> None:
-        last = library("traceback").format_exception_only(type(error), error)[-1]
-        sys.stdout.write("Traceback (most recent call last):\n  ...\n" + last)
 
 
 def serve(make_repl: "Any") -> None:

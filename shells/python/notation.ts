@@ -7,7 +7,7 @@ import {
   type TypedCommand,
 } from "../../src/adapter/notation.ts";
 import { flagsOf } from "./flags.ts";
-import { Scanner } from "./scanner.ts";
+import { PythonScanner } from "./scanner.ts";
 
 const COMPOUND =
   /^(@|(if|for|while|try|with|def|class|async)\b|match\b.*:\s*(#.*)?$)/;
@@ -45,7 +45,7 @@ function readCommand(cursor: Cursor): TypedCommand {
   const typed = [afterPrompt(lines[start], prompt) ?? ""];
   const exit = bareExit(typed[0], cursor);
   if (exit) return exit;
-  const scanner = new Scanner();
+  const scanner = new PythonScanner();
   scanner.feed(typed[0]);
   const isCompound = COMPOUND.test(typed[0]);
   let hasPrompts = false;

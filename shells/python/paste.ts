@@ -1,4 +1,4 @@
-import { Scanner } from "./scanner.ts";
+import { PythonScanner } from "./scanner.ts";
 
 const CLAUSE = /^(else|elif|except|finally)\b/;
 
@@ -15,7 +15,7 @@ export function scanPasted(lines: readonly string[]): {
 } {
   const statements: { from: number; to: number }[] = [];
   const comments: { line: number; column: number }[] = [];
-  const scanner = new Scanner();
+  const scanner = new PythonScanner();
   let isDecorated = false;
   for (const [at, line] of lines.entries()) {
     const isOpen = scanner.open !== undefined;

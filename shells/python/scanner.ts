@@ -20,7 +20,7 @@ function isText(context: Context | undefined): context is Text {
 }
 
 /** Follows brackets and strings from line to line. The fields of f-strings and t-strings are code. */
-export class Scanner {
+export class PythonScanner {
   #contexts: Context[] = [];
   #isJoined = false;
   /** Whether the last logical line ends in a colon, and so asks for a body. */
@@ -117,7 +117,7 @@ export class Scanner {
 
 /** What a command leaves open, if anything. */
 export function openIn(command: string): string | undefined {
-  const scanner = new Scanner();
+  const scanner = new PythonScanner();
   for (const line of command.split("\n")) scanner.feed(line);
   return scanner.open;
 }

@@ -202,9 +202,3 @@ export const pythonTolerance: Tolerance = {
     ["file", /^FileNotFoundError: .*: '(.+)'$/m],
   ]),
 };
-
-/** Where a blank line would end the output. */
-export const mdoctestTolerance: Tolerance = {
-  ...pythonTolerance,
-  restyle: (changes) => restyle(changes, true),
-};

@@ -1,5 +1,5 @@
 /** Follows a client's input line by line, as the client does to choose its prompt. */
-export interface Scanner {
+export interface StatementScanner {
   feed(line: string): void;
   /** Whether anything but space and comments has been seen. */
   readonly hasContent: boolean;
@@ -14,7 +14,7 @@ export interface Scanner {
 }
 
 /** Scans a text, or with none, nothing yet. */
-export type Scan = (text?: string) => Scanner;
+export type Scan = (text?: string) => StatementScanner;
 
 /** Finds the statements and comments of a script. Statements that share a line are one. */
 export function outline(lines: readonly string[], scan: Scan) {
@@ -67,9 +67,8 @@ export function returnsRows(text: string, scan: Scan): boolean {
 }
 
 /** How an adapter reads SQL blocks that have no prompts. */
-export function pasting(tags: RegExp, scan: Scan) {
+export function pasting(scan: Scan) {
   return {
-    tags,
     commentMark: "--",
     scan: (lines: readonly string[]) => outline(lines, scan),
     takesTable: (statement: string) => returnsRows(statement, scan),

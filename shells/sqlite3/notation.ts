@@ -9,7 +9,6 @@ import {
 import { statementsOf } from "../sql/statements.ts";
 import { scanSqlite } from "./scanner.ts";
 
-export const SQLITE_FENCE = /^(sql|sqlite3?)$/;
 export const EXIT = /^\.(q(u|ui|uit)?|ex(i|it)?)(\s|$)/;
 
 function readCommand(

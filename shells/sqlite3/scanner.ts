@@ -1,4 +1,4 @@
-import type { Scanner } from "../sql/statements.ts";
+import type { StatementScanner } from "../sql/statements.ts";
 
 const TOKEN = /--|\/\*|[\w$\u0080-\uffff]+|\S/g;
 const CLOSERS = new Map([["/*", "*/"], ["'", "'"], ['"', '"'], ["`", "`"], [
@@ -10,7 +10,7 @@ const TRIGGER = /^(explain (query plan )?)?create (temp(orary)? )?trigger\b/;
 const TERMINATOR = /^\s*(go|\/)\s*$/i;
 
 /** Follows sqlite3's input by the rules of `sqlite3_complete`. */
-class SqliteScanner implements Scanner {
+class SqliteScanner implements StatementScanner {
   hasContent = false;
   commentAt: number | undefined;
   words: string[] = [];
@@ -71,7 +71,7 @@ class SqliteScanner implements Scanner {
   }
 }
 
-export function scanSqlite(text?: string): Scanner {
+export function scanSqlite(text?: string): StatementScanner {
   const scanner = new SqliteScanner();
   for (const line of text?.split("\n") ?? []) scanner.feed(line);
   return scanner;

@@ -59,8 +59,6 @@ export interface Conduct {
 
 /** How an interpreter takes a block that has no prompts. */
 export interface Pasting {
-  /** The tags that go to it. */
-  readonly tags: RegExp;
   readonly commentMark: string;
   /** Finds the top-level statements, each from `from` up to `to`, and where each comment begins. */
   scan(lines: readonly string[]): {
@@ -88,20 +86,43 @@ export interface HandOver {
   refusal?(words: string[]): string | undefined;
 }
 
-/** An adapter with nothing left to inherit, and with the behaviour that config cannot spell. */
-export interface ResolvedAdapter extends Speaker {
+/** How a `run` block with one of these tags is started. */
+export interface ScriptRunner {
+  readonly tags: RegExp;
+  readonly extension: string;
+  /** It gets the file's path as its last argument. Default: the adapter's own command. */
+  readonly command?: readonly string[];
+}
+
+/** A row of shells/index.ts: enough to tell whether a page needs the language. */
+export interface Language {
+  readonly name: string;
+  readonly command: readonly string[];
   /** Whether it runs shell prompts, and so has `[N]` and prepares folders in its setups. */
   readonly isShell?: boolean;
+  /** Whether its prompts count only under `use`, or after a hand-over. */
+  readonly isOptIn?: boolean;
   readonly prompts: readonly Prompt[];
-  /** The fence tags of scripts for it, which a `setup` with no adapter name may take. */
-  readonly scriptLanguages?: RegExp;
+  /** The tags of its code, which `paste` and `setup` give to it. */
+  readonly tags?: RegExp;
+  /** The tags that promise a transcript. */
+  readonly transcriptTags?: RegExp;
+  /** As in a configured adapter: the tags in which it takes the shell's prompts. */
+  readonly languages?: readonly string[];
+  readonly scripts?: readonly ScriptRunner[];
+  load(): Promise<Implementation>;
+}
+
+/** The part of a built-in adapter that loads when a page needs it. */
+export type Implementation = Omit<ResolvedAdapter, keyof Language>;
+
+/** An adapter with nothing left to inherit, and with the behaviour that config cannot spell. */
+export interface ResolvedAdapter extends Speaker, Omit<Language, "load"> {
   readonly notation: Notation;
   readonly tolerance: Tolerance;
   readonly conduct?: Conduct;
   readonly paste?: Pasting;
   readonly handOver?: HandOver;
-  /** Whether its prompts count only under `use`, or after a hand-over. */
-  readonly isOptIn?: boolean;
   /** Whether its prompt opens a block after any text. */
   readonly allowsBanner?: boolean;
   /** Whether an `error` block is compared by its last line alone. */
@@ -113,8 +134,6 @@ export interface ResolvedAdapter extends Speaker {
   readonly blockReset?: string;
   /** Whether it works in rehearse's own folder unless `workdir` names a private one. */
   readonly startsInLaunchFolder?: boolean;
-  /** For a profile that goes by tags: those of its blocks, always and if they open with its prompt. */
-  readonly fenceTags?: { readonly always: RegExp; readonly prompted: RegExp };
-  /** What differs where a page is read as another tool reads it, by that tool's name. */
+  /** What differs in a format that asks for it by name, such as `doctest`. */
   readonly variants?: Readonly<Record<string, Partial<ResolvedAdapter>>>;
 }

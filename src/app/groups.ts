@@ -36,13 +36,14 @@ function byName(a: Found, b: Found): number {
 /** Reads the project's files as they are asked for. A file that cannot be run comes as its result. */
 export async function* groupsOf(
   project: Project,
+  mayChange: boolean,
 ): AsyncGenerator<Group | FileResult> {
   const waiting = new Map(
     project.files.map((found) => [resolve(found.path), found]),
   );
   const cache = new Map<Found, Loaded>();
   const load = async (found: Found) =>
-    cache.get(found) ?? await tryToLoad(found, project);
+    cache.get(found) ?? await tryToLoad(found, project, mayChange);
 
   /** Those of the files that belong, which then wait no more. */
   async function take(

@@ -1,29 +1,53 @@
 import { resolve } from "node:path";
+import { DEFAULT_SHELL, LANGUAGES } from "../../shells/index.ts";
+import type { Language, ResolvedAdapter } from "../adapter/adapter.ts";
 import { profileFor } from "../compat/index.ts";
-import { resolveAdapters } from "../config/adapters.ts";
+import { loadLanguages, resolveAdapters } from "../config/adapters.ts";
 import { frontMatterLayers } from "../config/front_matter.ts";
 import { locateIn } from "../config/layer.ts";
 import { rulesOf } from "../config/rules.ts";
-import { settingsFrom, withLayer } from "../config/settings.ts";
+import { type Settings, settingsFrom, withLayer } from "../config/settings.ts";
 import { formatNameOf, FORMATS } from "../formats/index.ts";
+import type { Block } from "../model/blocks.ts";
 import { ifOurs } from "../model/errors.ts";
 import type { DocumentOptions } from "../model/options.ts";
 import { splitSource } from "../model/source.ts";
 import { readText } from "../os/text_file.ts";
+import { mayBeIn } from "../read/prompts.ts";
 import { type Document, readSteps } from "../read/read.ts";
 import type { FileResult } from "../report/results.ts";
 import type { Found } from "./find_files.ts";
 import type { Project } from "./project.ts";
 import { confinement } from "./sandboxed.ts";
 
-async function loadDocument(path: string, project: Project): Promise<Document> {
+/** The languages that these blocks may be in. Any may serve a configured adapter, a server or a mark's condition. */
+function languagesFor(
+  blocks: readonly Block[],
+  { adapters, postgres }: Settings,
+): readonly Language[] {
+  const code = blocks.filter((block) => block.kind === "code");
+  return Object.keys(adapters).length > 0 || postgres ||
+      code.some(({ marks }) => marks)
+    ? LANGUAGES
+    : LANGUAGES.filter((language) =>
+      language.name === DEFAULT_SHELL ||
+      code.some((block) => mayBeIn(block, language))
+    );
+}
+
+async function loadDocument(
+  path: string,
+  project: Project,
+  mayChange: boolean,
+): Promise<Document> {
   const text = readText(path);
   const source = splitSource(text);
   const below = project.layersFor(resolve(path));
   const name =
     below.findLast(({ options }) => options["read-as"])?.options["read-as"] ??
       formatNameOf(path);
-  const { load, variant, isModule, directive: spellDirective } = FORMATS[name];
+  const { load, variant = "", isModule, directive: spellDirective } =
+    FORMATS[name];
   const isMarkdown = name === "markdown";
   const { format } = await load();
   const blocks = format.scan(source, path);
@@ -40,7 +64,7 @@ async function loadDocument(path: string, project: Project): Promise<Document> {
   const { workdir } = project.flags.options;
   const settingsUnder = (levels: readonly DocumentOptions[]) =>
     settingsFrom([
-      profile?.preset ?? { variant, cwd: isModule ? Deno.cwd() : undefined },
+      profile?.preset ?? { cwd: isModule ? Deno.cwd() : undefined },
       ...levels,
       isModule ? { isolate: "document" } : {},
       workdir ? { workdir } : {},
@@ -50,23 +74,28 @@ async function loadDocument(path: string, project: Project): Promise<Document> {
     const given = settingsUnder(options.slice(0, below.length));
     settings = withLayer(settings, confinement(path, given, settings));
   }
-  const adapters = resolveAdapters(settings, locateIn(layers));
   const rules = layers.flatMap(rulesOf);
-  const context = { path, source, settings, adapters, profile, rules };
-  return {
-    ...context,
-    text,
-    format,
-    isModule,
-    spellDirective,
-    ...readSteps(blocks, context),
-  };
+  const varied = (adapter: ResolvedAdapter) =>
+    profile?.adapter(adapter) ?? { ...adapter, ...adapter.variants?.[variant] };
+  async function readWith(languages: readonly Language[]) {
+    const loaded = (await loadLanguages(languages)).map(varied);
+    const adapters = resolveAdapters(loaded, settings, locateIn(layers));
+    const context = { path, source, settings, adapters, profile, rules };
+    const reading = readSteps(blocks, context);
+    return { ...context, text, format, isModule, spellDirective, ...reading };
+  }
+  if (mayChange || profile) return await readWith(LANGUAGES);
+  // An option or a directive may name another language, which is then an unknown name.
+  return await readWith(languagesFor(blocks, settings))
+    .catch(ifOurs(() => readWith(LANGUAGES)));
 }
 
 /** Reads a document under the project's options, or says why it cannot be run. */
 export async function tryToLoad(
   { path, fault }: Found,
   project: Project,
+  /** Whether a fix may read it again, with output that has another language's prompt. */
+  mayChange = true,
 ): Promise<Document | FileResult> {
   const failure = (error: string) => ({
     path,
@@ -76,5 +105,5 @@ export async function tryToLoad(
   });
   return fault
     ? failure(`${path}: ${fault}`)
-    : await loadDocument(path, project).catch(ifOurs(failure));
+    : await loadDocument(path, project, mayChange).catch(ifOurs(failure));
 }

@@ -55,7 +55,7 @@ export async function openSession(
   adapter: string | Adapter,
   options: SessionOptions = {},
 ): Promise<Session> {
-  const resolved = resolveOneAdapter(adapter);
+  const resolved = await resolveOneAdapter(adapter);
   const host = THIS_MACHINE;
   const cwd = requireFolder(resolve(options.cwd ?? "."));
   const env = { ...neutralEnvironment(), ...options.env };

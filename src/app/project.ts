@@ -1,5 +1,5 @@
 import { dirname, relative, resolve } from "node:path";
-import { resolveAdapters } from "../config/adapters.ts";
+import { loadLanguages, resolveAdapters } from "../config/adapters.ts";
 import { loadConfig } from "../config/config_file.ts";
 import { type Layer, locateIn, overridesOf, toLayer } from "../config/layer.ts";
 import { PROJECT_SCHEMA } from "../config/option_table.ts";
@@ -160,10 +160,14 @@ export async function openProject(request: ProjectRequest): Promise<Project> {
       });
     }
   }
-  if (config) {
+  if (config?.options.adapters) {
     // A fault in the file's adapters is reported once, rather than for each document.
     const { adapters } = settingsFrom(levels.map(({ options }) => options));
-    resolveAdapters(settingsFrom([{ adapters }]), locateIn(levels));
+    resolveAdapters(
+      await loadLanguages(),
+      settingsFrom([{ adapters }]),
+      locateIn(levels),
+    );
   }
   const scope = await scopeOf(levels);
   const known = levels.findLast(({ options }) => options.baseline);

@@ -76,7 +76,7 @@ export async function runProject(
   const release = holdWatchdog();
   try {
     // Later documents are read while those before them run.
-    for await (const group of groupsOf(project)) {
+    for await (const group of groupsOf(project, Boolean(options.fix))) {
       if (running.size >= (jobs ?? navigator.hardwareConcurrency)) {
         await Promise.race(running);
       }

@@ -48,7 +48,7 @@ export async function listCommand(
   const files: ListedFile[] = [];
   const ruleUse = new RuleUse(project);
   // A group holds the earlier chapters too, which would run unnamed.
-  for await (const group of groupsOf(project)) {
+  for await (const group of groupsOf(project, false)) {
     if (!("documents" in group)) {
       files.push({ ...group, commands: [] });
       printError(group.error ?? "");

@@ -17,6 +17,11 @@ import {
   shellContinuation,
 } from "../read/prompts.ts";
 import { skipped } from "../read/steps.ts";
+import {
+  asInMdoctest,
+  type FenceTags,
+  type MdoctestAdapter,
+} from "./mdoctest/adapters.ts";
 
 const NEVER_RAN = "mdoctest does not run this block";
 const OWN_COMMENT = /^\s*mdoctest\s*:(.*)$/is;
@@ -113,7 +118,7 @@ function isPlainFence(
 
 function promptStart(
   { language, lines }: CodeBlock,
-  tags: typeof SESSION_TAGS,
+  tags: FenceTags,
   prompt: RegExp,
 ): number | undefined {
   const start = lines.findIndex((line) =>
@@ -132,7 +137,8 @@ function openingOf(
   source: Source,
 ): Opening | undefined {
   for (const adapter of adapters.values()) {
-    const { prompts, fenceTags, notation: { continuation } } = adapter;
+    const { prompts, fenceTags, notation: { continuation } }: MdoctestAdapter =
+      adapter;
     const prompt = prompts[0]?.pattern;
     const start = fenceTags && prompt && promptStart(block, fenceTags, prompt);
     if (start !== undefined) return { adapter, prompt, continuation, start };
@@ -160,13 +166,13 @@ export const profile: Profile = {
     isolate: "block",
     match: "mdoctest",
     "exit-codes": "ignore",
-    variant: "mdoctest",
     ignoresScriptStatus: true,
     inheritsLocale: true,
     confinesSetups: true,
     skipsMissingPrograms: true,
     ignoresEmptyCommands: true,
   },
+  adapter: asInMdoctest,
   adapt,
   steps(block, readers, source, usual) {
     if (!isPlainFence(block, source)) return skipped(usual(), NEVER_RAN);

@@ -1,5 +1,5 @@
-import { adapterForShell, BUILT_INS } from "../../shells/index.ts";
-import type { ResolvedAdapter } from "../adapter/adapter.ts";
+import { adapterForShell, LANGUAGES } from "../../shells/index.ts";
+import type { Language, ResolvedAdapter } from "../adapter/adapter.ts";
 import { promptPattern } from "../adapter/notation.ts";
 import { plainNotation } from "../adapter/plain_notation.ts";
 import type { Adapter } from "../model/adapter.ts";
@@ -53,7 +53,6 @@ function derive(name: string, own: Adapter, parent: Parent): Parent {
     install: own.command ? undefined : parent.install,
     env: { ...parent.env, ...own.env },
     languages: own.languages ?? (isChange ? parent.languages : undefined),
-    scriptLanguages: isChange ? parent.scriptLanguages : undefined,
     handOver: isChange && !own.sentinel ? parent.handOver : undefined,
     isOptIn: isChange && !own.prompt && parent.isOptIn,
     prompts: own.prompt
@@ -68,16 +67,24 @@ function derive(name: string, own: Adapter, parent: Parent): Parent {
   };
 }
 
-/** Builds the built-in and configured adapters, and checks the options that name them. */
-export function resolveAdapters(settings: Settings, locate: Locate): Adapters {
-  const builtIns = new Map(BUILT_INS.map((adapter) => [
-    adapter.name,
-    {
-      ...adapter,
-      ...adapter.variants?.[settings.variant ?? ""],
-      isOptIn: adapter.isOptIn && !settings.use.includes(adapter.name),
-    },
-  ]));
+export function loadLanguages(
+  languages: readonly Language[] = LANGUAGES,
+): Promise<ResolvedAdapter[]> {
+  return Promise.all(
+    languages.map(async ({ load, ...row }) => ({ ...row, ...await load() })),
+  );
+}
+
+/** Joins the built-in adapters with the configured ones, and checks the options that name them. */
+export function resolveAdapters(
+  loaded: readonly ResolvedAdapter[],
+  settings: Settings,
+  locate: Locate,
+): Adapters {
+  const builtIns = new Map(loaded.map((adapter) => [adapter.name, {
+    ...adapter,
+    isOptIn: adapter.isOptIn && !settings.use.includes(adapter.name),
+  }]));
   const configured = new Map(Object.entries(settings.adapters));
   const names = [...new Set([...configured.keys(), ...builtIns.keys()])];
 
@@ -88,7 +95,7 @@ export function resolveAdapters(settings: Settings, locate: Locate): Adapters {
     const own = configured.get(name);
     // A config may have had its own adapter of this name before one was bundled.
     const isReplaced = own?.sentinel &&
-      BUILT_INS.some((each) => each.name === name && each.isOptIn);
+      loaded.some((each) => each.name === name && each.isOptIn);
     const builtIn = isReplaced ? undefined : builtIns.get(name);
     if (builtIn && !own) return builtIn;
     const fault = (cause: string, ...field: string[]) =>
@@ -153,17 +160,24 @@ export function shellNamed(
 }
 
 /** The adapter for a session opened from the library. */
-export function resolveOneAdapter(adapter: string | Adapter): ResolvedAdapter {
+export async function resolveOneAdapter(
+  adapter: string | Adapter,
+): Promise<ResolvedAdapter> {
+  const loaded = await loadLanguages();
   const locate = () => "openSession";
   if (typeof adapter === "string") {
     return shellNamed(
       adapter,
-      resolveAdapters(settingsFrom([]), locate),
+      resolveAdapters(loaded, settingsFrom([]), locate),
       locate(),
     );
   }
   const own = validate(ADAPTER_SCHEMA, adapter, locate);
   const name = own.name ?? "custom";
   const settings = settingsFrom([anchored({ adapters: { [name]: own } }, ".")]);
-  return adapterNamed(name, resolveAdapters(settings, locate), locate());
+  return adapterNamed(
+    name,
+    resolveAdapters(loaded, settings, locate),
+    locate(),
+  );
 }

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { BUILT_INS, DEFAULT_SHELL } from "../../shells/index.ts";
+import { DEFAULT_SHELL, LANGUAGES } from "../../shells/index.ts";
 import type { DocumentOptions, Options } from "../model/options.ts";
 import { ADAPTER_SCHEMA } from "./adapter_schema.ts";
 import { ruleSchema } from "./rule_schema.ts";
@@ -78,7 +78,7 @@ const kind = v.lazy((input) =>
     : KIND
 );
 const bundled = choice(
-  ...BUILT_INS.filter((each) => each.isOptIn).map((each) => each.name),
+  ...LANGUAGES.filter((each) => each.isOptIn).map((each) => each.name),
 );
 const answers = v.array(
   fields("field", { after: nonEmpty, type: text }),

@@ -7,8 +7,6 @@ type Unset = "read-as" | "cwd" | "postgres" | "compat" | "prompt" | "cont";
 
 /** Where a profile for another tool's pages may differ from rehearse's own way. */
 export interface Habits {
-  /** The variant of the adapters to use. */
-  readonly variant?: string;
   readonly ignoresScriptStatus?: boolean;
   readonly inheritsLocale?: boolean;
   /** Whether a setup prepares only its own interpreter's blocks, and moves no others to another folder. */

@@ -1,5 +1,5 @@
 import { isAbsolute, normalize } from "node:path";
-import { scriptRunnerFor } from "../../shells/scripts.ts";
+import { scriptRunnerFor } from "../../shells/index.ts";
 import { adapterNamed } from "../config/adapters.ts";
 import { splitWords } from "../config/directive.ts";
 import { listOf } from "../config/settings.ts";
@@ -39,9 +39,9 @@ export function scriptStep(
   }
   const opening = findOpening(block, scope);
   const implied = opening?.adapter ??
-    [...scope.adapters.values()].find(({ scriptLanguages, isOptIn }) =>
-      !isOptIn && scriptLanguages?.test(block.language)
-    );
+    [...scope.adapters.values()].find((
+      { name, tags, isOptIn, extends: parent = name },
+    ) => !isOptIn && parent === name && tags?.test(block.language));
   const lines = opening
     ? readCommands(block, opening, scope).map(({ text }) => text)
     : block.lines;

@@ -1,3 +1,4 @@
+import type { ResolvedAdapter } from "../adapter/adapter.ts";
 import { type Adapters, shellNamed } from "../config/adapters.ts";
 import type { Rule } from "../config/rules.ts";
 import { type Habits, type Settings, withLayer } from "../config/settings.ts";
@@ -11,6 +12,8 @@ import type { Scope, Step } from "./steps.ts";
 export interface Profile {
   /** Options and habits that lie under the user's own. */
   readonly preset: DocumentOptions & Habits;
+  /** Changes a built-in adapter. */
+  adapter(builtIn: ResolvedAdapter): ResolvedAdapter;
   /** Puts the other tool's markup into our terms. */
   adapt(blocks: readonly Block[], context: ReadContext): Iterable<Block>;
   /** The steps of a block that has no directive of ours; `usual` gives ours, or those of another opening. */

@@ -1,8 +1,9 @@
+import { CONSOLE_TAG, SHELL_TAG } from "../../shells/index.ts";
 import type { Pasting, ResolvedAdapter } from "../adapter/adapter.ts";
 import type { CodeBlock } from "../model/blocks.ts";
 import { rulesFor } from "./commands.ts";
 import type { BlockContext } from "./context.ts";
-import { CONSOLE_TAG, SHELL_TAG, shellFor } from "./prompts.ts";
+import { shellFor } from "./prompts.ts";
 import type { CommandStep, Scope } from "./steps.ts";
 import { FAMILIAR_PROMPT } from "./unread.ts";
 
@@ -24,9 +25,7 @@ export function pasteAdapterFor(
       ? undefined
       : shellFor(tag, scope);
   }
-  const takers = all.filter(({ paste, scriptLanguages }) =>
-    paste?.tags.test(tag) || scriptLanguages?.test(tag)
-  );
+  const takers = all.filter(({ tags }) => tags?.test(tag));
   return named ??
     takers.find(({ name }) => scope.settings.use.includes(name)) ??
     takers.find(({ isOptIn }) => !isOptIn) ?? takers[0];

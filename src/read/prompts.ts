@@ -1,4 +1,5 @@
-import type { ResolvedAdapter } from "../adapter/adapter.ts";
+import { isTranscriptTag, SHELL_PROMPTS } from "../../shells/index.ts";
+import type { Language, ResolvedAdapter } from "../adapter/adapter.ts";
 import {
   afterPrompt,
   type Prompt,
@@ -17,28 +18,7 @@ export interface Opening {
   readonly start: number;
 }
 
-export const CONSOLE_TAG =
-  /^(console|(shell|sh|bash|zsh)-?(session|console)|terminal|term|con)$/;
-export const SHELL_TAG =
-  /^((ba|z|k|da|c|tc|fi)?sh|shell|shellscript|shell-script)$/;
-/** Tags that promise a transcript, so that a banner may stand above its first prompt. */
-export const REPL_TAG =
-  /^(pycon|py(thon)?-?(repl|console)|doctest|(sql|psql|pgsql|plpgsql|postgres(ql)?)(-console)?)$/;
 const PREAMBLE = /^\s*(#|--|\/\/|:[\w-]+:(\s|$)|$)/;
-
-const USER_AT_HOST = "[\\w.-]+@[\\w.-]+";
-const SHELL_PROMPTS: readonly Prompt[] = [
-  {
-    pattern: promptPattern(
-      `(?:\\([\\w.@/-]+\\) ?)*(?:${USER_AT_HOST}(?::[^$]*)?|\\[${USER_AT_HOST}[^\\]]*\\])?\\$`,
-    ),
-  },
-  { pattern: promptPattern("❯") },
-  {
-    pattern: promptPattern("%"),
-    opens: (language) => SHELL_TAG.test(language) || CONSOLE_TAG.test(language),
-  },
-];
 
 export function literalPattern(text: string, after = ""): RegExp {
   return new RegExp(`^${text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}${after}`);
@@ -134,7 +114,7 @@ export function findOpening(
   scope: BlockContext,
 ): Opening | undefined {
   if (isMarkdownTag(language)) return undefined;
-  const allowsBanner = CONSOLE_TAG.test(language) || REPL_TAG.test(language);
+  const allowsBanner = isTranscriptTag(language);
   let known = candidates(language, scope);
   for (const [start, line] of lines.entries()) {
     const found = known.find(({ pattern, opens }) =>
@@ -149,4 +129,15 @@ export function findOpening(
     known = known.filter(({ adapter }) => adapter.allowsBanner);
     if (known.length === 0) return undefined;
   }
+}
+
+/** Whether a block has one of the language's tags, or one of its prompts on any line. */
+export function mayBeIn(
+  { language: tag, lines }: CodeBlock,
+  { tags, scripts = [], prompts }: Language,
+): boolean {
+  return [{ tags }, ...scripts].some(({ tags }) => tags?.test(tag)) ||
+    prompts.some(({ pattern }) =>
+      lines.some((line) => afterPrompt(line, pattern) !== undefined)
+    );
 }

@@ -1,3 +1,4 @@
+import { CONSOLE_TAG, SHELL_TAG } from "../../shells/index.ts";
 import type { PlainCall, ResolvedAdapter } from "../adapter/adapter.ts";
 import { adapterNamed } from "../config/adapters.ts";
 import type { MatchRules } from "../match/compare.ts";
@@ -7,13 +8,7 @@ import type { CodeBlock, Directive } from "../model/blocks.ts";
 import { readCommands, rulesFor } from "./commands.ts";
 import type { BlockContext } from "./context.ts";
 import { pasteAdapterFor, readPasted } from "./paste.ts";
-import {
-  CONSOLE_TAG,
-  findOpening,
-  type Opening,
-  openingAmong,
-  SHELL_TAG,
-} from "./prompts.ts";
+import { findOpening, type Opening, openingAmong } from "./prompts.ts";
 import { type CommandStep, guestSessionAt, type Step } from "./steps.ts";
 
 /** A REPL that a shell command has opened, and that no later line has closed. */
@@ -87,7 +82,7 @@ export class Transcripts {
     const guest = this.#guests.get(scope.session);
     const adapter = typeof paste === "string"
       ? adapterNamed(paste, scope.adapters, place)
-      : block.language && guest?.adapter.paste?.tags.test(block.language)
+      : guest?.adapter.tags?.test(block.language)
       ? guest.adapter
       : pasteAdapterFor(block.language, scope);
     if (adapter?.isShell) this.#guests.delete(scope.session);

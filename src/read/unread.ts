@@ -1,3 +1,4 @@
+import { isTranscriptTag, SHELL_TAG } from "../../shells/index.ts";
 import {
   type CodeBlock,
   type Directive,
@@ -6,13 +7,7 @@ import {
 import type { Unread } from "../model/report_data.ts";
 import type { BlockContext } from "./context.ts";
 import { pasteAdapterFor } from "./paste.ts";
-import {
-  CONSOLE_TAG,
-  findOpening,
-  literalPattern,
-  REPL_TAG,
-  SHELL_TAG,
-} from "./prompts.ts";
+import { findOpening, literalPattern } from "./prompts.ts";
 
 /** Prompts that a reader knows at sight, each with a command after it. */
 export const FAMILIAR_PROMPT = new RegExp(
@@ -84,12 +79,9 @@ function reasonFor(
       `${selector}, output: true`,
     );
   }
-  const isCode =
-    [CONSOLE_TAG, SHELL_TAG, REPL_TAG].some((tags) => tags.test(tag)) ||
-    adapters.some(({ scriptLanguages, languages, paste, isOptIn }) =>
-      !isOptIn && tag &&
-      (scriptLanguages?.test(tag) || languages?.includes(tag) ||
-        paste?.tags.test(tag))
+  const isCode = SHELL_TAG.test(tag) || isTranscriptTag(tag) ||
+    adapters.some(({ tags, languages, isOptIn }) =>
+      !isOptIn && tag && (tags?.test(tag) || languages?.includes(tag))
     );
   if (directive.paste) {
     const isKnown = DATA_TAG.test(tag) || pasteAdapterFor(tag, scope);

@@ -7,6 +7,7 @@ import { format } from "../../src/formats/markdown.ts";
 import { ifOurs } from "../../src/model/errors.ts";
 import { splitSource } from "../../src/model/source.ts";
 import { readSteps } from "../../src/read/read.ts";
+import { BUILT_INS } from "../support/reading.ts";
 import { holds, textOf } from "../support/properties.ts";
 
 function read(blocks, context) {
@@ -87,7 +88,11 @@ const PIECES = [
 for (const layer of [{}, { compat: "mdoctest" }]) {
   const profile = layer.compat && mdoctest;
   const settings = settingsFrom([profile?.preset ?? {}, layer]);
-  const adapters = resolveAdapters(settings, String);
+  const adapters = resolveAdapters(
+    BUILT_INS.map((each) => profile?.adapter(each) ?? each),
+    settings,
+    String,
+  );
 
   Deno.test(`the reader never throws, and its places are real: ${JSON.stringify(layer)}`, async () => {
     await holds(

@@ -1,9 +1,11 @@
-import { resolveAdapters } from "../../src/config/adapters.ts";
+import { loadLanguages, resolveAdapters } from "../../src/config/adapters.ts";
 import { rulesOf } from "../../src/config/rules.ts";
 import { settingsFrom } from "../../src/config/settings.ts";
 import { format as markdown } from "../../src/formats/markdown.ts";
 import { splitSource } from "../../src/model/source.ts";
 import { readSteps } from "../../src/read/read.ts";
+
+export const BUILT_INS = await loadLanguages();
 
 /** Reads a page as a run would, with no file and no process. */
 export function documentOf(
@@ -18,7 +20,7 @@ export function documentOf(
     path,
     source,
     settings,
-    adapters: resolveAdapters(settings, String),
+    adapters: resolveAdapters(BUILT_INS, settings, String),
     rules: rulesOf({ options, locate: (keys) => keys.join(".") }),
   };
   return {

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { parse } from "yaml";
-import { BUILT_INS } from "../../shells/index.ts";
 import { configText } from "../../src/app/adopt/config_text.ts";
 import { rootsOf, survey } from "../../src/app/adopt/survey.ts";
 import { bestTrial, evidenceIn, nextAids } from "../../src/app/adopt/trials.ts";
@@ -8,6 +7,7 @@ import { failedInAny } from "../../src/app/baseline.ts";
 import { format } from "../../src/formats/markdown.ts";
 import { splitSource } from "../../src/model/source.ts";
 import { skipPatternsFor } from "../../src/report/risks.ts";
+import { BUILT_INS } from "../support/reading.ts";
 import { fence, shell } from "../support/sandbox.ts";
 
 function configFor(files, isInstalled = () => true) {

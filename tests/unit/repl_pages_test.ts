@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
-import { ipython } from "../../shells/ipython.ts";
-import { irb } from "../../shells/irb.ts";
-import { node } from "../../shells/node.ts";
 import { matchLines } from "../../src/match/compare.ts";
+import { BUILT_INS } from "../support/reading.ts";
+
+const { node, irb, ipython } = Object.fromEntries(
+  BUILT_INS.map((each) => [each.name, each]),
+);
 
 const NODE_ERROR =
   "Uncaught TypeError: no\n    at f (REPL1:1:2) {\n  code: 'A'\n}";

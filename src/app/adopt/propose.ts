@@ -1,6 +1,6 @@
 /** Step one of --adopt: reads the documents, runs nothing, and proposes a config. */
 import { relative } from "node:path";
-import { BUILT_INS } from "../../../shells/index.ts";
+import { loadLanguages } from "../../config/adapters.ts";
 import type { ResolvedAdapter } from "../../adapter/adapter.ts";
 import { CONFIG_NAMES, parseConfig } from "../../config/config_file.ts";
 import { formatNameOf, FORMATS } from "../../formats/index.ts";
@@ -95,7 +95,7 @@ export async function propose(
     );
   }
   const reading = {
-    ...survey(pages, BUILT_INS, isInstalled),
+    ...survey(pages, await loadLanguages(), isInstalled),
     ...doctestFlags(),
   };
   const trial = await projectWith(

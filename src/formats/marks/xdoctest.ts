@@ -1,4 +1,4 @@
-import { Scanner } from "../../../shells/python/scanner.ts";
+import { PythonScanner } from "../../../shells/python/scanner.ts";
 import type { CodeBlock, Mark, Marks } from "../../model/blocks.ts";
 import {
   call,
@@ -17,7 +17,7 @@ const DISABLING_COMMENT =
 type State = Map<string, Mark>;
 
 function commentsOf({ source }: Example): string[] {
-  const scanner = new Scanner();
+  const scanner = new PythonScanner();
   return source.flatMap((line) => {
     scanner.feed(line);
     return scanner.commentAt === undefined ? [] : line.slice(scanner.commentAt);

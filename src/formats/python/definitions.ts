@@ -1,4 +1,4 @@
-import { Scanner } from "../../../shells/python/scanner.ts";
+import { PythonScanner } from "../../../shells/python/scanner.ts";
 import { indentOf } from "../margins.ts";
 
 /** A line and a column, both from 0. */
@@ -42,7 +42,7 @@ export function findDefinitions(
     { ...MODULE, line: 1, body: { line: 0, column: 0 } },
   ];
   const suites: Suite[] = [{ ...MODULE, indent: -1 }];
-  const scanner = new Scanner();
+  const scanner = new PythonScanner();
   let start = 0;
   let firstDecorator: number | undefined;
   let header: Omit<Definition, "body"> | undefined;
