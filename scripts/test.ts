@@ -30,6 +30,7 @@ const ON_LINUX = [
   ...[
     "asciidoctor",
     "bc",
+    "chromium",
     "curl",
     "fish",
     "git",

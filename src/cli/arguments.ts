@@ -18,7 +18,7 @@ export const OWN_FLAGS = {
   jobs: ["Run N documents at once", "N", "j"],
   "fail-fast": ["Stop at the first failure"],
   "allow-empty": ["Succeed when there is no transcript"],
-  reporter: ["The form of the report", "pretty|json|junit"],
+  reporter: ["The form of the report", "pretty|compact|json|junit|html"],
   annotate: ["GitHub annotations", "auto|always|never"],
   color: ["Colour; auto honours NO_COLOR", "auto|always|never"],
   quiet: ["Show only failures and the summary", "", "q"],
@@ -46,7 +46,7 @@ export interface Invocation {
   readonly flags: Record<string, unknown>;
   readonly config: string | undefined;
   readonly jobs: number | undefined;
-  readonly reporter: "pretty" | "json" | "junit";
+  readonly reporter: "pretty" | "compact" | "json" | "junit" | "html";
   readonly annotate: When;
   readonly color: When;
 }

@@ -1,67 +1,22 @@
 import type { Project } from "../app/project.ts";
 import { runWithBaseline } from "../app/run_with_baseline.ts";
 import { holdWatchdog } from "../os/watchdog.ts";
-import {
-  prettyFile,
-  type PrettyOptions,
-  prettySummary,
-} from "../report/pretty.ts";
 import { type FileResult, statusOf } from "../report/results.ts";
 import { headOf } from "../report/text.ts";
 import type { Invocation } from "./arguments.ts";
 import { exitWhenStdoutCloses } from "./closed_stdout.ts";
-import {
-  isRealTerminal,
-  paintFor,
-  print,
-  printError,
-  printWarning,
-  write,
-} from "./output.ts";
+import { isRealTerminal, printError, printWarning } from "./output.ts";
 import { Progress } from "./progress.ts";
+import { reporterFor } from "./reporter.ts";
 import { abortOnSignals } from "./signals.ts";
-
-const DATA_REPORTS = {
-  json: async () => (await import("../report/json.ts")).jsonReport,
-  junit: async () => (await import("../report/junit.ts")).junitReport,
-};
-
-function isUnderActions(): boolean {
-  return Deno.env.get("GITHUB_ACTIONS") === "true";
-}
-
-/** A patch must stay as it is, so the runner is told to take no line of it for a command. */
-function printPatch(patch: string): void {
-  const token = crypto.randomUUID();
-  const isGuarded = isUnderActions() && /^\s*::|##\[/m.test(patch);
-  // git apply passes over text before and after a patch.
-  write(
-    Deno.stdout,
-    isGuarded ? `::stop-commands::${token}\n${patch}::${token}::\n` : patch,
-  );
-}
 
 /** Runs the documents and reports on them. Returns the exit status. */
 export async function checkCommand(
   project: Project,
   invocation: Invocation,
 ): Promise<number> {
-  const { switches, reporter, annotate, color, jobs } = invocation;
-  const isPretty = reporter === "pretty";
-  // Standard output holds one thing: the report, or the data asked for.
-  const stream = isPretty && !switches.has("diff") ? Deno.stdout : Deno.stderr;
-  const style: PrettyOptions = {
-    paint: paintFor(stream, color),
-    detail: switches.has("verbose")
-      ? "verbose"
-      : switches.has("quiet")
-      ? "quiet"
-      : "normal",
-  };
-  const annotates = annotate === "auto"
-    ? isUnderActions()
-    : annotate === "always";
-  const annotator = annotates && await import("../report/annotations.ts");
+  const { switches, jobs } = invocation;
+  const reporter = await reporterFor(invocation);
   const signal = abortOnSignals();
   exitWhenStdoutCloses();
   // Never released: it ends when we do, and we need not wait for that.
@@ -74,15 +29,7 @@ export async function checkCommand(
 
   function onFile(file: FileResult): void {
     progress.finish(file.path);
-    if (isPretty) print(stream, prettyFile(file, style));
-    if (isPretty && file.patch) printPatch(file.patch);
-    if (file.error) printError(file.error);
-    if (!annotator) return;
-    const root = Deno.env.get("GITHUB_WORKSPACE") || ".";
-    write(
-      stream,
-      annotator.annotationsFor(file, root).map((line) => `${line}\n`).join(""),
-    );
+    reporter.file(file);
   }
 
   const files = await runWithBaseline(project, {
@@ -105,11 +52,7 @@ export async function checkCommand(
     ? signal.reason
     : statusOf(files, switches.has("allow-empty"));
 
-  if (isPretty) print(stream, prettySummary(files, style));
-  else {
-    const report = await DATA_REPORTS[reporter]();
-    write(Deno.stdout, `${report(files, status)}\n`);
-  }
+  await reporter.end(files, status);
   if (signal.aborted) {
     printError(
       ["interrupted", ...interruptedCommands(files)].join("\n  while running "),

@@ -42,8 +42,10 @@ export async function listCommand(
   invocation: Invocation,
 ): Promise<number> {
   const { reporter, color } = invocation;
-  if (reporter === "junit") {
-    throw new RehearseError("--list has no junit form: use pretty or json");
+  if (reporter !== "pretty" && reporter !== "json") {
+    throw new RehearseError(
+      `--list has no ${reporter} form: use pretty or json`,
+    );
   }
   const files: ListedFile[] = [];
   const ruleUse = new RuleUse(project);

@@ -8,7 +8,7 @@ import {
 } from "./compare.ts";
 import { bindUnchangedIds, withKeptValues } from "./kept_values.ts";
 import { rewrapped } from "./rewrap.ts";
-import { DETAIL, type Sides } from "./tolerance.ts";
+import { DETAIL, type Key, OPTIONAL, type Sides } from "./tolerance.ts";
 import {
   commentsStart,
   type Observation,
@@ -27,6 +27,8 @@ export interface Change {
   readonly matched?: string;
   /** For a new line that keeps the page's varying values, the line as it was printed. */
   readonly printed?: string;
+  /** What was printed under it and is not compared, such as a traceback's frames. */
+  readonly details?: readonly string[];
 }
 
 export function textsOf(
@@ -51,6 +53,18 @@ function stepsFor(comparison: Comparison, { match }: MatchRules): Step[] {
     : align(comparison.patterns, comparison.lines);
 }
 
+/** The details under a line of output, or those above it if their own first line is optional. */
+function detailsOf(at: number, lines: readonly string[], keys: readonly Key[]) {
+  let [start, end] = [at, at + 1];
+  while (keys[start - 1] === DETAIL) start--;
+  while (keys[end] === DETAIL) end++;
+  const details = [
+    ...keys[start - 1] === OPTIONAL ? lines.slice(start, at) : [],
+    ...lines.slice(at + 1, end),
+  ];
+  return details.length > 0 && { details };
+}
+
 /** Aligns the lines that count, and puts the page's optional lines back among them. */
 function lineChanges(
   lines: Sides<string>,
@@ -62,8 +76,8 @@ function lineChanges(
   bindUnchangedIds(lines, context);
   const changes: Change[] = [];
   let next = 0;
-  const pass = (kind: "same" | "removed", matched?: string) =>
-    changes.push({ kind, text: lines.expected[next], index: next++, matched });
+  const pass = (kind: "same" | "removed", more?: Partial<Change>) =>
+    changes.push({ kind, text: lines.expected[next], index: next++, ...more });
   // Optional lines at the top, such as a job notice, stay above what is added.
   const isAtTop = () =>
     patterns.length > 0
@@ -72,12 +86,17 @@ function lineChanges(
   while (isAtTop()) pass("same");
   for (const { kind, row, line } of stepsFor(comparison, rules)) {
     const text = lines.actual[places.actual[line ?? -1]];
+    const details = detailsOf(
+      places.actual[line ?? -1],
+      lines.actual,
+      keys.actual,
+    );
     if (kind === "added") {
-      changes.push({ kind, text });
+      changes.push({ kind, text, ...details });
       continue;
     }
     while (next < places.expected[row]) pass("same");
-    pass(kind, text);
+    pass(kind, { matched: text, ...details });
     while (keys.expected[next] === DETAIL) pass(kind);
   }
   while (next < lines.expected.length) pass("same");

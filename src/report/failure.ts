@@ -5,6 +5,7 @@ import { escaped, type Paint, plural, printable, revealed } from "./text.ts";
 const WIDEST_LINE = 200;
 const MOST_COMMAND_LINES = 6;
 const MOST_OUTPUT_LINES = 12;
+const MOST_FRAME_LINES = 30;
 
 const SIGNS = { same: " ", removed: "-", added: "+" };
 const STYLES = { same: "dim", removed: "red", added: "green" } as const;
@@ -54,14 +55,19 @@ function changedText(text: string, other: string | undefined): string {
 }
 
 function diffLines(diff: readonly DiffLine[], paint: Paint): string[] {
-  return diff.map((line, at) => {
+  return diff.flatMap((line, at) => {
     if (typeof line === "number") {
       return paint("dim", `  (${plural(line, "more line")})`);
     }
     const text = line.kind === "same"
       ? printable(excerpt(line.text))
       : changedText(line.text, counterpart(diff, at, line));
-    return paint(STYLES[line.kind], `${SIGNS[line.kind]} ${text}`.trimEnd());
+    return [
+      paint(STYLES[line.kind], `${SIGNS[line.kind]} ${text}`.trimEnd()),
+      ...abridged(line.details?.join("\n") ?? "", MOST_FRAME_LINES).map((
+        frame,
+      ) => `| ${frame}`),
+    ];
   });
 }
 

@@ -76,8 +76,12 @@ export function prettyFile(
     if (status === "fixed") return [head("green", "fixed", headOf(command))];
     if (result.isInPatch) return [head("yellow", "drift", headOf(command))];
     if (status === "known") {
-      const text = `${headOf(command)} (${oneLine(reason.slice(0, 300))})`;
-      return isVerbose ? [head("yellow", "known", text)] : [];
+      if (!isVerbose) return [];
+      return [
+        head("yellow", "known", oneLine(reason.slice(0, 300))),
+        ...failureLines(result, paint).map((text) => `  ${text}`),
+        "",
+      ];
     }
     if (status === "skipped") {
       const group = skips.get(reason) ?? [];

@@ -45,11 +45,14 @@ function shortDiff(changes: readonly Change[]): DiffLine[] {
   const end =
     changes.findLastIndex((change) => isChanged(change) || change.text.trim()) +
     1;
+  const lastAdded = changes.findLastIndex(({ kind }) => kind === "added");
   let omitted = 0;
   for (let at = 0; at < end; at++) {
-    const isShown = lines.length < MOST_DIFF_LINES &&
+    // Frames tell where an exception came from, unless the page shows that one.
+    const details = at <= lastAdded ? changes[at].details : undefined;
+    const isShown = lines.length < MOST_DIFF_LINES && (details ||
       changes.slice(Math.max(0, at - CONTEXT_LINES), at + CONTEXT_LINES + 1)
-        .some(isChanged);
+        .some(isChanged));
     if (!isShown) {
       omitted++;
       continue;
@@ -59,6 +62,7 @@ function shortDiff(changes: readonly Change[]): DiffLine[] {
     lines.push({
       kind: changes[at].kind,
       text: clipped(changes[at].printed ?? changes[at].text, LONGEST_DIFF_LINE),
+      ...details && { details: clipped(details.join("\n")).split("\n") },
     });
   }
   return omitted > 0 && lines.length > 0 ? [...lines, omitted] : lines;

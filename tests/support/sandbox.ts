@@ -72,6 +72,7 @@ export class Sandbox {
         TMPDIR: this.temp,
         GITHUB_ACTIONS: "",
         GITHUB_WORKSPACE: "",
+        GITHUB_STEP_SUMMARY: "",
         ...env,
       },
       stdin: "null",

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import MarkdownIt from "markdown-it";
+import { stepSummary } from "../../src/report/step_summary.ts";
 import { annotationsFor } from "../../src/report/annotations.ts";
 import { junitReport } from "../../src/report/junit.ts";
 
@@ -65,4 +67,35 @@ Deno.test("a warning is shown in CI, as text, and fails nothing", () => {
     junitReport([warned]),
     /failures="0"[^]*"><system-err>warning: &#60;a&#62;&#10;::error::b</,
   );
+});
+
+const failure = (actual) => ({
+  line: 2,
+  adapter: "bash",
+  command: "cat page",
+  status: "failed",
+  reason: "the output differs",
+  expected: "",
+  actual,
+  exitCode: 0,
+  durationMs: 0,
+});
+
+Deno.test("Markdown in a step's summary stays text", () => {
+  const commands = [failure("</pre>\n\n# big [link](x) <img src=x>\n```")];
+  const page = new MarkdownIt({ html: true }).render(
+    stepSummary([{ path: "*a*\n\n# b.md", commands, unread: [] }]),
+  );
+  assert.deepEqual(
+    [...new Set(page.match(/<\w+/g))].sort(),
+    ["<code", "<h3", "<p", "<pre", "<span"],
+  );
+});
+
+Deno.test("a step's summary stays under GitHub's limit, and counts what it leaves out", () => {
+  const commands = Array(5000).fill(failure("é".repeat(200)));
+  const text = stepSummary([{ path: "a.md", commands, unread: [] }]);
+  assert.ok(new TextEncoder().encode(text).length < 1024 * 1024);
+  const shown = text.match(/<pre>/g).length;
+  assert.ok(text.includes(`${5000 - shown} more failures`));
 });
