@@ -22,10 +22,10 @@ export function withOptionTable(page: string): string {
     const about = option.about.replace(/\{.*?\}|\$1|\S*[<*]\S*/g, "`$&`");
     return `| \`${name}\` | ${about}${choices} | ${
       initial ? `\`${initial}\`` : ""
-    } | ${option.level} | ${flag} |\n`;
+    } | ${option.level} | ${option.addsUp ? "yes" : ""} | ${flag} |\n`;
   });
   const header =
-    "| Option | Meaning | Default | Level | Flag |\n| --- | --- | --- | --- | --- |\n";
+    "| Option | Meaning | Default | Level | Adds up | Flag |\n| --- | --- | --- | --- | --- | --- |\n";
   return page.replace(
     /^\| Option \|.*\n(\|.*\n)+/m,
     () => header + rows.join(""),

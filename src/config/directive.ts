@@ -3,20 +3,11 @@ import type { Directive } from "../model/blocks.ts";
 import { RehearseError } from "../model/errors.ts";
 import { editDistance, unknownName } from "../model/nearest.ts";
 import { dedent } from "../model/source.ts";
-import { DOCUMENT_SCHEMA, optionsAt } from "./option_table.ts";
-import { DIRECTIVE_FIELDS } from "./rule_schema.ts";
-import { fields, validate } from "./schema.ts";
-import { listOf } from "./settings.ts";
+import { DIRECTIVE_SCHEMA, DIRECTIVES, optionsAt } from "./option_table.ts";
+import { validate } from "./schema.ts";
+import { listOf, withLayer } from "./settings.ts";
 
-const BLOCK_OPTIONS = optionsAt("block");
-const NAMES = [
-  "setup",
-  "teardown",
-  ...Object.keys(DIRECTIVE_FIELDS),
-  ...BLOCK_OPTIONS.keys(),
-];
-const SWITCHES = ["skip", "run", "paste", "output", "background", "terminal"];
-const FIELDS_SCHEMA = fields("directive", DIRECTIVE_FIELDS);
+const NAMES = ["setup", "teardown", ...DIRECTIVES.keys()];
 const WORD = /(?:[^\s"']+|"(?:\\.|[^"\\])*"|'[^']*')+|["']/gs;
 const SCRIPT = /^\s*(setup|teardown)(?::(\S*))?(?=\s|$)(.*)$/is;
 
@@ -59,7 +50,7 @@ export function directiveFrom(
 ): Directive {
   const { options = [], own = [] } = Object.groupBy(
     Object.entries(rest),
-    ([name]) => BLOCK_OPTIONS.has(name) ? "options" : "own",
+    ([name]) => DIRECTIVES.get(name)?.level === "block" ? "options" : "own",
   );
   const script = setup || teardown;
   return {
@@ -86,22 +77,24 @@ function rehearseDirective(body: string, place: string): Directive {
   if (script) return { place, script };
   const words = splitWords(body, place);
   if (words.length === 0) throw fault("the directive is empty");
-  const own: Record<string, string> = {};
-  const options: Record<string, string> = {};
-  const lists: Record<string, string[]> = { skip: [], requires: [] };
+  const said: Record<string, string | string[]> = {};
   let skip: boolean | undefined;
   for (const [name, given] of words.map(splitPair)) {
-    const value = given ?? (SWITCHES.includes(name) ? "true" : undefined);
+    const row = DIRECTIVES.get(name);
+    const value = given ?? (row?.isSwitch ? "true" : undefined);
     const isTrue = value?.toLowerCase() === "true";
     if (name === "skip" && isTrue) skip = true;
-    else if (name in own && !isTrue) throw fault(`${name} is given twice`);
-    else if (skip && value === undefined && !NAMES.includes(name)) {
+    else if (
+      name in said && row?.level === "directive" && !row.addsUp && !isTrue
+    ) {
+      throw fault(`${name} is given twice`);
+    } else if (skip && value === undefined && !NAMES.includes(name)) {
       throw fault('to say why, write skip reason="..."');
     } else if (/^(setup|teardown)(:|$)/.test(name)) {
       throw fault(
         `${name} needs a comment of its own, with its script after a space`,
       );
-    } else if (!NAMES.includes(name)) {
+    } else if (!row) {
       throw fault(
         optionsAt("document").has(name)
           ? `${name} applies to a whole document: set it in the front matter or rehearse.yaml`
@@ -111,24 +104,14 @@ function rehearseDirective(body: string, place: string): Directive {
       throw fault('run takes no value: write run cmd="..."');
     } else if (!value) {
       throw fault(`${name} needs a value: write ${name}=VALUE`);
-    } else if (name in lists) lists[name].push(value);
-    else (name in DIRECTIVE_FIELDS ? own : options)[name] = value;
+    } else said[name] = row.addsUp ? [...listOf(said[name]), value] : value;
   }
   // Besides being a pattern, this takes back a rule's skip.
-  if (lists.skip.includes("false")) skip ??= false;
+  if (listOf(said.skip).includes("false")) skip ??= false;
   return {
-    ...validate(
-      FIELDS_SCHEMA,
-      { ...own, requires: lists.requires },
-      () => place,
-    ),
+    ...directiveFrom(validate(DIRECTIVE_SCHEMA, said, () => place)),
     ...skip !== undefined && { skip },
     place,
-    options: validate(
-      DOCUMENT_SCHEMA,
-      { ...options, skip: lists.skip },
-      () => place,
-    ),
   };
 }
 
@@ -176,27 +159,16 @@ export function combine(
 }
 
 function joined(weaker: Directive, stronger: Directive): Directive {
-  const [below, above] = [weaker.options ?? {}, stronger.options ?? {}];
-  const both = <Item>(
-    a?: Item | readonly Item[],
-    b?: Item | readonly Item[],
-  ) => [...listOf(a), ...listOf(b)];
   return {
     ...weaker,
     ...stronger,
-    options: {
-      ...below,
-      ...above,
-      skip: both(below.skip, above.skip),
-      varies: both(below.varies, above.varies),
-      "doctest-flags": both(below["doctest-flags"], above["doctest-flags"]),
-    },
-    requires: both(weaker.requires, stronger.requires),
-    rules: both(weaker.rules, stronger.rules),
+    options: withLayer(weaker.options ?? {}, stronger.options ?? {}),
+    requires: [...listOf(weaker.requires), ...listOf(stronger.requires)],
+    rules: [...listOf(weaker.rules), ...listOf(stronger.rules)],
   };
 }
 
-/** Lays one directive over another. What the stronger makes of the block ends what the weaker made of it. */
+/** Lays one directive over another. A block has one role: a comment's `run` replaces a rule's `file`. */
 export function overlay(
   weaker: Directive | undefined,
   stronger: Directive,

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { DEFAULT_SHELL, LANGUAGES } from "../../shells/index.ts";
+import type { BlockRule } from "../model/block_rule.ts";
 import type { DocumentOptions, Options } from "../model/options.ts";
 import { ADAPTER_SCHEMA } from "./adapter_schema.ts";
 import { ruleSchema } from "./rule_schema.ts";
@@ -16,20 +17,26 @@ import {
   replacements,
   type Schema,
   seconds,
+  switchOr,
   text,
   variables,
   yesOrNo,
 } from "./schema.ts";
 
-/** One option: all that validation, flags, help, directives, the JSON Schema and the manual know of it. */
+/** Where a name may stand, from the widest place. A directive stands only in a comment or a rule. */
+const LEVELS = ["project", "document", "block", "directive"] as const;
+
+/** One option or directive: all that validation, flags, help, directives, the JSON Schema and the manual know of it. */
 export interface Option {
   readonly about: string;
   readonly schema: v.GenericSchema;
   /** The narrowest place that takes it. */
-  readonly level: "project" | "document" | "block";
+  readonly level: (typeof LEVELS)[number];
   readonly default?: unknown;
   /** How `--help` shows its value; absent if it has no flag. `NAME=VALUE` makes a mapping. */
   readonly flag?: string;
+  /** Whether a comment may give its name alone, for true. */
+  readonly isSwitch?: boolean;
   /** Whether it is a list, so that its flag may be repeated. */
   readonly isList?: boolean;
   /** Whether a level adds to the levels below it, rather than replacing them. */
@@ -41,7 +48,7 @@ type Value = Omit<Option, "about" | "level">;
 function at(level: Option["level"]) {
   return (about: string, value: Value): Option => ({ about, level, ...value });
 }
-const [project, page, block] = [at("project"), at("document"), at("block")];
+const [project, page, block, directive] = LEVELS.map(at);
 
 const one = (
   flag: string,
@@ -65,7 +72,12 @@ const names = (flag: string, item: v.GenericSchema): Value => ({
   schema: commaList(item),
   isList: true,
 });
-const SWITCH: Value = { flag: "", schema: yesOrNo, default: false };
+const SWITCH: Value = {
+  flag: "",
+  schema: yesOrNo,
+  default: false,
+  isSwitch: true,
+};
 
 const FORMAT = choice("markdown", "rst", "asciidoc", "python");
 const KIND = choice("hash", "uuid", "date", "duration", "path", "float").schema;
@@ -85,123 +97,227 @@ const answers = v.array(
   "must be a list of {after, type}",
 );
 const rules = v.lazy((): v.GenericSchema =>
-  v.array(ruleSchema(entriesAt("block")), "must be a list of rules")
+  v.array(ruleSchema(entriesOf(DIRECTIVES)), "must be a list of rules")
 );
 const overrides = v.lazy((): v.GenericSchema =>
   v.array(
-    fields("option", { files: oneOrMore(nonEmpty), ...entriesAt("document") }),
+    fields("option", {
+      files: oneOrMore(nonEmpty),
+      ...entriesOf(optionsAt("document")),
+    }),
     "must be a list of {files, ...options}",
   )
 );
 
 const OPTIONS = {
-  files: project("What to check when no path is named", list("PATH")),
-  exclude: project("What never to check, even when named", list("GLOB")),
-  formats: project("The formats that a folder's walk takes", {
-    ...names("NAMES", FORMAT.schema),
-    default: ["markdown"],
-  }),
-  baseline: project("The file that lists known failures", one("FILE")),
-  "read-as": page("The format, whatever the ending", {
+  files: project(
+    "Check these files, folders or globs when no path is given",
+    list("PATH"),
+  ),
+  exclude: project(
+    "Never check files that match these globs, even if they are named",
+    list("GLOB"),
+  ),
+  formats: project(
+    "Look for these formats in a folder, such as markdown,rst,python",
+    {
+      ...names("NAMES", FORMAT.schema),
+      default: ["markdown"],
+    },
+  ),
+  baseline: project(
+    "Read known failures from this file; they do not fail the run",
+    one("FILE"),
+  ),
+  "read-as": page("Read files in this format, whatever their names end with", {
     ...FORMAT,
     default: undefined,
   }),
-  blocks: page("Rules that give directives to blocks", {
-    schema: rules,
-    isList: true,
-    addsUp: true,
-  }),
-  use: page("Bundled adapters whose prompts are read", {
+  blocks: page(
+    "Give directives to the blocks that each rule selects, without editing the page",
+    {
+      schema: rules,
+      isList: true,
+      addsUp: true,
+    },
+  ),
+  use: page("Also run the transcripts of these REPLs, such as node,sqlite3", {
     ...names("NAMES", bundled.schema),
     addsUp: true,
   }),
-  overrides: project("A list of {files, …options}", { schema: overrides }),
+  overrides: project(
+    "Set options for some files only, as a list of {files, …options}",
+    { schema: overrides },
+  ),
   shell: block(
-    "The adapter for shell prompts, or a path to a shell",
+    "Run shell transcripts with this shell, such as zsh or /bin/dash",
     one("NAME", nonEmpty, DEFAULT_SHELL),
   ),
-  timeout: block("Seconds for each command", one("SECONDS", seconds, 30)),
-  workdir: page("Where commands run", choice("auto", "here", "temp", "copy")),
-  cwd: page("The folder that here and copy mean", one("FOLDER")),
-  env: page("Variables to add", named(variables, "NAME=VALUE")),
-  path: page("Folders put before PATH", list("FOLDER")),
+  timeout: block(
+    "Stop a command after this many seconds",
+    one("SECONDS", seconds, 30),
+  ),
+  workdir: page(
+    "Run commands in the page's own folder, in an empty one, or in a copy of the project",
+    choice("auto", "here", "temp", "copy"),
+  ),
+  cwd: page(
+    "Start commands in this folder instead of the page's own, unless workdir is temp",
+    one("FOLDER"),
+  ),
+  env: page(
+    "Set these environment variables for commands",
+    named(variables, "NAME=VALUE"),
+  ),
+  path: page(
+    "Look for programs in these folders before those on PATH",
+    list("FOLDER"),
+  ),
   isolate: page(
-    "What shares interpreters",
+    "Start fresh interpreters this often",
     choice("document", "block", "folder"),
   ),
-  home: page("Which home folder commands get", choice("real", "temp")),
+  home: page(
+    "Give commands your real home folder, or an empty temporary one",
+    choice("real", "temp"),
+  ),
   "file-base": block(
-    "Which folder file and run use",
+    "Write the files of file= and run blocks in the working folder, or in the shell's current one",
     choice("workdir", "shell"),
   ),
-  sandbox: page("Run pages under bubblewrap", SWITCH),
-  terminal: block("Run interpreters on a pseudo-terminal", SWITCH),
-  answers: page("A list of {after, type} for hidden answers", {
-    schema: answers,
-    isList: true,
-  }),
+  sandbox: page("Run pages in a bubblewrap sandbox, with no network", SWITCH),
+  terminal: block(
+    "Run commands on a terminal, so that they can ask questions",
+    SWITCH,
+  ),
+  answers: page(
+    "Type answers that the page does not show, such as passwords, from a list of {after, type}",
+    {
+      schema: answers,
+      isList: true,
+    },
+  ),
   setup: page(
-    "A script for each adapter name, run when it starts",
+    "Run a script whenever an adapter's interpreter starts, such as import math for python",
     named(mapping(v.string(), text), "ADAPTER=SCRIPT"),
   ),
   // A document cannot bring back a command that the project forbids.
-  skip: block("Regular expressions for commands that are never run", {
+  skip: block("Never run commands that match these regular expressions", {
     ...list("REGEX", regex),
     addsUp: true,
+    isSwitch: true,
   }),
   postgres: page(
-    "The URL of a server for the page's scratch database, or private",
+    "Make each page's scratch database on the server at this URL; private starts a server even for a page with no SQL",
     one("URL"),
   ),
   match: block(
-    "How output is compared",
+    "Choose how output is compared with the page",
     choice("normal", "exact", "words", "unordered", "ignore", "mdoctest"),
   ),
   stderr: block(
-    "Whether standard error is compared",
+    "Compare standard error along with the output, or leave it out",
     choice("merge", "ignore"),
   ),
-  ellipsis: block("More spellings of the wildcard", list("TEXT")),
-  varies: block("Kinds of values that may differ", {
-    ...names("KINDS", kind),
-    addsUp: true,
-  }),
-  "doctest-flags": block("Flags for every Python example", {
-    ...names("NAMES", nonEmpty),
-    addsUp: true,
-  }),
+  ellipsis: block(
+    "Read this text as a wildcard too, such as [snip]",
+    list("TEXT"),
+  ),
+  varies: block(
+    "Let these kinds of value differ from the page, such as hash,date",
+    {
+      ...names("KINDS", kind),
+      addsUp: true,
+    },
+  ),
+  "doctest-flags": block(
+    "Apply these doctest flags to every Python example, such as NORMALIZE_WHITESPACE",
+    {
+      ...names("NAMES", nonEmpty),
+      addsUp: true,
+    },
+  ),
   "exit-codes": block(
-    "Which exit statuses are checked",
+    "Choose which exit statuses are checked",
     choice("documented", "strict", "ignore"),
   ),
   "undocumented-output": block(
-    "What to do when a command prints, and the page shows nothing",
+    "Choose what happens when a command prints, but the page shows no output",
     choice("fail", "ignore"),
   ),
   unread: page(
-    "What to do about unread blocks",
+    "Choose what happens when a block looks like an example, but is not checked",
     choice("warn", "fail", "ignore"),
   ),
-  replace: block("A list of {pattern, with} that rewrites actual output", {
-    schema: replacements,
-    isList: true,
-  }),
+  replace: block(
+    "Rewrite what commands print before it is compared, with a list of {pattern, with}",
+    {
+      schema: replacements,
+      isList: true,
+    },
+  ),
   prompt: block(
-    "The literal text of the shell's prompt, or a list of them",
+    "Read this text as the shell's prompt, in place of the usual ones; a list gives several",
     one("TEXT", oneOrMore(nonEmpty)),
   ),
-  cont: block("The literal text of its continuation prompt", one("TEXT")),
+  cont: block(
+    "Read this text as the prompt of a shell command's later lines",
+    one("TEXT"),
+  ),
   adapters: page(
-    "New adapters, and changes to built-in ones",
+    "Describe other interpreters, or change the built-in ones",
     named(mapping(v.string(), ADAPTER_SCHEMA)),
   ),
-  compat: page("Read and run pages as another tool does", {
+  compat: page("Read and run pages as mdoctest does", {
     ...choice("mdoctest"),
     default: undefined,
   }),
 } satisfies Record<keyof Options, Option>;
 
-const LEVELS = ["project", "document", "block"];
+const program = v.pipe(
+  nonEmpty,
+  v.check(
+    (name) =>
+      !/[<>=!^*|&;$]|(^|@)v?\d[\d.x]*\+?$/.test(name.replace(/\$\d/g, "x")),
+    "takes the names of programs, with no version",
+  ),
+);
+const TEXT: Value = { schema: nonEmpty };
+
+/** All that a comment or a rule can say about a block, by name. */
+export const DIRECTIVES = new Map([
+  ...optionsAt("block"),
+  ...Object.entries({
+    reason: directive("Say why the block is skipped", TEXT),
+    requires: directive("Skip the block unless these programs are installed", {
+      schema: commaList(program),
+      isList: true,
+      addsUp: true,
+    }),
+    if: directive("Skip the block unless this shell command succeeds", TEXT),
+    session: directive(
+      "Run the block in a separate interpreter with this name",
+      TEXT,
+    ),
+    file: directive("Write the block to this path", TEXT),
+    run: directive("Run the whole block as a program", SWITCH),
+    cmd: directive("With run, use this program", TEXT),
+    ext: directive("With run, give the program's file this ending", TEXT),
+    paste: directive("Send the block to a live interpreter", {
+      schema: switchOr(nonEmpty),
+      isSwitch: true,
+    }),
+    output: directive(
+      "Take the block as the output of the example before it",
+      SWITCH,
+    ),
+    background: directive("Leave the block's last command running", SWITCH),
+    retry: directive(
+      "Repeat each command until it passes, for at most this many seconds",
+      { schema: seconds },
+    ),
+  }),
+]);
 
 /** The options that a place takes, by name. */
 export function optionsAt(level: Option["level"]): Map<string, Option> {
@@ -212,9 +328,9 @@ export function optionsAt(level: Option["level"]): Map<string, Option> {
   );
 }
 
-function entriesAt(level: Option["level"]): v.ObjectEntries {
+function entriesOf(rows: Map<string, Option>): v.ObjectEntries {
   return Object.fromEntries(
-    [...optionsAt(level)].map((
+    [...rows].map((
       [name, { about, schema }],
     ) => [name, field(`${about}.`, schema)]),
   );
@@ -222,8 +338,15 @@ function entriesAt(level: Option["level"]): v.ObjectEntries {
 
 export const DOCUMENT_SCHEMA = fields(
   "option",
-  entriesAt("document"),
+  entriesOf(optionsAt("document")),
 ) as Schema<DocumentOptions>;
-export const PROJECT_SCHEMA = fields("option", entriesAt("project")) as Schema<
+export const PROJECT_SCHEMA = fields(
+  "option",
+  entriesOf(optionsAt("project")),
+) as Schema<
   Options
 >;
+export const DIRECTIVE_SCHEMA = fields(
+  "directive",
+  entriesOf(DIRECTIVES),
+) as Schema<BlockRule>;

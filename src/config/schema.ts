@@ -121,6 +121,17 @@ export const yesOrNo = v.pipe(
   v.boolean(),
 );
 
+/** True, false, or a value of another kind. */
+export function switchOr<Value>(other: Schema<Value>): Schema<boolean | Value> {
+  return v.lazy((input) =>
+    input === undefined
+      ? v.union([yesOrNo, other])
+      : /^(true|false|yes|no)$/i.test(String(input))
+      ? yesOrNo
+      : other
+  );
+}
+
 /** A list, which a flag or a directive gives as text with commas. */
 export function commaList<Item extends v.GenericSchema>(item: Item) {
   const split = (each: unknown) =>

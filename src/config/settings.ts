@@ -48,11 +48,12 @@ function merged(below: unknown, above: unknown, depth = 2): unknown {
   return { ...below, ...Object.fromEntries(entries) };
 }
 
-export function withLayer(
-  below: Settings,
+/** Lays options over weaker ones. The table says which add up. */
+export function withLayer<Below extends DocumentOptions>(
+  below: Below,
   layer: DocumentOptions & Habits,
-): Settings {
-  const settings: Record<string, unknown> = { ...below };
+): Below {
+  const settings: Record<string, unknown> = { ...below as object };
   for (const [name, value] of Object.entries(layer)) {
     const { isList, addsUp } = ROWS.get(name) ?? {};
     const kept = addsUp ? settings[name] : undefined;
@@ -60,14 +61,14 @@ export function withLayer(
       ? [...listOf(kept), ...listOf(value)]
       : merged(kept, value);
   }
-  return settings as unknown as Settings;
+  return settings as Below;
 }
 
 /** Applies layers of options to the defaults, the weakest first. */
 export function settingsFrom(
   layers: readonly (DocumentOptions & Habits)[],
 ): Settings {
-  return layers.reduce(withLayer, DEFAULTS);
+  return layers.reduce<Settings>(withLayer, DEFAULTS);
 }
 
 /** Makes a layer's paths absolute, so that they mean the same in any working folder. */
