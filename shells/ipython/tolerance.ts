@@ -74,6 +74,7 @@ function restyle(changes: readonly Change[]): Change[] {
 }
 
 export const ipythonTolerance: Tolerance = {
+  language: "python",
   keys,
   restyle,
   showsFailure: (lines) =>

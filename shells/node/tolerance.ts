@@ -83,6 +83,8 @@ function keys(
 }
 
 export const nodeTolerance: Tolerance = {
+  language: "javascript",
+  comparesValues: true,
   keys,
   showsFailure: (lines) =>
     lines.some((line) => HEADING.test(line) || ERROR.test(line)),

@@ -187,6 +187,7 @@ export function restyle(
 }
 
 export const pythonTolerance: Tolerance = {
+  language: "python",
   keys: (lines, command, rules) => keysUnder(lines, flagsOf(command, rules)),
   varies(command, rules) {
     const flags = flagsOf(command, rules);

@@ -9,6 +9,7 @@ import { rulesOf } from "../config/rules.ts";
 import { type Settings, settingsFrom, withLayer } from "../config/settings.ts";
 import { formatNameOf, FORMATS } from "../formats/index.ts";
 import type { Block } from "../model/blocks.ts";
+import { comparesValues, loadValues } from "../match/values.ts";
 import { ifOurs } from "../model/errors.ts";
 import type { DocumentOptions } from "../model/options.ts";
 import { splitSource } from "../model/source.ts";
@@ -82,7 +83,18 @@ async function loadDocument(
     const adapters = resolveAdapters(loaded, settings, locateIn(layers));
     const context = { path, source, settings, adapters, profile, rules };
     const reading = readSteps(blocks, context);
-    return { ...context, text, format, isModule, spellDirective, ...reading };
+    const needsValues = reading.steps.some((step) =>
+      step.kind === "command" && comparesValues(step.rules)
+    );
+    if (needsValues) await loadValues();
+    return {
+      ...context,
+      text,
+      format,
+      isModule,
+      spellDirective,
+      ...reading,
+    };
   }
   if (mayChange || profile) return await readWith(LANGUAGES);
   // An option or a directive may name another language, which is then an unknown name.

@@ -213,7 +213,15 @@ const OPTIONS = {
   ),
   match: block(
     "Choose how output is compared with the page",
-    choice("normal", "exact", "words", "unordered", "ignore", "mdoctest"),
+    choice(
+      "normal",
+      "exact",
+      "words",
+      "unordered",
+      "value",
+      "ignore",
+      "mdoctest",
+    ),
   ),
   stderr: block(
     "Compare standard error along with the output, or leave it out",

@@ -9,6 +9,7 @@ import {
 import { bindUnchangedIds, withKeptValues } from "./kept_values.ts";
 import { rewrapped } from "./rewrap.ts";
 import { DETAIL, type Key, OPTIONAL, type Sides } from "./tolerance.ts";
+import { comparesValues, values } from "./values.ts";
 import {
   commentsStart,
   type Observation,
@@ -16,6 +17,7 @@ import {
   statusIn,
   withPlainWildcards,
 } from "./verdict.ts";
+import { literal } from "./wildcards.ts";
 
 /** What becomes of one line when the page is brought up to date. */
 export interface Change {
@@ -74,6 +76,12 @@ function lineChanges(
   const comparison = comparisonOf(lines, command, rules);
   const { patterns, places, keys, context } = comparison;
   bindUnchangedIds(lines, context);
+  const repaired = comparesValues(rules)
+    ? values().repairedLines(comparison, rules.tolerance.language)
+    : undefined;
+  const steps = repaired
+    ? alignInOrder(patterns.map(({ text }) => literal(text)), repaired)
+    : stepsFor(comparison, rules);
   const changes: Change[] = [];
   let next = 0;
   const pass = (kind: "same" | "removed", more?: Partial<Change>) =>
@@ -84,8 +92,9 @@ function lineChanges(
       ? next < places.expected[0]
       : lines.expected[next]?.trim();
   while (isAtTop()) pass("same");
-  for (const { kind, row, line } of stepsFor(comparison, rules)) {
-    const text = lines.actual[places.actual[line ?? -1]];
+  for (const { kind, row, line } of steps) {
+    const text = repaired?.[line ?? -1] ??
+      lines.actual[places.actual[line ?? -1]];
     const details = detailsOf(
       places.actual[line ?? -1],
       lines.actual,
@@ -100,7 +109,7 @@ function lineChanges(
     while (keys.expected[next] === DETAIL) pass(kind);
   }
   while (next < lines.expected.length) pass("same");
-  return context.kinds.length > 0
+  return context.kinds.length > 0 && !repaired
     ? withKeptValues(changes, context, rules.folders)
     : changes;
 }

@@ -6,6 +6,7 @@ import { expandTabs, render } from "./terminal.ts";
 import type { Key, Sides, Tolerance } from "./tolerance.ts";
 import { matchInAnyOrder } from "./unordered.ts";
 import { assertQuick } from "./user_pattern.ts";
+import { comparesValues, values } from "./values.ts";
 import { type MatchContext, squeeze, varyingPattern } from "./varying.ts";
 import { literal, type Pattern, patternOf, WILDCARD } from "./wildcards.ts";
 
@@ -17,6 +18,7 @@ export type MatchMode =
   | "exact"
   | "words"
   | "unordered"
+  | "value"
   | "ignore"
   | "mdoctest";
 
@@ -99,6 +101,8 @@ function requiredPlaces(keys: readonly Key[]): number[] {
 /** The lines of both sides that count, after the adapter's tolerances. */
 export interface Comparison {
   readonly patterns: readonly Pattern[];
+  /** Reads any other text of the page as those were read. */
+  patternOf(text: string): Pattern;
   readonly lines: readonly string[];
   /** Where each of those stands among all the lines of its side. */
   readonly places: Sides<number>;
@@ -153,12 +157,12 @@ export function comparisonOf(
     bindings: new Bindings(rules.bindings),
   };
   const isLiteral = !hasWildcards(command, rules);
-  const patterns = page.map((text) =>
+  const read = (text: string) =>
     varies.length > 0 || asOneLine
       ? varyingPattern(text, context, { isLiteral, isWords: asOneLine })
-      : (isLiteral ? literal : patternOf)(text)
-  );
-  return { patterns, lines, places, keys, context };
+      : (isLiteral ? literal : patternOf)(text);
+  const patterns = page.map(read);
+  return { patterns, patternOf: read, lines, places, keys, context };
 }
 
 /**
@@ -203,6 +207,10 @@ export function matchLines(
     rules,
     rules.match === "words",
   );
+  if (comparesValues(rules)) {
+    const found = values().matchValues(comparison, rules.tolerance.language);
+    if (found !== "text") return found === "different" ? undefined : found;
+  }
   const isOrdered = rules.match !== "unordered";
   const match = isOrdered ? matchInOrder : matchInAnyOrder;
   for (let round = 0; round < MOST_ROUNDS; round++) {

@@ -1,6 +1,7 @@
 import type { Change } from "./changes.ts";
 import type { MatchRules } from "./compare.ts";
 import type { Varies } from "./kinds.ts";
+import type { Language } from "./value/tree.ts";
 import type { Observation } from "./verdict.ts";
 
 /** A line that may be there or not. */
@@ -25,6 +26,10 @@ export interface Missing {
 
 /** What an adapter knows about its interpreter's output. */
 export interface Tolerance {
+  /** The language of the literals that it prints. */
+  readonly language?: Language;
+  /** Whether `normal` matching compares those as `value` does. */
+  readonly comparesValues?: boolean;
   /** Gives each line of both sides the key that it is compared as. */
   keys?(lines: Sides<string>, command: string, rules: MatchRules): Sides<Key>;
   /** The output in the page's own style, such as a table in its border. All else sees this in its place. */

@@ -55,6 +55,7 @@ export interface DocumentOptions {
     | "exact"
     | "words"
     | "unordered"
+    | "value"
     | "ignore"
     | "mdoctest";
   /** Which exit statuses are checked. Default: `documented`. */

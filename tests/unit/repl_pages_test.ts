@@ -5,6 +5,9 @@ import { BUILT_INS } from "../support/reading.ts";
 const { node, irb, ipython } = Object.fromEntries(
   BUILT_INS.map((each) => [each.name, each]),
 );
+import { loadValues } from "../../src/match/values.ts";
+
+await loadValues();
 
 const NODE_ERROR =
   "Uncaught TypeError: no\n    at f (REPL1:1:2) {\n  code: 'A'\n}";

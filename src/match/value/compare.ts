@@ -1,0 +1,49 @@
+import { type Pattern, patternOf } from "../wildcards.ts";
+import { hasOtherDtype, Matcher, type Pair } from "./matcher.ts";
+import { parseLiteral, type Refusal } from "./parse.ts";
+import { type Language, type Value, valuesIn } from "./tree.ts";
+
+export interface ValueOptions {
+  readonly language?: Language;
+  /** Reads a shown scalar's text: `patternOf` by default, `literal` for no wildcards, or a `varyingPattern`. */
+  readonly patternOf?: (text: string) => Pattern;
+}
+
+export type Comparison =
+  /** `texts` are the scalars that met, in which a caller finds the ids to bind. */
+  | { readonly kind: "equal"; readonly texts: readonly Pair<string>[] }
+  | { readonly kind: "different"; readonly trees: Pair<Value> }
+  /** With `cut-short`, they do not match, and the output leaves out more than the page does. */
+  | { readonly kind: "cut-short" | Refusal };
+
+/** How many plain `...` a value holds, and how many of node's marks, such as `[Object]`. */
+function countCuts(tree: Value): number[] {
+  const counts = [0, 0];
+  for (const value of valuesIn(tree)) {
+    if (value.kind === "omission") counts[value.type || value.size ? 1 : 0]++;
+    else if (value.kind === "scalar" && value.unseen) counts[1]++;
+  }
+  return counts;
+}
+
+/** Compares what a page shows with what was printed, as data. */
+export function compareValues(
+  shownText: string,
+  realText: string,
+  options: ValueOptions = {},
+): Comparison {
+  const shown = parseLiteral(shownText, options.language);
+  const real = parseLiteral(realText, options.language, "real");
+  if (shown === "not-literals") return { kind: shown };
+  if (typeof real === "string") return { kind: real };
+  if (typeof shown === "string") return { kind: shown };
+  const matcher = new Matcher(options.patternOf ?? patternOf);
+  const pairs = matcher.fits(shown, real) && matcher.scalarPairs(shown, real);
+  if (pairs && !pairs.some(hasOtherDtype)) {
+    return { kind: "equal", texts: pairs.map(([a, b]) => [a.text, b.text]) };
+  }
+  const allowed = countCuts(shown);
+  return countCuts(real).some((count, at) => count > allowed[at])
+    ? { kind: "cut-short" }
+    : { kind: "different", trees: [shown, real] };
+}

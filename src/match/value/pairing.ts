@@ -1,0 +1,81 @@
+import { alignInOrder } from "../align.ts";
+import { pairInAnyOrder } from "../unordered.ts";
+import { type Matcher, pairsOf } from "./matcher.ts";
+import { byOrder, type Group, isGap, type Member } from "./tree.ts";
+
+/** What a repair does with the members of a group. A shown member with no partner goes, unless it is a gap. */
+export interface Pairing {
+  /** The real member that each shown one is to become. */
+  readonly partners: Map<Member, Member>;
+  /** The real members to write after each shown one, or under `undefined`, before all. */
+  readonly added: Map<Member | undefined, Member[]>;
+}
+
+function alignItems(matcher: Matcher, shown: Member[], real: Member[]) {
+  const [patterns, lines] = matcher.asLines(shown, real);
+  const steps = alignInOrder(patterns, lines);
+  const added = steps.filter(({ kind }) => kind === "added").length;
+  if (!shown.some(isGap) || added <= shown.length) return steps;
+  // An equal member far away is a coincidence, and no reason to write out what the author cut.
+  return alignInOrder(
+    patterns.map((pattern) => ({ ...pattern, fits: () => false })),
+    lines,
+  );
+}
+
+export function pairMembers(
+  matcher: Matcher,
+  shown: Group,
+  real: Group,
+): Pairing {
+  const [items, entries] = byOrder(shown);
+  const [realItems, realEntries] = byOrder(real);
+  const isOpen = items.some(isGap);
+  const owners = new Map<Member, Member>();
+  const fresh = new Set(isOpen ? [] : realEntries);
+
+  const steps = alignItems(matcher, items, realItems);
+  steps.forEach(({ kind, row, line }, at) => {
+    if (line === undefined || (isOpen && isGap(realItems[line]))) return;
+    const isReplaced = kind === "added" && steps[at - 1]?.kind === "removed";
+    const owner = isReplaced ? steps[at - 1].row : row;
+    if (owner === undefined) fresh.add(realItems[line]);
+    else owners.set(realItems[line], items[owner]);
+  });
+
+  let [left, spare] = [entries, realEntries];
+  /** Pairs those left that are alike in one respect. */
+  function pairBy(part: (member: Member) => Member | undefined) {
+    const [a, b] = [left, spare].map((side) => side.filter(part));
+    const [rows, lines] = [a, b].map((side) => side.map(part) as Member[]);
+    const pairs = pairsOf(
+      a,
+      b,
+      pairInAnyOrder(...matcher.asLines(rows, lines)),
+    );
+    for (const [from, to] of pairs) owners.set(to, from);
+    const paired = new Set(pairs.flat());
+    [left, spare] = [left, spare].map((side) =>
+      side.filter((m) => !paired.has(m))
+    );
+  }
+  pairBy((member) => member);
+  pairBy((member) =>
+    member.key && { ...member, key: undefined, value: member.key }
+  );
+  // A key was renamed. Beside a gap, an equal value says too little.
+  if (!isOpen) pairBy((member) => ({ ...member, key: undefined }));
+  const unkeyed = spare.filter(({ key }) => !key);
+  left.filter(({ key }) => !key).slice(0, unkeyed.length)
+    .forEach((member, at) => owners.set(unkeyed[at], member));
+
+  const added: Pairing["added"] = new Map();
+  let last: Member | undefined;
+  for (const member of real.members) {
+    if (owners.has(member)) last = owners.get(member);
+    else if (fresh.has(member) && !added.get(last)?.push(member)) {
+      added.set(last, [member]);
+    }
+  }
+  return { partners: new Map([...owners].map(([a, b]) => [b, a])), added };
+}

@@ -1,0 +1,279 @@
+import { simplifyCall } from "./calls.ts";
+import { Cursor, readScalar, readString } from "./scalars.ts";
+import type { Group, Language, Member, Scalar, Value } from "./tree.ts";
+import { isGap } from "./tree.ts";
+
+/** The most brackets that may be open at once. */
+export const MAX_DEPTH = 200;
+
+export type Refusal = "not-literals" | "too-deep";
+
+class Refused extends Error {
+  constructor(readonly refusal: Refusal = "not-literals") {
+    super(refusal);
+  }
+}
+
+const GAP = /(?:\.\.\.|…)(?: (\d+) more items?)?/y;
+const BARE_KEY = /(?:([\p{IDS}_$][\p{IDC}$]*)|\[(\w+)\])(?=\s*(?::|→))/uy;
+/** What opens `Map(1) {`, `Point {`, `Bag(1) [Set] {`, `[Function: f] {` or a browser's `(2) [`. */
+const HEAD =
+  /(<ref \*\d+> )?(\p{Lu}[\p{IDC}$]*|\[(?:class |\p{Lu})[^\]\n]*\](?= [{[]))? ?(?:\((\d+)\) ?)?(\[\p{Lu}[\w .]*\] (?=[{[]))?(?=[{[])/uy;
+/** Node's `[Function: f]` and its like, which are not lists. */
+const LABEL =
+  /\[(?!(?:NaN|Infinity|True|False|None)\])(class|\p{Lu}[\w$]*)(: [^\]\n]*|(?<=class) [^\]\n]*| \(anonymous\)| \*\d+|\/Setter)?\](?! [{[])/uy;
+const NULL_PROTOTYPE = ": null prototype";
+const CLOSERS: Record<string, string> = { "[": "]", "{": "}", "(": ")" };
+
+class Parser extends Cursor {
+  #depth = 0;
+
+  constructor(text: string, language?: Language, readonly isShown = true) {
+    super(text, language);
+  }
+
+  whole(): Value {
+    const value = this.#value();
+    if (this.language === "javascript") {
+      if (this.isShown) this.take(/;?(\s+\/\/.*)?/y);
+      else if (isFormatted(value)) throw new Refused();
+    }
+    this.#skip();
+    if (this.at < this.text.length || /^(repr|holes)$/.test(value.type ?? "")) {
+      throw new Refused();
+    }
+    return value;
+  }
+
+  /** Passes spaces and comments. What a command printed has no comments: all of it counts. */
+  #skip(): void {
+    do this.take(/\s*/y); while (
+      this.isShown && this.#depth > 0 &&
+      ((this.language !== "javascript" && this.take(/#.*/y)) ||
+        (this.language !== "python" && this.take(/\/\/.*|\/\*[^]*?\*\//y)))
+    );
+  }
+
+  #value(): Value {
+    this.#skip();
+    const start = this.at;
+    const gap = this.take(GAP);
+    if (gap) return this.#omission(start, undefined, gap[1]);
+    const value = this.#string() ??
+      (this.language === "python" ? undefined : this.#inspected()) ??
+      readScalar(this) ?? this.#call();
+    if (value) return value;
+    if (!(this.text[start] in CLOSERS)) throw new Refused();
+    return this.#unnamed();
+  }
+
+  #omission(start: number, type?: string, count?: string): Value {
+    const size = count === undefined ? undefined : Number(count);
+    return { kind: "omission", type, size, start, end: this.at };
+  }
+
+  /** Joins the pieces of a long string: with `+` in node, and side by side within Python's brackets. */
+  #string(): Scalar | undefined {
+    const first = readString(this);
+    if (!first) return undefined;
+    let { text, end } = first;
+    for (;;) {
+      this.#skip();
+      const isJoined = this.take(/\+\s*/y) ||
+        (this.language !== "javascript" && this.#depth > 0);
+      const next = isJoined ? readString(this) : undefined;
+      if (next?.type !== first.type) break;
+      [text, end] = [text + next.text, next.end];
+    }
+    this.at = end;
+    const more = this.take(/\.\.\. (\d+) more characters?/y);
+    const scalar = this.scalar(first.start, first.type, text);
+    return more ? { ...scalar, unseen: Number(more[1]) } : scalar;
+  }
+
+  /** The forms of node's inspector and of a browser's console. */
+  #inspected(): Value | undefined {
+    const start = this.at;
+    const [label, type, detail] = this.take(LABEL) ?? [];
+    if (label) {
+      return detail && detail !== NULL_PROTOTYPE
+        ? this.scalar(start, type, label)
+        : this.#omission(start, type);
+    }
+    const [head, ref = "", name, size, tag = ""] = this.take(HEAD) ?? [];
+    if (!head) {
+      const stub = this.take(/(Array|Map|Set)\((\d+)\)/y);
+      if (stub) return this.#omission(start, stub[1], stub[2]);
+      return this.take(/ƒ/y) && this.#omission(start, "Function");
+    }
+    const group = this.#group(start);
+    const isList = group.order === "unkeyed";
+    const bare = name?.replace(`[Object${NULL_PROTOTYPE}]`, "Object") ??
+      (isList ? "Array" : "Object");
+    // Only some versions of node give the tag of a subclass.
+    const kept = size && /^\[(Map|Set)\] $/.test(tag) ? "" : tag;
+    const isSequence = /^URLSearchParams| (Iterator|Entries)\]$/.test(bare);
+    return {
+      ...group,
+      type: ref + bare + kept,
+      order: isSequence ? "all" : bare === "Set" ? "none" : group.order,
+      size: size === undefined ? undefined : Number(size),
+    };
+  }
+
+  #call(): Value | undefined {
+    const start = this.at;
+    const truth = this.take(/(?:np|numpy)\.(True|False)_/y);
+    if (truth) {
+      return { ...this.scalar(start, "word", truth[1]), dtype: "bool" };
+    }
+    const name = this.take(
+      this.language === "javascript"
+        ? /(?:new +)?([A-Z][\w$.]*)(?=\()/y
+        : /(?:new +)?([A-Za-z_][\w.]*)(?=\()/y,
+    )?.[1];
+    if (!name) return undefined;
+    return simplifyCall(name, { ...this.#group(start), type: `${name}()` });
+  }
+
+  #unnamed(): Value {
+    const bracket = this.text[this.at];
+    const group = this.#group(this.at);
+    const { members, start, end } = group;
+    if (bracket === "[") return { ...group, type: "Array" };
+    const [first] = members;
+    const named = members.filter((member) => !isGap(member));
+    const keys = named.flatMap(({ key }) => key ?? []);
+    if (bracket === "{" && keys.length === named.length) {
+      const names = keys.flatMap((key) =>
+        key.kind === "scalar" && key.type === "string" ? [key.value] : []
+      );
+      // Which of two equal keys counts depends on who reads them.
+      if (new Set(names).size < names.length) throw new Refused();
+      return { ...group, type: "Object" };
+    }
+    if (keys.length > 0) throw new Refused();
+    const isOne = members.length === 1 && named.length === 1 && !first.comma;
+    if (bracket === "(" && isOne) return { ...first.value, start, end };
+    if (this.language === "javascript") throw new Refused();
+    return { ...group, type: bracket === "(" ? "tuple" : "set" };
+  }
+
+  #group(start: number): Omit<Group, "type"> {
+    if (++this.#depth > MAX_DEPTH) throw new Refused("too-deep");
+    const isNamed = start < this.at;
+    const bracket = this.text[this.at++];
+    const from = this.at;
+    const members: Member[] = [];
+    for (this.#skip(); this.text[this.at] !== CLOSERS[bracket]; this.#skip()) {
+      const member = this.#member(bracket, isNamed);
+      const last = members.at(-1);
+      // A comma may be left out beside a gap, but `12...` may also be a number that was cut.
+      const isApart = !last || last.comma || isGap(last) ||
+        (isGap(member) && !/\d/.test(this.text[member.start - 1]));
+      if (!isApart) throw new Refused();
+      this.#skip();
+      const comma = this.take(/,/y)?.index;
+      const holes = last && joinHoles(last.value, member.value);
+      if (!holes) members.push({ ...member, comma });
+      else members.splice(-1, 1, { ...holes, value: holes, comma });
+    }
+    this.#depth--;
+    const inside = { start: from, end: this.at++ };
+    const order = bracket === "{" ? "none" : "unkeyed";
+    return { kind: "group", members, order, inside, start, end: this.at };
+  }
+
+  #member(bracket: string, isNamed: boolean): Member {
+    const start = this.at;
+    const member = (value: Value, key?: Value) => (
+      { key, value, start, end: value.end }
+    );
+    if (bracket === "[" && this.language === "javascript" && this.isShown) {
+      if (this.text[start] === ",") {
+        return member(this.scalar(start, "holes", "1"));
+      }
+    }
+    const keyword = bracket === "(" && this.take(/\w+(?=\s*=)/y);
+    if (keyword) {
+      const key = this.scalar(start, "string", keyword[0]);
+      this.take(/\s*=\s*/y);
+      // As in `dtype=int32`.
+      const name = this.take(/[A-Za-z_][\w.]*(?<!_)(?=\s*[,)])/y);
+      const word = name && this.scalar(name.index, "word", name[0]);
+      return member(word ?? this.#value(), key);
+    }
+    const first = this.#bareKey() ?? this.#value();
+    this.#skip();
+    const arrow = isNamed && bracket === "{" && this.take(/=>|→/y);
+    if (!arrow && (bracket === "(" || !this.take(/:/y))) return member(first);
+    return member(this.#value(), arrow ? first : this.#propertyKey(first));
+  }
+
+  #bareKey(): Scalar | undefined {
+    const start = this.at;
+    const [, name, hidden] =
+      this.language !== "python" && this.take(BARE_KEY) ||
+      [];
+    const text = name ?? hidden;
+    const isWord = !this.language && /^(True|False|None)$/.test(text);
+    return text
+      ? this.scalar(start, isWord ? "word" : "string", text)
+      : undefined;
+  }
+
+  /** `[Symbol(a)]` is the key `Symbol(a)`, and in JavaScript `1` is the key `'1'`. */
+  #propertyKey(key: Value): Value {
+    const { start, end } = key;
+    if (
+      key.type === "Array" && key.kind === "group" && key.members.length === 1
+    ) {
+      return { ...key.members[0].value, start, end };
+    }
+    if (key.kind !== "scalar" || key.type !== "number") return key;
+    if (this.language !== "javascript") return key;
+    const text = String(Number(key.text));
+    return { ...key, type: "string", text, value: text };
+  }
+}
+
+/** Node prints no number as `1.50` or `0x10`, so that is text, and its spelling counts. */
+function isFormatted(value: Value): boolean {
+  return value.kind === "scalar" && value.type === "number" &&
+    !/^-0$|n$/.test(value.text) && String(Number(value.text)) !== value.text;
+}
+
+/** Node shows `[, , 1]` with one run of two holes. */
+function joinHoles(a: Value, b: Value): Scalar | undefined {
+  if (a.kind !== "scalar" || b.kind !== "scalar") return undefined;
+  if (a.type !== "holes" || b.type !== "holes") return undefined;
+  const value = String(Number(a.value) + Number(b.value));
+  return { ...a, value, text: value, end: b.end };
+}
+
+/** Parses text that is wholly one literal. Nothing is evaluated. */
+export function parseLiteral(
+  text: string,
+  language?: Language,
+  side: "shown" | "real" = "shown",
+): Value | Refusal {
+  try {
+    return new Parser(text, language, side === "shown").whole();
+  } catch (error) {
+    if (error instanceof Refused) return error.refusal;
+    throw error;
+  }
+}
+
+/** Whether a plain comment is a literal, and cannot be prose or code, as `O(1)`, `Returns [1]` and `(1)` can. */
+export function isLiteral(text: string, language?: Language): boolean {
+  const value = parseLiteral(text, language);
+  if (typeof value === "string") return value === "too-deep";
+  if (value.kind === "omission") return false;
+  if (value.kind === "scalar") {
+    return value.type === "complex" ||
+      !/^\s*(\(|\[(?!\w*Function|class))/.test(text);
+  }
+  return value.size !== undefined ||
+    /^(\w*Array|Object|Map|Set|Promise|tuple|set|frozenset)$/.test(value.type);
+}

@@ -1,0 +1,85 @@
+/** Where it is not known, as for a shell's output, only what every language reads alike is equal. */
+export type Language = "javascript" | "python";
+
+export interface Range {
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface Scalar extends Range {
+  readonly kind: "scalar";
+  readonly type: string;
+  /** The same for every spelling. */
+  readonly value: string;
+  /** What wildcards and `varies` see: a string's content, or a number as it is written. */
+  readonly text: string;
+  /** How much of `value` node left out, as in `'ab'... 5 more characters`. */
+  readonly unseen?: number;
+  /** The type of a numpy scalar. */
+  readonly dtype?: string;
+}
+
+export interface Group extends Range {
+  readonly kind: "group";
+  /** Such as `Array`, `Object`, `tuple`, `Point`, or `Point()` for a call. */
+  readonly type: string;
+  readonly members: readonly Member[];
+  /** The members whose order counts. */
+  readonly order: "all" | "unkeyed" | "none";
+  /** What lies between the brackets. */
+  readonly inside: Range;
+  /** The 2 of `Map(2) {…}`. */
+  readonly size?: number;
+}
+
+/** `...`, `... 5 more items`, or with a type, `[Object]` and `Array(5)`. */
+export interface Omission extends Range {
+  readonly kind: "omission";
+  readonly type?: string;
+  readonly size?: number;
+}
+
+export type Value = Scalar | Group | Omission;
+
+export interface Member extends Range {
+  readonly key?: Value;
+  readonly value: Value;
+  /** The place of the comma after it. */
+  readonly comma?: number;
+}
+
+/** Whether it stands for any number of members. */
+export function isGap({ key, value }: Member): boolean {
+  return !key && value.kind === "omission" && !value.type;
+}
+
+/** The members that are compared in order, with the gaps, and then the others. */
+export function byOrder({ members, order }: Group): [Member[], Member[]] {
+  const isOrdered = (member: Member) =>
+    order === "all" || isGap(member) || (order === "unkeyed" && !member.key);
+  return [members.filter(isOrdered), members.filter((m) => !isOrdered(m))];
+}
+
+/** What these members add to the size of a group. It is NaN with a `...` among them. */
+export function countOf(group: Group, members = group.members): number {
+  return members.reduce((count, member) => {
+    const { key, value } = member;
+    if (key && group.order === "unkeyed") return count;
+    if (value.kind !== "scalar") {
+      return count + (isGap(member) ? value.size ?? NaN : 1);
+    }
+    return count + (value.type === "holes" ? Number(value.value) : 1);
+  }, 0);
+}
+
+export function sizeOf(group: Group): number {
+  return group.size ?? countOf(group);
+}
+
+/** A value and all that it holds, but for keys, in the order of the text. */
+export function valuesIn(value: Value, found: Value[] = []): Value[] {
+  found.push(value);
+  if (value.kind !== "group") return found;
+  for (const member of value.members) valuesIn(member.value, found);
+  return found;
+}
