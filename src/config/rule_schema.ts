@@ -14,8 +14,19 @@ const SELECTORS = {
   info: field("Selects by the whole info string.", regex),
   after: field("Selects by the paragraph just before the block.", regex),
   heading: field("Selects by any heading above the block.", regex),
-  contains: field("Selects by the block's text.", regex),
+  contains: field("Selects by the block's text.", oneOrMore(regex)),
+  command: field("Selects single commands by their text.", oneOrMore(regex)),
 };
+
+/** These say how a block is cut into commands, so they cannot go to one of them. */
+const FOR_WHOLE_BLOCKS =
+  /^(prompt|cont|shell|paste|results|output|run|cmd|ext|setup|teardown|source)$/;
+
+function misplacedIn(rule: object): string | undefined {
+  return "command" in rule
+    ? Object.keys(rule).find((name) => FOR_WHOLE_BLOCKS.test(name))
+    : undefined;
+}
 
 /** A rule under `blocks`, given the directives that a comment takes. */
 export function ruleSchema(directives: v.ObjectEntries): v.GenericSchema {
@@ -38,6 +49,13 @@ export function ruleSchema(directives: v.ObjectEntries): v.GenericSchema {
     v.check(
       (rule) => !Object.keys(rule).every(isSelector),
       "a rule needs a directive, such as skip: true",
+    ),
+    v.check(
+      (rule) => !misplacedIn(rule),
+      ({ input }) =>
+        `${
+          misplacedIn(input)
+        } applies to a whole block: select it with contains, not command`,
     ),
   );
 }

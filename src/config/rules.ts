@@ -19,8 +19,14 @@ export interface Rule {
   readonly place: string;
   /** Whether it names a kind of block, or says how to read one, and so makes an opt-in block run. */
   readonly optsIn?: boolean;
-  /** What it says about the block, if its selectors hold. */
-  apply(block: CodeBlock, around: Surroundings): Directive | undefined;
+  /** Whether it selects single commands. */
+  readonly isForCommands: boolean;
+  /** What it says about the block, or about this command in it, if its selectors hold. */
+  apply(
+    block: CodeBlock,
+    around: Surroundings,
+    command?: string,
+  ): Directive | undefined;
 }
 
 const OPTING_IN = "tag info prompt shell paste run file setup teardown".split(
@@ -53,37 +59,52 @@ function withGroups(
   );
 }
 
-function compile(written: BlockRule, place: string): Rule {
-  const { tag, info, after, heading, contains, ...rest } = written;
+/** Makes a search for any of a selector's patterns. With no selector it always succeeds. */
+function finderFor(
+  sources: string | readonly string[] | undefined,
+  flags: string,
+  place: string,
+): (text: string | undefined) => readonly string[] | undefined {
+  if (sources === undefined) return () => [];
+  const patterns = listOf(sources).map((source) => new RegExp(source, flags));
+  return (text) => {
+    for (const pattern of patterns) {
+      const found = search(pattern, text, place);
+      if (found) return found;
+    }
+  };
+}
+
+export function compileRule(written: BlockRule, place: string): Rule {
+  const { tag, info, after, heading, contains, command, ...rest } = written;
   const directive = { ...directiveFrom(rest), rules: [place] };
   const tags = tag === undefined ? undefined : listOf(tag);
-  const [byInfo, byParagraph, byHeading] = [info, after, heading].map((
+  const [inInfo, inParagraph, inHeading] = [info, after, heading].map((
     source,
-  ) => source ? new RegExp(source) : undefined);
-  const byText = contains ? new RegExp(contains, "m") : undefined;
+  ) => finderFor(source, "", place));
+  const [inText, inCommand] = [contains, command].map((sources) =>
+    finderFor(sources, "m", place)
+  );
 
   return {
     place,
     optsIn: OPTING_IN.some((name) => name in written),
-    apply(block, { paragraph, headings }) {
+    isForCommands: command !== undefined,
+    apply(block, { paragraph, headings }, text) {
       if (tags && !tags.includes(block.language)) return undefined;
-      if (
-        byHeading && !headings.some((text) => search(byHeading, text, place))
-      ) {
+      const ofCommand = inCommand(text);
+      if (!ofCommand || (heading && !headings.some(inHeading))) {
         return undefined;
       }
-      const inParagraph = byParagraph
-        ? search(byParagraph, paragraph, place)
-        : [];
-      const inInfo = byInfo
-        ? search(byInfo, block.info ?? block.language, place)
-        : [];
-      if (
-        !inParagraph || !inInfo ||
-        (byText && !search(byText, block.lines.join("\n"), place))
-      ) return undefined;
-      const groups = inParagraph.length > 1 ? inParagraph : inInfo;
-      return groups.length > 1 ? withGroups(directive, groups) : directive;
+      const ofParagraph = inParagraph(paragraph);
+      const ofInfo = ofParagraph && inInfo(block.info ?? block.language);
+      if (!ofInfo || (contains && !inText(block.lines.join("\n")))) {
+        return undefined;
+      }
+      const groups = [ofCommand, ofParagraph, ofInfo].find(({ length }) =>
+        length > 1
+      );
+      return groups ? withGroups(directive, groups) : directive;
     },
   };
 }
@@ -94,7 +115,10 @@ const compiled = new WeakMap<Layer, Rule[]>();
 export function rulesOf(layer: Layer): Rule[] {
   const rules = compiled.get(layer) ??
     (layer.options.blocks ?? []).map((rule, at) =>
-      compile(rule, layer.locate(["blocks", at]).replace(/(:\d+):\d+$/, "$1"))
+      compileRule(
+        rule,
+        layer.locate(["blocks", at]).replace(/(:\d+):\d+$/, "$1"),
+      )
     );
   compiled.set(layer, rules);
   return rules;

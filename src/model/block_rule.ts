@@ -19,7 +19,7 @@ export type BlockOptions = Pick<
   | "file-base"
 >;
 
-/** Directives for the blocks that all its selectors hold for. `$1` is the first group of `after` or `info`. */
+/** Directives for the blocks that all its selectors hold for. `$1` is the first group of `command`, `after` or `info`. */
 export interface BlockRule extends BlockOptions {
   /** Selects by tag; `""` is no tag. */
   readonly tag?: string | readonly string[];
@@ -29,8 +29,10 @@ export interface BlockRule extends BlockOptions {
   readonly after?: string;
   /** The same for any heading that the block stands under. */
   readonly heading?: string;
-  /** The same for the block's text. */
-  readonly contains?: string;
+  /** The same for the block's text. Of a list, one must be found. */
+  readonly contains?: string | readonly string[];
+  /** The same for a command's text. The directives then go to that command only. */
+  readonly command?: string | readonly string[];
   /** Skips the block, or the commands that match. */
   readonly skip?: boolean | string | readonly string[];
   /** Why it is skipped. */

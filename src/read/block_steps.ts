@@ -2,11 +2,11 @@ import { isAbsolute, normalize } from "node:path";
 import { scriptRunnerFor } from "../../shells/index.ts";
 import { adapterNamed } from "../config/adapters.ts";
 import { splitWords } from "../config/directive.ts";
-import { listOf } from "../config/settings.ts";
+import { listOf, withLayer } from "../config/settings.ts";
 import { search } from "../match/user_pattern.ts";
 import type { CodeBlock, Directive, TextBlock } from "../model/blocks.ts";
 import { RehearseError } from "../model/errors.ts";
-import { readCommands } from "./commands.ts";
+import { readCommands, rulesFor } from "./commands.ts";
 import {
   type BlockContext,
   blockContextOf,
@@ -16,6 +16,7 @@ import type { Entry } from "./entries.ts";
 import { underMarks } from "./marks.ts";
 import { findOpening, type Opening } from "./prompts.ts";
 import {
+  type CommandStep,
   type FileStep,
   type RunStep,
   type Scope,
@@ -53,7 +54,7 @@ export function scriptStep(
 }
 
 function fileStep(
-  { line, rawLines }: CodeBlock,
+  { line, rawLines }: Pick<CodeBlock, "line" | "rawLines">,
   path: string,
   place: string,
   scope: Scope,
@@ -179,17 +180,75 @@ function skipPatternIn(
 }
 
 export function withSkipPatterns(step: Step): Step {
-  if (step.kind === "setup" && step.isPrelude) return step;
+  if (step.skipReason || (step.kind === "setup" && step.isPrelude)) return step;
   const pattern = skipPatternIn(step, step.scope.settings.skip);
   return pattern === undefined
     ? step
     : { ...step, skipReason: `matches the skip pattern ${pattern}` };
 }
 
+/** Writes the file that a command shows, from the page, which leaves nothing to compare. */
+export function withShownFile(step: Step, document: string): Step[] {
+  if (step.kind !== "command" || !step.showsFile || step.skipReason) {
+    return [step];
+  }
+  const { line, expected, scope, rules, slot, showsFile: path } = step;
+  const place = `${document}:${line}`;
+  const end = expected.findLastIndex((line) => line.trim() !== "") + 1;
+  const settings = withLayer(scope.settings, { "file-base": "shell" });
+  const text = { line, rawLines: expected.slice(0, end) };
+  return [fileStep(text, path, place, { ...scope, settings }), {
+    ...step,
+    rules: { ...rules, match: "ignore" },
+    expected: [],
+    slot: { ...slot, places: [] },
+  }];
+}
+
+/** A command under a directive of its own, which differs from that of its block. */
+function selected(
+  step: CommandStep,
+  own: Directive,
+  ofBlock: Directive,
+  place: string,
+  context: ReadContext,
+): Step[] {
+  const { session, ...rest } = blockContextOf(step.scope.block, own, context);
+  const isOwn = (name: keyof Directive) => own[name] !== ofBlock[name];
+  const scope = { ...step.scope, ...rest, ...isOwn("session") && { session } };
+  const { comment, tolerance, match } = step.rules;
+  const command: CommandStep = {
+    ...step,
+    scope,
+    rules: {
+      ...rulesFor(scope, step.adapter),
+      comment,
+      tolerance,
+      // A pasted statement with no result has nothing to match.
+      ...match !== step.scope.settings.match && { match },
+    },
+    showsFile: isOwn("file") ? own.file : undefined,
+    tests: own.if && isOwn("if")
+      ? [{
+        kind: "if",
+        line: step.line,
+        scope,
+        text: own.if,
+        adapter: scope.shell,
+        reason: `the condition ${own.if} does not hold`,
+      }]
+      : undefined,
+  };
+  const background = own.background && isOwn("background");
+  return own.skip
+    ? skipped([command], own.reason ?? "marked skip")
+    : withWaiting([command], { retry: own.retry, background }, place);
+}
+
 /** The steps of one code block, under its directive. */
 export function blockSteps(
   block: CodeBlock,
-  { directive, written }: Entry,
+  { directive, directiveFor, written }: Entry,
   context: ReadContext,
   transcripts: Transcripts,
 ): Step[] {
@@ -217,18 +276,24 @@ export function blockSteps(
     context.profile && !directive.place && !directive.rules?.length && !script
       ? context.profile.steps(block, scope, context.source, usual)
       : usual();
-  if (directive.skip) return skipped(steps, directive.reason ?? "marked skip");
   // `skip="too slow"` reads like a reason, and would otherwise let the block run.
   for (const pattern of listOf(written?.options?.skip)) {
-    if (written?.skip === false) break;
+    if (directive.skip || written?.skip === false) break;
     if (steps.some((step) => skipPatternIn(step, [pattern]))) continue;
     throw fault(
       `skip=${pattern} matches no command of its block; to skip all of it, write skip reason="..."`,
     );
   }
-  const waiting = withWaiting(steps, directive, place);
+  const waiting = directive.skip ? steps : withWaiting(steps, directive, place);
+  const directed = waiting.flatMap((step) => {
+    const own = step.kind === "command" && directiveFor?.(step.text);
+    if (own) return selected(step, own, directive, place, context);
+    return directive.skip
+      ? skipped([step], directive.reason ?? "marked skip")
+      : step;
+  });
   const marked = underMarks(
-    waiting.map(withSkipPatterns),
+    directed.map(withSkipPatterns),
     block,
     directive,
     scope,

@@ -4,6 +4,7 @@ import {
   overlay,
   parseDirective,
 } from "../config/directive.ts";
+import type { Surroundings } from "../config/rules.ts";
 import type {
   Block,
   CodeBlock,
@@ -20,6 +21,9 @@ export interface Entry {
   readonly directive: Directive;
   /** The part of that which stands in comments. */
   readonly written?: Directive;
+  readonly around?: Surroundings;
+  /** The directive for one of its commands, if a rule selects that by `command`. */
+  readonly directiveFor?: (command: string) => Directive | undefined;
   /** Changes at each heading. */
   readonly section: number;
   /** Whether only blank lines and comments part it from the code block before it. */
@@ -31,7 +35,8 @@ export function* entriesOf(
   blocks: Iterable<Block>,
   { path, rules = [] }: ReadContext,
 ): Generator<Entry> {
-  const headings: string[] = [];
+  const forCommands = rules.filter(({ isForCommands }) => isForCommands);
+  let headings: string[] = [];
   let paragraph: string | undefined;
   let written: Directive | undefined;
   let [section, isAdjacent] = [0, false];
@@ -40,16 +45,35 @@ export function* entriesOf(
       `${written?.place}: this directive needs a code block directly below it`,
     );
 
-  function directiveOf(block: CodeBlock): Directive {
-    let directive = block.implied;
-    let isLeftOut = block.optIn !== undefined;
-    for (const rule of rules) {
-      const found = rule.apply(block, { paragraph, headings });
-      if (found) directive = overlay(directive, found);
-      if (found && rule.optsIn) isLeftOut = false;
-    }
-    if (written) return overlay(directive, written);
-    return isLeftOut ? { ...directive, isLeftOut } : directive ?? {};
+  function entryOf(block: CodeBlock, written: Directive | undefined): Entry {
+    const around = { paragraph, headings };
+    const directiveOf = (command?: string) => {
+      let directive = block.implied;
+      let isLeftOut = block.optIn !== undefined;
+      for (const rule of rules) {
+        const found = rule.apply(block, around, command);
+        if (found) directive = overlay(directive, found);
+        // With paste: false, a later rule takes the selection back.
+        if (found && rule.optsIn && block.optIn) {
+          isLeftOut = found.paste === false;
+        }
+      }
+      if (written) return overlay(directive, written);
+      return isLeftOut ? { ...directive, isLeftOut } : directive ?? {};
+    };
+    const directiveFor = (command: string) =>
+      forCommands.some((rule) => rule.apply(block, around, command))
+        ? directiveOf(command)
+        : undefined;
+    return {
+      block,
+      directive: directiveOf(),
+      directiveFor: forCommands.length > 0 ? directiveFor : undefined,
+      written,
+      around,
+      section,
+      isAdjacent,
+    };
   }
 
   for (const block of blocks) {
@@ -60,13 +84,7 @@ export function* entriesOf(
       if (block.implied?.script?.text !== undefined) {
         yield { block, directive: block.implied, section, isAdjacent };
       } else {
-        yield {
-          block,
-          directive: directiveOf(block),
-          written,
-          section,
-          isAdjacent,
-        };
+        yield entryOf(block, written);
         [written, paragraph, isAdjacent] = [undefined, undefined, true];
       }
     } else if (block.kind === "comment") {
@@ -85,7 +103,7 @@ export function* entriesOf(
       isAdjacent = false;
       paragraph = block.kind === "prose" ? block.text : undefined;
       if (block.kind === "prose") continue;
-      headings.length = Math.min(headings.length, (block.level ?? 1) - 1);
+      headings = headings.slice(0, (block.level ?? 1) - 1);
       headings[(block.level ?? 1) - 1] = block.text;
       section++;
     }

@@ -46,8 +46,12 @@ export function underMarks(
       return step;
     }
     const certain = own.find(({ condition }) => !condition);
-    return certain
-      ? { ...step, skipReason: certain.reason }
-      : { ...step, tests: own.flatMap((mark) => testOf(mark, step, scope)) };
+    return certain ? { ...step, skipReason: certain.reason } : {
+      ...step,
+      tests: [
+        ...step.tests ?? [],
+        ...own.flatMap((mark) => testOf(mark, step, scope)),
+      ],
+    };
   });
 }

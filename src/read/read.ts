@@ -4,7 +4,12 @@ import type { Tolerance } from "../match/tolerance.ts";
 import type { Block, CodeBlock, Format } from "../model/blocks.ts";
 import { RehearseError } from "../model/errors.ts";
 import type { Unread } from "../model/report_data.ts";
-import { blockSteps, scriptStep, withSkipPatterns } from "./block_steps.ts";
+import {
+  blockSteps,
+  scriptStep,
+  withShownFile,
+  withSkipPatterns,
+} from "./block_steps.ts";
 import { blockContextOf, type ReadContext } from "./context.ts";
 import { entriesOf, type Entry } from "./entries.ts";
 import { isMarkedOff } from "./marks.ts";
@@ -119,12 +124,20 @@ export function readSteps(
     if (steps.some(isExample) || skip) {
       example = { at: groups.length, section: entry.section };
     } else if (missed.length > 0) example = undefined;
+    if (entry.directiveFor) {
+      for (const { scope } of steps) {
+        scope.rules.forEach((rule) => usedRules.add(rule));
+      }
+    }
     unread.push(...missed);
     groups.push(steps);
   }
+  const all = groups.flat().map(asReaderSees).flatMap((step) =>
+    withShownFile(step, path)
+  );
   return {
     usedRules,
-    steps: withoutRemoteCommands(linked(groups.flat().map(asReaderSees))),
+    steps: withoutRemoteCommands(linked(all)),
     unread: settings.unread === "ignore" ? [] : unread,
   };
 }

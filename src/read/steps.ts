@@ -77,6 +77,8 @@ export interface CommandStep extends Placed {
   /** A warning about how it was read. */
   readonly doubt?: string;
   readonly staysRunning?: boolean;
+  /** The file that its shown output is written to. */
+  readonly showsFile?: string;
   /** For how many seconds it is repeated until it passes. */
   readonly retry?: number;
   /** The command after it, which may show its status with `$?`. */

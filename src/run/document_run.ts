@@ -122,7 +122,9 @@ export class DocumentRun {
             this.pool.sessionOf(test) as SessionState,
           );
           if (typeof result === "object") this.#record(result);
-          else this.#marked.set(test, result ? test.reason : undefined);
+          else if (result === (test.kind === "if")) {
+            this.#marked.set(test, undefined);
+          } else this.#marked.set(test, test.reason);
         });
       }
       if (this.#marked.get(test)) return this.#marked.get(test);

@@ -40,6 +40,30 @@ for (
       shell("$ a") + shell("$ b"),
       ["2 skip bash: a", "5 bash: b"],
     ],
+    [
+      "a command, and not its neighbours",
+      [{ command: ["^a$", "^c"], skip: true }],
+      shell("$ a", "$ ab", "$ c d"),
+      ["2 skip bash: a", "3 bash: ab", "4 skip bash: c d"],
+    ],
+    [
+      "a command of a skipped block",
+      [{ tag: "console", skip: true }, { command: "b", skip: false }],
+      shell("$ a", "$ b"),
+      ["2 skip bash: a", "3 bash: b"],
+    ],
+    [
+      "a command that shows a file",
+      [{ command: "^cat (.+)", file: "$1" }],
+      shell("$ cat a", "x", "y", "", "$ ls", "a"),
+      ["2 file: x|y", "2 bash: cat a", "6 bash: ls -> a"],
+    ],
+    [
+      "a file that is shown in the next block",
+      [...PASTE, { command: "^cat (.+)", file: "$1" }],
+      fence("bash", "cat a") + fence("output", "x"),
+      ["2 file: x", "2 bash: cat a"],
+    ],
     ["a comment wins", PASTE, directive("file=a") + fence("bash", "x"), [
       "2 file: x",
     ]],
