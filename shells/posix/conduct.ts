@@ -9,7 +9,6 @@ import { toleranceAfter } from "./tolerance.ts";
 const FOLDER_ERROR = /^(\S+: ?){0,3}((line )?\d+: )?(cd|pushd|popd):/m;
 const ASSIGNMENTS = /^\s*(?:\w+=(?:[^\s'"]|'[^']*'|"[^"]*")*\s+)*/;
 
-const MAY_BE_JOB = /^([\w./][\w./+-]*)(?=[\s&])[^&]*&/;
 const CLOSES_SHELL = /(^|;|&&)\s*(?:exit|logout)( +\d+)?[\s;]*(?:#.*)?$/;
 
 /** These carry `$?` and `$_` across a command; the && keeps a shell under `set -e` alive. */
@@ -45,13 +44,6 @@ export function shellConduct(dialect: Dialect, hasErrorTrap: boolean): Conduct {
         if (!isPlain) return undefined;
         const words = call.words.map((word) => literal(word) ?? word);
         return { assignments, typed: call.words.join(" "), words };
-      },
-      jobProgram(command) {
-        const name = MAY_BE_JOB.exec(command)?.[1];
-        const calls = name ? callsIn(command, dialect) : [];
-        const isLone = calls.length === 1 && calls[0].isJob &&
-          calls[0].words[0] === name;
-        return isLone ? name : undefined;
       },
       leavingNested: (command, folder) =>
         command.replace(

@@ -1,8 +1,14 @@
-import type { Effects, FolderChange } from "../../src/adapter/adapter.ts";
-import { type Call, callsIn } from "./grammar.ts";
+import {
+  type Effects,
+  type FolderChange,
+  type ProgramCall,
+  UNKNOWN_EFFECTS,
+} from "../../src/model/effects.ts";
+import { type Call, callsIn, parseCommands } from "./grammar.ts";
 import type { Dialect } from "./lexer.ts";
 
 const LITERAL = /^(?![-+~])(?:[^\\$`'"*?[{(]|'[^']*'|"[^\\$`"]*")+$/;
+const PROGRAM_NAME = /^[\w./][\w./+-]*$/;
 const RUNS_OTHER_CODE = /^(source|\.|eval)$/;
 
 /** The rest of a command line after a wrapper such as `sudo -u ada`. */
@@ -59,6 +65,24 @@ function shellOpenedBy({ words, redirections }: Call): Effects["opensShell"] {
   return LOCAL_SHELL.test(line) ? "local" : undefined;
 }
 
+function programCalls(calls: readonly Call[]): ProgramCall[] {
+  return calls.flatMap(({ words, body, stage, hasFallback }) =>
+    body ? programCalls(body) : {
+      words: words.map((word) =>
+        /['"]/.test(word) ? literal(word) ?? word : word
+      ),
+      stage,
+      hasFallback,
+    }
+  );
+}
+
+/** For a language that only resembles a POSIX shell: the programs that it names, and no more. */
+export function shellLikeEffects(command: string): Effects {
+  const { calls, readsStatus } = parseCommands(command, "bash");
+  return { ...UNKNOWN_EFFECTS, calls: programCalls(calls), readsStatus };
+}
+
 /** Reads one shell's commands in order. */
 export function effectsReader(dialect: Dialect): (command: string) => Effects {
   /** The changes of folder in each function and alias. */
@@ -98,9 +122,15 @@ export function effectsReader(dialect: Dialect): (command: string) => Effects {
   }
 
   return (command) => {
-    const calls = callsIn(command, dialect);
+    const { calls, readsStatus } = parseCommands(command, dialect);
+    const name = calls.length === 1 && calls[0].isJob && calls[0].words[0];
     const own = calls.filter(({ isApart, body }) => !isApart && !body);
     return {
+      calls: programCalls(calls),
+      readsStatus,
+      job: name && PROGRAM_NAME.test(name) && command.startsWith(name)
+        ? name
+        : undefined,
       folderChanges: folderChangesIn(calls),
       opaqueCalls: hasRunOtherCode
         ? own.flatMap(({ words: [name] }) => name ?? [])

@@ -30,6 +30,8 @@ export interface Call {
   isOvertaken?: boolean;
   isInLoop?: boolean;
   isJob?: boolean;
+  hasFallback?: boolean;
+  stage?: number;
 }
 
 const REDIRECTION = /[<>]/;
@@ -68,7 +70,16 @@ class Parser extends Lexer {
     this.#mark(from, "isApart");
   }
 
-  #mark(from: number, fact: Extract<keyof Call, `is${string}`>): void {
+  protected backquoted(commands: string): void {
+    for (const call of callsIn(commands, this.dialect)) {
+      this.calls.push({ ...call, isApart: true });
+    }
+  }
+
+  #mark(
+    from: number,
+    fact: Extract<keyof Call, `${"is" | "has"}${string}`>,
+  ): void {
     for (const call of this.calls.slice(from)) call[fact] = true;
   }
 
@@ -147,13 +158,20 @@ class Parser extends Lexer {
       while (this.#accept("!", "time")) isPrefixed = true;
       if (isPrefixed && [";", "\n"].includes(this.#peek().text)) break;
       this.nested(() => this.#command());
-      let isPiped = false;
+      const starts = [from];
       while (this.#accept("|", "|&")) {
-        isPiped = true;
         this.#skipLines("a pipeline that ends in |");
+        starts.push(this.calls.length);
         this.nested(() => this.#command());
       }
-      if (isPiped) this.#mark(from, "isApart");
+      if (starts.length > 1) {
+        this.#mark(from, "isApart");
+        starts.forEach((start, stage) => {
+          for (const call of this.calls.slice(start, starts[stage + 1])) {
+            call.stage = stage;
+          }
+        });
+      }
       if (givesUp) this.#mark(from, "isOptional");
       const { text } = this.#peek();
       if (!this.#accept("&&", "||")) break;
@@ -161,6 +179,7 @@ class Parser extends Lexer {
       // `cd build || return` passes the failure on, rather than providing for it.
       givesUp = text === "||" && ["return", "exit"].includes(this.#peek().text);
       isOptional ||= text === "||" && !givesUp;
+      if (text === "||" && !givesUp) this.#mark(first, "hasFallback");
     }
     if (isOptional) this.#mark(first, "isOptional");
   }
@@ -361,10 +380,13 @@ class Parser extends Lexer {
 const PLAIN =
   /^(?!(?:if|then|elif|else|fi|for|foreach|repeat|while|until|do|done|case|esac|in|select|function|time|coproc)\b)[\w./-]+(?: [\w ./=:,+-]*)?$/;
 
-/** The calls in some commands, in order; none if the shell would not run them. */
-export function callsIn(text: string, dialect: Dialect): Call[] {
+/** Parses some commands. They have no calls if the shell would not run them. */
+export function parseCommands(
+  text: string,
+  dialect: Dialect,
+): { calls: Call[]; readsStatus?: Parser["readsStatus"] } {
   if (PLAIN.test(text) && !/^\S*=/.test(text)) {
-    return [{ words: text.trimEnd().split(/ +/), redirections: [] }];
+    return { calls: [{ words: text.trimEnd().split(/ +/), redirections: [] }] };
   }
   const parser = new Parser(text, dialect, () => undefined);
   try {
@@ -372,9 +394,13 @@ export function callsIn(text: string, dialect: Dialect): Call[] {
   } catch (error) {
     if (!(error instanceof Halt)) throw error;
     // What stands before an open end was still meant to run.
-    if (!error.open) return [];
+    if (!error.open) return { calls: [], readsStatus: parser.readsStatus };
   }
-  return parser.calls;
+  return parser;
+}
+
+export function callsIn(text: string, dialect: Dialect): Call[] {
+  return parseCommands(text, dialect).calls;
 }
 
 /** Cuts a script into its top-level commands, and finds its comments. */

@@ -1,3 +1,5 @@
+import type { Effects } from "../../src/model/effects.ts";
+
 export interface HereDocument {
   readonly delimiter: string;
   readonly stripsTabs: boolean;
@@ -25,6 +27,9 @@ const ZSH_OPERATOR = /&[!|]|;\|/y;
 const ORDINARY = /[^ \t\n;&|()<>\\'"`$[]+/y;
 const ASSIGNMENT_START = /^[A-Za-z_]\w*(\[.*\])?\+?=$/;
 
+/** After a `$`. */
+const STATUS = /\{?(?:\?|status\b|(pipestatus)\b)/iy;
+
 /** Nesting past this is left for the shell to judge. */
 const DEEPEST = 100;
 
@@ -32,6 +37,7 @@ const DEEPEST = 100;
 export abstract class Lexer {
   /** Where each comment begins. */
   readonly comments: { line: number; column: number }[] = [];
+  readsStatus: Effects["readsStatus"];
   protected readonly dialect: Dialect;
   /** Whether the next word may be an assignment, with a subscript or a list. */
   protected assignable = true;
@@ -50,6 +56,8 @@ export abstract class Lexer {
 
   /** Parses the commands in `$(…)`, through the closing bracket. */
   protected abstract substitution(): void;
+
+  protected abstract backquoted(commands: string): void;
 
   protected nested(parse: () => void): void {
     if (++this.#depth > DEEPEST) throw new Halt();
@@ -224,17 +232,29 @@ export abstract class Lexer {
     }
   }
 
-  #readEscaped(close: string, what: string): void {
-    let character: string;
-    while ((character = this.#next(what)) !== close) {
-      if (character === "\\") this.#next(what);
+  #readEscaped(close: string, what: string): string {
+    for (let text = "";;) {
+      const character = this.#next(what);
+      if (character === close) return text;
+      text += character === "\\" ? this.#next(what) : character;
     }
   }
 
+  #noteStatus(line: string, column: number): void {
+    STATUS.lastIndex = column;
+    const match = STATUS.exec(line);
+    if (match?.[1]) this.readsStatus = "stages";
+    else if (match) this.readsStatus ??= "status";
+  }
+
   #readExpansion(character: string): void {
+    if (character === "$") {
+      this.#noteStatus(this.#lines[this.#row], this.#column);
+    }
     if (character === "\\") this.#next("a line that ends in a backslash");
-    else if (character === "`") this.#readEscaped("`", "a backquote");
-    else if (character !== "$" || this.#take(/\$/y)) return;
+    else if (character === "`") {
+      this.backquoted(this.#readEscaped("`", "a backquote"));
+    } else if (character !== "$" || this.#take(/\$/y)) return;
     else if (this.#take(/\{/y)) this.readUntil("}", "an expansion ${");
     else if (this.#take(/\[/y)) this.readUntil("]", "an expansion $[");
     else if (this.#take(/\(/y)) this.#substitute();
@@ -257,6 +277,9 @@ export abstract class Lexer {
         this.need(what, document);
         const line = this.#take(/[^\n]*\n/y).slice(0, -1);
         if (!isJoined && endsHereDocument(line, document)) break;
+        for (
+          const { index } of document.joinsLines ? line.matchAll(/\$/g) : []
+        ) this.#noteStatus(line, index + 1);
         isJoined = document.joinsLines && /(?<!\\)(\\\\)*\\$/.test(line);
       }
     }

@@ -61,7 +61,13 @@ export const shellTolerance: Tolerance = {
     ["module", /^ModuleNotFoundError: No module named '(.+)'$/m],
     [
       "file",
-      /^(?:[^:\n]+: ){1,3}?(?:cannot \w+ )?'?([^:'\n]+)'?: No such file/m,
+      /No such file or directory(?::| @ \w+ -) ['"]?(.+?)['"]?(?: \(\S+\))?$/m,
+    ],
+    ["file", /\bENOENT: no such file or directory, \w+ '(.+?)'/],
+    ["file", /^(?:[^:\n]+: )+?([^:\n]+): Cannot \w+: No such file/m],
+    [
+      "file",
+      /^(?:[^:\n]+: ){1,3}?(?:(?:[Cc]annot|can't|[Cc]ould not|[Ff]ailed to|[Uu]nable to) )?(?:(?:open|read|stat|access|remove|\w+(?= ['"`]))(?: \w+)? )?['"`]?([^:'"`\n]+)['"`]?(?: for \w+)?: (?:\[Errno 2\] )?[Nn]o such file/m,
     ],
   ]),
 };

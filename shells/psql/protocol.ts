@@ -138,7 +138,7 @@ export function psqlProtocol(context: LaunchContext): Protocol {
     if (command.trim() === "help") {
       return {
         output: "",
-        refusal: "help needs a terminal, and there is none",
+        refusal: { kind: "needs-terminal", feature: "help" },
       };
     }
     const question = scanner.metaCommands.find(({ name }) =>
@@ -147,7 +147,7 @@ export function psqlProtocol(context: LaunchContext): Protocol {
     if (question) {
       return {
         output: "",
-        refusal: `\\${question} needs a terminal, and there is none`,
+        refusal: { kind: "needs-terminal", feature: `\\${question}` },
       };
     }
     const open = scanner.copiedRows
@@ -178,8 +178,7 @@ export function psqlProtocol(context: LaunchContext): Protocol {
     if (stopsOnError && wentOnAfterError(output)) {
       return {
         output,
-        refusal:
-          "ON_ERROR_STOP needs a terminal to stop the file at its error, and there is none",
+        refusal: { kind: "needs-terminal", feature: "ON_ERROR_STOP in a file" },
       };
     }
     const exitCode = exitCodeOf(command, answer);

@@ -6,7 +6,7 @@ import {
   type Sides,
   type Tolerance,
 } from "../../src/match/tolerance.ts";
-import type { Observation } from "../../src/match/verdict.ts";
+import type { Observation } from "../../src/match/observation.ts";
 import { realign, RECORD } from "../sql/realign.ts";
 import { redrawTables } from "../sql/redraw.ts";
 import { statementsOf } from "../sql/statements.ts";

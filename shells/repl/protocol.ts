@@ -51,8 +51,7 @@ export function replProtocol(
     if (answer === OPEN) {
       return {
         output,
-        refusal:
-          `the command is incomplete: ${adapter.name} waits for more of it`,
+        refusal: { kind: "incomplete" },
       };
     }
     const showsValue = mode === "cell"

@@ -1,17 +1,7 @@
 import type { Tolerance } from "../match/tolerance.ts";
+import type { Effects } from "../model/effects.ts";
 import type { Service, Speaker } from "../session/driver.ts";
 import type { Notation, Prompt } from "./notation.ts";
-
-/** A part of a command that asks for another folder. */
-export interface FolderChange {
-  /** Undefined unless the command spells it out. */
-  readonly target?: string;
-  /** Whether the command may pass over it, or provides for its failure. */
-  readonly isOptional?: boolean;
-  /** Whether a status of 0 for the command would not show that it succeeded. */
-  readonly isOvertaken?: boolean;
-  readonly isInLoop?: boolean;
-}
 
 /** A shell command that runs one program, with no pipe or redirection. */
 export interface PlainCall {
@@ -21,18 +11,6 @@ export interface PlainCall {
   readonly typed: string;
   /** The same without their quotes. */
   readonly words: string[];
-}
-
-/** What a command does besides printing, as far as its text tells. */
-export interface Effects {
-  readonly folderChanges: readonly FolderChange[];
-  /** Names that it calls, behind which may be code that the page does not show, and a `cd` in it. */
-  readonly opaqueCalls?: readonly string[];
-  /** False only if it surely writes and deletes nothing. */
-  readonly mayWrite: boolean;
-  /** A `remote` shell is on another machine, or has another user or root folder. */
-  readonly opensShell?: "local" | "remote";
-  readonly closesShell?: boolean;
 }
 
 /** What an adapter knows about the effects of commands on its interpreter. */
@@ -48,8 +26,6 @@ export interface Conduct {
     /** A command that writes a POSIX script's output to a file, and leaves the shell as it was. */
     query(script: string, file: string): string;
     plainCall(command: string): PlainCall | undefined;
-    /** The program's name, if the command does nothing but start it with `&`. */
-    jobProgram(command: string): string | undefined;
     /** What to run in place of the `exit` of a nested shell: it goes back to `folder`. */
     leavingNested(command: string, folder: string): string;
     /** A command after which each unhandled failure runs the script, if the shell can do that. */

@@ -1,7 +1,5 @@
-import type { Conduct, Effects } from "./adapter.ts";
-
-/** For a command whose language we cannot read. */
-export const UNKNOWN_EFFECTS: Effects = { folderChanges: [], mayWrite: true };
+import { UNKNOWN_EFFECTS } from "../model/effects.ts";
+import type { Conduct } from "./adapter.ts";
 
 /** For a language in which we know only the statement that changes folder. */
 export function folderChangeReader(

@@ -1,3 +1,5 @@
+import type { Refusal } from "../model/problem.ts";
+
 /** A prompt that can open a block. */
 export interface Prompt {
   /** Matches the prompt and the space after it, at a line's start. */
@@ -69,7 +71,7 @@ export function consecutive(
   };
 }
 
-/** The sentence for a command that leaves `what` open. */
-export function leftOpen(what: string): string {
-  return `the command is incomplete: ${what} is still open`;
+/** The refusal of a command that leaves something open. */
+export function leftOpen(open: string): Refusal {
+  return { kind: "incomplete", open };
 }

@@ -2,7 +2,7 @@
 
 import type { Entry } from "../baseline/entry.ts";
 import type { CommandResult } from "../report/results.ts";
-import { hasFailed } from "../run/outcome.ts";
+import { hasFailed } from "../judge/outcome.ts";
 
 const READY =
   "this passes now: drop it from the baseline with --update-baseline";

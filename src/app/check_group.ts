@@ -1,11 +1,13 @@
 import type { Entry } from "../baseline/entry.ts";
-import { KnownFailures } from "../baseline/known_failures.ts";
+import { KnownFailures, type Standing } from "../baseline/known_failures.ts";
+import type { Fix } from "../fix/fix.ts";
 import { ifOurs } from "../model/errors.ts";
 import type { Host } from "../os/host.ts";
+import type { Document } from "../read/read.ts";
 import type { Step } from "../read/steps.ts";
 import type { FileResult } from "../report/results.ts";
 import { DocumentRun } from "../run/document_run.ts";
-import { hasFailed } from "../run/outcome.ts";
+import { hasFailed, type Mismatch, type Outcome } from "../judge/outcome.ts";
 import { type Plan, planFor } from "../run/plan.ts";
 import { SessionPool } from "../run/session_pool.ts";
 import { Workspace } from "../run/workspace.ts";
@@ -13,9 +15,22 @@ import type { Group } from "./groups.ts";
 import { type FixOptions, Ledger } from "./ledger.ts";
 import { hostFor, type HostOptions } from "./sandboxed.ts";
 
+/** One outcome as a consumer gets it, before anything is written. */
+export interface Result {
+  readonly document: Document;
+  readonly outcome: Outcome | Mismatch;
+  readonly standing?: Standing;
+  /** In a run that fixes: the change that would mend it, or the reason to leave it. */
+  readonly fix?: Fix | string;
+  /** Its interpreters, which are still alive. */
+  readonly pool: SessionPool;
+}
+
 export interface GroupCheckOptions extends FixOptions, HostOptions {
   readonly signal: AbortSignal;
   readonly onStep?: (path: string, step: Step) => void;
+  /** The next command waits for this. To stop the run, abort `signal`. */
+  readonly onResult?: (result: Result) => void | Promise<void>;
   /** Called at a failure that will not be fixed. */
   readonly onFailure?: () => void;
   /** The failures of a document for which `onFailure` is not called either. */
@@ -32,7 +47,7 @@ export interface PlannedGroup extends Group {
 
 export function planGroup(
   group: Group,
-  { knownIn, updatesBaseline, onFailure }: GroupCheckOptions,
+  { knownIn, updatesBaseline, onFailure, onResult }: GroupCheckOptions,
 ): PlannedGroup {
   const { documents } = group;
   const known = knownIn &&
@@ -41,7 +56,7 @@ export function planGroup(
   const plans = documents.map(({ steps, settings, isModule }) =>
     planFor(steps, settings, {
       groupSteps: isModule ? steps : groupSteps,
-      isStepwise: onFailure !== undefined,
+      isStepwise: Boolean(onFailure ?? onResult),
       leftOut: known?.leftOut,
     })
   );
@@ -95,69 +110,73 @@ export async function checkGroup(
   return files;
 }
 
+/** Runs the documents in order, and then their teardowns. Yields each outcome with the place of its document. */
+async function* outcomesOf(
+  { documents, plans }: PlannedGroup,
+  pool: SessionPool,
+  { signal, onStep }: GroupCheckOptions,
+): AsyncGenerator<[number, Outcome | Mismatch]> {
+  const runs = documents.map(({ path }, at) =>
+    new DocumentRun(plans[at], pool, {
+      signal,
+      onStep: (step) => onStep?.(path, step),
+    })
+  );
+  for (const [at, run] of runs.entries()) {
+    for await (const outcome of run.run()) yield [at, outcome];
+    if (documents[at].isModule) await pool.dropBrokenSessions();
+  }
+  for (const [at, run] of runs.entries()) {
+    for await (const outcome of run.tearDown()) yield [at, outcome];
+  }
+}
+
+/** Consumes the outcomes: holds each against the baseline, finds its fix, and keeps it for the report. */
 async function runOn(
   host: Host,
-  { documents, unreported, plans, known }: PlannedGroup,
+  group: PlannedGroup,
   options: GroupCheckOptions,
 ): Promise<Ledger[]> {
-  const { fix, force = false, signal, onStep, onFailure } = options;
-  const fixer = fix && await import("./fixing.ts");
-  const [{ path, settings, isModule }] = documents;
+  const { documents, unreported, plans, known } = group;
+  const { force = false, onFailure, onResult } = options;
+  const fixer = options.fix && await import("./fixing.ts");
+  const [{ path, settings }] = documents;
   const pool = new SessionPool(
     new Workspace(path, settings, plans[0].workdir, host),
     documents,
   );
-  const ledgers = documents.map((document) => new Ledger(document));
-  const shown = ledgers.filter(({ document }) => !unreported?.has(document));
-
-  const runs = ledgers.map((ledger, at) => {
-    const { path } = ledger.document;
-    const isShown = shown.includes(ledger);
-    for (const { line, kind } of plans[at].idle) {
-      ledger.warnings.push({
-        line,
-        message:
-          `this ${kind} is not run, since no example is read that it could serve`,
-      });
-    }
-
-    let hasWarned = false;
-    return new DocumentRun(plans[at], pool, {
-      signal,
-      onStep: (step) => onStep?.(path, step),
-      onFault: (message, line) => ledger.addFault(message, line),
-      onOutcome(outcome) {
-        const standing = known?.standingOf(outcome, path);
-        const fix = fixer && isShown && "seen" in outcome
-          ? fixer.fixUnderBaseline(outcome, standing, {
-            force,
-            isRerun: fixer.isRepeatable(documents[0], plans[0]),
-          })
-          : undefined;
-        ledger.add(outcome, fix, standing);
-        if (typeof fix === "object") {
-          fix.captures?.forEach((capture) => pool.bindings.bind(capture));
-        } else if (!hasFailed(outcome) || standing?.excuse) return;
-        else if (isShown) onFailure?.();
-        else if (!hasWarned) {
-          hasWarned = true;
-          const message =
-            `${path}:${outcome.step.line} failed in an earlier page of its folder`;
-          ledgers.slice(at).find((later) => shown.includes(later))?.warnings
-            .push({ line: 1, message });
-        }
-      },
-    });
-  });
-
+  const ledgers = documents.map((document, at) =>
+    new Ledger(document, plans[at].idle)
+  );
+  const isShown = ({ document }: Ledger) => !unreported?.has(document);
+  const warnedOf = new Set<Ledger>();
   try {
-    for (const run of runs) {
-      await run.run();
-      if (isModule) await pool.dropBrokenSessions();
+    for await (const [at, outcome] of outcomesOf(group, pool, options)) {
+      const ledger = ledgers[at];
+      const { document } = ledger;
+      const standing = known?.standingOf(outcome, document.path);
+      const fix = fixer && isShown(ledger) && "seen" in outcome
+        ? fixer.fixUnderBaseline(outcome, standing, {
+          force,
+          isRerun: fixer.isRepeatable(documents[0], plans[0]),
+        })
+        : undefined;
+      ledger.add(outcome, fix, standing);
+      if (onResult) await onResult({ document, outcome, standing, fix, pool });
+      if (typeof fix === "object") {
+        fix.captures?.forEach((capture) => pool.judge.bindings.bind(capture));
+      } else if (!hasFailed(outcome) || standing?.excuse) continue;
+      else if (isShown(ledger)) onFailure?.();
+      else if (!warnedOf.has(ledger)) {
+        warnedOf.add(ledger);
+        const message =
+          `${document.path}:${outcome.step.line} failed in an earlier page of its folder`;
+        ledgers.slice(at).find(isShown)?.warnings.push({ line: 1, message });
+      }
     }
-    for (const run of runs) await run.tearDown();
   } finally {
-    await pool.close().catch(ifOurs((message) => shown[0].addFault(message)));
+    await pool.close();
   }
+  for (const message of pool.faults) ledgers.find(isShown)?.addFault(message);
   return ledgers;
 }

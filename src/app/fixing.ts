@@ -10,7 +10,7 @@ import { delay } from "../os/wait.ts";
 import type { Document } from "../read/read.ts";
 import type { Step } from "../read/steps.ts";
 import type { FileResult } from "../report/results.ts";
-import { hasFailed, type Mismatch } from "../run/outcome.ts";
+import { hasFailed, type Mismatch } from "../judge/outcome.ts";
 import type { Plan } from "../run/plan.ts";
 import type { Ledger } from "./ledger.ts";
 

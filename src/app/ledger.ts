@@ -9,15 +9,13 @@ import {
   type FileResult,
   resultOf,
 } from "../report/results.ts";
-import type { Outcome } from "../run/outcome.ts";
+import type { Outcome } from "../judge/outcome.ts";
 
 export interface FixOptions {
   /** What to do with output that has drifted: write it into the page, or into a patch. */
   readonly fix?: "write" | "patch";
   readonly force?: boolean;
 }
-
-const DIRECTIVE_ADVICE = /put <!-- rehearse: (.*?) --> above the block/g;
 
 function repaired(
   result: CommandResult,
@@ -34,7 +32,7 @@ function repaired(
 
 /** Gathers what becomes of one document's steps, and the fixes that they call for. */
 export class Ledger {
-  readonly warnings: Warning[] = [];
+  readonly warnings: Warning[];
   readonly #results: [Step, CommandResult][] = [];
   readonly #errors: string[] = [];
   /** What became of every step, preparations included. */
@@ -43,7 +41,13 @@ export class Ledger {
   /** Why each mismatch that has no fix is left. */
   readonly #left = new Map<Step, string>();
 
-  constructor(readonly document: Document) {}
+  constructor(readonly document: Document, idle: readonly Step[]) {
+    this.warnings = idle.map(({ line, kind }) => ({
+      line,
+      message:
+        `this ${kind} is not run, since no example is read that it could serve`,
+    }));
+  }
 
   /** `fix` is the fix for a mismatch, or the reason to leave it. */
   add(
@@ -51,15 +55,18 @@ export class Ledger {
     fix?: Fix | string,
     standing?: Standing,
   ): void {
-    const { step, status, warning } = outcome;
+    const { step, status, warning, problem } = outcome;
     this.outcomes.push({ step, status });
+    if (problem?.kind === "cannot-run") {
+      this.addFault(problem.message, step.line);
+    }
     if (status === "passed" && !isExample(step)) {
       if (warning) this.warnings.push({ line: step.line, message: warning });
       return;
     }
     this.#results.push([
       step,
-      this.#reworded({ ...resultOf(outcome), standing }),
+      { ...resultOf(outcome, this.document.spellDirective), standing },
     ]);
     if (typeof fix === "object") this.fixes.push(fix);
     else if (fix) this.#left.set(step, fix);
@@ -72,19 +79,6 @@ export class Ledger {
       if (reason) this.#left.set(step, reason);
     }
     this.fixes = this.fixes.filter(({ step }) => !reasons.has(step));
-  }
-
-  /** Hints spell a directive as Markdown does. */
-  #reworded(result: CommandResult): CommandResult {
-    const reworded = (_: string, text: string) => {
-      const directive = this.document.spellDirective?.(text);
-      return directive
-        ? `put ${directive} above the block`
-        : `add a rule under blocks that says ${text.replace("=", ": ")}`;
-    };
-    return result.hint
-      ? { ...result, hint: result.hint.replace(DIRECTIVE_ADVICE, reworded) }
-      : result;
   }
 
   addFault(message: string, line?: number): void {

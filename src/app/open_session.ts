@@ -6,6 +6,7 @@ import { RehearseError } from "../model/errors.ts";
 import { neutralEnvironment } from "../os/environment.ts";
 import { THIS_MACHINE } from "../os/host.ts";
 import { requireFolder } from "../os/scratch.ts";
+import { reasonFor } from "../report/problems.ts";
 import { startInterpreter } from "../session/interpreter.ts";
 
 /** Options for {@linkcode openSession}. */
@@ -88,14 +89,19 @@ export async function openSession(
     if (!(timeoutMs > 0)) throw new RangeError("timeoutMs must be above 0");
     signal?.throwIfAborted();
     signal?.addEventListener("abort", interpreter.interrupt);
-    const { kind, output, exitCode, cause } = await interpreter.run({
+    const { kind, output, exitCode, problem } = await interpreter.run({
       text: command,
       timeoutMs,
       answers,
     });
     signal?.removeEventListener("abort", interpreter.interrupt);
     signal?.throwIfAborted();
-    return { kind, output, exitCode, ...(cause && { reason: cause.reason }) };
+    return {
+      kind,
+      output,
+      exitCode,
+      ...(problem && { reason: reasonFor(problem) }),
+    };
   }
 
   const close = () => closed ??= interpreter.close().then(() => server?.stop());

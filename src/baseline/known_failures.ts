@@ -5,7 +5,7 @@ import {
   sessionKeyOf,
   type Step,
 } from "../read/steps.ts";
-import { hasFailed, type Outcome } from "../run/outcome.ts";
+import { hasFailed, type Outcome } from "../judge/outcome.ts";
 import { type Entry, excuses, type FailureKind, Identities } from "./entry.ts";
 
 /** How one outcome stands to the baseline. */
@@ -22,9 +22,9 @@ export interface Standing {
   readonly newlyBlockedBy?: Step;
 }
 
-function kindOf({ status, cause, exitCode, isEnded }: Outcome): FailureKind {
-  if (cause?.kind === "timed-out") return "timeout";
-  if (cause?.kind === "wrong-folder") return "lost-folder";
+function kindOf({ status, problem, exitCode, isEnded }: Outcome): FailureKind {
+  if (problem?.kind === "timeout") return "timeout";
+  if (problem?.kind === "wrong-folder") return "lost-folder";
   if (isEnded) return "interpreter-ended";
   if (exitCode === 127) return "missing-program";
   if (exitCode && exitCode > 128 && exitCode <= 192) return "crash";
@@ -51,9 +51,7 @@ export class KnownFailures {
       const examples = steps.filter(isExample);
       const identities = new Identities(examples.map((step) => ({
         command: commandOf(step),
-        shown: step.kind === "command"
-          ? step.expected.join("\n").trimEnd()
-          : "",
+        shown: step.expected.join("\n").trimEnd(),
       })));
       examples.forEach((step, at) =>
         this.#places.set(step, { identities, at })
@@ -94,7 +92,7 @@ export class KnownFailures {
 
   /** Call it once for each outcome, in order: an entry excuses only one failure. */
   standingOf(outcome: Outcome, path: string): Standing {
-    const { step, blockedBy } = outcome;
+    const { step, skip: { blockedBy } = {} } = outcome;
     const place = this.#places.get(step);
     const command = commandOf(step);
     const identity = place?.identities.of(place.at) ?? { command };

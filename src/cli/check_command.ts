@@ -75,7 +75,7 @@ export async function checkCommand(
 function interruptedCommands(files: readonly FileResult[]): string[] {
   return files.flatMap(({ path, commands }) =>
     commands
-      .filter(({ cause }) => cause?.kind === "interrupted")
+      .filter(({ problem }) => problem?.kind === "interrupted")
       .map(({ line, command }) => `${path}:${line}: ${headOf(command)}`)
   );
 }

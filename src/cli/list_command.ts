@@ -21,7 +21,9 @@ function commandsOf({ path, steps, settings }: Document): ListedCommand[] {
   const workspace = new Workspace(path, settings, "here");
   const started = new Set<string>();
   const idle = new Set(planFor(steps, settings).idle);
-  const all = new Set(steps.flatMap((step) => [...step.tests ?? [], step]));
+  const all = new Set(
+    steps.flatMap((step) => [...step.conditions ?? [], step]),
+  );
   return [...all].flatMap((step) => {
     if (step.kind === "setup" && step.isPrelude) return [];
     const reason = idle.has(step)

@@ -175,7 +175,7 @@ const OPTIONS = {
   ),
   isolate: page(
     "Start fresh interpreters this often",
-    choice("document", "block", "folder"),
+    choice("document", "heading", "block", "folder"),
   ),
   home: page(
     "Give commands your real home folder, or an empty temporary one",

@@ -1,7 +1,7 @@
 /** Finds text that a fix would remove, and that the author rather than a run may have written. */
 import { type Change, textsOf } from "../match/changes.ts";
-import { commentsStart } from "../match/verdict.ts";
-import type { Mismatch } from "../run/outcome.ts";
+import { commentsStart } from "../match/observation.ts";
+import type { Mismatch } from "../judge/outcome.ts";
 
 /** Two words, or the end of a sentence. */
 const SENTENCE = /^\S.*\p{L},? \p{L}|\p{L}[.:!?。：]$/u;
@@ -60,7 +60,7 @@ function losesTextBelow(
   { seen, step }: Mismatch,
   changes: readonly Change[],
 ): boolean {
-  if (!step.adapter.notation.blankLineEndsOutput || !step.opening) return false;
+  if (!step.opening?.adapter.notation.blankLineEndsOutput) return false;
   const isField = (line: string) => FIELD.test(line);
   if (textsOf(changes, "removed").some(isField) && !seen.actual.some(isField)) {
     return true;

@@ -1,14 +1,14 @@
 import { type Change, textsOf } from "../match/changes.ts";
 import { hasWildcards, matchLines } from "../match/compare.ts";
-import { isError } from "../match/crash.ts";
-import { losesAnswer } from "../match/terminal_signs.ts";
+import { isError } from "../judge/crash.ts";
+import { losesAnswer } from "../judge/terminal_signs.ts";
 import {
   commentsStart,
   type Observation,
   shownStatus,
-} from "../match/verdict.ts";
+} from "../match/observation.ts";
 import { isGap, piecesOf, wildcardSpeller } from "../match/wildcards.ts";
-import type { Mismatch } from "../run/outcome.ts";
+import { type Mismatch, STOPPING_KEY } from "../judge/outcome.ts";
 import { losesProse, losesRemark, lostParagraphs } from "./authored_text.ts";
 
 const SCRATCH_FOLDER = /\/rehearse-[0-9a-f]{6,}\b/;
@@ -16,8 +16,7 @@ const COMPLAINT =
   /^usage:|\b(errors?|failed|cannot|can't|could not|unable to|invalid|unknown|unrecognized|illegal|denied|refused|not found|no such)\b/i;
 /** The status of a stage that `head` has cut short. */
 const BROKEN_PIPE = 141;
-const ANSWERS_BY_STATUS = /\b([ef]?grep|rg|diff|cmp)\s/;
-const STOPPING_KEY = /\^[CZ]/;
+const ANSWERS_BY_STATUS = /^(\S*\/)?([ef]?grep|rg|diff|cmp)$/;
 const MASK_IN_WORD = /\w\*{3}|\*{3}\w/;
 const TEMPLATE = /\{\{[^{}]+\}\}|\{%[^{}]+%\}/;
 const OPENING_FENCE = /^\s*(```|~~~)/;
@@ -46,10 +45,11 @@ function losesWildcard(
 }
 
 /** A pipeline or a child process can fail and still leave the status 0. */
-function gainsError({ seen, rules }: Mismatch, added: readonly string[]) {
-  const parts = seen.command.split(/[|;&\n`]|\$\(/);
-  const isCompound = rules.tolerance.assertsStatus && parts.length > 1;
-  const programs = parts.map((part) => /^\s*(?:\S*\/)?(\S*)/.exec(part)?.[1]);
+function gainsError({ seen }: Mismatch, added: readonly string[]) {
+  const programs = (seen.calls ?? []).map(({ words: [name] }) =>
+    name?.split("/").pop()
+  );
+  const isCompound = programs.length > 1;
   const isComplaint = (line: string) =>
     isError(line) || isCompound && (COMPLAINT.test(line) ||
         programs.includes(/^(?:\S*\/)?([^\s:]+): /.exec(line)?.[1] ?? "\n"));
@@ -57,13 +57,14 @@ function gainsError({ seen, rules }: Mismatch, added: readonly string[]) {
 }
 
 /** Whether a stage of its pipeline failed, though the last one did not. */
-function hasFailedStage({ command, pipeStatuses = [] }: Observation): boolean {
-  const stages = command.split(/(?<!\|)\|(?!\|)/).slice(-pipeStatuses.length);
-  return stages.length > 1 &&
-    pipeStatuses.some((status, at) =>
-      status !== 0 && status !== BROKEN_PIPE &&
-      !(status === 1 && ANSWERS_BY_STATUS.test(stages[at] ?? ""))
-    );
+function hasFailedStage(
+  { calls = [], pipeStatuses = [] }: Observation,
+): boolean {
+  return pipeStatuses.some((status, at) => {
+    const words = calls.findLast(({ stage }) => stage === at)?.words;
+    return words && status !== 0 && status !== BROKEN_PIPE &&
+      !(status === 1 && words.some((word) => ANSWERS_BY_STATUS.test(word)));
+  });
 }
 
 function isShownBelow({ seen, rules, step }: Mismatch, added: string[]) {
@@ -98,10 +99,10 @@ export function doubtAbout(
   mismatch: Mismatch,
   changes: readonly Change[],
 ): string | undefined {
-  const { seen, rules, missing, cause, step } = mismatch;
+  const { seen, rules, missing, problem, step } = mismatch;
   const added = textsOf(changes, "added");
   if (missing) return `a missing ${missing.kind} is recorded only with --force`;
-  if (cause?.kind === "typed-input" || losesAnswer(seen, changes)) {
+  if (problem.kind === "typed-input" || losesAnswer(seen, changes)) {
     return "lines that look like typed input are removed only with --force";
   }
   const showsFailure = (shownStatus(seen.expected, rules) ?? 0) !== 0 ||

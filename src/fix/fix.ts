@@ -3,15 +3,16 @@ import { type Change, MOST_ALIGNED_LINES, textsOf } from "../match/changes.ts";
 import type { MatchRules } from "../match/compare.ts";
 import { type Capture, kindsOf, partsOf, type Value } from "../match/kinds.ts";
 import { hasControlCharacters } from "../match/terminal.ts";
-import { judge, type Observation } from "../match/verdict.ts";
-import type { CommandStep } from "../read/steps.ts";
-import type { Mismatch } from "../run/outcome.ts";
+import type { Observation } from "../match/observation.ts";
+import { judge } from "../judge/verdict.ts";
+import type { Example } from "../read/steps.ts";
+import type { Mismatch } from "../judge/outcome.ts";
 import { doubtAbout, markupFault } from "./doubts.ts";
 import { withKeptWildcards } from "./kept_wildcards.ts";
 
 /** A change to one command's output that is safe to record, if the page then reads back right. */
 export interface Fix {
-  readonly step: CommandStep;
+  readonly step: Example;
   readonly seen: Observation;
   readonly rules: MatchRules;
   readonly changes: readonly Change[];
@@ -60,7 +61,7 @@ export function fixFor(
   { force }: { readonly force: boolean },
 ): Fix | string {
   const { step, seen, rules } = mismatch;
-  if (mismatch.cause?.kind === "wrong-folder") {
+  if (mismatch.problem.kind === "wrong-folder") {
     return "the rest of the page would then run in the wrong folder";
   }
   if (step.joins) return "its output stands in a later block";

@@ -1,10 +1,16 @@
 /** Finds output that may only follow from what went wrong above it. */
-import { commentsStart } from "../match/verdict.ts";
-import { sessionKey, sessionKeyOf, type Step } from "../read/steps.ts";
-import { hasFailed, type Outcome } from "../run/outcome.ts";
+import { commentsStart } from "../match/observation.ts";
+import {
+  isExample,
+  isolatedPartOf,
+  sessionKey,
+  sessionKeyOf,
+  type Step,
+} from "../read/steps.ts";
+import { hasFailed, type Outcome } from "../judge/outcome.ts";
 
 function isEmptyPlace(step: Step): boolean {
-  return step.kind === "command" &&
+  return isExample(step) &&
     commentsStart(step.expected, step.rules) === 0;
 }
 
@@ -20,7 +26,7 @@ export function knockOnDoubts(
   const suspects = new Map<string, string>();
   const keyOf = (step: Step) =>
     sessionKeyOf(step) +
-    (step.scope.settings.isolate === "block" ? step.scope.block : "");
+    isolatedPartOf(step.scope);
   for (const { step, status } of outcomes) {
     // Each docstring starts afresh.
     if (step.kind === "setup" && step.isPrelude) suspects.delete(keyOf(step));
@@ -41,7 +47,8 @@ export function knockOnDoubts(
     suspects.set(keyOf(step), cause);
     if (step.kind === "command" && step.handOver) {
       suspects.set(
-        sessionKey(step.handOver.guest, step.handOver.guestSession),
+        sessionKey(step.handOver.guest, step.handOver.guestSession) +
+          isolatedPartOf(step.scope),
         cause,
       );
     }

@@ -1,9 +1,9 @@
-import { judge } from "../match/verdict.ts";
+import { judge } from "../judge/verdict.ts";
 import { ifOurs } from "../model/errors.ts";
 import { splitSource } from "../model/source.ts";
 import { readCommands } from "../read/commands.ts";
 import { type Document, readSteps } from "../read/read.ts";
-import { adapterNameOf, type Step } from "../read/steps.ts";
+import { adapterNameOf, isExample, type Step } from "../read/steps.ts";
 import { applyFixes } from "./edits.ts";
 import type { Fix } from "./fix.ts";
 
@@ -16,21 +16,20 @@ function identity(step: Step): string {
 }
 
 function shownBy(step: Step): string {
-  return step.kind === "command" ? step.expected.join("\n") : "";
+  return isExample(step) ? step.expected.join("\n") : "";
 }
 
 /** An empty command counts as a step only while there is output under it. */
 function vanishes(fix: Fix | undefined): boolean {
   return fix?.seen.actual.length === 0 &&
-    fix.step.opening !== undefined &&
-    fix.step.adapter.notation.isEmpty(fix.step.text);
+    fix.step.opening?.adapter.notation.isEmpty(fix.step.text) === true;
 }
 
 function isMended(
   { step, seen, rules }: Fix,
   after: Step | undefined,
 ): boolean {
-  return after?.kind === "command" && after.text === step.text &&
+  return after !== undefined && isExample(after) && after.text === step.text &&
     judge({ ...seen, expected: after.expected }, rules).kind === "passed";
 }
 

@@ -12,11 +12,12 @@ import { DETAIL, type Key, OPTIONAL, type Sides } from "./tolerance.ts";
 import { comparesValues, values } from "./values.ts";
 import {
   commentsStart,
+  isStrict,
   type Observation,
   shownStatus,
   statusIn,
   withPlainWildcards,
-} from "./verdict.ts";
+} from "./observation.ts";
 import { literal } from "./wildcards.ts";
 
 /** What becomes of one line when the page is brought up to date. */
@@ -212,8 +213,7 @@ function plainChanges(seen: Observation, rules: MatchRules): Change[] {
     if (!isRight && exitCode !== 0) changes.push(status);
   } else {
     spareEnding(changes, seen, rules);
-    const isStrict = rules["exit-codes"] === "strict";
-    if (isStrict && rules.tolerance.assertsStatus && exitCode !== 0) {
+    if (isStrict(rules) && rules.tolerance.assertsStatus && exitCode !== 0) {
       changes.push(status);
     }
   }

@@ -45,11 +45,6 @@ export function readsLikeTerminal({ match }: MatchRules): boolean {
   return match !== "exact" && match !== "mdoctest";
 }
 
-/** Whether a failure that the page does not show counts against it. */
-export function mindsFailures(rules: MatchRules): boolean {
-  return rules["exit-codes"] !== "ignore" && rules.match !== "mdoctest";
-}
-
 /** Whether `...` stands for other text in this command's output. */
 export function hasWildcards(command: string, rules: MatchRules): boolean {
   return rules.match !== "exact" &&
@@ -187,9 +182,7 @@ export function bindIds(
   const agrees = (row: number) => {
     const [{ captures }, line] = [patterns[row], lineOf[row]];
     return line === undefined || !captures ||
-      captures(lines[line])?.every((captures) =>
-        context.bindings.bind(captures)
-      );
+      captures(lines[line])?.every((capture) => context.bindings.bind(capture));
   };
   // In order, the lines after a wrong place are likely to be wrongly placed too.
   return isOrdered ? rows.every(agrees) : rows.map(agrees).every(Boolean);

@@ -1,8 +1,9 @@
+import type { Missing } from "../model/problem.ts";
 import type { Change } from "./changes.ts";
 import type { MatchRules } from "./compare.ts";
 import type { Varies } from "./kinds.ts";
 import type { Language } from "./value/tree.ts";
-import type { Observation } from "./verdict.ts";
+import type { Observation } from "./observation.ts";
 
 /** A line that may be there or not. */
 export const OPTIONAL = 0;
@@ -15,13 +16,6 @@ export type Key = string | typeof OPTIONAL | typeof DETAIL;
 export interface Sides<Line> {
   readonly expected: readonly Line[];
   readonly actual: readonly Line[];
-}
-
-/** Something that a command needed and did not find. */
-export interface Missing {
-  /** Such as `program`, `module` or `table`. */
-  readonly kind: string;
-  readonly name: string;
 }
 
 /** What an adapter knows about its interpreter's output. */

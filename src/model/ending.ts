@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import type { Cause } from "./cause.ts";
+import type { Problem } from "./problem.ts";
 
 /** How a command ended. */
 export interface RunResult {
@@ -20,7 +20,7 @@ export interface RunResult {
 
 export interface Ending extends Omit<RunResult, "reason"> {
   /** Given for any kind but `finished`. */
-  readonly cause?: Cause;
+  readonly problem?: Problem;
   /** Standard error, if it was kept apart from `output`. */
   readonly errors?: string;
   readonly durationMs: number;

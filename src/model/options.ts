@@ -20,7 +20,7 @@ export interface DocumentOptions {
   /** With `shell`, `file` and `run` follow the shell's folder. Default: `workdir`. */
   readonly "file-base"?: "workdir" | "shell";
   /** What shares one set of interpreters. Default: `document`. */
-  readonly isolate?: "document" | "block" | "folder";
+  readonly isolate?: "document" | "heading" | "block" | "folder";
   /** Runs all that a document starts under bubblewrap. */
   readonly sandbox?: boolean;
   /** Runs interpreters on a pseudo-terminal. */

@@ -1,16 +1,11 @@
 import { resolve } from "node:path";
 import {
-  type Cause,
-  INTERRUPTED,
-  OVER_LIMIT,
-  timedOutAfter,
-} from "../model/cause.ts";
-import {
   type Ending,
   GRACE_MS,
   LONGEST_TIMER_MS,
   OutputBuffer,
 } from "../model/ending.ts";
+import type { Stop } from "../model/problem.ts";
 import type { Environment } from "./environment.ts";
 import { type ProcessOptions, startOnPipes } from "./transport.ts";
 import { within } from "./wait.ts";
@@ -52,31 +47,31 @@ export async function runProgram(
   const startedAt = performance.now();
   const decoder = new TextDecoder();
   const output = new OutputBuffer();
-  const limit = Promise.withResolvers<Cause>();
+  const limit = Promise.withResolvers<Stop>();
   const process = startOnPipes(argv, place, (bytes) => {
     output.add(decoder.decode(bytes, { stream: true }));
-    if (output.overflowed) limit.resolve(OVER_LIMIT);
+    if (output.overflowed) limit.resolve({ kind: "output-limit" });
   });
   process.endInput();
   const timer = setTimeout(
-    () => limit.resolve(timedOutAfter(timeoutMs)),
+    () => limit.resolve({ kind: "timeout", ms: timeoutMs }),
     Math.min(timeoutMs, LONGEST_TIMER_MS),
   );
-  const onAbort = () => limit.resolve(INTERRUPTED);
+  const onAbort = () => limit.resolve({ kind: "interrupted" });
   signal?.addEventListener("abort", onAbort);
   const first = await Promise.race([process.exited, limit.promise]);
   clearTimeout(timer);
   signal?.removeEventListener("abort", onAbort);
-  const cause = typeof first === "number" ? undefined : first;
-  if (cause) {
+  const problem = typeof first === "number" ? undefined : first;
+  if (problem) {
     process.signal("SIGINT");
     if (!await within(GRACE_MS, process.exited)) process.signal("SIGKILL");
   }
   return {
-    kind: cause ? "timed-out" : "finished",
+    kind: problem ? "timed-out" : "finished",
     exitCode: await process.exited,
     output: output.take(),
-    cause,
+    problem,
     durationMs: performance.now() - startedAt,
     ended: false,
   };

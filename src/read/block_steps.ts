@@ -6,7 +6,7 @@ import { listOf, withLayer } from "../config/settings.ts";
 import { search } from "../match/user_pattern.ts";
 import type { CodeBlock, Directive, TextBlock } from "../model/blocks.ts";
 import { RehearseError } from "../model/errors.ts";
-import { readCommands, rulesFor } from "./commands.ts";
+import { programRules, readCommands, rulesFor } from "./commands.ts";
 import {
   type BlockContext,
   blockContextOf,
@@ -95,6 +95,9 @@ function runStep(
     scope,
     text: `${block.lines.join("\n")}\n`,
     skipReason: unknown,
+    rules: { ...programRules(scope), match: "ignore" },
+    expected: [],
+    slot: { block, places: [], inputEnd: block.lines.length },
     command,
     owner,
     extension: ext?.replace(/^\.?/, ".") ?? runner?.extension ?? ".sh",
@@ -154,20 +157,26 @@ function withWaiting(
   });
 }
 
-/** Puts the block's conditions before its steps. */
-function withTests(steps: Step[], directive: Directive, scope: Scope): Step[] {
+/** Gives the steps of a block its `if` and `unless`. */
+function withConditions(
+  steps: Step[],
+  directive: Directive,
+  scope: Scope,
+): Step[] {
   if (!directive.if && !directive.unless) return steps;
   const first = steps.find(({ skipReason }) => !skipReason);
-  if (!first) return steps;
-  const tests = [["if", scope.shell], ["unless", first.adapter]] as const;
-  const { block: line } = scope;
-  return [
-    ...tests.flatMap(([kind, adapter]) => {
-      const text = directive[kind];
-      return text && adapter ? [{ kind, line, scope, text, adapter }] : [];
-    }),
-    ...steps,
-  ];
+  const kinds = [["if", scope.shell], ["unless", first?.adapter]] as const;
+  const conditions = kinds.flatMap(([kind, adapter]) => {
+    const text = directive[kind];
+    return text && adapter
+      ? [{ kind, line: scope.block, scope, text, adapter }]
+      : [];
+  });
+  return steps.map((step) =>
+    step.skipReason
+      ? step
+      : { ...step, conditions: [...conditions, ...step.conditions ?? []] }
+  );
 }
 
 function skipPatternIn(
@@ -228,14 +237,13 @@ function selected(
       ...match !== step.scope.settings.match && { match },
     },
     showsFile: isOwn("file") ? own.file : undefined,
-    tests: own.if && isOwn("if")
+    conditions: own.if && isOwn("if")
       ? [{
         kind: "if",
         line: step.line,
         scope,
         text: own.if,
         adapter: scope.shell,
-        reason: `the condition ${own.if} does not hold`,
       }]
       : undefined,
   };
@@ -298,5 +306,5 @@ export function blockSteps(
     directive,
     scope,
   );
-  return withTests(marked, directive, scope);
+  return withConditions(marked, directive, scope);
 }

@@ -18,6 +18,11 @@ export function rulesFor(
   };
 }
 
+/** A block that runs as a program must succeed, unless the page shows it failing. */
+export function programRules(scope: Scope): MatchRules {
+  return { ...rulesFor(scope, scope.shell), "exit-codes": "strict" };
+}
+
 /** Cuts a transcript into its commands, each with the output that the page shows. */
 export function readCommands(
   block: CodeBlock,
@@ -74,7 +79,7 @@ export function readCommands(
       slot: { block, places, inputEnd },
       opening: { adapter, prompt, continuation, start },
       isLastInBlock: end === block.lines.length,
-      nextCommand: undefined,
+      statusShownNext: undefined,
     });
   }
   return steps;

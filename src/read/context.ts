@@ -33,6 +33,8 @@ export interface ReadContext {
   readonly adapters: Adapters;
   readonly profile?: Profile;
   readonly rules?: readonly Rule[];
+  /** Those above the block that is being read. */
+  readonly headings?: Scope["headings"];
 }
 
 /** A block's scope, and what its prompts may belong to. */
@@ -45,7 +47,7 @@ export interface BlockContext extends Scope {
 export function blockContextOf(
   block: number,
   { options, place, session = "", requires = [], rules = [] }: Directive,
-  { adapters, path, settings: below }: ReadContext,
+  { adapters, path, settings: below, headings = [] }: ReadContext,
 ): BlockContext {
   const settings = options ? withLayer(below, options) : below;
   const shell = shellNamed(settings.shell, adapters, place ?? path);
@@ -59,5 +61,6 @@ export function blockContextOf(
     requires,
     rules,
     block,
+    headings,
   };
 }

@@ -13,6 +13,7 @@ import type {
 } from "../model/blocks.ts";
 import { RehearseError } from "../model/errors.ts";
 import type { ReadContext } from "./context.ts";
+import type { Heading } from "./steps.ts";
 
 /** A code block, a table, or a comment that holds a script, with all that is said about it. */
 export interface Entry {
@@ -24,8 +25,8 @@ export interface Entry {
   readonly around?: Surroundings;
   /** The directive for one of its commands, if a rule selects that by `command`. */
   readonly directiveFor?: (command: string) => Directive | undefined;
-  /** Changes at each heading. */
-  readonly section: number;
+  /** The same array for all the entries of a section. */
+  readonly headings: readonly Heading[];
   /** Whether only blank lines and comments part it from the code block before it. */
   readonly isAdjacent: boolean;
 }
@@ -36,17 +37,17 @@ export function* entriesOf(
   { path, rules = [] }: ReadContext,
 ): Generator<Entry> {
   const forCommands = rules.filter(({ isForCommands }) => isForCommands);
-  let headings: string[] = [];
+  let headings: readonly Heading[] = [];
   let paragraph: string | undefined;
   let written: Directive | undefined;
-  let [section, isAdjacent] = [0, false];
+  let isAdjacent = false;
   const orphan = () =>
     new RehearseError(
       `${written?.place}: this directive needs a code block directly below it`,
     );
 
   function entryOf(block: CodeBlock, written: Directive | undefined): Entry {
-    const around = { paragraph, headings };
+    const around = { paragraph, headings: headings.map(({ text }) => text) };
     const directiveOf = (command?: string) => {
       let directive = block.implied;
       let isLeftOut = block.optIn !== undefined;
@@ -71,7 +72,7 @@ export function* entriesOf(
       directiveFor: forCommands.length > 0 ? directiveFor : undefined,
       written,
       around,
-      section,
+      headings,
       isAdjacent,
     };
   }
@@ -82,7 +83,7 @@ export function* entriesOf(
     if (block.kind === "code") {
       // Rules and directives pass over a script that the reader does not see.
       if (block.implied?.script?.text !== undefined) {
-        yield { block, directive: block.implied, section, isAdjacent };
+        yield { block, directive: block.implied, headings, isAdjacent };
       } else {
         yield entryOf(block, written);
         [written, paragraph, isAdjacent] = [undefined, undefined, true];
@@ -90,7 +91,7 @@ export function* entriesOf(
     } else if (block.kind === "comment") {
       const directive = parseDirective(block.text, `${path}:${block.line}`);
       if (directive?.script?.text) {
-        yield { block, directive, section, isAdjacent };
+        yield { block, directive, headings, isAdjacent };
       } else if (directive) written = combine(written, directive);
     } else if (block.kind === "fault") throw fault(block.text);
     else if (block.kind === "break") isAdjacent = false;
@@ -99,13 +100,16 @@ export function* entriesOf(
         throw fault("a directive must start its own line");
       }
       if (written) throw orphan();
-      if (block.table) yield { block, directive: {}, section, isAdjacent };
+      if (block.table) yield { block, directive: {}, headings, isAdjacent };
       isAdjacent = false;
       paragraph = block.kind === "prose" ? block.text : undefined;
       if (block.kind === "prose") continue;
-      headings = headings.slice(0, (block.level ?? 1) - 1);
-      headings[(block.level ?? 1) - 1] = block.text;
-      section++;
+      const { line, level = 1, text } = block;
+      headings = [...headings.filter((above) => above.level < level), {
+        line,
+        level,
+        text,
+      }];
     }
   }
   if (written) throw orphan();

@@ -1,17 +1,17 @@
 import type { CodeBlock, Directive, Mark } from "../model/blocks.ts";
 import type { BlockContext } from "./context.ts";
-import type { Step, TestStep } from "./steps.ts";
+import type { Condition, Step } from "./steps.ts";
 
-/** One test for each mark, so that its condition is evaluated once. */
-const tests = new WeakMap<Mark, TestStep>();
+/** One for each mark, so that it is evaluated once. */
+const conditions = new WeakMap<Mark, Condition>();
 
-function testOf(mark: Mark, step: Step, scope: BlockContext): TestStep[] {
+function conditionOf(mark: Mark, step: Step, scope: BlockContext): Condition[] {
   // A condition is Python, also above a shell block.
   const adapter = step.adapter?.test
     ? step.adapter
     : [...scope.adapters.values()].find(({ test }) => test);
   if (!adapter || !mark.condition) return [];
-  const test = tests.get(mark) ?? {
+  const condition = conditions.get(mark) ?? {
     kind: "unless",
     line: step.line,
     scope: adapter === step.adapter ? step.scope : scope,
@@ -19,8 +19,8 @@ function testOf(mark: Mark, step: Step, scope: BlockContext): TestStep[] {
     adapter,
     reason: mark.reason,
   };
-  tests.set(mark, test);
-  return [test];
+  conditions.set(mark, condition);
+  return [condition];
 }
 
 /** Whether a mark skips all of the block, whatever a run finds. */
@@ -32,7 +32,7 @@ export function isMarkedOff(
     (marks?.whole?.some(({ condition }) => !condition) ?? false);
 }
 
-/** Skips the steps that other tools' marks cover, or gives them the tests that decide. */
+/** Skips the steps that other tools' marks cover, or gives them the conditions that decide. */
 export function underMarks(
   steps: Step[],
   { marks }: CodeBlock,
@@ -48,9 +48,9 @@ export function underMarks(
     const certain = own.find(({ condition }) => !condition);
     return certain ? { ...step, skipReason: certain.reason } : {
       ...step,
-      tests: [
-        ...step.tests ?? [],
-        ...own.flatMap((mark) => testOf(mark, step, scope)),
+      conditions: [
+        ...step.conditions ?? [],
+        ...own.flatMap((mark) => conditionOf(mark, step, scope)),
       ],
     };
   });

@@ -5,7 +5,7 @@ import type { CodeBlock } from "../model/blocks.ts";
 import { readCommands } from "./commands.ts";
 import type { BlockContext } from "./context.ts";
 import { findOpening } from "./prompts.ts";
-import { type CommandStep, skipped, type Step } from "./steps.ts";
+import { type Example, isExample, skipped, type Step } from "./steps.ts";
 
 /**
  * If markup may change what the block would run, the steps to take in its place. These are
@@ -33,18 +33,18 @@ export function stepsInPlaceOf(
 
 /** Whether markup keeps some of the command's output from being compared. */
 export function hasUnknownOutput(step: Step): boolean {
-  return step.kind === "command" &&
+  return isExample(step) &&
     step.slot.places.some((at) => isUnknown(step, at));
 }
 
-function isUnknown({ slot: { block } }: CommandStep, place: number): boolean {
+function isUnknown({ slot: { block } }: Example, place: number): boolean {
   return block.markup !== undefined &&
     (block.markup.includes?.has(place) ?? true);
 }
 
 /** Lets unknown output be anything, and hides in the real output the comments that the page hides. */
 export function asReaderSees(step: Step): Step {
-  if (step.kind !== "command") return step;
+  if (!isExample(step)) return step;
   const { block: { markup, hiddenComments = [] }, places } = step.slot;
   if (!markup && hiddenComments.length === 0) return step;
   const hidings = hiddenComments.map(escapeRegExp).map((text) => ({

@@ -1,13 +1,13 @@
 import type { ResolvedAdapter } from "../adapter/adapter.ts";
 import { withLayer } from "../config/settings.ts";
 import { type Key, OPTIONAL, type Tolerance } from "../match/tolerance.ts";
-import { commentsStart } from "../match/verdict.ts";
+import { commentsStart } from "../match/observation.ts";
 import type { CodeBlock, Directive } from "../model/blocks.ts";
-import { rulesFor } from "./commands.ts";
+import { programRules, rulesFor } from "./commands.ts";
 import type { BlockContext } from "./context.ts";
 import type { Entry } from "./entries.ts";
 import { findOpening } from "./prompts.ts";
-import type { CommandStep, Step } from "./steps.ts";
+import { type Example, isExample, type Step } from "./steps.ts";
 
 const OUTPUT_TAG = /^(output|error)$/;
 
@@ -18,8 +18,8 @@ export function mayBeOutput(
   return output ?? (OUTPUT_TAG.test(language) && !file && !run && !script);
 }
 
-function showsNothing(step: Step): step is CommandStep {
-  return step.kind === "command" &&
+function showsNothing(step: Step): step is Example {
+  return isExample(step) &&
     commentsStart(step.expected, step.rules) === 0 && step.mode !== "result";
 }
 
@@ -30,10 +30,11 @@ function lastLineOnly(lines: readonly string[]): Key[] {
 }
 
 function errorTolerance(
-  { tolerance, comparesLastErrorLine }: ResolvedAdapter,
+  tolerance: Tolerance,
+  adapter: ResolvedAdapter | undefined,
 ): Tolerance {
   const showsFailure = () => true;
-  if (!comparesLastErrorLine) return { ...tolerance, showsFailure };
+  if (!adapter?.comparesLastErrorLine) return { ...tolerance, showsFailure };
   return {
     showsFailure,
     findMissing: tolerance.findMissing,
@@ -46,7 +47,7 @@ function errorTolerance(
 
 /** Whether a block that nothing marks as output is the output of this command all the same. */
 function isImplied(
-  step: CommandStep,
+  step: Example,
   block: CodeBlock,
   isTable: boolean,
   scope: BlockContext,
@@ -56,7 +57,7 @@ function isImplied(
     settings.match === "ignore" || settings["undocumented-output"] === "ignore"
   ) return false;
   if (!isTable) return !findOpening(block, scope);
-  const { paste } = step.adapter;
+  const paste = step.adapter?.paste;
   const lines = step.text.split("\n");
   const last = step.mode && paste?.takesTable &&
     paste.scan(lines).statements.at(-1);
@@ -87,24 +88,32 @@ export function withOutput(
     settings,
     rules: [...new Set([...last.scope.rules, ...scope.rules])],
   };
-  const first = steps.findLastIndex((step) => !showsNothing(step)) + 1;
+  const first =
+    steps.findLastIndex((step) =>
+      !showsNothing(step) || step.kind !== last.kind
+    ) + 1;
   const mustFail = block.language === "error";
   const { tolerance, ...rules } = {
-    ...rulesFor(own, last.adapter),
+    ...last.kind === "run" ? programRules(own) : rulesFor(own, last.adapter),
     comment: undefined,
   };
   // With a part missing, the whole cannot be compared.
   const isWhole = !directive.skip &&
     !steps.slice(first).some(({ skipReason }) => skipReason);
   return steps.map((step, at) => {
-    if (at < first || step.kind !== "command") return step;
+    if (at < first || !isExample(step)) return step;
     if (step !== last || !isWhole) return { ...step, joins: block };
     return {
       ...step,
       scope: own,
       rules: {
         ...rules,
-        tolerance: mustFail ? errorTolerance(last.adapter) : tolerance,
+        tolerance: mustFail
+          ? errorTolerance(
+            tolerance,
+            last.kind === "run" ? last.owner : last.adapter,
+          )
+          : tolerance,
       },
       mustFail,
       expected: block.lines,

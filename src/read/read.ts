@@ -1,7 +1,8 @@
-import type { Effects } from "../adapter/adapter.ts";
+import { shellLikeEffects } from "../../shells/posix/effects.ts";
 import type { FormatEntry } from "../formats/index.ts";
 import type { Tolerance } from "../match/tolerance.ts";
 import type { Block, CodeBlock, Format } from "../model/blocks.ts";
+import type { Effects } from "../model/effects.ts";
 import { RehearseError } from "../model/errors.ts";
 import type { Unread } from "../model/report_data.ts";
 import {
@@ -41,39 +42,49 @@ export interface Document extends ReadContext, Reading {
 /** Gives each command what it depends on in the commands around it. */
 function linked(steps: readonly Step[]): Step[] {
   const tolerances = new Map<string, Tolerance>();
-  const scope = new Map<string, ((text: string) => Effects) | undefined>();
-  return steps.map((step, at) => {
+  const readers = new Map<string, ((text: string) => Effects) | undefined>();
+  let previous: Step | undefined;
+  return steps.map((step) => {
     const key = sessionKeyOf(step);
-    if (!scope.has(key)) {
-      scope.set(key, step.adapter?.conduct?.effectsReader());
-      scope.get(key)?.(step.scope.settings.setup[adapterNameOf(step)] ?? "");
+    if (!readers.has(key)) {
+      const { conduct, tolerance } = step.adapter ?? {};
+      readers.set(
+        key,
+        conduct?.effectsReader() ??
+          (tolerance?.assertsStatus ? shellLikeEffects : undefined),
+      );
+      readers.get(key)?.(step.scope.settings.setup[adapterNameOf(step)] ?? "");
     }
-    step.effects = scope.get(key)?.(step.text);
+    step.effects = readers.get(key)?.(step.text);
     const tolerance = tolerances.get(key);
     const next = step.adapter?.conduct?.toleranceAfter?.(step.text);
     if (next) tolerances.set(key, next);
-    if (step.kind !== "command") return step;
-    step.nextCommand = steps[at + 1]?.text;
-    return tolerance ? { ...step, rules: { ...step.rules, tolerance } } : step;
+    if (previous?.kind === "command") {
+      previous.statusShownNext = step.effects?.readsStatus;
+    }
+    return previous = tolerance && step.kind === "command"
+      ? { ...step, rules: { ...step.rules, tolerance } }
+      : step;
   });
 }
 
 /** Turns a document's blocks into the steps to run, in order; throws if it cannot be run as it stands. */
 export function readSteps(
   blocks: readonly Block[],
-  context: ReadContext,
+  document: ReadContext,
 ): Reading {
-  const { path, profile, settings } = context;
+  const { path, profile, settings } = document;
+  let context = document;
   const groups: Step[][] = [];
   const unread: Unread[] = [];
   const usedRules = new Set<string>();
   const transcripts = new Transcripts();
   /** The example that a later block may show the output of. */
-  let example: { at: number; section: number } | undefined;
+  let example: { at: number; headings: Entry["headings"] } | undefined;
 
   /** Gives the block to that example, if it is its output and there is room for it. */
   function isTaken(block: CodeBlock, entry: Entry): boolean {
-    const isNear = example?.section === entry.section && !profile;
+    const isNear = example?.headings === entry.headings && !profile;
     const isAdjacent = entry.isAdjacent && example?.at === groups.length - 1;
     const scope = blockContextOf(block.line, entry.directive, context);
     const steps = example && isNear &&
@@ -87,7 +98,8 @@ export function readSteps(
   for (
     const entry of entriesOf(profile?.adapt(blocks, context) ?? blocks, context)
   ) {
-    const { block, directive } = entry;
+    const { block, directive, headings } = entry;
+    if (headings !== context.headings) context = { ...document, headings };
     const { script, place = path, output } = directive;
     for (const rule of directive.rules ?? []) usedRules.add(rule);
     if (block.kind !== "code") {
@@ -122,7 +134,7 @@ export function readSteps(
       previous.followedBy = block.lines;
     }
     if (steps.some(isExample) || skip) {
-      example = { at: groups.length, section: entry.section };
+      example = { at: groups.length, headings };
     } else if (missed.length > 0) example = undefined;
     if (entry.directiveFor) {
       for (const { scope } of steps) {

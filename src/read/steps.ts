@@ -1,11 +1,8 @@
-import type {
-  Effects,
-  PlainCall,
-  ResolvedAdapter,
-} from "../adapter/adapter.ts";
+import type { PlainCall, ResolvedAdapter } from "../adapter/adapter.ts";
 import type { Settings } from "../config/settings.ts";
 import type { MatchRules } from "../match/compare.ts";
 import type { CodeBlock } from "../model/blocks.ts";
+import type { Effects } from "../model/effects.ts";
 import type { Request } from "../session/driver.ts";
 import type { Opening } from "./prompts.ts";
 
@@ -22,6 +19,15 @@ export interface Scope {
   readonly rules: readonly string[];
   /** The line that the block opens on, which tells it from others. */
   readonly block: number;
+  /** The headings that it stands under, outermost first. */
+  readonly headings: readonly Heading[];
+}
+
+export interface Heading {
+  readonly line: number;
+  /** From 1. */
+  readonly level: number;
+  readonly text: string;
 }
 
 interface Placed {
@@ -31,8 +37,8 @@ interface Placed {
   /** The command, the script or the file's content. */
   readonly text: string;
   readonly skipReason?: string;
-  /** It is skipped if one of these holds. Other steps may share them. */
-  readonly tests?: readonly TestStep[];
+  /** Any of these may skip it. Other steps may share them. */
+  readonly conditions?: readonly Condition[];
   /** The adapter whose interpreter runs the step, if one does. */
   readonly adapter?: ResolvedAdapter;
   /** Set once the steps before it are known. */
@@ -57,9 +63,8 @@ export interface HandOver {
   readonly call: PlainCall;
 }
 
-export interface CommandStep extends Placed {
-  readonly kind: "command";
-  readonly adapter: ResolvedAdapter;
+/** What a page expects of an example. */
+interface Expectation {
   readonly rules: MatchRules;
   /** The lines that the page shows for it, with any comments and blank lines after them. */
   readonly expected: readonly string[];
@@ -67,7 +72,6 @@ export interface CommandStep extends Placed {
   /** How its block was read, with `start` at its own prompt; absent unless its output stands under it. */
   readonly opening?: Opening;
   readonly isLastInBlock?: boolean;
-  readonly handOver?: HandOver;
   /** Given if it was pasted. */
   readonly mode?: Request["mode"];
   /** The block that shows its output along with that of later commands, the last of which is compared. */
@@ -76,15 +80,21 @@ export interface CommandStep extends Placed {
   readonly mustFail?: boolean;
   /** A warning about how it was read. */
   readonly doubt?: string;
+  /** For how many seconds it is repeated until it passes. */
+  readonly retry?: number;
+  /** Whether the command after it shows its exit status, or that of each of its stages. */
+  statusShownNext?: Effects["readsStatus"];
+  /** The lines of the next block, if that is not read: it may show this output. */
+  followedBy?: readonly string[];
+}
+
+export interface CommandStep extends Placed, Expectation {
+  readonly kind: "command";
+  readonly adapter: ResolvedAdapter;
+  readonly handOver?: HandOver;
   readonly staysRunning?: boolean;
   /** The file that its shown output is written to. */
   readonly showsFile?: string;
-  /** For how many seconds it is repeated until it passes. */
-  readonly retry?: number;
-  /** The command after it, which may show its status with `$?`. */
-  nextCommand?: string;
-  /** The lines of the next block, if that is not read: it may show this output. */
-  followedBy?: readonly string[];
 }
 
 export interface ScriptStep extends Placed {
@@ -92,13 +102,15 @@ export interface ScriptStep extends Placed {
   readonly adapter: ResolvedAdapter;
   /** Whether it is its format's own, and its interpreter refuses what follows if it fails. */
   readonly isPrelude?: boolean;
+  /** Whether it comes from the `setup` option. */
+  readonly isOption?: boolean;
 }
 
-/** A condition for the rest of its block: `if` is a shell command, and `unless` an expression. */
-export interface TestStep extends Placed {
+/** Decides whether steps run: `if` is a shell command that must succeed, and `unless` an expression that must be false. */
+export interface Condition extends Placed {
   readonly kind: "if" | "unless";
   readonly adapter: ResolvedAdapter;
-  /** Given if it is a mark's, and so covers only the steps that list it: why those are skipped. */
+  /** Why they are skipped, if another tool's mark says. */
   readonly reason?: string;
 }
 
@@ -109,7 +121,7 @@ export interface FileStep extends Placed {
 }
 
 /** A whole block, run as a program. */
-export interface RunStep extends Placed {
+export interface RunStep extends Placed, Expectation {
   readonly kind: "run";
   readonly command: readonly string[];
   readonly extension: string;
@@ -117,28 +129,32 @@ export interface RunStep extends Placed {
   readonly owner?: ResolvedAdapter;
 }
 
-export type Step =
-  | CommandStep
-  | ScriptStep
-  | TestStep
-  | FileStep
-  | RunStep;
+/** A step that is counted and reported, rather than preparation for one. */
+export type Example = CommandStep | RunStep;
 
-/** Whether the step is an example, and so counted, rather than preparation for one. */
-export function isExample(
-  step: Step,
-): step is CommandStep | RunStep {
+export type Step = Example | ScriptStep | Condition | FileStep;
+
+export function isExample(step: Step): step is Example {
   return step.kind === "command" || step.kind === "run";
 }
 
-/** Whether the step is a condition for the rest of its block. */
-export function isTest(step: Step): boolean {
-  return (step.kind === "if" || step.kind === "unless") && !step.reason;
+/** The line that opens the part of its page that starts afresh under `isolate`; 0 if the page is one part. */
+export function isolatedPartOf({ settings, block, headings }: Scope): number {
+  if (settings.isolate === "block") return block;
+  return settings.isolate === "heading" ? headings.at(-1)?.line ?? 0 : 0;
 }
 
 /** What reports, and the baseline, know a step by. */
 export function commandOf(step: Step): string {
   return step.kind === "file" ? `file=${step.path}` : step.text.trimEnd();
+}
+
+/** What a message calls a step that is no example. */
+export function scriptName(step: Step): string {
+  if (step.kind === "if" || step.kind === "unless") return "the condition";
+  return "isOption" in step
+    ? `the setup option for ${step.adapter.name}`
+    : `the ${step.kind}`;
 }
 
 /** What reports give as the step's adapter. */

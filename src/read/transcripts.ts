@@ -9,7 +9,12 @@ import { readCommands, rulesFor } from "./commands.ts";
 import type { BlockContext } from "./context.ts";
 import { pasteAdapterFor, readPasted } from "./paste.ts";
 import { findOpening, type Opening, openingAmong } from "./prompts.ts";
-import { type CommandStep, guestSessionAt, type Step } from "./steps.ts";
+import {
+  type CommandStep,
+  guestSessionAt,
+  isolatedPartOf,
+  type Step,
+} from "./steps.ts";
 
 /** A REPL that a shell command has opened, and that no later line has closed. */
 interface Guest {
@@ -52,11 +57,13 @@ function startupRules(scope: BlockContext, guest: ResolvedAdapter): MatchRules {
 export class Transcripts {
   /** By the session of the shell that opened it. */
   readonly #guests = new Map<string, Guest>();
+  #part = 0;
   #guestPrompts: RegExp[] | undefined;
 
   /** The commands of a block; undefined if it has no known prompt. */
   read(block: CodeBlock, scope: BlockContext): Step[] | undefined {
-    if (scope.settings.isolate === "block") this.#guests.clear();
+    if (isolatedPartOf(scope) !== this.#part) this.#guests.clear();
+    this.#part = isolatedPartOf(scope);
     const guest = this.#guests.get(scope.session);
     const opening = findOpening(block, scope);
     const resumed = guest && this.#resumption(block, guest, opening, scope);

@@ -1,8 +1,8 @@
 import type { ResolvedAdapter } from "../adapter/adapter.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Unread } from "../model/report_data.ts";
-import { adapterNameOf, isExample, type Step } from "../read/steps.ts";
-import { risksOf } from "./risks.ts";
+import { adapterNameOf, type Step } from "../read/steps.ts";
+import { type Risk, risksIn, risksOf } from "./risks.ts";
 import { oneLine, type Paint, plural, printable } from "./text.ts";
 
 /** Something that a run would do, or skip. */
@@ -25,6 +25,10 @@ export interface ListedFile {
   readonly error?: string;
 }
 
+function kindsOf(risks: readonly Risk[]): string[] {
+  return [...new Set(risks.map(({ kind }) => kind))];
+}
+
 export function listed(step: Step, reason: string | undefined): ListedCommand {
   const text = step.text.trimEnd();
   const command = step.kind === "file"
@@ -38,7 +42,7 @@ export function listed(step: Step, reason: string | undefined): ListedCommand {
     kind: step.kind,
     ...step.scope.rules.length > 0 && { rules: step.scope.rules },
     command,
-    risks: risksOf(isExample(step) ? command : text),
+    risks: kindsOf(risksOf(step)),
     ...(reason && { reason }),
   };
 }
@@ -69,7 +73,7 @@ export function listedStart(
     adapter: adapter.name,
     kind,
     command: text.trimEnd(),
-    risks: risksOf(text),
+    risks: kindsOf(risksIn(text, adapter.isShell || kind === "start")),
   }));
 }
 

@@ -1,19 +1,29 @@
 import type { Standing } from "../baseline/known_failures.ts";
 import type { Change } from "../match/changes.ts";
-import type { Remedy } from "../match/remedy.ts";
 import { isGap } from "../match/wildcards.ts";
-import type { Cause } from "../model/cause.ts";
+import type { Problem, Remedy } from "../model/problem.ts";
 import type {
   CommandReport,
   FileReport,
   Report,
   Summary,
 } from "../model/report_data.ts";
-import { adapterNameOf, commandOf, type CommandStep } from "../read/steps.ts";
-import { clipped, hasFailed, type Outcome } from "../run/outcome.ts";
+import type { Document } from "../read/read.ts";
+import {
+  adapterNameOf,
+  commandOf,
+  type Example,
+  isExample,
+  type Step,
+} from "../read/steps.ts";
+import { clipped, hasFailed, type Outcome } from "../judge/outcome.ts";
+import { explain } from "./problems.ts";
 
 export interface CommandResult extends CommandReport {
-  readonly cause?: Cause;
+  readonly step: Step;
+  readonly problem?: Problem;
+  /** If it was skipped: the step whose failure kept it from running. */
+  readonly blockedBy?: Step;
   readonly remedy?: Remedy;
   readonly standing?: Standing;
   /** The changed lines, and a few around them. */
@@ -69,7 +79,7 @@ function shortDiff(changes: readonly Change[]): DiffLine[] {
 }
 
 /** Whether the page spells out some of the command's output. */
-function showsOutput({ expected, rules }: CommandStep): boolean {
+function showsOutput({ expected, rules }: Example): boolean {
   const mayBeProse = rules["undocumented-output"] === "ignore";
   return rules.match !== "ignore" &&
     expected.some((line) =>
@@ -79,31 +89,35 @@ function showsOutput({ expected, rules }: CommandStep): boolean {
 }
 
 /** An outcome as reports show it, with nothing that keeps a long output in memory. */
-export function resultOf(outcome: Outcome): CommandResult {
+export function resultOf(
+  outcome: Outcome,
+  spell?: Document["spellDirective"],
+): CommandResult {
   const { step, status, actual = "", changes } = outcome;
-  const isCommand = step.kind === "command";
-  const cause = status === "passed" ? undefined : outcome.cause;
+  const example = isExample(step) ? step : undefined;
+  const problem = status === "passed" ? undefined : outcome.problem;
+  const hasDiff =
+    (step.kind === "run" ? step.rules : step.scope.settings).match !== "ignore";
   return {
     line: step.line,
     adapter: adapterNameOf(step),
     command: commandOf(step),
     status,
-    expected: isCommand ? step.expected.join("\n").trimEnd() : "",
+    expected: example?.expected.join("\n").trimEnd() ?? "",
     actual,
     stderr: hasFailed(outcome) && outcome.errors || undefined,
     exitCode: outcome.exitCode ?? null,
     durationMs: Math.round(outcome.durationMs ?? 0),
     warning: outcome.warning,
-    reason: cause?.reason,
-    hint: cause?.hint,
+    ...explain(outcome, spell),
     causedBy: outcome.causedBy,
-    cause,
-    remedy: outcome.remedy,
-    diff: changes && step.scope.settings.match !== "ignore"
-      ? shortDiff(changes)
-      : undefined,
-    isCompared: isCommand && status === "passed" && actual !== "" &&
-      showsOutput(step),
+    step,
+    problem,
+    blockedBy: outcome.skip?.blockedBy,
+    remedy: problem && "remedy" in problem ? problem.remedy : undefined,
+    diff: changes && hasDiff ? shortDiff(changes) : undefined,
+    isCompared: example && status === "passed" && actual !== "" &&
+      showsOutput(example),
   };
 }
 
@@ -132,27 +146,22 @@ export function statusOf(
   return allowsEmpty || files.some(({ commands }) => commands.length) ? 0 : 2;
 }
 
-const INTERNAL = [
-  "cause",
-  "remedy",
-  "standing",
-  "diff",
-  "isInPatch",
-  "isCompared",
-  "unfixed",
-];
-
 function toCommandReport(result: CommandResult): CommandReport {
-  const { reason, unfixed } = result;
-  const entries = Object.entries({
-    ...result,
-    reason: unfixed ? `${reason}; not fixed: ${unfixed}` : reason,
-  });
-  return Object.fromEntries(
-    entries.filter(([name, value]) =>
-      value !== undefined && !INTERNAL.includes(name)
-    ),
-  ) as unknown as CommandReport;
+  const { line, adapter, command, status, expected, actual, stderr, exitCode } =
+    result;
+  const { durationMs, warning, unfixed, hint, causedBy } = result;
+  const reason = unfixed
+    ? `${result.reason}; not fixed: ${unfixed}`
+    : result.reason;
+  return {
+    ...{ line, adapter, command, status, expected, actual },
+    ...stderr && { stderr },
+    ...{ exitCode, durationMs },
+    ...warning && { warning },
+    ...reason && { reason },
+    ...hint && { hint },
+    ...causedBy && { causedBy },
+  };
 }
 
 export function toReport(files: readonly FileResult[], status: number): Report {

@@ -1,79 +1,146 @@
-/** Where a program's name can stand: at the start, after an operator, or after a wrapper such as `sudo`. */
-const START =
-  "(?:^|[;&|(`{!\"']|\\b(?:sudo|doas|xargs|exec|env|time|nohup|timeout|command|then|do|else|if|-m|run)\\s)" +
-  "\\s*(?:(?:-u \\w+|-\\S+|\\w+=\\S*|\\d+\\w?)\\s+){0,9}(?:[\\w.~/-]*/)?\\\\?";
+/** What a step appears to do beyond printing. A guide for a reader, not a guard. */
+import { shellLikeEffects } from "../../shells/posix/effects.ts";
+import type { ProgramCall } from "../model/effects.ts";
+import type { Step } from "../read/steps.ts";
 
-function programs(names: string): string {
-  return `${START}(${names})(?=[\\s;&|)"']|$)`;
+export interface Risk {
+  readonly kind: string;
+  /** The words that carry it, such as `git push` or `rmtree`. */
+  readonly name: string;
 }
 
-const OPTIONS = "\\s+(?:[-+]\\S+\\s+(?:[^-+\\s]\\S*\\s+)?){0,9}";
+const OPTIONS = " (?:[-+]\\S+ (?:[^-+\\s]\\S* )?){0,9}";
 const MANAGERS =
-  "apt|apt-get|aptitude|dnf|yum|zypper|apk|brew|port|snap|flatpak|pip[\\d.]*|pipx|uv|uv pip|uv tool|poetry|pipenv|conda|mamba|micromamba|npm|pnpm|yarn|bun|deno|gem|bundle|cargo|go|composer|cpanm?|luarocks|make|helm|rustup|asdf|pyenv|nvm";
+  "apt|apt-get|aptitude|dnf|yum|zypper|apk|brew|port|snap|flatpak|pip[\\d.]*|pipx|uv|uv pip|uv tool|poetry|pipenv|conda|mamba|micromamba|npm|pnpm|yarn|bun|deno|gem|bundle|cargo|go|composer|cpanm?|luarocks|make|helm|rustup|asdf|pyenv|nvm|\\S+ setup\\.py";
 
-const RISKS: Record<string, RegExp> = {
-  installs: new RegExp(
-    [
-      programs(
-        `(?:${MANAGERS})${OPTIONS}(?:install|reinstall|i|ci|add|link|get|require|sync|update|upgrade)|npx|uvx|conda(?: env)? create|pacman\\s+-S\\w*|(?:dpkg|rpm)\\s+-[iU]\\w*`,
-      ),
-      "(?:\\s-m\\s+pip|setup\\.py)\\s+install\\b",
-      "\\b(curl|wget)\\b.*\\|\\s*(?:sudo\\s+)?\\w*sh\\b",
-    ].join("|"),
-    "m",
-  ),
-  sudo: new RegExp(programs("sudo|doas|su"), "m"),
-  editor: /(?:^|[;&|]|\bsudo) *(vim?|nvim|nano|emacs)(?= +[^\s=]|$)/m,
-  deletes: new RegExp(
-    [
-      programs(
-        `rm|rmdir|unlink|shred|git${OPTIONS}(?:clean|rm|reset\\s+--hard)`,
-      ),
-      "\\s--?delete\\b",
-      "\\b(?:rmtree|os\\.remove(?:dirs)?|\\.unlink(?:Sync)?|\\.rmdir|\\.rmSync)\\(",
-    ].join("|"),
-    "m",
-  ),
-  network: new RegExp(
-    [
-      programs(
-        `curl|wget|ssh|scp|sftp|rsync|ftp|telnet|nc|ping|dig|nslookup|https?|gh|aws|gcloud|az|kubectl|git${OPTIONS}(?:clone|fetch|pull|push)|(?:docker|podman)${OPTIONS}(?:pull|push|run|build|login)`,
-      ),
-      "\\b(?:urlopen|urlretrieve|fetch|create_connection|(?:requests|httpx)\\.\\w+)\\(",
-    ].join("|"),
-    "m",
-  ),
-};
+/** For each risk, how a command line that has it begins. */
+const PROGRAMS = Object.entries({
+  installs:
+    `(?:${MANAGERS})${OPTIONS}(?:install|reinstall|i|ci|add|link|get|require|sync|update|upgrade)|npx|uvx|conda(?: env)? create|pacman -S\\w*|(?:dpkg|rpm) -[iU]\\w*`,
+  sudo: "sudo|doas|su",
+  editor: "(?:vim?|nvim|nano|emacs)(?! --(?:version|help))",
+  deletes:
+    `rm|rmdir|unlink|shred|git${OPTIONS}(?:clean|rm|reset --hard)|(?:find|rsync) (?:.* )?(--?delete)`,
+  network:
+    `curl|wget|ssh|scp|sftp|rsync|ftp|telnet|nc|ping|dig|nslookup|https?|gh|aws|gcloud|az|kubectl|git${OPTIONS}(?:clone|fetch|pull|push)|(?:docker|podman)${OPTIONS}(?:pull|push|run|build|login)`,
+}).map(([kind, source]) =>
+  [kind, new RegExp(`^(?:${source})(?= |$)`)] as const
+);
 
+/** The same for the functions of other languages. */
+const FUNCTIONS = Object.entries({
+  deletes:
+    /\b(rmtree|os\.remove(?:dirs)?)\(|\.(unlink(?:Sync)?|rmdir|rmSync)\(/,
+  network:
+    /\b(urlopen|urlretrieve|fetch|create_connection|(?:requests|httpx)\.\w+)\(/,
+});
+
+const WRAPPER =
+  /^(sudo|doas|xargs|exec|env|time|nohup|nice|timeout|watch|command)$/;
+const OWN_ARGUMENT = /^(-|\w+=|\d+\w?$|\{\}$)/;
+const SHELL = /^(ba|z|da|k)?sh$/;
 const STARTS_PROGRAM = /subprocess|spawn|exec|system|popen|\b(run|call)\(/i;
-const STRING_IN_CODE = /(?<=[[(,=:] ?)(["'])\w+\1/g;
+const STRING_OR_COMMENT =
+  /("""|'{3}|["'`])((?:\\.|[^\\])*?)\1|(?<!\S)(?:#|\/\/).*/g;
+/** `!ls` in IPython, `\! ls` in psql and `.shell ls` in sqlite3; IPython's `%pip` too. */
+const SHELL_ESCAPE = /^\s*(?:\\?!|\.(?:shell|system) |%(?=pip|conda))(.*)/gm;
+
+function callsIn(script: string): readonly ProgramCall[] {
+  return shellLikeEffects(script).calls ?? [];
+}
+
+/** A call's command line, and those that it starts in turn. */
+function commandLines([path = "", ...rest]: readonly string[]): string[] {
+  const name = path.replace(/^\\|^.*\//, "");
+  const after = (word: RegExp) =>
+    rest.slice(rest.findIndex((each) => word.test(each)) + 1 || Infinity);
+  const script = name === "eval"
+    ? rest.join(" ")
+    : SHELL.test(name) || name === "su"
+    ? after(/^-\w*c$/)[0]
+    : undefined;
+  const started = WRAPPER.test(name)
+    ? rest.slice(
+      rest.findIndex((word, at) =>
+        !OWN_ARGUMENT.test(word) && rest[at - 1] !== "-u"
+      ) >>> 0,
+    )
+    : after(
+      name.startsWith("python") ? /^-m$/ : name === "find" ? /^-exec/ : /^run$/,
+    );
+  return [
+    [name, ...rest].join(" "),
+    ...started.length > 0 && name !== "echo" ? commandLines(started) : [],
+    ...callsIn(script ?? "").flatMap(({ words }) => commandLines(words)),
+  ];
+}
+
+function risksOfCalls(calls: readonly ProgramCall[]): Risk[] {
+  const lines = calls.flatMap(({ words }) => commandLines(words));
+  const download = lines.map((line) => /^(curl|wget) /.exec(line)?.[1]).find(
+    Boolean,
+  );
+  const isPipedToShell = calls.some(({ words, stage }) =>
+    stage && words.some((word) => SHELL.test(word))
+  );
+  return [
+    ...download && isPipedToShell ? [{ kind: "installs", name: download }] : [],
+    ...PROGRAMS.flatMap(([kind, pattern]) =>
+      lines.flatMap((line) => pattern.exec(line)?.findLast(Boolean) ?? []).map((
+        name,
+      ) => ({ kind, name }))
+    ),
+  ];
+}
 
 /** In code that starts no program, a string such as "http" is only data. */
-function withoutData(command: string): string {
-  return STARTS_PROGRAM.test(command)
-    ? command
-    : command.replace(STRING_IN_CODE, "");
+function risksOfCode(text: string): Risk[] {
+  const code = text.replace(STRING_OR_COMMENT, '""');
+  const strings = STARTS_PROGRAM.test(code)
+    ? [...text.matchAll(STRING_OR_COMMENT)].flatMap((match) => match[2] ?? [])
+    : [];
+  const escapes = [...text.matchAll(SHELL_ESCAPE)].map(([, line]) => line);
+  return [
+    ...risksOfCalls(
+      [strings.join(" "), ...strings, ...escapes].flatMap(callsIn),
+    ),
+    ...FUNCTIONS.flatMap(([kind, pattern]) => {
+      const name = pattern.exec(code)?.findLast(Boolean);
+      return name ? [{ kind, name }] : [];
+    }),
+  ];
 }
 
-/** What a command appears to do beyond printing. A guide for a reader, not a guard. */
-export function risksOf(command: string): string[] {
-  const text = withoutData(command);
-  return Object.keys(RISKS).filter((name) => RISKS[name].test(text));
+/** The risks of a text in a shell's language, or in another. */
+export function risksIn(text: string, isShell = false): Risk[] {
+  return isShell ? risksOfCalls(callsIn(text)) : risksOfCode(text);
 }
 
-/** For each risk among these commands, a short pattern for `skip` that matches those which have it. */
+export function risksOf(step: Step): Risk[] {
+  if (step.kind === "run") {
+    return [
+      ...risksOfCalls([{ words: step.command }]),
+      ...risksIn(step.text, step.extension.endsWith("sh")),
+    ];
+  }
+  const calls = step.effects?.calls;
+  return calls ? risksOfCalls(calls) : risksIn(
+    step.text,
+    step.adapter?.isShell || step.text.startsWith("#!/bin/"),
+  );
+}
+
+/** For each kind of risk, a short pattern for `skip` that matches the commands which have it. */
 export function skipPatternsFor(
-  commands: readonly string[],
+  risks: readonly Risk[],
 ): { risk: string; pattern: string; count: number }[] {
-  return Object.entries(RISKS).flatMap(([risk, regex]) => {
-    const words = commands.flatMap((command) => {
-      const match = regex.exec(withoutData(command))?.findLast(Boolean);
-      return match?.replace(/^[\s.]|\($/g, "")
-        .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
-        .replace(/\s+/g, (gap) => gap === " " ? gap : "\\s+") ?? [];
-    });
-    const choices = [...new Set(words)].sort().join("|");
-    const pattern = `(?<![\\w-])(${choices})(?![\\w:])`;
-    return choices ? [{ risk, pattern, count: words.length }] : [];
+  return [...Map.groupBy(risks, ({ kind }) => kind)].map(([risk, some]) => {
+    const names = some.map(({ name }) =>
+      name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll(" ", " +")
+    );
+    const pattern = `(?<![\\w-])(${
+      [...new Set(names)].sort().join("|")
+    })(?![\\w:])`;
+    return { risk, pattern, count: some.length };
   });
 }

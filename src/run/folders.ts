@@ -1,5 +1,6 @@
 import { basename, resolve } from "node:path";
-import type { Conduct, FolderChange } from "../adapter/adapter.ts";
+import type { Conduct } from "../adapter/adapter.ts";
+import type { FolderChange } from "../model/effects.ts";
 
 /** What a shell says of its place. */
 export interface ShellFolders {

@@ -3,6 +3,7 @@ import {
   adapterNameOf,
   type CommandStep,
   isExample,
+  isolatedPartOf,
   type ScriptStep,
   type Step,
 } from "../read/steps.ts";
@@ -37,36 +38,47 @@ function isShellSetup(step: Step): boolean {
       step.adapter.name === step.scope.settings.shell);
 }
 
-/** Puts a restart before each block, and the preparations above it after that. */
+/** Puts a restart before each part of the page, and the preparations above it after that. */
 function isolated(
   steps: readonly Step[],
   emptiesFolder: boolean,
 ): (Step | Restart)[] {
+  const examples = Map.groupBy(
+    steps.filter((step) => isExample(step) && !step.skipReason),
+    ({ scope }) => isolatedPartOf(scope),
+  );
   const actions: (Step | Restart)[] = [];
   const preparations: Step[] = [];
   let unused: Step[] = [];
-  let block: number | undefined;
+  let current: number | undefined;
   for (const step of steps) {
-    if (step.skipReason) actions.push(step);
-    else if (step.kind === "file" && !emptiesFolder) actions.push(step);
-    else if (step.kind === "setup" || step.kind === "file") {
-      preparations.push(step);
-      unused.push(step);
+    const part = isolatedPartOf(step.scope);
+    if (step.skipReason || (step.kind === "file" && !emptiesFolder)) {
+      actions.push(step);
+    } else if (!isExample(step)) {
+      const last = preparations.at(-1);
+      // A page may show one file hundreds of times.
+      const isRewrite = step.kind === "file" && last?.kind === "file" &&
+        last.path === step.path && !step.conditions &&
+        step.scope.requires.length === 0;
+      preparations.splice(isRewrite ? -1 : Infinity, 1, step);
+      (part === current ? actions : unused).push(step);
     } else {
-      if (step.scope.block !== block) {
-        block = step.scope.block;
-        const isOwn = (earlier: Step) =>
-          adapterNameOf(earlier) === adapterNameOf(step);
-        const needed = preparations.filter((earlier) =>
-          isOwn(earlier) || earlier.kind === "file" ||
-          (!step.scope.settings.confinesSetups &&
-            (unused.includes(earlier) ||
-              (emptiesFolder && isShellSetup(earlier))))
-        );
+      if (part !== current) {
+        current = part;
+        const { settings, session } = step.scope;
+        const used = new Set(examples.get(part)?.map(adapterNameOf));
         actions.push({ kind: "restart", emptiesFolder });
-        for (const earlier of needed) {
-          const scope = { ...earlier.scope, session: step.scope.session };
-          actions.push(isOwn(earlier) ? { ...earlier, scope } : earlier);
+        for (const earlier of preparations) {
+          const isOwn = used.has(adapterNameOf(earlier));
+          const isShared = !settings.confinesSetups &&
+            (unused.includes(earlier) ||
+              (emptiesFolder && isShellSetup(earlier)));
+          if (isOwn && settings.isolate === "block") {
+            actions.push({ ...earlier, scope: { ...earlier.scope, session } });
+          } else if (isOwn || isShared || earlier.kind === "file") {
+            actions.push(earlier);
+          }
         }
         unused = [];
       }
@@ -83,11 +95,11 @@ function isRoutine(step: Step | Restart): step is CommandStep | ScriptStep {
     step.kind !== "command" || step.skipReason || step.retry ||
     step.staysRunning || step.handOver
   ) return false;
-  if (step.scope.requires.length > 0 || step.tests) return false;
-  const { text, effects, adapter: { conduct } } = step;
+  if (step.scope.requires.length > 0 || step.conditions) return false;
+  const { effects } = step;
   return !effects?.folderChanges.length && !effects?.opaqueCalls &&
     !effects?.opensShell && !effects?.closesShell &&
-    !conduct?.shell?.jobProgram(text);
+    !effects?.job;
 }
 
 function batched(
@@ -139,15 +151,15 @@ export function planFor(
   const mayBind = groupSteps.some(({ scope }) =>
     scope.settings.varies.length > 0
   );
+  const isIsolated = ["block", "heading"].includes(settings.isolate);
   // A replayed `mkdir` needs a folder that it has not run in yet.
-  const actions = settings.isolate === "block"
-    ? isolated(rest, hasShellSetup && workdir !== "here")
-    : rest;
-  const lastUse = !hasExample
-    ? 0
-    : settings.isolate === "block"
-    ? steps.findLast(isExample)?.line ?? 0
-    : Infinity;
+  const emptiesFolder = workdir !== "here" &&
+    (hasShellSetup || settings.isolate === "heading");
+  const actions = isIsolated ? isolated(rest, emptiesFolder) : rest;
+  const last = steps.findLast(isExample);
+  const isLate = ({ line, scope }: Step) =>
+    !hasExample || (isIsolated && line > (last?.line ?? 0) &&
+      isolatedPartOf(scope) !== (last && isolatedPartOf(last.scope)));
   return {
     workdir,
     actions: !hasExample
@@ -158,9 +170,9 @@ export function planFor(
     leftOut,
     followsFolder,
     teardowns: hasExample ? steps.filter(isTeardown) : [],
-    idle: steps.filter(({ kind, line, skipReason }) =>
-      !skipReason && line > lastUse &&
-      (kind === "setup" || (kind === "teardown" && !hasExample))
+    idle: steps.filter((step) =>
+      !step.skipReason &&
+      (step.kind === "setup" ? isLate(step) : isTeardown(step) && !hasExample)
     ),
   };
 }

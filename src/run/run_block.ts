@@ -1,21 +1,24 @@
 import { join } from "node:path";
-import { because } from "../model/cause.ts";
+import { checksStatus, isStrict } from "../match/observation.ts";
 import { causeOf, RehearseError } from "../model/errors.ts";
 import { findProgram, runProgram } from "../os/program.ts";
 import { shellQuote } from "../os/quote.ts";
 import { asScratch, randomMarker, requireFolder } from "../os/scratch.ts";
 import { readText, statOf } from "../os/text_file.ts";
 import type { RunStep } from "../read/steps.ts";
-import { type Outcome, uncompared } from "./outcome.ts";
-import { midwayFailure } from "./scripts.ts";
+import type { Mismatch, Outcome } from "../judge/outcome.ts";
+import { midwayWarning } from "./scripts.ts";
 import type { SessionPool } from "./session_pool.ts";
 
 /** A shell's block, made to stop at a failure or to write its status to `note`. The line numbers stay. */
-function watched({ text, owner, scope }: RunStep, note: string): string {
+function watched(
+  { owner, scope }: RunStep,
+  text: string,
+  note: string,
+): string {
   const shell = owner?.conduct?.shell;
-  const mode = scope.settings["exit-codes"];
-  if (!shell || mode === "ignore") return text;
-  const prefix = mode === "strict"
+  if (!shell || !checksStatus(scope.settings)) return text;
+  const prefix = isStrict(scope.settings)
     ? "set -e"
     : shell.onFailure(`echo $? >|${shellQuote(note)}`);
   return prefix ? `${prefix}; ${text}` : text;
@@ -26,9 +29,9 @@ export async function runBlock(
   step: RunStep,
   pool: SessionPool,
   signal: AbortSignal,
-): Promise<Outcome> {
+): Promise<Outcome | Mismatch> {
   const { workspace } = pool;
-  const { confinesSetups, skipsMissingPrograms, workdir, timeout } =
+  const { confinesSetups, skipsMissingPrograms, workdir, timeout, stderr } =
     step.scope.settings;
   const cwd = confinesSetups && workdir === "auto"
     ? requireFolder(workspace.home)
@@ -45,7 +48,7 @@ export async function runBlock(
       return {
         step,
         status: "skipped",
-        cause: because(`${program} is not installed`),
+        skip: { reason: `${program} is not installed` },
       };
     }
     throw new RehearseError(
@@ -56,13 +59,22 @@ export async function runBlock(
   const note = join(workspace.notesFolder(), randomMarker());
   try {
     try {
-      Deno.writeTextFileSync(file.path, watched(step, note));
+      Deno.writeTextFileSync(
+        file.path,
+        watched(step, pool.judge.bindings.substitute(step.text), note),
+      );
     } catch (error) {
       throw new RehearseError(
         `cannot write this block into ${cwd}: ${causeOf(error)}`,
       );
     }
-    const argv = [...step.command, file.path];
+    const errors = stderr === "ignore" && step.rules.match !== "ignore" &&
+      `${note}.errors`;
+    const argv = [
+      ...errors ? ["/bin/sh", "-c", 'exec "$@" 2>"$0"', errors] : [],
+      ...step.command,
+      file.path,
+    ];
     const ending = await runProgram(argv, {
       cwd,
       env,
@@ -70,15 +82,13 @@ export async function runBlock(
       timeoutMs: timeout * 1000,
       signal,
     });
-    if (ending.cause) return uncompared(step, "error", ending);
-    if (ending.exitCode !== 0) {
-      const cause = because(
-        `the block failed when run with ${step.command.join(" ")}`,
-      );
-      return uncompared(step, "failed", { ...ending, cause });
-    }
-    const warning = statOf(note) && midwayFailure(readText(note).trim());
-    return { ...uncompared(step, "passed", ending), warning };
+    const outcome = pool.judge.outcomeOf(
+      step,
+      errors ? { ...ending, errors: Deno.readTextFileSync(errors) } : ending,
+    );
+    return outcome.status === "passed" && statOf(note)
+      ? { ...outcome, warning: midwayWarning(readText(note).trim()) }
+      : outcome;
   } finally {
     await file.remove();
   }

@@ -1,8 +1,14 @@
-import { because } from "../model/cause.ts";
+import { type Outcome, uncompared } from "../judge/outcome.ts";
+import { checksStatus, isStrict } from "../match/observation.ts";
 import type { Ending } from "../model/ending.ts";
+import type { Problem } from "../model/problem.ts";
 import { shellQuote } from "../os/quote.ts";
-import type { ScriptStep, Step, TestStep } from "../read/steps.ts";
-import { type Outcome, uncompared } from "./outcome.ts";
+import {
+  type Condition,
+  scriptName,
+  type ScriptStep,
+  type Step,
+} from "../read/steps.ts";
 import type { SessionState } from "./session_state.ts";
 
 /** More than one command, under no trap of its own. */
@@ -10,79 +16,62 @@ const MAY_HIDE_FAILURE = /^(?![^]*\btrap\b)[^]*(;|\bdo\b|\bthen\b)/;
 const END_OF_TRAP =
   'trap - ERR; echo "status ${__rehearse_failed-}"; unset __rehearse_failed';
 
-export function midwayFailure(status: string): string {
+export function midwayWarning(status: string): string {
   return `a command in the middle failed with status ${status}`;
 }
 
 /** What an ending means for a step that has only to succeed. */
-export function scriptOutcome(
-  step: Step,
-  ending: Ending,
-  what: string,
-): Outcome {
-  const { cause, exitCode } = ending;
-  if (!cause && (exitCode === 0 || step.scope.settings.ignoresScriptStatus)) {
-    return { step, status: "passed" };
-  }
-  if (cause?.kind === "interrupted") return uncompared(step, "error", ending);
-  const reason = `${what} failed: ${
-    cause?.reason ?? `exit status ${exitCode}`
-  }`;
-  return uncompared(step, "error", {
-    ...ending,
-    cause: {
-      ...because(reason),
-      ...cause?.kind === "timed-out" && { kind: cause.kind },
-    },
-  });
+export function scriptOutcome(step: Step, ending: Ending): Outcome {
+  const { problem, exitCode } = ending;
+  return !problem && (exitCode === 0 || step.scope.settings.ignoresScriptStatus)
+    ? { step, status: "passed" }
+    : uncompared(step, "error", {
+      ...ending,
+      problem: problem ?? { kind: "wrong-status", wanted: 0 },
+    });
 }
 
-/** Whether a block's condition is true, or the outcome that says why it could not be tested. */
-export async function runTest(
-  step: TestStep,
-  seat: SessionState,
+/** Whether a condition is true, or the outcome that says why it could not be tested. */
+export async function evaluate(
+  step: Condition,
+  session: SessionState,
 ): Promise<boolean | Outcome> {
-  const timeoutMs = step.scope.settings.timeout * 1000;
+  const ms = step.scope.settings.timeout * 1000;
   if (step.kind === "if") {
-    const status = await seat.query(
+    const status = await session.query(
       `( eval ${shellQuote(step.text)} ) >/dev/null; echo $?`,
-      timeoutMs,
+      ms,
     );
     // 130 is an interrupt, which some shells survive to report.
-    if (status && status !== "130\n") return status === "0\n";
-    return {
-      step,
-      status: "error",
-      cause: because(
-        `the condition gave no answer within ${timeoutMs / 1000} s`,
-      ),
-    };
+    return status && status !== "130\n"
+      ? status === "0\n"
+      : { step, status: "error", problem: { kind: "timeout", ms } };
   }
-  const ending = await seat.run({
+  const ending = await session.run({
     text: step.adapter.test?.(step.text) ?? step.text,
-    timeoutMs,
+    timeoutMs: ms,
   });
-  return ending.cause || Number(ending.exitCode) > 1
-    ? scriptOutcome(step, ending, "the condition")
+  return ending.problem || Number(ending.exitCode) > 1
+    ? scriptOutcome(step, ending)
     : ending.exitCode === 0;
 }
 
-/** Runs a setup or teardown, part by part. `what` names it in the report. */
+/** Runs a setup or teardown, part by part. */
 export async function runScript(
   step: ScriptStep,
-  seat: SessionState,
-  what: string,
+  session: SessionState,
 ): Promise<Outcome> {
   const { notation, conduct } = step.adapter;
-  const { timeout, ignoresScriptStatus, "exit-codes": mode } =
-    step.scope.settings;
-  const run = (text: string) => seat.run({ text, timeoutMs: timeout * 1000 });
+  const { settings } = step.scope;
+  const { timeout, ignoresScriptStatus } = settings;
+  const run = (text: string) =>
+    session.run({ text, timeoutMs: timeout * 1000 });
   const isFailure = ({ kind, exitCode }: Ending) =>
     kind !== "finished" || (exitCode !== 0 && !ignoresScriptStatus);
-  const trap = mode !== "ignore" && MAY_HIDE_FAILURE.test(step.text) &&
+  const trap = checksStatus(settings) && MAY_HIDE_FAILURE.test(step.text) &&
     conduct?.shell?.onFailure("__rehearse_failed=$?");
   if (trap) await run(trap);
-  const { ending, hasLostFolder } = await seat.watch(step, async () => {
+  const { ending, hasLostFolder } = await session.watch(step, async () => {
     const [first = "", ...rest] = notation.splitScript(step.text);
     let ending = await run(first);
     for (const part of rest) if (!isFailure(ending)) ending = await run(part);
@@ -90,14 +79,18 @@ export async function runScript(
   });
   const status = trap && !ending.ended &&
     /status (\d+)/.exec((await run(END_OF_TRAP)).output)?.[1];
+  const failed = (problem?: Problem) =>
+    scriptOutcome(step, { ...ending, problem });
   const isInWrongFolder = hasLostFolder && !ignoresScriptStatus;
-  if (isInWrongFolder) seat.markWrongFolder(step.line, step);
-  if (isFailure(ending)) return scriptOutcome(step, ending, what);
-  const fault = isInWrongFolder
-    ? "it did not change folder"
-    : status && midwayFailure(status);
-  if (!fault) return { step, status: "passed" };
-  return isInWrongFolder || mode === "strict"
-    ? scriptOutcome(step, { ...ending, cause: because(fault) }, what)
-    : { step, status: "passed", warning: `${what}: ${fault}` };
+  if (isInWrongFolder) session.markWrongFolder(step.line, step);
+  if (isFailure(ending)) return failed(ending.problem);
+  if (isInWrongFolder) return failed({ kind: "wrong-folder" });
+  if (!status) return { step, status: "passed" };
+  return isStrict(settings)
+    ? failed({ kind: "midway-failure", exitCode: Number(status) })
+    : {
+      step,
+      status: "passed",
+      warning: `${scriptName(step)}: ${midwayWarning(status)}`,
+    };
 }

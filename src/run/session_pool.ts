@@ -1,7 +1,7 @@
 import type { ResolvedAdapter } from "../adapter/adapter.ts";
 import type { Settings } from "../config/settings.ts";
+import { Judge } from "../judge/judge.ts";
 import { Bindings } from "../match/bindings.ts";
-import type { MatchRules } from "../match/compare.ts";
 import { ifOurs, RehearseError } from "../model/errors.ts";
 import type { Environment } from "../os/environment.ts";
 import { realPathOf } from "../os/text_file.ts";
@@ -38,9 +38,9 @@ export class SessionPool {
   readonly settings: Settings;
   /** Hidden answers that have not been typed yet. */
   readonly answers: NonNullable<Request["answers"]>;
-  bindings = new Bindings();
-  /** What a path on the page stands for; known once an interpreter has started. */
-  folders: MatchRules["folders"];
+  readonly judge = new Judge();
+  /** What went wrong in cleaning up. */
+  readonly faults: string[] = [];
   /** The adapter whose service the pages use, if they use one. */
   readonly client: ResolvedAdapter | undefined;
   readonly #sessions = new Map<string, SessionState>();
@@ -49,6 +49,7 @@ export class SessionPool {
   /** The shells in which commands stay running, and the timers that drop their output. */
   readonly #backgroundShells: Interpreter[] = [];
   readonly #timers: ReturnType<typeof setInterval>[] = [];
+  readonly #noteFault = ifOurs((message) => void this.faults.push(message));
   #server: Server | RehearseError | undefined;
 
   constructor(readonly workspace: Workspace, documents: readonly Document[]) {
@@ -74,29 +75,29 @@ export class SessionPool {
     return this.#terminals.size > 0;
   }
 
-  /** The seat of the step's interpreter, or of the shell that a file or a program follows. */
+  /** The session of the step's interpreter, or of the shell that a file or a program follows. */
   sessionOf(
-    { adapter, scope: { shell, session, settings } }: Step,
+    { adapter, scope: { shell, session: name, settings } }: Step,
   ): SessionState | undefined {
     const owner = adapter ??
       (settings["file-base"] === "shell" ? shell : undefined);
-    return owner && this.#seat(owner, session);
+    return owner && this.#session(owner, name);
   }
 
-  #seat(adapter: ResolvedAdapter, session: string): SessionState {
-    const key = sessionKey(adapter, session);
-    let seat = this.#sessions.get(key);
-    if (seat) return seat;
+  #session(adapter: ResolvedAdapter, name: string): SessionState {
+    const key = sessionKey(adapter, name);
+    let session = this.#sessions.get(key);
+    if (session) return session;
     this.#sessions.set(
       key,
-      seat = new SessionState(
+      session = new SessionState(
         adapter,
         this.workspace,
         this.#terminals.has(key),
       ),
     );
-    if (isGuestSession(session)) seat.skip = NOT_OPENED;
-    return seat;
+    if (isGuestSession(name)) session.skip = NOT_OPENED;
+    return session;
   }
 
   /** The shell's folder, if a file or a program is to follow it there. */
@@ -108,39 +109,39 @@ export class SessionPool {
     return folder;
   }
 
-  /** Gives the REPL that a shell command opens its seat, in that shell's place. */
+  /** Prepares the session of the REPL that a shell command opens, in that shell's folder. */
   async openGuest(
     { guest, guestSession, call }: HandOver,
     shell: SessionState,
   ): Promise<SessionState> {
-    const typed = this.bindings.substitute(call.typed);
+    const typed = this.judge.bindings.substitute(call.typed);
     const origin = await shell.snapshot({ ...call, typed });
     const refusal = guest.handOver?.refusal?.([...origin.words]);
     if (refusal) throw new RehearseError(refusal);
-    const seat = shell.guest = this.#seat(guest, guestSession);
-    return Object.assign(seat, { origin, skip: undefined });
+    const session = shell.guest = this.#session(guest, guestSession);
+    return Object.assign(session, { origin, skip: undefined });
   }
 
-  /** Opens a second shell with this one's folder and exported variables, until the pool is cleared. */
+  /** Opens a second shell with this one's folder and exported variables, until the pool closes. */
   async openBackgroundShell(
     shell: SessionState,
     signal: AbortSignal,
   ): Promise<Interpreter> {
     const { cwd, env } = await shell.snapshot();
     const { host } = this.workspace;
-    const window = await startInterpreter(shell.adapter, {
+    const background = await startInterpreter(shell.adapter, {
       cwd,
       env,
       host,
       signal,
       terminal: shell.isOnTerminal,
     });
-    this.#backgroundShells.push(window);
-    return window;
+    this.#backgroundShells.push(background);
+    return background;
   }
 
-  keepDraining(window: Interpreter): void {
-    this.#timers.push(setInterval(() => window.drain(), DRAIN_MS));
+  keepDraining(background: Interpreter): void {
+    this.#timers.push(setInterval(() => background.drain(), DRAIN_MS));
   }
 
   /** The variables for the page's programs, which lead them to its own server and no other. */
@@ -170,8 +171,8 @@ export class SessionPool {
       : this.#server?.environment(env)) ?? env;
   }
 
-  async start(seat: SessionState, signal?: AbortSignal): Promise<void> {
-    const { adapter, origin, isOnTerminal: terminal } = seat;
+  async start(session: SessionState, signal?: AbortSignal): Promise<void> {
+    const { adapter, origin, isOnTerminal: terminal } = session;
     const { workdir } = this.settings;
     const cwd =
       adapter.startsInLaunchFolder && (workdir === "auto" || workdir === "here")
@@ -180,7 +181,7 @@ export class SessionPool {
     const env = await this.environment();
     const server = adapter.service && this.#server;
     if (server instanceof RehearseError) throw server;
-    this.folders = { work: realPathOf(cwd), home: env.HOME };
+    this.judge.folders = { work: realPathOf(cwd), home: env.HOME };
     const options = {
       cwd,
       env,
@@ -190,18 +191,18 @@ export class SessionPool {
       terminal,
       ...origin,
     };
-    seat.interpreter = await startInterpreter(
+    session.interpreter = await startInterpreter(
       origin ? handedOver(adapter, origin) : adapter,
       options,
     );
   }
 
-  /** Lets a module go on in an interpreter that the one before it lost or led astray. */
+  /** Ends each interpreter that has died or is in the wrong folder, so that the next module gets a new one. */
   async dropBrokenSessions(): Promise<void> {
-    for (const [key, seat] of this.#sessions) {
-      if (!await seat.skipReason()) continue;
+    for (const [key, session] of this.#sessions) {
+      if (!await session.skipReason()) continue;
       this.#sessions.delete(key);
-      await seat.end();
+      await session.end();
     }
   }
 
@@ -214,8 +215,8 @@ export class SessionPool {
   /** Makes ready for the next block. An interpreter that can forget its state is kept. */
   async restart(losesFolder: boolean): Promise<void> {
     const { workdir, timeout, setup } = this.settings;
-    for (const [key, seat] of this.#sessions) {
-      const { adapter, interpreter, skip } = seat;
+    for (const [key, session] of this.#sessions) {
+      const { adapter, interpreter, skip } = session;
       const keepsFolder = !losesFolder ||
         (adapter.startsInLaunchFolder && workdir === "auto");
       if (
@@ -228,28 +229,30 @@ export class SessionPool {
         });
       } else {
         this.#sessions.delete(key);
-        await seat.end();
+        await session.end();
       }
     }
     if (losesFolder) {
       await this.#closeBackgroundShells();
-      await this.workspace.reset();
-      this.bindings = new Bindings();
+      await this.workspace.reset().catch(this.#noteFault);
+      this.judge.bindings = new Bindings();
     }
     await this.#stopServer();
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.#sessions.values()].map((seat) => seat.end()));
+    await Promise.all(
+      [...this.#sessions.values()].map((session) => session.end()),
+    );
     await this.#closeBackgroundShells();
-    await this.workspace.discard();
+    await this.workspace.discard().catch(this.#noteFault);
     await this.#stopServer();
   }
 
   async #closeBackgroundShells(): Promise<void> {
     this.#timers.splice(0).forEach(clearInterval);
     await Promise.all(
-      this.#backgroundShells.splice(0).map((window) => window.close()),
+      this.#backgroundShells.splice(0).map((background) => background.close()),
     );
   }
 
@@ -257,6 +260,6 @@ export class SessionPool {
     const server = this.#server;
     if (server instanceof RehearseError) return;
     this.#server = undefined;
-    await server?.stop();
+    await server?.stop().catch(this.#noteFault);
   }
 }

@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import type {
-  Effects,
-  FolderChange,
-  ResolvedAdapter,
-} from "../adapter/adapter.ts";
-import { UNKNOWN_EFFECTS } from "../adapter/effects.ts";
+import type { ResolvedAdapter } from "../adapter/adapter.ts";
+import {
+  type Effects,
+  type FolderChange,
+  UNKNOWN_EFFECTS,
+} from "../model/effects.ts";
 import type { Ending } from "../model/ending.ts";
 import { RehearseError } from "../model/errors.ts";
 import type { Environment } from "../os/environment.ts";
@@ -15,7 +15,7 @@ import type { Step } from "../read/steps.ts";
 import type { Request } from "../session/driver.ts";
 import type { Interpreter } from "../session/interpreter.ts";
 import { hasFailed, leadsNowhere, type ShellFolders } from "./folders.ts";
-import type { Skip } from "./outcome.ts";
+import type { Skip } from "../judge/outcome.ts";
 import type { Workspace } from "./workspace.ts";
 
 const QUERY_MS = 30_000;
@@ -31,7 +31,7 @@ export interface Snapshot {
   readonly words: readonly string[];
 }
 
-/** The place of one interpreter in a document: its process, if it is alive, and which folder it is in. */
+/** One interpreter of a document: its process, if it is alive, and which folder it is in. */
 export class SessionState {
   interpreter: Interpreter | undefined;
   /** Why its commands are skipped from here on. */
@@ -133,10 +133,10 @@ export class SessionState {
     const changes = effects.folderChanges;
     this.#lastFolder = undefined;
     if (!conduct || changes.length === 0) {
-      const isDoomed = await this.#lacksJobProgram(text);
+      const isJobMissing = await this.#lacksProgram(effects.job);
       const ending = await action(await this.#nested(text, effects));
       return {
-        ending: isDoomed ? await this.#withEndOfJob(ending) : ending,
+        ending: isJobMissing ? await this.#withEndOfJob(ending) : ending,
         hasLostFolder: await this.#hidesFailedChange(effects, ending),
       };
     }
@@ -169,8 +169,7 @@ export class SessionState {
     return /^[^/\n]/m.test(found ?? "");
   }
 
-  async #lacksJobProgram(text: string): Promise<boolean> {
-    const name = this.adapter.conduct?.shell?.jobProgram(text);
+  async #lacksProgram(name: string | undefined): Promise<boolean> {
     return name !== undefined && await this.query(`command -v ${name}`) === "";
   }
 

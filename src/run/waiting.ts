@@ -1,12 +1,6 @@
 import { outputLines } from "../match/compare.ts";
-import { commentsStart } from "../match/verdict.ts";
+import { commentsStart } from "../match/observation.ts";
 import { isGap, lineTest, WILDCARD } from "../match/wildcards.ts";
-import {
-  because,
-  INTERRUPTED,
-  OVER_LIMIT,
-  timedOutAfter,
-} from "../model/cause.ts";
 import { type Ending, OutputBuffer } from "../model/ending.ts";
 import { delay, within } from "../os/wait.ts";
 import type { CommandStep } from "../read/steps.ts";
@@ -17,7 +11,7 @@ import {
   type Outcome,
   outcomeOf,
   uncompared,
-} from "./outcome.ts";
+} from "../judge/outcome.ts";
 
 const POLL_MS = 5;
 /** The silence after which half a line is taken to be all that there is. */
@@ -115,7 +109,7 @@ export async function runInBackground(
         "error",
         ending({
           exitCode: null,
-          cause: signal.aborted ? INTERRUPTED : OVER_LIMIT,
+          problem: { kind: signal.aborted ? "interrupted" : "output-limit" },
         }),
       );
     }
@@ -127,11 +121,10 @@ export async function runInBackground(
       (outcome.status !== "passed" || ended.exitCode !== 0 ||
         texts.length === 0)
     ) {
-      const cause = because("it ended, where the page shows it staying up");
       return uncompared(step, "failed", {
         ...ended,
         output,
-        cause: ended.cause ?? cause,
+        problem: ended.problem ?? { kind: "background-ended" },
       });
     }
     if (outcome.status === "passed") return outcome;
@@ -141,7 +134,10 @@ export async function runInBackground(
     return hasSpoken ? outcome : uncompared(
       step,
       "error",
-      ending({ exitCode: null, cause: timedOutAfter(request.timeoutMs) }),
+      ending({
+        exitCode: null,
+        problem: { kind: "timeout", ms: request.timeoutMs },
+      }),
     );
   }
 }

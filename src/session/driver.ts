@@ -1,6 +1,7 @@
 import type { Adapter } from "../model/adapter.ts";
 import type { Ending } from "../model/ending.ts";
 import type { Options } from "../model/options.ts";
+import type { Refusal, Stop } from "../model/problem.ts";
 import type { Activity } from "../os/activity.ts";
 import type { Environment } from "../os/environment.ts";
 import type { Host } from "../os/host.ts";
@@ -47,7 +48,7 @@ export type Move =
   | string
   | { readonly afterInterrupt: string }
   | { readonly keys: string }
-  | { readonly refusal: string };
+  | { readonly stop: Stop };
 
 /** Hears what a transport has to tell. */
 export interface TransportListener {
@@ -97,7 +98,7 @@ export type Reply =
   & Pick<Ending, "output" | "errors" | "skipReason">
   & (
     | { readonly exitCode: number; readonly pipeStatuses?: readonly number[] }
-    | { readonly refusal: string }
+    | { readonly refusal: Refusal }
   );
 
 /** What a driver may need to start its interpreter. */

@@ -1,17 +1,10 @@
 import {
-  because,
-  type Cause,
-  INTERRUPTED,
-  killedAfter,
-  OVER_LIMIT,
-  timedOutAfter,
-} from "../model/cause.ts";
-import {
   type Ending,
   GRACE_MS,
   LONGEST_TIMER_MS,
   OutputBuffer,
 } from "../model/ending.ts";
+import type { Stop } from "../model/problem.ts";
 import type { Transport } from "../os/transport.ts";
 import { delay, now, within } from "../os/wait.ts";
 import type {
@@ -35,11 +28,12 @@ interface Job extends Terms {
   /** Set from the moment that a limit is passed. */
   stopping?: boolean;
   /** Why it was interrupted, once it has been. */
-  stopReason?: Cause;
-  /** Whether it was its own dialogue that stopped it. */
-  isRefused?: boolean;
+  stopReason?: Stop;
   resynchronizing?: boolean;
 }
+
+const INTERRUPTED: Stop = { kind: "interrupted" };
+const OVER_LIMIT: Stop = { kind: "output-limit" };
 
 /** Time for a paused interpreter's last output to be read. */
 const SETTLE_MS = 20;
@@ -166,10 +160,7 @@ export class Engine {
     if (done) return this.#finish(job, value);
     if (typeof value === "string") return this.#transport.write(value);
     if ("keys" in value) return this.#transport.press?.(value.keys);
-    if ("refusal" in value) {
-      job.isRefused = true;
-      return void this.#stop(job, unanswered(value.refusal));
-    }
+    if ("stop" in value) return void this.#stop(job, value.stop);
     this.#transport.signal("SIGINT");
     this.#transport.write(value.afterInterrupt);
   }
@@ -183,13 +174,17 @@ export class Engine {
     const stopReason = this.#isOverLimit() ? OVER_LIMIT : job.stopReason;
     const refusal = "refusal" in reply ? reply.refusal : undefined;
     job.ending.resolve({
-      kind: stopReason ? stoppedKind(job) : refusal ? "incomplete" : "finished",
+      kind: stopReason
+        ? stoppedKind(stopReason)
+        : refusal
+        ? "incomplete"
+        : "finished",
       output: reply.output,
       skipReason: reply.skipReason,
       errors: reply.errors ?? this.#protocol.errorFile?.take(),
       exitCode: "exitCode" in reply ? reply.exitCode : null,
       pipeStatuses: "exitCode" in reply ? reply.pipeStatuses : undefined,
-      cause: stopReason ?? (refusal ? because(refusal) : undefined),
+      problem: stopReason ?? refusal,
       durationMs: now() - job.startedAt,
       ended: false,
     });
@@ -224,12 +219,12 @@ export class Engine {
       const { ending, stopReason, startedAt } = job;
       const rest = this.#output.take();
       ending.resolve({
-        kind: stopReason ? stoppedKind(job) : "exited",
+        kind: stopReason ? stoppedKind(stopReason) : "exited",
         output: this.#protocol.outputAtExit?.(rest) ?? rest,
         errors: this.#protocol.errorFile?.take(),
         exitCode,
-        cause: stopReason ??
-          because(`the interpreter ended with status ${exitCode}`),
+        problem: stopReason ??
+          { kind: "interpreter-ended", exitCode },
         durationMs: now() - startedAt,
         ended: true,
       });
@@ -252,14 +247,15 @@ export class Engine {
       const job = this.#jobs[0];
       const deadline = job.startedAt + job.timeoutMs;
       const time = now();
-      if (time >= deadline) this.#stop(job, timedOutAfter(job.timeoutMs));
-      else if (this.#isOverLimit()) this.#stop(job, OVER_LIMIT);
+      if (time >= deadline) {
+        this.#stop(job, { kind: "timeout", ms: job.timeoutMs });
+      } else if (this.#isOverLimit()) this.#stop(job, OVER_LIMIT);
       else if (!this.#protocol.errorFile?.isOpen) this.#wakeBy(deadline);
       else this.#wakeBy(Math.min(deadline, time + MEASURE_ERRORS_MS));
     }, Math.min(Math.max(due - now(), 0), LONGEST_TIMER_MS));
   }
 
-  async #stop(job: Job, reason: Cause): Promise<void> {
+  async #stop(job: Job, reason: Stop): Promise<void> {
     if (job.stopping) return;
     job.stopping = true;
     const othersAreQueued = this.#begun > 1;
@@ -277,7 +273,7 @@ export class Engine {
       job.stopReason = reason;
       if (await this.#interruptUntilEnded(job)) return;
     }
-    job.stopReason = killedAfter(reason);
+    job.stopReason = { ...reason, wasKilled: true };
     this.#transport.signal("SIGKILL");
   }
 
@@ -294,15 +290,8 @@ export class Engine {
   }
 }
 
-function stoppedKind({ isRefused }: Job): Ending["kind"] {
-  return isRefused ? "incomplete" : "timed-out";
-}
-
-function unanswered(reason: string): Cause {
-  return because(
-    reason,
-    "show the answer after its question; give a hidden one in the answers option",
-  );
+function stoppedKind({ kind }: Stop): Ending["kind"] {
+  return kind === "unanswered" ? "incomplete" : "timed-out";
 }
 
 function* followedBy(

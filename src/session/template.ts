@@ -95,8 +95,7 @@ export function templateDriver(
       ) {
         return {
           output: "",
-          refusal:
-            "the command is incomplete: it does not satisfy the adapter's `complete`",
+          refusal: { kind: "incomplete" },
         };
       }
       return yield* exchange(endLine(fillSend(adapter, command)), withStatus);

@@ -1,3 +1,4 @@
+import type { Refusal } from "../model/problem.ts";
 import type { Answer, Move, Pause, Request } from "../session/driver.ts";
 import { type Input, unexplainedLine } from "./input_signs.ts";
 import { Page } from "./page.ts";
@@ -49,9 +50,9 @@ export class Conversation {
     const view = this.#screen.view();
     const choice = this.#typist.choose(view, pause);
     if (choice === undefined) return "";
-    if ("refusal" in choice) {
+    if ("question" in choice) {
       this.#hasGivenUp = true;
-      return { refusal: this.#masked(choice.refusal) };
+      return { stop: { ...choice, question: this.#masked(choice.question) } };
     }
     const lastScreen = choice.leavesPrompt
       ? view.lines.slice(0, view.row)
@@ -86,14 +87,13 @@ export class Conversation {
   }
 
   /** Why the screen cannot be trusted, though it may match the page. */
-  doubt(): string | undefined {
+  doubt(): Refusal | undefined {
     if (this.#typed.length === 0) return undefined;
     const { text, answers = [] } = this.#request;
     const line = unexplainedLine(text, this.#lines(), this.#typed, answers);
-    return line &&
-      `it reads "${
-        this.#masked(line)
-      }", which the page seems to show as output; if that line is input, write ^D after the input, or list it in the answers option`;
+    return line
+      ? { kind: "output-read-as-input", line: this.#masked(line) }
+      : undefined;
   }
 
   /** What a program prints as it leaves the prompt where the page ends is left out, unless it failed there. */

@@ -1,3 +1,4 @@
+import type { Stop } from "../model/problem.ts";
 import type { Answer, Pause } from "../session/driver.ts";
 import { endsInQuestion, type Input, isPrompt } from "./input_signs.ts";
 import type { Page, Place } from "./page.ts";
@@ -15,7 +16,7 @@ export interface Keystrokes extends Omit<Input, "row" | "asked"> {
   readonly leavesPrompt?: boolean;
 }
 
-export type Choice = Keystrokes | { readonly refusal: string };
+export type Choice = Keystrokes | Extract<Stop, { kind: "unanswered" }>;
 
 /** What has been typed so far. */
 interface Progress {
@@ -81,7 +82,7 @@ export class Typist {
     const signal = this.#signal(view, pause);
     if (signal || !this.#isAsking(view, pause)) return signal;
     const choice = this.#answer(view, pause);
-    if (!("refusal" in choice)) return choice;
+    if ("keys" in choice) return choice;
     const isSure = pause.activity === "reads" ||
       (pause.activity === "listens" && !this.#isRepeat(view));
     if (pause.activity !== "unknown") {
@@ -194,18 +195,11 @@ export class Typist {
       });
     }
     if (view.isFullScreen) {
-      return {
-        refusal:
-          "it opens a full-screen program, such as an editor, which a page cannot show",
-      };
+      return { kind: "unanswered", why: "full-screen", question };
     }
     if (place) return this.#fromPage(view, pause, place);
     return (question === "" ? this.#endInput(view) : this.#leavePrompt(view)) ??
-      {
-        refusal: question === ""
-          ? "it waits for input, but the output so far is not what the page shows before an answer"
-          : `it waits for input at "${question}", which the page does not answer`,
-      };
+      { kind: "unanswered", why: "not-shown", question };
   }
 
   #fromPage(view: View, { isLineMode, echoes }: Pause, place: Place): Choice {
@@ -219,8 +213,9 @@ export class Typist {
     }
     if (rest !== "" && isLineMode && !echoes) {
       return {
-        refusal:
-          `it hides what is typed at "${view.beforeCursor.trim()}", so the page cannot show the answer: give it in the answers option`,
+        kind: "unanswered",
+        why: "hidden",
+        question: view.beforeCursor.trim(),
       };
     }
     // A program that reads key by key may need no Enter, and a spare one would answer its next question.

@@ -1,3 +1,3 @@
 import { testScenarios } from "../support/scenarios.ts";
 
-testScenarios("{adopt,repls,waiting}/*");
+testScenarios("{adopt,once,repls,waiting}/*");

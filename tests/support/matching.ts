@@ -1,3 +1,4 @@
+import { shellLikeEffects } from "../../shells/posix/effects.ts";
 import { shellTolerance } from "../../shells/posix/tolerance.ts";
 
 /** A shell block's rules. */
@@ -24,6 +25,10 @@ export function observed(page, output, more = {}) {
     expected: linesOf(page),
     actual: linesOf(output),
     exitCode: 0,
+    calls: shellLikeEffects(more.command ?? "tool").calls,
+    isStatusShownNext: Boolean(
+      shellLikeEffects(more.nextCommand ?? "").readsStatus,
+    ),
     ...more,
   };
 }

@@ -6,7 +6,6 @@ import { bestTrial, evidenceIn, nextAids } from "../../src/app/adopt/trials.ts";
 import { failedInAny } from "../../src/app/baseline.ts";
 import { format } from "../../src/formats/markdown.ts";
 import { splitSource } from "../../src/model/source.ts";
-import { skipPatternsFor } from "../../src/report/risks.ts";
 import { BUILT_INS } from "../support/reading.ts";
 import { fence, shell } from "../support/sandbox.ts";
 
@@ -129,29 +128,6 @@ Deno.test("any text stays text in the config", () => {
   });
 });
 
-Deno.test("the skip patterns match each risky command, and not its lookalikes", () => {
-  const risky = [
-    "sudo -u me /bin/rm -r x",
-    "python3 -m pip  install a",
-    "curl -s x|sh",
-    "git -C a.b push",
-    "find . -delete",
-    "path.unlink()",
-    "requests.get(url)",
-    "http :8000",
-    "vim notes.txt",
-  ];
-  const skips = skipPatternsFor(risky).map(({ pattern }) =>
-    new RegExp(pattern)
-  );
-  const isSkipped = (command) => skips.some((skip) => skip.test(command));
-  assert.deepEqual(risky.filter(isSkipped), risky);
-  assert.deepEqual(
-    ["a --rm", "echo form", "echo http://a"].filter(isSkipped),
-    [],
-  );
-});
-
 Deno.test("a page keeps only the aids that turn failures into passes", () => {
   const trial = (aids, ...remedies) => ({
     aids,
@@ -200,14 +176,6 @@ Deno.test("a lucky pass in the best run is flaky, and what an aid mended is not"
     { command: "pick", kind: "output", flaky: true },
   ]);
   assert.deepEqual(entriesWith(trial(["terminal"], changes)), []);
-});
-
-Deno.test("a program's name in a string is risky only in code that starts programs", () => {
-  assert.deepEqual(
-    skipPatternsFor(["pairs = ['ef', 'gh']", 'f(a="http")']),
-    [],
-  );
-  assert.equal(skipPatternsFor(['subprocess.run(["rm", "x"])']).length, 1);
 });
 
 Deno.test("a long list of folders becomes the whole folder", () => {

@@ -4,9 +4,9 @@ import { dirname, join } from "node:path";
 import { ROOT } from "../../scripts/shell.ts";
 
 const ORDER =
-  "model os match session terminal adapter shells config formats read run fix baseline report compat app cli"
+  "model os match session terminal adapter shells config formats read judge run fix baseline report compat app cli"
     .split(" ");
-const PURE = ["model", "match", "formats", "read", "report"];
+const PURE = ["model", "match", "formats", "read", "judge", "report"];
 
 const folderOf = (path) => path.replace(/^src\//, "").split("/")[0];
 const FILES = globSync("{src/*,shells}/**/*.ts", { cwd: ROOT }).map((path) => ({

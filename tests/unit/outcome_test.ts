@@ -5,8 +5,8 @@ import { soundFixes } from "../../src/fix/verify.ts";
 import { painter } from "../../src/report/text.ts";
 import { prettyFile } from "../../src/report/pretty.ts";
 import { resultOf } from "../../src/report/results.ts";
-import { diagnose } from "../../src/run/diagnosis.ts";
-import { outcomeOf } from "../../src/run/outcome.ts";
+import { diagnose } from "../../src/judge/diagnosis.ts";
+import { outcomeOf } from "../../src/judge/outcome.ts";
 import { documentOf } from "../support/reading.ts";
 import { fence, shell } from "../support/sandbox.ts";
 
@@ -46,8 +46,12 @@ for (
     [
       ["$ a"],
       "",
-      { kind: "exited", exitCode: 3, cause: { reason: "it died" } },
-      "ERROR a.md:2: it died",
+      {
+        kind: "exited",
+        exitCode: 3,
+        problem: { kind: "interpreter-ended", exitCode: 3 },
+      },
+      "ERROR a.md:2: the interpreter ended with status 3",
     ],
   ]
 ) {

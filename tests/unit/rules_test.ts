@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { applyFixes } from "../../src/fix/edits.ts";
 import { fixFor } from "../../src/fix/fix.ts";
 import { soundFixes } from "../../src/fix/verify.ts";
-import { diagnose } from "../../src/run/diagnosis.ts";
-import { outcomeOf } from "../../src/run/outcome.ts";
+import { diagnose } from "../../src/judge/diagnosis.ts";
+import { outcomeOf } from "../../src/judge/outcome.ts";
 import { brief, documentOf } from "../support/reading.ts";
 import { directive, fence, shell } from "../support/sandbox.ts";
 
@@ -179,7 +179,12 @@ for (
   ]
 ) {
   Deno.test(`rules: ${name}`, () =>
-    assert.deepEqual(read(page, blocks).steps.map(brief), steps));
+    assert.deepEqual(
+      read(page, blocks).steps.flatMap((
+        step,
+      ) => [...step.conditions ?? [], step]).map(brief),
+      steps,
+    ));
 }
 
 Deno.test("later blocks go on in a REPL until a shell prompt", () => {

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { Bindings } from "../../src/match/bindings.ts";
 import { changesFor } from "../../src/match/changes.ts";
 import { KIND_NAMES } from "../../src/match/kinds.ts";
-import { remedyFor } from "../../src/match/remedy.ts";
-import { judge } from "../../src/match/verdict.ts";
+import { remedyFor } from "../../src/judge/remedy.ts";
+import { judge } from "../../src/judge/verdict.ts";
 import { observed, rulesWith } from "../support/matching.ts";
 
 const folders = { work: "/tmp/w 1/work", home: "/root" };

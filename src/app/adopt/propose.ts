@@ -10,7 +10,7 @@ import { inheritedEnvironment } from "../../os/environment.ts";
 import { findProgram } from "../../os/program.ts";
 import { readText, statOf } from "../../os/text_file.ts";
 import { isExample } from "../../read/steps.ts";
-import { skipPatternsFor } from "../../report/risks.ts";
+import { risksIn, skipPatternsFor } from "../../report/risks.ts";
 import { plural } from "../../report/text.ts";
 import { tryToLoad } from "../load.ts";
 import { openProject, type Project } from "../project.ts";
@@ -158,7 +158,11 @@ export async function propose(
       value: BASELINE,
       saw: "known failures, which do not fail the run",
     },
-    skip: skipPatternsFor([...examples.values()].flat()).map((
+    skip: skipPatternsFor(
+      [...examples.values()].flat().flatMap((text) =>
+        [...risksIn(text, true), ...risksIn(text)].slice(0, 1)
+      ),
+    ).map((
       { risk, pattern, count },
     ) => ({
       value: pattern,

@@ -1,25 +1,25 @@
-import type { Cause } from "../../model/cause.ts";
+import type { Problem } from "../../model/problem.ts";
 import type { CommandResult } from "../../report/results.ts";
 import { oneLine, plural } from "../../report/text.ts";
-import { hasFailed } from "../../run/outcome.ts";
+import { hasFailed } from "../../judge/outcome.ts";
 import type { Settled } from "./settle.ts";
 
 const MOST_CAUSES = 5;
 const NOT_FOUND = 127;
 
-const CAUSES: Partial<Record<Cause["kind"], string>> = {
-  "timed-out": "it ran past the timeout",
+const CAUSES: Partial<Record<Problem["kind"], string>> = {
+  timeout: "it ran past the timeout",
   "wrong-folder": "it failed to change folder",
   "typed-input": "it waits for typed input",
   missing: "a file, module, name or table is missing",
 };
 
 function causeOf(
-  { cause, causedBy, exitCode, reason = "" }: CommandResult,
+  { problem, causedBy, exitCode, reason = "" }: CommandResult,
 ): string {
   if (causedBy !== undefined) return "an earlier failure on its page";
   if (exitCode === NOT_FOUND) return "a program was not found";
-  return (cause && CAUSES[cause.kind]) ??
+  return (problem && CAUSES[problem.kind]) ??
     (exitCode
       ? "the command ended with an error"
       : oneLine(reason.slice(0, 80)));

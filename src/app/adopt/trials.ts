@@ -1,6 +1,6 @@
 /** Which tolerant options each page earns. Pure: it reads the runs so far, and names the next. */
 import type { CommandResult } from "../../report/results.ts";
-import { hasFailed } from "../../run/outcome.ts";
+import { hasFailed } from "../../judge/outcome.ts";
 
 /** The options that --adopt may give a page, each as one word: `terminal`, `words` or a kind of `varies`. */
 export type Aids = readonly string[];

@@ -1,72 +1,30 @@
+import { hasWildcards, matchLines, type MatchRules } from "../match/compare.ts";
+import type { Capture } from "../match/kinds.ts";
 import {
-  hasWildcards,
-  matchLines,
-  type MatchRules,
+  checksStatus,
+  commentsStart,
+  isStrict,
   mindsFailures,
-  readsLikeTerminal,
-} from "./compare.ts";
-import { isCrash, isError, missesProgram, spellsOutError } from "./crash.ts";
-import type { Capture } from "./kinds.ts";
-import { hasWildcard, isGap, wildcardSpeller } from "./wildcards.ts";
-
-/** A command with what its page shows and what it did. */
-export interface Observation {
-  readonly command: string;
-  readonly expected: readonly string[];
-  /** From `outputLines`. */
-  readonly actual: readonly string[];
-  /** The same before it was trimmed or rendered. */
-  readonly output?: string;
-  readonly exitCode: number;
-  /** Of each stage of its last pipeline, where the shell tells. */
-  readonly pipeStatuses?: readonly number[];
-  /** The command after it on the page, which may show its status. */
-  readonly nextCommand?: string;
-  readonly isLastInBlock?: boolean;
-}
+  type Observation,
+  shownStatus,
+  withPlainWildcards,
+} from "../match/observation.ts";
+import { hasWildcard, isGap } from "../match/wildcards.ts";
+import type { Difference } from "../model/problem.ts";
+import { isCrash, isError, missingProgramIn, spellsOutError } from "./crash.ts";
 
 export type Verdict =
+  | Difference
   | {
     readonly kind: "passed";
     readonly warning?: string;
     /** For the document's bindings. */
     readonly captures?: readonly Capture[];
-  }
-  | { readonly kind: "hidden-error"; readonly error: string }
-  | { readonly kind: "wrong-output" }
-  | { readonly kind: "wrong-status"; readonly wanted: number };
+  };
 
 const PASSED: Verdict = { kind: "passed" };
-const SHOWS_STATUS = /\$\{?(\?|status\b|pipestatus\b)/i;
 const UNPRINTED_COMMENT =
   "it did not print the comment that ends its block; if that is prose, put a blank line above it";
-
-/** The number in a line such as `[3]`. */
-export function statusIn(line: string | undefined): number | undefined {
-  const digits = /^\[(\d{1,3})\]\s*$/.exec(line ?? "")?.[1];
-  return digits === undefined ? undefined : Number(digits);
-}
-
-/** Where the trailing run of comments and blank lines begins. */
-export function commentsStart(
-  expected: readonly string[],
-  rules: MatchRules,
-): number {
-  const comment = readsLikeTerminal(rules) ? rules.comment : undefined;
-  return expected.findLastIndex((line) =>
-    line.trim() !== "" && !comment?.test(line)
-  ) + 1;
-}
-
-/** The exit status that the page's last line would assert, were it not output. */
-export function shownStatus(
-  expected: readonly string[],
-  rules: MatchRules,
-): number | undefined {
-  return rules.tolerance.assertsStatus && rules["exit-codes"] !== "ignore"
-    ? statusIn(expected[commentsStart(expected, rules) - 1])
-    : undefined;
-}
 
 function judgeStatus(exitCode: number, wanted: number): Verdict {
   return wanted === exitCode ? PASSED : { kind: "wrong-status", wanted };
@@ -78,19 +36,17 @@ function warned(warning: string): Verdict {
 
 /** With no `[N]`, a command must succeed only if strict mode asks, or nothing else is checked. */
 function mustSucceed(shown: readonly string[], rules: MatchRules): boolean {
-  if (rules["exit-codes"] === "ignore") return false;
-  if (rules["exit-codes"] === "strict") {
-    return !rules.tolerance.showsFailure?.(shown);
-  }
+  if (!checksStatus(rules)) return false;
+  if (isStrict(rules)) return !rules.tolerance.showsFailure?.(shown);
   return rules.match !== "exact" && shown.some(isGap) &&
     shown.every((line) => isGap(line) || line.trim() === "");
 }
 
 /** The shell's statuses for a program that could not start, or that a signal ended. */
-export function isFatal({ command, exitCode }: Observation): boolean {
+export function isFatal({ calls, exitCode }: Observation): boolean {
   // `wait` only passes on the status of a job, which the page may well have killed.
   return exitCode >= 126 && exitCode <= 192 && exitCode !== 128 &&
-    !/\bwait\b[^;&|\n]*$/.test(command);
+    calls?.at(-1)?.words[0] !== "wait";
 }
 
 /** Judges a command whose output matches, on a page that gives no `[N]`. */
@@ -99,14 +55,14 @@ function judgeUnshownStatus(
   shown: readonly string[],
   rules: MatchRules,
 ): Verdict {
-  const { command, actual, exitCode, nextCommand = "" } = seen;
+  const { command, actual, exitCode, isStatusShownNext } = seen;
   const { assertsStatus, hasOwnStatuses, showsFailure } = rules.tolerance;
   if (exitCode !== 0 && mustSucceed(shown, rules)) {
     return judgeStatus(exitCode, 0);
   }
   if (
     !mindsFailures(rules) ||
-    (assertsStatus && SHOWS_STATUS.test(nextCommand))
+    (assertsStatus && isStatusShownNext)
   ) return PASSED;
   if (exitCode !== 0 && shown.every((line) => line.trim() === "")) {
     if (assertsStatus && !hasOwnStatuses && isFatal(seen)) {
@@ -122,7 +78,7 @@ function judgeUnshownStatus(
     spellsOutError(shown, actual)
   ) return PASSED;
   const error = exitCode === 0
-    ? actual.find((line) => assertsStatus && missesProgram(command, line))
+    ? actual.find((line) => assertsStatus && missingProgramIn(line, seen))
     : actual.findLast((line) => isError(line) || showsFailure?.([line]));
   if (error !== undefined) return { kind: "hidden-error", error };
   const crash = actual.find(isCrash)?.slice(0, 200);
@@ -162,16 +118,6 @@ function possibleEnds(
 function isPlainlyRight({ expected, actual, exitCode }: Observation): boolean {
   return exitCode === 0 && actual.length <= expected.length &&
     expected.every((line, at) => line === (actual[at] ?? ""));
-}
-
-/** The same, with each of the `ellipsis` option's spellings as three dots. */
-export function withPlainWildcards(
-  seen: Observation,
-  rules: MatchRules,
-): Observation {
-  return rules.ellipsis?.length && hasWildcards(seen.command, rules)
-    ? { ...seen, expected: seen.expected.map(wildcardSpeller(rules.ellipsis)) }
-    : seen;
 }
 
 function binding(verdict: Verdict, captures: readonly Capture[]): Verdict {

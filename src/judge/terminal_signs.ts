@@ -1,5 +1,5 @@
-import { type Change, textsOf } from "./changes.ts";
-import type { Observation } from "./verdict.ts";
+import { type Change, textsOf } from "../match/changes.ts";
+import type { Observation } from "../match/observation.ts";
 
 const NO_TERMINAL =
   /not a (tty|terminal)|inappropriate ioctl|\/dev\/tty|no tty|terminal is required|EOF when reading a line/i;

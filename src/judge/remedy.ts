@@ -1,14 +1,8 @@
-import type { MatchRules } from "./compare.ts";
-import { KIND_NAMES, type Varies } from "./kinds.ts";
-import { judge, type Observation } from "./verdict.ts";
-
-/** Options under which a failing command would pass. */
-export interface Remedy {
-  /** Kinds to add. */
-  readonly varies?: readonly string[];
-  readonly match?: "words" | "unordered";
-  readonly terminal?: true;
-}
+import type { MatchRules } from "../match/compare.ts";
+import { KIND_NAMES, type Varies } from "../match/kinds.ts";
+import type { Observation } from "../match/observation.ts";
+import type { Remedy } from "../model/problem.ts";
+import { judge } from "./verdict.ts";
 
 /** The fewest kinds that make the command pass, if any do. */
 function neededKinds(
@@ -30,7 +24,7 @@ function neededKinds(
   return needed;
 }
 
-/** The least leeway that would let a command pass whose output differs. */
+/** The least tolerance that would let a command pass whose output differs. */
 export function remedyFor(
   seen: Observation,
   rules: MatchRules,

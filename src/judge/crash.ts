@@ -1,4 +1,5 @@
-import { hasWildcard, isGap, lineTest } from "./wildcards.ts";
+import type { Observation } from "../match/observation.ts";
+import { hasWildcard, isGap, lineTest } from "../match/wildcards.ts";
 
 const TRACEBACK = /^Traceback \(most recent call last\):/;
 /** Anchored, so that an error which a diff or a listing merely quotes is none. */
@@ -33,11 +34,16 @@ export function spellsOutError(
   );
 }
 
-/** Whether the line says that one of the command's own programs is missing, as a pipeline's status does not. */
-export function missesProgram(command: string, line: string): boolean {
-  const name = NOT_FOUND.exec(line)?.slice(1).find(Boolean);
-  return name !== undefined && !/\|\||not found/.test(command) &&
-    command.split(/[\s|;&()`]+/).includes(name);
+/** The command's own program that the line says is missing, which a pipeline's status does not tell. */
+export function missingProgramIn(
+  line: string,
+  { calls = [] }: Pick<Observation, "calls">,
+): string | undefined {
+  const name = NOT_FOUND.exec(line)?.slice(1).find(Boolean) ?? "";
+  const isNeeded = calls.some(({ words, hasFallback }) =>
+    !hasFallback && words.includes(name)
+  );
+  return name && isNeeded ? name : undefined;
 }
 
 /** Whether the line tells of a crash even where the status is 0. */

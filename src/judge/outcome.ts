@@ -1,52 +1,45 @@
 import { Buffer } from "node:buffer";
 import type { Change } from "../match/changes.ts";
+import { type MatchRules, outputLines } from "../match/compare.ts";
+import type { Capture } from "../match/kinds.ts";
 import {
-  type MatchRules,
-  mindsFailures,
-  outputLines,
-} from "../match/compare.ts";
-import { missesProgram, spellsOutError } from "../match/crash.ts";
-import type { Remedy } from "../match/remedy.ts";
-import { render } from "../match/terminal.ts";
-import type { Missing } from "../match/tolerance.ts";
-import { SlowPatternError } from "../match/user_pattern.ts";
-import {
+  checksStatus,
   commentsStart,
-  isFatal,
-  judge,
+  mindsFailures,
   type Observation,
   shownStatus,
-  type Verdict,
-} from "../match/verdict.ts";
+} from "../match/observation.ts";
+import { render } from "../match/terminal.ts";
+import { SlowPatternError } from "../match/user_pattern.ts";
 import { isGap } from "../match/wildcards.ts";
-import { because, type Cause, WRONG_FOLDER } from "../model/cause.ts";
 import type { Ending } from "../model/ending.ts";
+import type { Missing, Problem } from "../model/problem.ts";
 import type { CommandReport } from "../model/report_data.ts";
-import { type CommandStep, isGuestSession, type Step } from "../read/steps.ts";
+import { type Example, isGuestSession, type Step } from "../read/steps.ts";
+import { missingProgramIn, spellsOutError } from "./crash.ts";
+import { isFatal, judge, type Verdict } from "./verdict.ts";
 
 /** What became of one step: an `Ending` says what happened, and this says what it means. */
 export interface Outcome {
   readonly step: Step;
   readonly status: CommandReport["status"];
-  /** Why it did not pass. */
-  readonly cause?: Cause;
+  /** Why it failed. */
+  readonly problem?: Problem;
+  /** Why it was skipped. */
+  readonly skip?: Skip;
   readonly warning?: string;
   /** The start of its output. */
   readonly actual?: string;
   /** The start of its standard error, if that was kept apart and it failed. */
   readonly errors?: string;
   /** The ids on the page that have captured their real values. */
-  readonly captures?: Extract<Verdict, { kind: "passed" }>["captures"];
+  readonly captures?: readonly Capture[];
   readonly exitCode?: number | null;
   /** Whether its interpreter is gone. */
   readonly isEnded?: boolean;
-  /** If it was skipped: the step whose failure kept it from running. */
-  readonly blockedBy?: Step;
   readonly durationMs?: number;
   /** What it lacked, unless the page shows that too. */
   readonly missing?: Missing;
-  /** The option that would let it pass. */
-  readonly remedy?: Remedy;
   /** The line of an earlier failure that is the likely cause. */
   readonly causedBy?: number;
   /** What would bring the page up to date; absent if the output is too long to align. */
@@ -55,19 +48,22 @@ export interface Outcome {
 
 /** A command that ran to its end and did not do what its page shows. */
 export interface Mismatch extends Outcome {
-  readonly step: CommandStep;
+  readonly step: Example;
   readonly seen: Observation;
   readonly rules: MatchRules;
-  readonly verdict: Verdict;
+  readonly problem: Problem;
 }
 
 /** Why a step is not run. */
 export interface Skip {
   readonly reason: string;
+  /** The step whose failure keeps it from running. */
   readonly blockedBy?: Step;
 }
 
 const LONGEST_ACTUAL = 65_536;
+
+export const STOPPING_KEY = /\^[CZ]/;
 
 export function hasFailed({ status }: Pick<Outcome, "status">): boolean {
   return status === "failed" || status === "error";
@@ -83,13 +79,13 @@ export function clipped(text: string, length = LONGEST_ACTUAL): string {
 export function uncompared(
   step: Step,
   status: Outcome["status"],
-  { output, errors, exitCode, durationMs, cause, ended }: Ending,
+  { output, errors, exitCode, durationMs, problem, ended }: Ending,
 ): Outcome {
   return {
     step,
     isEnded: ended,
     status,
-    cause,
+    problem,
     exitCode,
     durationMs,
     actual: render(clipped(output)).trimEnd(),
@@ -99,26 +95,26 @@ export function uncompared(
 
 /** Whether the page shows that the command's change of folder fails. */
 function showsFolderError(
-  { adapter: { conduct }, rules }: CommandStep,
-  { expected, actual, exitCode, nextCommand }: Observation,
+  { adapter, rules }: Example,
+  { expected, actual, exitCode, isStatusShownNext }: Observation,
   hasPassed: boolean,
 ): boolean {
   const isError = (lines: readonly string[]) =>
-    conduct?.hasFolderError(lines.join("\n")) ?? false;
+    adapter?.conduct?.hasFolderError(lines.join("\n")) ?? false;
   if (isError(expected) || !hasPassed) return isError(expected);
   if (shownStatus(expected, rules)) return true;
-  if (exitCode !== 0 && nextCommand?.includes("$?")) return true;
+  if (exitCode !== 0 && isStatusShownNext) return true;
   const isSpelledOut = actual.length > 0 && rules.match !== "ignore" &&
     !expected.some(isGap);
   return isSpelledOut && (exitCode !== 0 || isError(actual));
 }
 
 function observed(
-  step: CommandStep,
+  step: Example,
   { output, exitCode, pipeStatuses }: Ending,
   rules: MatchRules,
 ): Observation {
-  const { text: command, expected, nextCommand, isLastInBlock } = step;
+  const { text: command, expected, effects, isLastInBlock } = step;
   return {
     command,
     expected,
@@ -126,22 +122,27 @@ function observed(
     actual: outputLines(output, rules),
     exitCode: exitCode ?? 0,
     pipeStatuses,
-    nextCommand,
+    calls: effects?.calls,
+    isStatusShownNext: step.statusShownNext !== undefined,
     isLastInBlock,
   };
 }
 
 /** A pipeline's status does not tell of a program that is missing from its start. */
-function lacksProgram({ text, rules }: CommandStep, output: string): boolean {
-  return rules.tolerance.assertsStatus === true && mindsFailures(rules) &&
-    output.split("\n").some((line) => missesProgram(text, line));
+function missingProgram(
+  { effects, rules }: Example,
+  output: string,
+): string | undefined {
+  if (!rules.tolerance.assertsStatus || !mindsFailures(rules)) return;
+  return output.split("\n").map((line) => missingProgramIn(line, effects ?? {}))
+    .find(Boolean);
 }
 
 /** A command whose output is compared later, along with that of the commands after it. */
-function deferred(step: CommandStep, seen: Observation): Verdict {
+function deferred(step: Example, seen: Observation): Verdict {
   const { exitCode, actual } = seen;
   return exitCode !== 0 && actual.length === 0 && mindsFailures(step.rules) &&
-      !step.nextCommand?.includes("$?")
+      !step.statusShownNext
     ? {
       kind: "passed",
       warning: `it failed silently, with exit status ${exitCode}`,
@@ -151,7 +152,7 @@ function deferred(step: CommandStep, seen: Observation): Verdict {
 
 /** A command that failed and wrote to standard error must be shown failing, or is judged with that error. */
 function compared(
-  step: CommandStep,
+  step: Example,
   ending: Ending,
   rules: MatchRules,
 ): [Observation, Verdict] {
@@ -166,11 +167,11 @@ function compared(
     return [whole, deferred(step, seen)];
   }
   const verdict = judge(seen, rules);
-  if (!errors?.trim() || !(exitCode || lacksProgram(step, errors))) {
+  if (!errors?.trim() || !(exitCode || missingProgram(step, errors))) {
     return [seen, verdict];
   }
   const showsFailure = shownStatus(step.expected, rules) ||
-    step.nextCommand?.includes("$?") ||
+    step.statusShownNext ||
     (output.trim() !== "" && rules.tolerance.showsFailure?.(step.expected));
   if (showsFailure && verdict.kind === "passed") return [seen, verdict];
   const merged = observed(
@@ -182,44 +183,34 @@ function compared(
 }
 
 /** What the page asks of the status, beyond what its output shows. */
-function statusFault(
-  step: CommandStep,
+function statusProblem(
+  step: Example,
   seen: Observation,
   rules: MatchRules,
-): Cause | undefined {
+): Problem | undefined {
   const { exitCode, actual, output = "" } = seen;
   const { mustFail, retry, expected, mode, joins } = step;
   const isUnshown = joins && mindsFailures(rules) &&
-    !spellsOutError(joins.lines, actual) && !step.nextCommand?.includes("$?");
+    !spellsOutError(joins.lines, actual) && !step.statusShownNext;
   if (
     isUnshown && isFatal(seen) && rules.tolerance.assertsStatus &&
     !rules.tolerance.hasOwnStatuses
   ) {
-    return because("it could not start, or a signal ended it");
+    return { kind: "fatal-status" };
   }
   const needsOnlySucceed = mode && !joins && rules.match === "ignore";
-  if (
-    (needsOnlySucceed || isUnshown) && exitCode === 0 &&
-    lacksProgram(step, output)
-  ) {
-    return because("a program in it was not found");
-  }
-  if (mustFail && exitCode === 0) {
-    return {
-      kind: "wrong-status",
-      reason: "it succeeds, where the page shows an error",
-      hint: "if that is right, tag the block below it as output",
-    };
-  }
-  const isSilent = commentsStart(expected, rules) === 0 &&
-    rules["exit-codes"] !== "ignore";
+  const name = (needsOnlySucceed || isUnshown) && exitCode === 0 &&
+    missingProgram(step, output);
+  if (name) return { kind: "missing", missing: { kind: "program", name } };
+  if (mustFail && exitCode === 0) return { kind: "unexpected-success" };
+  const isSilent = commentsStart(expected, rules) === 0 && checksStatus(rules);
   if (retry && isSilent && exitCode !== 0) {
-    return because(`it still fails after ${retry} s`);
+    return { kind: "still-failing", seconds: retry };
   }
 }
 
 function judged(
-  step: CommandStep,
+  step: Example,
   ending: Ending,
   rules: MatchRules,
   hasLostFolder: boolean,
@@ -227,52 +218,48 @@ function judged(
   const { exitCode, durationMs } = ending;
   const [seen, verdict] = compared(step, ending, rules);
   const actual = clipped(seen.actual.join("\n"));
-  const hasPassed = verdict.kind === "passed";
+  const hasMatched = verdict.kind === "passed";
   const isInWrongFolder = hasLostFolder &&
-    !showsFolderError(step, seen, hasPassed && !step.joins);
-  const cause = isInWrongFolder ? WRONG_FOLDER : statusFault(step, seen, rules);
+    !showsFolderError(step, seen, hasMatched && !step.joins);
+  const mayStay = isInWrongFolder && hasMatched && !checksStatus(rules);
+  const problem: Problem | undefined = isInWrongFolder
+    ? { kind: "wrong-folder" }
+    : statusProblem(step, seen, rules) ?? (hasMatched ? undefined : verdict);
   const warning = rules.tolerance.caution?.(step.text, rules) ?? step.doubt;
-  if (
-    hasPassed &&
-    (!cause || (isInWrongFolder && rules["exit-codes"] === "ignore"))
-  ) {
-    const doubt = cause?.reason ?? warning ?? verdict.warning;
+  const common = { step, actual, exitCode, durationMs };
+  if (problem && !mayStay) {
+    const errors = ending.errors && render(clipped(ending.errors)).trimEnd();
     return {
-      step,
-      status: "passed",
-      cause,
-      warning: doubt,
-      actual,
-      exitCode,
-      durationMs,
-      captures: verdict.captures,
+      ...common,
+      status: "failed",
+      problem,
+      warning,
+      errors,
+      seen,
+      rules,
     };
   }
-  const errors = ending.errors && render(clipped(ending.errors)).trimEnd();
+  const passed = hasMatched ? verdict : undefined;
   return {
-    step,
-    status: "failed",
-    cause,
-    warning,
-    actual,
-    errors,
-    exitCode,
-    durationMs,
-    seen,
-    rules,
-    verdict,
+    ...common,
+    status: "passed",
+    problem,
+    warning: mayStay
+      ? "it failed to change folder"
+      : warning ?? passed?.warning,
+    captures: passed?.captures,
   };
 }
 
 /** Decides what a command's ending means for its page. */
 export function outcomeOf(
-  step: CommandStep,
+  step: Example,
   ending: Ending,
   hasLostFolder = false,
 ): Outcome | Mismatch {
   let { rules } = step;
   if (ending.skipReason) {
-    return { step, status: "skipped", cause: because(ending.skipReason) };
+    return { step, status: "skipped", skip: { reason: ending.skipReason } };
   }
   if (ending.kind === "exited") {
     rules = {
@@ -281,21 +268,26 @@ export function outcomeOf(
     };
     // The status of a REPL that a shell has opened is that shell's to show.
     const isShown = shownStatus(step.expected, rules) === ending.exitCode ||
-      (step.adapter.notation.isExit(step.text) &&
+      (step.adapter?.notation.isExit(step.text) &&
         (ending.exitCode === 0 || isGuestSession(step.scope.session)));
     if (!isShown) return uncompared(step, "error", ending);
   } else if (ending.kind !== "finished") {
-    return uncompared(step, "error", ending);
+    const needsTerminal = !step.scope.settings.terminal &&
+      step.expected.some((line) => STOPPING_KEY.test(line));
+    return uncompared(step, "error", {
+      ...ending,
+      problem: ending.problem?.kind === "timeout"
+        ? { ...ending.problem, needsTerminal }
+        : ending.problem,
+    });
   }
   try {
     return judged(step, ending, rules, hasLostFolder);
   } catch (error) {
     if (!(error instanceof SlowPatternError)) throw error;
-    const hint =
-      "simplify it: a repeat inside a repeat, as in (a+)+, can take for ever";
     return uncompared(step, "error", {
       ...ending,
-      cause: because(error.message, hint),
+      problem: { kind: "slow-pattern", message: error.message },
     });
   }
 }

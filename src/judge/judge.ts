@@ -1,0 +1,86 @@
+import { Bindings } from "../match/bindings.ts";
+import type { MatchRules } from "../match/compare.ts";
+import type { CodeBlock } from "../model/blocks.ts";
+import type { Ending } from "../model/ending.ts";
+import type { Example } from "../read/steps.ts";
+import {
+  hasFailed,
+  type Mismatch,
+  type Outcome,
+  outcomeOf,
+} from "./outcome.ts";
+
+function joined(earlier: Ending, later: Ending): Ending {
+  if (later.kind !== "finished") return later;
+  const lines = (text = "") =>
+    text === "" || text.endsWith("\n") ? text : `${text}\n`;
+  return {
+    ...later,
+    output: lines(earlier.output) + later.output,
+    errors: lines(earlier.errors) + (later.errors ?? ""),
+    exitCode: later.exitCode || earlier.exitCode,
+  };
+}
+
+/** Judges the endings of examples that run together, in order. It knows nothing of interpreters. */
+export class Judge {
+  bindings = new Bindings();
+  /** What a path on the page stands for. */
+  folders: MatchRules["folders"];
+  /** What earlier commands printed that a later one is to be compared with. */
+  #carried: { block: CodeBlock; ending: Ending } | undefined;
+  /** Those of the current document, among which a later one may have its cause. */
+  #failures: Outcome[] = [];
+
+  startDocument(): void {
+    this.#failures = [];
+  }
+
+  /** The step, with rules that know the real values of its page's ids and paths. */
+  withValues<Kind extends Example>(step: Kind): Kind {
+    const { bindings, folders } = this;
+    return { ...step, rules: { ...step.rules, bindings, folders } };
+  }
+
+  /** What an ending means. A command that is tried again may have several. */
+  outcomeOf(
+    step: Example,
+    ending: Ending,
+    hasLostFolder = false,
+  ): Outcome | Mismatch {
+    const earlier = this.#carried?.block === (step.joins ?? step.slot.block)
+      ? this.#carried.ending
+      : undefined;
+    const isPlain = !earlier && !step.joins &&
+      step.scope.settings.varies.length === 0;
+    if (isPlain) {
+      const outcome = outcomeOf(step, ending, hasLostFolder);
+      // With the folders, a hint can tell that only a path differs.
+      return "seen" in outcome
+        ? { ...outcome, rules: { ...outcome.rules, folders: this.folders } }
+        : outcome;
+    }
+    const whole = earlier ? joined(earlier, ending) : ending;
+    if (step.joins) this.#carried = { block: step.joins, ending: whole };
+    return {
+      ...outcomeOf(
+        this.withValues(step),
+        step.joins ? ending : whole,
+        hasLostFolder,
+      ),
+      step,
+    };
+  }
+
+  /** Takes a step's last outcome: binds its ids, or finds out why it failed. */
+  async conclude(last: Outcome | Mismatch): Promise<Outcome | Mismatch> {
+    last.captures?.forEach((capture) => this.bindings.bind(capture));
+    if (!hasFailed(last)) return last;
+    const outcome = "seen" in last
+      ? (await import("./diagnosis.ts")).diagnose(last, this.#failures)
+      : last;
+    const { step, status, exitCode, missing, causedBy } = outcome;
+    this.#failures.push({ step, status, exitCode, missing, causedBy });
+    return outcome;
+  }
+}
