@@ -1,4 +1,17 @@
-import { type Flag, FLAGS, OWN_FLAGS } from "./arguments.ts";
+import { type Flag, FLAGS } from "./arguments.ts";
+
+/** The flags, by what a user wants to do. Any other is listed last. */
+const GROUPS = {
+  "Set a repository up": "adopt init list update-baseline baseline config",
+  "Repair pages, and write them": "fix diff review force watch debug",
+  "Choose what is checked":
+    "files exclude formats read-as skip use prompt cont unread compat allow-empty",
+  "Choose where and how commands run":
+    "workdir cwd home sandbox isolate shell terminal setup env path file-base postgres timeout jobs fail-fast",
+  "Choose how output is compared":
+    "match varies ellipsis stderr exit-codes undocumented-output results doctest-flags",
+  "Choose the report": "reporter annotate color quiet verbose",
+};
 
 function entry([name, [about, value, letter]]: [string, Flag]): string {
   const usage = `  ${letter ? `-${letter}, ` : ""}--${name} ${value ?? ""}`;
@@ -7,10 +20,13 @@ function entry([name, [about, value, letter]]: [string, Flag]): string {
   return usage.length < 24 ? usage.padEnd(24) + text.trimStart() : usage + text;
 }
 
-const entries = (areOwn: boolean) =>
-  [...FLAGS].filter(([name]) => name in OWN_FLAGS === areOwn).map(entry).join(
-    "\n",
-  );
+const groups = Object.entries(GROUPS);
+const titleOf = ([name]: [string, Flag]) =>
+  groups.find(([, names]) => names.split(" ").includes(name))?.[0] ?? "Other";
+const byTitle = Map.groupBy(FLAGS, titleOf);
+const sections = [...Object.keys(GROUPS), "Other"].map((title) =>
+  `${title}:\n${byTitle.get(title)?.map(entry).join("\n")}`
+);
 
 export const HELP = `Usage: rehearse [OPTIONS] [PATH...]
 
@@ -26,12 +42,10 @@ Examples:
   rehearse --workdir copy docs    check a folder, each page in a scratch copy
   rehearse --fix README.md        rewrite output that has drifted
 
-Flags:
-${entries(true)}
+${sections.join("\n\n")}
 
-Options, which rehearse.yaml also takes. The first of a choice is the default,
-and a flag for a list may be repeated:
-${entries(false)}
+Where a flag has choices, the first is the default. A flag for a list may be
+repeated. Most flags are also options of rehearse.yaml, under the same name.
 
 Exit status: 0 all passed or was fixed; 1 a command failed; 2 bad usage, config
 or file, a missing interpreter, or nothing to check; 130 or 143 after a signal.`;

@@ -31,7 +31,7 @@ Deno.test("a failed import names its Python, and the next module still runs", as
     "b.py": docstring(">>> 1", "1"),
   });
   const { code, stdout } = await box.run(["--jobs=1", "a.py", "b.py"]);
-  assert.notEqual(code, 0);
+  assert.equal(code, 1);
   assert.match(
     stdout,
     /cannot be imported by \/.*python.*\n.*adapters.python.command/,
