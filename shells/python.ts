@@ -28,5 +28,8 @@ export const python: Implementation = {
   },
   comparesLastErrorLine: true,
   test: (expression) => inMode("test", expression),
-  variants: { doctest: doctestVariant },
+  variants: {
+    doctest: doctestVariant,
+    myst: { ...doctestVariant, allowsBanner: false },
+  },
 };

@@ -135,6 +135,8 @@ class DoctestRepl(Repl):
         self.copy_root = copy_root  # In a copy, what stands before each path of the project.
         self.given = self.namespace  # What the `setup` option defines.
         self.modules = Modules()
+        self.module_names: dict[str, Any] = {}
+        self.group: dict[str, Any] = {}  # What the module's docstrings share under Sphinx.
         self.count = 0
         self.sources = library("linecache").cache
         self.first_folder = os.getcwd()
@@ -173,11 +175,23 @@ class DoctestRepl(Repl):
         self.sources[self.filename] = len(source), None, lines, self.filename
         return super().run(source, mode)
 
+    def perform(self, mode: str, source: str) -> None:
+        names = self.namespace
+        if "NO_MODULE_NAME" not in self.options or "__name__" not in names:
+            return super().perform(mode, source)
+        # Sphinx's namespace is empty, so the name is found among the builtins.
+        name, names["__name__"] = names["__name__"], "builtins"
+        try:
+            super().perform(mode, source)
+        finally:
+            if names.get("__name__") == "builtins":
+                names["__name__"] = name
+
     def setup(self, source: str) -> None:
         eval(source, {"enter_docstring": self.enter_docstring})
 
-    def enter_docstring(self, path: str) -> None:
-        """Gives the next examples a fresh copy of their module's globals."""
+    def enter_docstring(self, path: str, is_shared: bool = False) -> None:
+        """Gives the next examples a fresh copy of their module's globals, or their group's names."""
         if "" in sys.path:  # A module's neighbours must not hide the standard library.
             sys.path.remove("")
         self.is_imported, self.skip_reason, sys.stdout = False, "", self.uncaptured
@@ -189,11 +203,16 @@ class DoctestRepl(Repl):
                 folder, file = os.path.split(os.path.join(self.launch_folder, path))
                 folder = self.copy_root + os.path.realpath(folder).replace(self.copy_root, "", 1)
                 self.path, self.real_path = path, os.path.join(folder, file)
+                self.group = {}
             module = self.modules.load(self.real_path)
         finally:
             sys.stdout = self.capture
         self.is_imported = True
-        self.namespace = {**self.given, **vars(module)}
+        self.module_names = vars(module)
+        if is_shared and not self.group:
+            given = {name: value for name, value in self.given.items() if name[:2] != "__"}
+            self.group = {**self.module_names, **given}
+        self.namespace = self.group if is_shared else {**self.given, **self.group, **vars(module)}
         feature = self.namespace.get("annotations")
         is_future = type(feature).__module__ == "__future__"
         self.flags = feature.compiler_flag & FUTURE_FLAGS if is_future else 0  # type: ignore[union-attr]
@@ -205,12 +224,13 @@ class DoctestRepl(Repl):
     def is_defined(self, name: str, line: int) -> bool:
         """Whether the definition that starts at this line is the one that the import left in place."""
         first, *rest = name.split(".")
-        found = self.namespace.get(first)
+        found = self.module_names.get(first)
         for part in rest:
             found = getattr(found, "__dict__", {}).get(part)
         found = getattr(found, "fget", getattr(found, "__func__", found))
         code = getattr(library("inspect").unwrap(found), "__code__", None)
-        return ">>>" in (found.__doc__ or "") and (code is None or code.co_firstlineno == line)
+        has_examples = any(mark in (found.__doc__ or "") for mark in (">>>", ".. test", "```"))
+        return has_examples and (code is None or code.co_firstlineno == line)
 
     def report(self, error: BaseException) -> None:
         traceback = library("traceback")

@@ -68,6 +68,7 @@ class Repl:
         self.replies = os.dup(1)
         self.errors: int | None = None
         self.shows_error = False
+        self.options: list[str] = []  # Those of the present command.
         self.skip_reason = ""  # Once pytest.skip() has set it, nothing more runs.
 
     def compile(self, source: "Any", mode: str, flags: int = 0) -> "Any":
@@ -155,6 +156,18 @@ class Repl:
     def names_for_tests(self) -> "dict[str, Any]":
         return {"sys": sys, **self.namespace, "rehearse_marks": Marks(self.namespace)}
 
+    def perform(self, mode: str, source: str) -> None:
+        ignores = "IGNORE_WARNINGS" in self.options
+        if not ignores and "SHOW_WARNINGS" not in self.options:
+            return self.__getattribute__(mode)(source)  # type: ignore[no-any-return]
+        warnings = library("warnings")
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("ignore" if ignores else "always")
+            try:
+                self.__getattribute__(mode)(source)
+            finally:
+                sys.stdout.writelines(f"{w.category.__name__}: {w.message}\n" for w in caught)
+
     def run(self, source: str, mode: str) -> int:
         """Returns the status. That of a test is 0 for true, 1 for false and 2 for an error."""
         if self.skip_reason and mode != "setup":
@@ -164,7 +177,7 @@ class Repl:
                 signal(SIGINT, self.on_interrupt)
                 if mode == "test":
                     return 0 if eval(source.strip(), self.names_for_tests()) else 1
-                self.__getattribute__(mode)(source + "\n")
+                self.perform(mode, source + "\n")
                 return 0
             finally:
                 self.on_interrupt = signal(SIGINT, SIG_IGN)
@@ -242,6 +255,7 @@ def serve(make_repl: "Any") -> None:
             continue
         heading, _, source = bytes.fromhex(argument.decode()).decode().partition("\n")
         _, mode, *options = heading.split()
+        repl.options = options
         repl.has_loop = "no-loop" not in options
         repl.shows_error = "raises" in options
         if "split-errors" in options:

@@ -3,7 +3,7 @@ const FLAG_COMMENT = /#\s*doctest:([^\n'"]*)$/gm;
 /** xdoctest's options with an argument, which are read as marks. */
 const XDOCTEST_OPTION = /[+-]?(SKIP|REQUIRES)\([^)]*\)/gi;
 
-/** doctest's flags, then pytest's, then two of pytest-doctestplus. */
+/** doctest's flags, then pytest's, then pytest-doctestplus's. The last is how Sphinx's directives run. */
 const FLAGS = [
   "DONT_ACCEPT_BLANKLINE",
   "DONT_ACCEPT_TRUE_FOR_1",
@@ -21,6 +21,10 @@ const FLAGS = [
   "NUMBER",
   "FLOAT_CMP",
   "REMOTE_DATA",
+  "IGNORE_OUTPUT",
+  "IGNORE_WARNINGS",
+  "SHOW_WARNINGS",
+  "NO_MODULE_NAME",
 ] as const;
 
 type Flag = typeof FLAGS[number];

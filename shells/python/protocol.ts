@@ -5,6 +5,7 @@ import { without } from "../../src/os/environment.ts";
 import type { Driver, Reply, Request } from "../../src/session/driver.ts";
 import { templateDriver } from "../../src/session/template.ts";
 import { replInvocation } from "./command_line.ts";
+import { flagsOf } from "./flags.ts";
 import { hasMode, inMode, pythonNotation } from "./notation.ts";
 import { openIn } from "./scanner.ts";
 
@@ -25,11 +26,21 @@ export interface Repl {
 const NO_LOOP =
   /^(SyntaxError: '?(await|async).* outside|RuntimeError: no running event loop)/;
 
+/** The flags that change how a command runs. */
+const DRIVER_FLAGS = [
+  "IGNORE_WARNINGS",
+  "SHOW_WARNINGS",
+  "NO_MODULE_NAME",
+] as const;
+
 /** The request as the driver takes it, with its mode and options on the first line. */
 function spelled(
-  { text, mode, splitsErrors, shown }: Omit<Request, "timeoutMs">,
+  { text, mode, splitsErrors, shown, flags: given }: Omit<Request, "timeoutMs">,
 ): string {
-  const options = (splitsErrors ? " split-errors" : "") +
+  const flags = flagsOf(text, { "doctest-flags": given });
+  const options =
+    DRIVER_FLAGS.map((flag) => flags[flag] ? ` ${flag}` : "").join("") +
+    (splitsErrors ? " split-errors" : "") +
     (shown?.some((line) => NO_LOOP.test(line)) ? " no-loop" : "") +
     (shown?.[0]?.startsWith("Traceback") ? " raises" : "");
   const command = hasMode(text)

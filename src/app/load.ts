@@ -47,11 +47,11 @@ async function loadDocument(
   const name =
     below.findLast(({ options }) => options["read-as"])?.options["read-as"] ??
       formatNameOf(path);
-  const { load, variant = "", isModule, directive: spellDirective } =
-    FORMATS[name];
+  const { load, isModule, directive: spellDirective } = FORMATS[name];
   const isMarkdown = name === "markdown";
   const { format } = await load();
   const blocks = format.scan(source, path);
+  const variant = FORMATS[name].variant ?? format.variantFor?.(blocks) ?? "";
   // Another tool's front matter is no concern of ours on a page with nothing to check.
   const isOurs = blocks.some(({ kind }) => kind === "code") ||
     /rehears/i.test(text);

@@ -10,6 +10,9 @@ import {
   withoutSiteMarkup,
 } from "./markdown/site_markup.ts";
 import { FENCE_LINE, NESTING_LIMIT } from "./markdown/tokens.ts";
+import { type RstBlock, writeBlock } from "./rst/blocks.ts";
+import type { SphinxBlock } from "./sphinx/directive.ts";
+import { arrangeTests } from "./sphinx/groups.ts";
 
 /** MDX has no indented code: a fence at any depth is a real one, and the rest is prose. */
 function asMdx(
@@ -75,7 +78,24 @@ function writeLines(
   const prefix = prefixOf(block, source);
   return changes.flatMap((change) => inSource(block, change)).map((splice) => ({
     ...splice,
-    lines: splice.lines.map((line) => (prefix + line).trimEnd()),
+    lines: splice.lines.map((line) =>
+      // Sphinx compares the space at a line's end.
+      block.directive && line ? prefix + line : (prefix + line).trimEnd()
+    ),
+  }));
+}
+
+function writeRst(
+  block: MarkdownBlock & RstBlock,
+  changes: readonly Splice[],
+  source: Source,
+): ReturnType<Format["write"]> {
+  const splices = writeBlock(block, changes);
+  const fence = { ...block, line: block.fences[0].open + 1, lines: [] };
+  const prefix = prefixOf(fence, source);
+  return "refusal" in splices ? splices : splices.map((splice) => ({
+    ...splice,
+    lines: splice.lines.map((line) => line ? prefix + line : prefix.trimEnd()),
   }));
 }
 
@@ -110,14 +130,19 @@ export const format: Format = {
     const offset = (findFrontMatter(lines)?.to ?? -1) + 1;
     const found = scanBlocks(lines.slice(offset), offset);
     const blocks = /\.mdx$/i.test(path) ? asMdx(found) : [...found];
-    return withMarks(
+    return arrangeTests(withMarks(
       blocks.map((block) =>
         block.kind === "code" ? withoutSiteMarkup(block) : block
       ),
       lines,
-    );
+    ));
   },
+  variantFor: (blocks) =>
+    (blocks as SphinxBlock[]).some((each) => each.directive || each.isParagraph)
+      ? "myst"
+      : undefined,
   write(block: MarkdownBlock, changes, source) {
+    if (block.refusal) return { refusal: block.refusal };
     if (changes.some((change) => losesMarkup(block, change))) {
       return {
         refusal:
@@ -126,6 +151,8 @@ export const format: Format = {
     }
     const splices = "html" in block
       ? writePre(block as CodeBlock, changes, source)
+      : "margins" in block
+      ? writeRst(block as MarkdownBlock & RstBlock, changes, source)
       : writeLines(block, changes, source);
     return "refusal" in splices ? splices : [
       ...splices,

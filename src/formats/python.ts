@@ -1,87 +1,29 @@
 import type { Block, CodeBlock, Format } from "../model/blocks.ts";
 import type { Source } from "../model/source.ts";
-import { alignExamples, isPrompt } from "./examples.ts";
-import { cutMargin, indentOf, isBlank, sharedIndent } from "./margins.ts";
 import { withMarks } from "./marks.ts";
 import { listingMarks } from "./marks/doctestplus.ts";
 import { type Definition, findDefinitions } from "./python/definitions.ts";
-import { docstringAt, type Literal, type ValueLine } from "./python/literal.ts";
+import {
+  docstringBlocks,
+  isInDocstring,
+  mayOpenBlock,
+} from "./python/docstring.ts";
+import { docstringAt, type Literal } from "./python/literal.ts";
 import { type DocstringBlock, writeDocstring } from "./python/write.ts";
+import { arrangeTests } from "./sphinx/groups.ts";
 
-const FENCE = /^\s*(`{3,}|~{3,})([^`]*)$/;
 const LISTING = /\b__doctest_(skip|requires)__\b/;
 
-/** Python 3.13 removes a docstring's indentation, so lines may stand level with a prompt on its first line. */
-function levelled(
-  { lines, opening }: Literal,
-  source: Source,
-): readonly ValueLine[] {
-  if (!isPrompt(lines[0].text)) return lines;
-  const column = Math.min(
-    sharedIndent(lines.slice(1).map(({ text }) => text)),
-    indentOf(source.lines[opening.line]),
-  );
-  const end = lines.findIndex(({ text }, at) => at > 0 && isPrompt(text));
-  return lines.map((line, at) =>
-    at === 0 || (end !== -1 && at >= end)
-      ? line
-      : { ...line, text: cutMargin(line.text, column)[1] }
-  );
-}
-
-function exampleBlock(
-  run: readonly ValueLine[],
-  literal: Literal,
-  implied: CodeBlock["implied"],
-): DocstringBlock {
-  const written = alignExamples(run.map(({ text }) => text))
-    .map((line, at) => ({ ...run[at], ...line }));
-  const lines = written.map(({ text }) => text);
-  return {
-    kind: "code",
-    line: run[0].first + 1,
-    language: "pycon",
-    info: "pycon",
-    lines,
-    rawLines: lines,
-    places: run.map(({ first }) => first),
-    implied,
-    literal,
-    written,
-  };
-}
-
-/** Cuts a docstring into paragraphs and runs of examples. A blank line or a closing fence ends both. */
-function* docstringBlocks(
-  literal: Literal,
-  implied: CodeBlock["implied"],
-  source: Source,
-): Generator<Block> {
-  const runs: ValueLine[][] = [[]];
-  let fence: string | undefined;
-  for (const line of levelled(literal, source)) {
-    const run = runs[runs.length - 1];
-    const isInExample = run.length > 0 && isPrompt(run[0].text);
-    const [, marker, info] = FENCE.exec(line.text) ?? [];
-    const isFence = marker !== undefined &&
-      (fence ? marker.startsWith(fence) && isBlank(info) : !isInExample);
-    if (isFence) fence = fence ? undefined : marker;
-    if (isFence || isBlank(line.text)) runs.push([]);
-    else if (!isInExample && isPrompt(line.text)) runs.push([line]);
-    else run.push(line);
-  }
-  for (const run of runs.filter((run) => run.length > 0)) {
-    yield isPrompt(run[0].text) ? exampleBlock(run, literal, implied) : {
-      kind: "prose",
-      line: run[0].first + 1,
-      text: run.map(({ text }) => text.trim()).join("\n"),
-    };
-  }
-}
-
-/** The doctest driver answers this call by importing the file, and copying its globals. */
-function setupBlock(path: string, { opening }: Literal): CodeBlock {
-  const text = `enter_docstring(${JSON.stringify(path)})`;
+/** The doctest driver answers this call by importing the file, and choosing the names that examples see. */
+function prelude(
+  path: string,
+  { opening }: Literal,
+  isShared = false,
+  session?: string,
+): CodeBlock {
+  const text = `enter_docstring(${JSON.stringify(path)}${
+    isShared ? ", True" : ""
+  })`;
   return {
     kind: "code",
     line: opening.line + 1,
@@ -91,26 +33,62 @@ function setupBlock(path: string, { opening }: Literal): CodeBlock {
     rawLines: [],
     places: [],
     implied: {
+      ...session && { session },
       script: { kind: "setup", adapter: "python", text, isPrelude: true },
     },
   };
 }
 
+/** Whether the block may need its module. */
+function mayBePython(block: Block): block is DocstringBlock {
+  return isInDocstring(block) && !block.markup && !block.implied?.unread &&
+    /^(|py\w*)$/.test(block.language);
+}
+
+/**
+ * Gives Sphinx's directives their meaning. As on a page that autodoc makes of the module, the
+ * docstrings that hold one share the names of their group.
+ */
+function asSphinxPage(blocks: Block[], path: string): Block[] {
+  const shared = new Set(
+    blocks.filter(isInDocstring).filter(({ directive }) => directive)
+      .map(({ literal }) => literal),
+  );
+  if (shared.size === 0) return blocks;
+  const entered = new Map<string | undefined, Literal>();
+  return arrangeTests(
+    blocks.filter((block) => block.kind !== "code" || isInDocstring(block)),
+  ).flatMap((block) => {
+    if (!mayBePython(block)) return block;
+    const { literal, implied: { session } = {} } = block;
+    if (entered.get(session) === literal) return block;
+    entered.set(session, literal);
+    return [prelude(path, literal, shared.has(literal), session), block];
+  });
+}
+
+function asUnread(block: DocstringBlock, reason: string): DocstringBlock {
+  return block.optIn || block.markup
+    ? { ...block, markup: { reason } }
+    : { ...block, directive: undefined, implied: { unread: reason } };
+}
+
 /** doctest sees only what an import leaves in the module. */
-function impliedBy(
+function asImported(
+  block: DocstringBlock,
   { names, line, isLocal, isConditional }: Definition,
   isRepeated: boolean,
-): CodeBlock["implied"] {
+): DocstringBlock {
   if (isLocal) {
-    return {
-      unread: "like doctest, rehearse reads no docstring inside a function",
-    };
+    return asUnread(
+      block,
+      "like doctest, rehearse reads no docstring inside a function",
+    );
   }
-  return isConditional || isRepeated
-    ? {
-      unless: `not is_defined("${names.join(".")}", ${line})`,
-    }
-    : undefined;
+  const unless = `not is_defined("${names.join(".")}", ${line})`;
+  return (isConditional || isRepeated) && mayBePython(block)
+    ? { ...block, implied: { unless } }
+    : block;
 }
 
 function scan(source: Source, path: string): Block[] {
@@ -128,7 +106,7 @@ function scan(source: Source, path: string): Block[] {
     counts.set(names.join("."), (counts.get(names.join(".")) ?? 0) + 1);
   }
   for (const definition of definitions) {
-    const { names, line, body, isLocal } = definition;
+    const { names, line, body } = definition;
     if (names.length > 0) {
       const text = names[names.length - 1];
       blocks.push({ kind: "heading", line, text, level: names.length });
@@ -137,15 +115,18 @@ function scan(source: Source, path: string): Block[] {
     for (const { first, text } of literal?.lines ?? []) {
       documentation[first] = text;
     }
-    if (!literal?.lines.some(({ text }) => isPrompt(text))) continue;
-    if (!isLocal) blocks.push(setupBlock(path, literal));
-    const implied = impliedBy(definition, counts.get(names.join(".")) !== 1);
+    if (!literal?.lines.some(({ text }) => mayOpenBlock(text))) continue;
+    const isRepeated = counts.get(names.join(".")) !== 1;
     const marks = hasListing ? listingMarks(names) : undefined;
-    for (const block of docstringBlocks(literal, implied, source)) {
-      blocks.push(block.kind === "code" ? { ...block, marks } : block);
-    }
+    const own = docstringBlocks(literal, source).map((block) =>
+      isInDocstring(block)
+        ? asImported({ ...block, marks }, definition, isRepeated)
+        : block
+    );
+    if (own.some(mayBePython)) blocks.push(prelude(path, literal));
+    for (const block of own) blocks.push(block);
   }
-  return withMarks(blocks, documentation);
+  return asSphinxPage(withMarks(blocks, documentation), path);
 }
 
 /** The examples in a Python file's docstrings. Each class and function is a heading. */

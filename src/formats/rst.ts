@@ -2,7 +2,7 @@ import type { Format } from "../model/blocks.ts";
 import { withMarks } from "./marks.ts";
 import { type RstBlock, writeBlock } from "./rst/blocks.ts";
 import { RstScanner } from "./rst/scanner.ts";
-import { arrangeTests } from "./rst/sphinx.ts";
+import { arrangeTests } from "./sphinx/groups.ts";
 
 /** reStructuredText, with the directives of Sphinx's doctest extension. */
 export const format: Format = {

@@ -85,7 +85,7 @@ export interface CodeBlock {
   readonly places: readonly number[];
   /** Whether its end seems to be forgotten, so that it may have swallowed prose. */
   readonly isUnclosed?: boolean;
-  /** Given if it runs only where a rule or a directive selects it: what it is, as in "an HTML <pre>". */
+  /** Given if it runs only where a rule or a directive selects it: a sentence that says so. */
   readonly optIn?: string;
   /** What the markup itself says about it. Any other directive wins over this. */
   readonly implied?: Directive;
@@ -119,6 +119,8 @@ export function isMarkdownTag(language: string): boolean {
 /** A kind of file: how to find its blocks, and how to change one. */
 export interface Format {
   scan(source: Source, path: string): Block[];
+  /** The variant of the adapters for a file with these blocks, if its format has no fixed one. */
+  variantFor?(blocks: readonly Block[]): string | undefined;
   /** Turns changes to the lines of a block that it found into changes to the file's. */
   write(
     block: CodeBlock,

@@ -105,10 +105,9 @@ function tagSelector(tag: string): string {
 
 /** For a block that runs only if it is selected. */
 function optInReason(
-  { optIn, language, info }: CodeBlock,
+  { optIn: why = "", language, info }: CodeBlock,
   hasPrompt: boolean,
 ): string {
-  const why = `${optIn} runs only if a rule or a directive selects it`;
   const selector = language || !info
     ? tagSelector(language)
     : `info: ${quoted(literalPattern(info, "$").source)}`;

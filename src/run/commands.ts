@@ -41,6 +41,7 @@ export function requestFor(
     text,
     timeoutMs,
     mode,
+    flags: rules["doctest-flags"],
     splitsErrors: stderr === "ignore" && !terminal,
     shown: hasStatus
       ? expected.slice(0, commentsStart(expected, rules) - 1)

@@ -64,8 +64,9 @@ export async function runScript(
   const { notation, conduct } = step.adapter;
   const { settings } = step.scope;
   const { timeout, ignoresScriptStatus } = settings;
+  const flags = step.scope.settings["doctest-flags"];
   const run = (text: string) =>
-    session.run({ text, timeoutMs: timeout * 1000 });
+    session.run({ text, timeoutMs: timeout * 1000, flags });
   const isFailure = ({ kind, exitCode }: Ending) =>
     kind !== "finished" || (exitCode !== 0 && !ignoresScriptStatus);
   const trap = checksStatus(settings) && MAY_HIDE_FAILURE.test(step.text) &&

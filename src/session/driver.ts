@@ -76,6 +76,8 @@ export interface Request {
   readonly splitsErrors?: boolean;
   /** The lines that the page shows under it, without a last `[N]`. */
   readonly shown?: readonly string[];
+  /** The option `doctest-flags` of its block. */
+  readonly flags?: readonly string[];
   /** Compares some of those with some lines of output. */
   readonly matches?: LinesMatcher;
   /** The document's hidden answers; one that is typed is taken out. */

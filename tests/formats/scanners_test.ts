@@ -57,12 +57,12 @@ const SCANS = [
   ],
   [
     rst,
-    "a group's scripts come first, the shared setup before its own",
+    "a group's scripts come first, in the page's order",
     ".. doctest:: g\n\n  >>> a\n\n.. testsetup:: g\n\n  b\n\n.. testcleanup:: *\n\n  c\n\n.. testsetup:: *\n\n  d",
     [
-      "13 setup in g d",
       "5 setup in g b",
       "9 teardown in g c",
+      "13 setup in g d",
       "1 pycon in g >>> a",
     ],
   ],

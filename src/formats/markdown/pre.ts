@@ -96,7 +96,7 @@ export function* preBlocks(
       lines: /^\s+(\$|>>>) /.test(rawLines[0]) ? dedent(rawLines) : rawLines,
       rawLines,
       places: visible.map(({ place }) => place),
-      optIn: "an HTML <pre>",
+      optIn: "an HTML <pre> runs only if a rule or a directive selects it",
       html: !isWritable ? undefined : {
         offset,
         head: content.slice(0, from),

@@ -1,9 +1,10 @@
-import {
-  type CodeBlock,
-  isMarkdownTag,
-  type TextBlock,
-} from "../../model/blocks.ts";
+import { isMarkdownTag, type TextBlock } from "../../model/blocks.ts";
 import { dedent } from "../../model/source.ts";
+import type { RstBlock } from "../rst/blocks.ts";
+import { RstScanner } from "../rst/scanner.ts";
+import { type SphinxBlock, testLanguage } from "../sphinx/directive.ts";
+import { mystFence } from "../sphinx/myst.ts";
+import { languageOf, MYST_CODE } from "./info.ts";
 import { preBlocks } from "./pre.ts";
 import {
   blockTokens,
@@ -19,7 +20,7 @@ export interface Fence {
   readonly close: number | undefined;
 }
 
-export interface MarkdownBlock extends CodeBlock {
+export interface MarkdownBlock extends SphinxBlock {
   /** The place of its first line, or where that would go. */
   readonly offset: number;
   /** Its own fence, if it has one, and then those around it. */
@@ -30,7 +31,6 @@ export interface MarkdownBlock extends CodeBlock {
 
 type Scanned = Generator<MarkdownBlock | TextBlock>;
 
-const MYST_CODE = /^(code|code-block|code-cell|sourcecode)$/;
 const MYST_PROSE =
   /^(admonition|attention|caution|danger|error|hint|important|note|seealso|tip|warning|dropdown|card|tab|tab-item|tab-set|toggle|sidebar|margin|topic|math)$/;
 const BREAKS = /^(hr|container_open|container_close|list_item_open)$/;
@@ -48,32 +48,8 @@ function isWrapper(text: string): boolean {
     );
 }
 
-/** `console`, from `console`, `Console title="x"`, `{ #id .console }` or `{code-block} console`. */
-function languageOf(info: string): string {
-  const firstClass = /^\s*\{\s*#\S+\s+\.([\w+#-]+)/.exec(info)?.[1];
-  if (firstClass) return firstClass.toLowerCase();
-  const [first = "", second = ""] =
-    info.toLowerCase().match(/[\w+#][\w+#-]*/g) ?? [];
-  return info.trimStart().startsWith("{") && MYST_CODE.test(first)
-    ? second
-    : first;
-}
-
 function linesOf({ content }: Token): string[] {
   return content.split("\n").slice(0, -1);
-}
-
-/** How many lines at the top of a MyST directive are its options. */
-function optionCount(lines: readonly string[]): number {
-  if (lines[0]?.trim() === "---") {
-    return lines.findIndex((line, at) => at > 0 && line.trim() === "---") + 1;
-  }
-  const isWrapped = (line: string, at: number) =>
-    at > 0 && /^ +[+-]?\w/.test(line);
-  const end = lines.findIndex((line, at) =>
-    !/^\s*:[\w-]+:/.test(line) && !isWrapped(line, at)
-  );
-  return end === -1 ? lines.length : end;
 }
 
 function codeBlock(
@@ -101,21 +77,20 @@ function* fenced(token: Token, open: number, outer: readonly Fence[]): Scanned {
     ? open + body.length + 1
     : undefined;
   const fences = [{ marker: token.markup, open, close }, ...outer];
-  const language = languageOf(token.info);
-  const directive = /^\s*\{([\w:-]+)\}/.exec(token.info)?.[1].toLowerCase();
-  const options = directive ? optionCount(body) : 0;
-  const lines = options > 0 ? body.slice(options) : body;
-  const offset = open + 1 + options;
-  const holdsMarkdown = directive && !MYST_CODE.test(directive) &&
+  const { directive, from: start = 0, to: end = body.length } =
+    mystFence(token.info, body) ?? {};
+  const test = directive && testLanguage(directive.name);
+  const language = test ?? languageOf(token.info);
+  const lines = directive ? body.slice(start, end) : body;
+  const offset = open + 1 + start;
+  const name = directive?.name ?? "";
+  if (name === "eval-rst") return yield* embeddedRst(body, open + 1, fences);
+  const holdsMarkdown = directive && !test && !MYST_CODE.test(name) &&
     !isMarkdownTag(language) &&
-    (MYST_PROSE.test(directive) || FENCE_LINE.test(token.content));
+    (MYST_PROSE.test(name) || FENCE_LINE.test(token.content));
   if (holdsMarkdown || language === "mdx-code-block") {
     return yield* scanBlocks(lines, offset, fences);
   }
-  const flags = directive === "doctest" &&
-    /^\s*:?options:(.*(?:\n +[^\s:].*)*)/m.exec(
-      body.slice(0, options).join("\n"),
-    )?.[1].match(/[+-]\w+/g);
   yield {
     ...codeBlock(lines, offset, fences),
     line: open + 1,
@@ -123,8 +98,39 @@ function* fenced(token: Token, open: number, outer: readonly Fence[]): Scanned {
     info: token.info.trim(),
     isUnclosed: close === undefined ||
       lines.some((line) => line.startsWith(token.markup)),
-    implied: flags ? { options: { "doctest-flags": flags } } : undefined,
+    ...test && { directive },
+    ...name === "testoutput" && { lines },
   };
+}
+
+/** The body of MyST's `eval-rst`. Only what Sphinx tests runs unasked. */
+function* embeddedRst(
+  lines: readonly string[],
+  offset: number,
+  fences: readonly Fence[],
+): Scanned {
+  for (const found of new RstScanner(lines).scan()) {
+    const line = found.line + offset;
+    if (found.kind !== "code") {
+      yield {
+        ...found,
+        line,
+        ...found.kind === "heading" && { kind: "prose" },
+      };
+      continue;
+    }
+    const { directive, isParagraph, places } = found as RstBlock;
+    yield {
+      ...found,
+      line,
+      places: places.map((place) => place + offset),
+      offset,
+      fences,
+      optIn: directive || isParagraph
+        ? undefined
+        : "a block in eval-rst runs only if a rule or a directive selects it",
+    };
+  }
 }
 
 function* elements(

@@ -67,8 +67,10 @@ function hiddenIn(line: string): string | undefined {
 /** The block without the comments that a site builder hides, and with a note of what it includes. */
 export function withoutSiteMarkup(block: MarkdownBlock): MarkdownBlock {
   if (isMarkdownTag(block.language)) return block;
-  // No highlighter sees a <pre>.
-  const hidden = "html" in block ? [] : block.rawLines.map(hiddenIn);
+  // These comments are for the highlighters of fences.
+  const hidden = "html" in block || "margins" in block
+    ? []
+    : block.rawLines.map(hiddenIn);
   const hiddenComments = [
     ...new Set(hidden.filter((text) => text !== undefined)),
   ];

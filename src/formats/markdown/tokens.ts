@@ -29,7 +29,7 @@ const ADMONITION =
   /^(!!!|\?\?\?\+?) *[\w"]|^===[+!]{0,2} +["']|^\[\^[^\]]+\]:|^: {3}\S/;
 const OPENING_TAG = /^<[A-Za-z][^]*>\s*$/;
 const COLON_FENCE =
-  /^(:{3,})\s*(\{(?:code|code-block|code-cell|sourcecode|doctest)\}.*)/;
+  /^(:{3,})\s*(\{(?:code|code-block|code-cell|code-tab|sourcecode|doctest|test(?:setup|cleanup|code|output)|eval-rst)\}.*)/;
 
 /** The line without its containers' prefixes; empty if it is indented code. */
 function textOf(state: StateBlock, line: number): string {

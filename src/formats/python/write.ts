@@ -1,13 +1,16 @@
-import type { CodeBlock } from "../../model/blocks.ts";
 import type { Source, Splice } from "../../model/source.ts";
 import { type ExampleLine, TAB_REFUSAL } from "../examples.ts";
 import { indented, joinAdjacent, marginOf } from "../margins.ts";
+import { NO_BODY } from "../rst/blocks.ts";
+import { type SphinxBlock, whitespaceRefusal } from "../sphinx/directive.ts";
 import { type Literal, spelled, type ValueLine } from "./literal.ts";
 
-/** A run of examples in a docstring. */
-export interface DocstringBlock extends CodeBlock {
+/** A run of examples in a docstring, or the body of a fence or a directive. */
+export interface DocstringBlock extends SphinxBlock {
   readonly literal: Literal;
   readonly written: readonly (ValueLine & ExampleLine)[];
+  /** The line above a body, which a change to its first line needs. */
+  readonly above?: ValueLine & ExampleLine;
 }
 
 const CODING = /^\s*#.*?coding[:=][ \t]*([-\w.]+)/;
@@ -20,13 +23,15 @@ function isUtf8({ lines }: Source): boolean {
 
 function obstacleTo(
   { from, to, lines }: Splice,
-  { literal, written }: DocstringBlock,
+  { literal, written, above }: DocstringBlock,
   source: Source,
 ): string | undefined {
   if (literal.quote.length === 1 || literal.isInPieces) {
     return "only a docstring in one pair of triple quotes can be rewritten";
   }
-  const touched = written.slice(from - 1, to);
+  const first = written[from - 1] ?? above;
+  if (!first) return NO_BODY;
+  const touched = [first, ...written.slice(from, to)];
   if (touched.some(({ endsInEscape }) => endsInEscape)) {
     return 'a \\n in the docstring breaks this example: write \\\\n, or open it with r"""';
   }
@@ -42,18 +47,17 @@ function obstacleTo(
   }
 }
 
-/** A change always has a prompt's line above it. */
 function inSource(
   { from, to, lines: added }: Splice,
-  { literal, written }: DocstringBlock,
+  { literal, written, above: top }: DocstringBlock,
   source: Source,
 ): Splice {
-  const above = written[from - 1];
+  const above = written[from - 1] ?? top;
   const lines = indented(
     above.margin,
     added.map((line) => spelled(line, literal) ?? line),
   );
-  const end = written[to - 1].last + 1;
+  const end = (written[to - 1] ?? top).last + 1;
   const { line, column } = literal.closing;
   if (end <= line) return { from: above.last + 1, to: end, lines };
   // The closing quotes stay on the last line, unless its end would run into them.
@@ -74,6 +78,8 @@ export function writeDocstring(
   changes: readonly Splice[],
   source: Source,
 ): Splice[] | { refusal: string } {
+  const refusal = block.refusal ?? whitespaceRefusal(block, changes);
+  if (refusal) return { refusal };
   const splices: Splice[] = [];
   for (const change of joinAdjacent(changes)) {
     const refusal = obstacleTo(change, block, source);

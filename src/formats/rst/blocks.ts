@@ -1,4 +1,3 @@
-import type { CodeBlock } from "../../model/blocks.ts";
 import type { Splice } from "../../model/source.ts";
 import { alignExamples, isPrompt, TAB_REFUSAL } from "../examples.ts";
 import {
@@ -9,21 +8,14 @@ import {
   range,
   sharedIndent,
 } from "../margins.ts";
+import { type SphinxBlock, whitespaceRefusal } from "../sphinx/directive.ts";
 
-export interface RstBlock extends CodeBlock {
+export const NO_BODY = "its directive has no body to hold the output";
+
+export interface RstBlock extends SphinxBlock {
   /** For each line, the indentation of a line that is added below it. */
   readonly margins: readonly string[];
   readonly holdsExamples: boolean;
-  /** Why no fix can be written into it. */
-  readonly refusal?: string;
-  /** The directive that made it. */
-  readonly directive?: Directive;
-}
-
-export interface Directive {
-  readonly name: string;
-  readonly argument: string;
-  readonly options: ReadonlyMap<string, string>;
 }
 
 /** Indented lines of a document. */
@@ -69,12 +61,14 @@ export function codeBlock(body: Body, language: string): RstBlock {
 }
 
 export function writeBlock(
-  { places, margins, holdsExamples, refusal, lines, directive }: RstBlock,
+  block: RstBlock,
   changes: readonly Splice[],
 ): Splice[] | { refusal: string } {
+  const { places, margins, holdsExamples, lines, directive } = block;
+  const refusal = block.refusal ?? whitespaceRefusal(block, changes);
   if (refusal) return { refusal };
   if (places.length === 0) {
-    return { refusal: "its directive has no body to hold the output" };
+    return { refusal: NO_BODY };
   }
   const growth = changes.reduce(
     (sum, { from, to, lines }) => sum + lines.length - (to - from),

@@ -1,6 +1,8 @@
 import type { Block } from "../../model/blocks.ts";
 import { isPrompt } from "../examples.ts";
 import { expandTabs, indentOf, isBlank, sharedIndent } from "../margins.ts";
+import { testLanguage } from "../sphinx/directive.ts";
+import { takeComments } from "../sphinx/groups.ts";
 import { codeBlock, type RstBlock } from "./blocks.ts";
 
 const ENUMERATOR = "(?:\\d+|#|[a-zA-Z]|[ivxlcdm]+|[IVXLCDM]+)";
@@ -15,7 +17,6 @@ const OPTION = /^\s*:([\w-]+):(?:\s(.*))?$/;
 const ADORNMENT = /^([!-/:-@[-`{-~])\1*\s*$/;
 
 const CODE = /^(code|code-block|sourcecode)$/;
-const SPHINX_TEST = /^(doctest|test(setup|cleanup|code|output))$/;
 /** Directives that show code, in a notation of their own. */
 const FOREIGN_CODE = /^(parsed-literal|ipython|jupyter-execute|prompt)$/;
 /** Directives whose content is not reStructuredText. */
@@ -102,9 +103,8 @@ export class RstScanner {
       const directive = matchAt(DIRECTIVE);
       const name = directive?.[1].toLowerCase() ?? "";
       const isContainer = name !== "rehearse" && name !== "highlight" &&
-        ![CODE, SPHINX_TEST, FOREIGN_CODE, OPAQUE].some((set) =>
-          set.test(name)
-        );
+        !testLanguage(name) &&
+        ![CODE, FOREIGN_CODE, OPAQUE].some((set) => set.test(name));
       const item = matchAt(LIST_MARKER);
       const marker = isContainer ? item ?? directive ?? matchAt(LABEL) : null;
       if (marker === null) break;
@@ -116,7 +116,7 @@ export class RstScanner {
     this.#lines[this.#at] = margin + text;
     const directive = matchAt(DIRECTIVE);
     if (isBlank(text)) this.#at++;
-    else if (isPrompt(text)) this.#readExamples(this.#lines.length);
+    else if (isPrompt(text)) this.#readExamples(this.#lines.length, true);
     else if (directive && directive[1].toLowerCase() !== "rehearse") {
       const argument = text.slice(directive[0].length).trim();
       this.#readDirective(directive[1].toLowerCase(), argument);
@@ -129,13 +129,14 @@ export class RstScanner {
     }
   }
 
-  #readExamples(limit: number): void {
+  #readExamples(limit: number, isParagraph = false): void {
     const from = this.#at;
     const column = indentOf(this.#lines[from]);
     const end = this.#runEnd(from + 1, (line) => indentOf(line) >= column);
     this.#at = Math.min(end, limit);
     const lines = this.#lines.slice(from, this.#at);
-    this.#blocks.push(codeBlock({ line: from + 1, from, lines }, "pycon"));
+    const block = codeBlock({ line: from + 1, from, lines }, "pycon");
+    this.#blocks.push({ ...block, isParagraph } as RstBlock);
   }
 
   /** doctest runs an example wherever it stands. */
@@ -177,21 +178,24 @@ export class RstScanner {
     }
     if (name === "highlight") this.#highlight = argument.toLowerCase();
     const from = Math.min(this.#nextText(this.#at), end);
-    const lines = this.#lines.slice(from, end);
+    const test = testLanguage(name);
+    const isVerbatim = test !== undefined && name !== "doctest";
+    const lines = this.#lines.slice(from, end).map((line) =>
+      isVerbatim ? expandTabs(line) : line
+    );
     const isForeign = FOREIGN_CODE.test(name) && !lines.some(isPrompt);
-    if (!CODE.test(name) && !SPHINX_TEST.test(name) && !isForeign) {
+    if (!CODE.test(name) && !test && !isForeign) {
       return this.#readOnlyExamples(end);
     }
-    const isVerbatim = name.startsWith("test");
     const language = CODE.test(name)
       ? argument.toLowerCase().split(/\s/)[0] || this.#highlight
-      : { doctest: "pycon", testoutput: "text" }[name] ??
-        (isForeign ? "" : "python");
+      : test ?? "";
     const info = [...options].map(([name, value]) => ` :${name}: ${value}`);
+    const isCramped = from < end && from === this.#at;
     const block: RstBlock = {
       ...codeBlock({ line, from, lines, column, isVerbatim }, language),
       info: `${argument}${info.join("")}`.trim(),
-      directive: { name, argument, options },
+      ...test && { directive: { name, argument, options, isCramped } },
       ...(isForeign &&
         { implied: { unread: `rehearse does not read ${name} directives` } }),
     };
@@ -248,11 +252,4 @@ export class RstScanner {
         { refusal: "a literal block holds output only if it is indented" }),
     };
   }
-}
-
-/** Removes the comments at the end of the list, and returns them. */
-export function takeComments(blocks: Block[]): Block[] {
-  return blocks.splice(
-    blocks.findLastIndex(({ kind }) => kind !== "comment") + 1,
-  );
 }

@@ -1,0 +1,231 @@
+/** The blocks of one docstring. */
+import type { Block, CodeBlock } from "../../model/blocks.ts";
+import type { Source } from "../../model/source.ts";
+import { alignExamples, isPrompt } from "../examples.ts";
+import {
+  cutMargin,
+  indentOf,
+  isBlank,
+  range,
+  sharedIndent,
+} from "../margins.ts";
+import { languageOf } from "../markdown/info.ts";
+import type { RstBlock } from "../rst/blocks.ts";
+import { RstScanner } from "../rst/scanner.ts";
+import { type SphinxBlock, testLanguage } from "../sphinx/directive.ts";
+import { mystFence } from "../sphinx/myst.ts";
+import type { Literal, ValueLine } from "./literal.ts";
+import type { DocstringBlock } from "./write.ts";
+
+const FENCE = /^\s*(`{3,}|~{3,})([^`]*)$/;
+/** What makes a docstring worth reading as reStructuredText. */
+const RST_CODE =
+  /^\s*(\.\. +(test|doctest *:|code|sourcecode|ipython|jupyter-)|\$ |\|.*>>> )/i;
+
+/** Whether a docstring with this line may hold a block. */
+export function mayOpenBlock(line: string): boolean {
+  return isPrompt(line) || FENCE.test(line) || RST_CODE.test(line);
+}
+
+/** A fence or a directive. Its numbers are places among the docstring's lines. */
+interface Region {
+  readonly from: number;
+  readonly to: number;
+  readonly block: SphinxBlock & Partial<Pick<RstBlock, "margins">>;
+  /** Whether its prompts are examples, which are found as doctest finds them. */
+  readonly holdsExamples: boolean;
+}
+
+/** Python 3.13 removes a docstring's indentation, so lines may stand level with a prompt on its first line. */
+function levelled(
+  { lines, opening }: Literal,
+  source: Source,
+): readonly ValueLine[] {
+  if (!isPrompt(lines[0].text)) return lines;
+  const column = Math.min(
+    sharedIndent(lines.slice(1).map(({ text }) => text)),
+    indentOf(source.lines[opening.line]),
+  );
+  const end = lines.findIndex(({ text }, at) => at > 0 && isPrompt(text));
+  return lines.map((line, at) =>
+    at === 0 || (end !== -1 && at >= end)
+      ? line
+      : { ...line, text: cutMargin(line.text, column)[1] }
+  );
+}
+
+/** The places of the lines that open and close fences, in turn. */
+function fenceLines(texts: readonly string[]): number[] {
+  const places: number[] = [];
+  let fence: string | undefined;
+  let isInExample = false;
+  for (const [at, text] of texts.entries()) {
+    const [, marker, info] = FENCE.exec(text) ?? [];
+    const isUnderline = marker?.[0] === "~" && isBlank(info) &&
+      /[^\s:]$/.test(texts[at - 1] ?? "");
+    const isFence: boolean = marker !== undefined &&
+      (fence
+        ? marker.startsWith(fence) && isBlank(info)
+        : !isInExample && !isUnderline);
+    if (isFence) fence = fence ? undefined : marker;
+    if (isFence) places.push(at);
+    isInExample = !isFence && !isBlank(text) && (isInExample || isPrompt(text));
+  }
+  return places;
+}
+
+function fenced(texts: readonly string[], open: number, close: number): Region {
+  const info = FENCE.exec(texts[open])?.[2].trim() ?? "";
+  const column = sharedIndent(texts.slice(open, close));
+  const body = texts.slice(open + 1, close).map((text) =>
+    cutMargin(text, column)[1]
+  );
+  const { directive, from = 0, to = body.length } = mystFence(info, body) ?? {};
+  const test = directive && testLanguage(directive.name);
+  const lines = body.slice(from, to);
+  return {
+    from: open,
+    to: close + 1,
+    holdsExamples: directive?.name !== "testoutput" && lines.some(isPrompt),
+    block: {
+      kind: "code",
+      line: open + 1,
+      language: test ?? languageOf(info),
+      info,
+      lines,
+      rawLines: lines,
+      places: range(open + 1 + from, open + 1 + to),
+      margins: [cutMargin(texts[open], column)[0]],
+      ...test ? { directive } : {
+        optIn: "a fence in a docstring runs only if a rule selects it",
+      },
+    },
+  };
+}
+
+/** The code blocks that Sphinx finds, after it has removed the indentation of all lines but the first. */
+function rstRegions(texts: readonly string[], column: number): Region[] {
+  if (!texts.some((text) => RST_CODE.test(text))) return [];
+  const [first, ...rest] = texts;
+  const margin = " ".repeat(Math.min(sharedIndent(rest), column));
+  const blocks = new RstScanner([margin + first.trimStart(), ...rest]).scan();
+  return blocks.flatMap((found) => {
+    if (found.kind !== "code") return [];
+    const block = found as RstBlock;
+    const { line, places, lines, directive, implied } = block;
+    const reason =
+      "in a docstring, rehearse reads only >>>, fences and Sphinx's test directives";
+    return {
+      from: line - 1,
+      to: (places.at(-1) ?? line - 1) + 1,
+      holdsExamples: !implied?.unread && directive?.name !== "testoutput" &&
+        lines.some(isPrompt) &&
+        (directive?.name !== "testcode" || isPrompt(lines[0])),
+      block: directive ? block : { ...block, markup: { reason } },
+    };
+  });
+}
+
+function exampleBlock(
+  run: readonly ValueLine[],
+  literal: Literal,
+  around: SphinxBlock | undefined,
+): DocstringBlock {
+  const written = alignExamples(run.map(({ text }) => text))
+    .map((line, at) => ({ ...run[at], ...line }));
+  const lines = written.map(({ text }) => text);
+  // Under another directive, a prompt is for doctest or pytest-doctestplus.
+  const directive = around?.directive?.name === "doctest"
+    ? around.directive
+    : undefined;
+  return {
+    kind: "code",
+    line: run[0].first + 1,
+    language: "pycon",
+    info: "pycon",
+    lines,
+    rawLines: lines,
+    places: run.map(({ first }) => first),
+    directive,
+    isParagraph: around?.isParagraph,
+    literal,
+    written,
+  };
+}
+
+/** A region's block, at its true place in the file. */
+function placed(
+  { block, to }: Region,
+  lines: readonly ValueLine[],
+  literal: Literal,
+): DocstringBlock {
+  const margin = block.margins?.[0] ?? "";
+  const writtenAt = (at: number) => ({
+    ...lines[at],
+    margin,
+    isOutdented: false,
+  });
+  const isFenced = FENCE.test(lines[to - 1].text) &&
+    block.places.at(-1) !== to - 1;
+  return {
+    ...block,
+    line: lines[block.line - 1].first + 1,
+    places: block.places.map((at) => lines[at].first),
+    literal,
+    written: block.places.map(writtenAt),
+    above: block.places.length > 0 || isFenced
+      ? writtenAt(Math.max(0, (block.places[0] ?? to - 1) - 1))
+      : undefined,
+  };
+}
+
+/** Cuts a docstring into paragraphs, runs of examples and other blocks. A blank line or a fence ends a run. */
+export function docstringBlocks(literal: Literal, source: Source): Block[] {
+  const lines = levelled(literal, source);
+  const texts = lines.map(({ text }) => text);
+  const fences = fenceLines(texts);
+  const regionAt: (Region | undefined)[] = texts.map(() => undefined);
+  const column = indentOf(source.lines[literal.opening.line]);
+  const regions = [
+    ...fences.flatMap((close, at) =>
+      at % 2 === 1 ? fenced(texts, fences[at - 1], close) : []
+    ),
+    ...rstRegions(texts, column),
+  ];
+  // Where two overlap, the outer one quotes the inner.
+  for (const region of regions.sort((a, b) => a.from - b.from)) {
+    if (regionAt[region.from]) continue;
+    regionAt.fill(region, region.from, region.to);
+  }
+
+  const blocks: Block[] = [];
+  const isFence = new Set(fences);
+  let start = 0;
+  function endRun(end: number, next: number): void {
+    const run = lines.slice(start, end);
+    if (run.length > 0 && isPrompt(run[0].text)) {
+      blocks.push(exampleBlock(run, literal, regionAt[start]?.block));
+    } else if (run.length > 0) {
+      const text = run.map(({ text }) => text.trim()).join("\n");
+      blocks.push({ kind: "prose", line: run[0].first + 1, text });
+    }
+    start = next;
+  }
+  for (const [at, text] of texts.entries()) {
+    const region = regionAt[at];
+    const isInExample = start < at && isPrompt(texts[start]);
+    const isEdge = region !== regionAt[at - 1] &&
+      (region?.block.directive || regionAt[at - 1]?.block.directive);
+    if (region && !region.holdsExamples && (!isInExample || isEdge)) {
+      endRun(at, at + 1);
+      if (at === region.from) blocks.push(placed(region, lines, literal));
+    } else if (isFence.has(at) || isBlank(text)) endRun(at, at + 1);
+    else if (isEdge || (!isInExample && isPrompt(text))) endRun(at, at);
+  }
+  endRun(lines.length, lines.length);
+  return blocks;
+}
+
+export function isInDocstring(block: Block): block is DocstringBlock {
+  return block.kind === "code" && "literal" in (block as CodeBlock);
+}

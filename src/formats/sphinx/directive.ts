@@ -1,0 +1,115 @@
+/** Sphinx's test directives, whichever markup spells them. */
+import type { CodeBlock } from "../../model/blocks.ts";
+import type { Splice } from "../../model/source.ts";
+import { isPrompt } from "../examples.ts";
+
+export interface Directive {
+  readonly name: string;
+  readonly argument: string;
+  readonly options: ReadonlyMap<string, string>;
+  /** Whether no blank line parts its body from its head, as reStructuredText demands. */
+  readonly isCramped?: boolean;
+}
+
+export interface SphinxBlock extends CodeBlock {
+  /** The test directive that made it. */
+  readonly directive?: Directive;
+  /** Whether it is a paragraph of `>>>` examples, which Sphinx tests too. */
+  readonly isParagraph?: boolean;
+  /** Why no fix can be written into it. */
+  readonly refusal?: string;
+}
+
+const DISPLAY = ["hide", "trim-doctest-flags", "no-trim-doctest-flags"];
+const TESTS: Record<string, { language: string; options: string[] }> = {
+  doctest: {
+    language: "pycon",
+    options: ["options", "skipif", "pyversion", ...DISPLAY],
+  },
+  testcode: {
+    language: "python",
+    options: ["skipif", "pyversion", ...DISPLAY],
+  },
+  testoutput: {
+    language: "text",
+    options: ["options", "skipif", "pyversion", ...DISPLAY],
+  },
+  testsetup: { language: "python", options: ["skipif"] },
+  testcleanup: { language: "python", options: ["skipif"] },
+};
+const VERSION_CLAUSE =
+  /^(~=|[=!]==?|[<>]=?)\s*v?(\d+(?:\.\d+)*)(?:(\.\*)|\.?(?:a|b|rc|dev|post)\d*)?$/;
+
+/** The tag of a test directive's body; undefined for any other directive. */
+export function testLanguage(name: string): string | undefined {
+  return Object.hasOwn(TESTS, name) ? TESTS[name].language : undefined;
+}
+
+export function ownFlags(directive: Directive | undefined): string[] {
+  return directive?.options.get("options")?.match(/[^\s,]+/g) ?? [];
+}
+
+/** A clause of `:pyversion:` as Python, if it is one. */
+function versionTest(clause: string): string | undefined {
+  const [, operator, version, wildcard] = VERSION_CLAUSE.exec(clause) ?? [];
+  if (!operator) return undefined;
+  const parts = version.split(".").map(Number);
+  const compare = (operator: string, parts: readonly number[]) =>
+    `sys.version_info[:${parts.length}] ${operator} (${parts.join(", ")},)`;
+  const whole = wildcard ? parts : [...parts, 0, 0].slice(0, 3);
+  return operator === "~="
+    ? `${compare(">=", whole)} and ${compare("==", parts.slice(0, -1))}`
+    : compare(operator.slice(0, 2), whole);
+}
+
+/** Sphinx takes `:pyversion:` on three directives, and heeds it on one. */
+function versionTests({ name, options }: Directive): (string | undefined)[] {
+  const clauses = name === "doctest" ? options.get("pyversion") ?? "" : "";
+  return clauses.split(",").map((clause) => clause.trim()).filter(Boolean)
+    .map(versionTest);
+}
+
+/** The Python expressions that each skip the block if true. */
+export function conditionsOf({ directive, implied }: SphinxBlock): string[] {
+  const versions = directive ? versionTests(directive) : [];
+  return [
+    implied?.unless ?? "",
+    directive?.options.get("skipif") ?? "",
+    versions.length > 0 ? `not (${versions.join(" and ")})` : "",
+  ].filter(Boolean);
+}
+
+/** Why the block's directive is malformed. Sphinx would only warn, and drop the test or the option. */
+export function faultIn({ directive, lines }: SphinxBlock): string | undefined {
+  if (!directive) return undefined;
+  const { name, options, isCramped } = directive;
+  const known = TESTS[name].options;
+  for (const [option, value] of options) {
+    if (!known.includes(option)) {
+      return `${name} has no option :${option}:; it takes ${known.join(", ")}`;
+    }
+    if (value === "" && (option === "skipif" || option === "pyversion")) {
+      return `:${option}: needs a value`;
+    }
+  }
+  const flag = ownFlags(directive).find((word) => !/^[+-]/.test(word));
+  if (flag) return `in :options:, ${flag} needs + or - before it`;
+  if (versionTests(directive).includes(undefined)) {
+    return `:pyversion: takes bounds such as ">= 3.9, < 4"`;
+  }
+  // doctest itself finds examples however they are laid out.
+  if (name === "doctest" || lines.some(isPrompt)) return undefined;
+  if (isCramped) return `${name} needs a blank line above its body`;
+  if (name === "testcode" && lines.length === 0) return "testcode has no body";
+}
+
+/** Why reStructuredText cannot hold these changes: docutils expands tabs, and trims each line. */
+export function whitespaceRefusal(
+  { directive }: SphinxBlock,
+  changes: readonly Splice[],
+): string | undefined {
+  const isLost = (line: string) => line.includes("\t") || line.endsWith(" ");
+  return directive && changes.some(({ lines }) => lines.some(isLost))
+    ? "Sphinx cannot match a tab, or a space at a line's end: add :options: +NORMALIZE_WHITESPACE"
+    : undefined;
+}

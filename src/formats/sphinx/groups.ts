@@ -1,0 +1,243 @@
+import type { Block } from "../../model/blocks.ts";
+import { isPrompt } from "../examples.ts";
+import {
+  conditionsOf,
+  faultIn,
+  ownFlags,
+  type SphinxBlock,
+} from "./directive.ts";
+
+/** Sphinx's `doctest_default_flags`. */
+const DEFAULT_FLAGS = [
+  "ELLIPSIS",
+  "IGNORE_EXCEPTION_DETAIL",
+  "DONT_ACCEPT_TRUE_FOR_1",
+];
+const DEFAULT_GROUP = "default";
+const EVERY_GROUP = "*";
+
+/** A block that Sphinx's doctest builder takes, with the comments above it. */
+interface Test {
+  readonly block: SphinxBlock;
+  readonly comments: readonly Block[];
+  readonly name: string;
+  readonly groups: readonly string[];
+  /** For a `testcode`, the `testoutput` blocks that follow it in each group. */
+  readonly outputs: Map<string, Test[]>;
+}
+
+function anyOf(conditions: readonly string[]): string | undefined {
+  return conditions.length > 1
+    ? `(${conditions.join(") or (")})`
+    : conditions[0];
+}
+
+function inGroup(
+  block: SphinxBlock,
+  group: string,
+  flags: readonly string[],
+  implied?: SphinxBlock["implied"],
+): SphinxBlock {
+  return {
+    ...block,
+    implied: {
+      ...(group !== DEFAULT_GROUP && { session: group }),
+      unless: anyOf(conditionsOf(block)),
+      options: { "doctest-flags": flags },
+      ...implied,
+    },
+  };
+}
+
+/**
+ * Under Sphinx a class belongs to no module. A page that shows one of its classes as
+ * `__main__.Pear` is tested by doctest or pytest, and keeps the name that those give.
+ */
+function flagsFor(tests: readonly Test[]): string[] {
+  const text = tests.flatMap(({ block }) => block.lines).join("\n");
+  const namesAt = (pattern: RegExp) =>
+    [...text.matchAll(pattern)].map(([, name]) => name);
+  const classes = new Set(namesAt(/^[>.]{3} +class +(\w+)/gm));
+  const showsModule = namesAt(/<(?:class ')?\w[\w.]*\.(\w+)/g)
+    .some((name) => classes.has(name)) ||
+    /^(?![>.]{3} ).*\b__main__\.\w/m.test(text);
+  return showsModule ? DEFAULT_FLAGS : [...DEFAULT_FLAGS, "NO_MODULE_NAME"];
+}
+
+/** A `testcode` and its output: the last `testoutput` that is not skipped, or else nothing. */
+function codeWithOutput(
+  { block, comments, outputs }: Test,
+  group: string,
+  flags: readonly string[],
+): Block[] {
+  const none: SphinxBlock = {
+    ...block,
+    language: "text",
+    lines: [],
+    rawLines: [],
+    places: [],
+    directive: undefined,
+    refusal: "no testoutput directive follows it",
+  };
+  const all = [{ block: none, comments: [] }, ...outputs.get(group) ?? []];
+  const isOwn = (test: string) => test !== block.implied?.unless;
+  const conditions = all.map(({ block }) => conditionsOf(block).filter(isOwn));
+  const first = conditions.findLastIndex(({ length }) => length === 0);
+  return all.flatMap(({ block: output, comments: above }, at) => {
+    if (at < first) {
+      return at > 0
+        ? unreadOutput(all[at], "a later testoutput replaces it")
+        : [];
+    }
+    const own = [...flags, ...ownFlags(output.directive)];
+    return [
+      ...comments,
+      inGroup(block, group, [...own, "+DONT_ACCEPT_BLANKLINE"], {
+        paste: "python",
+        showsValues: false,
+        unless: anyOf([
+          ...conditionsOf(block),
+          ...conditions[at],
+          ...conditions.slice(at + 1).flat().map((test) => `not (${test})`),
+        ]),
+      }),
+      ...above,
+      { ...output, implied: { output: true } },
+    ];
+  });
+}
+
+function blocksOf(
+  test: Test,
+  group: string,
+  flags: readonly string[],
+): Block[] {
+  const { block, comments, name } = test;
+  if (name === "testcode") return codeWithOutput(test, group, flags);
+  if (name === "") return [...comments, block];
+  const kind = name === "testsetup" ? "setup" : "teardown";
+  return [
+    ...comments,
+    name === "doctest"
+      ? inGroup(block, group, [...flags, ...ownFlags(block.directive)])
+      : inGroup(block, group, flags, { script: { kind, adapter: "python" } }),
+  ];
+}
+
+/** Removes the comments at the end of the list, and returns them. */
+export function takeComments(blocks: Block[]): Block[] {
+  return blocks.splice(
+    blocks.findLastIndex(({ kind }) => kind !== "comment") + 1,
+  );
+}
+
+function testOf(block: SphinxBlock, above: Block[]): Test | undefined {
+  const { directive, lines, implied } = block;
+  if (!directive && (implied?.unread || !lines.some(isPrompt))) {
+    return undefined;
+  }
+  return {
+    block,
+    comments: takeComments(above),
+    name: directive?.name ?? "",
+    groups: (directive?.argument || DEFAULT_GROUP).split(",").map((name) =>
+      name.trim()
+    ),
+    outputs: new Map(),
+  };
+}
+
+function isShared({ groups }: Test): boolean {
+  return groups.includes(EVERY_GROUP);
+}
+
+function unreadOutput({ block }: Pick<Test, "block">, unread: string): Block {
+  return { ...block, language: "output", implied: { unread } };
+}
+
+function isScript({ name }: Test): boolean {
+  return name === "testsetup" || name === "testcleanup";
+}
+
+/**
+ * Gives Sphinx's test directives their meaning. A group is a session, whose setups and cleanups
+ * come before its first block, and a `testoutput` comes straight after its `testcode`.
+ */
+export function arrangeTests(blocks: Block[]): Block[] {
+  if (!blocks.some((block) => (block as SphinxBlock).directive)) return blocks;
+  /** Each test, after the blocks between it and the one before. */
+  const tests: [above: Block[], Test][] = [];
+  /** The tests of every group, which come after each group's own. */
+  const last: typeof tests = [];
+  let rest: Block[] = [];
+  for (const block of blocks) {
+    const text = block.kind === "code" && faultIn(block);
+    if (text) return [{ kind: "fault", line: block.line, text }];
+    const test = block.kind === "code" && testOf(block, rest);
+    if (!test) rest.push(block);
+    else if (isShared(test) && !isScript(test)) last.push([[], test]);
+    else {
+      tests.push([rest, test]);
+      rest = [];
+    }
+  }
+  if (last.length > 0) last[0][0] = rest.splice(0);
+  const all = [...tests, ...last];
+  const flags = flagsFor(all.map(([, test]) => test));
+  const named = new Set(all.flatMap(([, { groups }]) => groups));
+  named.delete(EVERY_GROUP);
+  const groupsOf = (test: Test) =>
+    !isShared(test)
+      ? test.groups
+      : named.size > 0
+      ? [...named]
+      : [DEFAULT_GROUP];
+
+  const scripts = new Map<string, Test[]>();
+  const latest = new Map<string, Test>();
+  const paired = new Set<Test>();
+  for (const [, test] of all) {
+    // For Sphinx, prompts in a code-block or a comment are no test.
+    if (test.name === "" && !test.block.isParagraph) continue;
+    for (const group of groupsOf(test)) {
+      const code = latest.get(group);
+      if (isScript(test)) append(scripts, group, test);
+      else if (test.name !== "testoutput") latest.set(group, test);
+      else if (code?.name === "testcode") {
+        append(code.outputs, group, test);
+        paired.add(test);
+      }
+    }
+  }
+
+  const takeScripts = (group: string) => {
+    const own = scripts.get(group) ?? [];
+    scripts.delete(group);
+    return own.flatMap((script) => blocksOf(script, group, flags));
+  };
+  return all.flatMap(([above, test]) => {
+    if (paired.has(test) || (isScript(test) && isShared(test))) return above;
+    if (test.name === "testoutput") {
+      const reason = "no testcode of its group comes before it";
+      return [...above, unreadOutput(test, reason)];
+    }
+    // The paragraph above a block stays next to it, since rules select by it.
+    const paragraph = above.at(-1)?.kind === "prose" ? above.splice(-1) : [];
+    return [
+      ...above,
+      ...groupsOf(test).flatMap(takeScripts),
+      ...paragraph,
+      ...isScript(test)
+        ? []
+        : groupsOf(test).flatMap((group) => blocksOf(test, group, flags)),
+    ];
+  }).concat(rest);
+}
+
+function append<Item>(
+  lists: Map<string, Item[]>,
+  key: string,
+  item: Item,
+): void {
+  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
+}
