@@ -108,8 +108,8 @@ export interface ResolvedAdapter extends Speaker, Omit<Language, "load"> {
   readonly service?: Service;
   /** A command that stands in for a restart under `isolate: block`. */
   readonly blockReset?: string;
-  /** Whether it works in rehearse's own folder unless `workdir` names a private one. */
-  readonly startsInLaunchFolder?: boolean;
+  /** A real folder in which it starts, in place of the page's working folder. */
+  readonly folder?: string;
   /** What differs in a format that asks for it by name, such as `doctest`. */
   readonly variants?: Readonly<Record<string, Partial<ResolvedAdapter>>>;
 }

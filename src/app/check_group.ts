@@ -53,10 +53,11 @@ export function planGroup(
   const known = knownIn &&
     new KnownFailures(documents, knownIn, updatesBaseline);
   const groupSteps = documents.flatMap(({ steps }) => steps);
-  const plans = documents.map(({ steps, settings, isModule }) =>
+  const plans = documents.map(({ steps, settings, isModule, profile }) =>
     planFor(steps, settings, {
       groupSteps: isModule ? steps : groupSteps,
       isStepwise: Boolean(onFailure ?? onResult),
+      profile,
       leftOut: known?.leftOut,
     })
   );
@@ -140,9 +141,8 @@ async function runOn(
   const { documents, unreported, plans, known } = group;
   const { force = false, onFailure, onResult } = options;
   const fixer = options.fix && await import("./fixing.ts");
-  const [{ path, settings }] = documents;
   const pool = new SessionPool(
-    new Workspace(path, settings, plans[0].workdir, host),
+    new Workspace(documents[0], plans[0].workdir, host),
     documents,
   );
   const ledgers = documents.map((document, at) =>

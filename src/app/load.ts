@@ -77,7 +77,8 @@ async function loadDocument(
   }
   const rules = layers.flatMap(rulesOf);
   const varied = (adapter: ResolvedAdapter) =>
-    profile?.adapter(adapter) ?? { ...adapter, ...adapter.variants?.[variant] };
+    profile?.adapter(adapter, settings) ??
+      { ...adapter, ...adapter.variants?.[variant] };
   async function readWith(languages: readonly Language[]) {
     const loaded = (await loadLanguages(languages)).map(varied);
     const adapters = resolveAdapters(loaded, settings, locateIn(layers));

@@ -26,10 +26,10 @@ export interface ProjectRunOptions
   readonly onNotice?: (message: string) => void;
 }
 
-/** Where setups are confined, some blocks stay in a real folder unless a private one is asked for. */
-function sharesFolder({ settings }: Document, { workdir }: Plan): boolean {
+/** Whether some of its commands run in a real folder. */
+function sharesFolder({ steps }: Document, { workdir }: Plan): boolean {
   return workdir === "here" ||
-    (settings.confinesSetups === true && settings.workdir === "auto");
+    steps.some((step) => (step.kind === "run" ? step : step.adapter)?.folder);
 }
 
 /** Runs every document, several at a time where they cannot touch the same files. */

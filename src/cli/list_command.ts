@@ -17,8 +17,9 @@ import type { Invocation } from "./arguments.ts";
 import { explainEmptyRun } from "./empty_run.ts";
 import { paintFor, print, printError, printWarning, write } from "./output.ts";
 
-function commandsOf({ path, steps, settings }: Document): ListedCommand[] {
-  const workspace = new Workspace(path, settings, "here");
+function commandsOf(document: Document): ListedCommand[] {
+  const { steps, settings } = document;
+  const workspace = new Workspace(document, "here");
   const started = new Set<string>();
   const idle = new Set(planFor(steps, settings).idle);
   const all = new Set(

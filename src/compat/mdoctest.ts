@@ -1,184 +1,44 @@
-import { afterPrompt } from "../adapter/notation.ts";
-import {
-  scriptIn,
-  splitPair,
-  splitWords,
-  withoutExtraDashes,
-} from "../config/directive.ts";
-import type { Settings } from "../config/settings.ts";
-import { type MarkdownBlock, scanBlocks } from "../formats/markdown/scan.ts";
-import { FENCE_LINE } from "../formats/markdown/tokens.ts";
-import type { Block, CodeBlock, Directive } from "../model/blocks.ts";
-import type { Source } from "../model/source.ts";
-import type { BlockContext, Profile, ReadContext } from "../read/context.ts";
-import {
-  customPrompt,
-  type Opening,
-  shellContinuation,
-} from "../read/prompts.ts";
-import { skipped } from "../read/steps.ts";
-import {
-  asInMdoctest,
-  type FenceTags,
-  type MdoctestAdapter,
-} from "./mdoctest/adapters.ts";
+import { dirname, resolve } from "node:path";
+import { inheritedEnvironment } from "../os/environment.ts";
+import type { Profile, ReadContext } from "../read/context.ts";
+import { adapterNameOf, type RunStep, type Step } from "../read/steps.ts";
+import { asInMdoctest } from "./mdoctest/adapters.ts";
+import { adapt, stepsOf } from "./mdoctest/reading.ts";
 
-const NEVER_RAN = "mdoctest does not run this block";
-const OWN_COMMENT = /^\s*mdoctest\s*:(.*)$/is;
-
-const SESSION_TAGS = {
-  always: /^(console|shell-session|sh-session|shellsession|terminal|con)$/,
-  prompted: /^(sh|bash|shell|zsh)$/,
-};
-
-/** mdoctest does not know HTML, so pages hide fences in comments for it to run. */
-function withHiddenFences(block: Block): Block[] {
-  if (block.kind !== "comment" || !FENCE_LINE.test(block.text)) return [block];
-  if (/^\s*(mdoctest|rehearse)\s*:/i.test(block.text)) return [block];
-  const inside = scanBlocks(block.text.split("\n").slice(1), block.line);
-  return [...inside].filter((each) =>
-    each.kind === "code" && each.fences[0]?.close !== undefined
-  );
-}
-
-/** mdoctest passes over the words that it does not know. */
-function directiveIn(
-  body: string,
-  place: string,
-  settings: Settings,
-): Directive {
-  const script = scriptIn(body);
-  if (script?.kind === "setup") return { script };
-  const verb = /\w+/.exec(body)?.[0].toLowerCase();
-  if (verb !== "run") return { skip: verb === "skip" };
-  const { cmd, ext } = Object.fromEntries(
-    splitWords(body, place).map(splitPair),
-  );
-  // mdoctest's limit for these is fixed.
-  return {
-    run: true,
-    cmd,
-    ext,
-    options: { timeout: Math.max(60, settings.timeout) },
-  };
-}
-
-function* adapt(
-  blocks: readonly Block[],
-  { path, settings }: ReadContext,
-): Generator<Block> {
-  let pending: Directive | undefined;
-  // mdoctest takes the fence below a one-line setup for more setup, and never checks it.
-  let swallowed: Directive | undefined;
-  for (const block of blocks.flatMap(withHiddenFences)) {
-    const { kind, line } = block;
-    if (kind === "break") continue;
-    const above = { ...pending, ...swallowed };
-    swallowed = undefined;
-    if (kind === "code") {
-      const script = above.script &&
-        { ...above.script, text: block.lines.join("\n") };
-      yield { ...block, implied: { ...above, script } };
-      pending = undefined;
-      continue;
-    }
-    const text = kind === "comment" ? withoutExtraDashes(block.text) : "";
-    const body = OWN_COMMENT.exec(text)?.[1];
-    if (
-      kind !== "comment" || !(pending?.script || /^\s*rehearse/i.test(text))
-    ) pending = undefined;
-    const directive = body === undefined
-      ? undefined
-      : directiveIn(body, `${path}:${line}`, settings);
-    if (directive?.script?.text) {
-      yield {
-        kind: "code",
-        line,
-        language: "",
-        lines: [],
-        rawLines: [],
-        places: [],
-        implied: directive,
-      };
-      const reason = `${NEVER_RAN}: a one-line setup is directly above it`;
-      if (!block.text.includes("\n")) swallowed = { skip: true, reason };
-    } else if (directive) pending = { ...pending, ...directive };
-    else yield block;
-  }
-}
-
-/** Whether mdoctest sees a fence here: it knows no containers, and takes the tag as written. */
-function isPlainFence(
-  { line, language, fences }: Partial<MarkdownBlock> & CodeBlock,
-  { lines }: Source,
-): boolean {
-  const tag = /^ {0,3}(?:`{3,}|~{3,})\s*(\S*)/.exec(lines[line - 1])?.[1];
-  return fences?.length === 1 && tag?.toLowerCase() === language;
-}
-
-function promptStart(
-  { language, lines }: CodeBlock,
-  tags: FenceTags,
-  prompt: RegExp,
-): number | undefined {
-  const start = lines.findIndex((line) =>
-    afterPrompt(line, prompt) !== undefined
-  );
-  const isFirst = start === lines.findIndex((line) => line.trim() !== "");
-  const counts = tags.always.test(language) ||
-    (tags.prompted.test(language) && isFirst);
-  return start !== -1 && counts ? start : undefined;
-}
-
-/** How mdoctest reads a plain fence as a transcript, if it does. */
-function openingOf(
-  block: CodeBlock,
-  { adapters, settings, shell }: BlockContext,
-  source: Source,
-): Opening | undefined {
-  for (const adapter of adapters.values()) {
-    const { prompts, fenceTags, notation: { continuation } }: MdoctestAdapter =
-      adapter;
-    const prompt = prompts[0]?.pattern;
-    const start = fenceTags && prompt && promptStart(block, fenceTags, prompt);
-    if (start !== undefined) return { adapter, prompt, continuation, start };
-  }
-  if (block.implied?.run && !SESSION_TAGS.always.test(block.language)) {
-    return undefined;
-  }
-  // A bare "$" is output.
-  const prompt = customPrompt(settings.prompt ?? "$ ", "(?=.)");
-  const start = promptStart(block, SESSION_TAGS, prompt);
-  if (
-    start === undefined ||
-    source.lines[block.places[start]] !== block.lines[start]
-  ) return undefined;
-  return {
-    adapter: shell,
-    prompt,
-    continuation: shellContinuation(shell, settings),
-    start,
-  };
+/** A program runs beside its page, wherever the setups work, and is skipped if it is missing. */
+function asProgram(step: RunStep, { path, settings }: ReadContext): RunStep {
+  const { scope, command: [program] } = step;
+  if (!program) return step;
+  const folder = settings.workdir === "auto"
+    ? settings.cwd ?? dirname(resolve(path))
+    : undefined;
+  const required = folder && program.includes("/")
+    ? resolve(folder, program)
+    : program;
+  const requires = [...scope.requires, required];
+  return { ...step, folder, scope: { ...scope, requires } };
 }
 
 export const profile: Profile = {
-  preset: {
-    isolate: "block",
-    match: "mdoctest",
-    "exit-codes": "ignore",
-    ignoresScriptStatus: true,
-    inheritsLocale: true,
-    confinesSetups: true,
-    skipsMissingPrograms: true,
-    ignoresEmptyCommands: true,
-  },
+  preset: { isolate: "block", match: "mdoctest", "exit-codes": "ignore" },
+  environment: () => ({ TERM: "dumb", ...inheritedEnvironment() }),
   adapter: asInMdoctest,
-  adapt,
-  steps(block, readers, source, usual) {
-    if (!isPlainFence(block, source)) return skipped(usual(), NEVER_RAN);
-    const opening = openingOf(block, readers, source);
-    return opening || block.implied?.run
-      ? usual(opening)
-      : skipped(usual(), NEVER_RAN);
-  },
+  blocks: adapt,
+  stepsOf,
+  steps: (steps, context) =>
+    steps.flatMap((step): Step | [] => {
+      if (step.kind === "run") return asProgram(step, context);
+      if (step.kind === "setup" || step.kind === "teardown") {
+        return { ...step, mayFail: true };
+      }
+      const isEmpty = step.kind === "command" &&
+        step.opening?.adapter.notation.isEmpty(step.text);
+      return isEmpty ? [] : step;
+    }),
+  // A setup prepares only the blocks of its own interpreter.
+  preparations: (preparations, examples) =>
+    preparations.filter((step) =>
+      step.kind === "file" ||
+      examples.some((each) => adapterNameOf(each) === adapterNameOf(step))
+    ),
 };

@@ -5,22 +5,9 @@ import { isMapping } from "./schema.ts";
 
 type Unset = "read-as" | "cwd" | "postgres" | "compat" | "prompt" | "cont";
 
-/** Where a profile for another tool's pages may differ from rehearse's own way. */
-export interface Habits {
-  readonly ignoresScriptStatus?: boolean;
-  readonly inheritsLocale?: boolean;
-  /** Whether a setup prepares only its own interpreter's blocks, and moves no others to another folder. */
-  readonly confinesSetups?: boolean;
-  readonly skipsMissingPrograms?: boolean;
-  readonly ignoresEmptyCommands?: boolean;
-}
-
 /** Options with every level applied. */
 export interface Settings
-  extends
-    Required<Omit<DocumentOptions, Unset>>,
-    Pick<DocumentOptions, Unset>,
-    Habits {
+  extends Required<Omit<DocumentOptions, Unset>>, Pick<DocumentOptions, Unset> {
   readonly path: readonly string[];
   readonly skip: readonly string[];
   readonly use: readonly string[];
@@ -51,7 +38,7 @@ function merged(below: unknown, above: unknown, depth = 2): unknown {
 /** Lays options over weaker ones. The table says which add up. */
 export function withLayer<Below extends DocumentOptions>(
   below: Below,
-  layer: DocumentOptions & Habits,
+  layer: DocumentOptions,
 ): Below {
   const settings: Record<string, unknown> = { ...below as object };
   for (const [name, value] of Object.entries(layer)) {
@@ -66,7 +53,7 @@ export function withLayer<Below extends DocumentOptions>(
 
 /** Applies layers of options to the defaults, the weakest first. */
 export function settingsFrom(
-  layers: readonly (DocumentOptions & Habits)[],
+  layers: readonly DocumentOptions[],
 ): Settings {
   return layers.reduce<Settings>(withLayer, DEFAULTS);
 }

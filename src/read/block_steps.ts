@@ -282,7 +282,7 @@ export function blockSteps(
       : usualSteps(block, directive, place, scope, transcripts);
   const steps =
     context.profile && !directive.place && !directive.rules?.length && !script
-      ? context.profile.steps(block, scope, context.source, usual)
+      ? context.profile.stepsOf(block, scope, context.source, usual)
       : usual();
   // `skip="too slow"` reads like a reason, and would otherwise let the block run.
   for (const pattern of listOf(written?.options?.skip)) {

@@ -61,7 +61,7 @@ export function readCommands(
     // Text under an empty command is still a claim about what the terminal shows.
     if (
       notation.isEmpty(source) &&
-      (scope.settings.ignoresEmptyCommands || !places.some(isClaim))
+      !places.some(isClaim)
     ) continue;
     if (notation.blankLineEndsOutput) {
       const blank = places.findIndex((at) => lines[at].trim() === "");

@@ -1,23 +1,30 @@
 import type { ResolvedAdapter } from "../adapter/adapter.ts";
 import { type Adapters, shellNamed } from "../config/adapters.ts";
 import type { Rule } from "../config/rules.ts";
-import { type Habits, type Settings, withLayer } from "../config/settings.ts";
+import { type Settings, withLayer } from "../config/settings.ts";
 import type { Block, CodeBlock, Directive } from "../model/blocks.ts";
 import type { DocumentOptions } from "../model/options.ts";
 import type { Source } from "../model/source.ts";
 import type { Opening } from "./prompts.ts";
 import type { Scope, Step } from "./steps.ts";
 
-/** How a compatibility profile takes part in reading. */
+/** How another tool reads and runs a page, as changes to each stage's own result. */
 export interface Profile {
-  /** Options and habits that lie under the user's own. */
-  readonly preset: DocumentOptions & Habits;
-  /** Changes a built-in adapter. */
-  adapter(builtIn: ResolvedAdapter): ResolvedAdapter;
+  /** Options that lie under the user's own. */
+  readonly preset: DocumentOptions;
+  /** The variables that its interpreters start from. */
+  environment(): Readonly<Record<string, string>>;
+  adapter(builtIn: ResolvedAdapter, settings: Settings): ResolvedAdapter;
   /** Puts the other tool's markup into our terms. */
-  adapt(blocks: readonly Block[], context: ReadContext): Iterable<Block>;
+  blocks(blocks: readonly Block[], context: ReadContext): Iterable<Block>;
+  steps(steps: readonly Step[], context: ReadContext): Step[];
+  /** Which of the setups and files above them are replayed for the examples of an isolated part. */
+  preparations(
+    preparations: readonly Step[],
+    examples: readonly Step[],
+  ): Step[];
   /** The steps of a block that has no directive of ours; `usual` gives ours, or those of another opening. */
-  steps(
+  stepsOf(
     block: CodeBlock,
     scope: BlockContext,
     source: Source,

@@ -96,7 +96,10 @@ export function readSteps(
   }
 
   for (
-    const entry of entriesOf(profile?.adapt(blocks, context) ?? blocks, context)
+    const entry of entriesOf(
+      profile?.blocks(blocks, context) ?? blocks,
+      context,
+    )
   ) {
     const { block, directive, headings } = entry;
     if (headings !== context.headings) context = { ...document, headings };
@@ -149,7 +152,7 @@ export function readSteps(
   );
   return {
     usedRules,
-    steps: withoutRemoteCommands(linked(all)),
+    steps: withoutRemoteCommands(linked(profile?.steps(all, document) ?? all)),
     unread: settings.unread === "ignore" ? [] : unread,
   };
 }

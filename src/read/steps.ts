@@ -102,6 +102,8 @@ export interface ScriptStep extends Placed {
   readonly adapter: ResolvedAdapter;
   /** Whether it is its format's own, and its interpreter refuses what follows if it fails. */
   readonly isPrelude?: boolean;
+  /** Whether its status does not count. */
+  readonly mayFail?: true;
   /** Whether it comes from the `setup` option. */
   readonly isOption?: boolean;
 }
@@ -125,6 +127,8 @@ export interface RunStep extends Placed, Expectation {
   readonly kind: "run";
   readonly command: readonly string[];
   readonly extension: string;
+  /** A real folder in which it runs, in place of the page's working folder. */
+  readonly folder?: string;
   /** The adapter whose program it is, if any. */
   readonly owner?: ResolvedAdapter;
 }

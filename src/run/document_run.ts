@@ -176,7 +176,7 @@ export class DocumentRun {
     const signal = step.kind === "teardown" ? undefined : this.options.signal;
     await this.pool.start(session, signal);
     if (signal?.aborted) throw new RehearseError("interrupted");
-    const settings = { ...this.pool.settings, ignoresScriptStatus: false };
+    const { settings } = this.pool;
     if (!Object.hasOwn(settings.setup, adapter.name)) return undefined;
     const text = settings.setup[adapter.name];
     const outcome = await this.#script({

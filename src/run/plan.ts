@@ -1,4 +1,5 @@
 import type { Settings } from "../config/settings.ts";
+import type { Profile } from "../read/context.ts";
 import {
   adapterNameOf,
   type CommandStep,
@@ -42,6 +43,7 @@ function isShellSetup(step: Step): boolean {
 function isolated(
   steps: readonly Step[],
   emptiesFolder: boolean,
+  profile?: Profile,
 ): (Step | Restart)[] {
   const examples = Map.groupBy(
     steps.filter((step) => isExample(step) && !step.skipReason),
@@ -67,13 +69,16 @@ function isolated(
       if (part !== current) {
         current = part;
         const { settings, session } = step.scope;
-        const used = new Set(examples.get(part)?.map(adapterNameOf));
+        const own = examples.get(part) ?? [];
+        const used = new Set(own.map(adapterNameOf));
         actions.push({ kind: "restart", emptiesFolder });
-        for (const earlier of preparations) {
+        for (
+          const earlier of profile?.preparations(preparations, own) ??
+            preparations
+        ) {
           const isOwn = used.has(adapterNameOf(earlier));
-          const isShared = !settings.confinesSetups &&
-            (unused.includes(earlier) ||
-              (emptiesFolder && isShellSetup(earlier)));
+          const isShared = unused.includes(earlier) ||
+            (emptiesFolder && isShellSetup(earlier));
           if (isOwn && settings.isolate === "block") {
             actions.push({ ...earlier, scope: { ...earlier.scope, session } });
           } else if (isOwn || isShared || earlier.kind === "file") {
@@ -120,6 +125,7 @@ function batched(
 }
 
 export interface PlanOptions {
+  readonly profile?: Profile;
   /** The steps of all the documents that share its interpreters and its folder, its own included. */
   readonly groupSteps?: readonly Step[];
   /** Whether each command must be judged before the next is sent. */
@@ -131,7 +137,7 @@ export interface PlanOptions {
 export function planFor(
   steps: readonly Step[],
   settings: Settings,
-  { groupSteps = steps, isStepwise, leftOut }: PlanOptions = {},
+  { groupSteps = steps, isStepwise, leftOut, profile }: PlanOptions = {},
 ): Plan {
   // Even a skipped setup: the page does not expect to run in a real folder.
   const hasShellSetup = groupSteps.some(isShellSetup);
@@ -155,7 +161,7 @@ export function planFor(
   // A replayed `mkdir` needs a folder that it has not run in yet.
   const emptiesFolder = workdir !== "here" &&
     (hasShellSetup || settings.isolate === "heading");
-  const actions = isIsolated ? isolated(rest, emptiesFolder) : rest;
+  const actions = isIsolated ? isolated(rest, emptiesFolder, profile) : rest;
   const last = steps.findLast(isExample);
   const isLate = ({ line, scope }: Step) =>
     !hasExample || (isIsolated && line > (last?.line ?? 0) &&

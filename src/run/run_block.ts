@@ -31,10 +31,9 @@ export async function runBlock(
   signal: AbortSignal,
 ): Promise<Outcome | Mismatch> {
   const { workspace } = pool;
-  const { confinesSetups, skipsMissingPrograms, workdir, timeout, stderr } =
-    step.scope.settings;
-  const cwd = confinesSetups && workdir === "auto"
-    ? requireFolder(workspace.home)
+  const { timeout, stderr } = step.scope.settings;
+  const cwd = step.folder
+    ? requireFolder(step.folder)
     : await pool.baseOf(step) ?? workspace.folder();
   const env = {
     PYTHONUNBUFFERED: "1",
@@ -44,13 +43,6 @@ export async function runBlock(
   };
   const [program] = step.command;
   if (!findProgram(program, env, cwd)) {
-    if (skipsMissingPrograms) {
-      return {
-        step,
-        status: "skipped",
-        skip: { reason: `${program} is not installed` },
-      };
-    }
     throw new RehearseError(
       `cannot find ${program}, which runs this block: install it, or add requires=${program} to the directive`,
     );

@@ -23,7 +23,7 @@ export function midwayWarning(status: string): string {
 /** What an ending means for a step that has only to succeed. */
 export function scriptOutcome(step: Step, ending: Ending): Outcome {
   const { problem, exitCode } = ending;
-  return !problem && (exitCode === 0 || step.scope.settings.ignoresScriptStatus)
+  return !problem && (exitCode === 0 || "mayFail" in step)
     ? { step, status: "passed" }
     : uncompared(step, "error", {
       ...ending,
@@ -63,12 +63,11 @@ export async function runScript(
 ): Promise<Outcome> {
   const { notation, conduct } = step.adapter;
   const { settings } = step.scope;
-  const { timeout, ignoresScriptStatus } = settings;
   const flags = step.scope.settings["doctest-flags"];
   const run = (text: string) =>
-    session.run({ text, timeoutMs: timeout * 1000, flags });
+    session.run({ text, timeoutMs: settings.timeout * 1000, flags });
   const isFailure = ({ kind, exitCode }: Ending) =>
-    kind !== "finished" || (exitCode !== 0 && !ignoresScriptStatus);
+    kind !== "finished" || (exitCode !== 0 && !step.mayFail);
   const trap = checksStatus(settings) && MAY_HIDE_FAILURE.test(step.text) &&
     conduct?.shell?.onFailure("__rehearse_failed=$?");
   if (trap) await run(trap);
@@ -82,7 +81,7 @@ export async function runScript(
     /status (\d+)/.exec((await run(END_OF_TRAP)).output)?.[1];
   const failed = (problem?: Problem) =>
     scriptOutcome(step, { ...ending, problem });
-  const isInWrongFolder = hasLostFolder && !ignoresScriptStatus;
+  const isInWrongFolder = hasLostFolder && !step.mayFail;
   if (isInWrongFolder) session.markWrongFolder(step.line, step);
   if (isFailure(ending)) return failed(ending.problem);
   if (isInWrongFolder) return failed({ kind: "wrong-folder" });

@@ -173,11 +173,7 @@ export class SessionPool {
 
   async start(session: SessionState, signal?: AbortSignal): Promise<void> {
     const { adapter, origin, isOnTerminal: terminal } = session;
-    const { workdir } = this.settings;
-    const cwd =
-      adapter.startsInLaunchFolder && (workdir === "auto" || workdir === "here")
-        ? Deno.cwd()
-        : this.workspace.folder();
+    const cwd = adapter.folder ?? this.workspace.folder();
     const env = await this.environment();
     const server = adapter.service && this.#server;
     if (server instanceof RehearseError) throw server;
@@ -214,11 +210,11 @@ export class SessionPool {
 
   /** Makes ready for the next block. An interpreter that can forget its state is kept. */
   async restart(losesFolder: boolean): Promise<void> {
-    const { workdir, timeout, setup } = this.settings;
+    const { timeout, setup } = this.settings;
     for (const [key, session] of this.#sessions) {
       const { adapter, interpreter, skip } = session;
       const keepsFolder = !losesFolder ||
-        (adapter.startsInLaunchFolder && workdir === "auto");
+        adapter.folder;
       if (
         adapter.blockReset && keepsFolder && !skip &&
         !Object.hasOwn(setup, adapter.name)

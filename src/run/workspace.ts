@@ -1,26 +1,19 @@
 import { dirname, relative, resolve } from "node:path";
-import type { Settings } from "../config/settings.ts";
 import { causeOf, RehearseError } from "../model/errors.ts";
-import {
-  type Environment,
-  inheritedEnvironment,
-  neutralEnvironment,
-} from "../os/environment.ts";
+import { type Environment, neutralEnvironment } from "../os/environment.ts";
 import { THIS_MACHINE } from "../os/host.ts";
 import { findProgram } from "../os/program.ts";
 import { requireFolder, type Scratch } from "../os/scratch.ts";
 import { realPathOf, statOf } from "../os/text_file.ts";
+import type { Document } from "../read/read.ts";
 import type { Plan } from "./plan.ts";
 
 function environmentFor(
-  { inheritsLocale, env, path }: Settings,
+  { settings: { env, path }, profile }: Document,
   documentFolder: string,
 ): Environment {
-  const base = inheritsLocale
-    ? { TERM: "dumb", ...inheritedEnvironment() }
-    : neutralEnvironment();
   const merged: Environment = {
-    ...base,
+    ...profile?.environment() ?? neutralEnvironment(),
     REHEARSE_DOC_DIR: documentFolder,
     ...env,
   };
@@ -50,15 +43,14 @@ export class Workspace {
   #toTempHome: ((env: Environment) => Environment) | undefined;
 
   constructor(
-    path: string,
-    settings: Settings,
+    document: Document,
     workdir: Plan["workdir"],
     readonly host = THIS_MACHINE,
   ) {
-    const documentFolder = dirname(resolve(path));
-    const env = environmentFor(settings, documentFolder);
+    const documentFolder = dirname(resolve(document.path));
+    const env = environmentFor(document, documentFolder);
     this.env = host.copy?.environment(env) ?? env;
-    this.home = settings.cwd ?? documentFolder;
+    this.home = document.settings.cwd ?? documentFolder;
     this.#workdir = workdir;
   }
 

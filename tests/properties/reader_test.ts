@@ -89,7 +89,7 @@ for (const layer of [{}, { compat: "mdoctest" }]) {
   const profile = layer.compat && mdoctest;
   const settings = settingsFrom([profile?.preset ?? {}, layer]);
   const adapters = resolveAdapters(
-    BUILT_INS.map((each) => profile?.adapter(each) ?? each),
+    BUILT_INS.map((each) => profile?.adapter(each, settings) ?? each),
     settings,
     String,
   );

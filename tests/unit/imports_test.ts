@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { globSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ROOT } from "../../scripts/shell.ts";
+import { profile } from "../../src/compat/mdoctest.ts";
+import { optionsAt } from "../../src/config/option_table.ts";
 
 const ORDER =
   "model os match session terminal adapter shells config formats read judge run fix baseline report compat app cli"
@@ -9,11 +11,14 @@ const ORDER =
 const PURE = ["model", "match", "formats", "read", "judge", "report"];
 
 const folderOf = (path) => path.replace(/^src\//, "").split("/")[0];
-const FILES = globSync("{src/*,shells}/**/*.ts", { cwd: ROOT }).map((path) => ({
-  path,
-  text: Deno.readTextFileSync(join(ROOT, path)),
-}));
-const IMPORTS = FILES.flatMap(({ path, text }) =>
+const FILES = globSync("{src/*,shells}/**/*.{ts,py,rb,cjs,sh}", { cwd: ROOT })
+  .map((path) => ({
+    path,
+    text: Deno.readTextFileSync(join(ROOT, path)),
+  }));
+const IMPORTS = FILES.filter(({ path }) => path.endsWith(".ts")).flatMap((
+  { path, text },
+) =>
   [...text.matchAll(/(?:from |import\(\s*)"(\.[^"]+\.ts)"/g)].map((
     [, target],
   ) => ({
@@ -37,10 +42,32 @@ Deno.test("the pure stages do not reach the system", () => {
   );
 });
 
-Deno.test("at most five files outside compat name mdoctest", () => {
-  const paths = FILES.filter(({ path, text }) =>
-    /^src\/(?!compat)/.test(path) && /mdoctest/i.test(text)
-  )
-    .map(({ path }) => path);
-  assert.ok(paths.length <= 5, paths.join(" "));
+const outsideCompat = (pattern) =>
+  FILES.filter(({ path, text }) =>
+    !path.startsWith("src/compat/") && pattern.test(text)
+  ).map(({ path }) => path).sort();
+
+Deno.test("outside compat, mdoctest is only a value of two options and a comment's first word", () => {
+  assert.deepEqual(outsideCompat(/mdoctest/i), [
+    "src/config/option_table.ts",
+    "src/formats/markdown/scan.ts",
+    "src/match/compare.ts",
+    "src/match/observation.ts",
+    "src/model/options.ts",
+  ]);
+});
+
+Deno.test("a profile sets only options that a user can, and few stages consult it", () => {
+  const options = optionsAt("document");
+  assert.ok(Object.keys(profile.preset).every((name) => options.has(name)));
+  assert.deepEqual(
+    outsideCompat(/\bprofile\??\.\w|!profile|\.compat\b|\/compat\//),
+    [
+      "src/app/load.ts",
+      "src/read/block_steps.ts",
+      "src/read/read.ts",
+      "src/run/plan.ts",
+      "src/run/workspace.ts",
+    ],
+  );
 });

@@ -8,6 +8,7 @@ import {
   consecutive,
   type Notation,
 } from "../../adapter/notation.ts";
+import type { Settings } from "../../config/settings.ts";
 
 /** The tags of an adapter's blocks: always, and if they open with its prompt. */
 export interface FenceTags {
@@ -56,16 +57,20 @@ const CHANGES: Record<string, Partial<MdoctestAdapter>> = {
     driver: pythonDriver({ name: "MdoctestRepl", source }),
     // Imported modules and the working folder carry over; only names are forgotten.
     blockReset: inMode("reset", ""),
-    startsInLaunchFolder: true,
   },
 };
 
 /** A built-in adapter, changed to read and run as mdoctest does. */
-export function asInMdoctest(adapter: ResolvedAdapter): MdoctestAdapter {
+export function asInMdoctest(
+  adapter: ResolvedAdapter,
+  { workdir }: Settings,
+): MdoctestAdapter {
   return {
     ...adapter,
     ...adapter.isShell &&
       { notation: withGreedyContinuation(adapter.notation) },
     ...CHANGES[adapter.name],
+    ...adapter.name === "python" &&
+      (workdir === "auto" || workdir === "here") && { folder: Deno.cwd() },
   };
 }
