@@ -1,7 +1,7 @@
 import type { Implementation } from "../src/adapter/adapter.ts";
 import { ipythonNotation } from "./ipython/notation.ts";
 import { ipythonTolerance } from "./ipython/tolerance.ts";
-import { pythonConduct } from "./python/conduct.ts";
+import { pythonSemantics } from "./python/semantics.ts";
 import { scanPasted } from "./python/paste.ts";
 import { handOverOf } from "./repl/hand_over.ts";
 
@@ -16,10 +16,10 @@ export const ipython: Implementation = {
   notation: ipythonNotation,
   tolerance: ipythonTolerance,
   comparesLastErrorLine: true,
-  conduct: {
-    ...pythonConduct,
+  semantics: {
+    ...pythonSemantics,
     effectsReader() {
-      const read = pythonConduct.effectsReader();
+      const read = pythonSemantics.effectsReader();
       // A %cd that fails only prints its error.
       return (command) =>
         /^%?cd +[^\s=]/m.test(command)

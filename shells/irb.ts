@@ -15,7 +15,7 @@ export const irb: Implementation = {
   driver: async (context) => (await import("./irb/launch.ts")).launch(context),
   notation: irbNotation,
   tolerance: irbTolerance,
-  conduct: {
+  semantics: {
     // With a block, it comes back by itself.
     effectsReader: folderChangeReader(
       /^(Dir\.chdir|FileUtils\.cd)\b(?!.*(\bdo\b|[^#]\{))/m,

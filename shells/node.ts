@@ -15,7 +15,7 @@ export const node: Implementation = {
   driver: async (context) => (await import("./node/launch.ts")).launch(context),
   notation: nodeNotation,
   tolerance: nodeTolerance,
-  conduct: {
+  semantics: {
     effectsReader: folderChangeReader(/^process\.chdir\(/m),
     hasFolderError: (output) => /^Uncaught\b/m.test(output),
     goTo: (folder) => `process.chdir(${JSON.stringify(folder)})`,

@@ -1,7 +1,7 @@
 import type { Implementation } from "../src/adapter/adapter.ts";
 import { without } from "../src/os/environment.ts";
 import { INSTALL_ADVICE } from "./psql/advice.ts";
-import { psqlConduct } from "./psql/conduct.ts";
+import { psqlSemantics } from "./psql/semantics.ts";
 import { psqlHandOver } from "./psql/hand_over.ts";
 import { psqlNotation } from "./psql/notation.ts";
 import { scanSql } from "./psql/scanner.ts";
@@ -15,7 +15,7 @@ export const psql: Implementation = {
   "startup-timeout": 30,
   notation: psqlNotation,
   tolerance: psqlTolerance,
-  conduct: psqlConduct,
+  semantics: psqlSemantics,
   onTerminal: async () => (await import("./terminal/psql.ts")).psqlOnTerminal,
   driver: async (context) =>
     (await import("./psql/protocol.ts")).psqlProtocol(context),

@@ -1,6 +1,6 @@
 import type { Implementation } from "../src/adapter/adapter.ts";
 import { replInvocation } from "./python/command_line.ts";
-import { pythonConduct } from "./python/conduct.ts";
+import { pythonSemantics } from "./python/semantics.ts";
 import { doctestVariant } from "./python/doctest.ts";
 import { inMode, pythonNotation } from "./python/notation.ts";
 import { scanPasted } from "./python/paste.ts";
@@ -16,7 +16,7 @@ export const python: Implementation = {
   "startup-timeout": 30,
   notation: pythonNotation,
   tolerance: pythonTolerance,
-  conduct: pythonConduct,
+  semantics: pythonSemantics,
   onTerminal: async () =>
     (await import("./terminal/python.ts")).pythonOnTerminal,
   driver: pythonDriver({ name: "Repl" }),

@@ -1,10 +1,10 @@
 import type { Pasting } from "../../src/adapter/adapter.ts";
 import {
   type Dialect,
-  Halt,
   Lexer,
   type LineSource,
-  type Token,
+  ParseStop,
+  type ShellToken,
 } from "./lexer.ts";
 
 /** Whether a shell would run the text, reject it, or wait for more. */
@@ -57,7 +57,7 @@ const BINARY_TEST = /^([=!]?=|[<>]|-(eq|ne|[lg][te]|[no]t|ef))$/;
 /** Follows the shell's grammar just far enough to know where a command ends. */
 class Parser extends Lexer {
   readonly calls: Call[] = [];
-  #ahead: Token | undefined;
+  #ahead: ShellToken | undefined;
 
   parse(): void {
     this.#list(undefined, []);
@@ -83,13 +83,13 @@ class Parser extends Lexer {
     for (const call of this.calls.slice(from)) call[fact] = true;
   }
 
-  #peek(): Token {
+  #peek(): ShellToken {
     const token = this.#ahead ?? this.readToken();
     this.#ahead = token.kind === "end" ? undefined : token;
     return token;
   }
 
-  #advance(): Token {
+  #advance(): ShellToken {
     const token = this.#peek();
     this.#ahead = undefined;
     return token;
@@ -102,13 +102,13 @@ class Parser extends Lexer {
   }
 
   #expect(text: string): void {
-    if (!this.#accept(text)) throw new Halt();
+    if (!this.#accept(text)) throw new ParseStop();
   }
 
   #word(): string {
     this.assignable = false;
     const { kind, text } = this.#advance();
-    if (kind !== "word") throw new Halt();
+    if (kind !== "word") throw new ParseStop();
     return text;
   }
 
@@ -136,14 +136,14 @@ class Parser extends Lexer {
         this.#mark(from, "isJob");
         continue;
       }
-      if (!ends.includes(this.#peek().text)) throw new Halt();
+      if (!ends.includes(this.#peek().text)) throw new ParseStop();
     }
   }
 
   /** Parses at least one command, and returns the keyword that ended them. */
   #body(open: string, ...ends: string[]): string {
     if (this.#list(open, ends) === 0 && this.dialect !== "zsh") {
-      throw new Halt();
+      throw new ParseStop();
     }
     this.assignable = false;
     return this.#advance().text;
@@ -198,7 +198,7 @@ class Parser extends Lexer {
       this.#word();
       return void (this.#compound() || this.#simpleCommand(1));
     }
-    if ([...CLOSERS, "!"].includes(this.#peek().text)) throw new Halt();
+    if ([...CLOSERS, "!"].includes(this.#peek().text)) throw new ParseStop();
     this.#simpleCommand(0);
   }
 
@@ -221,7 +221,7 @@ class Parser extends Lexer {
           this.readUntil(")", "a bracket (");
           continue;
         }
-        if (parts > 1) throw new Halt();
+        if (parts > 1) throw new ParseStop();
         this.#expect(")");
         return this.#functionBody(name);
       }
@@ -231,7 +231,7 @@ class Parser extends Lexer {
       if (name === undefined && !ASSIGNMENT.test(text)) name = text;
       if (name !== undefined) call.words.push(text);
     }
-    if (parts === 0) throw new Halt();
+    if (parts === 0) throw new ParseStop();
     this.calls.push(call);
   }
 
@@ -253,7 +253,7 @@ class Parser extends Lexer {
     this.#skipLines("a function");
     const from = this.calls.length;
     if (!this.#compound()) {
-      if (this.dialect !== "zsh") throw new Halt();
+      if (this.dialect !== "zsh") throw new ParseStop();
       this.#command();
     }
     this.calls.push({
@@ -314,7 +314,7 @@ class Parser extends Lexer {
   #loop(open: string): void {
     this.assignable = false;
     if (this.#accept("(")) {
-      if (!this.readArithmetic()) throw new Halt();
+      if (!this.readArithmetic()) throw new ParseStop();
       this.#accept(";");
     } else {
       this.#word();
@@ -324,7 +324,7 @@ class Parser extends Lexer {
         this.#skipLines(open, false);
         if (this.#accept("in")) {
           while (this.#peek().kind === "word") this.#advance();
-          if (!this.#accept(";", "\n")) throw new Halt();
+          if (!this.#accept(";", "\n")) throw new ParseStop();
         }
       }
     }
@@ -332,7 +332,7 @@ class Parser extends Lexer {
     if (this.#accept("do")) this.#body(open, "done");
     else if (this.#accept("{")) this.#body(open, "}");
     else if (this.dialect === "zsh") this.#pipelines();
-    else throw new Halt();
+    else throw new ParseStop();
   }
 
   #case(): void {
@@ -354,7 +354,7 @@ class Parser extends Lexer {
   #test(): void {
     const open = "a test [[";
     const operand = () => {
-      if (this.#word() === "]]") throw new Halt();
+      if (this.#word() === "]]") throw new ParseStop();
     };
     do {
       do this.#skipLines(open, false); while (this.#accept("!"));
@@ -392,7 +392,7 @@ export function parseCommands(
   try {
     parser.parse();
   } catch (error) {
-    if (!(error instanceof Halt)) throw error;
+    if (!(error instanceof ParseStop)) throw error;
     // What stands before an open end was still meant to run.
     if (!error.open) return { calls: [], readsStatus: parser.readsStatus };
   }
@@ -419,7 +419,7 @@ export function scanScript(
     try {
       parser.parse();
     } catch (error) {
-      if (!(error instanceof Halt)) throw error;
+      if (!(error instanceof ParseStop)) throw error;
     }
     if (/^\s*[^\s#]/.test(lines[from])) statements.push({ from, to });
     for (const { line, column } of parser.comments) {
@@ -440,7 +440,7 @@ export function shellSyntax(
     new Parser(text, dialect, more).parse();
     return { kind: "complete" };
   } catch (error) {
-    if (!(error instanceof Halt)) throw error;
+    if (!(error instanceof ParseStop)) throw error;
     return error.open
       ? { kind: "open", what: error.open }
       : { kind: "invalid" };

@@ -8,14 +8,14 @@ export interface HereDocument {
 /** Gives a command's next line, if it has one. */
 export type LineSource = (inside?: HereDocument) => string | undefined;
 
-export interface Token {
+export interface ShellToken {
   readonly kind: "word" | "operator" | "end";
   /** As typed, so a quoted word is never a keyword. */
   readonly text: string;
 }
 
 /** Ends a parse: with `open` if the input ran out inside something, else at a syntax error. */
-export class Halt {
+export class ParseStop {
   constructor(readonly open?: string) {}
 }
 
@@ -60,7 +60,7 @@ export abstract class Lexer {
   protected abstract backquoted(commands: string): void;
 
   protected nested(parse: () => void): void {
-    if (++this.#depth > DEEPEST) throw new Halt();
+    if (++this.#depth > DEEPEST) throw new ParseStop();
     parse();
     this.#depth--;
   }
@@ -69,7 +69,7 @@ export abstract class Lexer {
   protected need(what: string, inside?: HereDocument): void {
     if (this.#peek() !== "") return;
     const line = this.#more(inside);
-    if (line === undefined) throw new Halt(what);
+    if (line === undefined) throw new ParseStop(what);
     this.#lines.push(`${line}\n`);
   }
 
@@ -82,7 +82,7 @@ export abstract class Lexer {
     });
   }
 
-  protected readToken(): Token {
+  protected readToken(): ShellToken {
     this.#skipBlanks();
     if (this.#peek() === "") return { kind: "end", text: "" };
     if (this.#peek() === "#") {
@@ -124,7 +124,7 @@ export abstract class Lexer {
   /** Reads the pattern after `=~`, where brackets and bars are ordinary. */
   protected readRegularExpression(): void {
     this.#skipBlanks();
-    if (/[\n;&<>)]/.test(this.#peek())) throw new Halt();
+    if (/[\n;&<>)]/.test(this.#peek())) throw new ParseStop();
     while (!/[ \t\n;&<>)]/.test(this.#peek())) {
       const character = this.#next("a test [[");
       if (character === "(") this.readUntil(")", "a bracket (");
@@ -209,7 +209,7 @@ export abstract class Lexer {
       this.need("an array (");
       const { kind, text } = this.readToken();
       if (kind === "word" || text === "\n") continue;
-      if (text !== ")") throw new Halt();
+      if (text !== ")") throw new ParseStop();
       this.assignable = true;
       return;
     }

@@ -3,11 +3,11 @@ import { type Environment, without } from "../../src/os/environment.ts";
 import { shellQuote } from "../../src/os/quote.ts";
 import type {
   Dialogue,
+  LaunchSpec,
   Mark,
   Move,
   Protocol,
   Reply,
-  Speaker,
 } from "../../src/session/driver.ts";
 import type { ErrorFile } from "../../src/session/error_file.ts";
 import { exitCodeOf, fillSend } from "../../src/session/template.ts";
@@ -29,7 +29,7 @@ const NO_TERMINAL =
   /(ba)?sh(-?[\d.]+)?: \[\d+: \d+(?: \(\d+\))?\] tcsetattr: .*\n/g;
 
 export interface PromptShell {
-  readonly adapter: Speaker;
+  readonly adapter: LaunchSpec;
   readonly dialect: Dialect;
   /** Text that installs the prompts, unless a start-up file does. */
   readonly bootstrap: string;

@@ -1,4 +1,4 @@
-import { shellConduct } from "./conduct.ts";
+import { shellSemantics } from "./semantics.ts";
 import { scanScript } from "./grammar.ts";
 import { shellNotation, type ShellNotationOptions } from "./notation.ts";
 import { shellTolerance } from "./tolerance.ts";
@@ -18,6 +18,6 @@ export function posixShell(options: ShellOptions) {
       scan: (lines: readonly string[]) => scanScript(lines, options.dialect),
     },
     tolerance: shellTolerance,
-    conduct: shellConduct(options.dialect, options.hasErrorTrap ?? false),
+    semantics: shellSemantics(options.dialect, options.hasErrorTrap ?? false),
   };
 }

@@ -7,13 +7,13 @@ import type { ServiceContext } from "../../src/session/driver.ts";
 import { INSTALL_ADVICE } from "./advice.ts";
 
 /** Where a program that the page's `path` may have chosen is run. */
-export type Place = Pick<ServiceContext, "env" | "host">;
+export type ProgramContext = Pick<ServiceContext, "env" | "host">;
 
 const HELPER_MS = 10_000;
 
 async function outputOf(
   argv: readonly string[],
-  { env, host }: Place,
+  { env, host }: ProgramContext,
 ): Promise<string> {
   const { output } = await runProgram(argv, {
     cwd: "/",
@@ -48,7 +48,9 @@ function versionsOn(shelf: string, name: RegExp): string[] {
   }
 }
 
-async function* candidateFolders(place: Place): AsyncGenerator<string> {
+async function* candidateFolders(
+  place: ProgramContext,
+): AsyncGenerator<string> {
   const { env } = place;
   const initdb = findProgram("initdb", env);
   if (initdb) yield dirname(Deno.realPathSync(initdb));
@@ -86,7 +88,7 @@ export function queryArguments(
 /** Cancels the running queries that `condition` selects; false if there were none. */
 export async function cancelQueries(
   client: readonly string[],
-  place: Place,
+  place: ProgramContext,
   condition: string,
 ): Promise<boolean> {
   const output = await outputOf(

@@ -9,7 +9,7 @@ import { THIS_MACHINE } from "../../src/os/host.ts";
 import { runHelper, runProgram } from "../../src/os/program.ts";
 import { asScratch } from "../../src/os/scratch.ts";
 import { statOf } from "../../src/os/text_file.ts";
-import type { Place } from "./binaries.ts";
+import type { ProgramContext } from "./binaries.ts";
 
 /** Who runs the server, when that is not us: PostgreSQL refuses to run as root. */
 export interface Owner {
@@ -110,7 +110,7 @@ async function saveTemplate(data: string, template: string): Promise<void> {
 export async function createCluster(
   folder: string,
   binaries: string,
-  { env, host }: Place,
+  { env, host }: ProgramContext,
 ): Promise<Owner> {
   const data = join(folder, "data");
   // A page in a sandbox must not choose where rehearse writes outside it.

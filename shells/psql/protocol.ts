@@ -24,7 +24,7 @@ const CONNECT = /^\s*\\c(?:onnect)? +([^\n`\\]+)$/;
 const CLIENT_ERROR =
   /^(invalid command \\|backslash commands are restricted|\\\S+: |.*: (No such file or directory|Is a directory|Permission denied|(command )?not found)$|Did not find any )/m;
 
-interface Answer {
+interface PsqlReply {
   readonly output: string;
   /** Undefined if psql was not at a fresh prompt. */
   readonly status: string | undefined;
@@ -43,7 +43,7 @@ function closers(command: string): string {
 /** `:ERROR` covers only the last SQL statement, and outlasts backslash commands. */
 export function exitCodeOf(
   command: string,
-  { output, status }: Pick<Answer, "output" | "status">,
+  { output, status }: Pick<PsqlReply, "output" | "status">,
 ): number {
   const isMeta = /^\s*\\/.test(command);
   if (/^\s*\\(q?echo|warn)\b/.test(command) && !command.includes("\n")) {
@@ -69,7 +69,7 @@ export function psqlProtocol(context: LaunchContext): Protocol {
    * shows that nothing was left there. The last line is an unknown command,
    * because its error is all that psql prints inside a false `\if`.
    */
-  function* exchange(text: string): Dialogue<Answer> {
+  function* exchange(text: string): Dialogue<PsqlReply> {
     const [echo, last] = [`e${++serial}`, `z${serial}`];
     let move = `${text}\n\\set ON_ERROR_STOP off\n` +
       `${fillSentinel(adapter, marker + echo)}\nidle\n\\p\n\\r\n` +
@@ -105,7 +105,7 @@ export function psqlProtocol(context: LaunchContext): Protocol {
   function* exchangeRestricted(
     text: string,
     commands: readonly MetaCommand[],
-  ): Dialogue<Answer> {
+  ): Dialogue<PsqlReply> {
     const resume = restriction ? `\\restrict ${restriction}\n` : "";
     restriction = restrictionAfter(commands, restriction);
     if (!restriction) return yield* exchange(resume + text);

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 
 /** A command line that opens Python's REPL at a terminal. */
-export interface Invocation {
+export interface ReplInvocation {
   /** The program and its options, less those that only a real REPL needs. */
   readonly command: readonly string[];
   /** The script that `-i` runs first, and its arguments. */
@@ -14,7 +14,7 @@ const OPTIONS = /^-([bBdEiIOPqRsSuv]*)([WX].*)?$/;
 
 export function replInvocation(
   words: readonly string[],
-): Invocation | undefined {
+): ReplInvocation | undefined {
   if (!PYTHON.test(basename(words[0] ?? ""))) return undefined;
   const command = [words[0]];
   let inspects = false;

@@ -53,7 +53,7 @@ function nameOf(exception: string): string {
 }
 
 /** An example, and what it did. */
-export interface Example {
+export interface DoctestExample {
   readonly expected: readonly string[];
   /** Untrimmed. If it raised, the traceback is at the end. */
   readonly output: string;
@@ -62,7 +62,7 @@ export interface Example {
 
 /** Whether doctest would pass the example. */
 export function doctestPasses(
-  { expected, output, hasRaised }: Example,
+  { expected, output, hasRaised }: DoctestExample,
   flags: Flags,
 ): boolean {
   const lines = output === "" ? [] : output.replace(/\n$/, "").split("\n");

@@ -27,10 +27,10 @@ const FLAGS = [
   "NO_MODULE_NAME",
 ] as const;
 
-type Flag = typeof FLAGS[number];
+type DoctestFlag = typeof FLAGS[number];
 
 /** The flags that are turned on or off; the others are absent. */
-export type Flags = Partial<Record<Flag, boolean>>;
+export type Flags = Partial<Record<DoctestFlag, boolean>>;
 
 interface Defaults {
   readonly "doctest-flags"?: readonly string[];
@@ -53,7 +53,7 @@ function flagWords(command: string, defaults: Defaults): string[] {
   );
 }
 
-function flagIn(word: string): Flag | undefined {
+function flagIn(word: string): DoctestFlag | undefined {
   return FLAGS.find((flag) => word === `+${flag}` || word === `-${flag}`);
 }
 

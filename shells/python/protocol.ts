@@ -13,7 +13,7 @@ import { openIn } from "./scanner.ts";
 const LOAD = "exec(__import__('sys').argv.pop(), {})";
 
 /** A class of the driver, and what it needs. */
-export interface Repl {
+export interface DriverClass {
   readonly name: string;
   /** Its source, unless driver.py has it. */
   readonly source?: string;
@@ -58,7 +58,7 @@ function parted(reply: Reply, divider: string): Reply {
   return { ...reply, output: printed || value, errors, skipReason };
 }
 
-export function pythonDriver(repl: Repl): Driver {
+export function pythonDriver(repl: DriverClass): Driver {
   const open = (text: string) =>
     repl.runsOpenCommands ? undefined : openIn(text);
   return (context) => {

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { HandOver } from "../../src/adapter/adapter.ts";
+import type { ReplCommand } from "../../src/adapter/adapter.ts";
 
 interface CommandLine {
   readonly program: RegExp;
@@ -15,7 +15,7 @@ interface CommandLine {
 }
 
 /** A program opens its REPL if it is given nothing but options. */
-export function handOverOf(line: CommandLine): HandOver {
+export function handOverOf(line: CommandLine): ReplCommand {
   return {
     banner: line.banner,
     runsScript: (words) => words.some((word) => line.withScript.test(word)),

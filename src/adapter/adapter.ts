@@ -1,6 +1,6 @@
 import type { Tolerance } from "../match/tolerance.ts";
 import type { Effects } from "../model/effects.ts";
-import type { Service, Speaker } from "../session/driver.ts";
+import type { LaunchSpec, Service } from "../session/driver.ts";
 import type { Notation, Prompt } from "./notation.ts";
 
 /** A shell command that runs one program, with no pipe or redirection. */
@@ -14,7 +14,7 @@ export interface PlainCall {
 }
 
 /** What an adapter knows about the effects of commands on its interpreter. */
-export interface Conduct {
+export interface Semantics {
   /** Makes a function that reads one interpreter's commands in order, and remembers what they define. */
   effectsReader(): (command: string) => Effects;
   hasFolderError(output: string): boolean;
@@ -52,7 +52,7 @@ export interface Pasting {
 }
 
 /** How a shell command opens an interpreter; `words` begins with the program. */
-export interface HandOver {
+export interface ReplCommand {
   opens(words: string[]): boolean;
   /** Whether it runs a script first, whose output the page must show. */
   runsScript?(words: string[]): boolean;
@@ -93,12 +93,12 @@ export interface Language {
 export type Implementation = Omit<ResolvedAdapter, keyof Language>;
 
 /** An adapter with nothing left to inherit, and with the behaviour that config cannot spell. */
-export interface ResolvedAdapter extends Speaker, Omit<Language, "load"> {
+export interface ResolvedAdapter extends LaunchSpec, Omit<Language, "load"> {
   readonly notation: Notation;
   readonly tolerance: Tolerance;
-  readonly conduct?: Conduct;
+  readonly semantics?: Semantics;
   readonly paste?: Pasting;
-  readonly handOver?: HandOver;
+  readonly handOver?: ReplCommand;
   /** Whether its prompt opens a block after any text. */
   readonly allowsBanner?: boolean;
   /** Whether an `error` block is compared by its last line alone. */

@@ -43,10 +43,14 @@ export interface Option {
   readonly addsUp?: boolean;
 }
 
-type Value = Omit<Option, "about" | "level">;
+type OptionValue = Omit<Option, "about" | "level">;
 
 function at(level: Option["level"]) {
-  return (about: string, value: Value): Option => ({ about, level, ...value });
+  return (about: string, value: OptionValue): Option => ({
+    about,
+    level,
+    ...value,
+  });
 }
 const [project, page, block, directive] = LEVELS.map(at);
 
@@ -54,25 +58,25 @@ const one = (
   flag: string,
   schema: v.GenericSchema = nonEmpty,
   initial?: unknown,
-): Value => ({ flag, schema, default: initial });
-const list = (flag: string, item: Schema<string> = nonEmpty): Value => ({
+): OptionValue => ({ flag, schema, default: initial });
+const list = (flag: string, item: Schema<string> = nonEmpty): OptionValue => ({
   flag,
   schema: oneOrMore(item),
   isList: true,
 });
-const named = (schema: v.GenericSchema, flag?: string): Value => ({
+const named = (schema: v.GenericSchema, flag?: string): OptionValue => ({
   flag,
   schema,
   addsUp: true,
   default: {},
 });
 
-const names = (flag: string, item: v.GenericSchema): Value => ({
+const names = (flag: string, item: v.GenericSchema): OptionValue => ({
   flag,
   schema: commaList(item),
   isList: true,
 });
-const SWITCH: Value = {
+const SWITCH: OptionValue = {
   flag: "",
   schema: yesOrNo,
   default: false,
@@ -290,7 +294,7 @@ const program = v.pipe(
     "takes the names of programs, with no version",
   ),
 );
-const TEXT: Value = { schema: nonEmpty };
+const TEXT: OptionValue = { schema: nonEmpty };
 
 /** All that a comment or a rule can say about a block, by name. */
 export const DIRECTIVES = new Map([

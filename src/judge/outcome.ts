@@ -100,7 +100,7 @@ function showsFolderError(
   hasPassed: boolean,
 ): boolean {
   const isError = (lines: readonly string[]) =>
-    adapter?.conduct?.hasFolderError(lines.join("\n")) ?? false;
+    adapter?.semantics?.hasFolderError(lines.join("\n")) ?? false;
   if (isError(expected) || !hasPassed) return isError(expected);
   if (shownStatus(expected, rules)) return true;
   if (exitCode !== 0 && isStatusShownNext) return true;

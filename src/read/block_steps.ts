@@ -143,7 +143,7 @@ function withWaiting(
   const last = steps.at(-1);
   if (
     last && background &&
-    !(last.kind === "command" && last.adapter.conduct?.shell)
+    !(last.kind === "command" && last.adapter.semantics?.shell)
   ) {
     throw new RehearseError(
       `${place}: background needs a block that ends in a shell command`,

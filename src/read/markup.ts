@@ -25,7 +25,7 @@ export function stepsInPlaceOf(
   }
   return skipped(
     commands.filter(({ adapter, text }) =>
-      adapter.conduct?.effectsReader()(text).folderChanges.length
+      adapter.semantics?.effectsReader()(text).folderChanges.length
     ),
     markup.reason,
   );

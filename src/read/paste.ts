@@ -67,7 +67,7 @@ export function readPasted(
   showsValues: boolean,
 ): CommandStep[] {
   const { lines } = block;
-  const { paste, conduct } = adapter;
+  const { paste, semantics } = adapter;
   const whole = [{
     from: Math.max(0, lines.findIndex((line) => line.trim() !== "")),
     to: lines.length,
@@ -87,7 +87,7 @@ export function readPasted(
       .map(({ line }) => line),
   );
   // A shell goes on after a failure, so each of its commands needs a verdict.
-  const parts = results.size > 0 || conduct?.shell ? statements : whole;
+  const parts = results.size > 0 || semantics?.shell ? statements : whole;
   const rules = { ...rulesFor(scope, adapter), comment: undefined };
   return parts.map(({ from, to }, index) => {
     let end = to;

@@ -47,17 +47,17 @@ function linked(steps: readonly Step[]): Step[] {
   return steps.map((step) => {
     const key = sessionKeyOf(step);
     if (!readers.has(key)) {
-      const { conduct, tolerance } = step.adapter ?? {};
+      const { semantics, tolerance } = step.adapter ?? {};
       readers.set(
         key,
-        conduct?.effectsReader() ??
+        semantics?.effectsReader() ??
           (tolerance?.assertsStatus ? shellLikeEffects : undefined),
       );
       readers.get(key)?.(step.scope.settings.setup[adapterNameOf(step)] ?? "");
     }
     step.effects = readers.get(key)?.(step.text);
     const tolerance = tolerances.get(key);
-    const next = step.adapter?.conduct?.toleranceAfter?.(step.text);
+    const next = step.adapter?.semantics?.toleranceAfter?.(step.text);
     if (next) tolerances.set(key, next);
     if (previous?.kind === "command") {
       previous.statusShownNext = step.effects?.readsStatus;

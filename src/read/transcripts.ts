@@ -128,7 +128,7 @@ export class Transcripts {
 
   #from(block: CodeBlock, opening: Opening, scope: BlockContext): Step[] {
     const steps = readCommands(block, opening, scope);
-    const shell = opening.adapter.conduct?.shell;
+    const shell = opening.adapter.semantics?.shell;
     // On a terminal the page's lines are typed at the program itself.
     if (
       !shell || scope.settings.terminal || scope.settings.match === "ignore"
@@ -148,7 +148,7 @@ export class Transcripts {
     const isShown = (shown: string) =>
       this.#prompts(scope).some((prompt) => prompt.test(`${shown} `));
     if (!expected.some(isShown)) return undefined;
-    const call = adapter.conduct?.shell?.plainCall(text);
+    const call = adapter.semantics?.shell?.plainCall(text);
     const guest = call &&
       [...scope.adapters.values()].find((each) => isOpenedBy(each, text, call));
     const opening = guest && openingAmong(slot.block, slot.places, guest);

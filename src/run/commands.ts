@@ -33,7 +33,7 @@ export function requestFor(
   }
   const { mode, expected, rules, adapter } = step;
   // Pasted text is a script, in which ! and # mean what they mean in a file.
-  const text = mode && adapter.conduct?.shell
+  const text = mode && adapter.semantics?.shell
     ? adapter.notation.splitScript(typed).join("; ")
     : typed;
   const hasStatus = hasTerminal && shownStatus(expected, rules) !== undefined;

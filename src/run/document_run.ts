@@ -186,7 +186,7 @@ export class DocumentRun {
       scope: { ...step.scope, settings },
       adapter,
       text,
-      effects: adapter.conduct?.effectsReader()(text),
+      effects: adapter.semantics?.effectsReader()(text),
     }, session);
     yield outcome;
     return hasFailed(outcome) ? this.#stopped : undefined;

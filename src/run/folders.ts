@@ -1,5 +1,5 @@
 import { basename, resolve } from "node:path";
-import type { Conduct } from "../adapter/adapter.ts";
+import type { Semantics } from "../adapter/adapter.ts";
 import type { FolderChange } from "../model/effects.ts";
 
 /** What a shell says of its place. */
@@ -47,11 +47,11 @@ function hasArrived({ changes, hasSucceeded, before, after }: Move): boolean {
 }
 
 /** Whether a change of folder that the command counted on did not happen. */
-export function hasFailed(move: Move, conduct: Conduct): boolean {
+export function hasFailed(move: Move, semantics: Semantics): boolean {
   const isHandled = move.hasSucceeded &&
     move.changes.every((each) => each.isOptional && !each.isInLoop);
   return !hasArrived(move) ||
-    (!isHandled && conduct.hasFolderError(move.output));
+    (!isHandled && semantics.hasFolderError(move.output));
 }
 
 /** Whether skipping these changes leaves the shell where the page means it to be. */

@@ -16,7 +16,7 @@ function watched(
   text: string,
   note: string,
 ): string {
-  const shell = owner?.conduct?.shell;
+  const shell = owner?.semantics?.shell;
   if (!shell || !checksStatus(scope.settings)) return text;
   const prefix = isStrict(scope.settings)
     ? "set -e"

@@ -61,7 +61,7 @@ export async function runScript(
   step: ScriptStep,
   session: SessionState,
 ): Promise<Outcome> {
-  const { notation, conduct } = step.adapter;
+  const { notation, semantics } = step.adapter;
   const { settings } = step.scope;
   const flags = step.scope.settings["doctest-flags"];
   const run = (text: string) =>
@@ -69,7 +69,7 @@ export async function runScript(
   const isFailure = ({ kind, exitCode }: Ending) =>
     kind !== "finished" || (exitCode !== 0 && !step.mayFail);
   const trap = checksStatus(settings) && MAY_HIDE_FAILURE.test(step.text) &&
-    conduct?.shell?.onFailure("__rehearse_failed=$?");
+    semantics?.shell?.onFailure("__rehearse_failed=$?");
   if (trap) await run(trap);
   const { ending, hasLostFolder } = await session.watch(step, async () => {
     const [first = "", ...rest] = notation.splitScript(step.text);

@@ -74,7 +74,7 @@ export class SessionState {
     script: string,
     timeoutMs = QUERY_MS,
   ): Promise<string | undefined> {
-    const shell = this.adapter.conduct?.shell;
+    const shell = this.adapter.semantics?.shell;
     if (!shell || !this.interpreter) return undefined;
     const file = join(this.workspace.notesFolder(), randomMarker());
     await this.run({
@@ -129,10 +129,10 @@ export class SessionState {
     { text, effects = UNKNOWN_EFFECTS }: Pick<Step, "text" | "effects">,
     action: (text: string) => Promise<Ending>,
   ): Promise<{ ending: Ending; hasLostFolder: boolean }> {
-    const { conduct } = this.adapter;
+    const { semantics } = this.adapter;
     const changes = effects.folderChanges;
     this.#lastFolder = undefined;
-    if (!conduct || changes.length === 0) {
+    if (!semantics || changes.length === 0) {
       const isJobMissing = await this.#lacksProgram(effects.job);
       const ending = await action(await this.#nested(text, effects));
       return {
@@ -152,7 +152,7 @@ export class SessionState {
       before,
       after,
     };
-    return { ending, hasLostFolder: hasFailed(move, conduct) };
+    return { ending, hasLostFolder: hasFailed(move, semantics) };
   }
 
   /** Whether a `cd` complained in a sourced script, or in a function that one defined, rather than in another program. */
@@ -161,7 +161,7 @@ export class SessionState {
     { output, errors = "" }: Ending,
   ): Promise<boolean> {
     if (
-      !opaqueCalls || !this.adapter.conduct?.hasFolderError(output + errors)
+      !opaqueCalls || !this.adapter.semantics?.hasFolderError(output + errors)
     ) return false;
     const found = await this.query(
       opaqueCalls.map((name) => `command -v ${shellQuote(name)};`).join(""),
@@ -189,7 +189,7 @@ export class SessionState {
     text: string,
     { opensShell, closesShell }: Effects,
   ): Promise<string> {
-    const shell = this.adapter.conduct?.shell;
+    const shell = this.adapter.semantics?.shell;
     if (this.isOnTerminal) return text;
     const outer = this.#outerFolders.at(-1);
     const leaving = outer && closesShell && shell?.leavingNested(text, outer);
@@ -243,7 +243,7 @@ export class SessionState {
     const isLost = this.#isInWrongFolder || last === null ||
       (last && !statOf(last));
     const folder = isLost ? this.workspace.emptyFolder() : last;
-    const text = folder && this.adapter.conduct?.goTo(folder);
+    const text = folder && this.adapter.semantics?.goTo(folder);
     if (text) await this.run({ text, timeoutMs: QUERY_MS });
     [this.#isInWrongFolder, this.#lastFolder] = [false, undefined];
   }

@@ -9,7 +9,7 @@ import type { TerminalLink, Transport } from "../os/transport.ts";
 import type { ErrorFile } from "./error_file.ts";
 
 /** The part of an adapter that starts its interpreter and speaks to it. */
-export interface Speaker extends Adapter {
+export interface LaunchSpec extends Adapter {
   readonly name: string;
   readonly command: readonly string[];
   readonly sentinel: string;
@@ -105,7 +105,7 @@ export type Reply =
 
 /** What a driver may need to start its interpreter. */
 export interface LaunchContext {
-  readonly adapter: Speaker;
+  readonly adapter: LaunchSpec;
   /** Random letters and digits, the same for the whole session. */
   readonly marker: string;
   /** The environment that the interpreter would get. */

@@ -11,11 +11,11 @@ import {
 } from "../os/transport.ts";
 import type {
   Dialogue,
+  LaunchSpec,
   Protocol,
   Reply,
   Request,
   Server,
-  Speaker,
 } from "./driver.ts";
 import { Engine } from "./engine.ts";
 import { templateDriver } from "./template.ts";
@@ -48,7 +48,7 @@ const MOST_AHEAD = 512;
 
 /** Starts an adapter's interpreter and waits for its first answer. */
 export async function startInterpreter(
-  adapter: Speaker,
+  adapter: LaunchSpec,
   { cwd, host, server, signal, terminal, env: inherited }: StartOptions,
 ): Promise<Interpreter> {
   const env = {
@@ -126,7 +126,7 @@ export async function startInterpreter(
 async function greet(
   engine: Engine,
   protocol: Protocol,
-  adapter: Speaker,
+  adapter: LaunchSpec,
 ): Promise<Ending | string> {
   const seconds = adapter["startup-timeout"] ?? DEFAULT_STARTUP_SECONDS;
   let sent = "";

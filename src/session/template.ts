@@ -1,5 +1,10 @@
 import { shellQuote } from "../os/quote.ts";
-import type { Dialogue, LaunchContext, Protocol, Speaker } from "./driver.ts";
+import type {
+  Dialogue,
+  LaunchContext,
+  LaunchSpec,
+  Protocol,
+} from "./driver.ts";
 
 const HEX_PAIRS = Array.from(
   { length: 256 },
@@ -25,7 +30,7 @@ const ENCODINGS: Record<string, (command: string) => string> = {
 const templates = new Map<string, string[]>();
 
 /** Puts a command into the adapter's `send` template. */
-export function fillSend({ send }: Speaker, command: string): string {
+export function fillSend({ send }: LaunchSpec, command: string): string {
   if (send === undefined) return command;
   if (!templates.has(send)) {
     templates.set(send, send.split(/\{command(:json|:sh|:hex|)\}/));
@@ -37,7 +42,7 @@ export function fillSend({ send }: Speaker, command: string): string {
 
 /** Puts a marker and an exit-code query into the adapter's `sentinel` template. */
 export function fillSentinel(
-  adapter: Speaker,
+  adapter: LaunchSpec,
   marker: string,
   status = adapter.status ?? "0",
 ): string {

@@ -30,7 +30,7 @@ for (
       before: { folder: "/top", previous: "/" },
       after: { folder, previous: folder === "/top" ? "/" : "/top" },
     };
-    assert.equal(hasFailed(move, adapter.conduct), isLost);
+    assert.equal(hasFailed(move, adapter.semantics), isLost);
   });
 }
 

@@ -1,4 +1,4 @@
-import type { Conduct } from "../../src/adapter/adapter.ts";
+import type { Semantics } from "../../src/adapter/adapter.ts";
 import { shellQuote } from "../../src/os/quote.ts";
 import { effectsReader, literal } from "./effects.ts";
 import { callsIn } from "./grammar.ts";
@@ -21,7 +21,10 @@ function goTo(folder: string): string {
   return `\\cd -- ${shellQuote(folder)}`;
 }
 
-export function shellConduct(dialect: Dialect, hasErrorTrap: boolean): Conduct {
+export function shellSemantics(
+  dialect: Dialect,
+  hasErrorTrap: boolean,
+): Semantics {
   return {
     effectsReader: () => effectsReader(dialect),
     hasFolderError: (output) => FOLDER_ERROR.test(output),

@@ -1,4 +1,4 @@
-import type { Conduct } from "../../src/adapter/adapter.ts";
+import type { Semantics } from "../../src/adapter/adapter.ts";
 
 const STRING_OR_COMMENT = /("""|'{3}|"|')(?:\\.|[^\\])*?\1|#.*/g;
 /** In a definition it does not run yet, and `with` comes back by itself. */
@@ -6,7 +6,7 @@ const STAYS = /^(@|def|class|async|with)\b|\blambda\b/;
 const WRITES =
   /^(open|write\w*|save\w*|dump|to_\w+|export\w*|download\w*|urlretrieve|extract\w*|touch|mkdir|makedirs|remove\w*|unlink|rmdir|rmtree|rename|move|copy(2|file|tree)|system|run|(check_)?call|Popen)$/;
 
-export const pythonConduct: Conduct = {
+export const pythonSemantics: Semantics = {
   effectsReader() {
     const changers = new Set(["chdir"]);
     return (command) => {

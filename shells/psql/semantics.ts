@@ -1,7 +1,7 @@
-import type { Conduct } from "../../src/adapter/adapter.ts";
+import type { Semantics } from "../../src/adapter/adapter.ts";
 import { folderChangeReader } from "../../src/adapter/effects.ts";
 
-export const psqlConduct: Conduct = {
+export const psqlSemantics: Semantics = {
   effectsReader: folderChangeReader(/^\s*\\cd\b/m),
   hasFolderError: (output) => output.includes("\\cd: "),
   goTo: (folder) => `\\cd '${folder.replace(/['\\]/g, "$&$&")}'`,
