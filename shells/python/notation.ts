@@ -95,6 +95,12 @@ export const pythonNotation: Notation = {
   continuation: promptPattern("\\.\\.\\."),
   comment: /^#+( |$)/,
   read: readCommand,
+  wantsMore(typed) {
+    const scanner = new PythonScanner();
+    for (const line of typed) scanner.feed(line);
+    return scanner.open !== undefined ||
+      (COMPOUND.test(typed[0]) && typed.at(-1)?.trim() !== "");
+  },
   isEmpty: (command) => !/^[ \t]*[^\s#]/m.test(command),
   isExit: (command) =>
     /(^|;\s*)((sys\.)?exit\(|quit\(|raise SystemExit\b)/.test(command),

@@ -31,6 +31,8 @@ export interface Notation {
   /** Whether text after a blank line is prose rather than output. */
   readonly blankLineEndsOutput?: boolean;
   read(cursor: Cursor): TypedCommand;
+  /** Whether a prompt would wait for more of these lines, though the interpreter might take them as they are. */
+  wantsMore?(typed: readonly string[]): boolean;
   /** Whether there is nothing to run: only space and comments. */
   isEmpty(command: string): boolean;
   /** Whether the command asks the interpreter to end. */

@@ -35,7 +35,8 @@ function byName(adapters: readonly Adapter[]): Record<string, Adapter> {
 
 /**
  * Runs the transcripts in these files, folders and globs, and returns the data
- * of the JSON report. It prints nothing, and rejects only on bad options or an abort.
+ * of the JSON report. `PATH:LINE` takes one example or section of a file.
+ * It prints nothing, and rejects only on bad options or an abort.
  *
  * ```ts
  * const { ok, summary } = await check(["README.md"], { workdir: "temp" });

@@ -3,7 +3,7 @@ import { KnownFailures, type Standing } from "../baseline/known_failures.ts";
 import type { Fix } from "../fix/fix.ts";
 import { ifOurs } from "../model/errors.ts";
 import type { Host } from "../os/host.ts";
-import type { Document } from "../read/read.ts";
+import { type Document, stepsToRun } from "../read/read.ts";
 import type { Step } from "../read/steps.ts";
 import type { FileResult } from "../report/results.ts";
 import { DocumentRun } from "../run/document_run.ts";
@@ -13,6 +13,7 @@ import { SessionPool } from "../run/session_pool.ts";
 import { Workspace } from "../run/workspace.ts";
 import type { Group } from "./groups.ts";
 import { type FixOptions, Ledger } from "./ledger.ts";
+import type { Reviewer } from "./review.ts";
 import { hostFor, type HostOptions } from "./sandboxed.ts";
 
 /** One outcome as a consumer gets it, before anything is written. */
@@ -22,6 +23,8 @@ export interface Result {
   readonly standing?: Standing;
   /** In a run that fixes: the change that would mend it, or the reason to leave it. */
   readonly fix?: Fix | string;
+  /** Whether it fails the run, unless it is fixed. */
+  readonly isFailure: boolean;
   /** Its interpreters, which are still alive. */
   readonly pool: SessionPool;
 }
@@ -31,6 +34,8 @@ export interface GroupCheckOptions extends FixOptions, HostOptions {
   readonly onStep?: (path: string, step: Step) => void;
   /** The next command waits for this. To stop the run, abort `signal`. */
   readonly onResult?: (result: Result) => void | Promise<void>;
+  /** In a run that fixes, chooses the fixes to make. */
+  readonly reviewer?: Reviewer;
   /** Called at a failure that will not be fixed. */
   readonly onFailure?: () => void;
   /** The failures of a document for which `onFailure` is not called either. */
@@ -53,14 +58,17 @@ export function planGroup(
   const known = knownIn &&
     new KnownFailures(documents, knownIn, updatesBaseline);
   const groupSteps = documents.flatMap(({ steps }) => steps);
-  const plans = documents.map(({ steps, settings, isModule, profile }) =>
-    planFor(steps, settings, {
+  const plans = documents.map((document, at) => {
+    const { steps, settings, isModule, profile } = document;
+    // A later chapter needs all of this one.
+    const isWhole = !isModule && at < documents.length - 1;
+    return planFor(isWhole ? steps : stepsToRun(document), settings, {
       groupSteps: isModule ? steps : groupSteps,
       isStepwise: Boolean(onFailure ?? onResult),
       profile,
       leftOut: known?.leftOut,
-    })
-  );
+    });
+  });
   return { ...group, plans, known };
 }
 
@@ -94,6 +102,9 @@ export async function checkGroup(
       "./fixing.ts"
     );
     leaveUnsound(ledgers, force);
+    for (const ledger of ledgers) {
+      ledger.fixes = ledger.fixes.filter(({ step }) => ledger.isWanted(step));
+    }
     if (!force && isRepeatable(documents[0], plans[0])) {
       const again = { signal, knownIn, copies };
       await leaveUnconfirmed(
@@ -105,6 +116,7 @@ export async function checkGroup(
   const files: FileResult[] = [];
   for (const ledger of ledgers) {
     if (!unreported?.has(ledger.document)) {
+      await options.reviewer?.review(ledger);
       files.push(await ledger.close(options));
     }
   }
@@ -162,12 +174,28 @@ async function runOn(
         })
         : undefined;
       ledger.add(outcome, fix, standing);
-      if (onResult) await onResult({ document, outcome, standing, fix, pool });
-      if (typeof fix === "object") {
+      if (
+        fixer && options.reviewer && typeof fix === "string" &&
+        "seen" in outcome
+      ) {
+        const forced = fixer.fixUnderBaseline(outcome, standing, {
+          force: true,
+          isRerun: false,
+        });
+        if (typeof forced === "object") {
+          ledger.doubtful.set(outcome.step, forced);
+        }
+      }
+      const isNew = hasFailed(outcome) && !standing?.excuse;
+      const isWanted = isShown(ledger) && ledger.isWanted(outcome.step);
+      const isFailure = isNew && isWanted;
+      if (onResult) {
+        await onResult({ document, outcome, standing, fix, isFailure, pool });
+      }
+      if (typeof fix === "object" && isWanted) {
         fix.captures?.forEach((capture) => pool.judge.bindings.bind(capture));
-      } else if (!hasFailed(outcome) || standing?.excuse) continue;
-      else if (isShown(ledger)) onFailure?.();
-      else if (!warnedOf.has(ledger)) {
+      } else if (isFailure) onFailure?.();
+      else if (isNew && !isShown(ledger) && !warnedOf.has(ledger)) {
         warnedOf.add(ledger);
         const message =
           `${document.path}:${outcome.step.line} failed in an earlier page of its folder`;

@@ -4,12 +4,14 @@ import picomatch from "picomatch";
 import { FORMATS } from "../formats/index.ts";
 import { causeOf } from "../model/errors.ts";
 import { realPathOf, statOf } from "../os/text_file.ts";
-import { Ignored } from "./ignored.ts";
+import { Ignored } from "../os/ignored.ts";
 
 /** A document, or a path at which there should have been some. */
 export interface Found {
   readonly path: string;
   readonly fault?: string;
+  /** Given if only the examples at these lines are wanted. */
+  readonly lines?: readonly number[];
 }
 
 /** Tests an absolute path. */

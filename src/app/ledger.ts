@@ -40,13 +40,28 @@ export class Ledger {
   fixes: Fix[] = [];
   /** Why each mismatch that has no fix is left. */
   readonly #left = new Map<Step, string>();
+  /** Fixes that are left, and that a user may still accept. */
+  readonly doubtful = new Map<Step, Fix>();
+  /** Under `PATH:LINE`, the only examples that are reported and fixed. */
+  readonly #chosen: ReadonlySet<Step> | undefined;
 
   constructor(readonly document: Document, idle: readonly Step[]) {
-    this.warnings = idle.map(({ line, kind }) => ({
+    const { selection, steps } = document;
+    this.#chosen = selection &&
+      new Set([...selection.chosen].map((at) => steps[at]));
+    this.warnings = (selection ? [] : idle).map(({ line, kind }) => ({
       line,
       message:
         `this ${kind} is not run, since no example is read that it could serve`,
     }));
+  }
+
+  /** Whether the step's failure counts. A chosen example depends on its preparations. */
+  isWanted(step: Step): boolean {
+    if (!this.#chosen) return true;
+    return isExample(step)
+      ? this.#chosen.has(step)
+      : step.kind !== "teardown" && !step.skipReason;
   }
 
   /** `fix` is the fix for a mismatch, or the reason to leave it. */
@@ -74,11 +89,42 @@ export class Ledger {
 
   /** Gives up the fixes for these steps, each for its reason. */
   leave(reasons: ReadonlyMap<Step, string>): void {
-    for (const { step } of this.fixes) {
-      const reason = reasons.get(step);
-      if (reason) this.#left.set(step, reason);
+    for (const fix of this.fixes) {
+      const reason = reasons.get(fix.step);
+      if (!reason) continue;
+      this.#left.set(fix.step, reason);
+      this.doubtful.set(fix.step, fix);
     }
     this.fixes = this.fixes.filter(({ step }) => !reasons.has(step));
+  }
+
+  /** Takes a fix that was left. */
+  accept(fix: Fix): void {
+    this.#left.delete(fix.step);
+    this.fixes.push(fix);
+  }
+
+  /** What is to be reported, each with the reason why its fix is left. */
+  get results(): CommandResult[] {
+    const all = this.#results.map(([step, result]) => {
+      const unfixed = this.#left.get(step);
+      return unfixed ? { ...result, unfixed } : result;
+    });
+    if (!this.#chosen) return all;
+    const wanted = all.filter(({ step }) => this.isWanted(step));
+    // A failure that keeps a chosen example from running must not leave the run green.
+    const shown = new Set(
+      wanted.flatMap(({ step, blockedBy }) => [step, blockedBy]),
+    );
+    const lines = new Set([...shown].map((step) => step?.line));
+    return all.filter(({ step }) => shown.has(step)).map((result) =>
+      result.causedBy === undefined || lines.has(result.causedBy) ? result : {
+        ...result,
+        causedBy: undefined,
+        hint:
+          `line ${result.causedBy} failed before it, and is the likely cause`,
+      }
+    );
   }
 
   addFault(message: string, line?: number): void {
@@ -106,16 +152,15 @@ export class Ledger {
       .join("\n");
     return {
       path: document.path,
-      commands: this.#results.map(([step, result]) => {
-        const unfixed = this.#left.get(step);
-        if (unfixed) return { ...result, unfixed };
-        if (!repair) return result;
+      commands: this.results.map((result) => {
+        const { step, unfixed } = result;
+        if (unfixed || !repair) return result;
         const warning =
           (repair.made.has(step) ? notices.get(step) : undefined) ??
             result.warning;
         return repaired({ ...result, warning }, step, repair);
       }),
-      unread: document.unread,
+      unread: document.selection ? [] : document.unread,
       failsUnread: document.settings.unread === "fail",
       ...warnings.length > 0 && { warnings },
       ...error && { error },

@@ -37,7 +37,7 @@ function languagesFor(
 }
 
 async function loadDocument(
-  path: string,
+  { path, lines }: Found,
   project: Project,
   mayChange: boolean,
 ): Promise<Document> {
@@ -88,7 +88,7 @@ async function loadDocument(
       step.kind === "command" && comparesValues(step.rules)
     );
     if (needsValues) await loadValues();
-    return {
+    const document = {
       ...context,
       text,
       format,
@@ -96,6 +96,9 @@ async function loadDocument(
       spellDirective,
       ...reading,
     };
+    if (!lines) return document;
+    const { selectionOf } = await import("../read/selection.ts");
+    return { ...document, selection: selectionOf(document, blocks, lines) };
   }
   if (mayChange || profile) return await readWith(LANGUAGES);
   // An option or a directive may name another language, which is then an unknown name.
@@ -105,11 +108,12 @@ async function loadDocument(
 
 /** Reads a document under the project's options, or says why it cannot be run. */
 export async function tryToLoad(
-  { path, fault }: Found,
+  found: Found,
   project: Project,
   /** Whether a fix may read it again, with output that has another language's prompt. */
   mayChange = true,
 ): Promise<Document | FileResult> {
+  const { path, fault } = found;
   const failure = (error: string) => ({
     path,
     commands: [],
@@ -118,5 +122,5 @@ export async function tryToLoad(
   });
   return fault
     ? failure(`${path}: ${fault}`)
-    : await loadDocument(path, project, mayChange).catch(ifOurs(failure));
+    : await loadDocument(found, project, mayChange).catch(ifOurs(failure));
 }

@@ -5,6 +5,7 @@ import { type Layer, locateIn, overridesOf, toLayer } from "../config/layer.ts";
 import { PROJECT_SCHEMA } from "../config/option_table.ts";
 import type { Locate } from "../config/schema.ts";
 import { listOf, settingsFrom } from "../config/settings.ts";
+import { RehearseError } from "../model/errors.ts";
 import { realPathOf, statOf } from "../os/text_file.ts";
 import type { Found, Link, PathTest, Search } from "./find_files.ts";
 import { isSourceCode } from "./source_code.ts";
@@ -54,6 +55,14 @@ async function expand(
     ? pattern
     : relative(".", resolve(folder, pattern)) || ".";
   if (statOf(path)?.isDirectory === false) return [{ path }];
+  // Editors add a column.
+  const [, file, line] = !statOf(path) && /^(.+?):(\d+)(?::\d+)?$/.exec(path) ||
+    [];
+  if (file) {
+    return statOf(file)?.isDirectory
+      ? [{ path, fault: `a line needs a file, and ${file} is a folder` }]
+      : [{ path: file, lines: [Number(line)] }];
+  }
   const { findFiles } = await import("./find_files.ts");
   return findFiles(path, search);
 }
@@ -114,8 +123,11 @@ async function filesFor(
       const file of await expand(pattern, listed?.folder ?? Deno.cwd(), search)
     ) {
       const identity = realPathOf(file.path);
-      if (isWanted(file.path) && !files.has(identity)) {
-        files.set(identity, file);
+      const known = files.get(identity);
+      const lines = known?.lines && file.lines &&
+        [...known.lines, ...file.lines];
+      if (isWanted(file.path)) {
+        files.set(identity, known ? { ...known, lines } : file);
       }
     }
   }
@@ -188,4 +200,13 @@ export async function openProject(request: ProjectRequest): Promise<Project> {
     },
     layersFor,
   };
+}
+
+/** Throws if a path names a line, which makes no sense for this flag. */
+export function requireWholeFiles({ files }: Project, flag: string): void {
+  const file = files.find(({ lines }) => lines);
+  if (!file) return;
+  throw new RehearseError(
+    `${flag} and ${file.path}:${file.lines} cannot be used together: it takes whole files`,
+  );
 }

@@ -46,7 +46,7 @@ export async function runProject(
   // During a run, only a fix or a page outside a copy changes the project.
   let epoch = options.fix ? undefined : Symbol();
   const stop = new AbortController();
-  const interrupt = () => stop.abort();
+  const interrupt = () => stop.abort(signal?.reason);
   const onFailure = failFast ? () => stop.abort(STOPPED_EARLY) : undefined;
   const ruleUse = new RuleUse(project);
   const files: FileResult[] = [];

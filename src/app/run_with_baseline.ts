@@ -1,6 +1,6 @@
 import { RehearseError } from "../model/errors.ts";
 import type { FileResult } from "../report/results.ts";
-import type { Project } from "./project.ts";
+import { type Project, requireWholeFiles } from "./project.ts";
 import { type ProjectRunOptions, runProject } from "./run_project.ts";
 
 /** Runs a project, and tells its known failures from new ones. */
@@ -9,6 +9,7 @@ export async function runWithBaseline(
   options: ProjectRunOptions,
 ): Promise<FileResult[]> {
   const { updatesBaseline, force, signal, onFile, onNotice } = options;
+  if (updatesBaseline) requireWholeFiles(project, "--update-baseline");
   if (project.baseline === undefined) {
     if (!updatesBaseline) return await runProject(project, options);
     throw new RehearseError(

@@ -7,9 +7,11 @@ import { unknownName } from "../model/nearest.ts";
 export const OWN_FLAGS = {
   fix: ["Rewrite output that has drifted"],
   force: [
-    "With --fix or --diff, also record doubtful output; with --adopt, run with no sandbox; with --update-baseline, replace a damaged one",
+    "With --fix, --diff or --review, also record doubtful output; with --adopt, run with no sandbox; with --update-baseline, replace a damaged one",
   ],
   diff: ["Print the fixes as a patch, and write nothing"],
+  review: ["Show each fix, and ask whether to make it"],
+  debug: ["At the first failure, type commands into its live interpreter"],
   list: ["List the commands, mark the risky ones, and run nothing"],
   adopt: ["Write a config for the docs, and a baseline of what fails"],
   "update-baseline": ["Record today's failures as the known ones"],
@@ -105,20 +107,33 @@ function pairOf(flag: string, text: string): [string, string] {
   return [text.slice(0, at), text.slice(at + 1)];
 }
 
-function checkCombination(given: ReadonlyMap<string, unknown>): void {
+function checkCombination(given: ReadonlyMap<string, string[]>): void {
   const among = (...names: string[]) => names.filter((name) => given.has(name));
   const fixing = given.has("diff") ? "diff" : "fix";
   const clash = [
-    among("init", "list", "adopt", "update-baseline", fixing),
+    among(
+      "init",
+      "list",
+      "adopt",
+      "update-baseline",
+      fixing,
+      "review",
+      "debug",
+      "watch",
+    ),
     among("adopt", "config"),
+    given.get("jobs")?.at(-1) === "1" ? [] : among("review", "debug", "jobs"),
     among("update-baseline", "fail-fast"),
   ].find(({ length }) => length > 1);
   if (clash) {
     throw usageError(`--${clash[0]} and --${clash[1]} cannot be used together`);
   }
-  if (given.has("force") && !among(fixing, "adopt", "update-baseline")[0]) {
+  if (
+    given.has("force") &&
+    !among(fixing, "review", "adopt", "update-baseline")[0]
+  ) {
     throw usageError(
-      "--force needs --fix or --diff, --adopt or --update-baseline",
+      "--force needs --fix or --diff, --review, --adopt or --update-baseline",
     );
   }
 }

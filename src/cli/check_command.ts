@@ -3,6 +3,7 @@ import { runWithBaseline } from "../app/run_with_baseline.ts";
 import { holdWatchdog } from "../os/watchdog.ts";
 import { type FileResult, statusOf } from "../report/results.ts";
 import { headOf } from "../report/text.ts";
+import { STOPPED_EARLY } from "../run/document_run.ts";
 import type { Invocation } from "./arguments.ts";
 import { exitWhenStdoutCloses } from "./closed_stdout.ts";
 import { isRealTerminal, printError, printWarning } from "./output.ts";
@@ -32,6 +33,20 @@ export async function checkCommand(
     reporter.file(file);
   }
 
+  const run = new AbortController();
+  signal.addEventListener("abort", () => run.abort());
+  const dialogueOf = switches.has("review")
+    ? (await import("./review.ts")).reviewDialogue
+    : switches.has("debug")
+    ? (await import("./debug.ts")).debugDialogue
+    : undefined;
+  const dialogue = dialogueOf?.({
+    ...reporter,
+    signal,
+    stop: () => run.abort(STOPPED_EARLY),
+    hideProgress: () => progress.hide(),
+  });
+
   const files = await runWithBaseline(project, {
     fix: switches.has("diff")
       ? "patch"
@@ -41,12 +56,16 @@ export async function checkCommand(
     force: switches.has("force"),
     updatesBaseline: switches.has("update-baseline"),
     failFast: switches.has("fail-fast"),
-    jobs,
-    signal,
+    jobs: dialogue ? 1 : jobs,
+    signal: run.signal,
     onStep: (path, step) => progress.begin(path, step),
     onFile,
     onNotice: printWarning,
-  }).finally(() => progress.stop());
+    ...dialogue?.options,
+  }).finally(() => {
+    progress.stop();
+    return dialogue?.close();
+  });
 
   const status = signal.aborted
     ? signal.reason

@@ -1,4 +1,4 @@
-import { openProject } from "../app/project.ts";
+import { openProject, requireWholeFiles } from "../app/project.ts";
 import { toLayer } from "../config/layer.ts";
 import { PROJECT_SCHEMA } from "../config/option_table.ts";
 import type { Locate } from "../config/schema.ts";
@@ -26,6 +26,12 @@ async function dispatch(args: readonly string[]): Promise<number> {
     );
   }
   if (switches.has("adopt")) {
+    if (paths.length > 0) {
+      requireWholeFiles(
+        await openProject({ paths, flags, locate, config: false }),
+        "--adopt",
+      );
+    }
     const { adoptCommand } = await import("./adopt_command.ts");
     return await adoptCommand(invocation);
   }

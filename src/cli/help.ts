@@ -32,8 +32,8 @@ export const HELP = `Usage: rehearse [OPTIONS] [PATH...]
 
 Runs the examples in Markdown, reStructuredText, AsciiDoc and Python docstrings,
 and checks that they still print what the page says. A PATH is a file, a folder
-or a glob; the default is README.md. Without --sandbox, commands run with your
-privileges.
+or a glob; the default is README.md. PATH:LINE takes only the example or the
+section at that line. Without --sandbox, commands run with your privileges.
 
 Examples:
   rehearse                        check README.md
@@ -41,6 +41,7 @@ Examples:
   rehearse --list docs            see what would run, and run nothing
   rehearse --workdir copy docs    check a folder, each page in a scratch copy
   rehearse --fix README.md        rewrite output that has drifted
+  rehearse --review README.md:40  ask before each fix in the section at line 40
 
 ${sections.join("\n\n")}
 

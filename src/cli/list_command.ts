@@ -18,7 +18,8 @@ import { explainEmptyRun } from "./empty_run.ts";
 import { paintFor, print, printError, printWarning, write } from "./output.ts";
 
 function commandsOf(document: Document): ListedCommand[] {
-  const { steps, settings } = document;
+  const { steps: every, selection, settings } = document;
+  const steps = every.filter((_, at) => selection?.needed.has(at) ?? true);
   const workspace = new Workspace(document, "here");
   const started = new Set<string>();
   const idle = new Set(planFor(steps, settings).idle);

@@ -39,6 +39,12 @@ export class Progress {
     this.#clear();
   }
 
+  /** Shows nothing until the next step begins. */
+  hide(): void {
+    this.#running.clear();
+    this.#clear();
+  }
+
   stop(): void {
     clearInterval(this.#timer);
     this.#clear();

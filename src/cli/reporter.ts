@@ -5,11 +5,15 @@ import {
   prettySummary,
 } from "../report/pretty.ts";
 import type { FileResult } from "../report/results.ts";
+import type { Paint } from "../report/text.ts";
 import type { Invocation } from "./arguments.ts";
 import { paintFor, print, printError, printWarning, write } from "./output.ts";
 
 /** Prints the report that the command line asks for. */
 export interface Reporter {
+  /** Where, and in what colours, text for the user goes. */
+  readonly stream: typeof Deno.stdout;
+  readonly paint: Paint;
   /** Called for each document, as soon as it is done. */
   file(file: FileResult): void;
   end(files: readonly FileResult[], status: number): Promise<void>;
@@ -72,6 +76,8 @@ export async function reporterFor(
     : annotate === "always";
   const annotator = annotates && await import("../report/annotations.ts");
   return {
+    stream: asideStream,
+    paint: style.paint,
     file(file) {
       if (isText) print(stream, linesOf(file, style));
       if (isText && file.patch) printPatch(file.patch);

@@ -150,7 +150,8 @@ export function combine(
   below: Directive,
 ): Directive {
   if (above === undefined) return below;
-  if ((above.script && below.script) || (above.file && below.file)) {
+  const roles = ["script", "file", "source"] as const;
+  if (roles.some((role) => above[role] && below[role])) {
     throw new RehearseError(
       `${below.place}: the directive above this one has taken the block already`,
     );
@@ -174,12 +175,12 @@ export function overlay(
   stronger: Directive,
 ): Directive {
   if (weaker === undefined) return stronger;
-  const { file, run, script, output, paste, place } = stronger;
+  const { file, source, run, script, output, paste, place } = stronger;
   // A rule's paste is meant for a tag's plain blocks, so it leaves files and output alone.
-  if (!(file || run || script || output || (paste && place))) {
+  if (!(file || source || run || script || output || (paste && place))) {
     return joined(weaker, stronger);
   }
-  const ended = /^(file|run|script|output|paste)$/;
+  const ended = /^(file|source|run|script|output|paste)$/;
   const rest = Object.entries(weaker).filter(([name]) =>
     !ended.test(name) && (run || !/^(cmd|ext)$/.test(name))
   );

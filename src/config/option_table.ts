@@ -312,6 +312,10 @@ export const DIRECTIVES = new Map([
       TEXT,
     ),
     file: directive("Write the block to this path", TEXT),
+    source: directive(
+      "Compare the block with this file of the project, and run nothing",
+      TEXT,
+    ),
     run: directive("Run the whole block as a program", SWITCH),
     cmd: directive("With run, use this program", TEXT),
     ext: directive("With run, give the program's file this ending", TEXT),

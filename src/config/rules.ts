@@ -29,13 +29,15 @@ export interface Rule {
   ): Directive | undefined;
 }
 
-const OPTING_IN = "tag info prompt shell paste run file setup teardown".split(
-  " ",
-);
+const OPTING_IN = "tag info prompt shell paste run file source setup teardown"
+  .split(
+    " ",
+  );
 
 /** A value goes into a command as one word, whatever it holds. */
 const QUOTING: Record<string, (text: string) => string> = {
   file: String,
+  source: String,
   session: String,
   reason: String,
   ext: String,

@@ -87,8 +87,10 @@ export function fixFor(
         mismatch.changes,
       rules.ellipsis,
     );
+  // A file is the same in each run, and the author has said that the block is a copy of it.
+  const isCopy = step.kind === "source";
   const doubt = markupFault(mismatch, changes) ??
-    (force ? undefined : doubtAbout(mismatch, changes));
+    (force || isCopy ? undefined : doubtAbout(mismatch, changes));
   if (doubt) return doubt;
   if (changes.every(({ kind }) => kind === "same")) {
     return "no change to its output would make it pass";
@@ -110,6 +112,6 @@ export function fixFor(
     rules,
     changes,
     captures,
-    varying: varyingValues(mismatch, changes),
+    varying: isCopy ? [] : varyingValues(mismatch, changes),
   };
 }

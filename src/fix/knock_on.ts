@@ -28,6 +28,7 @@ export function knockOnDoubts(
     sessionKeyOf(step) +
     isolatedPartOf(step.scope);
   for (const { step, status } of outcomes) {
+    if (step.kind === "source") continue;
     // Each docstring starts afresh.
     if (step.kind === "setup" && step.isPrelude) suspects.delete(keyOf(step));
     const suspect = suspects.get(keyOf(step));

@@ -45,6 +45,8 @@ export interface BlockRule extends BlockOptions {
   readonly session?: string;
   /** Writes it to this path. */
   readonly file?: string;
+  /** The file of the project that it must equal, or with `#NAME` a part of that. */
+  readonly source?: string;
   /** Runs it whole, as a program. */
   readonly run?: boolean;
   /** The program for `run`. */

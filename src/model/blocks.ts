@@ -31,6 +31,8 @@ export interface Directive {
   readonly reason?: string;
   readonly session?: string;
   readonly file?: string;
+  /** The file that it must equal, perhaps with `#NAME`. */
+  readonly source?: string;
   readonly run?: boolean;
   readonly cmd?: string;
   readonly ext?: string;

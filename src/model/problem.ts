@@ -51,6 +51,11 @@ export type Problem =
   | Difference
   | { readonly kind: "missing"; readonly missing: Missing }
   | { readonly kind: "typed-input"; readonly remedy?: Remedy }
+  | {
+    readonly kind: "no-source";
+    /** Why the file, or the part of it, cannot be shown. */
+    readonly message: string;
+  }
   | { readonly kind: "still-failing"; readonly seconds: number }
   | {
     readonly kind: "interpreter-ended" | "midway-failure";

@@ -19,6 +19,12 @@ export class Input {
     if (this.#unsent.length > FIRST_WRITE && this.#isIdle()) this.#flush();
   }
 
+  /** Waits until the pipe has taken all that was written. */
+  async sent(): Promise<void> {
+    this.#flush();
+    await this.#writer.ready.catch(childHasEnded);
+  }
+
   async close(): Promise<void> {
     this.#flush();
     await this.#writer.close().catch(childHasEnded);

@@ -50,3 +50,8 @@ export function guard(chore: string): Release {
     return release();
   };
 }
+
+/** Waits until the chores given so far would outlast a kill. */
+export async function choresSent(): Promise<void> {
+  await watchdog?.input.sent();
+}

@@ -22,6 +22,7 @@ import {
   type Scope,
   type ScriptStep,
   skipped,
+  type SourceStep,
   type Step,
 } from "./steps.ts";
 import type { Transcripts } from "./transcripts.ts";
@@ -66,6 +67,40 @@ function fileStep(
   }
   const text = rawLines.map((line) => `${line}\n`).join("");
   return { kind: "file", line, scope, text, path };
+}
+
+function sourceStep(
+  block: CodeBlock,
+  target: string,
+  document: string,
+  scope: Scope,
+): SourceStep {
+  // Not every format can hold a blank line at the top of a block.
+  const start = Math.max(
+    0,
+    block.lines.findIndex((line) => line.trim() !== ""),
+  );
+  return {
+    kind: "source",
+    line: block.line,
+    scope,
+    text: `source=${target}`,
+    document,
+    target,
+    rules: {
+      match: "exact",
+      "exit-codes": "ignore",
+      "undocumented-output": "fail",
+      replace: [],
+      tolerance: {},
+    },
+    expected: block.lines.slice(start),
+    slot: {
+      block,
+      places: [...block.lines.keys()].slice(start),
+      inputEnd: start,
+    },
+  };
 }
 
 function runStep(
@@ -183,7 +218,7 @@ function skipPatternIn(
   { kind, text }: Step,
   patterns: readonly string[],
 ): string | undefined {
-  return kind === "file"
+  return kind === "file" || kind === "source"
     ? undefined
     : patterns.find((source) => search(new RegExp(source, "m"), text, "skip"));
 }
@@ -276,8 +311,16 @@ export function blockSteps(
     );
   }
   const scope = blockContextOf(block.line, directive, context);
+  const { source } = directive;
+  if (source && (script || file || run || (written?.source && written.paste))) {
+    throw fault(
+      "a block with source= is only compared, so it cannot run or be written to a file too",
+    );
+  }
   const usual = (opening?: Opening) =>
-    opening
+    source
+      ? [sourceStep(block, source, context.path, scope)]
+      : opening
       ? readCommands(block, opening, scope)
       : usualSteps(block, directive, place, scope, transcripts);
   const steps =

@@ -13,9 +13,10 @@ const OUTPUT_TAG = /^(output|error)$/;
 
 export function mayBeOutput(
   { language }: CodeBlock,
-  { output, file, run, script }: Directive,
+  { output, file, source, run, script }: Directive,
 ): boolean {
-  return output ?? (OUTPUT_TAG.test(language) && !file && !run && !script);
+  return output ??
+    (OUTPUT_TAG.test(language) && !file && !source && !run && !script);
 }
 
 function showsNothing(step: Step): step is Example {
@@ -94,7 +95,9 @@ export function withOutput(
     ) + 1;
   const mustFail = block.language === "error";
   const { tolerance, ...rules } = {
-    ...last.kind === "run" ? programRules(own) : rulesFor(own, last.adapter),
+    ...last.kind === "command"
+      ? rulesFor(own, last.adapter)
+      : programRules(own),
     comment: undefined,
   };
   // With a part missing, the whole cannot be compared.

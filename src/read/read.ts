@@ -17,7 +17,13 @@ import { isMarkedOff } from "./marks.ts";
 import { asReaderSees, hasUnknownOutput, stepsInPlaceOf } from "./markup.ts";
 import { mayBeOutput, withOutput } from "./output_block.ts";
 import { withoutRemoteCommands } from "./remote_shells.ts";
-import { adapterNameOf, isExample, sessionKeyOf, type Step } from "./steps.ts";
+import {
+  adapterNameOf,
+  isExample,
+  sessionKeyOf,
+  skipped,
+  type Step,
+} from "./steps.ts";
 import { Transcripts } from "./transcripts.ts";
 import { unreadFor, unreadOf } from "./unread.ts";
 
@@ -29,6 +35,14 @@ export interface Reading {
   readonly usedRules: ReadonlySet<string>;
 }
 
+/** Steps by their places, which a fix does not change. */
+export interface Selection {
+  /** The examples that are reported and fixed. */
+  readonly chosen: ReadonlySet<number>;
+  /** Those, and what must run with them. */
+  readonly needed: ReadonlySet<number>;
+}
+
 /** A document, read and ready to run. */
 export interface Document extends ReadContext, Reading {
   /** As it was on disk. */
@@ -36,6 +50,8 @@ export interface Document extends ReadContext, Reading {
   readonly format: Format;
   /** Whether it is a program's module, which shares its interpreter with others. */
   readonly isModule?: boolean;
+  /** Given if only some of its examples are wanted. */
+  readonly selection?: Selection;
   readonly spellDirective?: FormatEntry["directive"];
 }
 
@@ -136,7 +152,8 @@ export function readSteps(
     if (steps.length === 0 && previous?.kind === "command") {
       previous.followedBy = block.lines;
     }
-    if (steps.some(isExample) || skip) {
+    if (directive.source) example = undefined;
+    else if (steps.some(isExample) || skip) {
       example = { at: groups.length, headings };
     } else if (missed.length > 0) example = undefined;
     if (entry.directiveFor) {
@@ -155,4 +172,17 @@ export function readSteps(
     steps: withoutRemoteCommands(linked(profile?.steps(all, document) ?? all)),
     unread: settings.unread === "ignore" ? [] : unread,
   };
+}
+
+/** The steps to run. Those after the chosen ones are skipped, so that a teardown knows of a `cd` that it lacks. */
+export function stepsToRun({ steps, selection }: Document): readonly Step[] {
+  if (!selection) return steps;
+  const last = [...selection.chosen].at(-1) ?? 0;
+  return steps.flatMap((step, at) =>
+    selection.needed.has(at)
+      ? step
+      : at > last
+      ? skipped([step], "it stands after the chosen line")
+      : []
+  );
 }

@@ -133,13 +133,23 @@ export interface RunStep extends Placed, Expectation {
   readonly owner?: ResolvedAdapter;
 }
 
+/** A block that shows a file of the project. That file's text takes the place of output. */
+export interface SourceStep extends Placed, Expectation {
+  readonly kind: "source";
+  /** The page, from whose folder the file is found. */
+  readonly document: string;
+  /** `PATH` or `PATH#NAME`. */
+  readonly target: string;
+}
+
 /** A step that is counted and reported, rather than preparation for one. */
-export type Example = CommandStep | RunStep;
+export type Example = CommandStep | RunStep | SourceStep;
 
 export type Step = Example | ScriptStep | Condition | FileStep;
 
 export function isExample(step: Step): step is Example {
-  return step.kind === "command" || step.kind === "run";
+  return step.kind === "command" || step.kind === "run" ||
+    step.kind === "source";
 }
 
 /** The line that opens the part of its page that starts afresh under `isolate`; 0 if the page is one part. */

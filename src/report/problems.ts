@@ -71,6 +71,7 @@ export function reasonFor(problem: Problem): string {
       return `a command in the middle failed with status ${problem.exitCode}`;
     case "cannot-run":
       return problem.message.split("\n")[0];
+    case "no-source":
     case "not-opened":
     case "slow-pattern":
       return problem.message;
@@ -95,6 +96,9 @@ function reasonAt({ step, exitCode }: Outcome, problem: Problem): string {
   if (step.kind === "run" && kind === "wrong-status" && problem.wanted === 0) {
     return `the block failed when run with ${step.command.join(" ")}`;
   }
+  if (step.kind === "source" && kind !== "no-source") {
+    return `the block differs from ${step.target}`;
+  }
   if (isExample(step) || kind === "cannot-run" || kind === "interrupted") {
     return reasonFor(problem);
   }
@@ -116,6 +120,11 @@ function hintAt(
   spell: Document["spellDirective"],
 ): string | undefined {
   if (!isExample(step)) return undefined;
+  if (step.kind === "source") {
+    return problem.kind === "no-source"
+      ? undefined
+      : "--fix copies the file in";
+  }
   const add = (name: string, value?: string) => {
     const directive = spell?.(value ? `${name}=${value}` : name);
     return directive

@@ -49,7 +49,10 @@ const CONTEXT_LINES = 2;
 const MOST_DIFF_LINES = 30;
 const LONGEST_DIFF_LINE = 10_000;
 
-function shortDiff(changes: readonly Change[]): DiffLine[] {
+export function shortDiff(
+  changes: readonly Change[],
+  mostLines = MOST_DIFF_LINES,
+): DiffLine[] {
   const lines: DiffLine[] = [];
   const isChanged = ({ kind }: Change) => kind !== "same";
   const end =
@@ -60,7 +63,7 @@ function shortDiff(changes: readonly Change[]): DiffLine[] {
   for (let at = 0; at < end; at++) {
     // Frames tell where an exception came from, unless the page shows that one.
     const details = at <= lastAdded ? changes[at].details : undefined;
-    const isShown = lines.length < MOST_DIFF_LINES && (details ||
+    const isShown = lines.length < mostLines && (details ||
       changes.slice(Math.max(0, at - CONTEXT_LINES), at + CONTEXT_LINES + 1)
         .some(isChanged));
     if (!isShown) {
@@ -97,7 +100,8 @@ export function resultOf(
   const example = isExample(step) ? step : undefined;
   const problem = status === "passed" ? undefined : outcome.problem;
   const hasDiff =
-    (step.kind === "run" ? step.rules : step.scope.settings).match !== "ignore";
+    (example && step.kind !== "command" ? example.rules : step.scope.settings)
+      .match !== "ignore";
   return {
     line: step.line,
     adapter: adapterNameOf(step),

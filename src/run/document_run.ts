@@ -251,6 +251,10 @@ export class DocumentRun {
         await pool.baseOf(step),
       );
     }
+    if (step.kind === "source") {
+      const { checkSource } = await import("./source_file.ts");
+      return yield await this.#conclude(checkSource(step, pool.judge));
+    }
     if (step.kind === "run") {
       return yield await this.#conclude(await runBlock(step, pool, signal));
     }

@@ -73,3 +73,20 @@ Deno.test("the shipped JSON Schema is what `deno task schema` writes", () => {
     jsonSchema(),
   );
 });
+
+Deno.test("check takes a line, and fixes only that example", async () => {
+  using box = new Sandbox({
+    "a.md": shell("$ echo 1", "old", "$ echo 2", "old"),
+  });
+  const { summary } = await check([`${box.path("a.md")}:4`], {
+    config: false,
+    fix: true,
+  });
+  assert.deepEqual([summary.fixed, summary.failed], [1, 0]);
+  assert.equal(box.read("a.md"), shell("$ echo 1", "old", "$ echo 2", "2"));
+  const { ok, files } = await check([`${box.path("a.md")}:90`], {
+    config: false,
+  });
+  assert.equal(ok, false);
+  assert.match(files[0].error, /the nearest example is .*a\.md:4/);
+});

@@ -1,8 +1,8 @@
 /** What a walk leaves out. git is asked; the .gitignore files are read only where it has no answer. */
 import { dirname, join, relative } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { inheritedEnvironment, without } from "../os/environment.ts";
-import { realPathOf, statOf } from "../os/text_file.ts";
+import { inheritedEnvironment, without } from "./environment.ts";
+import { realPathOf, statOf } from "./text_file.ts";
 
 interface IgnoreFile {
   readonly folder: string;

@@ -1,0 +1,136 @@
+import type { Result } from "../app/check_group.ts";
+import { render } from "../match/terminal.ts";
+import { type Ending, LONGEST_TIMER_MS } from "../model/ending.ts";
+import { ifOurs } from "../model/errors.ts";
+import { openLines } from "../os/keyboard.ts";
+import { prettyFile } from "../report/pretty.ts";
+import { reasonFor } from "../report/problems.ts";
+import { resultOf } from "../report/results.ts";
+import { oneLine, printable } from "../report/text.ts";
+import type { SessionState } from "../run/session_state.ts";
+import type { Dialogue, DialogueOptions } from "./dialogue.ts";
+import { print, printError, write } from "./output.ts";
+
+const SHOW_OUTPUT_EVERY_MS = 200;
+
+/** The failed step's interpreter, or else its page's shell; a new one if that is not running. */
+async function liveSession(
+  { outcome: { step }, pool }: Result,
+  { stream, signal }: DialogueOptions,
+): Promise<SessionState> {
+  const adapter = step.adapter ?? step.scope.shell;
+  const session = pool.sessionOf({ ...step, adapter }) as SessionState;
+  const isNew = !session.interpreter;
+  if (isNew) await pool.start(session, signal);
+  const folder = (await session.queryFolder())?.folder ?? session.origin?.cwd ??
+    pool.judge.folders?.work;
+  print(stream, [
+    oneLine(
+      isNew
+        ? `The page has no ${adapter.name} running, so this is a new one, in ${folder}`
+        : `This is the page's ${adapter.name}, as that command left it, in ${folder}`,
+    ),
+    "End the input (Ctrl-D) to clean up and leave.",
+  ]);
+  return session;
+}
+
+/** Runs a command with no time limit, and prints its output. */
+async function runTyped(
+  text: string,
+  session: SessionState,
+  { stream, paint }: DialogueOptions,
+): Promise<Ending> {
+  const { live, adapter, isOnTerminal } = session;
+  let pending = "";
+  const show = (output: string, isLast = false) => {
+    const lines = (pending + output).split("\n");
+    pending = lines.pop() ?? "";
+    if (isLast && pending) lines.push(pending);
+    print(stream, lines.map((line) => printable(render(line))));
+  };
+  // Other drivers need all of the output to make their reply.
+  const timer = adapter.semantics?.shell && !isOnTerminal
+    ? setInterval(() => show(live.drain()), SHOW_OUTPUT_EVERY_MS)
+    : undefined;
+  const ending = await session.run({ text, timeoutMs: LONGEST_TIMER_MS })
+    .finally(() => clearInterval(timer));
+  const { output, errors = "", problem, exitCode, ended } = ending;
+  if (problem?.kind === "incomplete") return ending;
+  show(output + errors, true);
+  if (problem && !ended) {
+    print(stream, [paint("dim", oneLine(reasonFor(problem)))]);
+  } else if (exitCode && adapter.isShell) {
+    print(stream, [paint("dim", `[${exitCode}]`)]);
+  }
+  return ending;
+}
+
+async function converse(
+  session: SessionState,
+  options: DialogueOptions,
+): Promise<void> {
+  const { stream, signal } = options;
+  const { name, notation } = session.adapter;
+  const prompt = `${oneLine(name)}> `;
+  let typed: string[] = [];
+  const keyboard = openLines(
+    signal,
+    (text) => Deno.stdin.isTerminal() && write(stream, text),
+    () => {
+      typed = [];
+      session.interpreter?.interrupt();
+    },
+  );
+  const run = async () => {
+    const text = typed.join("\n").trimEnd();
+    const { problem } = await runTyped(text, session, options);
+    if (problem?.kind !== "incomplete") typed = [];
+  };
+  try {
+    while (session.interpreter) {
+      const shown = typed.length === 0 ? prompt : "… ".padStart(prompt.length);
+      const line = await keyboard.read(shown);
+      if (line === undefined) break;
+      if (!Deno.stdin.isTerminal()) print(stream, [shown + printable(line)]);
+      if (typed.length === 0 && notation.isEmpty(line)) continue;
+      typed.push(line);
+      if (!notation.wantsMore?.(typed)) await run();
+    }
+    if (typed.length > 0 && session.interpreter && !signal.aborted) await run();
+  } finally {
+    await keyboard.close();
+    print(stream, [""]);
+  }
+}
+
+/** Stops at the first failure, and lets the user type commands into its interpreter. */
+export function debugDialogue(options: DialogueOptions): Dialogue {
+  const { stream, paint, signal, stop, hideProgress } = options;
+  let isDone = false;
+
+  async function onResult(result: Result): Promise<void> {
+    const { document: { path, spellDirective }, outcome, isFailure } = result;
+    if (
+      !isFailure || isDone || signal.aborted ||
+      outcome.problem?.kind === "cannot-run"
+    ) return;
+    isDone = true;
+    hideProgress();
+    const commands = [{
+      ...resultOf(outcome, spellDirective),
+      causedBy: undefined,
+    }];
+    print(
+      stream,
+      prettyFile({ path, commands, unread: [] }, { paint, detail: "quiet" }),
+    );
+    await liveSession(result, options).then((session) =>
+      converse(session, options)
+    )
+      .catch(ifOurs(printError));
+    stop();
+  }
+
+  return { options: { onResult }, close: () => Promise.resolve() };
+}

@@ -1,0 +1,69 @@
+import { type Answer, type Offer, Reviewer } from "../app/review.ts";
+import { type Keyboard, openKeys, openLines } from "../os/keyboard.ts";
+import { failureLines } from "../report/failure.ts";
+import { oneLine, type Paint } from "../report/text.ts";
+import type { Dialogue, DialogueOptions } from "./dialogue.ts";
+import { print, write } from "./output.ts";
+
+const ANSWERS = new Map<string, Answer>(
+  (["yes", "no", "all", "quit"] as const).flatMap((
+    answer,
+  ) => [[answer, answer], [answer[0], answer]]),
+);
+
+const HELP = [
+  "y - make this fix",
+  "n - leave it",
+  "a - make this fix and all later ones, except those that are doubtful",
+  "q - stop, and keep the fixes that were accepted",
+];
+
+function offerLines({ path, result, doubt }: Offer, paint: Paint): string[] {
+  const { line, reason = "", warning } = result;
+  return [
+    "",
+    `${paint("bold", `${oneLine(path)}:${line}`)}: ${
+      oneLine(reason.slice(0, 300))
+    }`,
+    ...[
+      ...failureLines(
+        { ...result, hint: undefined, unfixed: undefined },
+        paint,
+      ),
+      ...warning ? [paint("yellow", `warning: ${oneLine(warning)}`)] : [],
+      ...doubt ? [paint("yellow", `doubtful: ${oneLine(doubt)}`)] : [],
+    ].map((text) => `  ${text}`),
+  ];
+}
+
+/** Shows each fix, and asks whether to make it. */
+export function reviewDialogue(
+  { stream, paint, signal, stop, hideProgress }: DialogueOptions,
+): Dialogue {
+  const show = (text: string) => write(stream, text);
+  let keyboard: Keyboard | undefined;
+
+  async function ask(offer: Offer): Promise<Answer> {
+    if (signal.aborted) return "quit";
+    hideProgress();
+    keyboard ??= (Deno.stdin.isTerminal() ? openKeys : openLines)(signal, show);
+    print(stream, offerLines(offer, paint));
+    const question = `(${offer.number}/${offer.count}) Make this fix${
+      offer.doubt ? " all the same" : ""
+    } [y,n,a,q,?]? `;
+    for (;;) {
+      const typed = (await keyboard.read(paint("cyan", question)))?.trim() ??
+        "q";
+      print(stream, [oneLine(typed)]);
+      const answer = ANSWERS.get(typed.toLowerCase());
+      if (answer === "quit") stop();
+      if (answer) return answer;
+      print(stream, HELP);
+    }
+  }
+
+  return {
+    options: { fix: "write", reviewer: new Reviewer(ask) },
+    close: async () => await keyboard?.close(),
+  };
+}

@@ -1,0 +1,106 @@
+/** What `PATH:LINE` chooses. */
+import type { Block } from "../model/blocks.ts";
+import { RehearseError } from "../model/errors.ts";
+import type { Document, Selection } from "./read.ts";
+import { type Example, isExample, isolatedPartOf, type Step } from "./steps.ts";
+
+function examplesAt(
+  line: number,
+  examples: readonly Example[],
+  blocks: readonly Block[],
+): Example[] {
+  const direct = examples.filter((step) =>
+    step.line === line ||
+    step.scope.headings.some((heading) => heading.line === line)
+  );
+  if (direct.length > 0) return direct;
+  const block = blocks.findLast((each) =>
+    each.kind === "code" && each.line <= line &&
+      line <= (each.places.at(-1) ?? 0) + 1 ||
+    each.kind === "code" && each.line === line
+  );
+  const inside = examples.filter(({ scope }) => scope.block === block?.line);
+  if (inside.length === 0) {
+    return examples.filter(({ slot }) =>
+      slot.block.places.includes(line - 1) || slot.block.line === line
+    );
+  }
+  const above = inside.reduce(
+    (last, step) => step.line <= line ? Math.max(last, step.line) : last,
+    0,
+  );
+  return above ? inside.filter((step) => step.line === above) : inside;
+}
+
+function noExampleAt(
+  line: number,
+  examples: readonly Example[],
+  { path, unread }: Document,
+  blocks: readonly Block[],
+): RehearseError {
+  const block = blocks.findLast((each) => each.line <= line);
+  const reason = block?.kind === "code" &&
+    line <= (block.places.at(-1) ?? 0) + 1 &&
+    unread.find((each) => each.line === block.line)?.reason;
+  const [nearest] = examples.toSorted((a, b) =>
+    Math.abs(a.line - line) - Math.abs(b.line - line)
+  );
+  return new RehearseError(
+    `${path}:${line}: ${
+      reason
+        ? `this block is not read (${reason})`
+        : "there is no example at this line"
+    }; ${
+      nearest
+        ? `the nearest example is ${path}:${nearest.line}: ${
+          nearest.text.trim().split("\n")[0].slice(0, 60)
+        }`
+        : "the file has no examples"
+    }`,
+  );
+}
+
+/** For each step, the part of the page whose interpreters it shares. In a module, that is its docstring. */
+function partsOf({ steps, isModule }: Document): number[] {
+  let prelude = 0;
+  return steps.map((step, at) => {
+    if (step.kind === "setup" && step.isPrelude) prelude = at;
+    return isModule ? prelude : isolatedPartOf(step.scope);
+  });
+}
+
+/** Chooses the example at each line, or the section of a heading there; throws if a line has neither. */
+export function selectionOf(
+  document: Document,
+  blocks: readonly Block[],
+  lines: readonly number[],
+): Selection {
+  const { steps, isModule } = document;
+  const examples = steps.filter(isExample);
+  const named = new Set(lines.flatMap((line) => {
+    const found = examplesAt(line, examples, blocks);
+    if (found.length > 0) return found;
+    throw noExampleAt(line, examples, document, blocks);
+  }));
+  // Output in a later block is compared with the last of its commands.
+  const outputs = new Set([...named].flatMap(({ joins }) => joins ?? []));
+  const isChosen = (step: Step) =>
+    isExample(step) &&
+    (named.has(step) || outputs.has(step.joins ?? step.slot.block));
+  const chosen = [...steps.keys()].filter((at) => isChosen(steps[at]));
+  // Nothing needs to run for a file to be compared.
+  const running = chosen.filter((at) => steps[at].kind !== "source");
+  const parts = partsOf(document);
+  const ends = new Map(running.map((at) => [parts[at], at]));
+  const isNeeded = (step: Step, at: number) => {
+    if (step.kind === "teardown") return running.length > 0;
+    const end = isExample(step) || isModule
+      ? ends.get(parts[at])
+      : running.at(-1);
+    return at <= (end ?? -1) || isChosen(step);
+  };
+  return {
+    chosen: new Set(chosen),
+    needed: new Set([...steps.keys()].filter((at) => isNeeded(steps[at], at))),
+  };
+}

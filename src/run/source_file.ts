@@ -1,0 +1,106 @@
+/** Reads the file that a `source=` block shows. A page must not be able to print a secret this way. */
+import { dirname, join, relative, resolve } from "node:path";
+import type { Judge } from "../judge/judge.ts";
+import type { Mismatch, Outcome } from "../judge/outcome.ts";
+import { ifOurs, RehearseError } from "../model/errors.ts";
+import { dedent, splitSource } from "../model/source.ts";
+import { Ignored } from "../os/ignored.ts";
+import { projectOf } from "../os/project_folder.ts";
+import { isInside, readText, realPathOf, statOf } from "../os/text_file.ts";
+import type { SourceStep } from "../read/steps.ts";
+
+/** The comment on a line, in most languages' spelling. */
+const COMMENT =
+  /^\s*(?:#|\/\/|\/?\*|<!--|--|;|%|!|\(\*|\{[-#]|\{\/\*|\.\.\s|::|@?rem\b|["']\s)(.*)|\s(?:#|\/\/|--|\/\*|<!--)(.*)/i;
+
+function isIgnored(path: string, project: string): boolean {
+  let [folder, ignored] = [project, Ignored.in(project)];
+  for (const name of relative(project, path).split("/")) {
+    const inner = join(folder, name);
+    if (name.toLowerCase() === ".git" || ignored.has(inner, inner !== path)) {
+      return true;
+    }
+    if (inner !== path) [folder, ignored] = [inner, ignored.inside(inner)];
+  }
+  return false;
+}
+
+function readInProject(name: string, path: string, project: string): string {
+  const real = realPathOf(path);
+  const refusal = (why: string) =>
+    new RehearseError(`${name} is refused: ${why}`);
+  if (!isInside(real, project)) throw refusal("it is not inside the project");
+  if (!statOf(real)) {
+    const advice = statOf(join(project, name))
+      ? `a path starts at the page's folder, so write /${name}`
+      : `looked for ${relative(".", path)}`;
+    throw new RehearseError(`there is no file ${name}: ${advice}`);
+  }
+  if (isIgnored(real, project)) throw refusal("git ignores it");
+  return readText(relative(".", real) || ".");
+}
+
+function partOf(
+  lines: readonly string[],
+  file: string,
+  name: string,
+): string[] {
+  const [start, end] = ["start", "end"].map((word) => {
+    const places = [...lines.keys()].filter((at) => {
+      const words = COMMENT.exec(lines[at])?.slice(1).join("").match(
+        /[\p{L}\d_]+([./-][\p{L}\d_]+)*/gu,
+      );
+      return words?.some((each, n) =>
+        each.toLowerCase() === word && words[n + 1] === name
+      );
+    });
+    if (places.length === 1) return places[0];
+    throw new RehearseError(
+      places.length === 0
+        ? `no comment in ${file} holds "${word} ${name}"`
+        : `${file} holds "${word} ${name}" twice, on lines ${
+          places[0] + 1
+        } and ${places[1] + 1}`,
+    );
+  });
+  if (end <= start) {
+    throw new RehearseError(
+      `in ${file}, "end ${name}" must come after "start ${name}"`,
+    );
+  }
+  return lines.slice(start + 1, end);
+}
+
+function textOf({ document, target }: SourceStep): string {
+  const folder = dirname(realPathOf(document));
+  const project = projectOf(folder, true);
+  const pathOf = (name: string) =>
+    name.startsWith("/") ? join(project, name) : resolve(folder, name);
+  const [, name = target, part] =
+    !statOf(pathOf(target)) && /^(.+)#([^#]+)$/.exec(target) || [];
+  const { lines } = splitSource(readInProject(name, pathOf(name), project));
+  return dedent(part ? partOf(lines, name, part) : lines).join("\n").replace(
+    /^\s*\n/,
+    "",
+  );
+}
+
+/** Compares a block with its file. */
+export function checkSource(
+  step: SourceStep,
+  judge: Judge,
+): Outcome | Mismatch {
+  try {
+    const output = textOf(step);
+    return judge.outcomeOf(step, {
+      kind: "finished",
+      output,
+      exitCode: null,
+      durationMs: 0,
+      ended: false,
+    });
+  } catch (error) {
+    const message = ifOurs((text) => text)(error);
+    return { step, status: "error", problem: { kind: "no-source", message } };
+  }
+}
