@@ -105,6 +105,15 @@ export const NEW_PYTHON = toolchain("python3", "python=3.14");
 /** It draws other borders than Debian's, and at a terminal has another default mode. */
 export const NEW_SQLITE = toolchain("sqlite3", "sqlite=3.53");
 
+/** The tools that rehearse stands in for, whose verdicts its own are held against. */
+export const PYTHON_TEST_TOOLS = toolchain(
+  "sphinx-build",
+  "sphinx=9",
+  "myst-parser",
+  "pytest=9",
+  "pytest-doctestplus=1.7",
+);
+
 /** What the shell recordings were made with. macOS has bash 3.2 and BSD's `ls`. */
 export const GNU_SHELL = toolchain("bash", "bash=5.2", "coreutils");
 

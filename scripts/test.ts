@@ -16,6 +16,7 @@ import {
   NEW_PYTHON,
   NEW_SQLITE,
   POSTGRESQL,
+  PYTHON_TEST_TOOLS,
 } from "./prerequisites.ts";
 import { BINARY, DENO, ROOT, succeeds } from "./shell.ts";
 
@@ -70,6 +71,7 @@ const SLOW_TESTS = [
   "tests/e2e/*_cases_test.ts",
   "tests/e2e/endings_test.ts",
   "tests/e2e/*_scenarios_test.ts",
+  "tests/formats/sphinx_test.ts",
   "tests/delivery/*_test.ts",
 ].flatMap((pattern) => globSync(pattern, { cwd: ROOT }));
 
@@ -80,6 +82,7 @@ const offline = !onlineOnly && isLinux && isOnPath("micromamba");
 await install(isLinux ? [...EVERYWHERE, ...ON_LINUX] : EVERYWHERE);
 await installToolchain(NEW_PYTHON);
 if (isLinux) await installToolchain(NEW_SQLITE);
+if (isLinux) await installToolchain(PYTHON_TEST_TOOLS);
 if (isLinux) await import("./lint.ts");
 else await installToolchain(GNU_SHELL);
 

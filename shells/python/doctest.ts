@@ -74,9 +74,9 @@ function restyleExample(
   if (!flags.NORMALIZE_WHITESPACE) {
     return !marksBlanks && BLANK_THAT_NEEDS_MARKER.test(output)
       ? changes.filter(({ kind }) => kind === "same")
-      : restyle(withEndingSpace(changes, output), marksBlanks);
+      : restyle(withEndingSpace(changes, output), marksBlanks, !marksBlanks);
   }
-  return restyle(changes, marksBlanks).map((change) =>
+  return restyle(changes, marksBlanks, !marksBlanks).map((change) =>
     change.kind === "added"
       ? { ...change, text: expandTabs(change.text) }
       : change
@@ -102,7 +102,7 @@ const tolerance: Tolerance = {
       doctestPasses(
         { expected, output, hasRaised: exitCode !== 0 },
         flagsOf(command, rules),
-      );
+      ) || !!pythonTolerance.accepts?.(seen, rules);
   },
   restyle: (changes, rules, command, output) =>
     restyleExample(changes, flagsOf(command, rules), output),

@@ -1,4 +1,9 @@
 import type { Flags } from "./flags.ts";
+import {
+  hasCloseFloats,
+  withoutFloats,
+  withShownPrecision,
+} from "./numbers.ts";
 
 export const HEADER = "Traceback (most recent call last):";
 export const BLANK = "<BLANKLINE>";
@@ -18,9 +23,9 @@ function matchesWithEllipsis(want: string, got: string): boolean {
   return got.endsWith(last) && from <= got.length - last.length;
 }
 
-/** doctest's `OutputChecker.check_output`. */
+/** doctest's `OutputChecker.check_output`, with the flags of pytest and pytest-doctestplus. */
 function outputMatches(want: string, got: string, flags: Flags): boolean {
-  if (want === got) return true;
+  if (want === got || flags.IGNORE_OUTPUT) return true;
   const isTruth = ["1\nTrue\n", "0\nFalse\n"].includes(want + got);
   if (isTruth && want.length === 2 && !flags.DONT_ACCEPT_TRUE_FOR_1) {
     return true;
@@ -35,7 +40,12 @@ function outputMatches(want: string, got: string, flags: Flags): boolean {
     want = want.trim().replace(/\s+/g, " ");
     got = got.trim().replace(/\s+/g, " ");
   }
-  return want === got || (!!flags.ELLIPSIS && matchesWithEllipsis(want, got));
+  const matches = (want: string, got: string) =>
+    want === got || (!!flags.ELLIPSIS && matchesWithEllipsis(want, got));
+  return matches(want, got) ||
+    (!!flags.NUMBER && matches(want, withShownPrecision(want, got))) ||
+    (!!flags.FLOAT_CMP && matches(withoutFloats(want), withoutFloats(got)) &&
+      hasCloseFloats(flags.ELLIPSIS ? want.split("...") : [want], got));
 }
 
 function textOf(lines: readonly string[]): string {

@@ -43,18 +43,42 @@ class Capture(io.TextIOBase):
             self.write("\n")
 
 
+def is_project(folder: str) -> bool:
+    return any(os.path.exists(f"{folder}/{file}") for file in PROJECT_FILES)
+
+
 def package_root(folder: str) -> str:
     """The folder above the topmost __init__.py. A folder with none may lie within a package."""
     root = folder
     while (name := os.path.basename(folder)) and "." not in name:
         parent = os.path.dirname(folder)
-        is_project = any(os.path.exists(f"{folder}/{file}") for file in PROJECT_FILES)
-        if os.path.isfile(f"{folder}/__init__.py") and (root == folder or not is_project):
+        is_top = is_project(folder)
+        is_package = any(os.path.isfile(f"{folder}/__init__.{end}") for end in ("py", "pyi"))
+        if is_package and (root == folder or not is_top):
             root = parent
-        if is_project and root != parent:
+        if is_top and root != parent:
             break
         folder = parent
     return root
+
+
+def namespace_roots(root: str) -> "list[str]":
+    """This folder, and each above it from which it could be imported as a namespace package."""
+    name = os.path.basename(root)
+    if not name.isidentifier() or name == "src" or is_project(root):
+        return [root]
+    return [root, *namespace_roots(os.path.dirname(root))]
+
+
+def would_mend(root: str, error: BaseException) -> bool:
+    """Whether an import that raised this might succeed from that folder."""
+    if not isinstance(error, ImportError):
+        return False
+    if error.name:
+        top = os.path.join(root, error.name)
+        return os.path.isdir(top) or os.path.isfile(f"{top}.py")
+    line: str = library("traceback").extract_tb(error.__traceback__)[-1].line or ""
+    return line.startswith("from .")
 
 
 def file_of(module: object) -> str:
@@ -68,6 +92,7 @@ class Modules:
     def __init__(self) -> None:
         self.by_path: dict[str, tuple[str, Any]] = {}
         self.root = ""
+        self.search_path: set[str] = set()
         self.set_aside: dict[str, dict[str, Any]] = {}
 
     def take_package(self, top: str) -> "dict[str, Any]":
@@ -93,25 +118,37 @@ class Modules:
 
     def load(self, path: str) -> "Any":
         if path not in self.by_path:
-            self.activate(package_root(os.path.dirname(path)))
-            try:
-                self.by_path[path] = self.root, self.import_file(path)
-            except BaseException as error:
-                self.by_path[path] = self.root, error
+            self.by_path[path] = self.import_from_best_root(path)
         root, module = self.by_path[path]
         self.activate(root)
         if isinstance(module, BaseException):
             raise module
         return module
 
+    def import_from_best_root(self, path: str) -> "tuple[str, Any]":
+        """The root and the module, or else the first error. A root on sys.path gives the whole name."""
+        roots = namespace_roots(package_root(os.path.dirname(path)))
+        failures: list[tuple[str, BaseException]] = []
+        for root in sorted(roots, key=lambda root: root not in self.search_path):
+            if failures and not would_mend(root, failures[-1][1]):
+                continue
+            self.activate(root)
+            try:
+                return root, self.import_file(path)
+            except BaseException as error:
+                failures.append((root, error))
+        return failures[0]
+
     def import_file(self, path: str) -> "Any":
         folder, file = os.path.split(path)
         parts = [part for part in os.path.relpath(folder, self.root).split(os.sep) if part != "."]
-        if parts and not self.is_from(self.root, parts[0]):
+        is_own = parts and os.path.isfile(f"{self.root}/{parts[0]}/__init__.py")
+        if is_own and not self.is_from(self.root, parts[0]):
             self.take_package(parts[0])  # An installed copy.
-        if file != "__init__.py":
-            parts.append(os.path.splitext(file)[0])
-        name, module = ".".join(parts), None
+        stem, ending = os.path.splitext(file)
+        name, module = ".".join(parts if stem == "__init__" else [*parts, stem]), None
+        if ending == ".pyi":
+            return library("importlib").import_module(name.replace("-stubs", "", 1))
         if file.endswith(".py") and file.count(".") == 1:
             module = library("importlib").import_module(name)
             is_replaced = not hasattr(module, "__spec__")  # It put an object in its own place.
@@ -122,7 +159,7 @@ class Modules:
     def load_unregistered(self, name: str, path: str) -> "Any":
         """For a file whose name is taken, or cannot be imported."""
         module = type(sys)("_main" if name == "__main__" else name)
-        module.__file__ = path
+        module.__file__, module.__package__ = path, name.rpartition(".")[0]
         with open(path, "rb") as file:
             eval(compile(file.read(), path, "exec"), vars(module))
         return module
@@ -135,7 +172,7 @@ class DoctestRepl(Repl):
         self.copy_root = copy_root  # In a copy, what stands before each path of the project.
         self.given = self.namespace  # What the `setup` option defines.
         self.modules = Modules()
-        self.module_names: dict[str, Any] = {}
+        self.module: Any = None
         self.group: dict[str, Any] = {}  # What the module's docstrings share under Sphinx.
         self.count = 0
         self.sources = library("linecache").cache
@@ -190,10 +227,16 @@ class DoctestRepl(Repl):
     def setup(self, source: str) -> None:
         eval(source, {"enter_docstring": self.enter_docstring})
 
+    def in_copy(self, folder: str) -> str:
+        return self.copy_root + os.path.realpath(folder).replace(self.copy_root, "", 1)
+
     def enter_docstring(self, path: str, is_shared: bool = False) -> None:
         """Gives the next examples a fresh copy of their module's globals, or their group's names."""
         if "" in sys.path:  # A module's neighbours must not hide the standard library.
             sys.path.remove("")
+        if not self.path:
+            given_path = {*sys.path} - {self.launch_folder} | {*LIBRARY_PATH}
+            self.modules.search_path = {self.in_copy(each) for each in given_path}
         self.is_imported, self.skip_reason, sys.stdout = False, "", self.uncaptured
         if self.namespace is not self.given:
             library("builtins")._ = None  # As doctest leaves it after each docstring.
@@ -201,17 +244,16 @@ class DoctestRepl(Repl):
             if path != self.path:
                 os.chdir(self.first_folder)  # Wherever the last file's examples went.
                 folder, file = os.path.split(os.path.join(self.launch_folder, path))
-                folder = self.copy_root + os.path.realpath(folder).replace(self.copy_root, "", 1)
-                self.path, self.real_path = path, os.path.join(folder, file)
+                self.path, self.real_path = path, os.path.join(self.in_copy(folder), file)
                 self.group = {}
             module = self.modules.load(self.real_path)
         finally:
             sys.stdout = self.capture
         self.is_imported = True
-        self.module_names = vars(module)
+        self.module = module
         if is_shared and not self.group:
             given = {name: value for name, value in self.given.items() if name[:2] != "__"}
-            self.group = {**self.module_names, **given}
+            self.group = {**vars(module), **given}
         self.namespace = self.group if is_shared else {**self.given, **self.group, **vars(module)}
         feature = self.namespace.get("annotations")
         is_future = type(feature).__module__ == "__future__"
@@ -219,18 +261,28 @@ class DoctestRepl(Repl):
         sys.displayhook = sys.__displayhook__
 
     def names_for_tests(self) -> "dict[str, Any]":
-        return {**super().names_for_tests(), "is_defined": self.is_defined}
+        tests = self.imported, self.is_defined, self.is_documented
+        return {**super().names_for_tests(), **{test.__name__: test for test in tests}}
+
+    def imported(self, name: str) -> "Any":
+        """What the import left under this dotted name, or None."""
+        found = self.module
+        for part in filter(None, name.split(".")):
+            found = getattr(found, "__dict__", {}).get(part)
+        return getattr(found, "fget", getattr(found, "__func__", found))
 
     def is_defined(self, name: str, line: int) -> bool:
         """Whether the definition that starts at this line is the one that the import left in place."""
-        first, *rest = name.split(".")
-        found = self.module_names.get(first)
-        for part in rest:
-            found = getattr(found, "__dict__", {}).get(part)
-        found = getattr(found, "fget", getattr(found, "__func__", found))
+        found = self.imported(name)
         code = getattr(library("inspect").unwrap(found), "__code__", None)
         has_examples = any(mark in (found.__doc__ or "") for mark in (">>>", ".. test", "```"))
         return has_examples and (code is None or code.co_firstlineno == line)
+
+    def is_documented(self, name: str, line: str) -> bool:
+        """Whether the import has put this line into the docstring of that name, or into __test__."""
+        found = self.imported(name)
+        texts = found.values() if isinstance(found, dict) else [found.__doc__]
+        return any(line in str(text) for text in texts)
 
     def report(self, error: BaseException) -> None:
         traceback = library("traceback")

@@ -142,6 +142,9 @@ class Repl:
             sys.stdout.write("None\n")
         sys.displayhook(value)
 
+    def take_terminal(self, source: str) -> None:
+        dup2(self.replies, 0)
+
     def program(self, source: str) -> None:
         """What `python -i SCRIPT` does before its first prompt."""
         sys.argv[:] = eval(source)

@@ -80,6 +80,9 @@ function readCommand(cursor: Cursor): TypedCommand {
   return { source: source.replace(/\n$/, ""), inputLines };
 }
 
+/** scipy-doctest's comment. As in a flag's, a quote after it would close a string. */
+const MAY_VARY = /# may vary\b[^'"\n]*$/m;
+
 const MODE = "#rehearse-mode ";
 
 /** A command with a first line that tells the driver how to run the rest. */
@@ -109,5 +112,10 @@ export const pythonNotation: Notation = {
     const flag = (["SKIP", "REMOTE_DATA"] as const).find((name) => flags[name]);
     return flag && `marked doctest: +${flag}`;
   },
+  ignoresOutput: (command, shown, rules) =>
+    // Where the page shows an exception, the command need not succeed.
+    !shown[0]?.startsWith("Traceback") &&
+    (flagsOf(command, rules).IGNORE_OUTPUT ||
+      MAY_VARY.test([command, ...shown].join("\n").split(/\n\s*\n/)[0])),
   splitScript: (script) => [inMode("script", script)],
 };

@@ -32,6 +32,9 @@ export class PythonScanner {
   /** What Python would reject at once in the last line, whatever else is open. */
   mistake: string | undefined;
 
+  /** Hears the column of each string's prefix or quote, but not of those in an f-string's fields. */
+  onString?: (column: number) => void;
+
   feed(line: string): void {
     this.#isJoined = false;
     this.commentAt = this.colonAt = this.mistake = undefined;
@@ -86,6 +89,10 @@ export class PythonScanner {
     const string = /^(\w*)(["']+)$/.exec(token);
     if (string) {
       const prefix = string[1].toLowerCase();
+      if (this.onString && !this.#contexts.some(isText)) {
+        const before = match.input.slice(Math.max(0, index - 2), index);
+        this.onString(index - (/\b[bru]{1,2}$/i.exec(before)?.[0].length ?? 0));
+      }
       this.#contexts.push({ kind: "string", prefix, quote: string[2] });
     } else if (token === "#") {
       this.commentAt = index;

@@ -8,7 +8,7 @@ import {
   type Tolerance,
 } from "../../src/match/tolerance.ts";
 import { isGap, lineTest } from "../../src/match/wildcards.ts";
-import { BLANK, HEADER } from "./doctest_checker.ts";
+import { BLANK, doctestPasses, HEADER } from "./doctest_checker.ts";
 import { cautionAboutFlags, type Flags, flagsOf } from "./flags.ts";
 import { withoutAddresses } from "./addresses.ts";
 
@@ -142,6 +142,11 @@ export function keysUnder(given: Sides<string>, flags: Flags): Sides<Key> {
     withoutDetail(expected);
     withoutDetail(actual);
   }
+  if (flags.DONT_ACCEPT_BLANKLINE) {
+    given.expected.forEach((line, at) => {
+      if (line.trim() === BLANK && expected[at] === "") expected[at] = BLANK;
+    });
+  }
   // A marker that was printed is text, which the page may not leave out.
   if (lines.actual.includes(BLANK)) {
     for (const keys of [expected, actual]) {
@@ -167,9 +172,13 @@ export function keysUnder(given: Sides<string>, flags: Flags): Sides<Key> {
 export function restyle(
   changes: readonly Change[],
   marksBlanks: boolean,
+  /** Whether the marker is only text here. */
+  isText = false,
 ): Change[] {
   const elision: Change = { kind: "added", text: "  ..." };
-  marksBlanks ||= changes.some(({ text }) => text.trim() === BLANK);
+  marksBlanks ||= changes.some(({ kind, text }) =>
+    text.trim() === BLANK && (kind === "same" || !isText)
+  );
   const isFlush =
     changes.some(({ kind, text }) => kind === "same" && text === HEADER) &&
     !changes.some(({ text }) => text.includes(GROUP_HEADER.trim()));
@@ -189,9 +198,20 @@ export function restyle(
 export const pythonTolerance: Tolerance = {
   language: "python",
   keys: (lines, command, rules) => keysUnder(lines, flagsOf(command, rules)),
-  varies(command, rules) {
+  // A fix then rounds as the page does.
+  varies: (command, rules) => flagsOf(command, rules).NUMBER ? ["float"] : [],
+  accepts({ command, expected, actual, exitCode }, rules) {
     const flags = flagsOf(command, rules);
-    return flags.NUMBER || flags.FLOAT_CMP ? ["float"] : [];
+    if (!flags.NUMBER && !flags.FLOAT_CMP && !flags.IGNORE_OUTPUT) return false;
+    const end = expected.findLastIndex((line) => !/^\s*(#|$)/.test(line)) + 1;
+    return doctestPasses(
+      {
+        expected: expected.slice(0, end),
+        output: actual.join("\n"),
+        hasRaised: exitCode !== 0,
+      },
+      { ELLIPSIS: true, ...flags },
+    );
   },
   isLiteral: (command, rules) => flagsOf(command, rules).ELLIPSIS === false,
   caution: cautionAboutFlags,

@@ -1,6 +1,7 @@
 import type { Driver } from "../../src/session/driver.ts";
 import { templateDriver } from "../../src/session/template.ts";
 import { onTerminal } from "../../src/terminal/protocol.ts";
+import { inMode } from "../python/notation.ts";
 
 /** The driver keeps its own pipe for commands, so only their standard input has to move. */
 export const pythonOnTerminal: Driver = async (context) => {
@@ -9,10 +10,7 @@ export const pythonOnTerminal: Driver = async (context) => {
     ...protocol,
     *greet() {
       yield* protocol.greet();
-      yield* protocol.ask({
-        text: "__import__('os').dup2(1, 0)",
-        mode: "script",
-      });
+      yield* protocol.ask({ text: inMode("take_terminal", "") });
     },
   }, context);
 };

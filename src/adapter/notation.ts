@@ -42,6 +42,12 @@ export interface Notation {
     command: string,
     rules: { readonly "doctest-flags"?: readonly string[] },
   ): string | undefined;
+  /** Whether the command, or what the page shows under it, says that it has only to succeed. */
+  ignoresOutput?(
+    command: string,
+    shown: readonly string[],
+    rules: { readonly "doctest-flags"?: readonly string[] },
+  ): boolean;
   /** Turns a setup or teardown script into commands, each of which must succeed. */
   splitScript(script: string): string[];
 }

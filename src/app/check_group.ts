@@ -137,9 +137,13 @@ async function* outcomesOf(
   );
   for (const [at, run] of runs.entries()) {
     for await (const outcome of run.run()) yield [at, outcome];
-    if (documents[at].isModule) await pool.dropBrokenSessions();
+    if (!documents[at].isModule) continue;
+    // A module's cleanups need its names, which the next module replaces.
+    for await (const outcome of run.tearDown()) yield [at, outcome];
+    await pool.dropBrokenSessions();
   }
   for (const [at, run] of runs.entries()) {
+    if (documents[at].isModule) continue;
     for await (const outcome of run.tearDown()) yield [at, outcome];
   }
 }

@@ -41,13 +41,13 @@ async function loadDocument(
   project: Project,
   mayChange: boolean,
 ): Promise<Document> {
-  const text = readText(path);
-  const source = splitSource(text);
   const below = project.layersFor(resolve(path));
   const name =
     below.findLast(({ options }) => options["read-as"])?.options["read-as"] ??
       formatNameOf(path);
   const { load, isModule, directive: spellDirective } = FORMATS[name];
+  const text = readText(path, FORMATS[name].needsNoReading);
+  const source = splitSource(text);
   const isMarkdown = name === "markdown";
   const { format } = await load();
   const blocks = format.scan(source, path);
@@ -95,6 +95,14 @@ async function loadDocument(
       isModule,
       spellDirective,
       ...reading,
+      unread: blocks.some((block) => "included" in block)
+        ? (await import("./includes.ts")).withoutPlainIncludes(
+          reading.unread,
+          blocks,
+          path,
+          project,
+        )
+        : reading.unread,
     };
     if (!lines) return document;
     const { selectionOf } = await import("../read/selection.ts");

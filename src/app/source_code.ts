@@ -7,7 +7,7 @@ const ENDINGS =
   coffee cpp cr cs csh css cts cu cuh cxx d dart edn el elm erl ex exs f f03 f08 f77 f90 f95 fish
   fs fsi fsx gd gemspec gleam glsl go gradle graphql groovy h h++ hcl hh hpp hrl hs hx hxx idr ino
   ipynb java jl js json jsonc jsx ksh kt kts lean less lisp lua m mjs mk ml mli mm mojo mts nim nix
-  nu odin pas php pl pm pp proto ps1 psm1 purs pxd pyi pyw pyx r rake raku rb re res rkt rs s sass
+  nu odin pas php pl pm pp proto ps1 psm1 purs pxd pyw pyx r rake raku rb re res rkt rs s sass
   sc scala scm scss sh sml sol sql sv svelte swift tcl tf toml ts tsx v vala vb vhd vhdl vim vue wat
   xml yaml yml zig zsh`.split(/\s+/);
 

@@ -2,6 +2,10 @@ import type { Format } from "../model/blocks.ts";
 
 export interface FormatEntry {
   readonly ending: RegExp;
+  /** The ending of other files that it reads, but only if they are named: a walk passes over them. */
+  readonly namedEnding?: RegExp;
+  /** Whether a file in another encoding than UTF-8 surely holds no example. */
+  readonly needsNoReading?: (text: string) => boolean;
   load(): Promise<{ format: Format }>;
   /** A directive as its files spell it, if they can. */
   directive(text: string): string | undefined;
@@ -31,6 +35,8 @@ export const FORMATS: Record<string, FormatEntry> = {
   },
   python: {
     ending: /\.py$/i,
+    namedEnding: /\.pyi$/i,
+    needsNoReading: (text) => !/>>>|```|\.\. +test/.test(text),
     load: () => import("./python.ts"),
     directive: (text) => text === "skip" ? "# doctest: +SKIP" : undefined,
     variant: "doctest",
@@ -40,6 +46,8 @@ export const FORMATS: Record<string, FormatEntry> = {
 
 /** A file is read by its ending, and any other ending is Markdown. */
 export function formatNameOf(path: string): string {
-  const names = Object.keys(FORMATS);
-  return names.find((name) => FORMATS[name].ending.test(path)) ?? "markdown";
+  const isFor = ({ ending, namedEnding }: FormatEntry) =>
+    ending.test(path) || namedEnding?.test(path);
+  return Object.keys(FORMATS).find((name) => isFor(FORMATS[name])) ??
+    "markdown";
 }

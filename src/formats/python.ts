@@ -2,17 +2,20 @@ import type { Block, CodeBlock, Format } from "../model/blocks.ts";
 import type { Source } from "../model/source.ts";
 import { withMarks } from "./marks.ts";
 import { listingMarks } from "./marks/doctestplus.ts";
-import { type Definition, findDefinitions } from "./python/definitions.ts";
+import { findDefinitions } from "./python/definitions.ts";
 import {
   docstringBlocks,
   isInDocstring,
   mayOpenBlock,
 } from "./python/docstring.ts";
 import { docstringAt, type Literal } from "./python/literal.ts";
+import { type Assigned, findOtherStrings } from "./python/strings.ts";
 import { type DocstringBlock, writeDocstring } from "./python/write.ts";
 import { arrangeTests } from "./sphinx/groups.ts";
+import { unreadBlock } from "./unread.ts";
 
 const LISTING = /\b__doctest_(skip|requires)__\b/;
+const LOCAL = "like doctest, rehearse reads no docstring inside a function";
 
 /** The doctest driver answers this call by importing the file, and choosing the names that examples see. */
 function prelude(
@@ -57,7 +60,9 @@ function asSphinxPage(blocks: Block[], path: string): Block[] {
   if (shared.size === 0) return blocks;
   const entered = new Map<string | undefined, Literal>();
   return arrangeTests(
-    blocks.filter((block) => block.kind !== "code" || isInDocstring(block)),
+    blocks.filter((block) =>
+      block.kind !== "code" || !block.implied?.script?.isPrelude
+    ),
   ).flatMap((block) => {
     if (!mayBePython(block)) return block;
     const { literal, implied: { session } = {} } = block;
@@ -73,56 +78,76 @@ function asUnread(block: DocstringBlock, reason: string): DocstringBlock {
     : { ...block, directive: undefined, implied: { unread: reason } };
 }
 
-/** doctest sees only what an import leaves in the module. */
-function asImported(
-  block: DocstringBlock,
-  { names, line, isLocal, isConditional }: Definition,
+/** A definition or an assignment, and its docstring if it has one. */
+type Documented = Omit<Assigned, "literal"> & { readonly literal?: Literal };
+
+/** doctest sees only what an import leaves in the module: this expression is true if that lacks the docstring. */
+function absenceTest(
+  { names, line, isConditional, literal, ...rest }: Documented,
   isRepeated: boolean,
-): DocstringBlock {
-  if (isLocal) {
-    return asUnread(
-      block,
-      "like doctest, rehearse reads no docstring inside a function",
-    );
+  isStub: boolean,
+): string | undefined {
+  const name = JSON.stringify(names.join("."));
+  if ("owner" in rest) {
+    const text = literal?.lines.find(({ text }) => mayOpenBlock(text))?.text;
+    return isConditional && rest.owner !== undefined
+      ? `not is_documented("${rest.owner}", ${JSON.stringify(text?.trim())})`
+      : undefined;
   }
-  const unless = `not is_defined("${names.join(".")}", ${line})`;
-  return (isConditional || isRepeated) && mayBePython(block)
-    ? { ...block, implied: { unless } }
-    : block;
+  if (isStub) return isConditional ? `imported(${name}) is None` : undefined;
+  return isConditional || isRepeated
+    ? `not is_defined(${name}, ${line})`
+    : undefined;
 }
 
 function scan(source: Source, path: string): Block[] {
-  const definitions = findDefinitions(source.lines);
-  if (!Array.isArray(definitions)) {
-    const { line, text } = definitions;
+  const { lines } = source;
+  const found = findDefinitions(lines);
+  if (!Array.isArray(found)) {
+    const { line, text } = found;
     return [{ kind: "fault", line, text: `this is not valid Python: ${text}` }];
   }
+  const definitions: Documented[] = found.map((definition) => ({
+    ...definition,
+    literal: docstringAt(lines, definition.body),
+  }));
+  const others = findOtherStrings(
+    lines,
+    definitions.flatMap(({ literal }) => literal ?? []),
+  );
   const blocks: Block[] = [];
   /** The text of the docstrings, each line in its place. */
-  const documentation = source.lines.map(() => "");
-  const hasListing = source.lines.some((line) => LISTING.test(line));
+  const documentation = lines.map(() => "");
+  const hasListing = lines.some((line) => LISTING.test(line));
   const counts = new Map<string, number>();
   for (const { names } of definitions) {
     counts.set(names.join("."), (counts.get(names.join(".")) ?? 0) + 1);
   }
-  for (const definition of definitions) {
-    const { names, line, body } = definition;
+  for (
+    const each of [...definitions, ...others].sort((a, b) => a.line - b.line)
+  ) {
+    if ("reason" in each) {
+      blocks.push(unreadBlock(each.line, each.reason));
+      continue;
+    }
+    const { names, line, literal, isLocal } = each;
     if (names.length > 0) {
       const text = names[names.length - 1];
       blocks.push({ kind: "heading", line, text, level: names.length });
     }
-    const literal = docstringAt(source.lines, body);
     for (const { first, text } of literal?.lines ?? []) {
       documentation[first] = text;
     }
     if (!literal?.lines.some(({ text }) => mayOpenBlock(text))) continue;
     const isRepeated = counts.get(names.join(".")) !== 1;
+    const unless = absenceTest(each, isRepeated, /\.pyi$/i.test(path));
     const marks = hasListing ? listingMarks(names) : undefined;
-    const own = docstringBlocks(literal, source).map((block) =>
-      isInDocstring(block)
-        ? asImported({ ...block, marks }, definition, isRepeated)
-        : block
-    );
+    const own = docstringBlocks(literal, source).map((block): Block => {
+      if (!isInDocstring(block)) return block;
+      if (isLocal) return asUnread(block, LOCAL);
+      const isTested = unless && mayBePython(block);
+      return { ...block, marks, ...isTested && { implied: { unless } } };
+    });
     if (own.some(mayBePython)) blocks.push(prelude(path, literal));
     for (const block of own) blocks.push(block);
   }

@@ -89,6 +89,12 @@ export interface CodeBlock {
   readonly isUnclosed?: boolean;
   /** Given if it runs only where a rule or a directive selects it: a sentence that says so. */
   readonly optIn?: string;
+  /** Whether it only marks the place of an example that is unread. No rule or directive is meant for it. */
+  readonly isStandIn?: boolean;
+  /** The file that such a block stands for. It counts only if that holds an example. */
+  readonly included?: string;
+  /** Whether it is a notebook's cell, and so is code whatever its tag. */
+  readonly isCell?: boolean;
   /** What the markup itself says about it. Any other directive wins over this. */
   readonly implied?: Directive;
   readonly marks?: Marks;

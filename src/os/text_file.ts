@@ -5,8 +5,14 @@ const SIZE_LIMIT_BYTES = 10 * 1024 * 1024;
 
 const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
-/** Reads a document or a config file. A byte-order mark stays in the text. */
-export function readText(path: string): string {
+/**
+ * Reads a document or a config file. A byte-order mark stays in the text.
+ * A file that is not UTF-8 counts as empty if `needsNoReading` holds for its bytes, read as Latin-1.
+ */
+export function readText(
+  path: string,
+  needsNoReading?: (text: string) => boolean,
+): string {
   const fault = (cause: string) => new RehearseError(`${path}: ${cause}`);
   let bytes: Uint8Array;
   try {
@@ -28,6 +34,7 @@ export function readText(path: string): string {
   try {
     return decoder.decode(bytes);
   } catch {
+    if (needsNoReading?.(new TextDecoder("latin1").decode(bytes))) return "";
     throw fault("the file is not UTF-8: save it as UTF-8");
   }
 }

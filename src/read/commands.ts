@@ -67,6 +67,7 @@ export function readCommands(
       const blank = places.findIndex((at) => lines[at].trim() === "");
       if (blank !== -1) places = places.slice(0, blank);
     }
+    const expected = places.map((at) => lines[at]);
     steps.push({
       kind: "command",
       line: block.places[start] + 1,
@@ -74,8 +75,10 @@ export function readCommands(
       text: source,
       skipReason: notation.skipReason?.(source, rules),
       adapter,
-      rules,
-      expected: places.map((at) => lines[at]),
+      rules: notation.ignoresOutput?.(source, expected, rules)
+        ? { ...rules, match: "ignore" }
+        : rules,
+      expected,
       slot: { block, places, inputEnd },
       opening: { adapter, prompt, continuation, start },
       isLastInBlock: end === block.lines.length,

@@ -81,8 +81,11 @@ export function* entriesOf(
     const fault = (cause: string) =>
       new RehearseError(`${path}:${block.line}: ${cause}`);
     if (block.kind === "code") {
-      // Rules and directives pass over a script that the reader does not see.
-      if (block.implied?.script?.text !== undefined) {
+      // Rules and directives pass over a stand-in, and a script that the reader does not see.
+      if (
+        block.implied &&
+        (block.isStandIn || block.implied.script?.text !== undefined)
+      ) {
         yield { block, directive: block.implied, headings, isAdjacent };
       } else {
         yield entryOf(block, written);

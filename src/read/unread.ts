@@ -84,11 +84,17 @@ function reasonFor(
       !isOptIn && tag && (tags?.test(tag) || languages?.includes(tag))
     );
   if (directive.paste) {
-    const isKnown = DATA_TAG.test(tag) || pasteAdapterFor(tag, scope);
+    const isKnown = (DATA_TAG.test(tag) && !block.isCell) ||
+      pasteAdapterFor(tag, scope);
     return isKnown ? undefined : byRule(
       "paste knows no interpreter for its tag",
       `${selector}, paste: ADAPTER`,
     );
+  }
+  if (block.isCell && !isCode) {
+    const paste = /^(i?python3?|jupyter.*|)$/.test(tag) ? "python" : "ADAPTER";
+    const info = quoted(literalPattern(block.info ?? "", "$").source);
+    return byRule("it is a notebook's cell", `info: ${info}, paste: ${paste}`);
   }
   return isCode
     ? byRule("it has no prompt", `${selector}, paste: true`)

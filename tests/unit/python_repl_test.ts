@@ -56,7 +56,7 @@ const RULES = [
       `${TRACEBACK}ZeroDivisionError: ${text}`
     ),
   ],
-  ["1 / 3, 2 / 3 # doctest: +NUMBER", "(0.3, 0.667)", "(0.3, 0.666)"],
+  ["1 / 3, 2 / 3 # doctest: +NUMBER", "(0.3, 0.666)", "(0.3, 0.665)"],
   ["[1e-7 / 3, 1] # doctest: +FLOAT_CMP", "[3.3e-08, 1]", "[3.3e-07, 1]"],
   ["b'a' # doctest: +ALLOW_BYTES", "'a'", "'b'"],
   [

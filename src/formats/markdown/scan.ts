@@ -4,6 +4,12 @@ import type { RstBlock } from "../rst/blocks.ts";
 import { RstScanner } from "../rst/scanner.ts";
 import { type SphinxBlock, testLanguage } from "../sphinx/directive.ts";
 import { mystFence } from "../sphinx/myst.ts";
+import {
+  FOREIGN_CODE,
+  includeBlock,
+  isInclude,
+  tableBlocks,
+} from "../unread.ts";
 import { languageOf, MYST_CODE } from "./info.ts";
 import { preBlocks } from "./pre.ts";
 import {
@@ -85,6 +91,13 @@ function* fenced(token: Token, open: number, outer: readonly Fence[]): Scanned {
   const offset = open + 1 + start;
   const name = directive?.name ?? "";
   if (name === "eval-rst") return yield* embeddedRst(body, open + 1, fences);
+  if (directive && isInclude(name)) {
+    return yield {
+      ...includeBlock(open + 1, directive.argument),
+      offset,
+      fences,
+    };
+  }
   const holdsMarkdown = directive && !test && !MYST_CODE.test(name) &&
     !isMarkdownTag(language) &&
     (MYST_PROSE.test(name) || FENCE_LINE.test(token.content));
@@ -99,6 +112,7 @@ function* fenced(token: Token, open: number, outer: readonly Fence[]): Scanned {
     isUnclosed: close === undefined ||
       lines.some((line) => line.startsWith(token.markup)),
     ...test && { directive },
+    ...(name === "code-cell" || FOREIGN_CODE.test(name)) && { isCell: true },
     ...name === "testoutput" && { lines },
   };
 }
@@ -209,6 +223,13 @@ export function* scanBlocks(
         ? codeBlock(content.split("\n").map((row) => row.trim()), start, [])
         : undefined;
       yield { kind, line, text: content, level, table };
+      // Outside a code span, $ in a cell is more likely money.
+      const spans = table?.lines.map((row) =>
+        row.replace(/\|\s*[^`|\s][^|]*/g, "")
+      );
+      for (const block of tableBlocks(spans ?? [], line)) {
+        yield { ...block, offset: start, fences };
+      }
       if (/<pre[\s>]/i.test(content)) {
         const prose = content.replace(
           CODE_SPAN,

@@ -21,9 +21,19 @@ export interface Definition {
   readonly body: Position;
 }
 
-interface Suite
-  extends Pick<Definition, "names" | "isLocal" | "isConditional"> {
+type Scope = Pick<Definition, "names" | "isLocal" | "isConditional">;
+
+interface Suite extends Scope {
   readonly indent: number;
+}
+
+/** A logical line, from `line` up to `end`, counted from 0. */
+export interface Statement {
+  readonly line: number;
+  end: number;
+  readonly scope: Scope;
+  /** Where each of its strings starts. */
+  readonly strings: Position[];
 }
 
 export interface Mistake {
@@ -34,9 +44,13 @@ export interface Mistake {
 const HEADER = /^\s*(?:async\s+)?(def|class)\s+([\p{ID_Continue}]+)/u;
 const MODULE = { names: [], isLocal: false, isConditional: false };
 
-/** Finds the definitions in Python source, or the first place where its strings and brackets do not pair. */
+/**
+ * Finds the definitions in Python source, or the first place where its strings and brackets do not pair.
+ * If given a list for them, it collects the statements too.
+ */
 export function findDefinitions(
   lines: readonly string[],
+  statements?: Statement[],
 ): Definition[] | Mistake {
   const found: Definition[] = [
     { ...MODULE, line: 1, body: { line: 0, column: 0 } },
@@ -53,6 +67,7 @@ export function findDefinitions(
       const indent = indentOf(line.replace(/^\f+/, ""));
       while (suites[suites.length - 1].indent >= indent) suites.pop();
       const outer = suites[suites.length - 1];
+      statements?.push({ line: at, end: at, scope: outer, strings: [] });
       const [, keyword, name] = HEADER.exec(line) ?? [];
       header = undefined;
       if (keyword) {
@@ -62,6 +77,12 @@ export function findDefinitions(
         suites.push({ ...outer, names, isLocal, indent });
       } else suites.push({ ...outer, isConditional: true, indent });
       firstDecorator = /^\s*@/.test(line) ? firstDecorator ?? at : undefined;
+    }
+    const statement = statements?.at(-1);
+    if (statement) {
+      statement.end = at + 1;
+      scanner.onString = (column) =>
+        statement.strings.push({ line: at, column });
     }
     scanner.feed(line);
     if (scanner.mistake) return { line: at + 1, text: scanner.mistake };

@@ -111,6 +111,7 @@ function rstRegions(texts: readonly string[], column: number): Region[] {
   const blocks = new RstScanner([margin + first.trimStart(), ...rest]).scan();
   return blocks.flatMap((found) => {
     if (found.kind !== "code") return [];
+    if (found.included !== undefined) return [];
     const block = found as RstBlock;
     const { line, places, lines, directive, implied } = block;
     const reason =
@@ -136,7 +137,7 @@ function exampleBlock(
   const lines = written.map(({ text }) => text);
   // Under another directive, a prompt is for doctest or pytest-doctestplus.
   const directive = around?.directive?.name === "doctest"
-    ? around.directive
+    ? { ...around.directive, line: literal.lines[around.line - 1].first + 1 }
     : undefined;
   return {
     kind: "code",

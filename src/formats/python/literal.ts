@@ -120,10 +120,11 @@ class Reader {
   }
 }
 
-/** The first statement from `start` on, if it is a docstring. */
+/** The first statement from `start` on, if it is a docstring. In brackets: the value there, if it is only a string. */
 export function docstringAt(
   source: readonly string[],
   start: Position,
+  isInBrackets = false,
 ): Literal | undefined {
   const reader = new Reader(source, start);
   let depth = 0;
@@ -132,7 +133,11 @@ export function docstringAt(
     depth++;
   }
   const opening = reader.position;
-  for (let match; (match = reader.take(OPENING)); reader.skipSpace(depth > 0)) {
+  for (
+    let match;
+    (match = reader.take(OPENING));
+    reader.skipSpace(isInBrackets || depth > 0)
+  ) {
     const [, prefix, quote] = match;
     const isRaw = prefix.toLowerCase() === "r";
     reader.readString(quote, isRaw);
@@ -146,7 +151,8 @@ export function docstringAt(
     };
   }
   while (depth > 0 && reader.take(/\)/y)) reader.skipSpace(--depth > 0);
-  if (!literal || depth > 0 || !reader.take(/[;#]|$/y)) return undefined;
+  const end = isInBrackets ? /[,})]/y : /[;#]|$/y;
+  if (!literal || depth > 0 || !reader.take(end)) return undefined;
   reader.line = literal.closing.line;
   reader.endLine();
   return literal;

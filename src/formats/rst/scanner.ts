@@ -3,6 +3,13 @@ import { isPrompt } from "../examples.ts";
 import { expandTabs, indentOf, isBlank, sharedIndent } from "../margins.ts";
 import { testLanguage } from "../sphinx/directive.ts";
 import { takeComments } from "../sphinx/groups.ts";
+import {
+  FOREIGN_CODE,
+  includeBlock,
+  isInclude,
+  tableBlocks,
+  unreadBlock,
+} from "../unread.ts";
 import { codeBlock, type RstBlock } from "./blocks.ts";
 
 const ENUMERATOR = "(?:\\d+|#|[a-zA-Z]|[ivxlcdm]+|[IVXLCDM]+)";
@@ -16,9 +23,9 @@ const DIRECTIVE = /\.\.[ \t]+(\w+(?:[-.+:]\w+)*) ?::(?:[ \t]+|$)/y;
 const OPTION = /^\s*:([\w-]+):(?:\s(.*))?$/;
 const ADORNMENT = /^([!-/:-@[-`{-~])\1*\s*$/;
 
-const CODE = /^(code|code-block|sourcecode)$/;
-/** Directives that show code, in a notation of their own. */
-const FOREIGN_CODE = /^(parsed-literal|ipython|jupyter-execute|prompt)$/;
+const CODE = /^(code|code-block|code-tab|sourcecode)$/;
+const SIMPLE_BORDER = /^=+( +=+)+$/;
+const MISSPELT_TEST = /^\s*(test(?:setup|code|output))(?: ?:$|::\S)/;
 /** Directives whose content is not reStructuredText. */
 const OPAQUE = /^(raw|math|csv-table|graphviz|digraph|graph|mermaid|uml|plot)$/;
 
@@ -32,6 +39,7 @@ export class RstScanner {
   readonly #lines: string[];
   readonly #titleStyles: string[] = [];
   #highlight = "";
+  #isInSimpleTable = false;
   #at = 0;
 
   constructor(lines: readonly string[]) {
@@ -103,7 +111,7 @@ export class RstScanner {
       const directive = matchAt(DIRECTIVE);
       const name = directive?.[1].toLowerCase() ?? "";
       const isContainer = name !== "rehearse" && name !== "highlight" &&
-        !testLanguage(name) &&
+        !testLanguage(name) && !isInclude(name) && name !== "parsed-literal" &&
         ![CODE, FOREIGN_CODE, OPAQUE].some((set) => set.test(name));
       const item = matchAt(LIST_MARKER);
       const marker = isContainer ? item ?? directive ?? matchAt(LABEL) : null;
@@ -156,6 +164,11 @@ export class RstScanner {
     if (!/^\s+[_|]/.test(first)) {
       this.#blocks.push({ kind: "comment", line: start + 1, text });
     }
+    const name = MISSPELT_TEST.exec(first.trimEnd())?.[1];
+    if (name) {
+      const reason = `this is a comment, for Sphinx too: write ".. ${name}::"`;
+      this.#blocks.push(unreadBlock(start + 1, reason));
+    }
     if (/^\s*rehearse\s*:/i.test(text)) this.#at = end;
     else this.#readOnlyExamples(end);
   }
@@ -183,7 +196,14 @@ export class RstScanner {
     const lines = this.#lines.slice(from, end).map((line) =>
       isVerbatim ? expandTabs(line) : line
     );
-    const isForeign = FOREIGN_CODE.test(name) && !lines.some(isPrompt);
+    if (isInclude(name)) this.#blocks.push(includeBlock(line, argument));
+    if (name === "csv-table") {
+      this.#blocks.push(
+        ...tableBlocks(lines.map((row) => isPrompt(row) ? "" : row), from + 1),
+      );
+    }
+    const isForeign = (FOREIGN_CODE.test(name) || name === "parsed-literal") &&
+      !lines.some(isPrompt);
     if (!CODE.test(name) && !test && !isForeign) {
       return this.#readOnlyExamples(end);
     }
@@ -192,8 +212,11 @@ export class RstScanner {
       : test ?? "";
     const info = [...options].map(([name, value]) => ` :${name}: ${value}`);
     const isCramped = from < end && from === this.#at;
+    const read = codeBlock({ line, from, lines, column, isVerbatim }, language);
     const block: RstBlock = {
-      ...codeBlock({ line, from, lines, column, isVerbatim }, language),
+      ...read,
+      ...name === "code-tab" && !lines.some(isPrompt) &&
+        { optIn: "a code-tab runs only if a rule or a directive selects it" },
       info: `${argument}${info.join("")}`.trim(),
       ...test && { directive: { name, argument, options, isCramped } },
       ...(isForeign &&
@@ -215,6 +238,7 @@ export class RstScanner {
     );
     const text = this.#lines.slice(start, this.#at).map((line) => line.trim())
       .join("\n");
+    this.#countTable(text.split("\n"), start + 1);
     const from = this.#nextText(this.#at);
     // One line with indented text straight below it is a term and its definition.
     const isTerm = from === start + 1;
@@ -228,6 +252,17 @@ export class RstScanner {
     }
     for (const comment of comments) this.#blocks.push(comment);
     if (literal) this.#blocks.push(literal);
+  }
+
+  /** Blank lines may cut a simple table into several paragraphs; the last ends in its border. */
+  #countTable(rows: readonly string[], line: number): void {
+    const isSimple = this.#isInSimpleTable || SIMPLE_BORDER.test(rows[0]);
+    const isClosed = SIMPLE_BORDER.test(rows[rows.length - 1]) &&
+      isBlank(this.#lines[this.#at] ?? "");
+    this.#isInSimpleTable = isSimple && !isClosed;
+    if (isSimple || rows[0].startsWith("+-")) {
+      this.#blocks.push(...tableBlocks(rows, line));
+    }
   }
 
   #readLiteral(

@@ -7,6 +7,8 @@ export interface Directive {
   readonly name: string;
   readonly argument: string;
   readonly options: ReadonlyMap<string, string>;
+  /** Where it opens, from 1, if its block opens further down. */
+  readonly line?: number;
   /** Whether no blank line parts its body from its head, as reStructuredText demands. */
   readonly isCramped?: boolean;
 }

@@ -172,7 +172,10 @@ export function arrangeTests(blocks: Block[]): Block[] {
   let rest: Block[] = [];
   for (const block of blocks) {
     const text = block.kind === "code" && faultIn(block);
-    if (text) return [{ kind: "fault", line: block.line, text }];
+    if (text) {
+      const line = (block as SphinxBlock).directive?.line ?? block.line;
+      return [{ kind: "fault", line, text }];
+    }
     const test = block.kind === "code" && testOf(block, rest);
     if (!test) rest.push(block);
     else if (isShared(test) && !isScript(test)) last.push([[], test]);

@@ -1,0 +1,51 @@
+/** Whether the file that a page includes holds examples, which the page's own check passes over. */
+import { dirname, join, resolve } from "node:path";
+import type { Block } from "../model/blocks.ts";
+import { ifOurs } from "../model/errors.ts";
+import type { Unread } from "../model/report_data.ts";
+import { readText, realPathOf, statOf } from "../os/text_file.ts";
+import { FAMILIAR_PROMPT } from "../read/unread.ts";
+import type { Project } from "./project.ts";
+
+const TEST_DIRECTIVE = /^\s*(\.\. +|[`~:]{3,}\{)(doctest|testcode)\b/;
+
+const checkedFiles = new WeakMap<Project, Set<string>>();
+
+/** For Sphinx, a path from `/` starts in the source folder, which is somewhere above the page. */
+function locate(included: string, folder: string): string | undefined {
+  const path = join(folder, included);
+  if (statOf(path)) return path;
+  return included.startsWith("/") && dirname(folder) !== folder
+    ? locate(included, dirname(folder))
+    : undefined;
+}
+
+function holdsExamples(path: string): boolean {
+  try {
+    return readText(path).split("\n").some((line) =>
+      FAMILIAR_PROMPT.test(line) || TEST_DIRECTIVE.test(line)
+    );
+  } catch (error) {
+    return ifOurs(() => false)(error);
+  }
+}
+
+/** The unread blocks, less the includes of files that have no example or that this run checks themselves. */
+export function withoutPlainIncludes(
+  unread: readonly Unread[],
+  blocks: readonly Block[],
+  page: string,
+  project: Project,
+): Unread[] {
+  const checked = checkedFiles.get(project) ??
+    new Set(project.files.map(({ path }) => realPathOf(path)));
+  checkedFiles.set(project, checked);
+  const plain = new Set(
+    blocks.filter((block) => {
+      if (block.kind !== "code" || block.included === undefined) return false;
+      const path = locate(block.included, dirname(resolve(page)));
+      return !path || checked.has(realPathOf(path)) || !holdsExamples(path);
+    }).map(({ line }) => line),
+  );
+  return unread.filter(({ line }) => !plain.has(line));
+}
