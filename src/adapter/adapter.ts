@@ -33,20 +33,40 @@ export interface Semantics {
   };
 }
 
+/** The lines of a block from `from` up to `to`. */
+export interface Statement {
+  readonly from: number;
+  readonly to: number;
+  readonly isExpression?: boolean;
+  /** Marks the inside of a function, where a result comment needs a statement of its own. */
+  readonly isBody?: boolean;
+}
+
+/** What a parse finds in a pasted block. */
+export interface Outline {
+  /** Those at the top level. */
+  readonly statements: readonly Statement[];
+  /** The statements inside those whose results the interpreter can record, each before any that it holds. */
+  readonly inner?: readonly Statement[];
+  /** Where each comment that ends a line begins. */
+  readonly comments: readonly {
+    readonly line: number;
+    readonly column: number;
+  }[];
+  /** The place of a syntax error, which makes the block one statement. */
+  readonly faultAt?: number;
+}
+
 /** How an interpreter takes a block that has no prompts. */
 export interface Pasting {
   readonly commentMark: string;
-  /** Finds the top-level statements, each from `from` up to `to`, and where each comment begins. */
-  scan(lines: readonly string[]): {
-    readonly statements: readonly {
-      readonly from: number;
-      readonly to: number;
-    }[];
-    readonly comments: readonly {
-      readonly line: number;
-      readonly column: number;
-    }[];
-  };
+  scan(lines: readonly string[], tag?: string): Outline;
+  /** Default: the adapter's own. */
+  readonly tolerance?: Tolerance;
+  /** Whether a comment's text is wholly a literal, and so a result under `results: plain`. */
+  isLiteral?(text: string): boolean;
+  /** Whether a comment with no arrow says that its statement throws. */
+  showsError?(text: string): boolean;
   /** Whether a table below the block is the result of this, its last statement. */
   takesTable?(statement: string): boolean;
 }

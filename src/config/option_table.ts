@@ -227,6 +227,10 @@ const OPTIONS = {
       "mdoctest",
     ),
   ),
+  results: block(
+    "Choose whether a pasted block's comment needs an arrow to be a result",
+    choice("arrow", "plain"),
+  ),
   stderr: block(
     "Compare standard error along with the output, or leave it out",
     choice("merge", "ignore"),

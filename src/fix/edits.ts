@@ -24,8 +24,10 @@ function commentSplices(
   return [...changed].map((at) => {
     const { code, mark } = leads[at];
     const margin = code.replace(/\S/g, " ");
+    // The later lines of a value may go without an arrow.
+    const later = leads[at + 1]?.mark ?? mark;
     const lines = texts[at].map((text, n) =>
-      `${n > 0 ? margin : code}${mark} ${text}`.trimEnd()
+      `${n > 0 ? margin + later : code + mark} ${text}`.trimEnd()
     );
     const bare = lines.length === 0 && code.trim() !== "";
     return {

@@ -225,7 +225,8 @@ function judged(
   const problem: Problem | undefined = isInWrongFolder
     ? { kind: "wrong-folder" }
     : statusProblem(step, seen, rules) ?? (hasMatched ? undefined : verdict);
-  const warning = rules.tolerance.caution?.(step.text, rules) ?? step.doubt;
+  const warning = rules.tolerance.caution?.(step.text, rules) ?? step.doubt ??
+    ending.warning;
   const common = { step, actual, exitCode, durationMs };
   if (problem && !mayStay) {
     const errors = ending.errors && render(clipped(ending.errors)).trimEnd();

@@ -8,6 +8,7 @@ export type BlockOptions = Pick<
   | "match"
   | "exit-codes"
   | "undocumented-output"
+  | "results"
   | "stderr"
   | "ellipsis"
   | "varies"

@@ -36,6 +36,8 @@ export interface DocumentOptions {
   readonly blocks?: readonly BlockRule[];
   /** Bundled adapters whose prompts are read. */
   readonly use?: string | readonly string[];
+  /** With `plain`, a comment that is wholly a literal is a result too. Default: `arrow`. */
+  readonly results?: "arrow" | "plain";
   /** With `ignore`, standard error is not compared. Default: `merge`. */
   readonly stderr?: "merge" | "ignore";
   /** More spellings of the wildcard. */

@@ -24,6 +24,10 @@ function showsNothing(step: Step): step is Example {
     commentsStart(step.expected, step.rules) === 0 && step.mode !== "result";
 }
 
+function isInner(step: Step): boolean {
+  return step.kind === "command" && step.mode === "inner";
+}
+
 /** Keeps only the last line with text. */
 function lastLineOnly(lines: readonly string[]): Key[] {
   const last = lines.findLastIndex((line) => line.trim() !== "");
@@ -75,7 +79,8 @@ export function withOutput(
   isAdjacent: boolean,
   scope: BlockContext,
 ): Step[] | undefined {
-  const last = steps.at(-1);
+  const end = steps.findLastIndex((step) => !isInner(step)) + 1;
+  const last: Step | undefined = steps[end - 1];
   const isOffered = directive.output || isAdjacent;
   // The output of a skipped example is skipped with it.
   if (isOffered && (!last || last.skipReason)) return [...steps];
@@ -90,7 +95,7 @@ export function withOutput(
     rules: [...new Set([...last.scope.rules, ...scope.rules])],
   };
   const first =
-    steps.findLastIndex((step) =>
+    steps.slice(0, end).findLastIndex((step) =>
       !showsNothing(step) || step.kind !== last.kind
     ) + 1;
   const mustFail = block.language === "error";
@@ -98,13 +103,14 @@ export function withOutput(
     ...last.kind === "command"
       ? rulesFor(own, last.adapter)
       : programRules(own),
+    tolerance: last.rules.tolerance,
     comment: undefined,
   };
   // With a part missing, the whole cannot be compared.
   const isWhole = !directive.skip &&
-    !steps.slice(first).some(({ skipReason }) => skipReason);
+    !steps.slice(first, end).some(({ skipReason }) => skipReason);
   return steps.map((step, at) => {
-    if (at < first || !isExample(step)) return step;
+    if (at < first || at >= end || !isExample(step)) return step;
     if (step !== last || !isWhole) return { ...step, joins: block };
     return {
       ...step,

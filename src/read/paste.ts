@@ -1,14 +1,27 @@
 import { CONSOLE_TAG, SHELL_TAG } from "../../shells/index.ts";
-import type { Pasting, ResolvedAdapter } from "../adapter/adapter.ts";
+import type {
+  Outline,
+  ResolvedAdapter,
+  Statement,
+} from "../adapter/adapter.ts";
 import type { CodeBlock } from "../model/blocks.ts";
+import { dedent } from "../model/source.ts";
 import { rulesFor } from "./commands.ts";
 import type { BlockContext } from "./context.ts";
 import { shellFor } from "./prompts.ts";
+import {
+  type ResultComments,
+  resultCommentsIn,
+  type ResultLine,
+} from "./result_comments.ts";
 import type { CommandStep, Scope } from "./steps.ts";
 import { FAMILIAR_PROMPT } from "./unread.ts";
 
-/** `#> 3`, `# => 3` or `// -> 3`, after the comment's mark. */
-const RESULT_ARROW = /^ *[=-]?>(?: |$)/;
+const NO_RESULTS: ResultComments = {
+  results: new Map(),
+  remarks: new Map(),
+  strays: [],
+};
 
 /** The adapter that takes promptless blocks with this tag. One that `use` names comes first. */
 export function pasteAdapterFor(
@@ -31,101 +44,125 @@ export function pasteAdapterFor(
     takers.find(({ isOptIn }) => !isOptIn) ?? takers[0];
 }
 
-interface Result {
-  readonly code: string;
-  readonly mark: string;
-  readonly text: string;
-}
-
-/** The result comments of a block, by the places of their lines. */
-function resultsIn(
+/** A statement's text without its results, so that a fix leaves it as it is. */
+function textOf(
+  { from, to }: Statement,
   lines: readonly string[],
-  { commentMark }: Pasting,
-  comments: ReturnType<Pasting["scan"]>["comments"],
-): Map<number, Result> {
-  const results = new Map<number, Result>();
-  for (const { line, column } of comments) {
-    const rest = lines[line].slice(column + commentMark.length);
-    const arrow = lines[line].startsWith(commentMark, column) &&
-      RESULT_ARROW.exec(rest)?.[0];
-    if (!arrow) continue;
-    const mark = commentMark + arrow.trimEnd();
-    results.set(line, {
-      code: lines[line].slice(0, column),
-      mark,
-      text: rest.slice(arrow.length),
-    });
-  }
-  return results;
+  results: ReadonlyMap<number, ResultLine>,
+): string {
+  return lines.slice(from, to).flatMap((line, offset) => {
+    const before = results.get(from + offset)?.code.trimEnd();
+    return before === "" ? [] : before ?? line;
+  }).join("\n").trimEnd();
 }
 
-/** Cuts a block with no prompts into commands. Those with no result comment need only succeed. */
+/** Warns of each result that is not compared, at the command before it. */
+function doubtsAbout(
+  strays: readonly number[],
+  parts: readonly Statement[],
+  { places }: CodeBlock,
+): Map<Statement, string> {
+  let part = 0;
+  return new Map(
+    strays.map((at) => {
+      while (parts[part + 1]?.from <= at) part++;
+      return [
+        parts[part],
+        `the result comment on line ${
+          places[at] + 1
+        } stands apart from any statement, and is not compared`,
+      ] as const;
+    }).reverse(),
+  );
+}
+
+/**
+ * Cuts a block with no prompts into commands. Those with no result comment need only succeed.
+ * A result inside a function or a loop is known only once the block has run, so its command comes last.
+ */
 export function readPasted(
   block: CodeBlock,
   adapter: ResolvedAdapter,
   scope: Scope,
   showsValues: boolean,
 ): CommandStep[] {
-  const { lines } = block;
+  const { lines, language: tag } = block;
   const { paste, semantics } = adapter;
   const whole = [{
     from: Math.max(0, lines.findIndex((line) => line.trim() !== "")),
     to: lines.length,
   }];
-  const { statements, comments } = paste?.scan(lines) ??
+  const outline: Outline = paste?.scan(lines, tag) ??
     { statements: whole, comments: [] };
+  const { statements, inner = [], faultAt } = outline;
   // What follows a prompt's line would be output, and must not run.
   if (
     statements.length === 0 ||
     statements.some(({ from }) => FAMILIAR_PROMPT.test(lines[from]))
   ) return [];
-  const results = paste && showsValues
-    ? resultsIn(lines, paste, comments)
-    : new Map<number, Result>();
-  const isComment = new Set(
-    comments.filter(({ line, column }) => !lines[line].slice(0, column).trim())
-      .map(({ line }) => line),
+  const { results, remarks, strays } = paste && showsValues
+    ? resultCommentsIn(
+      lines,
+      outline,
+      paste,
+      scope.settings.results === "plain",
+    )
+    : NO_RESULTS;
+  const byLine = new Map(
+    [...results.values()].flat().map((line) => [line.at, line]),
   );
   // A shell goes on after a failure, so each of its commands needs a verdict.
   const parts = results.size > 0 || semantics?.shell ? statements : whole;
-  const rules = { ...rulesFor(scope, adapter), comment: undefined };
-  return parts.map(({ from, to }, index) => {
-    let end = to;
-    while (isComment.has(end) && end !== parts[index + 1]?.from) end++;
-    const own = Array.from({ length: end - from }, (_, at) => from + at);
-    // Where statements share a line, its comment belongs to the last.
-    const places = own.filter((at) =>
-      results.has(at) && at !== parts[index + 1]?.from
-    );
-    const leads = places.flatMap((at) => results.get(at) ?? []);
-    const code = own.slice(0, to - from).flatMap((at) => {
-      const before = results.get(at)?.code.trimEnd();
-      return before === "" ? [] : before ?? lines[at];
-    });
-    const text = code.join("\n").trimEnd();
-    const isLast = index === parts.length - 1;
-    const isStray = (_: string, at: number) => results.has(end + at);
-    const stray = lines.slice(end, parts[index + 1]?.from).findIndex(isStray);
+  const nested = inner.filter((statement) => results.has(statement));
+  const shared = {
+    source: lines.join("\n"),
+    tag,
+    watched: [
+      ...nested.map((statement) =>
+        [statement, results.get(statement) ?? []] as const
+      ),
+      ...remarks,
+    ].map(([statement, shown]) => ({
+      from: statement.from,
+      to: statement.to,
+      shown: shown.map(({ text }) => text),
+      isRemark: remarks.has(statement),
+    })),
+  };
+  const { tolerance, ...usual } = rulesFor(scope, adapter);
+  const rules = {
+    ...usual,
+    tolerance: paste?.tolerance ?? tolerance,
+    comment: undefined,
+  };
+  const doubts = doubtsAbout(strays, parts, block);
+  return [...parts, ...nested].map((statement, index) => {
+    const { from, to } = statement;
+    const leads = results.get(statement) ?? [];
+    const [isInner, isLast] = [
+      index >= parts.length,
+      index === parts.length - 1,
+    ];
+    const text = textOf(statement, lines, byLine);
     return {
       kind: "command",
-      line: block.places[from] + 1,
+      line: block.places[faultAt ?? from] + 1,
       scope,
-      text,
+      text: isInner ? dedent(text.split("\n")).join("\n") : text,
       skipReason: adapter.notation.skipReason?.(text, rules),
-      doubt: stray === -1
-        ? undefined
-        : `the result comment on line ${
-          block.places[end + stray] + 1
-        } stands apart from any statement, and is not compared`,
+      doubt: doubts.get(statement),
       adapter,
-      mode: leads.length > 0
+      mode: isInner
+        ? "inner"
+        : leads.length > 0
         ? "result"
         : isLast && showsValues
         ? "cell"
         : "script",
+      pasted: { ...shared, from, to, isLast },
       rules: leads.length > 0 ? rules : { ...rules, match: "ignore" },
       expected: leads.map(({ text }) => text),
-      slot: { block, places, inputEnd: to, leads },
+      slot: { block, places: leads.map(({ at }) => at), inputEnd: to, leads },
     };
   });
 }

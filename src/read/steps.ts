@@ -74,6 +74,7 @@ interface Expectation {
   readonly isLastInBlock?: boolean;
   /** Given if it was pasted. */
   readonly mode?: Request["mode"];
+  readonly pasted?: Request["pasted"];
   /** The block that shows its output along with that of later commands, the last of which is compared. */
   readonly joins?: CodeBlock;
   /** Whether the page says that it fails. */

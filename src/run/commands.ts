@@ -31,7 +31,7 @@ export function requestFor(
   if (step.kind !== "command") {
     return { text: step.text, timeoutMs, mode: "script", answers };
   }
-  const { mode, expected, rules, adapter } = step;
+  const { mode, pasted, expected, rules, adapter } = step;
   // Pasted text is a script, in which ! and # mean what they mean in a file.
   const text = mode && adapter.semantics?.shell
     ? adapter.notation.splitScript(typed).join("; ")
@@ -42,6 +42,8 @@ export function requestFor(
     timeoutMs,
     mode,
     flags: rules["doctest-flags"],
+    pasted: pasted &&
+      { ...pasted, source: judge.bindings.substitute(pasted.source) },
     splitsErrors: stderr === "ignore" && !terminal,
     shown: hasStatus
       ? expected.slice(0, commentsStart(expected, rules) - 1)

@@ -63,6 +63,26 @@ export interface TransportListener {
 /** One side of a conversation: each move is answered with the next mark. */
 export type Dialogue<Result> = Generator<Move, Result, Mark>;
 
+/** A statement whose results are recorded wherever its block runs it. */
+export interface Watched {
+  readonly from: number;
+  readonly to: number;
+  readonly shown: readonly string[];
+  /** Whether its comment has no arrow, so that a difference is only worth a warning. */
+  readonly isRemark: boolean;
+}
+
+/** The block that a command was cut from, and its lines there, from `from` up to `to`. */
+export interface Pasted {
+  readonly source: string;
+  readonly tag: string;
+  readonly from: number;
+  readonly to: number;
+  /** Whether no more of the block is to run. */
+  readonly isLast: boolean;
+  readonly watched: readonly Watched[];
+}
+
 /** What an interpreter is asked to run. */
 export interface Request {
   readonly text: string;
@@ -70,8 +90,10 @@ export interface Request {
   /**
    * Absent for a command typed at a prompt. A `script` shows no value, a `cell` only
    * that of its last expression, and a `result` what it prints or else its value.
+   * An `inner` runs nothing: it is the result of a watched statement of the block that has just run.
    */
-  readonly mode?: "script" | "cell" | "result";
+  readonly mode?: "script" | "cell" | "result" | "inner";
+  readonly pasted?: Pasted;
   /** Whether standard error is wanted apart from the output. */
   readonly splitsErrors?: boolean;
   /** The lines that the page shows under it, without a last `[N]`. */
@@ -97,7 +119,7 @@ export type Answer = NonNullable<Options["answers"]>[number];
 
 /** What a dialogue learnt about its command. */
 export type Reply =
-  & Pick<Ending, "output" | "errors" | "skipReason">
+  & Pick<Ending, "output" | "errors" | "skipReason" | "warning">
   & (
     | { readonly exitCode: number; readonly pipeStatuses?: readonly number[] }
     | { readonly refusal: Refusal }

@@ -181,6 +181,7 @@ export class Engine {
         : "finished",
       output: reply.output,
       skipReason: reply.skipReason,
+      warning: reply.warning,
       errors: reply.errors ?? this.#protocol.errorFile?.take(),
       exitCode: "exitCode" in reply ? reply.exitCode : null,
       pipeStatuses: "exitCode" in reply ? reply.pipeStatuses : undefined,
