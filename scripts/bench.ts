@@ -10,6 +10,7 @@ import {
   statusOf,
   timed,
 } from "./bench/measure.ts";
+import * as watch from "./bench/watch.ts";
 import * as workloads from "./bench/workloads.ts";
 import type { Contest, Workload } from "./bench/workloads.ts";
 import { buildExecutable } from "./executable.ts";
@@ -131,6 +132,16 @@ function tenfold(make: (scale: number) => Workload): Row {
   };
 }
 
+function atMost(measure: () => Promise<number>, limitMs: number): Row {
+  return async () => {
+    const ms = await measure();
+    return {
+      cells: [milliseconds([ms]), `${limitMs} ms`],
+      isWithinLimit: ms <= limitMs,
+    };
+  };
+}
+
 const TABLES: Record<string, Table> = {
   peers: {
     header: ["Workload", "rehearse", "Peer", "Floor", "Ratio", "Limit", "Goal"],
@@ -158,6 +169,13 @@ const TABLES: Record<string, Table> = {
       "copy-pages": cost(features.copyOfManyPages, ratioIn, 2, "×"),
       "copy-files": cost(features.copyOfManyFiles, ratioIn, 2, "×"),
       adopt: cost(features.adopt, ratioIn, 4, "×"),
+    },
+  },
+  watch: {
+    header: ["Under --watch", "Time", "Limit"],
+    rows: {
+      save: atMost(watch.saveToVerdict, 150),
+      idle: atMost(watch.idleTime, 0),
     },
   },
   growth: {

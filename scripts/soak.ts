@@ -4,8 +4,13 @@ import { install, needs, POSTGRESQL } from "./prerequisites.ts";
 import { BINARY, fail } from "./shell.ts";
 import { bursts } from "./soak/bursts.ts";
 import { dialogues } from "./soak/dialogues.ts";
+import { saves } from "./soak/saves.ts";
 
-const PARTS: Record<string, () => Promise<string>> = { bursts, dialogues };
+const PARTS: Record<string, () => Promise<string>> = {
+  bursts,
+  dialogues,
+  saves,
+};
 
 const known = Object.keys(PARTS);
 const names = Deno.args.filter((argument) => !argument.startsWith("-"));

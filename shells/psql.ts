@@ -20,6 +20,7 @@ export const psql: Implementation = {
   driver: async (context) =>
     (await import("./psql/protocol.ts")).psqlProtocol(context),
   paste: pasting(scanSql),
+  heedsShown: (_, mode) => mode === "result",
   handOver: psqlHandOver,
   service: {
     async start(context) {

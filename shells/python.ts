@@ -4,7 +4,7 @@ import { pythonSemantics } from "./python/semantics.ts";
 import { doctestVariant } from "./python/doctest.ts";
 import { inMode, pythonNotation } from "./python/notation.ts";
 import { scanPasted } from "./python/paste.ts";
-import { pythonDriver } from "./python/protocol.ts";
+import { NO_LOOP, pythonDriver } from "./python/protocol.ts";
 import { pythonTolerance } from "./python/tolerance.ts";
 
 export const python: Implementation = {
@@ -26,6 +26,8 @@ export const python: Implementation = {
     runsScript: (words) => Boolean(replInvocation(words)?.program.length),
     banner: /^(Python (\d|\.\.\.)|\[(GCC|Clang|MSC) |Type "help")/,
   },
+  heedsShown: (shown) =>
+    shown.some((line) => NO_LOOP.test(line) || line.includes("\\N{")),
   comparesLastErrorLine: true,
   test: (expression) => inMode("test", expression),
   variants: {

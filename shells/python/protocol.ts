@@ -23,7 +23,7 @@ export interface DriverClass {
 }
 
 /** What a REPL with no event loop says. A page that shows it gets such a REPL. */
-const NO_LOOP =
+export const NO_LOOP =
   /^(SyntaxError: '?(await|async).* outside|RuntimeError: no running event loop)/;
 
 /** The flags that change how a command runs. */

@@ -121,6 +121,8 @@ export interface ResolvedAdapter extends LaunchSpec, Omit<Language, "load"> {
   readonly handOver?: ReplCommand;
   /** Whether its prompt opens a block after any text. */
   readonly allowsBanner?: boolean;
+  /** Whether its driver runs a command otherwise, or spells its output otherwise, for what the page shows. */
+  heedsShown?(shown: readonly string[], mode?: string): boolean;
   /** Whether an `error` block is compared by its last line alone. */
   readonly comparesLastErrorLine?: boolean;
   /** A command whose status is 0 if the expression is true, 1 if it is false, and otherwise 2. */

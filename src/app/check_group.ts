@@ -1,6 +1,7 @@
 import type { Entry } from "../baseline/entry.ts";
 import { KnownFailures, type Standing } from "../baseline/known_failures.ts";
 import type { Fix } from "../fix/fix.ts";
+import type { Judge } from "../judge/judge.ts";
 import { ifOurs } from "../model/errors.ts";
 import type { Host } from "../os/host.ts";
 import { type Document, stepsToRun } from "../read/read.ts";
@@ -29,6 +30,22 @@ export interface Result {
   readonly pool: SessionPool;
 }
 
+/** An outcome, with the place of its document in the group. */
+export type Placed = readonly [at: number, outcome: Outcome | Mismatch];
+
+/** Keeps what runs have printed, so that an edited page can be judged without another. */
+export interface Recorder {
+  /** Undefined if the group must run. */
+  replay(group: PlannedGroup): Promise<Placed[] | undefined>;
+  /** Passes the outcomes of a run on. */
+  record(
+    group: PlannedGroup,
+    outcomes: AsyncIterable<Placed>,
+    judge: Judge,
+    signal: AbortSignal,
+  ): AsyncIterable<Placed>;
+}
+
 export interface GroupCheckOptions extends FixOptions, HostOptions {
   readonly signal: AbortSignal;
   readonly onStep?: (path: string, step: Step) => void;
@@ -36,6 +53,7 @@ export interface GroupCheckOptions extends FixOptions, HostOptions {
   readonly onResult?: (result: Result) => void | Promise<void>;
   /** In a run that fixes, chooses the fixes to make. */
   readonly reviewer?: Reviewer;
+  readonly recorder?: Recorder;
   /** Called at a failure that will not be fixed. */
   readonly onFailure?: () => void;
   /** The failures of a document for which `onFailure` is not called either. */
@@ -78,6 +96,14 @@ export async function checkGroup(
   options: GroupCheckOptions,
 ): Promise<FileResult[]> {
   const { documents, unreported, plans } = group;
+  const replayed = await options.recorder?.replay(group);
+  if (replayed) {
+    return await closed(
+      await consume(replayed, group, options),
+      group,
+      options,
+    );
+  }
   const hasSteps = documents.some(({ steps }) => steps.length > 0);
   const host = await hostFor(hasSteps ? documents : [], plans[0], options)
     .catch(
@@ -113,6 +139,14 @@ export async function checkGroup(
       );
     }
   }
+  return await closed(ledgers, group, options);
+}
+
+async function closed(
+  ledgers: readonly Ledger[],
+  { unreported }: PlannedGroup,
+  options: GroupCheckOptions,
+): Promise<FileResult[]> {
   const files: FileResult[] = [];
   for (const ledger of ledgers) {
     if (!unreported?.has(ledger.document)) {
@@ -128,7 +162,7 @@ async function* outcomesOf(
   { documents, plans }: PlannedGroup,
   pool: SessionPool,
   { signal, onStep }: GroupCheckOptions,
-): AsyncGenerator<[number, Outcome | Mismatch]> {
+): AsyncGenerator<Placed> {
   const runs = documents.map(({ path }, at) =>
     new DocumentRun(plans[at], pool, {
       signal,
@@ -148,67 +182,82 @@ async function* outcomesOf(
   }
 }
 
-/** Consumes the outcomes: holds each against the baseline, finds its fix, and keeps it for the report. */
 async function runOn(
   host: Host,
   group: PlannedGroup,
   options: GroupCheckOptions,
 ): Promise<Ledger[]> {
-  const { documents, unreported, plans, known } = group;
-  const { force = false, onFailure, onResult } = options;
-  const fixer = options.fix && await import("./fixing.ts");
+  const { documents, unreported, plans } = group;
   const pool = new SessionPool(
     new Workspace(documents[0], plans[0].workdir, host),
     documents,
   );
+  const outcomes = outcomesOf(group, pool, options);
+  const ledgers = await consume(
+    options.recorder?.record(group, outcomes, pool.judge, options.signal) ??
+      outcomes,
+    group,
+    options,
+    pool,
+  ).finally(() => pool.close());
+  const shown = ledgers.find(({ document }) => !unreported?.has(document));
+  for (const message of pool.faults) shown?.addFault(message);
+  return ledgers;
+}
+
+/** Holds each outcome against the baseline, finds its fix, and keeps it for the report. A replay has no `pool`. */
+async function consume(
+  outcomes: AsyncIterable<Placed> | Iterable<Placed>,
+  group: PlannedGroup,
+  options: GroupCheckOptions,
+  pool?: SessionPool,
+): Promise<Ledger[]> {
+  const { documents, unreported, plans, known } = group;
+  const { force = false, onFailure, onResult } = options;
+  const fixer = options.fix && await import("./fixing.ts");
   const ledgers = documents.map((document, at) =>
     new Ledger(document, plans[at].idle)
   );
   const isShown = ({ document }: Ledger) => !unreported?.has(document);
   const warnedOf = new Set<Ledger>();
-  try {
-    for await (const [at, outcome] of outcomesOf(group, pool, options)) {
-      const ledger = ledgers[at];
-      const { document } = ledger;
-      const standing = known?.standingOf(outcome, document.path);
-      const fix = fixer && isShown(ledger) && "seen" in outcome
-        ? fixer.fixUnderBaseline(outcome, standing, {
-          force,
-          isRerun: fixer.isRepeatable(documents[0], plans[0]),
-        })
-        : undefined;
-      ledger.add(outcome, fix, standing);
-      if (
-        fixer && options.reviewer && typeof fix === "string" &&
-        "seen" in outcome
-      ) {
-        const forced = fixer.fixUnderBaseline(outcome, standing, {
-          force: true,
-          isRerun: false,
-        });
-        if (typeof forced === "object") {
-          ledger.doubtful.set(outcome.step, forced);
-        }
-      }
-      const isNew = hasFailed(outcome) && !standing?.excuse;
-      const isWanted = isShown(ledger) && ledger.isWanted(outcome.step);
-      const isFailure = isNew && isWanted;
-      if (onResult) {
-        await onResult({ document, outcome, standing, fix, isFailure, pool });
-      }
-      if (typeof fix === "object" && isWanted) {
-        fix.captures?.forEach((capture) => pool.judge.bindings.bind(capture));
-      } else if (isFailure) onFailure?.();
-      else if (isNew && !isShown(ledger) && !warnedOf.has(ledger)) {
-        warnedOf.add(ledger);
-        const message =
-          `${document.path}:${outcome.step.line} failed in an earlier page of its folder`;
-        ledgers.slice(at).find(isShown)?.warnings.push({ line: 1, message });
+  for await (const [at, outcome] of outcomes) {
+    const ledger = ledgers[at];
+    const { document } = ledger;
+    const standing = known?.standingOf(outcome, document.path);
+    const fix = fixer && isShown(ledger) && "seen" in outcome
+      ? fixer.fixUnderBaseline(outcome, standing, {
+        force,
+        isRerun: fixer.isRepeatable(documents[0], plans[0]),
+      })
+      : undefined;
+    ledger.add(outcome, fix, standing);
+    if (
+      fixer && options.reviewer && typeof fix === "string" &&
+      "seen" in outcome
+    ) {
+      const forced = fixer.fixUnderBaseline(outcome, standing, {
+        force: true,
+        isRerun: false,
+      });
+      if (typeof forced === "object") {
+        ledger.doubtful.set(outcome.step, forced);
       }
     }
-  } finally {
-    await pool.close();
+    const isNew = hasFailed(outcome) && !standing?.excuse;
+    const isWanted = isShown(ledger) && ledger.isWanted(outcome.step);
+    const isFailure = isNew && isWanted;
+    if (onResult && pool) {
+      await onResult({ document, outcome, standing, fix, isFailure, pool });
+    }
+    if (typeof fix === "object" && isWanted) {
+      fix.captures?.forEach((capture) => pool?.judge.bindings.bind(capture));
+    } else if (isFailure) onFailure?.();
+    else if (isNew && !isShown(ledger) && !warnedOf.has(ledger)) {
+      warnedOf.add(ledger);
+      const message =
+        `${document.path}:${outcome.step.line} failed in an earlier page of its folder`;
+      ledgers.slice(at).find(isShown)?.warnings.push({ line: 1, message });
+    }
   }
-  for (const message of pool.faults) ledgers.find(isShown)?.addFault(message);
   return ledgers;
 }

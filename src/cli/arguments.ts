@@ -11,6 +11,7 @@ export const OWN_FLAGS = {
   ],
   diff: ["Print the fixes as a patch, and write nothing"],
   review: ["Show each fix, and ask whether to make it"],
+  watch: ["Check again at each save, and run only what must run"],
   debug: ["At the first failure, type commands into its live interpreter"],
   list: ["List the commands, mark the risky ones, and run nothing"],
   adopt: ["Write a config for the docs, and a baseline of what fails"],

@@ -35,12 +35,12 @@ async function dispatch(args: readonly string[]): Promise<number> {
     const { adoptCommand } = await import("./adopt_command.ts");
     return await adoptCommand(invocation);
   }
-  const project = await openProject({
-    paths,
-    flags,
-    config,
-    locate,
-  });
+  const request = { paths, flags, config, locate };
+  const project = await openProject(request);
+  if (switches.has("watch")) {
+    const { watchCommand } = await import("./watch_command.ts");
+    return await watchCommand(project, request, invocation);
+  }
   if (!switches.has("list")) return await checkCommand(project, invocation);
   const { listCommand } = await import("./list_command.ts");
   return await listCommand(project, invocation);

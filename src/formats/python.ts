@@ -37,7 +37,13 @@ function prelude(
     places: [],
     implied: {
       ...session && { session },
-      script: { kind: "setup", adapter: "python", text, isPrelude: true },
+      script: {
+        kind: "setup",
+        adapter: "python",
+        text,
+        isPrelude: true,
+        isShared,
+      },
     },
   };
 }

@@ -48,6 +48,16 @@ export class Judge {
     ending: Ending,
     hasLostFolder = false,
   ): Outcome | Mismatch {
+    const outcome = this.#judged(step, ending, hasLostFolder);
+    outcome.evidence = { ending, hasLostFolder, folders: this.folders };
+    return outcome;
+  }
+
+  #judged(
+    step: Example,
+    ending: Ending,
+    hasLostFolder: boolean,
+  ): Outcome | Mismatch {
     const earlier = this.#carried?.block === (step.joins ?? step.slot.block)
       ? this.#carried.ending
       : undefined;

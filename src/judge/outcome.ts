@@ -44,6 +44,14 @@ export interface Outcome {
   readonly causedBy?: number;
   /** What would bring the page up to date; absent if the output is too long to align. */
   readonly changes?: readonly Change[];
+  /** Given for an example that ran: all that is needed to judge it again. */
+  evidence?: Evidence;
+}
+
+export interface Evidence {
+  readonly ending: Ending;
+  readonly hasLostFolder: boolean;
+  readonly folders: MatchRules["folders"];
 }
 
 /** A command that ran to its end and did not do what its page shows. */

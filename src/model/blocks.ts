@@ -43,6 +43,8 @@ export interface Directive {
     readonly text?: string;
     /** Whether it is the format's own, and its interpreter refuses what follows if it fails. */
     readonly isPrelude?: boolean;
+    /** For a prelude: whether later docstrings see what its own defines. */
+    readonly isShared?: boolean;
   };
 }
 

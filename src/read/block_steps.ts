@@ -29,7 +29,9 @@ import type { Transcripts } from "./transcripts.ts";
 
 /** A setup or teardown. One that takes a block is its commands if it has prompts, or else all of it. */
 export function scriptStep(
-  { kind, adapter: name, text, isPrelude }: NonNullable<Directive["script"]>,
+  { kind, adapter: name, text, isPrelude, isShared }: NonNullable<
+    Directive["script"]
+  >,
   block: CodeBlock | TextBlock,
   place: string,
   scope: BlockContext,
@@ -37,7 +39,7 @@ export function scriptStep(
   const named = name ? adapterNamed(name, scope.adapters, place) : undefined;
   const step = { kind, line: block.line, scope, adapter: named ?? scope.shell };
   if (text !== undefined || block.kind !== "code") {
-    return { ...step, text: text ?? "", isPrelude };
+    return { ...step, text: text ?? "", isPrelude, isShared };
   }
   const opening = findOpening(block, scope);
   const implied = opening?.adapter ??

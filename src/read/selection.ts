@@ -94,9 +94,11 @@ export function selectionOf(
   const ends = new Map(running.map((at) => [parts[at], at]));
   const isNeeded = (step: Step, at: number) => {
     if (step.kind === "teardown") return running.length > 0;
-    const end = isExample(step) || isModule
-      ? ends.get(parts[at])
-      : running.at(-1);
+    const first = steps[parts[at]];
+    const isOwn = isModule
+      ? !(first.kind === "setup" && first.isShared)
+      : isExample(step);
+    const end = isOwn ? ends.get(parts[at]) : running.at(-1);
     return at <= (end ?? -1) || isChosen(step);
   };
   return {

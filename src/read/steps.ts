@@ -103,6 +103,8 @@ export interface ScriptStep extends Placed {
   readonly adapter: ResolvedAdapter;
   /** Whether it is its format's own, and its interpreter refuses what follows if it fails. */
   readonly isPrelude?: boolean;
+  /** For a prelude: whether later docstrings see what its own defines. */
+  readonly isShared?: boolean;
   /** Whether its status does not count. */
   readonly mayFail?: true;
   /** Whether it comes from the `setup` option. */

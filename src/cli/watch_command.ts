@@ -1,0 +1,97 @@
+import type { Project, ProjectRequest } from "../app/project.ts";
+import { type RoundListener, Watcher } from "../app/watch/watcher.ts";
+import { RehearseError } from "../model/errors.ts";
+import { statOf } from "../os/text_file.ts";
+import { holdWatchdog } from "../os/watchdog.ts";
+import { statusOf } from "../report/results.ts";
+import { oneLine } from "../report/text.ts";
+import type { Invocation } from "./arguments.ts";
+import { isRealTerminal, print, printError, printWarning } from "./output.ts";
+import { Progress } from "./progress.ts";
+import { reporterFor } from "./reporter.ts";
+import { abortOnSignals } from "./signals.ts";
+
+const MOST_NAMED = 3;
+
+function named(paths: readonly string[]): string {
+  const rest = paths.length - MOST_NAMED;
+  return oneLine(paths.slice(0, MOST_NAMED).join(", ")) +
+    (rest > 0 ? ` and ${rest} more` : "");
+}
+
+/** Checks the documents at each save, until a signal comes. Returns the exit status. */
+export async function watchCommand(
+  project: Project,
+  request: ProjectRequest,
+  invocation: Invocation,
+): Promise<number> {
+  const { switches, jobs, reporter: form } = invocation;
+  if (form !== "pretty" && form !== "compact") {
+    throw new RehearseError(
+      `--watch and --reporter ${form} cannot be used together: use pretty or compact`,
+    );
+  }
+  const reporter = await reporterFor(invocation);
+  const say = (text: string) =>
+    print(reporter.stream, [reporter.paint("dim", text)]);
+  const signal = abortOnSignals();
+  // Never released: it ends when we do.
+  holdWatchdog();
+  project.notices.forEach(printWarning);
+  const failing = new Set<string>();
+
+  function onRound(
+    { files }: Project,
+    saved: readonly string[],
+  ): RoundListener {
+    if (saved.length > 0) say(`\nChanged: ${named(saved)}`);
+    const progress = new Progress(
+      files.length,
+      isRealTerminal(Deno.stderr) && !switches.has("quiet"),
+    );
+    return {
+      onNotice: printWarning,
+      onStep: (path, step) => progress.begin(path, step),
+      onFile(file) {
+        progress.finish(file.path);
+        reporter.file(file);
+        failing[statusOf([file], true) === 0 ? "delete" : "add"](file.path);
+      },
+      async onEnd(round) {
+        progress.stop();
+        if (!round) return;
+        const { files, hasRun, presumed } = round;
+        if (presumed.length > 0) {
+          say(
+            `Changed during the run, and taken for the pages' own work: ${
+              named(presumed)
+            }`,
+          );
+        }
+        await reporter.end(files, statusOf(files, true));
+        const others = [...failing].filter((path) =>
+          statOf(path) && !files.some((file) => file.path === path)
+        );
+        if (others.length > 0) say(`Still failing: ${named(others)}`);
+        say(
+          `${
+            hasRun ? "" : "Nothing had to run. "
+          }Waiting for a save; Ctrl-C ends this.`,
+        );
+      },
+    };
+  }
+
+  if (project.files.length === 0) {
+    say("There is no document yet. Waiting for a save; Ctrl-C ends this.");
+  }
+  const options = {
+    signal,
+    jobs,
+    failFast: switches.has("fail-fast"),
+    onRound,
+    onError: printError,
+  };
+  await new Watcher(project, request, options).run();
+  return signal.reason;
+}

@@ -1,0 +1,247 @@
+import assert from "node:assert/strict";
+import { movedLine } from "../../src/app/watch/pages.ts";
+import { delay } from "../../src/os/wait.ts";
+import { assertEnded, pidsIn, until } from "../support/processes.ts";
+import { directive, fence, REHEARSE, shell } from "../support/sandbox.ts";
+import { COUNT, Watching } from "../support/watching.ts";
+
+const FRUIT = shell(COUNT, "$ cat fruit.txt", "pear");
+
+Deno.test("--watch judges edited output as a run would, at its new lines", async () => {
+  const page = shell(COUNT, "$ echo one", "one", "$ false", "[1]") +
+    directive("if=false") +
+    shell("$ echo never") + directive("paste") +
+    fence("python", "6 * 7  # => 42") +
+    fence("pycon", ">>> import nosuch", ">>> nosuch.x") +
+    shell("$ echo a", "$ echo b") + fence("output", "a", "b");
+  await using watch = new Watching({ "README.md": page }, ["-v"]);
+  await watch.next();
+  const verdicts = (text) =>
+    text.slice(text.indexOf("pass "), text.indexOf("Slowest"));
+  const edits = [
+    ["```", "Prose.\n\n```"],
+    ["one\n$", "1\n$"],
+    ["[1]", "[2]"],
+    ["=> 42", "=> 41"],
+    ["a\nb", "b"],
+    ["1\n$", "...\n$"],
+  ];
+  for (const [old, text] of edits) {
+    const replayed = await watch.edit("README.md", old, text);
+    const { stdout } = await watch.box.run(["-v"], {
+      env: { RUNS: "/dev/null" },
+    });
+    assert.equal(verdicts(replayed), verdicts(stdout));
+  }
+  assert.equal(watch.runs, 1);
+  await watch.edit("README.md", "Prose.", "Prose.");
+  assert.equal(watch.runs, 2, "a save with no change asks for a run");
+});
+
+Deno.test("--watch runs again where shown output decides what happens", async () => {
+  const [id, other] = ["1a2b3c4", "5d6e7f8"];
+  await using watch = new Watching({
+    "rehearse.yaml": "varies: [hash]\n",
+    "id.md": shell(
+      "$ echo 9f9f9f1",
+      id,
+      `$ test ${id} = 9f9f9f1 && echo bound`,
+      "bound",
+    ),
+    "cd.md": shell("$ cd nowhere", "$ echo after", "after"),
+    "ask.md": directive("terminal") +
+      shell("$ read -p 'Name: ' n; echo $n", "Name: a", "a"),
+  }, ["."]);
+  await watch.next();
+  assert.match(
+    await watch.edit("id.md", id, other),
+    /1 passed, 1 failed[^]*Still failing: cd.md/,
+  );
+  assert.match(
+    await watch.edit(
+      "cd.md",
+      "nowhere\n",
+      "nowhere\n...No such file or directory\n",
+    ),
+    /2 passed, 0 failed/,
+  );
+  assert.match(
+    await watch.edit("ask.md", "a\na", "b\nb"),
+    /1 passed, 0 failed/,
+  );
+});
+
+Deno.test("--watch outlives a bad save, a deleted page and a broken config", async () => {
+  await using watch = new Watching({
+    "docs/a.md": FRUIT,
+    "docs/fruit.txt": "pear\n",
+  }, ["docs/a.md"]);
+  await watch.next();
+  assert.match(
+    await watch.edit("docs/a.md", "```", directive("nonsense") + "```"),
+    /unknown directive/,
+  );
+  watch.save("docs/a.md", new Uint8Array([0xff, 0]));
+  assert.match(await watch.next(), /not UTF-8/);
+  watch.save("docs/a.md", FRUIT);
+  assert.match(await watch.next(), /2 passed, 0 failed/);
+  assert.equal(watch.runs, 1);
+  Deno.removeSync(watch.box.path("docs"), { recursive: true });
+  assert.match(await watch.next(), /cannot read/);
+  watch.box.write("docs/fruit.txt", "fig\n");
+  watch.box.write("docs/a.md", FRUIT);
+  await watch.next(/1 passed, 1 failed[^]*Waiting.*\n/);
+  watch.save("rehearse.yaml", "match: [\n");
+  await watch.next(/rehearse.yaml:\d/);
+  watch.save("rehearse.yaml", "match: ignore\n");
+  assert.match(await watch.next(), /2 passed, 0 failed/);
+});
+
+Deno.test("--watch runs the page that changed, a new one, or all for another file", async () => {
+  await using watch = new Watching({
+    "a.md": FRUIT,
+    "b.md": FRUIT,
+    "fruit.txt": "pear\n",
+    ".gitignore": "*.log\n",
+  }, ["."]);
+  await watch.next();
+  await watch.box.sh(
+    "git init -q; echo >x.log; echo >.a.md.swp; echo >a.md~; mkdir -p new/deep",
+  );
+  assert.match(
+    await watch.edit("a.md", "cat", "sort"),
+    /Changed: a.md\n[^]*in 1 file/,
+  );
+  watch.save("c.md", shell(COUNT));
+  assert.match(await watch.next(), /Changed: c.md\n[^]*in 1 file/);
+  assert.equal(watch.runs, 4);
+  watch.box.write("new/deep/data", "");
+  assert.match(await watch.next(), /in 3 files/);
+  assert.equal(watch.runs, 7);
+});
+
+Deno.test("--watch runs a module again for its code, and every page with it", async () => {
+  await using watch = new Watching({
+    "jar.py": 'def f():\n    """\n    >>> f()\n    2\n    """\n    return 1\n',
+    "a.md": shell(COUNT) + fence("pycon", ">>> import jar; jar.f()", "1"),
+  }, ["jar.py", "a.md"]);
+  await watch.next();
+  assert.match(
+    await watch.edit("jar.py", "2", "1"),
+    /1 passed, 0 failed[^]*Nothing had to run/,
+  );
+  assert.match(
+    await watch.edit("jar.py", "return 1", "return 33"),
+    /2 failed in 2 files/,
+  );
+  assert.equal(watch.runs, 2);
+});
+
+Deno.test("a page's own writes start no run", async () => {
+  const page = shell(
+    COUNT,
+    "$ echo x >> log.txt; touch new$RANDOM; rm -f old.txt; mkdir -p d; date > d/f",
+    "$ echo one",
+    "one",
+  );
+  await using watch = new Watching({
+    "README.md": page,
+    "log.txt": "",
+    "old.txt": "",
+  });
+  assert.match(await watch.next(), /own work: log.txt, old.txt/);
+  await watch.edit("README.md", "echo one", "echo  one");
+  await delay(400);
+  assert.equal(watch.runs, 2);
+  await watch.edit("log.txt", "x", "by hand");
+  await delay(400);
+  assert.equal(watch.runs, 3);
+});
+
+Deno.test("a page that writes the project from a scratch folder comes to rest", async () => {
+  await using watch = new Watching({
+    "README.md": shell('$ echo x >> "$REHEARSE_DOC_DIR/log.txt"'),
+    "log.txt": "",
+  }, ["--workdir=temp"]);
+  await watch.next(/own work: log.txt[^]*Waiting/);
+  const log = watch.box.read("log.txt");
+  await delay(400);
+  assert.equal(watch.box.read("log.txt"), log);
+});
+
+for (
+  const [name, old, text] of [["README.md", "sleep 500", "true"], [
+    "slow.txt",
+    "yes",
+    "",
+  ]]
+) {
+  Deno.test(`a save of ${name} stops the run that it outdates`, async () => {
+    const page = shell(
+      '$ echo $$ >> "$RUNS"; slow=$(cat slow.txt)',
+      '$ [ -z "$slow" ] || sleep 500',
+    );
+    await using watch = new Watching({ "README.md": page, "slow.txt": "yes" }, [
+      "--timeout=600",
+    ]);
+    await until("the page runs", () => watch.runs === 1);
+    await delay(1000);
+    const output = await watch.edit(name, old, text);
+    assert.match(output, /2 passed, 0 failed/);
+    assert.doesNotMatch(output, /interrupted|skip/);
+    await assertEnded(pidsIn(watch.box.read("../runs")));
+  });
+}
+
+Deno.test("--watch PATH:LINE follows its example", async () => {
+  const page = shell("$ echo one", "stale", "$ echo two", "2", COUNT);
+  await using watch = new Watching({ "a.md": page }, ["a.md:4"]);
+  assert.match(await watch.next(), /FAIL +a.md:4[^]*0 passed, 1 failed/);
+  assert.match(
+    await watch.edit("a.md", "```", "More\n\nprose.\n```"),
+    /FAIL +a.md:7/,
+  );
+  const text = watch.box.read("a.md");
+  await watch.edit("a.md", text, "");
+  assert.match(
+    await watch.edit("a.md", "", text.replace("echo two", "echo 2")),
+    /1 passed, 0 failed/,
+  );
+  assert.equal(watch.runs, 0);
+});
+
+Deno.test("a line moves with an edit", () => {
+  const lines = (text) => [...text].join("\n");
+  for (
+    const [after, line] of [
+      ["abcd", 3],
+      ["xyabcd", 5],
+      ["cd", 1],
+      ["abXd", 3],
+      ["xabXYd", 4],
+      ["aXd", 2],
+      ["abcdx", 3],
+    ]
+  ) {
+    assert.equal(
+      movedLine(3, lines("abcd") + "\n", lines(after) + "\n"),
+      line,
+      after,
+    );
+  }
+});
+
+Deno.test("--watch takes no notice of its own report in the project", async () => {
+  const command = ["/bin/sh", "-c", 'exec "$@" >report.txt', "sh", ...REHEARSE];
+  await using watch = new Watching(
+    { "README.md": shell(COUNT), "report.txt": "" },
+    ["--workdir=temp"],
+    command,
+  );
+  await until(
+    "it waits",
+    () => watch.box.read("report.txt").includes("Waiting"),
+  );
+  await delay(400);
+  assert.equal(watch.runs, 1);
+});
