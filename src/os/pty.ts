@@ -173,7 +173,7 @@ export class Pty {
   }
 
   /** Gives text to whoever reads next, with no echo and with no character taken for a key. */
-  markupFault(text: string): void {
+  writeUnechoed(text: string): void {
     // As a line editor would, mend the mode that a program left behind.
     if (!this.mode.isLineMode) this.#setMode(this.#firstMode);
     this.#send(inParts(text), (part) => {

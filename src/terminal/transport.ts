@@ -104,7 +104,7 @@ export function startOnTerminal(
       if (text === "") return;
       quietSince = performance.now();
       interpreterGroup = pty.foregroundGroup;
-      if (isInput) return pty.markupFault(text);
+      if (isInput) return pty.writeUnechoed(text);
       pty.dropUnreadInput();
       process.write(text);
     }),
