@@ -149,11 +149,39 @@ sys.exit(sum(doctest.testmod(importlib.import_module("shop." + name)).failed for
   };
 }
 
+const PYTEST = "python3 -B -m pytest -q --doctest-modules shop".split(" ");
+
 export const docstringsAgainstPytest = (): Contest => ({
   ...docstrings(),
   peerName: "pytest",
-  peer: ["python3", "-B", "-m", "pytest", "-q", "--doctest-modules", "shop"],
+  peer: PYTEST,
 });
+
+/** The shape of a real package: an import that computes for long, and 32 modules whose examples compute. */
+export function slowPackage(): Contest {
+  const work = (n: number) =>
+    `def work_${n}():
+    """
+    >>> work_${n}()
+    ${n}
+    """
+    return sum(i % 7 for i in range(400_000)) * 0 + ${n}
+`;
+  const modules = times(
+    32,
+    (n) => [`shop/module_${n}.py`, times(5, work).join("\n")],
+  );
+  return {
+    files: {
+      ...Object.fromEntries(modules),
+      "shop/__init__.py": "TABLE = sum(i % 7 for i in range(10_000_000))\n",
+    },
+    args: ["--formats=python", "shop"],
+    counts: { passed: 160 },
+    peerName: "pytest",
+    peer: PYTEST,
+  };
+}
 
 export async function psql(): Promise<Contest> {
   const binaries = await findServerFolder(Deno.env.toObject());

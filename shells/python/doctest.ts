@@ -9,6 +9,7 @@ import {
 import type { Change } from "../../src/match/changes.ts";
 import { expandTabs, hasControlCharacters } from "../../src/match/terminal.ts";
 import { OPTIONAL, type Tolerance } from "../../src/match/tolerance.ts";
+import type { Driver } from "../../src/session/driver.ts";
 import { BLANK, doctestPasses, HEADER } from "./doctest_checker.ts";
 import { type Flags, flagsOf } from "./flags.ts";
 import { withNamedCharacters } from "./named_characters.ts";
@@ -108,6 +109,18 @@ const tolerance: Tolerance = {
     restyleExample(changes, flagsOf(command, rules), output),
 };
 
+export function doctestDriver(name: string, more = ""): Driver {
+  return async (context) =>
+    withNamedCharacters(
+      await pythonDriver({
+        name,
+        source: `${source}\n${more}`,
+        args: [Deno.cwd(), context.host.copy?.root ?? ""],
+        runsOpenCommands: true,
+      })(context),
+    );
+}
+
 /** Examples as Python's doctest reads, runs and compares them. */
 export const doctestVariant: Partial<ResolvedAdapter> = {
   allowsBanner: true,
@@ -117,13 +130,7 @@ export const doctestVariant: Partial<ResolvedAdapter> = {
     blankLineEndsOutput: true,
   },
   tolerance,
-  driver: async (context) =>
-    withNamedCharacters(
-      await pythonDriver({
-        name: "DoctestRepl",
-        source,
-        args: [Deno.cwd(), context.host.copy?.root ?? ""],
-        runsOpenCommands: true,
-      })(context),
-    ),
+  driver: doctestDriver("DoctestRepl"),
+  ...Deno.build.os === "linux" &&
+    { forking: async () => (await import("./fork.ts")).forking },
 };

@@ -240,7 +240,7 @@ class Repl:
 
 
 def serve(make_repl: "Any") -> None:
-    requests, pid = open(os.dup(0), "rb"), getpid()
+    requests = open(os.dup(0), "rb")
     null = os.open(os.devnull, os.O_RDONLY)
     os.dup2(null, 0)
     os.close(null)
@@ -250,7 +250,11 @@ def serve(make_repl: "Any") -> None:
     repl = make_repl(*sys.argv[1:])
     sys.argv[:], sys.ps1, sys.ps2 = [""], ">>> ", "... "
     signal(SIGINT, SIG_IGN)
-    status = 0
+    answer(repl, requests)
+
+
+def answer(repl: Repl, requests: "Any") -> None:
+    status, pid = 0, getpid()
     for request in requests:
         verb, _, argument = request.partition(b" ")
         if verb == b"say":

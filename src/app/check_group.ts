@@ -105,7 +105,8 @@ export async function checkGroup(
     );
   }
   const hasSteps = documents.some(({ steps }) => steps.length > 0);
-  const host = await hostFor(hasSteps ? documents : [], plans[0], options)
+  const host = await (group.shards?.lend() ??
+    hostFor(hasSteps ? documents : [], plans[0], options))
     .catch(
       ifOurs((message) => message),
     );
@@ -135,7 +136,10 @@ export async function checkGroup(
       const again = { signal, knownIn, copies };
       await leaveUnconfirmed(
         ledgers,
-        (documents) => checkGroup(planGroup({ documents }, again), again),
+        async (documents) => {
+          await group.shards?.releaseCopies();
+          return await checkGroup(planGroup({ documents }, again), again);
+        },
       );
     }
   }

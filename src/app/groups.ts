@@ -1,15 +1,19 @@
 import { basename, dirname, extname, resolve } from "node:path";
+import { delay, now } from "../os/wait.ts";
 import type { Document } from "../read/read.ts";
 import type { FileResult } from "../report/results.ts";
 import type { Found } from "./find_files.ts";
 import { tryToLoad } from "./load.ts";
 import type { Project } from "./project.ts";
+import type { Shards } from "./shards.ts";
 
 /** Documents that share their interpreters and their working folder, in the order in which they run. */
 export interface Group {
   readonly documents: readonly Document[];
   /** Those that run only to prepare for later ones. */
   readonly unreported?: ReadonlySet<Document>;
+  /** Given if it is one shard of a set of modules: what lends it a host. */
+  readonly shards?: Shards;
 }
 
 type Loaded = Document | FileResult;
@@ -33,10 +37,25 @@ function byName(a: Found, b: Found): number {
   return first < second ? -1 : 1;
 }
 
+/** Whether modules like this one can run side by side. */
+function canFork({ steps, settings }: Document): boolean {
+  return ["temp", "copy"].includes(settings.workdir) && !settings.terminal &&
+    !settings.postgres &&
+    steps.some((step) =>
+      step.kind === "setup" && step.isPrelude && !step.skipReason &&
+      step.adapter.forking
+    );
+}
+
+/** Reading never waits, so an interpreter that starts meanwhile is given a turn this often. */
+const TURN_MS = 5;
+
 /** Reads the project's files as they are asked for. A file that cannot be run comes as its result. */
 export async function* groupsOf(
   project: Project,
   mayChange: boolean,
+  /** Begins to import a package, while the rest of its modules are read. */
+  shardsFor?: (first: Document, paths: string[]) => Promise<Shards>,
 ): AsyncGenerator<Group | FileResult> {
   const waiting = new Map(
     project.files.map((found) => [resolve(found.path), found]),
@@ -48,13 +67,13 @@ export async function* groupsOf(
   /** Those of the files that belong, which then wait no more. */
   async function take(
     files: readonly Found[],
-    belongs: (loaded: Loaded) => boolean,
+    belongs: (loaded: Loaded) => boolean | Promise<boolean>,
   ): Promise<Document[]> {
     const documents: Document[] = [];
     for (const found of files) {
       const loaded = await load(found);
       cache.set(found, loaded);
-      if (!("steps" in loaded) || !belongs(loaded)) continue;
+      if (!("steps" in loaded) || !await belongs(loaded)) continue;
       documents.push(loaded);
       waiting.delete(resolve(found.path));
       cache.delete(found);
@@ -79,19 +98,33 @@ export async function* groupsOf(
     };
   }
 
+  async function modulesWith(first: Document, key: string): Promise<Group[]> {
+    const files = [...waiting.values()].filter(({ path }) =>
+      extname(path) === extname(first.path)
+    );
+    let shards: Shards | undefined;
+    let turnAt = 0;
+    const documents = await take(files, async (other) => {
+      if (other === first || sharingKey(other) !== key) return other === first;
+      if (!shards && canFork(first)) {
+        shards = await shardsFor?.(first, files.map(({ path }) => path));
+      }
+      if (shards?.isStarting && now() > turnAt) {
+        await delay(0);
+        turnAt = now() + TURN_MS;
+      }
+      return true;
+    });
+    return await shards?.split({ documents }) ?? [{ documents }];
+  }
+
   for (const [path, found] of waiting) {
     const loaded = await load(found);
     const key = sharingKey(loaded);
     if (key || isChapter(loaded)) cache.set(found, loaded);
     if (isChapter(loaded)) yield await chaptersWith(path);
-    else if (key) {
-      const modules = [...waiting.values()].filter((other) =>
-        extname(other.path) === extname(path)
-      );
-      yield {
-        documents: await take(modules, (other) => sharingKey(other) === key),
-      };
-    } else {
+    else if (key) yield* await modulesWith(loaded as Document, key);
+    else {
       waiting.delete(path);
       yield "commands" in loaded ? loaded : { documents: [loaded] };
     }

@@ -12,6 +12,7 @@ import {
 import { type Group, groupsOf } from "./groups.ts";
 import type { Project } from "./project.ts";
 import { RuleUse } from "./rule_use.ts";
+import type { Shards } from "./shards.ts";
 
 export interface ProjectRunOptions
   extends Omit<GroupCheckOptions, "signal" | "onFailure" | "copies" | "epoch"> {
@@ -51,6 +52,7 @@ export async function runProject(
   const ruleUse = new RuleUse(project);
   const files: FileResult[] = [];
   const running = new Set<Promise<unknown>>();
+  const allShards: Shards[] = [];
   let reported = Promise.resolve();
   let lastShared = Promise.resolve<FileResult[]>([]);
 
@@ -71,15 +73,28 @@ export async function runProject(
       : run();
   }
 
+  async function freeJob(): Promise<void> {
+    if (running.size >= (jobs ?? navigator.hardwareConcurrency)) {
+      await Promise.race(running);
+    }
+  }
+
+  async function shardsFor(first: Document, paths: string[]): Promise<Shards> {
+    const { Shards } = await import("./shards.ts");
+    await freeJob();
+    const how = { copies, epoch, signal: stop.signal };
+    return allShards[allShards.push(new Shards(first, paths, how)) - 1];
+  }
+
   if (signal?.aborted) interrupt();
   signal?.addEventListener("abort", interrupt);
   const release = holdWatchdog();
   try {
     // Later documents are read while those before them run.
-    for await (const group of groupsOf(project, Boolean(options.fix))) {
-      if (running.size >= (jobs ?? navigator.hardwareConcurrency)) {
-        await Promise.race(running);
-      }
+    for await (
+      const group of groupsOf(project, Boolean(options.fix), shardsFor)
+    ) {
+      await freeJob();
       if (stop.signal.aborted) break;
       const results = start(group);
       const slot: Promise<unknown> = results.then(() => running.delete(slot));
@@ -94,6 +109,7 @@ export async function runProject(
     await reported;
   } finally {
     signal?.removeEventListener("abort", interrupt);
+    await Promise.all(allShards.map((shards) => shards.close()));
     if (!options.copies) await copies.close();
     await release();
   }

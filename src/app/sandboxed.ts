@@ -29,7 +29,7 @@ export interface HostOptions extends TakeOptions {
 
 /** Where documents that share a stage run. */
 export async function hostFor(
-  documents: readonly Document[],
+  documents: readonly Pick<Document, "path" | "settings">[],
   { workdir }: Pick<Plan, "workdir">,
   options: HostOptions,
 ): Promise<Host> {

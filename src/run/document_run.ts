@@ -177,7 +177,9 @@ export class DocumentRun {
     await this.pool.start(session, signal);
     if (signal?.aborted) throw new RehearseError("interrupted");
     const { settings } = this.pool;
-    if (!Object.hasOwn(settings.setup, adapter.name)) return undefined;
+    if (session.live.isFork || !Object.hasOwn(settings.setup, adapter.name)) {
+      return undefined;
+    }
     const text = settings.setup[adapter.name];
     const outcome = await this.#script({
       kind: "setup",

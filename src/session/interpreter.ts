@@ -24,6 +24,9 @@ import { templateDriver } from "./template.ts";
 export interface Interpreter {
   /** What it did before its first prompt. */
   readonly greeting: Ending;
+  readonly marker: string;
+  /** Whether it is a fork, and so has had its setup. */
+  readonly isFork: boolean;
   /** Runs a command after those given before it. */
   run(request: Request): Promise<Ending>;
   /** Runs commands in order, and saves round trips by sending ahead those that can wait in its input. */
@@ -59,16 +62,20 @@ export async function startInterpreter(
     PWD: cwd,
     ...adapter.env,
   };
-  const marker = randomMarker();
   let scratch: Scratch | undefined;
+  const scratchFolder = () => (scratch ??= host.scratchFolder()).path;
+  const fork = terminal || adapter.isHandedOver
+    ? undefined
+    : await host.fork?.(adapter.name, cwd, inherited, scratchFolder);
+  const marker = fork?.marker ?? randomMarker();
   const driver = (terminal && await adapter.onTerminal?.()) || adapter.driver;
   const protocol = await (driver ?? templateDriver)({
-    adapter,
+    adapter: fork ? { ...adapter, init: undefined } : adapter,
     marker,
     env,
     server,
     host,
-    scratchFolder: () => (scratch ??= host.scratchFolder()).path,
+    scratchFolder,
   });
   const engine = new Engine(protocol, marker, (listener) => {
     const start = (terminal?: TerminalLink) =>
@@ -78,11 +85,14 @@ export async function startInterpreter(
         listener.output,
         listener.backlog,
       );
-    return protocol.connect?.(start, listener) ?? start();
+    return fork?.start(listener.output, listener.backlog) ??
+      protocol.connect?.(start, listener) ?? start();
   });
   const submit = (request: Request, canQueue = false) =>
     engine.submit(protocol.ask(request), request, canQueue);
   const interpreter: Omit<Interpreter, "greeting"> = {
+    marker,
+    isFork: fork !== undefined,
     run: (request) => submit(request),
     *runAll(requests) {
       const sent: Promise<Ending>[] = [];
