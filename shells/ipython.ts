@@ -2,7 +2,7 @@ import type { Implementation } from "../src/adapter/adapter.ts";
 import { ipythonNotation } from "./ipython/notation.ts";
 import { ipythonTolerance } from "./ipython/tolerance.ts";
 import { pythonSemantics } from "./python/semantics.ts";
-import { scanPasted } from "./python/paste.ts";
+import { unwatchedPasting } from "./python/paste.ts";
 import { handOverOf } from "./repl/hand_over.ts";
 
 export const ipython: Implementation = {
@@ -31,7 +31,7 @@ export const ipython: Implementation = {
     },
     hasFolderError: (output) => /^(\[Errno \d+\]|\w+Error\b)/m.test(output),
   },
-  paste: { commentMark: "#", scan: scanPasted },
+  paste: unwatchedPasting,
   handOver: handOverOf({
     program: /^ipython3?$/,
     withValue: /^--(ext|colors|gui|matplotlib|pylab)$/,

@@ -3,7 +3,7 @@ import { replInvocation } from "./python/command_line.ts";
 import { pythonSemantics } from "./python/semantics.ts";
 import { doctestVariant } from "./python/doctest.ts";
 import { inMode, pythonNotation } from "./python/notation.ts";
-import { scanPasted } from "./python/paste.ts";
+import { pythonPasting } from "./python/paste.ts";
 import { NO_LOOP, pythonDriver } from "./python/protocol.ts";
 import { pythonTolerance } from "./python/tolerance.ts";
 
@@ -20,7 +20,7 @@ export const python: Implementation = {
   onTerminal: async () =>
     (await import("./terminal/python.ts")).pythonOnTerminal,
   driver: pythonDriver({ name: "Repl" }),
-  paste: { commentMark: "#", scan: scanPasted },
+  paste: pythonPasting,
   handOver: {
     opens: (words) => replInvocation(words) !== undefined,
     runsScript: (words) => Boolean(replInvocation(words)?.program.length),

@@ -18,6 +18,9 @@ from builtins import (
     bytes,
     compile,
     eval,
+    int,
+    open,
+    range,
     type,
 )
 from os import _exit, dup2, fstat, ftruncate, getpid, pread, write
@@ -28,6 +31,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from marks import Marks
+    from watch import Watch
 
 FUTURE_FLAGS = 0x1400000  # annotations and barry_as_FLUFL
 ONLY_AST = 0x400
@@ -68,6 +72,7 @@ class Repl:
         self.replies = os.dup(1)
         self.errors: int | None = None
         self.shows_error = False
+        self.watch: Watch | None = None
         self.options: list[str] = []  # Those of the present command.
         self.skip_reason = ""  # Once pytest.skip() has set it, nothing more runs.
 
@@ -109,18 +114,48 @@ class Repl:
         self.evaluate(library("_ast").Interactive(body), "single")
 
     def script(self, source: str) -> None:
-        self.evaluate(source, "exec")
+        self.evaluate(self.parse(source), "exec")
+
+    def parse(self, source: str) -> "Any":
+        """The syntax tree, in which the statements that are to be watched record their results."""
+        module = self.compile(source, "exec", ONLY_AST)
+        watched = [each.split(":")[1:] for each in self.options if each.startswith("watch:")]
+        if watched:
+            self.watch = self.watch or Watch()
+            self.watch.hears_errors = self.errors is None
+            spans = {int(line): range(int(start), int(end)) for line, start, end in watched}
+            self.watch.instrument(module, spans)
+        return module
+
+    def inner(self, source: str) -> None:
+        """Answers with the record of the watched statement at this line of the block."""
+        record = self.watch.by_line.pop(int(source), None) if self.watch else None
+        if record and record.has_run:
+            reply = record.text
+        elif record and record.is_due:
+            reply = f"{self.divider}unreached"
+        else:
+            reply = f"{self.divider}skippedits block never ran this line"
+        with open(self.replies, "wb", closefd=False) as replies:
+            replies.write(reply.encode(errors="backslashreplace"))
 
     def run_statements(self, source: str) -> "tuple[Any, object]":
         """Returns the last statement, and its value if it is an expression."""
-        ast, module = library("_ast"), self.compile(source, "exec", ONLY_AST)
+        ast, module = library("_ast"), self.parse(source)
         last = module.body[-1] if module.body else None
-        if last is None or type(last) is not ast.Expr:
+        try:
+            if last is None or type(last) is not ast.Expr:
+                self.evaluate(module, "exec")
+                return last, None
+            module.body.pop()
             self.evaluate(module, "exec")
-            return last, None
-        module.body.pop()
-        self.evaluate(module, "exec")
-        return last, self.evaluate(ast.Expression(last.value), "eval")
+            return last, self.evaluate(ast.Expression(last.value), "eval")
+        except SystemExit as stop:
+            # A block may end as a script does. An exit further up would leave the rest unchecked.
+            is_at_end = last and self.own_frames(stop).tb_lineno >= last.lineno
+            if stop.code not in (0, None) or not is_at_end or "may-exit" not in self.options:
+                raise
+            return None, None
 
     def cell(self, source: str) -> None:
         _, value = self.run_statements(source)
@@ -190,6 +225,8 @@ class Repl:
         if kinds[:2] == ["Skipped", "OutcomeException"] and not self.shows_error:
             self.skip_reason = f"pytest skipped it: {error}"
             return 0
+        if self.watch:
+            self.watch.excuse()
         # Outside the handler, so that sys.exc_info() is empty, as it is at a prompt.
         self.report(error.with_traceback(self.own_frames(error)))
         return 2 if mode == "test" else 1

@@ -1,6 +1,31 @@
+import type {
+  Outline,
+  Pasting,
+  ResultLine,
+  Statement,
+} from "../../src/adapter/adapter.ts";
+import { isLiteral } from "../../src/match/value/parse.ts";
 import { PythonScanner } from "./scanner.ts";
 
-const CLAUSE = /^(else|elif|except|finally)\b/;
+const CLAUSE = /^\s*(else|elif|except|finally)\b/;
+const DEFINITION = /^\s*(async\s+)?def\s/;
+const LOOP = /^\s*((async\s+)?for|while)\b/;
+/** A statement that begins so is no expression. */
+const KEYWORD =
+  /^\s*(@|(assert|async|break|class|continue|def|del|for|from|global|if|import|nonlocal|pass|raise|return|try|while|with|yield)\b)/;
+const STRING = /("""|'''|"|')(?:\\[^]|[^\\])*?\1|#.*/g;
+/** A statement that is only a string. What would be a bad escape makes it a syntax error, and no output. */
+const BARE_STRING =
+  /^([ \t]*("""|'''|"|'))((?:\\(?:x[\da-f]{2}|u[\da-f]{4}|[^xuUN])|(?!\2)[^\\])*)(\2\s*)$/;
+
+/** A logical line, with the lines that are indented under it and the clauses that go on with it. */
+interface Node {
+  readonly from: number;
+  to: number;
+  readonly indent: number;
+  readonly body: Node[];
+  isDefinition: boolean;
+}
 
 /** As in `def size(path):  # -> int`. */
 function isReturnType(line: string, column: number): boolean {
@@ -8,14 +33,13 @@ function isReturnType(line: string, column: number): boolean {
     /^# *->/.test(line.slice(column));
 }
 
-/** Finds the top-level statements of pasted code, each as lines [from, to), and its comments. */
-export function scanPasted(lines: readonly string[]): {
-  statements: { from: number; to: number }[];
-  comments: { line: number; column: number }[];
-} {
-  const statements: { from: number; to: number }[] = [];
+function parse(
+  lines: readonly string[],
+): Pick<Outline, "comments"> & { top: Node[] } {
+  const top: Node[] = [];
   const comments: { line: number; column: number }[] = [];
   const scanner = new PythonScanner();
+  const open: Node[] = [];
   let isDecorated = false;
   for (const [at, line] of lines.entries()) {
     const isOpen = scanner.open !== undefined;
@@ -25,12 +49,165 @@ export function scanPasted(lines: readonly string[]): {
       comments.push({ line: at, column });
     }
     if (!isOpen && /^\s*(#|$)/.test(line)) continue;
-    const last = statements.at(-1);
-    const goesOn = isOpen || isDecorated || /^\s/.test(line) ||
-      CLAUSE.test(line);
-    if (last && goesOn) last.to = at + 1;
-    else statements.push({ from: at, to: at + 1 });
-    if (!isOpen) isDecorated = line.startsWith("@");
+    if (!isOpen) {
+      const indent = line.search(/\S/);
+      const goesOn = isDecorated || CLAUSE.test(line);
+      while ((open.at(-1)?.indent ?? -1) >= indent + Number(goesOn)) open.pop();
+      if (open.at(-1)?.indent !== indent) {
+        const node = {
+          from: at,
+          to: at,
+          indent,
+          body: [],
+          isDefinition: false,
+        };
+        (open.at(-1)?.body ?? top).push(node);
+        open.push(node);
+      }
+      open[open.length - 1].isDefinition ||= DEFINITION.test(line);
+      isDecorated = line[indent] === "@";
+    }
+    for (const node of open) node.to = at + 1;
   }
-  return { statements, comments };
+  return { top, comments };
 }
+
+function isExpression(
+  { from, to, body }: Node,
+  lines: readonly string[],
+): boolean {
+  if (body.length > 0 || KEYWORD.test(lines[from])) return false;
+  const code = lines.slice(from, to).join("\n").replace(STRING, "");
+  let depth = 0;
+  return (code.match(/[([{]|[)\]}]|(?<![<>])[=!<>]=|=/g) ?? []).every(
+    (token) => {
+      depth += "([{".includes(token) ? 1 : ")]}".includes(token) ? -1 : 0;
+      return token !== "=" || depth > 0;
+    },
+  );
+}
+
+/** The lines of the string that is all of this statement, as they are written. */
+function quotedLines(
+  { from, to, indent }: Node,
+  lines: readonly string[],
+): ResultLine[] | undefined {
+  if (!/["']/.test(lines[from][indent])) return undefined;
+  const [, opening, , text, closing] =
+    BARE_STRING.exec(lines.slice(from, to).join("\n")) ?? [];
+  return text?.split("\n").flatMap((line, at, all) => {
+    const [isFirst, isLast] = [at === 0, at === all.length - 1];
+    if ((isFirst || isLast) && line.trim() === "") return [];
+    const margin = opening.slice(0, indent);
+    return {
+      at: from + at,
+      code: isFirst ? opening : margin,
+      mark: "",
+      text: isFirst
+        ? line
+        : line.startsWith(margin)
+        ? line.slice(indent)
+        : line.trimStart(),
+      ...isLast && { closing },
+    };
+  });
+}
+
+/** The statements of one body. The strings directly under a `print` are its output, and no statements. */
+function statementsOf(
+  nodes: readonly Node[],
+  lines: readonly string[],
+): [Node, Statement][] {
+  const found: [Node, Statement][] = [];
+  for (const node of nodes) {
+    const [above, statement] = found.at(-1) ?? [];
+    const isUnderPrint = statement?.isExpression &&
+      /^\s*print\(/.test(lines[statement.from]) &&
+      above?.indent === node.indent &&
+      lines.slice(statement.output?.to ?? statement.to, node.from).every((
+        line,
+      ) => /^\s*#>/.test(line));
+    const quoted = isUnderPrint ? quotedLines(node, lines) : undefined;
+    if (above && statement && quoted?.length) {
+      const output = {
+        to: node.to,
+        lines: [...statement.output?.lines ?? [], ...quoted],
+      };
+      found[found.length - 1] = [above, { ...statement, output }];
+    } else {
+      const { from, to } = node;
+      found.push([node, {
+        from,
+        to,
+        ...isExpression(node, lines) && { isExpression: true },
+      }]);
+    }
+  }
+  return found;
+}
+
+function repeatsOrWaits(node: Node, lines: readonly string[]): boolean {
+  return node.isDefinition || LOOP.test(lines[node.from]) ||
+    node.body.some((inner) => repeatsOrWaits(inner, lines));
+}
+
+/** A definition prints nothing, so a result under it is about one of its lines, or about none. */
+function bodyOf(
+  { from, to, indent }: Node,
+  lines: readonly string[],
+): Statement {
+  const isDecorated = lines[from][indent] === "@";
+  while (
+    !isDecorated && lines[to]?.trimStart()[0] === "#" &&
+    lines[to].search(/\S/) >= indent
+  ) to++;
+  return { from, to, isBody: true };
+}
+
+function innerOf(node: Node, lines: readonly string[]): Statement[] {
+  return [
+    ...node.isDefinition ? [bodyOf(node, lines)] : [],
+    ...statementsOf(node.body, lines).flatMap(([inner, statement]) => {
+      // While a generator waits, other code runs. A `case` is only a part of its statement.
+      const isWatchable = !inner.isDefinition &&
+        !(inner.body.length > 0 && /^\s*case\b/.test(lines[inner.from]));
+      const waits = /\byield\b/.test(
+        lines.slice(inner.from, inner.to).join("\n").replace(STRING, ""),
+      );
+      return [
+        ...isWatchable
+          ? [waits ? { ...statement, isBody: true } : statement]
+          : [],
+        ...innerOf(inner, lines),
+      ];
+    }),
+  ];
+}
+
+/** Finds the statements of pasted code, and its comments. */
+export function scanPasted(lines: readonly string[]): Outline {
+  const { top, comments } = parse(lines);
+  return {
+    statements: statementsOf(top, lines).map(([, statement]) => statement),
+    inner: top.filter((node) => repeatsOrWaits(node, lines))
+      .flatMap((node) => innerOf(node, lines)),
+    comments,
+  };
+}
+
+export const pythonPasting: Pasting = {
+  commentMark: "#",
+  scan: scanPasted,
+  isLiteral: (text) => isLiteral(text, "python"),
+};
+
+/** For a driver that cannot record a statement inside another. A function's results then get a warning. */
+export const unwatchedPasting: Pasting = {
+  ...pythonPasting,
+  scan(lines) {
+    const { inner = [], ...outline } = scanPasted(lines);
+    const isDefinition = ({ from }: Statement) =>
+      /^\s*(@|(async\s+)?def\s)/.test(lines[from]);
+    return { ...outline, inner: inner.filter(isDefinition) };
+  },
+};

@@ -1,5 +1,6 @@
 import driverSource from "./driver.py" with { type: "text" };
 import marksSource from "./marks.py" with { type: "text" };
+import watchSource from "./watch.py" with { type: "text" };
 import { leftOpen } from "../../src/adapter/notation.ts";
 import { without } from "../../src/os/environment.ts";
 import type { Driver, Reply, Request } from "../../src/session/driver.ts";
@@ -34,12 +35,23 @@ const DRIVER_FLAGS = [
 ] as const;
 
 /** The request as the driver takes it, with its mode and options on the first line. */
-function spelled(
-  { text, mode, splitsErrors, shown, flags: given }: Omit<Request, "timeoutMs">,
-): string {
+function spelled(request: Omit<Request, "timeoutMs">): string {
+  const { mode, splitsErrors, shown, flags: given, pasted } = request;
+  if (mode === "inner") return inMode("inner", `${pasted?.from}`);
+  const { from = 0, to = 0, source = "", watched = [], isLast } = pasted ?? {};
+  // Each is named by its line in the block, and found by its lines in the command.
+  const spans = watched.filter((each) =>
+    !each.isRemark && each.from >= from && each.to <= to
+  ).map((each) =>
+    ` watch:${each.from}:${each.from - from + 1}:${each.to - from + 1}`
+  );
+  const text = spans.length > 0
+    ? source.split("\n").slice(from, to).join("\n")
+    : request.text;
   const flags = flagsOf(text, { "doctest-flags": given });
   const options =
     DRIVER_FLAGS.map((flag) => flags[flag] ? ` ${flag}` : "").join("") +
+    spans.join("") + (isLast && mode !== "script" ? " may-exit" : "") +
     (splitsErrors ? " split-errors" : "") +
     (shown?.some((line) => NO_LOOP.test(line)) ? " no-loop" : "") +
     (shown?.[0]?.startsWith("Traceback") ? " raises" : "");
@@ -53,6 +65,9 @@ function spelled(
 function parted(reply: Reply, divider: string): Reply {
   if (!reply.output.includes(divider)) return reply;
   const [rest, errors] = reply.output.split(`${divider}errors`);
+  if (rest.includes(`${divider}unreached`)) {
+    return { output: "", refusal: { kind: "not-reached" } };
+  }
   const [ran, skipReason] = rest.split(`${divider}skipped`);
   const [printed, value = ""] = ran.split(`${divider}value`);
   return { ...reply, output: printed || value, errors, skipReason };
@@ -73,6 +88,7 @@ export function pythonDriver(repl: DriverClass): Driver {
     const source = [
       driverSource,
       marksSource,
+      watchSource,
       repl.source ?? "",
       `serve(${repl.name})`,
     ];
@@ -98,7 +114,7 @@ export function pythonDriver(repl: DriverClass): Driver {
         });
       },
       *ask(request) {
-        const what = open(request.text);
+        const what = request.mode !== "inner" && open(request.text);
         if (what) return { output: "", refusal: leftOpen(what) };
         const text = spelled(request);
         return parted(yield* protocol.ask({ text }), divider);

@@ -33,11 +33,29 @@ export interface Semantics {
   };
 }
 
+/** One line of a result that a pasted block shows. */
+export interface ResultLine {
+  /** Its place among the block's lines. */
+  readonly at: number;
+  /** What stands before the comment. */
+  readonly code: string;
+  /** The comment's mark, with any arrow. A line of a string has none. */
+  readonly mark: string;
+  readonly text: string;
+  /** The quotes that end its string, if they follow on this line. */
+  readonly closing?: string;
+}
+
 /** The lines of a block from `from` up to `to`. */
 export interface Statement {
   readonly from: number;
   readonly to: number;
   readonly isExpression?: boolean;
+  /** What strings below it, up to the line `to`, show as its output. */
+  readonly output?: {
+    readonly to: number;
+    readonly lines: readonly ResultLine[];
+  };
   /** Marks the inside of a function, where a result comment needs a statement of its own. */
   readonly isBody?: boolean;
 }

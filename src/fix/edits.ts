@@ -22,13 +22,14 @@ function commentSplices(
   // An empty comment keeps the statement under check.
   if (texts.every(({ length }) => length === 0)) texts[0].push("");
   return [...changed].map((at) => {
-    const { code, mark } = leads[at];
+    const { code, mark, closing = "" } = leads[at];
     const margin = code.replace(/\S/g, " ");
     // The later lines of a value may go without an arrow.
-    const later = leads[at + 1]?.mark ?? mark;
+    const later = mark && (leads[at + 1]?.mark || mark);
     const lines = texts[at].map((text, n) =>
-      `${n > 0 ? margin + later : code + mark} ${text}`.trimEnd()
+      `${n > 0 ? margin + later : code + mark}${mark && " "}${text}`.trimEnd()
     );
+    if (closing) lines.push((lines.pop() ?? code) + closing);
     const bare = lines.length === 0 && code.trim() !== "";
     return {
       from: places[at],

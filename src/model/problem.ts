@@ -36,6 +36,7 @@ export type Stop =
 export type Refusal =
   | { readonly kind: "incomplete"; readonly open?: string }
   | { readonly kind: "needs-terminal"; readonly feature: string }
+  | { readonly kind: "not-reached" }
   | { readonly kind: "output-read-as-input"; readonly line: string };
 
 /** How a command that ran to its end differs from its page. */

@@ -2,6 +2,7 @@ import { CONSOLE_TAG, SHELL_TAG } from "../../shells/index.ts";
 import type {
   Outline,
   ResolvedAdapter,
+  ResultLine,
   Statement,
 } from "../adapter/adapter.ts";
 import type { CodeBlock } from "../model/blocks.ts";
@@ -9,11 +10,7 @@ import { dedent } from "../model/source.ts";
 import { rulesFor } from "./commands.ts";
 import type { BlockContext } from "./context.ts";
 import { shellFor } from "./prompts.ts";
-import {
-  type ResultComments,
-  resultCommentsIn,
-  type ResultLine,
-} from "./result_comments.ts";
+import { type ResultComments, resultCommentsIn } from "./result_comments.ts";
 import type { CommandStep, Scope } from "./steps.ts";
 import { FAMILIAR_PROMPT } from "./unread.ts";
 
@@ -51,7 +48,8 @@ function textOf(
   results: ReadonlyMap<number, ResultLine>,
 ): string {
   return lines.slice(from, to).flatMap((line, offset) => {
-    const before = results.get(from + offset)?.code.trimEnd();
+    const result = results.get(from + offset);
+    const before = result && (result.code + (result.closing ?? "")).trimEnd();
     return before === "" ? [] : before ?? line;
   }).join("\n").trimEnd();
 }

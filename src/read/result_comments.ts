@@ -1,20 +1,14 @@
 /** Finds the comments of a pasted block that show results, and the statement that each belongs to. */
-import type { Outline, Pasting, Statement } from "../adapter/adapter.ts";
+import type {
+  Outline,
+  Pasting,
+  ResultLine,
+  Statement,
+} from "../adapter/adapter.ts";
 
 /** `#> 3`, `# => 3`, `#=>3` or `// -> 3`, after the comment's mark. */
 const ARROW = /^ *(?:[=-]?>(?: |$)|=>(?![=>]))/;
 const STRING = /(["'`])(?:\\.|[^\\])*?\1/g;
-
-/** One line of a result. */
-export interface ResultLine {
-  /** Its place among the block's lines. */
-  readonly at: number;
-  /** What stands before the comment. */
-  readonly code: string;
-  /** The comment's mark, with any arrow. */
-  readonly mark: string;
-  readonly text: string;
-}
 
 export interface ResultComments {
   readonly results: ReadonlyMap<Statement, readonly ResultLine[]>;
@@ -58,7 +52,7 @@ function ownersOf(
 ): (Statement | undefined)[] {
   const owners: (Statement | undefined)[] = lines.map(() => undefined);
   const claim = (statement: Statement, least: number) => {
-    let end = statement.to;
+    let end = statement.output?.to ?? statement.to;
     const follows = (next?: Comment) =>
       next?.isAlone && next.code.length >= least;
     while (!statement.isBody && follows(comments.get(end))) end++;
@@ -125,6 +119,11 @@ export function resultCommentsIn(
     if (!found.has(owner)) found.set(owner, []);
     for (const line of run) found.get(owner)?.push(line);
     next = at + run.length;
+  }
+  for (const statement of [...outline.statements, ...outline.inner ?? []]) {
+    if (!statement.output) continue;
+    const lines = [...results.get(statement) ?? [], ...statement.output.lines];
+    results.set(statement, lines.sort((a, b) => a.at - b.at));
   }
   // Beside an arrow, a literal is the author's note.
   for (const owner of results.keys()) plain.delete(owner);

@@ -93,7 +93,7 @@ export function selectionOf(
   const parts = partsOf(document);
   const ends = new Map(running.map((at) => [parts[at], at]));
   const isNeeded = (step: Step, at: number) => {
-    if (step.kind === "teardown") return running.length > 0;
+    if (step.kind === "teardown" && !isModule) return running.length > 0;
     const first = steps[parts[at]];
     const isOwn = isModule
       ? !(first.kind === "setup" && first.isShared)

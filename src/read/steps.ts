@@ -1,4 +1,8 @@
-import type { PlainCall, ResolvedAdapter } from "../adapter/adapter.ts";
+import type {
+  PlainCall,
+  ResolvedAdapter,
+  ResultLine,
+} from "../adapter/adapter.ts";
 import type { Settings } from "../config/settings.ts";
 import type { MatchRules } from "../match/compare.ts";
 import type { CodeBlock } from "../model/blocks.ts";
@@ -53,7 +57,7 @@ export interface Slot {
   /** Where the command ends, and so where output goes if it has none. */
   readonly inputEnd: number;
   /** For result comments: what stands before the output on each of those lines, its mark included. */
-  readonly leads?: readonly { readonly code: string; readonly mark: string }[];
+  readonly leads?: readonly ResultLine[];
 }
 
 /** A shell command that opens a REPL, which then runs the commands of `guestSession`. */

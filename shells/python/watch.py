@@ -1,0 +1,154 @@
+"""Records the results of statements inside functions and loops. It is sent after driver.py."""
+
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from driver import library
+
+WATCH = "__rehearse_watch__"
+MOST_RECORDED = 1 << 20
+
+
+class Record:
+    """What one statement has printed, or else its value, each time that it ran."""
+
+    def __init__(self, is_due: bool) -> None:
+        self.text = ""
+        self.has_run = False
+        self.is_due = is_due  # Whether the function or the loop around it was entered.
+
+    def add(self, text: str) -> None:
+        if len(self.text) < MOST_RECORDED:
+            self.text += text
+
+
+class Run:
+    """One run of a watched statement, as a context manager."""
+
+    def __init__(self, watch: "Watch", record: Record) -> None:
+        self.watch, self.record = watch, record
+        self.has_printed = False
+        self.values: list[object] = []
+
+    def __enter__(self) -> None:
+        self.record.has_run = True
+        self.outer: tuple[Run, ...] = self.watch.runs.get()
+        self.watch.runs.set((*self.outer, self))
+        self.watch.listen(1)
+
+    def __exit__(self, kind: "Any", error: object, _: object) -> None:
+        self.watch.listen(-1)
+        self.watch.runs.set(self.outer)
+        if kind:
+            self.record.add("".join(library("traceback").format_exception_only(kind, error)))
+        elif self.values and not self.has_printed:
+            try:
+                self.record.add(f"{self.values[0]!r}\n")
+            except Exception:
+                pass  # The page's own code would not have asked for it.
+
+
+class Watch:
+    def __init__(self) -> None:
+        self.records: list[Record] = []
+        self.by_line: dict[int, Record] = {}
+        # Each task and thread has its own, so that what runs during an await is not recorded.
+        self.runs: Any = library("contextvars").ContextVar("runs", default=())
+        self.listeners = 0
+        self.streams: list[Any] = []
+        self.hears_errors = True
+        setattr(library("builtins"), WATCH, self)
+
+    def run(self, key: int) -> Run:
+        return Run(self, self.records[key])
+
+    def keep(self, value: object) -> object:
+        self.runs.get()[-1].values.append(value)
+        return value
+
+    def enter(self, *keys: int) -> None:
+        for key in keys:
+            self.records[key].is_due = True
+
+    def excuse(self) -> None:
+        """After a failure, the lines that it kept from running are not to blame."""
+        for record in self.by_line.values():
+            record.is_due = False
+
+    def listen(self, change: int) -> None:
+        """Hooks the streams themselves, which a logger may hold too, while any watched statement runs."""
+        self.listeners += change
+        if self.listeners == 0:
+            while self.streams:
+                vars(self.streams.pop()).pop("write", None)
+            return
+        for stream in [sys.stdout, sys.stderr][: 1 + self.hears_errors]:
+            if "write" not in getattr(stream, "__dict__", ["write"]):
+                setattr(stream, "write", self.hooked(stream.write))  # noqa: B010
+                self.streams.append(stream)
+
+    def hooked(self, write: "Any") -> "Any":
+        def record_and_write(text: str) -> object:
+            length = write(text)
+            for run in self.runs.get():
+                run.has_printed = True
+                run.record.add(text)
+            return length
+
+        return record_and_write
+
+    def instrument(
+        self, node: "Any", spans: "dict[int, range]", is_due: bool = True
+    ) -> "list[int]":
+        """Wraps the statements that fill each span of lines, which it then takes out of `spans`.
+
+        Returns the keys of those that stand in no further function.
+        """
+        ast, keys = library("ast"), []
+        is_function = isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef))
+        is_due = is_due and not is_function
+        children = [
+            child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr)
+        ]
+        for field in "body", "orelse", "finalbody":
+            body = getattr(node, field, [])
+            for line, span in [*spans.items()] if body else ():
+                own = [each for each in body if each.lineno in span and each.end_lineno in span]
+                if own and own[0].lineno == span[0]:
+                    del spans[line]
+                    keys.append(len(self.records))
+                    self.by_line[line] = Record(is_due)
+                    self.records.append(self.by_line[line])
+                    start = body.index(own[0])
+                    body[start : start + len(own)] = [watched(own, keys[-1])]
+        for child in children:
+            keys += self.instrument(child, spans, is_due)
+        if not is_function or not keys:
+            return keys
+        mark = ast.copy_location(ast.Expr(watch_call(f"enter(*{keys})", node)), node)
+        node.body.insert(int(ast.get_docstring(node) is not None), mark)
+        return []
+
+
+def watch_call(text: str, place: "Any") -> "Any":
+    ast = library("ast")
+    call = ast.parse(f"{WATCH}.{text}", mode="eval").body
+    for part in ast.walk(call):
+        ast.copy_location(part, place)
+    return call
+
+
+def watched(statements: "list[Any]", key: int) -> "Any":
+    """A `with` around the statements of one line, which keeps the value of the last."""
+    ast, last = library("ast"), statements[-1]
+    if isinstance(last, ast.AugAssign) and isinstance(last.target, ast.Name):
+        keep = ast.Expr(watch_call(f"keep({last.target.id})", last))
+        statements = [*statements, ast.copy_location(keep, last)]
+    elif isinstance(last, (ast.Expr, ast.Assign, ast.AnnAssign, ast.Return)) and last.value:
+        keep = watch_call("keep()", last)
+        keep.args, last.value = [last.value], keep
+    item = ast.withitem(watch_call(f"run({key})", last), None)
+    return ast.copy_location(ast.With([item], statements), statements[0])
