@@ -91,7 +91,7 @@ export const LANGUAGES: readonly Language[] = [{
     pattern: promptPattern(">"),
     opens: (tag) => NODE_TAG.test(tag),
   }],
-  tags: NODE_TAG,
+  tags: RegExp(`${NODE_TAG.source}|^([cm]?ts|typescript)$`),
   scripts: [
     { tags: /^(node|js|javascript)$/, extension: ".js", command: ["node"] },
     { tags: /^mjs$/, extension: ".mjs", command: ["node"] },

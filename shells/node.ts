@@ -1,10 +1,11 @@
 import type { Implementation } from "../src/adapter/adapter.ts";
 import { folderChangeReader } from "../src/adapter/effects.ts";
+import { isLiteral } from "../src/match/value/parse.ts";
+import { saysThrows } from "./node/errors.ts";
 import { nodeNotation } from "./node/notation.ts";
-import { JavaScriptScanner } from "./node/scanner.ts";
-import { nodeTolerance } from "./node/tolerance.ts";
+import { outlineOf } from "./node/outline.ts";
+import { nodeTolerance, pastedTolerance } from "./node/tolerance.ts";
 import { handOverOf } from "./repl/hand_over.ts";
-import { scanBlock } from "./repl/scanner.ts";
 
 export const node: Implementation = {
   install:
@@ -22,8 +23,12 @@ export const node: Implementation = {
   },
   paste: {
     commentMark: "//",
-    scan: (lines) => scanBlock(new JavaScriptScanner(), lines),
+    scan: outlineOf,
+    tolerance: pastedTolerance,
+    isLiteral: (text) => isLiteral(text, "javascript"),
+    showsError: saysThrows,
   },
+  variants: { jsdoc: { isOptIn: false } },
   handOver: handOverOf({
     program: /^node(js)?$/,
     withValue: /^(-[rC]|--(require|import|conditions|env-file))$/,

@@ -1,6 +1,6 @@
 import source from "./ipython_config.py" with { type: "text" };
 import type { LaunchContext, Protocol } from "../../src/session/driver.ts";
-import { replProtocol } from "../repl/protocol.ts";
+import { plainEvaluation, replProtocol } from "../repl/protocol.ts";
 import { without } from "../../src/os/environment.ts";
 
 export function launch(context: LaunchContext): Protocol {
@@ -13,6 +13,6 @@ export function launch(context: LaunchContext): Protocol {
   return replProtocol(context, {
     argv: context.adapter.command,
     env: { ...without(context.env, /^PYTHON(INSPECT|STARTUP)$/), IPYTHONDIR },
-    showsCellValue: () => true,
+    evaluate: plainEvaluation(() => true),
   });
 }

@@ -1,6 +1,6 @@
 import source from "./driver.rb" with { type: "text" };
 import type { LaunchContext, Protocol } from "../../src/session/driver.ts";
-import { replProtocol } from "../repl/protocol.ts";
+import { plainEvaluation, replProtocol } from "../repl/protocol.ts";
 
 export function launch(context: LaunchContext): Protocol {
   const driver = `${context.scratchFolder()}/rehearse.rb`;
@@ -9,6 +9,6 @@ export function launch(context: LaunchContext): Protocol {
     argv: [...context.adapter.command, "-f", "-r", driver],
     env: context.env,
     // Everything has a value in Ruby, also a loop that is there to print.
-    showsCellValue: (_, output) => output === "",
+    evaluate: plainEvaluation((output) => output === ""),
   });
 }

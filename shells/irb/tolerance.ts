@@ -123,7 +123,9 @@ function keys(
     ),
     actual: actual.map(key),
   });
-  return isRequire || ASSIGNMENT.test(command) || command.endsWith(";")
+  const endsInNil = actual.length > 1 && actual.at(-1) === "=> nil";
+  return isRequire || endsInNil || ASSIGNMENT.test(command) ||
+      command.endsWith(";")
     ? withOptionalEcho(sides, actual.findLastIndex((line) => ECHO.test(line)))
     : sides;
 }

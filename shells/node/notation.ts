@@ -1,6 +1,22 @@
 import { type Notation, promptPattern } from "../../src/adapter/notation.ts";
-import { readWhileOpen } from "../repl/notation.ts";
-import { JavaScriptScanner } from "./scanner.ts";
+import { type Lines, readWhileOpen } from "../repl/notation.ts";
+import { isFault, parseCommand } from "./syntax.ts";
+
+/** The lines of one command. */
+function command(): Lines {
+  const lines: string[] = [];
+  return {
+    feed: (line) => void lines.push(line),
+    get isOpen() {
+      // This spares a long literal a parse for each of its lines.
+      if (lines.length > 1 && /^((?!\/\/).)*[,[{(]$/.test(lines.at(-1) ?? "")) {
+        return true;
+      }
+      const parsed = parseCommand(lines.join("\n"));
+      return isFault(parsed) && parsed.isOpen;
+    },
+  };
+}
 
 export const nodeNotation: Notation = {
   // Before Node 24, the dots grew with the depth.
@@ -9,7 +25,7 @@ export const nodeNotation: Notation = {
   read: (cursor) =>
     readWhileOpen(
       cursor,
-      new JavaScriptScanner(),
+      command(),
       (line) =>
         /^((\.{3}|\|) +)?\s*(\.[a-z]\w*\(|(else|catch|finally)\b.*\{$)/.test(
           line,

@@ -1,96 +1,95 @@
+import type { Change } from "../../src/match/changes.ts";
 import {
   DETAIL,
   type Key,
   missingFinder,
-  OPTIONAL,
   type Sides,
   type Tolerance,
 } from "../../src/match/tolerance.ts";
 import { withOptionalEcho } from "../repl/echo.ts";
+import {
+  errorKeys,
+  errorLike,
+  FRAME,
+  saysThrows,
+  showsError,
+} from "./errors.ts";
 
-/** Node 12 said "Thrown:", and before that an error had no heading. */
-const HEADING = /^(Uncaught|Thrown)(:$| (?=\S))/;
-const ERROR = /^\w*(Error|Exception)( \[\w+\])?(:|$)/;
-const FRAME = /^ +at \S/;
-const CARETS = /^ *\^+$/;
-/** The REPL's own bookkeeping, which it shows in every promise. */
-const ASYNC_ID = /(?<=async_id_symbol\)\]?: )\d+/;
-const ARROW = /^(\/\/ ?)?=> /;
+/** The REPL's own bookkeeping, which it shows in every promise and timer. */
+const ASYNC_ID = /^ +\[?Symbol\((trigger_)?async_id_symbol\)\]?: \d+,?$/;
+const TIMER_ID = /(?<=Symbol\((async|trigger)Id\)\]?: )\d+/;
+/** What may open a result: an arrow, or the mark of a browser's console. */
+const ARROW = /^((\/\/ ?)?=>|<[·⋅-]?|←) /;
 
-const DEFINITION = /^\s*(const|let|var|class|(async\s+)?function)\b/;
+const DEFINITION =
+  /^\s*(const|let|var|class|import|(async\s+)?function)\b(?!\()/;
 const ASSIGNMENT =
   /^\s*([\w$]+(\.[\w$]+|\[[^\]]*\])*|\[[^\]=]*\]|\(\{[^}=]*\})\s*([-+*/%&|^?]{0,2}|<<|>>>?)=(?![=>])/;
 
-export function isAssignment(command: string): boolean {
-  return DEFINITION.test(command) || ASSIGNMENT.test(command);
+function hasThrown(actual: readonly string[]): boolean {
+  return actual.some((line) => /^Uncaught\b/.test(line));
 }
 
-/** Gives an error one key in every style, and sets its frames and quoted source aside. */
-function errorKeys(lines: readonly string[]): Key[] {
-  const keys: Key[] = [...lines];
-  let isInError = false;
-  for (const [at, line] of lines.entries()) {
-    if (isInError && FRAME.test(line)) keys[at] = DETAIL;
-    if (HEADING.test(line) && line.endsWith(":") && ERROR.test(lines[at + 1])) {
-      keys[at] = OPTIONAL;
-    } else if (HEADING.test(line) || ERROR.test(line)) {
-      isInError = true;
-      keys[at] = `Uncaught ${line.replace(HEADING, "")}`.trimEnd();
-    }
-    const mayBeSyntaxError = CARETS.test(line) && at > 0 &&
-      lines.slice(at + 1, at + 4).some((next) => next.includes("SyntaxError"));
-    if (mayBeSyntaxError) {
-      keys.fill(OPTIONAL, at - 1, lines[at + 1] ? at + 1 : at + 2);
-    }
-  }
-  return keys;
+function withoutArrows({ expected, actual }: Sides<string>): Sides<string> {
+  const printed = new Set(actual.map((line) => ARROW.exec(line)?.[0]));
+  const bare = (line: string) =>
+    line.replace(ARROW, (arrow) => printed.has(arrow) ? arrow : "");
+  return { expected: expected.map(bare), actual };
 }
 
-/** Where an error's properties begin: its last frame opens their brace. */
-function propertiesAt(lines: readonly string[]): number {
-  const at = lines.findLastIndex((line) => FRAME.test(line));
-  return lines[at]?.endsWith(" {") ? at + 1 : lines.length;
-}
-
-function keys(
-  { expected, actual }: Sides<string>,
-  command: string,
-): Sides<Key> {
-  if (actual.some((line) => /^Uncaught\b/.test(line))) {
-    const shown = errorKeys(expected.map((line) => line.replace(ARROW, "")));
-    const keys = errorKeys(actual);
-    if (!expected.includes("}")) keys.fill(DETAIL, propertiesAt(actual));
-    return { expected: shown, actual: keys };
-  }
+function keysOf(lines: Sides<string>): Sides<Key> {
+  const { expected, actual } = withoutArrows(lines);
+  if (hasThrown(actual)) return errorKeys({ expected, actual });
   // An error may also be printed, or be a value.
   const plain = (line: string) =>
-    FRAME.test(line) && /:\d+:\d+\)?( \{)?$/.test(line)
+    ASYNC_ID.test(line) || (FRAME.test(line) && /:\d+:\d+\)?( \{)?$/.test(line))
       ? DETAIL
-      : line.replace(ASYNC_ID, "");
-  const hasArrow = actual.some((line) => ARROW.test(line));
-  const sides = {
-    expected: expected.map((line) =>
-      plain(hasArrow ? line : line.replace(ARROW, ""))
-    ),
-    actual: actual.map(plain),
-  };
-  if (!isAssignment(command)) return sides;
-  // Every later line of a value is indented, or closes a bracket.
-  return withOptionalEcho(
-    sides,
-    actual.findLastIndex((line) => /^[^\s\]}]/.test(line)),
-  );
+      : line.replace(TIMER_ID, "");
+  return { expected: expected.map(plain), actual: actual.map(plain) };
 }
 
-export const nodeTolerance: Tolerance = {
+/** Gives a new line the mark and the style of the one that it replaces. */
+function restyle(changes: readonly Change[]): Change[] {
+  return changes.map((change, at) => {
+    const old = changes[at - 1];
+    if (change.kind !== "added" || old?.kind !== "removed") return change;
+    const mark = !ARROW.test(change.text) && ARROW.exec(old.text)?.[0] || "";
+    const text = errorLike(old.text.slice(mark.length), change.text);
+    return { ...change, text: mark + text };
+  });
+}
+
+/** For what a pasted block prints, which has no echo to leave out. */
+export const pastedTolerance: Tolerance = {
   language: "javascript",
   comparesValues: true,
-  keys,
+  keys: keysOf,
+  restyle,
+  doubt: ({ expected, actual }) =>
+    expected.some(saysThrows) && !hasThrown(actual)
+      ? "the page says that it throws, and it does not: edit the comment by hand"
+      : undefined,
   showsFailure: (lines) =>
-    lines.some((line) => HEADING.test(line) || ERROR.test(line)),
+    lines.some((line) => showsError(line.replace(ARROW, ""))),
   findMissing: missingFinder([
     ["module", /Error.*: Cannot find (?:module|package) '(.+?)'/],
     ["name", /ReferenceError: (\S+) is not defined/],
     ["file", /ENOENT: no such file or directory, \w+ '(.+?)'/],
   ]),
+};
+
+export const nodeTolerance: Tolerance = {
+  ...pastedTolerance,
+  keys(lines, command) {
+    const { actual } = lines;
+    const hasOptionalEcho = DEFINITION.test(command) ||
+      ASSIGNMENT.test(command) ||
+      (actual.length > 1 && actual.at(-1) === "undefined");
+    if (hasThrown(actual) || !hasOptionalEcho) return keysOf(lines);
+    // Every later line of a value is indented, or closes a bracket.
+    return withOptionalEcho(
+      keysOf(lines),
+      actual.findLastIndex((line) => /^[^\s\]}]/.test(line)),
+    );
+  },
 };

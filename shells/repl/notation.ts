@@ -6,13 +6,16 @@ import {
 } from "../../src/adapter/notation.ts";
 import type { Scanner } from "./scanner.ts";
 
+/** Takes a command line by line. */
+export type Lines = Pick<Scanner, "feed" | "isOpen">;
+
 /**
  * Reads on for as long as the command is open. Its later lines have a prompt, or none
  * of them has. `goesOn` tells whether a line carries on a command that is whole.
  */
 export function readWhileOpen(
   { lines, start, prompt, continuation }: Cursor,
-  scanner: Scanner,
+  scanner: Lines,
   goesOn: (line: string) => boolean,
 ): TypedCommand {
   const typed = [afterPrompt(lines[start], prompt) ?? ""];

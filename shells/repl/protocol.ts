@@ -7,6 +7,8 @@
  *   show        prints the last value; `offer` does so unless it is the language's nothing
  *   hold        keeps standard error back, until `release` prints it
  *   say TEXT    the sentinel: prints the text, with the status in place of %s
+ *
+ * node has requests of its own in place of the first three.
  */
 import { Buffer } from "node:buffer";
 import type {
@@ -21,15 +23,37 @@ import { fillSentinel } from "../../src/session/template.ts";
 /** The page's commands find their standard input empty. */
 const ON_DESCRIPTOR_3 = ["/bin/sh", "-c", 'exec "$@" 3<&0 </dev/null', "sh"];
 /** The status of a command that the REPL would want more lines of. */
-const OPEN = "open";
+export const OPEN = "open";
+
+export type Command = Pick<Request, "text" | "mode" | "pasted" | "shown">;
+/** Gives the text that sends a request, and asks for its status. */
+export type Tell = (request: string) => string;
 
 export interface Repl {
   readonly argv: readonly string[];
   readonly env: LaunchContext["env"];
-  /** Whether a pasted block that printed this also shows its last value. */
-  showsCellValue(text: string, output: string): boolean;
-  /** The statement, changed so that its value is what a result comment would show. */
-  withResult?(text: string): string;
+  evaluate(command: Command, tell: Tell): Dialogue<Reply>;
+}
+
+/** Evaluates with `run`, `quiet` and `show`. A pasted block shows its last value if `showsValueAfter` its output. */
+export function plainEvaluation(
+  showsValueAfter: (output: string) => boolean,
+): Repl["evaluate"] {
+  return function* ({ text, mode }, tell) {
+    const verb = mode ? "quiet" : "run";
+    const { before: output, answer } = yield tell(
+      `${verb} ${Buffer.from(text).toString("hex")}`,
+    );
+    if (answer === OPEN) return { output, refusal: { kind: "incomplete" } };
+    const showsValue = mode === "cell"
+      ? showsValueAfter(output)
+      : mode === "result" && output === "";
+    if (answer !== "0" || !showsValue) {
+      return { output, exitCode: Number(answer) };
+    }
+    const value = yield tell(mode === "cell" ? "offer" : "show");
+    return { output: output + value.before, exitCode: Number(value.answer) };
+  };
 }
 
 export function replProtocol(
@@ -39,29 +63,10 @@ export function replProtocol(
   const sentinel = `${fillSentinel(adapter, marker)}\n`;
   const tell = (request: string) => `${request}\n${sentinel}`;
 
-  function* evaluate(
-    { text, mode }: Pick<Request, "text" | "mode">,
-  ): Dialogue<Reply> {
-    if (text.trim() === "") return { output: "", exitCode: 0 };
-    const source = mode === "result" ? repl.withResult?.(text) ?? text : text;
-    const verb = mode ? "quiet" : "run";
-    const { before: output, answer } = yield tell(
-      `${verb} ${Buffer.from(source).toString("hex")}`,
-    );
-    if (answer === OPEN) {
-      return {
-        output,
-        refusal: { kind: "incomplete" },
-      };
-    }
-    const showsValue = mode === "cell"
-      ? repl.showsCellValue(text, output)
-      : mode === "result" && output === "";
-    if (answer !== "0" || !showsValue) {
-      return { output, exitCode: Number(answer) };
-    }
-    const value = yield tell(mode === "cell" ? "offer" : "show");
-    return { output: output + value.before, exitCode: Number(value.answer) };
+  function* evaluate(command: Command): Dialogue<Reply> {
+    return command.text.trim() === ""
+      ? { output: "", exitCode: 0 }
+      : yield* repl.evaluate(command, tell);
   }
 
   return {

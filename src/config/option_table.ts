@@ -83,7 +83,7 @@ const SWITCH: OptionValue = {
   isSwitch: true,
 };
 
-const FORMAT = choice("markdown", "rst", "asciidoc", "python");
+const FORMAT = choice("markdown", "rst", "asciidoc", "python", "jsdoc");
 const KIND = choice("hash", "uuid", "date", "duration", "path", "float").schema;
 const OWN_KIND = fields("field", { pattern: regex, id: v.optional(yesOrNo) });
 const kind = v.lazy((input) =>

@@ -42,6 +42,14 @@ export const FORMATS: Record<string, FormatEntry> = {
     variant: "doctest",
     isModule: true,
   },
+  jsdoc: {
+    ending: /\.[cm]?[jt]s$/i,
+    needsNoReading: (text) => !text.includes("@example"),
+    load: () => import("./jsdoc.ts"),
+    directive: (text) => `// rehearse: ${text}`,
+    variant: "jsdoc",
+    isModule: true,
+  },
 };
 
 /** A file is read by its ending, and any other ending is Markdown. */

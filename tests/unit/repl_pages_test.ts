@@ -61,7 +61,9 @@ const PAGES = [
     '=>\n"a\nb c"',
   ]],
   [irb, "a <= b", "=> true", ["=> true"], [""]],
-  [irb, 'puts "a = b"', "a = b\n=> nil", [], ["a = b"]],
+  [irb, 'puts "a = b"', "a = b\n=> nil", ["a = b"], ["", "a = b\n=> 1"]],
+  [irb, "p 1", "1\n=> 1", [], ["1"]],
+  [irb, "nil", "=> nil", [], [""]],
   [irb, 'require "set"', "=> false", ["", "=> true"], ["=> nil"]],
   [irb, "a", "=>\n[1,\n 2]", ["=> [1, 2]", "=>\n[1,\n..."], [
     "=> [1, 3]",

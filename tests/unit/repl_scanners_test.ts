@@ -1,27 +1,9 @@
 import assert from "node:assert/strict";
 import { RubyScanner } from "../../shells/irb/scanner.ts";
-import { JavaScriptScanner } from "../../shells/node/scanner.ts";
 import { scanBlock } from "../../shells/repl/scanner.ts";
 
 /** Each text is one whole statement. COMMENT marks the only real comments. */
 const STATEMENTS = [
-  [JavaScriptScanner, "//", [
-    "f(1, // COMMENT\n  2)",
-    '"a // b (" // COMMENT',
-    "/[/(]\\//.test(x) // COMMENT",
-    "a / b / (c) // COMMENT",
-    "x++ / 2 // COMMENT",
-    "`a ${{ b: `(` }.b}\n// c`",
-    "f() /* (\n// c */",
-    "list\n// COMMENT\n.map(f)",
-    "if (a) {\n}\nelse {\n}",
-    "if (a)\n  b()",
-    "const f = (x) =>\nx * 2",
-    "n++",
-    "'a\\\nb'",
-    "[1, 2)",
-    "it's",
-  ]],
   [RubyScanner, "#", [
     "def f(a) # COMMENT\n  return 1 if a\nend",
     "def f(a) = a + 1",

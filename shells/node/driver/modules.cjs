@@ -1,0 +1,130 @@
+// Loads modules as a file in the working folder would, and the project under its own name.
+const { existsSync, readFileSync, realpathSync } = require("node:fs");
+const Module = require("node:module");
+const { basename, dirname, join, parse, resolve } = require("node:path");
+const process = require("node:process");
+const { pathToFileURL } = require("node:url");
+const { launchFolder, copyRoot } = require("./options.json");
+
+const NEEDS_NEWER_NODE = (what, version) =>
+  `${what} needs node ${version} or later, which can strip types, and this is ${process.version}: put a newer one on PATH, or set adapters.node.command`;
+
+/** Where relative paths start, and where the project is looked for. */
+let base = process.cwd();
+let home = process.env.REHEARSE_DOC_DIR ?? base;
+
+function memoized(make) {
+  const made = new Map();
+  return (key) => (made.has(key) ? made : made.set(key, make(key))).get(key);
+}
+
+/** The `require` and `import` of a file in this folder. */
+const loaderIn = memoized((folder) => {
+  const path = join(folder, "[example].js");
+  const file = new Module(path);
+  file._compile(
+    "module.exports = (name, options) => import(name, options)",
+    path,
+  );
+  return { require: Module.createRequire(path), import: file.exports };
+});
+
+/** The packages that hold a folder, the nearest first. */
+const packagesAround = memoized((folder) => {
+  const outer = dirname(folder) === folder
+    ? []
+    : packagesAround(dirname(folder));
+  const path = join(folder, "package.json");
+  if (!existsSync(path)) return outer;
+  try {
+    const { name, exports } = JSON.parse(readFileSync(path, "utf8").trim());
+    return name ? [{ name, exports, folder }, ...outer] : outer;
+  } catch (error) {
+    throw new SyntaxError(`${path}: ${error.message}`);
+  }
+});
+
+/** Where to load a name from, and under what name there. */
+function locate(name) {
+  if (/^[./]|:/.test(name) || Module.isBuiltin(name)) return [base, name];
+  const own = packagesAround(home)
+    .find((each) => `${name}/`.startsWith(`${each.name}/`));
+  // Node itself knows a package's own name only if it has `exports`.
+  if (own?.exports) return [own.folder, name];
+  if (own) {
+    const path = own.folder + (name.slice(own.name.length) || "/");
+    return [base, loaderIn(base).require.resolve(path), true];
+  }
+  const [packageName] = /^(@[^/]*\/)?[^/]*/.exec(name);
+  const isNear = Module._nodeModulePaths(base)
+    .some((folder) => existsSync(join(folder, packageName)));
+  return [isNear ? base : home, name];
+}
+
+async function importModule(given, options) {
+  const [folder, name, isPath] = locate(`${given}`);
+  try {
+    return await loaderIn(folder)
+      .import(isPath ? pathToFileURL(name).href : name, options);
+  } catch (error) {
+    const isTypeScript = error?.code === "ERR_UNKNOWN_FILE_EXTENSION" &&
+      /\.[cm]?ts$/.test(error.message);
+    if (!isTypeScript) throw error;
+    throw new Error(NEEDS_NEWER_NODE("importing TypeScript", "22.18"));
+  }
+}
+
+function requireModule(given) {
+  const [folder, name] = locate(given);
+  return loaderIn(folder).require(name);
+}
+requireModule.resolve = (given) => {
+  const [folder, name] = locate(given);
+  return loaderIn(folder).require.resolve(name);
+};
+requireModule.cache = Module._cache;
+
+function stripTypes(code) {
+  if (!Module.stripTypeScriptTypes) {
+    throw new Error(NEEDS_NEWER_NODE("TypeScript", "22.13"));
+  }
+  const { emitWarning } = process;
+  // It warns that it is experimental, which is no part of the example's output.
+  process.emitWarning = () => {};
+  try {
+    return Module.stripTypeScriptTypes(code);
+  } finally {
+    process.emitWarning = emitWarning;
+  }
+}
+
+/** Makes a documented file the place that examples stand in, and gives its exports and name, or its package's. */
+async function enter(given) {
+  const path = copyRoot + realpathSync(resolve(launchFolder, given));
+  base = home = dirname(path);
+  if (!/\.d\.[cm]?ts$/.test(path)) {
+    const namespace = await importModule(pathToFileURL(path));
+    return { namespace, title: parse(path).name };
+  }
+  const [own] = packagesAround(home);
+  if (own) {
+    return {
+      namespace: await importModule(own.name),
+      title: basename(own.name),
+    };
+  }
+  throw new Error(`no package.json above ${given} names its package`);
+}
+
+module.exports = {
+  importModule,
+  requireModule,
+  stripTypes,
+  enter,
+  isCommonJs: (namespace) =>
+    Object.values(Module._cache).some((each) =>
+      each.exports === namespace.default
+    ),
+  /** The path of the file that a block is taken to be. */
+  examplePath: () => join(base, "[example].js"),
+};

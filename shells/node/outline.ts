@@ -1,0 +1,93 @@
+import type { Outline, Statement } from "../../src/adapter/adapter.ts";
+import {
+  isExpression,
+  isFault,
+  isFunction,
+  linesOf,
+  type Node,
+  nodesIn,
+  outerNodesIn,
+  parseBlock,
+  resultOf,
+} from "./syntax.ts";
+
+const NO_CODE = /^\s*(\/\/|$)/;
+
+/** A statement's lines. In a style without semicolons, the one that opens the next line is not its own. */
+export function spanOf(node: Node, lines: readonly string[]): Statement {
+  let { from, to } = linesOf(node);
+  if (lines[to - 1].slice(0, node.loc?.end.column).trim() === ";") {
+    do to--; while (to > from && NO_CODE.test(lines[to - 1]));
+  }
+  return { from, to, isExpression: isExpression(node) };
+}
+
+/** The statements inside this one that have a value, and the end of a line to themselves. */
+export function watchableIn(root: Node, lines: readonly string[]): Node[] {
+  return nodesIn(root).filter((node) => {
+    const result = resultOf(node);
+    const { line = 1, column } = node.loc?.end ?? {};
+    return result && result !== resultOf(root) && node.type !== "Directive" &&
+      (NO_CODE.test(lines[line - 1].slice(column)) ||
+        spanOf(node, lines).to < line) &&
+      // The statement is wrapped in a function, which cannot yield for it.
+      !outerNodesIn(result).some(({ type }) => type === "YieldExpression") &&
+      !isLoopHead(node, lines);
+  });
+}
+
+function isLoopHead(node: Node, lines: readonly string[]): boolean {
+  const { line = 1, column } = node.loc?.start ?? {};
+  return node.type === "VariableDeclaration" &&
+    /\(\s*$/.test(lines[line - 1].slice(0, column));
+}
+
+/** The lines on which a function's braces are open. */
+function bodiesIn(root: Node): Statement[] {
+  return nodesIn(root).flatMap((node) => {
+    const body = isFunction(node) && "body" in node && node.body as Node;
+    if (!body || body.type !== "BlockStatement") return [];
+    const { from, to } = linesOf(body);
+    return to - from > 1 ? [{ from, to: to - 1, isBody: true }] : [];
+  });
+}
+
+export function outlineOf(lines: readonly string[], tag?: string): Outline {
+  const syntax = parseBlock(lines.join("\n"), tag);
+  if (isFault(syntax)) {
+    const from = lines.findIndex((line) => line.trim() !== "");
+    const last = lines.findLastIndex((line) => line.trim() !== "");
+    return {
+      statements: [{ from, to: lines.length }],
+      comments: [],
+      faultAt: Math.max(from, Math.min(syntax.line, last)),
+    };
+  }
+  const statements: Statement[] = [];
+  for (const node of syntax.statements) {
+    if (node.type === "EmptyStatement") continue;
+    const span = spanOf(node, lines);
+    const last = statements.at(-1);
+    // Statements that share a line are one command.
+    const from = last && last.to > span.from
+      ? statements.pop()?.from
+      : undefined;
+    statements.push({ ...span, from: from ?? span.from });
+  }
+  const inner = syntax.statements.flatMap((node) => [
+    ...bodiesIn(node),
+    ...watchableIn(node, lines).map((each) => spanOf(each, lines)),
+  ]);
+  return {
+    statements,
+    inner: inner.sort((a, b) => a.from - b.from || b.to - a.to),
+    comments: syntax.comments.flatMap((comment) =>
+      comment.type === "CommentLine"
+        ? [{
+          line: linesOf(comment).from,
+          column: comment.loc?.start.column ?? 0,
+        }]
+        : []
+    ),
+  };
+}

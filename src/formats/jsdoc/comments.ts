@@ -1,0 +1,106 @@
+/** Finds the doc comments of a source file. Only a parse tells them from the same text in a string. */
+import {
+  type Fault,
+  isFault,
+  linesOf,
+  type Node,
+  nodesIn,
+  parseFile,
+  rangeOf,
+} from "../../../shells/node/syntax.ts";
+
+/** One line of a comment: the source's line is these three together. */
+export interface CommentLine {
+  /** From 0. */
+  readonly at: number;
+  readonly before: string;
+  readonly text: string;
+  readonly after: string;
+}
+
+export interface DocComment {
+  readonly lines: readonly CommentLine[];
+  /** The name of what it documents. */
+  readonly subject?: string;
+}
+
+export interface DocComments {
+  readonly comments: readonly DocComment[];
+  /** The name under which the file knows its default export. */
+  readonly defaultName?: string;
+}
+
+function nameOf(node: Node | null | undefined): string | undefined {
+  if (!node) return undefined;
+  if (node.type === "Identifier") return node.name;
+  if (node.type === "VariableDeclaration") return nameOf(node.declarations[0]);
+  if (node.type === "TSExportAssignment") return nameOf(node.expression);
+  if ("declaration" in node) return nameOf(node.declaration);
+  return nameOf("id" in node && node.id || "key" in node && node.key || null);
+}
+
+/** Takes off the comment's own marks, and the stars of its margin if it has those. */
+function linesIn(
+  lines: readonly string[],
+  from: number,
+  [opening, closing]: readonly number[],
+): CommentLine[] {
+  const ends = lines.map((line, at) =>
+    at === lines.length - 1
+      ? line.slice(0, closing - "*/".length).trimEnd().length
+      : line.length
+  );
+  const stars = lines.map((line, at) =>
+    /^\s*(\* ?|$)/.exec(line.slice(0, ends[at]))?.[0].length
+  );
+  const hasStars = stars.slice(1).every((width) => width !== undefined);
+  return lines.map((line, at) => {
+    const start = at === 0
+      ? opening + "/**".length
+      : hasStars
+      ? stars[at] ?? 0
+      : 0;
+    return {
+      at: from + at,
+      before: line.slice(0, start),
+      text: line.slice(start, ends[at]),
+      after: line.slice(Math.max(start, ends[at])),
+    };
+  });
+}
+
+export function docCommentsIn(
+  lines: readonly string[],
+  path: string,
+): DocComments | Fault {
+  const syntax = parseFile(lines.join("\n"), path);
+  if (isFault(syntax)) return syntax;
+  const { source, statements, comments } = syntax;
+  const byStart = Map.groupBy(
+    statements.flatMap((root) => nodesIn(root)),
+    (node) => rangeOf(node)[0],
+  );
+  const space = /\s*/y;
+  return {
+    comments: comments.filter(({ type, value }) =>
+      type === "CommentBlock" && value.startsWith("*")
+    ).map((comment) => {
+      const { from, to } = linesOf(comment);
+      const { start, end } = comment.loc ?? {};
+      space.lastIndex = rangeOf(comment)[1];
+      space.test(source);
+      return {
+        lines: linesIn(lines.slice(from, to), from, [
+          start?.column ?? 0,
+          end?.column ?? 0,
+        ]),
+        subject: nameOf(byStart.get(space.lastIndex)?.[0]),
+      };
+    }),
+    defaultName: nameOf(
+      statements.find(({ type }) =>
+        type === "ExportDefaultDeclaration" || type === "TSExportAssignment"
+      ),
+    ),
+  };
+}
