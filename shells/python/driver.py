@@ -20,7 +20,6 @@ from builtins import (
     eval,
     int,
     open,
-    range,
     type,
 )
 from os import _exit, dup2, fstat, ftruncate, getpid, pread, write
@@ -32,6 +31,8 @@ if TYPE_CHECKING:
 
     from marks import Marks
     from watch import Watch
+
+    WATCH_SOURCE = ""
 
 FUTURE_FLAGS = 0x1400000  # annotations and barry_as_FLUFL
 ONLY_AST = 0x400
@@ -121,10 +122,11 @@ class Repl:
         module = self.compile(source, "exec", ONLY_AST)
         watched = [each.split(":")[1:] for each in self.options if each.startswith("watch:")]
         if watched:
-            self.watch = self.watch or Watch()
+            if not self.watch:
+                eval(compile(WATCH_SOURCE, "<string>", "exec"), DRIVER)
+                self.watch = Watch()
             self.watch.hears_errors = self.errors is None
-            spans = {int(line): range(int(start), int(end)) for line, start, end in watched}
-            self.watch.instrument(module, spans)
+            self.watch.prepare(module, source, watched)
         return module
 
     def inner(self, source: str) -> None:
@@ -146,14 +148,14 @@ class Repl:
         try:
             if last is None or type(last) is not ast.Expr:
                 self.evaluate(module, "exec")
-                return last, None
+                return last, self.watch.value if self.watch and hasattr(last, "shows") else None
             module.body.pop()
             self.evaluate(module, "exec")
             return last, self.evaluate(ast.Expression(last.value), "eval")
         except SystemExit as stop:
             # A block may end as a script does. An exit further up would leave the rest unchecked.
             is_at_end = last and self.own_frames(stop).tb_lineno >= last.lineno
-            if stop.code not in (0, None) or not is_at_end or "may-exit" not in self.options:
+            if stop.code not in (0, None) or not is_at_end or "ends-block" not in self.options:
                 raise
             return None, None
 
@@ -268,6 +270,8 @@ class Repl:
     def finish(self) -> None:
         flush(sys.stderr, sys.stdout)
         self.merge_errors()
+        if self.watch and "ends-block" in self.options and (warning := self.watch.doubt()):
+            write(self.replies, f"{self.divider}warning{warning}".encode(errors="replace"))
         if self.skip_reason:
             write(self.replies, f"{self.divider}skipped{self.skip_reason}".encode())
         if self.errors is not None and (size := fstat(self.errors).st_size):

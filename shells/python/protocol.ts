@@ -40,18 +40,20 @@ function spelled(request: Omit<Request, "timeoutMs">): string {
   if (mode === "inner") return inMode("inner", `${pasted?.from}`);
   const { from = 0, to = 0, source = "", watched = [], isLast } = pasted ?? {};
   // Each is named by its line in the block, and found by its lines in the command.
-  const spans = watched.filter((each) =>
-    !each.isRemark && each.from >= from && each.to <= to
-  ).map((each) =>
-    ` watch:${each.from}:${each.from - from + 1}:${each.to - from + 1}`
-  );
+  const spans = watched.filter((each) => each.from >= from && each.to <= to)
+    .map((each) => {
+      const remark = each.isRemark ? each.shown.join("\n") : "";
+      return ` watch:${each.from}:${each.from - from + 1}:${
+        each.to - from + 1
+      }:${encodeURIComponent(remark.toWellFormed())}`;
+    });
   const text = spans.length > 0
     ? source.split("\n").slice(from, to).join("\n")
     : request.text;
   const flags = flagsOf(text, { "doctest-flags": given });
   const options =
     DRIVER_FLAGS.map((flag) => flags[flag] ? ` ${flag}` : "").join("") +
-    spans.join("") + (isLast && mode !== "script" ? " may-exit" : "") +
+    spans.join("") + (isLast && mode !== "script" ? " ends-block" : "") +
     (splitsErrors ? " split-errors" : "") +
     (shown?.some((line) => NO_LOOP.test(line)) ? " no-loop" : "") +
     (shown?.[0]?.startsWith("Traceback") ? " raises" : "");
@@ -61,7 +63,7 @@ function spelled(request: Omit<Request, "timeoutMs">): string {
   return command.replace("\n", `${options}\n`);
 }
 
-/** The driver prints a value, a reason to skip and the errors after the output, each behind the divider and its name. */
+/** The driver prints a value, a warning, a reason to skip and the errors after the output, each behind the divider and its name. */
 function parted(reply: Reply, divider: string): Reply {
   if (!reply.output.includes(divider)) return reply;
   const [rest, errors] = reply.output.split(`${divider}errors`);
@@ -69,8 +71,9 @@ function parted(reply: Reply, divider: string): Reply {
     return { output: "", refusal: { kind: "not-reached" } };
   }
   const [ran, skipReason] = rest.split(`${divider}skipped`);
-  const [printed, value = ""] = ran.split(`${divider}value`);
-  return { ...reply, output: printed || value, errors, skipReason };
+  const [answer, warning] = ran.split(`${divider}warning`);
+  const [printed, value = ""] = answer.split(`${divider}value`);
+  return { ...reply, output: printed || value, errors, skipReason, warning };
 }
 
 export function pythonDriver(repl: DriverClass): Driver {
@@ -88,7 +91,8 @@ export function pythonDriver(repl: DriverClass): Driver {
     const source = [
       driverSource,
       marksSource,
-      watchSource,
+      // Few pages need it, so it is compiled only then.
+      `WATCH_SOURCE = ${JSON.stringify(watchSource)}`,
       repl.source ?? "",
       `serve(${repl.name})`,
     ];

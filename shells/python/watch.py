@@ -1,4 +1,4 @@
-"""Records the results of statements inside functions and loops. It is sent after driver.py."""
+"""Records the results of statements inside functions and loops. It shares the names of driver.py."""
 
 import sys
 
@@ -42,6 +42,7 @@ class Run:
     def __exit__(self, kind: "Any", error: object, _: object) -> None:
         self.watch.listen(-1)
         self.watch.runs.set(self.outer)
+        self.watch.value = self.values[0] if self.values else None
         if kind:
             self.record.add("".join(library("traceback").format_exception_only(kind, error)))
         elif self.values and not self.has_printed:
@@ -57,6 +58,8 @@ class Watch:
         self.by_line: dict[int, Record] = {}
         # Each task and thread has its own, so that what runs during an await is not recorded.
         self.runs: Any = library("contextvars").ContextVar("runs", default=())
+        self.remarks: dict[int, tuple[str, str]] = {}  # A statement, and its comment with no arrow.
+        self.value: object = None  # That of the last watched statement.
         self.listeners = 0
         self.streams: list[Any] = []
         self.hears_errors = True
@@ -100,6 +103,32 @@ class Watch:
 
         return record_and_write
 
+    def prepare(self, module: "Any", source: str, watched: "list[list[str]]") -> None:
+        """Each of `watched` is a line in the block, a span of lines in the source, and any remark."""
+        lines, unquote = source.split("\n"), library("urllib.parse").parse.unquote
+        for line, start, _, remark in watched:
+            if remark:
+                self.remarks[int(line)] = lines[int(start) - 1].strip(), unquote(remark)
+        last = module.body[-1]
+        self.instrument(
+            module, {int(n): range(int(start), int(end)) for n, start, end, _ in watched}
+        )
+        if module.body[-1] is not last and isinstance(last, library("ast").Expr):
+            module.body[-1].shows = True  # A block still shows its last value.
+
+    def doubt(self) -> str:
+        """A warning about the first comment that looks like a result, and is not what its line gave."""
+        remarks, self.remarks = self.remarks, {}
+        for line, (statement, shown) in remarks.items():
+            real = self.by_line.pop(line, Record(False)).text.strip()
+            # Beside a call that gives nothing, a literal shows some state.
+            if real not in ("", "None") and "..." not in shown and not is_same(shown, real):
+                return (
+                    f'"{statement}" gives {real.splitlines()[0][:80]}, unlike its comment;'
+                    " if that is a result, write #> or set results: plain"
+                )
+        return ""
+
     def instrument(
         self, node: "Any", spans: "dict[int, range]", is_due: bool = True
     ) -> "list[int]":
@@ -131,6 +160,14 @@ class Watch:
         mark = ast.copy_location(ast.Expr(watch_call(f"enter(*{keys})", node)), node)
         node.body.insert(int(ast.get_docstring(node) is not None), mark)
         return []
+
+
+def is_same(shown: str, real: str) -> bool:
+    parse, shown = library("ast").literal_eval, shown.strip()
+    try:
+        return bool(shown == real or parse(shown) == real or parse(shown) == parse(real))
+    except Exception:
+        return False
 
 
 def watch_call(text: str, place: "Any") -> "Any":

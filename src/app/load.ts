@@ -49,7 +49,7 @@ async function loadDocument(
   const text = readText(path, FORMATS[name].needsNoReading);
   const source = splitSource(text);
   const isMarkdown = name === "markdown";
-  const { format } = await load();
+  const { format } = await load(text);
   const blocks = format.scan(source, path);
   const variant = FORMATS[name].variant ?? format.variantFor?.(blocks) ?? "";
   // Another tool's front matter is no concern of ours on a page with nothing to check.

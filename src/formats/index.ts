@@ -1,4 +1,5 @@
 import type { Format } from "../model/blocks.ts";
+import { loadEntities } from "./markdown/entities.ts";
 
 export interface FormatEntry {
   readonly ending: RegExp;
@@ -6,7 +7,8 @@ export interface FormatEntry {
   readonly namedEnding?: RegExp;
   /** Whether a file in another encoding than UTF-8 surely holds no example. */
   readonly needsNoReading?: (text: string) => boolean;
-  load(): Promise<{ format: Format }>;
+  /** Given a file's text, it may leave out what that file does not need. */
+  load(text?: string): Promise<{ format: Format }>;
   /** A directive as its files spell it, if they can. */
   directive(text: string): string | undefined;
   /** The variant of the adapters that reads and runs its examples. */
@@ -19,7 +21,10 @@ export interface FormatEntry {
 export const FORMATS: Record<string, FormatEntry> = {
   markdown: {
     ending: /\.(md|markdown|mdown|mkd|mdx)$/i,
-    load: () => import("./markdown.ts"),
+    async load(text = "<pre") {
+      if (/<pre/i.test(text)) await loadEntities();
+      return await import("./markdown.ts");
+    },
     directive: (text) => `<!-- rehearse: ${text} -->`,
   },
   rst: {

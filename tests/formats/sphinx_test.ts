@@ -56,6 +56,7 @@ const RIGHT = {
 /** `--fix` mends all of these. */
 const STALE = {
   output: [code('print(\'a\\n\\n  b \\\\ """ ```\')'), output("old")],
+  empty: [code("print(1)"), output(""), code("print(2)"), output("", "hide:")],
   silent: [code("pass"), output("old")],
   marker: [code("print('a\\n\\nb')"), output("a\n<BLANKLINE>\nb")],
   raises: [code("int('x')"), output("old")],
@@ -202,6 +203,22 @@ Deno.test("in each spelling, Sphinx and rehearse agree, before a fix and after i
     if (kind === "right" || !fixed.includes(name)) {
       assert.equal(box.read(path), text);
     }
+  }
+});
+
+Deno.test("a MyST directive's options are YAML", () => {
+  for (
+    const options of [
+      `:skipif: a == "b"`,
+      `:skipif: 'a == "b"'  # Why.`,
+      `---\nskipif: "a == \\"b\\""\n---`,
+      `---\nskipif: |\n  a ==\n  "b"\n---`,
+    ]
+  ) {
+    const [block] = scan(markdown, `:::{doctest}\n${options}\n>>> 1\n:::`);
+    assert.deepEqual([block.implied.unless, block.lines], ['a == "b"', [
+      ">>> 1",
+    ]]);
   }
 });
 

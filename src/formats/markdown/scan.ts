@@ -133,11 +133,13 @@ function* embeddedRst(
       };
       continue;
     }
-    const { directive, isParagraph, places } = found as RstBlock;
+    const { directive, isParagraph, places, emptyBody } = found as RstBlock;
     yield {
       ...found,
       line,
       places: places.map((place) => place + offset),
+      ...emptyBody &&
+        { emptyBody: { ...emptyBody, place: emptyBody.place + offset } },
       offset,
       fences,
       optIn: directive || isParagraph

@@ -31,7 +31,9 @@ export function mayOpenBlock(line: string): boolean {
 interface Region {
   readonly from: number;
   readonly to: number;
-  readonly block: SphinxBlock & Partial<Pick<RstBlock, "margins">>;
+  readonly block:
+    & SphinxBlock
+    & Partial<Pick<RstBlock, "margins" | "emptyBody">>;
   /** Whether its prompts are examples, which are found as doctest finds them. */
   readonly holdsExamples: boolean;
 }
@@ -118,7 +120,7 @@ function rstRegions(texts: readonly string[], column: number): Region[] {
       "in a docstring, rehearse reads only >>>, fences and Sphinx's test directives";
     return {
       from: line - 1,
-      to: (places.at(-1) ?? line - 1) + 1,
+      to: block.emptyBody?.place ?? (places.at(-1) ?? line - 1) + 1,
       holdsExamples: !implied?.unread && directive?.name !== "testoutput" &&
         lines.some(isPrompt) &&
         (directive?.name !== "testcode" || isPrompt(lines[0])),
@@ -160,23 +162,21 @@ function placed(
   lines: readonly ValueLine[],
   literal: Literal,
 ): DocstringBlock {
-  const margin = block.margins?.[0] ?? "";
+  const margin = block.emptyBody?.margin ?? block.margins?.[0] ?? "";
   const writtenAt = (at: number) => ({
     ...lines[at],
     margin,
     isOutdented: false,
   });
-  const isFenced = FENCE.test(lines[to - 1].text) &&
-    block.places.at(-1) !== to - 1;
+  // An empty body would start at a fence's last line, or after a directive's.
+  const start = block.places[0] ?? block.emptyBody?.place ?? to - 1;
   return {
     ...block,
     line: lines[block.line - 1].first + 1,
     places: block.places.map((at) => lines[at].first),
     literal,
     written: block.places.map(writtenAt),
-    above: block.places.length > 0 || isFenced
-      ? writtenAt(Math.max(0, (block.places[0] ?? to - 1) - 1))
-      : undefined,
+    above: writtenAt(Math.max(0, start - 1)),
   };
 }
 

@@ -1,12 +1,13 @@
 import type { Source, Splice } from "../../model/source.ts";
 import { type ExampleLine, TAB_REFUSAL } from "../examples.ts";
 import { indented, joinAdjacent, marginOf } from "../margins.ts";
-import { NO_BODY } from "../rst/blocks.ts";
+import type { RstBlock } from "../rst/blocks.ts";
 import { type SphinxBlock, whitespaceRefusal } from "../sphinx/directive.ts";
 import { type Literal, spelled, type ValueLine } from "./literal.ts";
 
 /** A run of examples in a docstring, or the body of a fence or a directive. */
-export interface DocstringBlock extends SphinxBlock {
+export interface DocstringBlock
+  extends SphinxBlock, Pick<RstBlock, "emptyBody"> {
   readonly literal: Literal;
   readonly written: readonly (ValueLine & ExampleLine)[];
   /** The line above a body, which a change to its first line needs. */
@@ -29,9 +30,7 @@ function obstacleTo(
   if (literal.quote.length === 1 || literal.isInPieces) {
     return "only a docstring in one pair of triple quotes can be rewritten";
   }
-  const first = written[from - 1] ?? above;
-  if (!first) return NO_BODY;
-  const touched = [first, ...written.slice(from, to)];
+  const touched = [written[from - 1] ?? above, ...written.slice(from, to)];
   if (touched.some(({ endsInEscape }) => endsInEscape)) {
     return 'a \\n in the docstring breaks this example: write \\\\n, or open it with r"""';
   }
@@ -84,7 +83,8 @@ export function writeDocstring(
   for (const change of joinAdjacent(changes)) {
     const refusal = obstacleTo(change, block, source);
     if (refusal) return { refusal };
-    splices.push(inSource(change, block, source));
+    const lines = block.emptyBody ? ["", ...change.lines] : change.lines;
+    splices.push(inSource({ ...change, lines }, block, source));
   }
   return splices;
 }

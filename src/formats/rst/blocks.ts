@@ -10,12 +10,12 @@ import {
 } from "../margins.ts";
 import { type SphinxBlock, whitespaceRefusal } from "../sphinx/directive.ts";
 
-export const NO_BODY = "its directive has no body to hold the output";
-
 export interface RstBlock extends SphinxBlock {
   /** For each line, the indentation of a line that is added below it. */
   readonly margins: readonly string[];
   readonly holdsExamples: boolean;
+  /** For a directive with no body: where one would go, with the blank line above it. */
+  readonly emptyBody?: { readonly place: number; readonly margin: string };
 }
 
 /** Indented lines of a document. */
@@ -67,8 +67,10 @@ export function writeBlock(
   const { places, margins, holdsExamples, lines, directive } = block;
   const refusal = block.refusal ?? whitespaceRefusal(block, changes);
   if (refusal) return { refusal };
-  if (places.length === 0) {
-    return { refusal: NO_BODY };
+  if (block.emptyBody) {
+    const { place, margin } = block.emptyBody;
+    const added = indented(margin, changes.flatMap(({ lines }) => lines));
+    return [{ from: place, to: place, lines: ["", ...added] }];
   }
   const growth = changes.reduce(
     (sum, { from, to, lines }) => sum + lines.length - (to - from),

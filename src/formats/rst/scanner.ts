@@ -1,6 +1,12 @@
 import type { Block } from "../../model/blocks.ts";
 import { isPrompt } from "../examples.ts";
-import { expandTabs, indentOf, isBlank, sharedIndent } from "../margins.ts";
+import {
+  expandTabs,
+  indentOf,
+  isBlank,
+  marginOf,
+  sharedIndent,
+} from "../margins.ts";
 import { testLanguage } from "../sphinx/directive.ts";
 import { takeComments } from "../sphinx/groups.ts";
 import {
@@ -194,7 +200,9 @@ export class RstScanner {
     const test = testLanguage(name);
     const isVerbatim = test !== undefined && name !== "doctest";
     const lines = this.#lines.slice(from, end).map((line) =>
-      isVerbatim ? expandTabs(line) : line
+      isVerbatim
+        ? marginOf(line) + expandTabs(line).slice(indentOf(line))
+        : line
     );
     if (isInclude(name)) this.#blocks.push(includeBlock(line, argument));
     if (name === "csv-table") {
@@ -218,6 +226,15 @@ export class RstScanner {
       ...name === "code-tab" && !lines.some(isPrompt) &&
         { optIn: "a code-tab runs only if a rule or a directive selects it" },
       info: `${argument}${info.join("")}`.trim(),
+      ...lines.length === 0 &&
+        {
+          emptyBody: {
+            place: end,
+            margin: end > line
+              ? marginOf(this.#lines[line])
+              : `${marginOf(this.#lines[line - 1])}   `,
+          },
+        },
       ...test && { directive: { name, argument, options, isCramped } },
       ...(isForeign &&
         { implied: { unread: `rehearse does not read ${name} directives` } }),

@@ -28,7 +28,8 @@ function optionsIn(lines: readonly string[]): Map<string, string> {
   return new Map([...entries].map(([, name, written]) => {
     const value = written.replace(/^ *[|>][+-]?\n/, "").trim()
       .replace(/\n +/g, " ");
-    const [, double, single] = /^"(.*)"$|^'(.*)'$/.exec(value) ?? [];
+    const [, double, single] =
+      /^(?:"((?:\\.|[^\\"])*)"|'((?:''|[^'])*)')(?: +#.*)?$/.exec(value) ?? [];
     return [
       name,
       double?.replace(/\\(["\\])/g, "$1") ?? single?.replaceAll("''", "'") ??
