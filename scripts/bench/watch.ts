@@ -5,8 +5,7 @@ import { median } from "./measure.ts";
 import { readme, times } from "./workloads.ts";
 
 const SAVES = 21;
-/** The runtime collects its garbage some seconds after the last work. */
-const SETTLE_MS = 20_000;
+const SETTLE_MS = 1000;
 const IDLE_MS = 10_000;
 
 async function started(): Promise<[Watching, name: string, text: string]> {

@@ -32,6 +32,15 @@ function examplesAt(
   return above ? inside.filter((step) => step.line === above) : inside;
 }
 
+/** In a module, a heading goes on from its first decorator to the line before its docstring. */
+function definitionAt(line: number, { steps }: Document): number | undefined {
+  const prelude = steps.find((step) =>
+    step.kind === "setup" && step.isPrelude && line < step.line &&
+    line >= (step.scope.headings.at(-1)?.line ?? Infinity)
+  );
+  return prelude?.scope.headings.at(-1)?.line;
+}
+
 function noExampleAt(
   line: number,
   examples: readonly Example[],
@@ -78,7 +87,11 @@ export function selectionOf(
   const { steps, isModule } = document;
   const examples = steps.filter(isExample);
   const named = new Set(lines.flatMap((line) => {
-    const found = examplesAt(line, examples, blocks);
+    const found = examplesAt(
+      definitionAt(line, document) ?? line,
+      examples,
+      blocks,
+    );
     if (found.length > 0) return found;
     throw noExampleAt(line, examples, document, blocks);
   }));

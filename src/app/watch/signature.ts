@@ -54,7 +54,14 @@ export function signatureOf(document: Document): string {
       isolatedPartOf(scope) === isolatedPartOf(before),
       step.kind === "file" && step.path,
       step.kind === "run" && [step.command, step.extension, step.rules.match],
-      step.kind === "command" && [step.mode, step.retry, step.staysRunning],
+      step.kind === "command" &&
+        [
+          step.mode,
+          step.retry,
+          step.staysRunning,
+          step.pasted?.tag,
+          step.pasted?.watched,
+        ],
       isExample(step) && isSteeredByPage(step, hasTerminal) && step.expected,
     );
   });
