@@ -206,7 +206,8 @@ export const unwatchedPasting: Pasting = {
   ...pythonPasting,
   scan(lines) {
     const { inner = [], ...outline } = scanPasted(lines);
-    const isDefinition = ({ from }: Statement) =>
+    const isDefinition = ({ from, isBody }: Statement) =>
+      isBody &&
       /^\s*(@|(async\s+)?def\s)/.test(lines[from]);
     return { ...outline, inner: inner.filter(isDefinition) };
   },

@@ -60,7 +60,10 @@ function reasonFor(
   const prompt = FAMILIAR_PROMPT.exec(line ?? "")?.[1];
   if (line && prompt) {
     if (findOpening({ ...block, lines: [line] }, scope)) {
-      return `text stands above its first prompt, "${prompt}"; tag it as console to read it`;
+      const remedy = block.optIn && !tag
+        ? "move that text out, and select the block with a rule"
+        : "tag it as console to read it";
+      return `text stands above its first prompt, "${prompt}"; ${remedy}`;
     }
     const why = `"${prompt}" is not a known prompt`;
     if (!/[$#%❯➜λ]$/.test(prompt)) {
@@ -92,7 +95,12 @@ function reasonFor(
     );
   }
   if (block.isCell && !isCode) {
-    const paste = /^(i?python3?|jupyter.*|)$/.test(tag) ? "python" : "ADAPTER";
+    const hasMagic = lines.some((line) => /^[%!]/.test(line));
+    const paste = !/^(i?python3?|jupyter.*|)$/.test(tag)
+      ? "ADAPTER"
+      : hasMagic
+      ? "ipython"
+      : "python";
     const info = quoted(literalPattern(block.info ?? "", "$").source);
     return byRule("it is a notebook's cell", `info: ${info}, paste: ${paste}`);
   }

@@ -77,11 +77,14 @@ function docstringsOf(
 }
 
 /** The first example of each run of `#:` comments, in which Sphinx documents an attribute. */
-function inComments(lines: readonly string[], isRead: Set<number>): Passed[] {
+function inComments(
+  lines: readonly string[],
+  isRead: readonly boolean[],
+): Passed[] {
   let isCounted = false;
   return lines.flatMap((line, at) => {
     const text = /^\s*#:(.*)/.exec(line)?.[1];
-    const isFirst = !isCounted && EXAMPLE.test(text ?? "") && !isRead.has(at);
+    const isFirst = !isCounted && EXAMPLE.test(text ?? "") && !isRead[at];
     isCounted = text !== undefined && (isCounted || isFirst);
     return isFirst
       ? {
@@ -98,13 +101,13 @@ export function findOtherStrings(
   lines: readonly string[],
   known: readonly Literal[],
 ): (Assigned | Passed)[] {
-  const isRead = new Set<number>();
+  const isRead = lines.map(() => false);
   function cover({ opening, closing }: Literal): void {
-    for (let at = opening.line; at <= closing.line; at++) isRead.add(at);
+    isRead.fill(true, opening.line, closing.line + 1);
   }
   known.forEach(cover);
   const isLeft = (pattern: RegExp, at: number) =>
-    !isRead.has(at) && pattern.test(lines[at]);
+    !isRead[at] && pattern.test(lines[at]);
   if (!lines.some((_, at) => isLeft(MAY_BE_EXAMPLE, at))) return [];
 
   const statements: Statement[] = [];
@@ -112,7 +115,7 @@ export function findOtherStrings(
   const found: (Assigned | Passed)[] = [];
   for (const [index, statement] of statements.entries()) {
     const { line, end, strings } = statement;
-    if (strings.length === 0 || isRead.has(line)) continue;
+    if (strings.length === 0 || isRead[line]) continue;
     for (const each of docstringsOf(lines, statement, statements[index - 1])) {
       if (!each.literal.lines.some(({ text }) => MAY_BE_EXAMPLE.test(text))) {
         continue;
