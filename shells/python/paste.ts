@@ -5,6 +5,7 @@ import type {
   Statement,
 } from "../../src/adapter/adapter.ts";
 import { isLiteral } from "../../src/match/value/parse.ts";
+import { layoutTolerance } from "./layout.ts";
 import { PythonScanner } from "./scanner.ts";
 
 const CLAUSE = /^\s*(else|elif|except|finally)\b/;
@@ -132,6 +133,7 @@ function statementsOf(
       const output = {
         to: node.to,
         lines: [...statement.output?.lines ?? [], ...quoted],
+        tolerance: layoutTolerance,
       };
       found[found.length - 1] = [above, { ...statement, output }];
     } else {

@@ -18,7 +18,7 @@ class Record:
     def __init__(self, is_due: bool) -> None:
         self.text = ""
         self.has_run = False
-        self.is_due = is_due  # Whether the function or the loop around it was entered.
+        self.is_due = is_due  # Outside any function, its block should have run it.
 
     def add(self, text: str) -> None:
         if len(self.text) < MOST_RECORDED:
@@ -71,10 +71,6 @@ class Watch:
     def keep(self, value: object) -> object:
         self.runs.get()[-1].values.append(value)
         return value
-
-    def enter(self, *keys: int) -> None:
-        for key in keys:
-            self.records[key].is_due = True
 
     def excuse(self) -> None:
         """After a failure, the lines that it kept from running are not to blame."""
@@ -129,37 +125,23 @@ class Watch:
                 )
         return ""
 
-    def instrument(
-        self, node: "Any", spans: "dict[int, range]", is_due: bool = True
-    ) -> "list[int]":
-        """Wraps the statements that fill each span of lines, which it then takes out of `spans`.
-
-        Returns the keys of those that stand in no further function.
-        """
-        ast, keys = library("ast"), []
-        is_function = isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef))
-        is_due = is_due and not is_function
-        children = [
-            child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr)
-        ]
+    def instrument(self, node: "Any", spans: "dict[int, range]", is_due: bool = True) -> None:
+        """Wraps the statements that fill each span of lines, which it then takes out of `spans`."""
+        ast = library("ast")
+        is_due = is_due and not isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef))
+        children = [each for each in ast.iter_child_nodes(node) if not isinstance(each, ast.expr)]
         for field in "body", "orelse", "finalbody":
             body = getattr(node, field, [])
             for line, span in [*spans.items()] if body else ():
                 own = [each for each in body if each.lineno in span and each.end_lineno in span]
                 if own and own[0].lineno == span[0]:
                     del spans[line]
-                    keys.append(len(self.records))
+                    start = body.index(own[0])
+                    body[start : start + len(own)] = [watched(own, len(self.records))]
                     self.by_line[line] = Record(is_due)
                     self.records.append(self.by_line[line])
-                    start = body.index(own[0])
-                    body[start : start + len(own)] = [watched(own, keys[-1])]
         for child in children:
-            keys += self.instrument(child, spans, is_due)
-        if not is_function or not keys:
-            return keys
-        mark = ast.copy_location(ast.Expr(watch_call(f"enter(*{keys})", node)), node)
-        node.body.insert(int(ast.get_docstring(node) is not None), mark)
-        return []
+            self.instrument(child, spans, is_due)
 
 
 def is_same(shown: str, real: str) -> bool:

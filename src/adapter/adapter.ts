@@ -55,6 +55,7 @@ export interface Statement {
   readonly output?: {
     readonly to: number;
     readonly lines: readonly ResultLine[];
+    readonly tolerance: Tolerance;
   };
   /** Marks the inside of a function, where a result comment needs a statement of its own. */
   readonly isBody?: boolean;

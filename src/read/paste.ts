@@ -86,7 +86,7 @@ export function readPasted(
 ): CommandStep[] {
   const { lines, language: tag } = block;
   const { paste, semantics } = adapter;
-  const whole = [{
+  const whole: Statement[] = [{
     from: Math.max(0, lines.findIndex((line) => line.trim() !== "")),
     to: lines.length,
   }];
@@ -158,7 +158,11 @@ export function readPasted(
         ? "cell"
         : "script",
       pasted: { ...shared, from, to, isLast },
-      rules: leads.length > 0 ? rules : { ...rules, match: "ignore" },
+      rules: statement.output
+        ? { ...rules, tolerance: statement.output.tolerance }
+        : leads.length > 0
+        ? rules
+        : { ...rules, match: "ignore" },
       expected: leads.map(({ text }) => text),
       slot: { block, places: leads.map(({ at }) => at), inputEnd: to, leads },
     };
