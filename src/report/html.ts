@@ -41,10 +41,13 @@ function shares(files: readonly FileResult[]): string {
   }</p>`;
 }
 
-function causeOf({ causedBy, reason = "" }: CommandResult): string {
-  return causedBy === undefined
-    ? reason.slice(0, 200)
-    : "an earlier failure on its page";
+function causeOf(
+  { causedBy, problem, exitCode, reason = "" }: CommandResult,
+): string {
+  if (causedBy !== undefined) return "an earlier failure on its page";
+  return exitCode && problem?.kind === "wrong-output"
+    ? "the command failed, and its output differs"
+    : reason.slice(0, 200);
 }
 
 function causes(files: readonly FileResult[]): string[] {

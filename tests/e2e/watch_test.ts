@@ -245,3 +245,18 @@ Deno.test("--watch takes no notice of its own report in the project", async () =
   await delay(400);
   assert.equal(watch.runs, 1);
 });
+
+Deno.test("a page that rewrites another page is not run again for that", async () => {
+  const writer = shell(
+    COUNT,
+    `$ echo "x = $RANDOM$RANDOM" >> made.py; sleep 0.3`,
+  );
+  await using watch = new Watching({
+    "a.md": writer,
+    "made.py": '"""\n>>> 1\n1\n"""\n',
+  }, ["a.md", "made.py"]);
+  assert.match(await watch.next(), /own work: made.py/);
+  assert.match(await watch.next(), /1 passed, 0 failed in 1 file/);
+  await delay(400);
+  assert.equal(watch.runs, 1);
+});

@@ -199,15 +199,24 @@ export class Watcher {
     const [outdated, ended] = [new AbortController(), new AbortController()];
     const stop = () => outdated.abort(STOPPED_EARLY);
     const presumed: string[] = [];
+    /** The pages that are running. */
+    const begun = new Set<string>();
 
     const hear = async (changes: readonly FileChange[]) => {
       for (const change of changes) {
         const page = this.#pages.get(change.path);
-        const kind = page || (change.isNew && !this.#hasRun)
-          ? "saved"
-          : this.#writes.duringRun(change);
+        const isSaved =
+          (page && (!this.#hasRun || begun.has(page.found.path))) ||
+          (change.isNew && !this.#hasRun);
+        const kind = isSaved ? "saved" : this.#writes.duringRun(change);
         if (kind === "presumed") presumed.push(relative(".", change.path));
-        if (kind === "own" || kind === "presumed") continue;
+        if (kind === "own" || kind === "presumed") {
+          // It may have been the user after all, and one page's check cannot start the writer again.
+          if (page && await page.look(project) !== "nothing") {
+            this.#due.add(change.path);
+          }
+          continue;
+        }
         const reach = await this.#note(change, false);
         if (
           kind === "saved" &&
@@ -225,10 +234,12 @@ export class Watcher {
       recorder: this.#recordings,
       onNotice: listener.onNotice,
       onStep: (path, step) => {
+        begun.add(path);
         this.#writes.onStep(path, step);
         listener.onStep?.(path, step);
       },
       onFile: (file) => {
+        begun.delete(file.path);
         this.#writes.onStep(file.path);
         if (!outdated.signal.aborted) listener.onFile?.(file);
       },
