@@ -114,6 +114,9 @@ export const PYTHON_TEST_TOOLS = toolchain(
   "pytest-doctestplus=1.7",
 );
 
+/** It can strip types, and has a newer REPL than Debian's. */
+export const NEW_NODE = toolchain("node", "nodejs=24");
+
 /** What the shell recordings were made with. macOS has bash 3.2 and BSD's `ls`. */
 export const GNU_SHELL = toolchain("bash", "bash=5.2", "coreutils");
 

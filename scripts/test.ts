@@ -13,6 +13,7 @@ import {
   installToolchain,
   isOnPath,
   needs,
+  NEW_NODE,
   NEW_PYTHON,
   NEW_SQLITE,
   POSTGRESQL,
@@ -81,6 +82,7 @@ const offline = !onlineOnly && isLinux && isOnPath("micromamba");
 
 await install(isLinux ? [...EVERYWHERE, ...ON_LINUX] : EVERYWHERE);
 await installToolchain(NEW_PYTHON);
+if (isLinux) await installToolchain(NEW_NODE);
 if (isLinux) await installToolchain(NEW_SQLITE);
 if (isLinux) await installToolchain(PYTHON_TEST_TOOLS);
 if (isLinux) await import("./lint.ts");

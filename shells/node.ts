@@ -28,6 +28,7 @@ export const node: Implementation = {
     isLiteral: (text) => isLiteral(text, "javascript"),
     showsError: saysThrows,
   },
+  heedsShown: () => true,
   variants: { jsdoc: { isOptIn: false } },
   handOver: handOverOf({
     program: /^node(js)?$/,

@@ -4,6 +4,7 @@
  */
 import {
   isExpression,
+  isFunction,
   type Node,
   nodesIn,
   outerNodesIn,
@@ -164,6 +165,21 @@ function calleesIn(statements: readonly Node[]): string[] {
     .map(([name]) => name);
 }
 
+function statementsIn(body?: Node | Node[] | null): readonly Node[] {
+  return !Array.isArray(body) && body?.type === "BlockStatement"
+    ? body.body
+    : [];
+}
+
+/** Code that tells the driver which watched statements a function or a top-level statement may now reach. */
+function reaching(root: Node, watched: CompileOptions["watched"]): string {
+  const ids = watched?.size
+    ? nodesIn(root, (node) => node === root || !isFunction(node))
+      .flatMap((node) => watched.get(node) ?? [])
+    : [];
+  return ids.length > 0 ? `;__rehearse.expect(${ids});` : "";
+}
+
 function editsInside(root: Node, watched: CompileOptions["watched"]): Edit[] {
   return nodesIn(root).flatMap((node) => {
     const [start] = rangeOf(node);
@@ -172,6 +188,13 @@ function editsInside(root: Node, watched: CompileOptions["watched"]): Edit[] {
     }
     if (node.type === "MetaProperty" && node.meta.name === "import") {
       return replacing(rangeOf(node), "__rehearse.meta");
+    }
+    const [first] = isFunction(node) && "body" in node
+      ? statementsIn(node.body)
+      : [];
+    if (first) {
+      const [at] = rangeOf(first);
+      return [{ at, end: at, text: reaching(node, watched), rank: 0 }];
     }
     const [id, result] = [watched?.get(node), resultOf(node)];
     if (id === undefined || !result) return [];
@@ -230,7 +253,10 @@ export function compile(
   return {
     code: [
       `__rehearse.declare({ ${accessors.join(", ")} })`,
-      ...statements.map((node) => codeOf(source, node, options)),
+      ...statements.map((node) =>
+        (isFunction(node) ? "" : reaching(node, options.watched)) +
+        codeOf(source, node, options)
+      ),
     ].join("\n;"),
     imports: statements.flatMap(importsOf),
     names,

@@ -71,10 +71,17 @@ function ended(text: string): string {
 }
 
 function* inner({ pasted, shown = [] }: Command, tell: Tell): Dialogue<Reply> {
-  const { data } = yield* ask(tell, "recall", pasted?.to);
+  const { data, status } = yield* ask(tell, "recall", pasted?.to);
+  if (status === "unreached") {
+    return { output: "", refusal: { kind: "not-reached" } };
+  }
   return data
     ? { output: resultFor(data, shown).output, exitCode: data.error ? 1 : 0 }
-    : { output: "", exitCode: 0, skipReason: "its block never ran this line" };
+    : {
+      output: "",
+      exitCode: 0,
+      skipReason: "its block never calls the function that it is in",
+    };
 }
 
 /** Warns of the first comment with no arrow that differs from its statement's result. */

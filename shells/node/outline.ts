@@ -1,5 +1,10 @@
-import type { Outline, Statement } from "../../src/adapter/adapter.ts";
+import type {
+  Outline,
+  ResultLine,
+  Statement,
+} from "../../src/adapter/adapter.ts";
 import {
+  type Comment,
   isExpression,
   isFault,
   isFunction,
@@ -11,6 +16,7 @@ import {
   resultOf,
 } from "./syntax.ts";
 
+const BLOCK_ARROW = /^\/\* *[=-]> ?/;
 const NO_CODE = /^\s*(\/\/|$)/;
 
 /** A statement's lines. In a style without semicolons, the one that opens the next line is not its own. */
@@ -52,6 +58,31 @@ function bodiesIn(root: Node): Statement[] {
   });
 }
 
+/** The lines of a result in a block comment, whose marks count as code, so that a fix keeps them. */
+function blockResult(comment: Comment, lines: readonly string[]): ResultLine[] {
+  const { from, to } = linesOf(comment);
+  const { start, end } = comment.loc ?? {};
+  const opening = BLOCK_ARROW.exec(lines[from].slice(start?.column))?.[0];
+  if (!opening || lines[to - 1].slice(end?.column).trim() !== "") return [];
+  const all = lines.slice(from, to).map((line, offset) => {
+    const margin = offset === 0
+      ? (start?.column ?? 0) + opening.length
+      : /^( *\* )?/.exec(line)?.[0].length;
+    const [text, closing] = line.slice(margin).split(/(\s*\*\/\s*)$/);
+    return {
+      at: from + offset,
+      code: line.slice(0, margin),
+      mark: "",
+      text,
+      closing,
+    };
+  });
+  // Where the marks have lines of their own, those show nothing.
+  return all.filter(({ text }, at) =>
+    text.trim() !== "" || all.length === 1 || (at > 0 && at < all.length - 1)
+  );
+}
+
 export function outlineOf(lines: readonly string[], tag?: string): Outline {
   const syntax = parseBlock(lines.join("\n"), tag);
   if (isFault(syntax)) {
@@ -73,6 +104,14 @@ export function outlineOf(lines: readonly string[], tag?: string): Outline {
       ? statements.pop()?.from
       : undefined;
     statements.push({ ...span, from: from ?? span.from });
+  }
+  const ends = new Map(statements.map(({ to }, index) => [to, index]));
+  for (const comment of syntax.comments) {
+    const { from, to } = linesOf(comment);
+    const index = ends.get(from + 1) ?? ends.get(from);
+    const shown = blockResult(comment, lines);
+    if (index === undefined || shown.length === 0) continue;
+    statements[index] = { ...statements[index], output: { to, lines: shown } };
   }
   const inner = syntax.statements.flatMap((node) => [
     ...bodiesIn(node),

@@ -2,7 +2,7 @@
 import { parse, type ParserOptions } from "@babel/parser";
 import type { Comment, Node } from "@babel/types";
 
-export type { Node };
+export type { Comment, Node };
 
 export interface Syntax {
   readonly source: string;

@@ -182,7 +182,7 @@ function marginLike({ before }: CommentLine): string {
   const [head] = before.split(/(?<=\/\*\*)/);
   return before.includes("/**")
     ? `${head.slice(0, -3).replace(/\S/g, " ")} *${
-      " ".repeat(before.length - head.length)
+      " ".repeat(before.length - head.length + 1)
     }`
     : before.replace(/@.*/, (tag) => " ".repeat(tag.length));
 }

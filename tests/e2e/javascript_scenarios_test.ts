@@ -1,3 +1,3 @@
 import { testScenarios } from "../support/scenarios.ts";
 
-testScenarios("javascript/*");
+testScenarios("{javascript,javascript/async}/*");

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { globSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
+import { binOf } from "./cases.ts";
 import { realPython } from "./python.ts";
 import { REHEARSE, ROOT, Sandbox } from "./sandbox.ts";
 
@@ -17,7 +18,7 @@ function unpack(box, name, text) {
   if (text.startsWith("#!")) Deno.chmodSync(box.path(name), 0o755);
 }
 
-async function runScenario(archive) {
+async function runScenario(archive, folders) {
   const [script, ...files] = archive.split(/^-- (\S+) --\n/m);
   using box = new Sandbox();
   for (const folder of ["project", "home"]) Deno.mkdirSync(box.path(folder));
@@ -39,9 +40,10 @@ async function runScenario(archive) {
       HOME: box.path("home"),
       PYTHON,
       // A version manager's shim would look for Python in the empty home folder.
-      PATH: [box.path("bin"), dirname(PYTHON), Deno.env.get("PATH")].join(
-        ":",
-      ),
+      PATH: [box.path("bin"), ...folders, dirname(PYTHON), Deno.env.get("PATH")]
+        .join(
+          ":",
+        ),
       XDG_CACHE_HOME: CACHE,
       DENO_DIR: Deno.env.get("DENO_DIR") ?? join(CACHE, "deno"),
     },
@@ -49,14 +51,18 @@ async function runScenario(archive) {
   assert.equal(code, 0, box.read("log"));
 }
 
-/** Runs each `.txtar` case that matches; scenario.bash describes them. */
-export function testScenarios(pattern) {
+/** Runs each `.txtar` case that matches; scenario.bash describes them. A `toolchain` comes first on PATH. */
+export function testScenarios(pattern, toolchain) {
   const names = globSync(`${pattern}.txtar`, { cwd: CASES }).sort();
   assert.ok(names.length > 0, `no scenario matches ${pattern}`);
   for (const name of names) {
     Deno.test(
-      name,
-      () => runScenario(Deno.readTextFileSync(join(CASES, name))),
+      toolchain ? `${name}, on ${toolchain.packages[0]}` : name,
+      () =>
+        runScenario(
+          Deno.readTextFileSync(join(CASES, name)),
+          toolchain ? [binOf(toolchain)] : [],
+        ),
     );
   }
 }

@@ -150,7 +150,9 @@ const verbs = {
     report();
   },
   recall(json) {
-    const trace = output.recall(JSON.parse(json));
+    const id = JSON.parse(json);
+    const trace = output.recall(id);
+    status = !trace && output.isExpected(id) ? "unreached" : 0;
     if (trace) send(trace);
   },
   hold: output.hold,

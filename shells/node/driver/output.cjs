@@ -182,6 +182,8 @@ module.exports = {
   describe,
   trim,
   watch,
+  /** Notes that the code around these watched statements has begun. */
+  expect: (...ids) => ids.forEach((id) => block?.expected.add(id)),
   isPending,
   timers,
   promiseIn: (value) =>
@@ -191,7 +193,11 @@ module.exports = {
   as: (trace, action) =>
     trace ? within({ block, traces: [trace] }, action) : action(),
   startBlock(depths) {
-    block = lastBlock = { depths: new Map(depths), traces: new Map() };
+    block = lastBlock = {
+      depths: new Map(depths),
+      traces: new Map(),
+      expected: new Set(),
+    };
   },
   endBlock() {
     block = compared = undefined;
@@ -202,6 +208,7 @@ module.exports = {
     return trace;
   },
   recall: (id) => lastBlock?.traces.get(id),
+  isExpected: (id) => lastBlock?.expected.has(id),
   hold: () => void (heldErrors = ""),
   release() {
     print(heldErrors ?? "");

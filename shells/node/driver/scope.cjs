@@ -104,6 +104,7 @@ function execute(program, trace) {
     },
     track: trace ? track : (value) => value,
     watch: output.watch,
+    expect: output.expect,
     first: ([value]) => value,
     import: modules.importModule,
     meta: {
