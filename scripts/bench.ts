@@ -96,6 +96,10 @@ function cost(
   };
 }
 
+function ownTime(rounds: readonly number[][]): number {
+  return median(rounds.map(([ours]) => ours)) / 1000;
+}
+
 function addedToEachDocument(rounds: readonly number[][]): number {
   return median(rounds.map(([ours, plain]) => ours - plain)) /
     features.DOCUMENTS;
@@ -169,6 +173,7 @@ const TABLES: Record<string, Table> = {
       ),
       "copy-pages": cost(features.copyOfManyPages, ratioIn, 2, "×"),
       "copy-files": cost(features.copyOfManyFiles, ratioIn, 2, "×"),
+      jsdoc: cost(features.jsdoc, ownTime, 10, " s"),
       adopt: cost(features.adopt, ratioIn, 4, "×"),
     },
   },
@@ -189,6 +194,8 @@ const TABLES: Record<string, Table> = {
       gaps: tenfold(growth.gaps),
       duplicates: tenfold(growth.duplicates),
       rules: tenfold(growth.rules),
+      values: tenfold(growth.values),
+      statements: tenfold(growth.statements),
     },
   },
 };
@@ -208,6 +215,7 @@ await install([
   needs("cram3", { debian: "python3-cram", conda: undefined }),
   needs("pytest-3", { debian: "python3-pytest", conda: undefined }),
   needs("bwrap", { debian: "bubblewrap", conda: "bubblewrap" }),
+  needs("node", { debian: "nodejs", conda: "nodejs" }),
   needs("time"),
   POSTGRESQL,
 ]);

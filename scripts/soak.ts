@@ -4,11 +4,13 @@ import { install, needs, POSTGRESQL } from "./prerequisites.ts";
 import { BINARY, fail } from "./shell.ts";
 import { bursts } from "./soak/bursts.ts";
 import { dialogues } from "./soak/dialogues.ts";
+import { promises } from "./soak/promises.ts";
 import { saves } from "./soak/saves.ts";
 
 const PARTS: Record<string, () => Promise<string>> = {
   bursts,
   dialogues,
+  promises,
   saves,
 };
 

@@ -86,3 +86,34 @@ export function adopt(): Contest {
     peer: [BINARY, "--quiet"],
   };
 }
+
+/** The shape of ramda: a module for each function, with an example in its comment, and an index of them all. */
+export function jsdoc(): Contest {
+  const names = times(300, (n) => `add${n}`);
+  const example = (name: string, n: number) => [
+    `const list = [1, 2, 3].map((x) => R.${name}(x));`,
+    `list; //=> [${n + 1}, ${n + 2}, ${n + 3}]`,
+    `Object({ sum: ${name}(0) }); //=> {sum: ${n}}`,
+  ];
+  const modules = names.map((name, n) => [
+    `source/${name}.js`,
+    `/**\n * @example\n${
+      example(name, n).map((line) => ` *   ${line}\n`).join("")
+    } */\nexport default function ${name}(x) { return x + ${n}; }\n`,
+  ]);
+  return {
+    files: {
+      ...Object.fromEntries(modules),
+      "source/index.js": names.map((name) =>
+        `export { default as ${name} } from "./${name}.js";\n`
+      ).join(""),
+      "package.json":
+        '{"name": "r", "type": "module", "exports": "./source/index.js"}',
+      "rehearse.yaml": `setup: { node: "import * as R from 'r'" }`,
+    },
+    args: ["--formats=jsdoc", "source"],
+    counts: { passed: 900, compared: 600 },
+    peerName: "the import alone",
+    peer: ["node", "source/index.js"],
+  };
+}

@@ -72,3 +72,22 @@ export function duplicates(scale: number): Workload {
     args: ["--match", "unordered", "page.md"],
   };
 }
+
+/** One JSON value, which the page shows with its keys in another order and its last member wrong. */
+export function values(scale: number): Workload {
+  const members = times(2000 * scale, (n) => `"key${n}": [${n}, "a"]`);
+  const shown = [...members.slice(1).reverse(), '"key0": [1, "a"]'];
+  return {
+    ...mismatch(["{", shown.join(",\n"), "}"], [`{${members.join(",")}}`]),
+    args: ["--match=value", "page.md"],
+  };
+}
+
+/** One pasted block, with a result for each statement. */
+export function statements(scale: number): Workload {
+  const lines = times(500 * scale, (n) => `const n${n} = [${n}] //=> [${n}]`);
+  return {
+    files: { "page.md": `<!-- rehearse: paste -->\n${fenced("js", lines)}` },
+    counts: { passed: lines.length },
+  };
+}

@@ -21,11 +21,13 @@ const NO_CODE = /^\s*(\/\/|$)/;
 
 /** A statement's lines. In a style without semicolons, the one that opens the next line is not its own. */
 export function spanOf(node: Node, lines: readonly string[]): Statement {
-  let { from, to } = linesOf(node);
-  if (lines[to - 1].slice(0, node.loc?.end.column).trim() === ";") {
-    do to--; while (to > from && NO_CODE.test(lines[to - 1]));
-  }
-  return { from, to, isExpression: isExpression(node) };
+  const { from, to } = linesOf(node);
+  const isEarlier = lines[to - 1].slice(0, node.loc?.end.column).trim() === ";";
+  const end = isEarlier
+    ? nodesIn(node).filter((part) => part.end !== node.end)
+      .reduce((end, part) => Math.max(end, linesOf(part).to), from + 1)
+    : to;
+  return { from, to: end, isExpression: isExpression(node) };
 }
 
 /** The statements inside this one that have a value, and the end of a line to themselves. */

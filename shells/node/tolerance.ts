@@ -42,7 +42,9 @@ function keysOf(lines: Sides<string>): Sides<Key> {
   if (hasThrown(actual)) return errorKeys({ expected, actual });
   // An error may also be printed, or be a value.
   const plain = (line: string) =>
-    ASYNC_ID.test(line) || (FRAME.test(line) && /:\d+:\d+\)?( \{)?$/.test(line))
+    ASYNC_ID.test(line) ||
+      (FRAME.test(line) &&
+        /(:\d+:\d+|<anonymous>|index \d+)\)?( \{)?$/.test(line))
       ? DETAIL
       : line.replace(TIMER_ID, "");
   return { expected: expected.map(plain), actual: actual.map(plain) };

@@ -101,8 +101,10 @@ export function losesRemark(
 ): boolean {
   const { leads, places, inputEnd } = step.slot;
   const removed = changes.filter(({ kind }) => kind === "removed");
+  // The repair of a value keeps its comments and its spelling.
+  const kept = [...seen.actual, ...textsOf(changes, "added")];
   const loses = (isRemark: (line: string) => boolean) =>
-    removed.some(({ text }) => isRemark(text)) && !seen.actual.some(isRemark);
+    removed.some(({ text }) => isRemark(text)) && !kept.some(isRemark);
   const marked = (remark: RegExp) => (line: string) =>
     remark.test(line.replace(STRING, "0"));
   if (loses(marked(MARKED_REMARK))) return true;

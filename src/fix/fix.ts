@@ -64,6 +64,9 @@ export function fixFor(
   if (mismatch.problem.kind === "wrong-folder") {
     return "the rest of the page would then run in the wrong folder";
   }
+  if (mismatch.problem.kind === "too-deep" && !force) {
+    return "the value may be right, so it is rewritten only with --force";
+  }
   if (step.joins) return "its output stands in a later block";
   if (rules.match === "ignore") {
     return "match=ignore checks only the exit status";

@@ -3,7 +3,9 @@ import {
   changesFor,
   MOST_ALIGNED_LINES,
 } from "../match/changes.ts";
+import { comparisonOf } from "../match/compare.ts";
 import { commentsStart } from "../match/observation.ts";
+import { comparesValues, values } from "../match/values.ts";
 import type { Missing, Problem, Remedy } from "../model/problem.ts";
 import type { Mismatch, Outcome } from "./outcome.ts";
 import { remedyFor } from "./remedy.ts";
@@ -52,6 +54,11 @@ function refined(
     return { kind: "typed-input", remedy };
   }
   if (problem.kind !== "wrong-output") return problem;
+  const isTooDeep = comparesValues(rules) && values().isTooDeep(
+    comparisonOf(seen, seen.command, rules),
+    rules.tolerance.language,
+  );
+  if (isTooDeep) return { kind: "too-deep", limit: values().MAX_DEPTH };
   if (
     rules.varies?.length &&
     judge(seen, { ...rules, bindings: undefined }).kind === "passed"

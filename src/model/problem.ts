@@ -57,6 +57,7 @@ export type Problem =
     /** Why the file, or the part of it, cannot be shown. */
     readonly message: string;
   }
+  | { readonly kind: "too-deep"; readonly limit: number }
   | { readonly kind: "still-failing"; readonly seconds: number }
   | {
     readonly kind: "interpreter-ended" | "midway-failure";

@@ -173,6 +173,7 @@ export function commandOf(step: Step): string {
 /** What a message calls a step that is no example. */
 export function scriptName(step: Step): string {
   if (step.kind === "if" || step.kind === "unless") return "the condition";
+  if (step.kind === "setup" && step.isPrelude) return "importing the module";
   return "isOption" in step
     ? `the setup option for ${step.adapter.name}`
     : `the ${step.kind}`;

@@ -65,6 +65,8 @@ export function reasonFor(problem: Problem): string {
       return `missing ${problem.missing.kind}: ${problem.missing.name}`;
     case "typed-input":
       return "the page shows typed input that the command does not print";
+    case "too-deep":
+      return `a value with more than ${problem.limit} levels is compared only as text, and the text differs`;
     case "still-failing":
       return `it still fails after ${problem.seconds} s`;
     case "interpreter-ended":

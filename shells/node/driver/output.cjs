@@ -133,6 +133,11 @@ function describe(error) {
   if (typeof trim(error)?.stack !== "string") {
     return `Uncaught ${inspect(error)}\n`;
   }
+  Reflect.set(
+    error,
+    "stack",
+    error.stack.replace(/\n +at .*node:internal\/.*/g, ""),
+  );
   // With no frame, node would put the error in brackets, and its properties beside the message.
   if (!/\n +at /.test(error.stack)) {
     Reflect.set(error, "stack", `${error.stack}\n    at <anonymous>`);

@@ -1,7 +1,7 @@
 // Node's own REPL, which shows the results of typed commands and takes those that are not JavaScript.
 const process = require("node:process");
 const { PassThrough, Writable } = require("node:stream");
-const { print, trim } = require("./output.cjs");
+const { describe, print, trim } = require("./output.cjs");
 
 let repl;
 /** Stands in for the REPL's evaluation of the next line. */
@@ -58,7 +58,7 @@ module.exports = {
   /** Shows a value or an error, which then becomes `_` or `_error`. */
   show(ending, isQuiet) {
     const hasFailed = "error" in ending;
-    if (isQuiet && !hasFailed) return;
+    if (isQuiet) return hasFailed && print(describe(ending.error));
     if (hasFailed && !ending.error) {
       return print(`Uncaught ${started().writer(ending.error)}\n`);
     }
