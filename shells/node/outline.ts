@@ -15,6 +15,7 @@ import {
   parseBlock,
   resultOf,
 } from "./syntax.ts";
+import { pastedTolerance } from "./tolerance.ts";
 
 const BLOCK_ARROW = /^\/\* *[=-]> ?/;
 const NO_CODE = /^\s*(\/\/|$)/;
@@ -113,7 +114,10 @@ export function outlineOf(lines: readonly string[], tag?: string): Outline {
     const index = ends.get(from + 1) ?? ends.get(from);
     const shown = blockResult(comment, lines);
     if (index === undefined || shown.length === 0) continue;
-    statements[index] = { ...statements[index], output: { to, lines: shown } };
+    statements[index] = {
+      ...statements[index],
+      output: { to, lines: shown, tolerance: pastedTolerance },
+    };
   }
   const inner = syntax.statements.flatMap((node) => [
     ...bodiesIn(node),
