@@ -13,6 +13,7 @@ const OFFLINE_V8_FLAGS = [
   "--no-rehash-snapshot",
   "--min-semi-space-size=4",
   "--regexp-tier-up-ticks=200",
+  "--no-regexp-peephole-optimization",
   "--invocation-count-for-turbofan=30000",
 ];
 

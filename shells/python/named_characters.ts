@@ -1,4 +1,9 @@
-import type { Protocol } from "../../src/session/driver.ts";
+import type {
+  Dialogue,
+  Protocol,
+  Reply,
+  Request,
+} from "../../src/session/driver.ts";
 import { inMode } from "./notation.ts";
 
 const NAMED_CHARACTER = /\\N\{([^{}]+)\}/g;
@@ -13,42 +18,47 @@ for name in names:
 ''', {"names": ${JSON.stringify(names)}})`;
 }
 
+function* askWithNames(
+  protocol: Protocol,
+  request: Omit<Request, "timeoutMs">,
+): Dialogue<Reply> {
+  const { shown = [] } = request;
+  const names = shown.flatMap((line) => [...line.matchAll(NAMED_CHARACTER)])
+    .map(([, name]) => name);
+  const { output } = yield* protocol.ask({
+    text: inMode("script", lookUp(names)),
+  });
+  const codes = new Map(
+    output.split("\n").map((code, at) => [names[at], parseInt(code)]),
+  );
+  const decoded = (line: string) =>
+    line.replace(NAMED_CHARACTER, (escape, name) => {
+      const code = codes.get(name) ?? -1;
+      return code >= 0 ? String.fromCodePoint(code) : escape;
+    });
+  const spellings = new Map(shown.map((line) => [decoded(line), line]));
+  const reply = yield* protocol.ask(request);
+  const lines = reply.output.split("\n").map((line) =>
+    spellings.get(line) ?? line
+  );
+  return { ...reply, output: lines.join("\n") };
+}
+
 /**
  * A docstring may spell a character as `\N{BULLET}`, and only Python has the table of names.
  * A line of output that such a line stands for is given in the page's spelling.
  */
 export function withNamedCharacters(protocol: Protocol): Protocol {
-  const namesIn = (shown: readonly string[] = []) =>
-    shown.flatMap((line) => [...line.matchAll(NAMED_CHARACTER)]).map((
-      [, name],
-    ) => name);
+  const hasNames = ({ shown }: Pick<Request, "shown">) =>
+    shown?.some((line) => line.includes("\\N{")) === true;
   return {
     ...protocol,
     canQueue: (request) =>
-      namesIn(request.shown).length === 0 &&
+      !hasNames(request) &&
       (protocol.canQueue?.(request) ?? false),
-    *ask(request) {
-      const names = namesIn(request.shown);
-      if (names.length === 0) return yield* protocol.ask(request);
-      const { output } = yield* protocol.ask({
-        text: inMode("script", lookUp(names)),
-      });
-      const codes = new Map(
-        output.split("\n").map((code, at) => [names[at], parseInt(code)]),
-      );
-      const decoded = (line: string) =>
-        line.replace(NAMED_CHARACTER, (escape, name) => {
-          const code = codes.get(name) ?? -1;
-          return code >= 0 ? String.fromCodePoint(code) : escape;
-        });
-      const spellings = new Map(
-        request.shown?.map((line) => [decoded(line), line]),
-      );
-      const reply = yield* protocol.ask(request);
-      const lines = reply.output.split("\n").map((line) =>
-        spellings.get(line) ?? line
-      );
-      return { ...reply, output: lines.join("\n") };
-    },
+    ask: (request) =>
+      hasNames(request)
+        ? askWithNames(protocol, request)
+        : protocol.ask(request),
   };
 }

@@ -116,6 +116,7 @@ export const pythonNotation: Notation = {
     // Where the page shows an exception, the command need not succeed.
     !shown[0]?.startsWith("Traceback") &&
     (flagsOf(command, rules).IGNORE_OUTPUT ||
-      MAY_VARY.test([command, ...shown].join("\n").split(/\n\s*\n/)[0])),
+      [command, ...shown].some((text) => text.includes("may vary")) &&
+        MAY_VARY.test([command, ...shown].join("\n").split(/\n\s*\n/)[0])),
   splitScript: (script) => [inMode("script", script)],
 };

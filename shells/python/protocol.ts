@@ -34,11 +34,11 @@ const DRIVER_FLAGS = [
   "NO_MODULE_NAME",
 ] as const;
 
-/** The request as the driver takes it, with its mode and options on the first line. */
-function spelled(request: Omit<Request, "timeoutMs">): string {
-  const { mode, splitsErrors, shown, flags: given, pasted } = request;
-  if (mode === "inner") return inMode("inner", `${pasted?.from}`);
-  const { from = 0, to = 0, source = "", watched = [], isLast } = pasted ?? {};
+/** A pasted command, and the options that name the statements to watch in it. */
+function withWatched(
+  text: string,
+  { from, to, source, watched }: NonNullable<Request["pasted"]>,
+): [text: string, options: string] {
   // Each is named by its line in the block, and found by its lines in the command.
   const spans = watched.filter((each) => each.from >= from && each.to <= to)
     .map((each) => {
@@ -47,20 +47,30 @@ function spelled(request: Omit<Request, "timeoutMs">): string {
         each.to - from + 1
       }:${encodeURIComponent(remark.toWellFormed())}`;
     });
-  const text = spans.length > 0
-    ? source.split("\n").slice(from, to).join("\n")
-    : request.text;
+  return spans.length > 0
+    ? [source.split("\n").slice(from, to).join("\n"), spans.join("")]
+    : [text, ""];
+}
+
+/** The request as the driver takes it, with its mode and options on the first line. */
+function spelled(request: Omit<Request, "timeoutMs">): string {
+  const { mode, splitsErrors, shown, flags: given, pasted } = request;
+  if (mode === "inner") return inMode("inner", `${pasted?.from}`);
+  const [text, spans] = pasted
+    ? withWatched(request.text, pasted)
+    : [request.text, ""];
   const flags = flagsOf(text, { "doctest-flags": given });
-  const options =
-    DRIVER_FLAGS.map((flag) => flags[flag] ? ` ${flag}` : "").join("") +
-    spans.join("") + (isLast && mode !== "script" ? " ends-block" : "") +
+  const options = DRIVER_FLAGS.reduce(
+    (all, flag) => flags[flag] ? `${all} ${flag}` : all,
+    "",
+  ) +
+    spans + (pasted?.isLast && mode !== "script" ? " ends-block" : "") +
     (splitsErrors ? " split-errors" : "") +
     (shown?.some((line) => NO_LOOP.test(line)) ? " no-loop" : "") +
     (shown?.[0]?.startsWith("Traceback") ? " raises" : "");
-  const command = hasMode(text)
-    ? text
-    : inMode(pythonNotation.isEmpty(text) ? "script" : mode ?? "typed", text);
-  return command.replace("\n", `${options}\n`);
+  if (hasMode(text)) return text.replace("\n", `${options}\n`);
+  const verb = pythonNotation.isEmpty(text) ? "script" : mode ?? "typed";
+  return inMode(verb + options, text);
 }
 
 /** The driver prints a value, a warning, a reason to skip and the errors after the output, each behind the divider and its name. */

@@ -1,6 +1,8 @@
 const CODE_TOKEN =
   /\\.?|(?<!\w)(?:[ft]r?|r[ft])(?:'''|"""|["'])|'''|"""|["'#:()[\]{}]/gi;
 const TEXT_TOKEN = /\\N\{|\\[^{}]|\\$|["'{}]/g;
+/** No string or backslash, and no bracket within another. */
+const PLAINLY_CLOSED = /^[^"'\\#([{]*(?:\([^"'\\#()[{]*\)[^"'\\#([{]*){0,9}$/;
 const OPENERS: Record<string, string> = { ")": "(", "]": "[", "}": "{" };
 
 interface Text {
@@ -124,6 +126,7 @@ export class PythonScanner {
 
 /** What a command leaves open, if anything. */
 export function openIn(command: string): string | undefined {
+  if (PLAINLY_CLOSED.test(command)) return undefined;
   const scanner = new PythonScanner();
   for (const line of command.split("\n")) scanner.feed(line);
   return scanner.open;

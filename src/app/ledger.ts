@@ -79,10 +79,8 @@ export class Ledger {
       if (warning) this.warnings.push({ line: step.line, message: warning });
       return;
     }
-    this.#results.push([
-      step,
-      { ...resultOf(outcome, this.document.spellDirective), standing },
-    ]);
+    const result = resultOf(outcome, this.document.spellDirective);
+    this.#results.push([step, standing ? { ...result, standing } : result]);
     if (typeof fix === "object") this.fixes.push(fix);
     else if (fix) this.#left.set(step, fix);
   }

@@ -27,13 +27,14 @@ function languagesFor(
   { adapters, postgres }: Settings,
 ): readonly Language[] {
   const code = blocks.filter((block) => block.kind === "code");
-  return Object.keys(adapters).length > 0 || postgres ||
-      code.some(({ marks }) => marks)
-    ? LANGUAGES
-    : LANGUAGES.filter((language) =>
-      language.name === DEFAULT_SHELL ||
-      code.some((block) => mayBeIn(block, language))
-    );
+  if (
+    Object.keys(adapters).length > 0 || postgres ||
+    code.some(({ marks }) => marks)
+  ) return LANGUAGES;
+  const isUsed = mayBeIn(code);
+  return LANGUAGES.filter((each) =>
+    each.name === DEFAULT_SHELL || isUsed(each)
+  );
 }
 
 async function loadDocument(

@@ -235,11 +235,13 @@ function judged(
     : statusProblem(step, seen, rules) ?? (hasMatched ? undefined : verdict);
   const warning = rules.tolerance.caution?.(step.text, rules) ?? step.doubt ??
     ending.warning;
-  const common = { step, actual, exitCode, durationMs };
   if (problem && !mayStay) {
     const errors = ending.errors && render(clipped(ending.errors)).trimEnd();
     return {
-      ...common,
+      step,
+      actual,
+      exitCode,
+      durationMs,
       status: "failed",
       problem,
       warning,
@@ -250,7 +252,10 @@ function judged(
   }
   const passed = hasMatched ? verdict : undefined;
   return {
-    ...common,
+    step,
+    actual,
+    exitCode,
+    durationMs,
     status: "passed",
     problem,
     warning: mayStay

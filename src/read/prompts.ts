@@ -131,13 +131,24 @@ export function findOpening(
   }
 }
 
-/** Whether a block has one of the language's tags, or one of its prompts on any line. */
+/** Each prompt's pattern, made to search many lines at once. */
+const searches = new WeakMap<RegExp, RegExp>();
+
+/** Makes a test of whether some block has one of a language's tags, or one of its prompts on any line. */
 export function mayBeIn(
-  { language: tag, lines }: CodeBlock,
-  { tags, scripts = [], prompts }: Language,
-): boolean {
-  return [{ tags }, ...scripts].some(({ tags }) => tags?.test(tag)) ||
-    prompts.some(({ pattern }) =>
-      lines.some((line) => afterPrompt(line, pattern) !== undefined)
-    );
+  blocks: readonly CodeBlock[],
+): (language: Language) => boolean {
+  const found = [...new Set(blocks.map(({ language }) => language))];
+  const text = blocks.map(({ lines }) => lines.join("\n")).join("\n");
+  function isInText({ pattern }: Prompt): boolean {
+    if (!searches.has(pattern)) {
+      searches.set(pattern, new RegExp(pattern, `${pattern.flags}m`));
+    }
+    return searches.get(pattern)!.test(text);
+  }
+  return ({ tags, scripts = [], prompts }) =>
+    [{ tags }, ...scripts].some(({ tags }) =>
+      found.some((tag) => tags?.test(tag))
+    ) ||
+    prompts.some(isInText);
 }

@@ -122,8 +122,8 @@ export function readSteps(
     const { script, place = path, output } = directive;
     for (const rule of directive.rules ?? []) usedRules.add(rule);
     if (block.kind !== "code") {
-      const scope = blockContextOf(block.line, {}, context);
       if (script) {
+        const scope = blockContextOf(block.line, {}, context);
         groups.push([
           withSkipPatterns(scriptStep(script, block, place, scope)),
         ]);

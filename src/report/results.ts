@@ -99,6 +99,7 @@ export function resultOf(
   const { step, status, actual = "", changes } = outcome;
   const example = isExample(step) ? step : undefined;
   const problem = status === "passed" ? undefined : outcome.problem;
+  const { reason, hint } = explain(outcome, spell);
   const hasDiff =
     (example && step.kind !== "command" ? example.rules : step.scope.settings)
       .match !== "ignore";
@@ -113,7 +114,8 @@ export function resultOf(
     exitCode: outcome.exitCode ?? null,
     durationMs: Math.round(outcome.durationMs ?? 0),
     warning: outcome.warning,
-    ...explain(outcome, spell),
+    reason,
+    hint,
     causedBy: outcome.causedBy,
     step,
     problem,

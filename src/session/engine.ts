@@ -24,7 +24,8 @@ interface Job extends Terms {
   readonly canQueue: boolean;
   dialogue: Dialogue<Reply>;
   readonly ending: PromiseWithResolvers<Ending>;
-  startedAt: number;
+  /** Set when its turn comes. */
+  startedAt: number | undefined;
   /** Set from the moment that a limit is passed. */
   stopping?: boolean;
   /** Why it was interrupted, once it has been. */
@@ -98,14 +99,13 @@ export class Engine {
     canQueue = false,
   ): Promise<Ending> {
     const ending = Promise.withResolvers<Ending>();
-    const startedAt = now();
     this.#jobs.push({
       dialogue,
       timeoutMs,
       canQueue,
       isUnattended,
       ending,
-      startedAt,
+      startedAt: undefined,
     });
     if (this.#exitCode === undefined) this.#beginJobs();
     else this.#onExit(this.#exitCode);
@@ -143,7 +143,7 @@ export class Engine {
     const jobs = this.#jobs;
     while (this.#begun < jobs.length) {
       const job = jobs[this.#begun];
-      if (this.#begun === 0) this.#startClock(job);
+      if (this.#begun === 0) this.#startClock(job, now());
       else if (!job.canQueue || !jobs[0].canQueue || jobs[0].stopping) return;
       this.#begun++;
       this.#step(job);
@@ -173,6 +173,7 @@ export class Engine {
     }
     const stopReason = this.#isOverLimit() ? OVER_LIMIT : job.stopReason;
     const refusal = "refusal" in reply ? reply.refusal : undefined;
+    const time = now();
     job.ending.resolve({
       kind: stopReason
         ? stoppedKind(stopReason)
@@ -186,12 +187,12 @@ export class Engine {
       exitCode: "exitCode" in reply ? reply.exitCode : null,
       pipeStatuses: "exitCode" in reply ? reply.pipeStatuses : undefined,
       problem: stopReason ?? refusal,
-      durationMs: now() - job.startedAt,
+      durationMs: time - (job.startedAt ?? time),
       ended: false,
     });
     this.#output = new OutputBuffer();
     this.#jobs.shift();
-    if (--this.#begun > 0) this.#startClock(this.#jobs[0]);
+    if (--this.#begun > 0) this.#startClock(this.#jobs[0], time);
     this.#beginJobs();
   }
 
@@ -217,7 +218,7 @@ export class Engine {
     clearTimeout(this.#timer);
     this.#begun = 0;
     for (const job of this.#jobs.splice(0)) {
-      const { ending, stopReason, startedAt } = job;
+      const { ending, stopReason, startedAt = now() } = job;
       const rest = this.#output.take();
       ending.resolve({
         kind: stopReason ? stoppedKind(stopReason) : "exited",
@@ -232,9 +233,9 @@ export class Engine {
     }
   }
 
-  #startClock(job: Job): void {
-    job.startedAt = now();
-    this.#wakeBy(job.startedAt + job.timeoutMs);
+  #startClock(job: Job, time: number): void {
+    job.startedAt = time;
+    this.#wakeBy(time + job.timeoutMs);
   }
 
   /** One timer serves every command: setting one for each costs more than an `echo` does. */
@@ -246,7 +247,7 @@ export class Engine {
       this.#timerDue = Infinity;
       if (this.#begun === 0) return;
       const job = this.#jobs[0];
-      const deadline = job.startedAt + job.timeoutMs;
+      const deadline = job.startedAt! + job.timeoutMs;
       const time = now();
       if (time >= deadline) {
         this.#stop(job, { kind: "timeout", ms: job.timeoutMs });

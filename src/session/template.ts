@@ -15,7 +15,12 @@ const encoder = new TextEncoder();
 /** Buffer's own takes a tenth of a Python page's time on Deno 1.41. */
 function hex(command: string): string {
   let text = "";
-  for (const byte of encoder.encode(command)) text += HEX_PAIRS[byte];
+  // ASCII is its own encoding, and a call of the encoder costs more than a short command does.
+  const isAscii = !/[\x80-\uffff]/.test(command);
+  const bytes = isAscii ? undefined : encoder.encode(command);
+  for (let at = 0; at < (bytes ?? command).length; at++) {
+    text += HEX_PAIRS[bytes ? bytes[at] : command.charCodeAt(at)];
+  }
   return text;
 }
 

@@ -4,6 +4,10 @@ import { dedent, type Splice } from "../../model/source.ts";
 import { range } from "../margins.ts";
 import type { MarkdownBlock } from "./scan.ts";
 
+/** Something that each kind of markup holds. It spares most blocks the larger patterns. */
+const SIGN =
+  /-(next-|start|end|line|range)|will error|\[!code|\)!|8<|\{[%!{]|@include/;
+
 function anyOf(...patterns: RegExp[]): string {
   return `(?:${patterns.map(({ source }) => source).join("|")})`;
 }
@@ -66,7 +70,10 @@ function hiddenIn(line: string): string | undefined {
 
 /** The block without the comments that a site builder hides, and with a note of what it includes. */
 export function withoutSiteMarkup(block: MarkdownBlock): MarkdownBlock {
-  if (isMarkdownTag(block.language)) return block;
+  if (
+    isMarkdownTag(block.language) ||
+    ![block.rawLines, block.lines].some((lines) => SIGN.test(lines.join("\n")))
+  ) return block;
   // These comments are for the highlighters of fences.
   const hidden = "html" in block || "margins" in block
     ? []

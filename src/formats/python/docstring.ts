@@ -135,7 +135,7 @@ function exampleBlock(
   around: SphinxBlock | undefined,
 ): DocstringBlock {
   const written = alignExamples(run.map(({ text }) => text))
-    .map((line, at) => ({ ...run[at], ...line }));
+    .map((line, at) => Object.assign({}, run[at], line));
   const lines = written.map(({ text }) => text);
   // Under another directive, a prompt is for doctest or pytest-doctestplus.
   const directive = around?.directive?.name === "doctest"
