@@ -2,6 +2,7 @@ import type { Implementation } from "../src/adapter/adapter.ts";
 import { folderChangeReader } from "../src/adapter/effects.ts";
 import { isLiteral } from "../src/match/value/parse.ts";
 import { saysThrows } from "./node/errors.ts";
+import { advise } from "./node/advice.ts";
 import { nodeNotation } from "./node/notation.ts";
 import { outlineOf } from "./node/outline.ts";
 import { nodeTolerance, pastedTolerance } from "./node/tolerance.ts";
@@ -30,6 +31,7 @@ export const node: Implementation = {
   },
   heedsShown: () => true,
   variants: { jsdoc: { isOptIn: false } },
+  advise,
   handOver: handOverOf({
     program: /^node(js)?$/,
     withValue: /^(-[rC]|--(require|import|conditions|env-file))$/,

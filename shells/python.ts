@@ -1,4 +1,5 @@
 import type { Implementation } from "../src/adapter/adapter.ts";
+import { advise } from "./python/advice.ts";
 import { replInvocation } from "./python/command_line.ts";
 import { pythonSemantics } from "./python/semantics.ts";
 import { doctestVariant } from "./python/doctest.ts";
@@ -21,6 +22,7 @@ export const python: Implementation = {
     (await import("./terminal/python.ts")).pythonOnTerminal,
   driver: pythonDriver({ name: "Repl" }),
   paste: pythonPasting,
+  advise,
   handOver: {
     opens: (words) => replInvocation(words) !== undefined,
     runsScript: (words) => Boolean(replInvocation(words)?.program.length),

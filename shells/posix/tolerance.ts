@@ -57,6 +57,7 @@ export const shellTolerance: Tolerance = {
   findMissing: missingFinder([
     ["program", /^\S*sh:(?:\d+:)? command not found: (.+)$/m],
     ["program", /^\S*sh: (?:(?:line )?\d+: )?(.+): (?:command )?not found$/m],
+    ["identity", /^\*\*\* Please tell me who you are\.\s+Run\s+(git) config/m],
     ["name", /^NameError: name '(.+?)' is not defined/m],
     ["module", /^ModuleNotFoundError: No module named '(.+)'$/m],
     [

@@ -1,6 +1,7 @@
 import type { Tolerance } from "../match/tolerance.ts";
 import type { Effects } from "../model/effects.ts";
 import type { Driver, LaunchSpec, Service } from "../session/driver.ts";
+import type { Advice, Need } from "./advice.ts";
 import type { Notation, Prompt } from "./notation.ts";
 
 /** A shell command that runs one program, with no pipe or redirection. */
@@ -148,6 +149,8 @@ export interface ResolvedAdapter extends LaunchSpec, Omit<Language, "load"> {
   readonly semantics?: Semantics;
   readonly paste?: Pasting;
   readonly handOver?: ReplCommand;
+  /** What the project says elsewhere that may mend a failure. */
+  advise?(need: Need): Advice[];
   /** Whether its prompt opens a block after any text. */
   readonly allowsBanner?: boolean;
   /** Whether its driver runs a command otherwise, or spells its output otherwise, for what the page shows. */

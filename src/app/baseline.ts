@@ -77,32 +77,3 @@ export function updated(results: readonly CommandResult[]): Entry[] {
     })),
   ];
 }
-
-/** What failed in any of several runs of one file; as flaky, if it did not in another. */
-export function failedInAny(
-  runs: readonly (readonly CommandResult[])[],
-): Entry[] {
-  const failed = new Map<string, Entry[]>();
-  const passed = new Set<string>();
-  const identityOf = ({ kind: _, ...identity }: Entry) =>
-    JSON.stringify(identity);
-  for (const results of runs) {
-    const entries = results.flatMap((result) =>
-      hasFailed(result) || isBlocked(result) ? result.standing?.own ?? [] : []
-    );
-    for (
-      const [key, equal] of Map.groupBy(
-        entries,
-        (entry) => JSON.stringify(entry),
-      )
-    ) {
-      if (equal.length > (failed.get(key)?.length ?? 0)) failed.set(key, equal);
-    }
-    for (const { status, standing } of results) {
-      if (standing && status === "passed") passed.add(identityOf(standing.own));
-    }
-  }
-  return [...failed.values()].flat().map((entry) =>
-    passed.has(identityOf(entry)) ? { ...entry, flaky: true } : entry
-  );
-}

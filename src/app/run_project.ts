@@ -10,6 +10,7 @@ import {
   planGroup,
 } from "./check_group.ts";
 import { type Group, groupsOf } from "./groups.ts";
+import { hinted } from "./hints.ts";
 import type { Project } from "./project.ts";
 import { RuleUse } from "./rule_use.ts";
 import type { Shards } from "./shards.ts";
@@ -19,6 +20,8 @@ export interface ProjectRunOptions
   /** Lets several runs share their copies of the project; the caller closes it. */
   readonly copies?: Copies;
   readonly jobs?: number;
+  /** For a run whose hints nobody reads. */
+  readonly omitsHints?: boolean;
   readonly failFast?: boolean;
   readonly signal?: AbortSignal;
   /** Called for each document, in the order of the files; those that share a stage come together. */
@@ -66,8 +69,19 @@ export async function runProject(
     const how = { ...options, copies, signal: stop.signal, onFailure };
     const planned = planGroup(group, how);
     if (planned.plans[0].workdir !== "copy") epoch = undefined;
-    const run = async () =>
-      stop.signal.aborted ? [] : await checkGroup(planned, { ...how, epoch });
+    const run = async () => {
+      if (stop.signal.aborted) return [];
+      const files = await checkGroup(planned, { ...how, epoch });
+      return options.omitsHints
+        ? files
+        : await Promise.all(files.map((file) =>
+          hinted(
+            file,
+            documents.find(({ path }) => path === file.path),
+            project,
+          )
+        ));
+    };
     return jobs === undefined && sharesFolder(documents[0], planned.plans[0])
       ? lastShared = lastShared.then(run)
       : run();

@@ -1,26 +1,30 @@
 import { dirname } from "node:path";
-import { configText } from "../app/adopt/config_text.ts";
+import { Adoption } from "../adopt/adoption.ts";
+import { type Config, configText } from "../adopt/config_text.ts";
+import { summaryOf } from "../adopt/summary.ts";
 import {
   BASELINE,
   CONFIG,
   projectWith,
-  propose,
-} from "../app/adopt/propose.ts";
-import { ROUNDS, settle } from "../app/adopt/settle.ts";
-import { summaryOf } from "../app/adopt/summary.ts";
+  saveBaseline,
+  survey,
+} from "../app/adopt.ts";
 import { openProject, type Project } from "../app/project.ts";
 import { runProject } from "../app/run_project.ts";
+import { runWithBaseline } from "../app/run_with_baseline.ts";
 import { BaselineFile } from "../baseline/file.ts";
 import { nearestConfig } from "../config/config_file.ts";
+import { listOf } from "../config/settings.ts";
 import { ifOurs, RehearseError } from "../model/errors.ts";
 import { Copies } from "../os/copies.ts";
 import { requireSandbox } from "../os/sandbox.ts";
-import { readText } from "../os/text_file.ts";
+import { statOf } from "../os/text_file.ts";
 import { holdWatchdog } from "../os/watchdog.ts";
 import { writeWhole } from "../os/write_whole.ts";
-import { type FileResult, summarize } from "../report/results.ts";
+import { type FileResult, statusOf } from "../report/results.ts";
 import { oneLine, plural } from "../report/text.ts";
 import type { Invocation } from "./arguments.ts";
+import { unreadLines } from "./empty_run.ts";
 import {
   isRealTerminal,
   print,
@@ -36,13 +40,16 @@ const SANDBOX_NOTE = [
   "without bubblewrap. The workflow from `rehearse --init` and the Action set that up.",
 ];
 
+/** Each failure that a plain run finds joins the baseline, so more are seldom needed. */
+const MOST_PLAIN_RUNS = 4;
+
 function say(...lines: string[]): void {
   print(Deno.stdout, lines);
 }
 
 function isAllowedUnguarded(lack: string, { switches }: Invocation): boolean {
   printWarning(
-    `${lack}\nWith no sandbox, the pages' commands run with your privileges.`,
+    `${lack}\nWith no sandbox, the pages' commands run with your privileges, and so do the blocks that are tried.`,
   );
   if (switches.has("force")) return true;
   if (!Deno.stdin.isTerminal() || !Deno.stderr.isTerminal()) return false;
@@ -52,34 +59,62 @@ function isAllowedUnguarded(lack: string, { switches }: Invocation): boolean {
   return /^\s*y(es)?\s/i.test(new TextDecoder().decode(answer));
 }
 
-async function runRound(
-  project: Project,
-  round: number | undefined,
-  { switches, jobs }: Invocation,
-  shared: { signal: AbortSignal; copies: Copies },
-): Promise<FileResult[]> {
-  const isLive = isRealTerminal(Deno.stderr) && !switches.has("quiet");
-  const progress = new Progress(project.files.length, isLive);
-  const files = await runProject(project, {
-    jobs,
-    ...shared,
-    knownIn: () => [],
-    onStep: (path, step) => progress.begin(path, step),
-    onFile: ({ path }) => progress.finish(path),
-  }).finally(() => progress.stop());
-  if (shared.signal.aborted) {
-    throw new RehearseError(
-      "interrupted: run rehearse --adopt again to finish",
+/** The runs of one adoption, which share their copies of the project. */
+class Runs {
+  readonly signal = abortOnSignals();
+  #count = 0;
+
+  constructor(readonly invocation: Invocation, readonly copies: Copies) {}
+
+  /** Throws if it is interrupted. */
+  async run(
+    project: Project,
+    doing: string,
+    run = runProject,
+  ): Promise<FileResult[]> {
+    const { signal, copies, invocation: { switches, jobs } } = this;
+    const { length } = project.files;
+    const isQuiet = switches.has("quiet");
+    if (!isQuiet) {
+      say(`Run ${++this.#count}, ${plural(length, "file")}: ${oneLine(doing)}`);
+    }
+    const progress = new Progress(
+      length,
+      isRealTerminal(Deno.stderr) && !isQuiet,
     );
+    const files = await run(project, {
+      jobs,
+      signal,
+      copies,
+      omitsHints: true,
+      knownIn: () => [],
+      onStep: (path, step) => progress.begin(path, step),
+      onFile: ({ path }) => progress.finish(path),
+    }).finally(() => progress.stop());
+    if (signal.aborted) throw new RehearseError("interrupted");
+    return files;
   }
-  if (round === undefined) return files;
-  const { passed, failed } = summarize(files);
-  say(
-    `Run ${round} of ${ROUNDS}: ${passed} passed, ${failed} failed in ${
-      plural(files.length, "file")
-    }.`,
-  );
-  return files;
+}
+
+/** Writes both files, or neither. */
+async function save(adoption: Adoption, config: Config, baseline: string) {
+  const isNew = !statOf(baseline);
+  await saveBaseline(baseline, adoption.entries);
+  await writeWhole(CONFIG, undefined, configText(config)).catch((error) => {
+    if (isNew) Deno.removeSync(baseline);
+    throw error;
+  });
+}
+
+/** Runs the saved config until it exits 0. A page may see the two new files, or fail by chance. */
+async function runUntilGreen(adoption: Adoption, runs: Runs, baseline: string) {
+  const project = await openProject({ paths: [], flags: {}, locate: String });
+  for (let count = 1;; count++) {
+    const files = await runs.run(project, "a plain run", runWithBaseline);
+    if (statusOf(files, true) !== 1 || count === MOST_PLAIN_RUNS) return files;
+    adoption.record(files.filter(({ commands }) => commands.length > 0));
+    await saveBaseline(baseline, adoption.entries);
+  }
 }
 
 /** Writes a config and a baseline under which the docs pass. Returns the exit status. */
@@ -103,67 +138,86 @@ async function adopt(invocation: Invocation, copies: Copies): Promise<number> {
     ifOurs((message) => message),
   );
   if (lack && flags.sandbox) throw new RehearseError(lack);
-  const proposal = await propose(
-    paths,
-    flags,
-    lack === undefined,
-    printWarning,
-  );
-  if (proposal === undefined) {
-    throw new RehearseError(
-      "nothing to adopt: no example was found; rehearse --list . says what was not read",
-    );
-  }
-  const draft = configText(proposal);
+  const surveyed = await survey(paths, flags, lack === undefined, printWarning);
+  const nothing = (why: string) =>
+    new RehearseError([
+      `nothing to adopt: ${why}`,
+      ...unreadLines(surveyed.pages.map(({ document }) => document)),
+      ...[...surveyed.left].slice(0, 5).map(([path, why]) =>
+        `${path} is left out: ${why}`
+      ),
+    ].join("\n  "));
+  const adoption = new Adoption(surveyed);
   const existing = nearestConfig(Deno.cwd());
-  // Our own draft, unedited, is what an earlier --adopt left unfinished.
-  if (existing && (existing !== CONFIG || readText(existing) !== draft)) {
+  if (!adoption.hasWork) {
+    throw nothing("no example was found that shows its output");
+  }
+  if (existing) {
     printError(
       `${
         oneLine(existing)
-      } is kept, and nothing was run. Take what you like from this proposal, then run rehearse --update-baseline.`,
+      } is kept, and nothing was run. This is what would be tried first; to have it proved, move that file away.`,
     );
-    write(Deno.stdout, draft);
+    write(Deno.stdout, configText(adoption.proposal));
     return 0;
   }
-  const baseline = new BaselineFile(BASELINE);
+  // A damaged one is refused before the trials, and so is a project that is too large to copy.
+  const { path: baseline } = new BaselineFile(
+    String(flags.baseline ?? BASELINE),
+  );
   if ((flags.workdir ?? "copy") === "copy") {
-    // A project that is too large is refused once, rather than excluded page by page.
-    const [{ path }] = (await projectWith(proposal)).files;
-    const request = { folders: [dirname(path)], isSandboxed: !lack };
-    (await copies.take(request)).release();
+    const folders = [dirname(surveyed.pages[0].path)];
+    (await copies.take({ folders, isSandboxed: !lack })).release();
   }
-  await writeWhole(CONFIG, existing && draft, draft);
-  say(`Wrote ${CONFIG}.`);
   if (lack && !isAllowedUnguarded(lack, invocation)) {
     say(
-      "Nothing was run. Next, read rehearse --list, and then run rehearse --adopt --force.",
+      "Nothing was run or written. If you trust these pages, run rehearse --adopt --force.",
     );
     return 0;
   }
-  const signal = abortOnSignals();
-  const settled = await settle(
-    proposal,
-    (project, round) =>
-      runRound(project, round, invocation, { signal, copies }),
-  )
-    .catch((error) => {
-      if (!signal.aborted) throw error;
-      printError(error.message);
-    });
-  if (!settled) return signal.reason;
-  for (const { path, entries } of settled.pages) baseline.set(path, entries);
-  await baseline.save();
-  await writeWhole(CONFIG, draft, configText(settled.proposal));
-  say(`Wrote ${BASELINE}.`, "", ...summaryOf(settled), "");
-  if (settled.pages.every(({ results }) => results.length === 0)) {
-    throw new RehearseError(
-      `no file could be run: ${CONFIG} has the reasons, under exclude`,
+  const runs = new Runs(invocation, copies);
+  try {
+    await adoption.prove(async (config, paths, doing) =>
+      runs.run(await projectWith(config, paths), doing)
     );
+    const { config, nearMisses, excluded } = adoption;
+    if (!config) {
+      throw nothing(
+        excluded.length > 0
+          ? ["no file could be run", ...excluded.slice(0, 5)].join("\n  ")
+          : "no block that was tried printed what its page shows",
+      );
+    }
+    await save(adoption, config, baseline);
+    say(`Wrote ${CONFIG} and ${oneLine(baseline)}.`);
+    const files = await runUntilGreen(adoption, runs, baseline);
+    say(
+      "",
+      ...summaryOf({
+        files,
+        nearMisses,
+        excluded: listOf(config.exclude).length,
+      }),
+      "",
+    );
+    const status = statusOf(files, true);
+    if (status !== 0) {
+      printError("a plain run still fails: run rehearse to see why");
+      return status;
+    }
+  } catch (error) {
+    if (!runs.signal.aborted) throw error;
+    printError(
+      statOf(CONFIG)
+        ? "interrupted; both files are whole"
+        : "interrupted; nothing was written",
+    );
+    return runs.signal.reason;
   }
   if (!lack) say(...SANDBOX_NOTE, "");
   say(
-    "Next, run `rehearse`, and commit both files. `rehearse --diff` shows what --fix would mend.",
+    "Next, commit both files. `rehearse --diff` shows what --fix would mend, and",
+    "`rehearse --reporter html > report.html` lists every failure.",
   );
   return 0;
 }

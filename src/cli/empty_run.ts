@@ -8,14 +8,24 @@ import { printError } from "./output.ts";
 
 const MOST_SHOWN = 5;
 
-/** Says what a run with nothing to check saw, and how to read it. */
-export function explainEmptyRun(
-  files: readonly { path: string; unread: readonly Unread[] }[],
-  { paths }: Invocation,
-): void {
-  const unread = files.flatMap(({ path, unread }) =>
+type Files = readonly { path: string; unread: readonly Unread[] }[];
+
+/** The first blocks that are not read, each with the reason. */
+export function unreadLines(files: Files): string[] {
+  const lines = files.flatMap(({ path, unread }) =>
     unread.map(({ line, reason }) => `  ${path}:${line}: ${reason}`)
   );
+  return lines.length === 0 ? [] : [
+    `Not read: ${plural(lines.length, "block")}.`,
+    ...lines.slice(0, MOST_SHOWN),
+  ];
+}
+
+/** Says what a run with nothing to check saw, and how to read it. */
+export function explainEmptyRun(
+  files: Files,
+  { paths, switches }: Invocation,
+): void {
   const taken = new Set(files.map(({ path }) => path));
   const formats = Object.keys(FORMATS).filter((name) => name !== "markdown");
   const others = paths.filter((path) => statOf(path)?.isDirectory)
@@ -27,10 +37,7 @@ export function explainEmptyRun(
       ? "nothing to check: no Markdown file was found, or every one is excluded"
       : "nothing to check: no transcript was found. A transcript is a code block " +
         'whose first line has a prompt, such as "$ ", ">>> " or "postgres=# "',
-    ...unread.length > 0
-      ? [`Not read: ${plural(unread.length, "block")}.`]
-      : [],
-    ...unread.slice(0, MOST_SHOWN),
+    ...unreadLines(files),
     ...others.length > 0
       ? [
         `Passed over: ${
@@ -40,6 +47,9 @@ export function explainEmptyRun(
         }. The option formats takes them: --formats ${["markdown", ...names]}`,
       ]
       : [],
-    "rehearse --adopt proposes a config that reads more. Pass --allow-empty if nothing is expected.",
+    ...switches.has("list")
+      ? []
+      : ["rehearse --adopt tries ways to read more."],
+    "Pass --allow-empty if nothing is expected.",
   ].join("\n  "));
 }

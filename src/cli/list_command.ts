@@ -1,4 +1,5 @@
 import { groupsOf } from "../app/groups.ts";
+import { hinted } from "../app/hints.ts";
 import type { Project } from "../app/project.ts";
 import { RuleUse } from "../app/rule_use.ts";
 import { RehearseError } from "../model/errors.ts";
@@ -61,7 +62,12 @@ export async function listCommand(
       continue;
     }
     for (const document of group.documents) {
-      const { path, unread } = document;
+      const { path } = document;
+      const { unread } = await hinted(
+        { commands: [], unread: document.unread },
+        document,
+        project,
+      );
       ruleUse.add(document);
       files.push({ path, commands: commandsOf(document), unread });
     }

@@ -12,8 +12,11 @@ import {
 const SELECTORS = {
   tag: field("Selects by tag.", oneOrMore(v.pipe(text, v.toLowerCase()))),
   info: field("Selects by the whole info string.", regex),
-  after: field("Selects by the paragraph just before the block.", regex),
-  heading: field("Selects by any heading above the block.", regex),
+  after: field(
+    "Selects by the paragraph just before the block.",
+    oneOrMore(regex),
+  ),
+  heading: field("Selects by any heading above the block.", oneOrMore(regex)),
   contains: field("Selects by the block's text.", oneOrMore(regex)),
   command: field("Selects single commands by their text.", oneOrMore(regex)),
 };

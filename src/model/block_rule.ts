@@ -26,11 +26,11 @@ export interface BlockRule extends BlockOptions {
   readonly tag?: string | readonly string[];
   /** Selects by a regular expression for the whole info string. */
   readonly info?: string;
-  /** The same for the paragraph just before the block. */
-  readonly after?: string;
+  /** The same for the paragraph just before the block. Of a list, one must be found. */
+  readonly after?: string | readonly string[];
   /** The same for any heading that the block stands under. */
-  readonly heading?: string;
-  /** The same for the block's text. Of a list, one must be found. */
+  readonly heading?: string | readonly string[];
+  /** The same for the block's text. */
   readonly contains?: string | readonly string[];
   /** The same for a command's text. The directives then go to that command only. */
   readonly command?: string | readonly string[];

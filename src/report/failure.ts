@@ -1,8 +1,11 @@
+import { clipped } from "../judge/outcome.ts";
 import type { Change } from "../match/changes.ts";
 import type { CommandResult, DiffLine } from "./results.ts";
 import { escaped, type Paint, plural, printable, revealed } from "./text.ts";
 
 const WIDEST_LINE = 200;
+/** A hint may hold a setup, which is of use only whole. */
+const LONGEST_ADVICE = 1000;
 const MOST_COMMAND_LINES = 6;
 const MOST_OUTPUT_LINES = 12;
 const MOST_FRAME_LINES = 30;
@@ -102,6 +105,8 @@ export function failureLines(result: CommandResult, paint: Paint): string[] {
       `stderr| ${line}`.trimEnd()
     ),
     ...exitCode === null ? [] : [paint("dim", `exit status ${exitCode}`)],
-    ...advice ? [paint("cyan", printable(excerpt(advice)))] : [],
+    ...advice
+      ? [paint("cyan", printable(clipped(advice, LONGEST_ADVICE)))]
+      : [],
   ];
 }

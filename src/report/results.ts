@@ -1,7 +1,7 @@
 import type { Standing } from "../baseline/known_failures.ts";
 import type { Change } from "../match/changes.ts";
 import { isGap } from "../match/wildcards.ts";
-import type { Problem, Remedy } from "../model/problem.ts";
+import type { Problem } from "../model/problem.ts";
 import type {
   CommandReport,
   FileReport,
@@ -24,7 +24,6 @@ export interface CommandResult extends CommandReport {
   readonly problem?: Problem;
   /** If it was skipped: the step whose failure kept it from running. */
   readonly blockedBy?: Step;
-  readonly remedy?: Remedy;
   readonly standing?: Standing;
   /** The changed lines, and a few around them. */
   readonly diff?: readonly DiffLine[];
@@ -120,7 +119,6 @@ export function resultOf(
     step,
     problem,
     blockedBy: outcome.skip?.blockedBy,
-    remedy: problem && "remedy" in problem ? problem.remedy : undefined,
     diff: changes && hasDiff ? shortDiff(changes) : undefined,
     isCompared: example && status === "passed" && actual !== "" &&
       showsOutput(example),

@@ -129,18 +129,3 @@ export function risksOf(step: Step): Risk[] {
     step.adapter?.isShell || step.text.startsWith("#!/bin/"),
   );
 }
-
-/** For each kind of risk, a short pattern for `skip` that matches the commands which have it. */
-export function skipPatternsFor(
-  risks: readonly Risk[],
-): { risk: string; pattern: string; count: number }[] {
-  return [...Map.groupBy(risks, ({ kind }) => kind)].map(([risk, some]) => {
-    const names = some.map(({ name }) =>
-      name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll(" ", " +")
-    );
-    const pattern = `(?<![\\w-])(${
-      [...new Set(names)].sort().join("|")
-    })(?![\\w:])`;
-    return { risk, pattern, count: some.length };
-  });
-}

@@ -15,7 +15,7 @@ function withoutSandbox(box) {
   return { env: { PATH: `${box.path(".bin")}:${Deno.env.get("PATH")}` } };
 }
 
-Deno.test("--adopt gives each page the aids that help it, and excludes what cannot run", async () => {
+Deno.test("--adopt gives each command the tolerance that it needs, and excludes what cannot run", async () => {
   using box = new Sandbox({
     "docs/date.md": shell("$ date +%FT%TZ", "2021-03-04T10:11:12Z"),
     "docs/float.md": shell("$ echo 3.14159", "3.14"),
@@ -25,11 +25,14 @@ Deno.test("--adopt gives each page the aids that help it, and excludes what cann
   });
   const adopted = await box.run(["--adopt", "--force", "--timeout=20"]);
   assert.equal(adopted.code, 0, adopted.stderr);
-  assert.match(adopted.stdout, /Guarded now: 3 of 4 examples/);
+  assert.match(adopted.stdout, /Compared: 3 of 4 shown outputs/);
   const config = box.read("rehearse.yaml");
-  assert.match(config, /files: \[docs\/date.md\], varies: \[date\]/);
-  assert.match(config, /files: \[docs\/words.md\], match: words/);
-  assert.match(config, /odd.* # line 1: .*nonsense/);
+  assert.match(config, /command: '\^date ', varies: \[date\]/);
+  assert.match(config, /command: '\^printf ', match: words/);
+  assert.match(
+    config,
+    /# line 1: .*nonsense.*\n.*odd|odd.* # line 1: .*nonsense/,
+  );
   assert.match(config, /^timeout: /m);
   const { code, statuses } = await box.check();
   assert.deepEqual([code, statuses], [0, "passed known passed passed"]);
@@ -49,7 +52,7 @@ Deno.test("with no sandbox --adopt runs nothing unasked, and then records what c
   });
   const options = withoutSandbox(box);
   assert.match((await box.run(["--adopt"], options)).stdout, /--adopt --force/);
-  assert.ok(!box.has("../tmp/ran") && !box.has("rehearse.baseline.json"));
+  assert.ok(!box.has("../tmp/ran") && !box.has("rehearse.yaml"));
   await box.run(["--adopt", "--force"], options);
   assert.doesNotMatch(box.read("rehearse.yaml"), /sandbox/);
   assert.equal((await box.check()).statuses, "known");
@@ -72,7 +75,7 @@ Deno.test("--adopt runs a page again if it may have passed by luck", async () =>
   assert.equal(box.read("../tmp/steady"), "\n\n\n");
 });
 
-Deno.test("an interrupted --adopt leaves a whole config and no baseline", async () => {
+Deno.test("an interrupted --adopt leaves neither file", async () => {
   using box = new Sandbox({
     "README.md": shell('$ touch "$TMPDIR/ready"; sleep 60'),
   });
@@ -83,9 +86,23 @@ Deno.test("an interrupted --adopt leaves a whole config and no baseline", async 
   await until("the command runs", () => box.has("../tmp/ready"));
   child.kill("SIGINT");
   assert.equal((await finished(child)).code, 130);
-  assert.equal(
-    await box.sh("ls -A | xargs"),
-    ".bin README.md rehearse.yaml\n",
+  assert.equal(await box.sh("ls -A | xargs"), ".bin README.md\n");
+});
+
+Deno.test("--adopt waits for a timeout only once", async () => {
+  using box = new Sandbox({
+    "README.md": shell(
+      '$ echo >> "$TMPDIR/waits"; sleep 60',
+      "$ head ../fruit.txt",
+      "pear",
+      "$ seq 2",
+    ),
+  });
+  const { code } = await box.run(
+    ["--adopt", "--force", "--timeout=2"],
+    withoutSandbox(box),
   );
-  assert.equal((await box.run(["--list"])).code, 0);
+  assert.equal(code, 0);
+  assert.equal((await box.check()).statuses, "skipped known passed");
+  assert.equal(box.read("../tmp/waits"), "\n");
 });

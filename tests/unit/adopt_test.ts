@@ -1,110 +1,212 @@
 import assert from "node:assert/strict";
 import { parse } from "yaml";
-import { configText } from "../../src/app/adopt/config_text.ts";
-import { rootsOf, survey } from "../../src/app/adopt/survey.ts";
-import { bestTrial, evidenceIn, nextAids } from "../../src/app/adopt/trials.ts";
-import { failedInAny } from "../../src/app/baseline.ts";
-import { format } from "../../src/formats/markdown.ts";
-import { splitSource } from "../../src/model/source.ts";
-import { BUILT_INS } from "../support/reading.ts";
+import { advise } from "../../shells/python/advice.ts";
+import { configFor } from "../../src/adopt/config.ts";
+import { configText, Noted, plain } from "../../src/adopt/config_text.ts";
+import { entriesFrom } from "../../src/adopt/known.ts";
+import { offersFor } from "../../src/adopt/proposals.ts";
+import { Prover } from "../../src/adopt/prover.ts";
+import { rootsOf } from "../../src/adopt/scope.ts";
+import { skipsFor } from "../../src/adopt/skips.ts";
+import { draftOf, pageOf, projectOf } from "../support/adoption.ts";
 import { fence, shell } from "../support/sandbox.ts";
 
-function configFor(files, isInstalled = () => true) {
-  const pages = Object.entries(files).map(([path, text]) => ({
-    path,
-    blocks: format.scan(splitSource(text), path),
-  }));
-  return parse(configText(survey(pages, BUILT_INS, isInstalled))) ?? {};
+const pre = (name, text) => `<pre class="${name}">\n${text}\n</pre>\n`;
+
+for (
+  const [name, text, ...offers] of [
+    ["nothing for a transcript", shell("$ ls") + fence("output", "a")],
+    [
+      "nothing for code that shows nothing",
+      fence("python", "x >> 1  # a -> b") + fence("bash", "ls"),
+    ],
+    [
+      "the nearer of two examples",
+      fence("bash", "ls") + fence("python", "f()") + fence("", "a"),
+      "4 paste, 7 output",
+    ],
+    ["a result comment", fence("python", "1 + 1  # => 2"), "1 paste"],
+    [
+      "a block and its output",
+      fence("bash", "ls") + fence("", "a"),
+      "1 paste, 4 output",
+    ],
+    [
+      "nothing for two commands",
+      fence("bash", "ls") + "The result:\n" + fence("bash", "ls -l"),
+    ],
+    [
+      "nothing where a line may be output",
+      fence("bash", "ls", "notes.txt") + fence("", "a"),
+    ],
+    ["nothing for bare text", fence("", "notes.txt") + fence("", "a")],
+    [
+      "a prompt, and no paste",
+      fence("bash", "> ls", "ls") + fence("", "a"),
+      "1 prompt",
+    ],
+    ["a symbol as a prompt", fence("", "▶ ls", "a"), "1 prompt"],
+    [
+      "output that opens with a program's name",
+      pre("in", "ls --help") + pre("out", "ls"),
+      "1 paste, 4 output",
+    ],
+    [
+      "the pair, and not the command above it",
+      pre("alone", "ls") + pre("in", "ls -l") + pre("out", "a"),
+      "4 paste, 7 output",
+    ],
+    [
+      "a table below a query",
+      fence("sql", "SELECT 1 AS a;") + "\n| a |\n| - |\n| 1 |\n",
+      "1 paste",
+    ],
+    [
+      "nothing for a block marked as not run",
+      fence('python {test="skip"}', "1  # => 1"),
+    ],
+    [
+      "nothing for a quoted page",
+      "````markdown\n" + fence("python", "1  # => 1") + "````\n",
+    ],
+  ]
+) {
+  Deno.test(`before any run, the table offers ${name}`, () => {
+    assert.deepEqual(
+      offersFor(pageOf(text)).map(({ selections }) =>
+        selections.map(({ sample, directive }) =>
+          `${sample.block.line} ${Object.keys(directive)}`
+        ).join(", ")
+      ),
+      offers,
+    );
+  });
 }
 
-/** Each rule without its patterns, such as "tag=sh paste". */
-function rulesFor(text) {
-  return (configFor({ "a.md": text }).blocks ?? []).map((rule) =>
-    Object.keys(rule).map((name) => name === "tag" ? `tag=${rule.tag}` : name)
-      .join(" ")
+/** Proves a page of these commands. `matches` says which of them match under the offers that it is given. */
+function proved(commands, offers, matches) {
+  const page = pageOf(shell(...commands.flatMap((name) => [`$ ${name}`, "x"])));
+  const { steps } = page.document;
+  const propose = ({ results }) =>
+    Object.entries(offers).flatMap(([why, target]) => {
+      const { step, status } = results.find(({ command }) =>
+        command === target
+      );
+      return status === "passed"
+        ? []
+        : { why, targets: [step], options: { env: { [why]: "" } } };
+    });
+  const prover = new Prover(page, propose);
+  let count = 0;
+  for (const trials of [prover.start(), prover.prove()]) {
+    for (let next = trials.next(); !next.done;) {
+      const has = Object.fromEntries(
+        next.value.offers.map(({ why }) => [why, true]),
+      );
+      const fates = matches(has, count++);
+      const results = steps.map((step) => {
+        const fate = fates[step.text];
+        return fate === true
+          ? {
+            step,
+            command: step.text,
+            status: "passed",
+            isCompared: true,
+            exitCode: 0,
+          }
+          : { step, command: step.text, status: "failed", exitCode: fate || 1 };
+      });
+      next = trials.next({ results, startedAt: 0, endedAt: 0 });
+    }
+  }
+  return prover.offers.map(({ why }) => why).sort().join(" ");
+}
+
+Deno.test("the prover keeps an offer that makes output match, and not one that only changes the failure", () => {
+  const matches = (has) => ({ a: has.good, b: has.idle ? 2 : 1 });
+  assert.equal(proved(["a", "b"], { good: "a", idle: "b" }, matches), "good");
+});
+
+Deno.test("the prover keeps two offers that one output needs", () => {
+  const matches = ({ first, second }) => ({ a: first && (second || 2) });
+  assert.equal(
+    proved(["a"], { first: "a", second: "a" }, matches),
+    "first second",
   );
-}
+});
 
-const CONVENTIONS = {
-  "a transcript needs no rule": [shell("$ ls") + fence("output", "a")],
-  "code that shows nothing is left unread": [
-    fence("bash", "make") + fence("python", "x >> 1  # a -> b"),
-  ],
-  "an output block": [
-    fence("bash", "ls") + fence("output", "a"),
-    "tag=bash paste",
-  ],
-  "a result comment": [fence("python", "1 + 1  # => 2"), "tag=python paste"],
-  "a file, a command and announced output": [
-    "Given a sample.yml file of:\n" + fence("yaml", "a: 1") +
-    fence("bash", "cat sample.yml") +
-    "will output\n" + fence("yaml", "a: 1"),
-    "tag=bash paste",
-    "after output",
-    "after file",
-  ],
-  "words that also announce a transcript": [
-    shell("$ ls") + "You should see:\n" + fence("text", "a") +
-    "You should see:\n" + shell("$ ls", "a"),
-  ],
-  "a file from a title": [
-    fence('json title="a.json"', "1") + shell("$ cat a.json", "1"),
-    "info file",
-  ],
-  "a title that nothing uses": [
-    fence('json title="a.json"', "1") + shell("$ ls"),
-  ],
-  "a function above its use": [
-    fence("sh", "f() { :; }") + shell("$ f"),
-    "tag=sh contains paste",
-  ],
-  "a function that nothing calls": [
-    fence("sh", "f() { :; }") + shell("$ find"),
-  ],
-  "a table below a query": [
-    fence("sql", "SELECT 1 AS a;") + "\n| a |\n| - |\n| 1 |\n",
-    "tag=sql paste",
-  ],
-  "a prompt of its own": [shell("~/app$ ls"), "contains prompt"],
-  "a mark that it is not run": [
-    fence('python {test="skip"}', "x"),
-    "info skip",
-  ],
-  "a quoted page": ["````markdown\n" + fence("python", "1  # => 1") + "````\n"],
-};
+Deno.test("the prover drops an offer whose target another one mended", () => {
+  const matches = ({ good }) => ({ a: good, b: good });
+  assert.equal(proved(["a", "b"], { good: "a", idle: "b" }, matches), "good");
+});
 
-for (const [name, [text, ...rules]] of Object.entries(CONVENTIONS)) {
-  Deno.test(`the survey: ${name}`, () =>
-    assert.deepEqual(rulesFor(text), rules));
-}
+Deno.test("the prover refuses an offer that turns a pass into a failure, and keeps the rest of its batch", () => {
+  const matches = ({ good, bad }) => ({ a: good, b: bad, c: bad, d: !bad });
+  assert.equal(
+    proved(["a", "b", "c", "d"], { good: "a", bad: "b" }, matches),
+    "good",
+  );
+});
 
-Deno.test("the survey turns on the REPLs that are seen and installed", () => {
-  const files = {
-    "a.md": fence("js", "> 1", "1") + fence("", "sqlite> SELECT 1;"),
+Deno.test("a pass by luck does not count against an offer", () => {
+  const matches = ({ good }, count) => ({ a: good, b: count === 0 });
+  assert.equal(proved(["a", "b"], { good: "a" }, matches), "good");
+});
+
+Deno.test("a skip names the marked commands, and in a sandboxed copy spares what is harmless there", () => {
+  const text = shell(
+    "$ rm a",
+    "$ git clone ../b",
+    "$ git clone https://example.com/c",
+    "$ echo rm; echo sudo",
+  );
+  const skipped = (options) => {
+    const page = pageOf(text, options);
+    return skipsFor(page, page.document.steps, new Map()).map(({ targets }) =>
+      targets[0].line
+    );
   };
-  assert.deepEqual(configFor(files).use.sort(), ["node", "sqlite3"]);
-  assert.deepEqual(configFor(files, ({ name }) => name === "node").use, [
-    "node",
+  assert.deepEqual(skipped({ workdir: "copy" }), [2, 3, 4]);
+  assert.deepEqual(skipped({ workdir: "here", sandbox: true }), [2, 3, 4]);
+  assert.deepEqual(skipped({ workdir: "copy", sandbox: true }), [4]);
+});
+
+Deno.test("an option stands at the top only if every page has it, and names a folder only if all its pages do", () => {
+  const configWith = (...paths) =>
+    plain(
+      configFor(
+        {},
+        ["a.md", "b/1.md", "b/2.md", "b/c/3.md"].map((path) =>
+          draftOf(
+            pageOf(shell("$ ls"), {}, path),
+            paths.includes(path)
+              ? [{ why: "", targets: [], options: { cwd: "." } }]
+              : [],
+          )
+        ),
+      ),
+    );
+  assert.deepEqual(configWith("a.md", "b/1.md", "b/2.md", "b/c/3.md"), {
+    cwd: ".",
+  });
+  assert.deepEqual(configWith("b/1.md", "b/2.md", "b/c/3.md"), {
+    overrides: [{ files: ["b"], cwd: "." }],
+  });
+  assert.deepEqual(configWith("a.md", "b/1.md", "b/2.md").overrides[0].files, [
+    "a.md",
+    "b/1.md",
+    "b/2.md",
   ]);
 });
 
-Deno.test("numbered pages are a tutorial only if one builds on another", () => {
-  const first = { "t/1.md": shell("$ mkdir app") };
-  assert.deepEqual(
-    configFor({ ...first, "t/2.md": shell("$ cd app") }).overrides,
-    [{ files: "t", isolate: "folder" }],
-  );
-  assert.deepEqual(
-    configFor({ ...first, "t/2.md": shell("$ mkdir app", "$ cd app") }),
-    {},
-  );
-});
-
-Deno.test("files are named by the deepest folders that cover them", () => {
-  assert.deepEqual(
-    rootsOf(["README.md", "a/b/c/1.md", "a/b/cd/2.md", "d/3.md"]),
-    ["README.md", "a/b", "d"],
-  );
+Deno.test("files names the entries at the top, or the whole folder if they are many", () => {
+  assert.deepEqual(rootsOf(["README.md", "a/b/1.md", "a/c/2.md"]), [
+    "README.md",
+    "a",
+  ]);
+  assert.deepEqual(rootsOf([..."abcdefghi"].map((name) => `${name}/1.md`)), [
+    ".",
+  ]);
 });
 
 Deno.test("any text stays text in the config", () => {
@@ -113,73 +215,52 @@ Deno.test("any text stays text in the config", () => {
     "#c",
     "'d\"",
     "e\nf: g",
+    " h\n",
     "[h], {i}",
     "true",
     "\\j\u2028",
+    "^\x1b$",
     "k".repeat(99),
   ];
-  const text = configText({
-    exclude: odd.map((value) => ({ value, saw: value })),
-    overrides: [{ value: { files: odd, match: "words" }, saw: "a\nb: c" }],
-  });
-  assert.deepEqual(parse(text), {
-    exclude: odd,
-    overrides: [{ files: odd, match: "words" }],
-  });
-});
-
-Deno.test("a page keeps only the aids that turn failures into passes", () => {
-  const trial = (aids, ...remedies) => ({
-    aids,
-    results: remedies.map((remedy, line) => ({
-      line,
-      remedy,
-      status: remedy ? "failed" : "passed",
-    })),
-  });
-  const [hash, terminal, float] = [{ varies: ["hash"] }, { terminal: true }, {
-    varies: ["date", "float"],
-  }];
-  const plain = trial([], hash, terminal, float);
-  assert.deepEqual(nextAids([plain]), ["hash", "terminal"]);
-  const helped = trial(["hash", "terminal"], null, terminal, float);
-  const harmed = trial(["hash", "terminal"], {}, {}, {});
-  assert.deepEqual(nextAids([plain, helped]), ["hash"]);
-  assert.deepEqual(nextAids([plain, harmed]), ["hash"]);
-  const last = trial(["hash"], null, terminal, float);
-  assert.equal(bestTrial([plain, helped, last]), last);
-  assert.equal(bestTrial([plain, harmed]), plain);
-});
-
-Deno.test("a lucky pass in the best run is flaky, and what an aid mended is not", () => {
-  const trial = (aids, changes = {}) => ({
-    aids,
-    results: ["id", "show", "pick"].map((command, line) => ({
-      command,
-      line,
-      status: changes[command] ? "failed" : "passed",
-      actual: changes[command] ? "other" : "shown",
-      exitCode: 0,
-      standing: { own: { command, ...changes[command] && { kind: "output" } } },
-      ...changes[command],
-    })),
-  });
-  const changes = {
-    id: { remedy: { varies: ["hash"] } },
-    show: { exitCode: 128 },
-    pick: {},
+  const config = {
+    exclude: odd.map((value) => new Noted(value, value)),
+    setup: Object.fromEntries(
+      odd.map((value) => [value, new Noted(value, value)]),
+    ),
+    blocks: [new Noted({ command: odd }, "a\nb: c")],
   };
-  const best = trial(["hash"]);
-  const entriesWith = (other) =>
-    failedInAny([other, best].map((run) => evidenceIn(run, best)));
-  assert.deepEqual(entriesWith(trial([], changes)), [
-    { command: "pick", kind: "output", flaky: true },
-  ]);
-  assert.deepEqual(entriesWith(trial(["terminal"], changes)), []);
+  assert.deepEqual(parse(configText(config)), plain(config));
 });
 
-Deno.test("a long list of folders becomes the whole folder", () => {
-  assert.deepEqual(rootsOf([..."abcdefghi"].map((name) => `${name}/1.md`)), [
-    ".",
-  ]);
+Deno.test("a failure is flaky if it passed once, or printed something else", () => {
+  const run = (...outputs) =>
+    outputs.map((actual, at) => ({
+      actual,
+      status: actual === "ok" ? "passed" : "failed",
+      standing: {
+        own: { command: `c${at}`, ...actual !== "ok" && { kind: "output" } },
+      },
+    }));
+  assert.deepEqual(
+    entriesFrom([run("ok", "a", "b", "ok"), run("a", "a", "c", "ok")]),
+    [
+      { command: "c1", kind: "output" },
+      { command: "c2", kind: "output", flaky: true },
+      { command: "c0", kind: "output", flaky: true },
+    ],
+  );
+});
+
+Deno.test("a name from conftest.py comes with only the imports that it needs", () => {
+  const project = projectOf({
+    "pkg/conftest.py":
+      'import pytest\nimport os, numpy as np\nfrom a import b\n\ndef f(doctest_namespace):\n    doctest_namespace["np"] = np\n    doctest_namespace["c"] = b.c\n',
+  });
+  const setupFor = (name) =>
+    advise({ name, command: name, path: "pkg/sub/m.py", project }).map((
+      { setup },
+    ) => setup);
+  assert.deepEqual(setupFor("np"), ["import os, numpy as np"]);
+  assert.deepEqual(setupFor("c"), ["from a import b\nc = b.c"]);
+  assert.deepEqual(setupFor("other"), []);
 });

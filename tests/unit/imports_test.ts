@@ -6,7 +6,7 @@ import { profile } from "../../src/compat/mdoctest.ts";
 import { optionsAt } from "../../src/config/option_table.ts";
 
 const ORDER =
-  "model os match session terminal adapter shells config formats read judge run fix baseline report compat app cli"
+  "model os match session terminal adapter shells config formats read judge run fix baseline report compat adopt app cli"
     .split(" ");
 const PURE = ["model", "match", "formats", "read", "judge", "report"];
 

@@ -1,0 +1,87 @@
+/** What a project's Sphinx and pytest settings give to its examples. They are read as text, and never run. */
+import {
+  type Advice,
+  foldersAbove,
+  type Need,
+  usesOf,
+} from "../../src/adapter/advice.ts";
+import { dedent } from "../../src/model/source.ts";
+
+const SPHINX_CONFIGS = ["docs", "doc", "docs/source", "doc/source", "."].map((
+  folder,
+) => `${folder}/conf.py`.replace("./", ""));
+const PYTEST_CONFIGS = ["pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"];
+
+const GLOBAL_SETUP = /^doctest_global_setup *= *r?("""|'''|"|')\\?([^]*?)\1/m;
+const FLAGS =
+  /^doctest_(?:optionflags|default_flags) *=((?:[\s"'[\](),|A-Z\d_]|doctest\.)*)$/m;
+const NOT_A_PACKAGE = /^(tests?|docs?|examples?|benchmarks?|scripts|tools)$/;
+
+function* fromSphinx({ project }: Need): Generator<Advice> {
+  for (const path of SPHINX_CONFIGS) {
+    const [, quote, text] = GLOBAL_SETUP.exec(project.read(path) ?? "") ?? [];
+    if (!text) continue;
+    const lines = text.split(quote.length === 1 ? "\\n" : "\n");
+    const setup = dedent(lines).join("\n").trim();
+    yield { why: `doctest_global_setup in ${path}`, setup };
+  }
+}
+
+function* fromConftest({ name, path, project }: Need): Generator<Advice> {
+  const entry = new RegExp(
+    `doctest_namespace(?:\\[["']${name}["']\\] *= *(.+)|\\.update\\([^)]*?\\b${name}["']?(?:=|: *)([\\w.]+))`,
+  );
+  for (const folder of foldersAbove(path)) {
+    const file = `${folder}/conftest.py`.replace(/^\.\//, "");
+    const text = project.read(file) ?? "";
+    const value = entry.exec(text)?.findLast(Boolean)?.trim();
+    if (!value) continue;
+    const used = value.match(/(?<![\w.])[A-Za-z_]\w*/g) ?? [];
+    const imports = text.split("\n").map((line) => line.trim()).filter((line) =>
+      /^(?:from \w\S* )?import ([^(#]*)/.exec(line)?.[1].split(",").some((
+        each,
+      ) =>
+        used.some((word) =>
+          word === each.trim().split(" as ").at(-1)?.split(".")[0]
+        )
+      )
+    );
+    const lines = [...new Set(imports)];
+    if (value !== name) lines.push(`${name} = ${value}`);
+    if (lines.length === 0) continue;
+    yield { why: `doctest_namespace in ${file}`, setup: lines.join("\n") };
+  }
+}
+
+function* fromPackage(need: Need): Generator<Advice> {
+  const { name = "", project } = need;
+  const own = [".", "src"].flatMap((folder) =>
+    project.foldersIn(folder).filter((each) =>
+      /^\w+$/.test(each) && !NOT_A_PACKAGE.test(each) &&
+      project.kindOf(`${folder}/${each}/__init__.py`)
+    )
+  );
+  const why = "the package, under the examples' name for it";
+  if (own.includes(name)) yield { why, setup: `import ${name}` };
+  else if (own.length === 0) return;
+  else if (usesOf(need).includes(".") && /^[a-z]/.test(name)) {
+    yield { why, setup: `import ${own[0]} as ${name}` };
+  } else {
+    yield { why: "the package's own names", setup: `from ${own[0]} import *` };
+  }
+}
+
+function* flagsOf({ project }: Need): Generator<Advice> {
+  for (const path of [...PYTEST_CONFIGS, ...SPHINX_CONFIGS]) {
+    const doctestFlags = FLAGS.exec(project.read(path) ?? "")?.[1]
+      .match(/\b(?!REPORT_|DONT_)[A-Z][A-Z\d_]+/g);
+    if (doctestFlags) yield { why: `doctest's flags in ${path}`, doctestFlags };
+  }
+}
+
+export function advise(need: Need): Advice[] {
+  if (need.name === undefined) return [...flagsOf(need)];
+  return /^\w+$/.test(need.name)
+    ? [...fromConftest(need), ...fromSphinx(need), ...fromPackage(need)]
+    : [];
+}

@@ -1,0 +1,57 @@
+/** The project's files, by their paths from its top. */
+export interface ProjectFiles {
+  /** Undefined unless it is a file that can be read. */
+  read(path: string): string | undefined;
+  kindOf(path: string): "folder" | "program" | "file" | undefined;
+  /** The names of the folders in a folder. */
+  foldersIn(path: string): string[];
+  /** Whether a program of this name is on `PATH`. */
+  hasProgram(name: string): boolean;
+}
+
+/** A command that failed. */
+export interface Need {
+  /** The name that it lacked; absent if its output was only wrong. */
+  readonly name?: string;
+  readonly command: string;
+  /** Its document, from the project's top. */
+  readonly path: string;
+  readonly project: ProjectFiles;
+}
+
+/** What may mend such a command, going by how projects in its language are laid out. */
+export interface Advice {
+  readonly why: string;
+  readonly setup?: string;
+  readonly doctestFlags?: readonly string[];
+}
+
+/** The folders that hold a path, from the nearest to the top. */
+export function foldersAbove(path: string): string[] {
+  const names = path.split("/").slice(0, -1);
+  return [
+    ...names.map((_, at) => names.slice(0, names.length - at).join("/")),
+    ".",
+  ];
+}
+
+/** The character after each use of the missing name: `.` takes a member of it, and `(` calls it. */
+export function usesOf({ name = "", command }: Need): string[] {
+  return command.split(name).slice(1).map((rest) => rest[0]);
+}
+
+/** The nearest `package.json`, with its folder. */
+export function packageOf(
+  { path, project }: Pick<Need, "path" | "project">,
+): { folder: string; name?: unknown; bin?: unknown } | undefined {
+  for (const folder of foldersAbove(path)) {
+    try {
+      const { name, bin } = JSON.parse(
+        project.read(`${folder}/package.json`) ?? "",
+      );
+      return { folder, name, bin };
+    } catch {
+      continue;
+    }
+  }
+}

@@ -1,0 +1,85 @@
+/** The proposals as a plain run gives them: untried, as hints. */
+import { relative, resolve } from "node:path";
+import { hasFailed } from "../judge/outcome.ts";
+import type { BlockRule } from "../model/block_rule.ts";
+import type { Document } from "../read/read.ts";
+import type { FileResult } from "../report/results.ts";
+import { inline } from "./inline.ts";
+import type { Offer } from "./offer.ts";
+import { keyOf, type Page, samplesOf } from "./page.ts";
+import { projectFiles } from "./project_files.ts";
+import { offersFor, READINGS } from "./proposals.ts";
+import { rulesFor } from "./rules.ts";
+
+/** Finding a rule looks at every block of the page. */
+const MOST_HINTS = 50;
+
+/** An offer as it would stand in the config. */
+function configOf({ path, samples, document }: Page, offer: Offer): string {
+  const steps = [...document.steps, ...offer.steps ?? []];
+  const blocks: BlockRule[] = rulesFor([{
+    path,
+    samples,
+    steps,
+    offers: [offer],
+  }])
+    .map(({ rule }) => rule);
+  return Object.entries({
+    ...offer.options,
+    ...blocks.length > 0 && { blocks },
+  })
+    .map(([name, value]) => `${name}: ${inline(value)}`).join(" and ");
+}
+
+/** The file's result, with each hint that a proposal has. `top` is the config's folder. */
+export function withHints<File extends Pick<FileResult, "commands" | "unread">>(
+  file: File,
+  document: Document,
+  top: string,
+): File {
+  const page: Page = {
+    document,
+    path: relative(top, resolve(document.path)),
+    project: projectFiles(top),
+    samples: samplesOf(document),
+    results: file.commands,
+    earlier: [],
+  };
+  const byCommand = new Map<string, Offer>();
+  const byBlock = new Map<number, Offer>();
+  for (const offer of offersFor(page, READINGS).reverse()) {
+    const { targets, selections = [] } = offer;
+    // The failure's own hint names the directive for a terminal.
+    if (selections[0]?.directive.terminal) continue;
+    targets.forEach((step) => byCommand.set(keyOf(step), offer));
+    // A block's own reason says how to paste it, and how to turn on a REPL.
+    if (selections.length > 1 || !selections[0]?.directive.paste) {
+      selections.forEach(({ sample }) => byBlock.set(sample.block.line, offer));
+    }
+  }
+  const hints = new Map<Offer, string>();
+  function hintFor(offer: Offer | undefined): string | undefined {
+    if (offer && !hints.has(offer) && hints.size < MOST_HINTS) {
+      const config = configOf(page, offer);
+      hints.set(
+        offer,
+        config && `try ${config} in rehearse.yaml (${offer.why})`,
+      );
+    }
+    return offer && hints.get(offer) || undefined;
+  }
+  return {
+    ...file,
+    commands: file.commands.map((result) => {
+      const hint = hasFailed(result) &&
+        hintFor(byCommand.get(keyOf(result.step)));
+      return hint ? { ...result, hint } : result;
+    }),
+    unread: file.unread.map((unread) => {
+      const hint = hintFor(byBlock.get(unread.line));
+      return hint
+        ? { ...unread, reason: `nothing selects it; ${hint}` }
+        : unread;
+    }),
+  };
+}

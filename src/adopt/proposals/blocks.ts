@@ -1,0 +1,209 @@
+/** Proposals that read blocks which are not read yet. */
+import { isTranscriptTag, SHELL_TAG } from "../../../shells/index.ts";
+import { escapeRegExp } from "../../match/kinds.ts";
+import type { BlockRule } from "../../model/block_rule.ts";
+import { isExample, type Step } from "../../read/steps.ts";
+import { FAMILIAR_PROMPT } from "../../read/unread.ts";
+import type { Offer } from "../offer.ts";
+import {
+  callsOf,
+  isFree,
+  likeness,
+  type Page,
+  type Sample,
+  showsOutput,
+  stepsUnder,
+} from "../page.ts";
+
+/** `>`, a symbol such as `▶`, or a name that ends as a shell's prompt does, such as `box:~$`. */
+const PROMPT = /^(>|\$>|[^\p{ASCII}\p{L}\p{N}]|λ|[\w~/[(]\S*[$#%]) +\S/u;
+
+const BUILTINS =
+  /^(\.|:|\[\[?|alias|cd|declare|eval|exec|export|local|popd|pushd|read|return|set|shift|shopt|source|trap|type|ulimit|umask|unset|wait)$/;
+
+function freeBlocks({ samples }: Page): Sample[] {
+  return [...samples.values()].filter(isFree);
+}
+
+function mayBeShell({ block: { language } }: Sample): boolean {
+  return /^(|te?xt)$/.test(language) || SHELL_TAG.test(language) ||
+    isTranscriptTag(language);
+}
+
+function promptOf(line: string): string | undefined {
+  const familiar = FAMILIAR_PROMPT.exec(line)?.[1];
+  return familiar && /[^=][$#%]$/.test(familiar)
+    ? familiar
+    : PROMPT.exec(line)?.[1];
+}
+
+function programsOf(steps: readonly Step[]): string[] {
+  return steps.flatMap((step) => callsOf(step)[0]?.words[0] ?? []);
+}
+
+function isProgram({ project }: Page, name: string): boolean {
+  return BUILTINS.test(name) || name.startsWith("./") ||
+    project.hasProgram(name);
+}
+
+/** The steps of a block if it is pasted; none unless it is surely code. */
+export function pasted(
+  page: Page,
+  sample: Sample,
+  directive: BlockRule = { paste: true },
+): readonly Step[] {
+  if (!isFree(sample)) return [];
+  const steps = stepsUnder(page.document, sample, directive);
+  const [first] = steps.filter(isExample);
+  if (!first || steps.every(({ skipReason }) => skipReason)) return [];
+  // A transcript tells its commands from their output.
+  if (!first.mode) return steps;
+  const hasPrompt = sample.block.lines.some(promptOf);
+  if (!first.adapter?.isShell) return promptOf(sample.text) ? [] : steps;
+  // A line that names no program may be output. Only a script, by its tag, may open with a missing one.
+  const names = programsOf(steps);
+  const own = SHELL_TAG.test(sample.block.language) ? names[0] : undefined;
+  const isCode = (names.length > 0 || SHELL_TAG.test(sample.block.language)) &&
+    names.every((name) => name === own || isProgram(page, name));
+  return isCode && !hasPrompt ? steps : [];
+}
+
+/** Blocks with the prompt of a bundled REPL that is installed. */
+export function* dormantRepl(page: Page): Generator<Offer> {
+  const { document, project } = page;
+  for (const adapter of document.adapters.values()) {
+    const { name, isOptIn, command: [program] } = adapter;
+    if (!isOptIn || !project.hasProgram(program)) continue;
+    const adapters = new Map(document.adapters)
+      .set(name, { ...adapter, isOptIn: false });
+    const steps = freeBlocks(page).filter(({ role }) => role === "unread")
+      .flatMap((sample) => stepsUnder({ ...document, adapters }, sample, {}));
+    const targets = steps.filter((step) => step.adapter?.name === name);
+    if (targets.length === 0) continue;
+    const why = `transcripts of ${name}`;
+    yield { why, targets, steps: targets, options: { use: [name] } };
+  }
+}
+
+/** A block that opens with a prompt which is not known. */
+export function* ownPrompt(page: Page): Generator<Offer> {
+  for (const sample of freeBlocks(page).filter(mayBeShell)) {
+    const first = promptOf(sample.text);
+    if (!first) continue;
+    // A prompt that shows its folder changes from line to line.
+    const prompt = [
+      ...new Set(
+        sample.block.lines.flatMap((line) => promptOf(line) ?? []).filter((
+          other,
+        ) => other[0] === first[0] && other.at(-1) === first.at(-1)),
+      ),
+    ];
+    const directive = { prompt };
+    const steps = stepsUnder(page.document, sample, directive);
+    const sign = { contains: `^${escapeRegExp(first)} ` };
+    yield {
+      why: "a prompt of the page's own",
+      targets: steps,
+      steps,
+      selections: [{ sample, directive, sign }],
+    };
+  }
+}
+
+/** Code that shows its own results: in comments, in a table below it, or as a transcript that waits to be selected. */
+export function* resultsInBlock(page: Page): Generator<Offer> {
+  const shown = (steps: readonly Step[]) => steps.filter(showsOutput);
+  for (const sample of page.samples.values()) {
+    const { table } = sample;
+    const usual = sample.role === "read"
+      ? page.document.steps.filter(({ scope }) =>
+        scope.block === sample.block.line
+      )
+      : pasted(page, sample);
+    const [first] = usual.filter(isExample);
+    if (!first) continue;
+    const paste = sample.role === "read" ? {} : { paste: true };
+    const offer = (why: string, steps: readonly Step[], more: BlockRule) => {
+      const mark = shown(steps).filter(isExample)[0]?.slot.leads?.[0].mark;
+      const sign = mark && !more.results
+        ? { contains: escapeRegExp(mark) }
+        : undefined;
+      const directive = { ...paste, ...more };
+      const selections = [{ sample, directive, sign }];
+      return { why, targets: steps, steps, selections };
+    };
+    const plain: BlockRule = { results: "plain" };
+    const withPlain = first.mode && !first.adapter?.isShell
+      ? stepsUnder(page.document, sample, { ...paste, ...plain })
+      : [];
+    if (shown(withPlain).length > shown(usual).length) {
+      yield offer("results in plain comments", withPlain, plain);
+    }
+    if (sample.role === "read") continue;
+    if (shown(usual).length > 0) {
+      yield offer(
+        first.mode ? "results in comments" : "transcripts",
+        usual,
+        {},
+      );
+    } else if (table && first.adapter?.paste?.takesTable) {
+      yield offer("queries with a table below", usual, {});
+    }
+  }
+}
+
+/** Whether a block stands directly under the one before it, in a style of its own, as output does. */
+function isAttached({ isAdjacent, block, previous }: Sample): boolean {
+  return isAdjacent && !block.language && block.info !== previous?.block.info;
+}
+
+/** Whether a block that follows an example is more likely the next example than its output. */
+function isExampleItself(page: Page, sample: Sample, next?: Sample): boolean {
+  const { block, previous, paragraph } = sample;
+  if (isAttached(sample) && !(next && isAttached(next))) return false;
+  const steps = pasted(page, sample);
+  if (steps.length === 0 || steps.some(showsOutput)) return steps.length > 0;
+  if (steps[0].adapter?.isShell) {
+    return programsOf(steps).every((name) => isProgram(page, name));
+  }
+  // Under a tag such as js, it may be the value that the example prints, unless it may have output of its own.
+  return (next && isFree(next) && pasted(page, next).length === 0) ||
+    (block.language === previous?.block.language && !paragraph?.endsWith(":"));
+}
+
+/** An example that shows no output, and then a block that is no example. */
+export function* outputInNextBlock(page: Page): Generator<Offer> {
+  const read = Map.groupBy(page.document.steps, ({ scope }) => scope.block);
+  const results = Map.groupBy(page.results, ({ step }) => step.scope.block);
+  const nextOf = new Map(
+    [...page.samples.values()].map((each) => [each.previous, each]),
+  );
+  const outputs = new Set<Sample>();
+  for (const sample of freeBlocks(page)) {
+    const example = sample.previous;
+    if (!example || outputs.has(example) || promptOf(sample.text)) continue;
+    const { line } = example.block;
+    const steps = read.get(line) ?? pasted(page, example);
+    const last = steps.at(-1);
+    if (last?.kind !== "command" || last.skipReason || showsOutput(last)) {
+      continue;
+    }
+    // What a transcript prints is known already.
+    const printed = results.get(line)?.filter(({ step }) => !showsOutput(step))
+      .map(({ actual }) => actual).join("\n") ?? "";
+    if (read.has(line) && likeness(printed, sample.text) < 0.3) continue;
+    if (isExampleItself(page, sample, nextOf.get(sample))) continue;
+    outputs.add(sample);
+    yield {
+      why: "output in the next block",
+      targets: [last],
+      steps: read.has(line) ? [] : steps,
+      selections: [
+        ...read.has(line)
+          ? []
+          : [{ sample: example, directive: { paste: true } }],
+        { sample, directive: { output: true } },
+      ],
+    };
+  }
+}

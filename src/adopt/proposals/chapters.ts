@@ -1,0 +1,16 @@
+import { basename } from "node:path";
+import type { Offer } from "../offer.ts";
+import { failuresOf, missing, type Page } from "../page.ts";
+
+/** Given the pages of one folder: they are numbered, and a later one lacks a folder or a file. */
+export function chapters(pages: readonly Page[]): Offer | undefined {
+  const numbered = pages.filter(({ path, document }) =>
+    /^\D{0,10}\d/.test(basename(path)) && !document.isModule
+  );
+  const isLacking = numbered.slice(1).flatMap(failuresOf).some((failure) =>
+    failure.problem?.kind === "wrong-folder" || missing(failure, "file")
+  );
+  if (!isLacking) return undefined;
+  const why = "numbered pages that build on each other";
+  return { why, targets: [], options: { isolate: "folder" } };
+}

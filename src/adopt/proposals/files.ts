@@ -1,0 +1,182 @@
+/** Proposals for a command that lacks a file. */
+import { dirname, isAbsolute, join, normalize } from "node:path";
+import { foldersAbove } from "../../adapter/advice.ts";
+import { escapeRegExp } from "../../match/kinds.ts";
+import type { BlockRule } from "../../model/block_rule.ts";
+import { forCommand, type Offer } from "../offer.ts";
+import {
+  before,
+  callsOf,
+  type Failure,
+  failuresOf,
+  isFree,
+  missing,
+  type Page,
+  type Sample,
+  sampleOf,
+  showsOutput,
+} from "../page.ts";
+
+/** The tags of tools' own languages, with the file that each tool reads unasked. */
+const DEFAULT_FILES: Readonly<Record<string, string>> = {
+  make: "Makefile",
+  makefile: "Makefile",
+  docker: "Dockerfile",
+  dockerfile: "Dockerfile",
+  cmake: "CMakeLists.txt",
+  meson: "meson.build",
+  ninja: "build.ninja",
+};
+
+function isInside(path: string): boolean {
+  return !isAbsolute(path) && !/^(\.\.?|~)(\/|$)/.test(normalize(path));
+}
+
+/** The files that a failed command names, or says that it lacks. */
+function filesNamedBy(failure: Failure): string[] {
+  const words = callsOf(failure.step).flatMap(({ words }) => words);
+  const module = missing(failure, "module")?.split(".")[0];
+  const names = [
+    missing(failure, "file"),
+    ...module ? [module, `${module}.py`] : [],
+    ...words.map((word) => word.replace(/^--?[\w-]+=/, "")).filter((word) =>
+      /^[\w.][\w./-]*[./]\w+$/.test(word)
+    ),
+  ];
+  return [...new Set(names.flatMap((name) => name ? normalize(name) : []))]
+    .filter(isInside);
+}
+
+function asFile(
+  sample: Sample,
+  file: string,
+  { step }: Failure,
+  why: string,
+  sign?: BlockRule,
+  hasMoved = false,
+): Offer {
+  const directive: BlockRule = {
+    file,
+    ...hasMoved && { "file-base": "shell" },
+  };
+  return { why, targets: [step], selections: [{ sample, directive, sign }] };
+}
+
+function hasMoved({ document }: Page): boolean {
+  return document.steps.some(({ effects }) => effects?.folderChanges.length);
+}
+
+/** A block whose title, or the sentence before it, names the file. */
+export function* namedBlock(page: Page): Generator<Offer> {
+  const free = [...page.samples.values()].filter(isFree);
+  for (const failure of failuresOf(page)) {
+    for (const name of filesNamedBy(failure)) {
+      const source = escapeRegExp(name);
+      const pattern = new RegExp(`(?<![\\w./-])(\\./)?${source}(?![\\w/-])`);
+      const sample = free.findLast(({ block, paragraph = "", text }) =>
+        block.line < failure.step.scope.block && !pattern.test(text) &&
+        pattern.test(`${block.info} ${paragraph}`)
+      );
+      if (!sample) continue;
+      const sign = pattern.test(sample.block.info ?? "")
+        ? { info: source }
+        : { after: source };
+      const why = "a file that the page shows";
+      yield asFile(sample, name, failure, why, sign, hasMoved(page));
+    }
+  }
+}
+
+/** The file is in the project, but not where the page starts. */
+export function* otherFolder(page: Page): Generator<Offer> {
+  const { project, path, document } = page;
+  const start = document.isModule ? "." : dirname(path);
+  const above = foldersAbove(path).reverse();
+  const folders = [
+    ...above,
+    ...[start, "."].flatMap((folder) =>
+      project.foldersIn(folder).map((name) => join(folder, name))
+    ),
+  ];
+  for (const failure of failuresOf(page)) {
+    const cwd = filesNamedBy(failure)
+      .filter((name) => !project.kindOf(join(start, name)))
+      .map((name) => folders.find((each) => project.kindOf(join(each, name))))
+      .find(Boolean);
+    if (!cwd) continue;
+    const where = cwd === "." ? "the project's top" : cwd;
+    const why = `the page names files from ${where}`;
+    yield { why, targets: [failure.step], options: { cwd } };
+  }
+}
+
+/** A `cat` shows a file that exists nowhere else. */
+export function* shownCat(page: Page): Generator<Offer> {
+  const failures = failuresOf(page);
+  for (const failure of failures) {
+    const { step } = failure;
+    const [program, file, more] = callsOf(step).flatMap(({ words }) => words);
+    if (program !== "cat" || !file || more || !isInside(file)) continue;
+    // Another proposal may have written an earlier version of it.
+    const isOnlyShown = !page.project.kindOf(join(dirname(page.path), file)) &&
+      !page.document.steps.some(({ line, text, effects }) =>
+        line < step.line && effects?.mayWrite && text.includes(file)
+      );
+    if (!showsOutput(step) || !(missing(failure, "file") || isOnlyShown)) {
+      continue;
+    }
+    // The cat itself then proves nothing.
+    const later = failures.filter(({ line }) => line > step.line);
+    const readers = later.filter((other) =>
+      filesNamedBy(other).includes(normalize(file)) ||
+      other.step.scope.block === step.scope.block
+    );
+    const [offer] = forCommand(page, step, "a file that cat shows", { file });
+    if (offer) yield { ...offer, targets: readers.map(({ step }) => step) };
+  }
+}
+
+/** The file that a program reads from a block with this tag: `just` reads `justfile` from `just` and `justfile`. */
+function defaultFileOf(program: string, tag: string): string | undefined {
+  if (!program) return undefined;
+  const known = Object.hasOwn(DEFAULT_FILES, tag) && DEFAULT_FILES[tag];
+  if (known) return tag.startsWith(program) ? known : undefined;
+  return tag === program || tag === `${program}file`
+    ? `${program}file`
+    : undefined;
+}
+
+/** A block in a tool's own language stands before a call of that tool. */
+export function* defaultFile(page: Page): Generator<Offer> {
+  const free = [...page.samples.values()].filter(isFree);
+  const tags = new Set(free.map(({ block }) => block.language));
+  const offers = new Map<string, Failure[]>();
+  const failures = failuresOf(page).filter((each) => !missing(each, "program"));
+  for (const failure of failures) {
+    for (const { words: [program = ""] } of callsOf(failure.step)) {
+      if (![...tags].some((tag) => defaultFileOf(program, tag))) continue;
+      offers.set(program, [...offers.get(program) ?? [], failure]);
+    }
+  }
+  for (const [program, calls] of offers) {
+    // All of them, or a transcript would run with the file of an earlier one.
+    const selections = free.flatMap((sample) => {
+      const file = defaultFileOf(program, sample.block.language);
+      const sign = { tag: sample.block.language };
+      return file ? [{ sample, directive: { file }, sign }] : [];
+    });
+    const why = `the file that ${program} reads`;
+    yield { why, targets: calls.map(({ step }) => step), selections };
+  }
+}
+
+/** The block just before the command may be the file, though nothing says so. */
+export function* blockBefore(page: Page): Generator<Offer> {
+  for (const failure of failuresOf(page)) {
+    const name = missing(failure, "file");
+    const [sample] = before(sampleOf(page, failure.step));
+    if (!name || !isInside(name) || !sample || !isFree(sample)) continue;
+    const why = "the block before a command, as its file";
+    yield asFile(sample, name, failure, why, undefined, hasMoved(page));
+  }
+}

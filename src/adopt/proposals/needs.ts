@@ -1,0 +1,147 @@
+/** Proposals for what a reader has, and a fresh interpreter lacks. */
+import { escapeRegExp } from "../../match/kinds.ts";
+import { shellQuote } from "../../os/quote.ts";
+import { isExample, type Step } from "../../read/steps.ts";
+import type { Offer } from "../offer.ts";
+import {
+  callsOf,
+  failuresOf,
+  missing,
+  type Page,
+  remedyOf,
+  sampleOf,
+} from "../page.ts";
+import { pasted } from "./blocks.ts";
+
+const AUTHOR = /^(?:Author:|author) +([^<\n]+?) <([^>\n]+)>/m;
+const BRANCH =
+  /^(?:\[(\S+) \(root-commit\)|On branch (main|master|trunk)$|ref: refs\/heads\/(main|master)$|\* (main|master)$)/m;
+
+function isGit(step: Step, verb: string): boolean {
+  return callsOf(step).some(({ words }) =>
+    words[0] === "git" && words.includes(verb)
+  );
+}
+
+/** git asks who the user is, or which branch to start on. A setting that the user has is kept. */
+export function* gitIdentity(page: Page): Generator<Offer> {
+  const shown = page.document.steps.filter(isExample)
+    .flatMap(({ expected }) => expected).join("\n");
+  const failures = failuresOf(page);
+  const targets = failures.filter((failure) => missing(failure, "identity"));
+  const starts = failures.filter(({ step }) => isGit(step, "init"));
+  const branch = BRANCH.exec(shown)?.findLast(Boolean);
+  if (targets.length === 0 && !(branch && starts.length > 0)) return;
+  const [, name = "A. Reader", email = "reader@example.com"] =
+    AUTHOR.exec(shown) ?? [];
+  const script = Object.entries({
+    "user.name": name,
+    "user.email": email,
+    "init.defaultBranch": branch ?? "master",
+  }).map(([key, value]) =>
+    `git config --global ${key} || git config --global ${key} ${
+      /^[\w@.-]+$/.test(value) ? value : shellQuote(value)
+    }`
+  ).join("\n");
+  const steps = [...targets, ...starts].map(({ step }) => step);
+  yield {
+    why: "git needs an identity and a first branch",
+    targets: steps,
+    needsNoOutput: true,
+    options: { setup: { [steps[0].adapter.name]: script } },
+  };
+}
+
+/** What the project's other tools give to its examples, or else the project's own package. */
+export function* projectSettings(page: Page): Generator<Offer> {
+  const { path, project } = page;
+  const firsts = Map.groupBy(failuresOf(page), (each) => missing(each, "name"));
+  for (const failure of failuresOf(page)) {
+    const { step, problem, causedBy } = failure;
+    const name = missing(failure, "name");
+    // An earlier command that failed would have defined it.
+    if (name ? firsts.get(name)?.[0].causedBy : causedBy) continue;
+    if (!name && problem?.kind !== "wrong-output") continue;
+    const need = { name, command: step.text, path, project };
+    for (const advice of step.adapter.advise?.(need) ?? []) {
+      const { why, setup, doctestFlags } = advice;
+      const options = setup
+        ? { setup: { [step.adapter.name]: setup } }
+        : { "doctest-flags": doctestFlags };
+      yield { why, targets: [step], options };
+    }
+  }
+}
+
+/** An earlier block that is not read mentions what is missing, and so may define it or make it. */
+export function* earlierBlock(page: Page): Generator<Offer> {
+  const samples = [...page.samples.values()];
+  for (const { step, problem } of failuresOf(page)) {
+    if (problem?.kind !== "missing") continue;
+    const { kind, name } = problem.missing;
+    const word = `(?<![\\w.-])${escapeRegExp(name)}(?![\\w-])`;
+    // A block that only calls the program would lack it too.
+    const pattern = new RegExp(
+      kind === "program" ? `${word} *(\\(\\)|=|\\{)` : word,
+    );
+    for (const sample of samples) {
+      if (sample.block.line >= step.scope.block) break;
+      if (!pattern.test(sample.text)) continue;
+      const steps = pasted(page, sample);
+      if (steps.length === 0) continue;
+      if (kind !== "file" && steps[0].adapter?.name !== step.adapter.name) {
+        continue;
+      }
+      yield {
+        why: "code that a later example needs",
+        targets: [step],
+        steps,
+        selections: [{ sample, directive: { paste: true } }],
+      };
+      break;
+    }
+  }
+}
+
+/** The page enters a folder that every desktop's home has. */
+export function* usualFolder(page: Page): Generator<Offer> {
+  for (const { step, problem } of failuresOf(page)) {
+    const folder = callsOf(step).map(({ words }) =>
+      /^cd (~\/(?:Desktop|Documents|Downloads))\/?$/.exec(words.join(" "))?.[1]
+    ).find(Boolean);
+    if (problem?.kind !== "wrong-folder" || !folder) continue;
+    yield {
+      why: "the home folder starts empty",
+      targets: [step],
+      options: { setup: { [step.adapter.name]: `mkdir -p ${folder}` } },
+    };
+  }
+}
+
+/** A failure keeps the commands of later sections from running. */
+export function* freshSections(page: Page): Generator<Offer> {
+  const sectionOf = (step: Step) => step.scope.headings.at(-1)?.line;
+  const targets = page.results.flatMap(({ step, blockedBy }) =>
+    blockedBy && sectionOf(blockedBy) !== sectionOf(step) ? [step] : []
+  );
+  if (targets.length === 0 || page.document.isModule) return;
+  yield {
+    why: "a failure stops only its own section",
+    targets,
+    options: { isolate: "heading" },
+  };
+}
+
+/** The page shows what only a terminal would. */
+export function* terminal(page: Page): Generator<Offer> {
+  for (const failure of failuresOf(page)) {
+    const { step } = failure;
+    const sample = sampleOf(page, step);
+    if (!sample || !remedyOf(failure).terminal) continue;
+    yield {
+      why: "the page shows a terminal",
+      targets: [step],
+      selections: [{ sample, directive: { terminal: true } }],
+    };
+  }
+}

@@ -1,0 +1,164 @@
+/** What an adopted project checks, and what would make it check more. Pure. */
+import type { CommandResult, FileResult } from "../report/results.ts";
+import { headOf, oneLine, plural } from "../report/text.ts";
+import { likeness, showsOutput } from "./page.ts";
+
+export interface Adopted {
+  /** Of the last plain run. */
+  readonly files: readonly FileResult[];
+  /** For each page, the commands whose output differed in a trial that was not kept. */
+  readonly nearMisses: ReadonlyMap<string, readonly CommandResult[]>;
+  /** How many files cannot be run. */
+  readonly excluded: number;
+}
+
+type Placed = CommandResult & { readonly path: string };
+
+const MOST_DRIFT = 10;
+const MOST_MENDS = 8;
+const WIDTH = 70;
+
+function placeOf({ path, line }: Placed): string {
+  return `${path}:${line}`;
+}
+
+/** It ran well, shows output, and prints something else, the same each time. */
+function isDrift(result: CommandResult): boolean {
+  const { problem, exitCode, step, standing, causedBy, actual } = result;
+  return problem?.kind === "wrong-output" && exitCode === 0 && actual !== "" &&
+    showsOutput(step) && !standing?.excuse?.flaky && causedBy === undefined;
+}
+
+function driftLines(result: Placed): string[] {
+  const { path, line, command, diff = [], status } = result;
+  const [removed, added] = (["removed", "added"] as const).map((kind) =>
+    diff.flatMap((each) =>
+      typeof each === "object" && each.kind === kind && each.text.trim() || []
+    )
+  );
+  const sides = [[removed, added], [added, removed]].map(([own, other]) =>
+    own.find((text) => !other.includes(text)) ?? ""
+  );
+  let same = 0;
+  while (same < sides[0].length && sides[0][same] === sides[1][same]) same++;
+  const from = same < WIDTH - 10 ? 0 : same - 20;
+  return [
+    `  ${oneLine(path)}:${line}: ${headOf(command, WIDTH)}${
+      status === "known" ? "" : " (seen in a trial)"
+    }`,
+    ...sides.some(Boolean)
+      ? []
+      : ["      the lines differ in their order or their spaces"],
+    ...sides.flatMap((text, at) =>
+      text &&
+        `      ${"-+"[at]} ${from ? "…" : ""}${
+          headOf(text.slice(from), WIDTH)
+        }` || []
+    ),
+  ];
+}
+
+/** What would mend a failure, or the one that it follows from. */
+function mendOf(result: Placed, all: ReadonlyMap<string, Placed>): string {
+  const { path, problem, standing, blockedBy, causedBy, exitCode } = result;
+  const cause = all.get(`${path}:${blockedBy?.line ?? causedBy}`);
+  if (cause && cause.line < result.line) return mendOf(cause, all);
+  if (standing?.excuse?.flaky) {
+    return "write ... where the output differs from run to run";
+  }
+  if (problem?.kind === "missing") {
+    const { kind, name } = problem.missing;
+    const what = `\`${headOf(name, WIDTH)}\``;
+    if (/^(program|module)$/.test(kind) && !name.includes("/")) {
+      return `install ${what}`;
+    }
+    if (kind === "identity") return `give ${what} an identity in a setup`;
+    return `provide the ${kind} ${what}`;
+  }
+  if (problem?.kind === "wrong-folder") {
+    return `make the folder for \`${headOf(result.command, WIDTH)}\``;
+  }
+  if (problem?.kind === "typed-input") {
+    return "give typed input a block of its own";
+  }
+  return exitCode === 0
+    ? "show what the command prints now"
+    : "mend the command, which ends with an error";
+}
+
+function mendLines(rest: readonly Placed[], all: readonly Placed[]): string[] {
+  const byPlace = new Map(
+    all.map((each) => [placeOf(each), each]),
+  );
+  const groups = [...Map.groupBy(rest, (each) => mendOf(each, byPlace))]
+    .sort(([, a], [, b]) => b.length - a.length);
+  const others = groups.slice(MOST_MENDS).flatMap(([, some]) => some).length;
+  return [
+    ...groups.slice(0, MOST_MENDS).map(([mend, [{ path, line }, ...more]]) =>
+      `  ${mend}: ${more.length + 1} (${more.length ? "first " : ""}at ${
+        oneLine(path)
+      }:${line})`
+    ),
+    ...others > 0 ? [`  others: ${others}`] : [],
+  ];
+}
+
+export function summaryOf({ files, nearMisses, excluded }: Adopted): string[] {
+  const placed = (path: string, results: readonly CommandResult[]) =>
+    results.map((result) => ({ ...result, path }));
+  const all = files.flatMap(({ path, commands }) => placed(path, commands));
+  const count = (test: (result: Placed) => unknown) => all.filter(test).length;
+  const failures = all.filter(({ status, blockedBy }) =>
+    status === "known" || blockedBy
+  );
+  const likenessOf = ({ expected, actual }: Placed) =>
+    likeness(expected, actual);
+  // Most blocks that fail on trial were never an example and its output.
+  const missed = [...nearMisses].flatMap(([path, some]) => placed(path, some))
+    .filter((each) =>
+      isDrift(each) &&
+      (likenessOf(each) >= 0.5 ||
+        ("mode" in each.step && each.step.mode === "result"))
+    );
+  const drifted = new Map(
+    [...missed, ...failures.filter(isDrift)].map((
+      each,
+    ) => [placeOf(each), each]),
+  );
+  const drift = [...drifted.values()]
+    .map((result) => ({ result, likeness: likenessOf(result) }))
+    .sort((a, b) => b.likeness - a.likeness).map(({ result }) => result);
+  const rest = failures.filter((result) => !drifted.has(placeOf(result)));
+  const unread = files.flatMap(({ unread }) => unread).length;
+  const skipped = count(({ status, blockedBy }) =>
+    status === "skipped" && !blockedBy
+  );
+  const left = [
+    skipped > 0 && `${plural(skipped, "command")} skipped`,
+    unread > 0 && `${plural(unread, "block")} not read`,
+    excluded > 0 && `${plural(excluded, "file")} excluded`,
+  ].filter(Boolean);
+  return [
+    `Compared: ${count(({ isCompared }) => isCompared)} of ${
+      plural(count(({ step }) => showsOutput(step)), "shown output")
+    }. The check fails if one of these changes.`,
+    `Only run: ${
+      plural(
+        count(({ status, isCompared }) => status === "passed" && !isCompared),
+        "command",
+      )
+    }, with no output to compare.`,
+    ...drift.length > 0 ? [`Likely drift: ${drift.length}.`] : [],
+    ...drift.slice(0, MOST_DRIFT).flatMap(driftLines),
+    ...drift.length > MOST_DRIFT
+      ? [`  and ${drift.length - MOST_DRIFT} more`]
+      : [],
+    ...rest.length > 0
+      ? [
+        `Other known failures: ${rest.length}. To mend them:`,
+        ...mendLines(rest, all),
+      ]
+      : [],
+    ...left.length > 0 ? [`Not checked: ${left.join(", ")}.`] : [],
+  ];
+}
