@@ -159,16 +159,16 @@ function isAttached({ isAdjacent, block, previous }: Sample): boolean {
 
 /** Whether a block that follows an example is more likely the next example than its output. */
 function isExampleItself(page: Page, sample: Sample, next?: Sample): boolean {
-  const { block, previous, paragraph } = sample;
   if (isAttached(sample) && !(next && isAttached(next))) return false;
   const steps = pasted(page, sample);
   if (steps.length === 0 || steps.some(showsOutput)) return steps.length > 0;
   if (steps[0].adapter?.isShell) {
     return programsOf(steps).every((name) => isProgram(page, name));
   }
-  // Under a tag such as js, it may be the value that the example prints, unless it may have output of its own.
-  return (next && isFree(next) && pasted(page, next).length === 0) ||
-    (block.language === previous?.block.language && !paragraph?.endsWith(":"));
+  // Under a tag such as js, it may be what the example prints.
+  if (steps[0].adapter?.paste?.isLiteral?.(sample.text.trim())) return false;
+  return !sample.paragraph?.endsWith(":") ||
+    (next !== undefined && isFree(next) && pasted(page, next).length === 0);
 }
 
 /** An example that shows no output, and then a block that is no example. */
