@@ -89,7 +89,7 @@ export function openKeys(
   };
 }
 
-/** Lines, which a terminal lets the user edit and recall. There Ctrl-C drops the line, and calls `onInterrupt`. */
+/** Lines, which a terminal lets the user edit and recall. There Ctrl-C drops all that is unread, and calls `onInterrupt`. */
 export function openLines(
   signal: AbortSignal,
   show: (text: string) => void,
@@ -106,14 +106,31 @@ export function openLines(
     });
   };
   const restore = terminal ? holdTerminal(open) : open();
-  const lines = editor[Symbol.asyncIterator]();
+  const lines: string[] = [];
+  let wake = () => {};
+  editor.on("line", (line) => {
+    lines.push(line);
+    wake();
+  });
   editor.on("SIGINT", () => {
+    lines.length = 0;
     editor.write("", { ctrl: true, name: "e" });
     editor.write("", { ctrl: true, name: "u" });
     onInterrupt?.();
   });
   let isClosed = false;
-  editor.on("close", () => isClosed = true);
+  // A terminal that has hung up fails to be read.
+  editor.on("error", () => editor.close());
+  editor.on("close", () => {
+    isClosed = true;
+    wake();
+  });
+  async function nextLine(): Promise<string | undefined> {
+    while (lines.length === 0 && !isClosed) {
+      await new Promise<void>((resolve) => wake = resolve);
+    }
+    return lines.shift();
+  }
   return {
     async read(prompt) {
       await choresSent();
@@ -121,7 +138,7 @@ export function openLines(
         editor.setPrompt(prompt);
         editor.prompt(true);
       } else show(prompt);
-      const line = (await unlessAborted(signal, () => lines.next()))?.value;
+      const line = await unlessAborted(signal, nextLine);
       editor.setPrompt("");
       return line;
     },

@@ -87,8 +87,14 @@ for (const flags of [[], ["--sandbox"], ["--terminal"]]) {
     ], [
       ["in /\\S+/sub[^>]*> ", "echo $((n += 1))\r"],
       ["41[^>]*> ", "\x1b[A\r"],
-      ["42[^>]*> ", "echo dropped\x03sleep 500\r"],
-      ["sleep 500\r*\n", "\x03"],
+      ["42[^>]*> ", "echo dropped\x03sleep 501\r\x03"],
+      // Only on pipes is output shown while its command runs.
+      ...flags[0] === "--terminal"
+        ? [["sleep 501", 'touch "$REHEARSE_DOC_DIR/begun"; sleep 500\r'], [
+          "./begun",
+          "\x03",
+        ]]
+        : [["sleep 501", "echo $((n + 58)); sleep 500\r"], ["100\r", "\x03"]],
       ["interrupted[^>]*> ", "for i in 1; do\recho $((n + i))\rdone\r"],
       ["43[^>]*> ", "\x04"],
     ]);

@@ -1,7 +1,8 @@
 """Runs a program on a pseudo-terminal, as a user would.
 
-The first argument is JSON: pairs of a pattern to wait for, and then keys to press or the name of
-a signal to send. Prints, as JSON, the output, the exit status and whether the terminal's mode came back.
+The first argument is JSON: pairs of a pattern or a ./file to wait for, and then keys to press or
+the name of a signal to send. Prints, as JSON, the output, the exit status and whether the
+terminal's mode came back.
 """
 
 import fcntl
@@ -44,9 +45,14 @@ def read() -> bool:
 
 seen = 0
 for pattern, action in json.loads(sys.argv[1]):
-    while not (match := re.compile(pattern.encode()).search(output, seen)):
-        read()
-    seen = match.end()
+    if pattern.startswith("./"):
+        while not os.path.exists(pattern):
+            read()
+        seen = len(output)
+    else:
+        while not (match := re.compile(pattern.encode()).search(output, seen)):
+            read()
+        seen = match.end()
     if action.startswith("SIG"):
         child.send_signal(signal.Signals[action])
     else:
