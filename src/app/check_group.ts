@@ -191,10 +191,11 @@ async function runOn(
   group: PlannedGroup,
   options: GroupCheckOptions,
 ): Promise<Ledger[]> {
-  const { documents, unreported, plans } = group;
+  const { documents, unreported, plans, early } = group;
   const pool = new SessionPool(
-    new Workspace(documents[0], plans[0].workdir, host),
+    early?.workspace ?? new Workspace(documents[0], plans[0].workdir, host),
     documents,
+    early,
   );
   const outcomes = outcomesOf(group, pool, options);
   const ledgers = await consume(

@@ -2,8 +2,9 @@ import { basename, dirname, extname, resolve } from "node:path";
 import { delay, now } from "../os/wait.ts";
 import type { Document } from "../read/read.ts";
 import type { FileResult } from "../report/results.ts";
+import type { EarlyStart } from "../run/early_start.ts";
 import type { Found } from "./find_files.ts";
-import { tryToLoad } from "./load.ts";
+import { type ScanListener, tryToLoad } from "./load.ts";
 import type { Project } from "./project.ts";
 import type { Shards } from "./shards.ts";
 
@@ -14,6 +15,7 @@ export interface Group {
   readonly unreported?: ReadonlySet<Document>;
   /** Given if it is one shard of a set of modules: what lends it a host. */
   readonly shards?: Shards;
+  readonly early?: EarlyStart;
 }
 
 type Loaded = Document | FileResult;
@@ -50,19 +52,25 @@ function canFork({ steps, settings }: Document): boolean {
 /** Reading never waits, so an interpreter that starts meanwhile is given a turn this often. */
 const TURN_MS = 5;
 
+/** What a run does while it waits for files to be read. */
+export interface ReadingHooks {
+  /** Begins to import a package, while the rest of its modules are read. */
+  readonly shardsFor?: (first: Document, paths: string[]) => Promise<Shards>;
+  readonly onScan?: ScanListener;
+}
+
 /** Reads the project's files as they are asked for. A file that cannot be run comes as its result. */
 export async function* groupsOf(
   project: Project,
   mayChange: boolean,
-  /** Begins to import a package, while the rest of its modules are read. */
-  shardsFor?: (first: Document, paths: string[]) => Promise<Shards>,
+  { shardsFor, onScan }: ReadingHooks = {},
 ): AsyncGenerator<Group | FileResult> {
   const waiting = new Map(
     project.files.map((found) => [resolve(found.path), found]),
   );
   const cache = new Map<Found, Loaded>();
   const load = async (found: Found) =>
-    cache.get(found) ?? await tryToLoad(found, project, mayChange);
+    cache.get(found) ?? await tryToLoad(found, project, mayChange, onScan);
 
   /** Those of the files that belong, which then wait no more. */
   async function take(

@@ -14,12 +14,19 @@ import { ifOurs } from "../model/errors.ts";
 import type { DocumentOptions } from "../model/options.ts";
 import { splitSource } from "../model/source.ts";
 import { readText } from "../os/text_file.ts";
+import type { ReadContext } from "../read/context.ts";
 import { mayBeIn } from "../read/prompts.ts";
 import { type Document, readSteps } from "../read/read.ts";
 import type { FileResult } from "../report/results.ts";
 import type { Found } from "./find_files.ts";
 import type { Project } from "./project.ts";
 import { confinement } from "./sandboxed.ts";
+
+/** Hears of a file whose options are known, before its blocks are read into steps. */
+export type ScanListener = (
+  blocks: readonly Block[],
+  context: ReadContext,
+) => Promise<void>;
 
 /** The languages that these blocks may be in. Any may serve a configured adapter, a server or a mark's condition. */
 function languagesFor(
@@ -41,6 +48,7 @@ async function loadDocument(
   { path, lines }: Found,
   project: Project,
   mayChange: boolean,
+  onScan?: ScanListener,
 ): Promise<Document> {
   const below = project.layersFor(resolve(path));
   const name =
@@ -50,7 +58,7 @@ async function loadDocument(
   const text = readText(path, FORMATS[name].needsNoReading);
   const source = splitSource(text);
   const isMarkdown = name === "markdown";
-  const { format } = await load(text);
+  const { format } = await load(mayChange ? undefined : text);
   const blocks = format.scan(source, path);
   const variant = FORMATS[name].variant ?? format.variantFor?.(blocks) ?? "";
   // Another tool's front matter is no concern of ours on a page with nothing to check.
@@ -84,6 +92,7 @@ async function loadDocument(
     const loaded = (await loadLanguages(languages)).map(varied);
     const adapters = resolveAdapters(loaded, settings, locateIn(layers));
     const context = { path, source, settings, adapters, profile, rules };
+    await onScan?.(blocks, context);
     const reading = readSteps(blocks, context);
     const needsValues = reading.steps.some((step) =>
       step.kind === "command" && comparesValues(step.rules)
@@ -121,6 +130,7 @@ export async function tryToLoad(
   project: Project,
   /** Whether a fix may read it again, with output that has another language's prompt. */
   mayChange = true,
+  onScan?: ScanListener,
 ): Promise<Document | FileResult> {
   const { path, fault } = found;
   const failure = (error: string) => ({
@@ -131,5 +141,7 @@ export async function tryToLoad(
   });
   return fault
     ? failure(`${path}: ${fault}`)
-    : await loadDocument(found, project, mayChange).catch(ifOurs(failure));
+    : await loadDocument(found, project, mayChange, onScan).catch(
+      ifOurs(failure),
+    );
 }

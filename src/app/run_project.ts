@@ -3,6 +3,7 @@ import { holdWatchdog } from "../os/watchdog.ts";
 import type { Document } from "../read/read.ts";
 import type { FileResult } from "../report/results.ts";
 import { STOPPED_EARLY } from "../run/document_run.ts";
+import { EarlyStart } from "../run/early_start.ts";
 import type { Plan } from "../run/plan.ts";
 import {
   checkGroup,
@@ -11,6 +12,7 @@ import {
 } from "./check_group.ts";
 import { type Group, groupsOf } from "./groups.ts";
 import { hinted } from "./hints.ts";
+import type { ScanListener } from "./load.ts";
 import type { Project } from "./project.ts";
 import { RuleUse } from "./rule_use.ts";
 import type { Shards } from "./shards.ts";
@@ -56,6 +58,9 @@ export async function runProject(
   const files: FileResult[] = [];
   const running = new Set<Promise<unknown>>();
   const allShards: Shards[] = [];
+  let early: EarlyStart | undefined;
+  // Later pages are read while others run, and a recording may need no interpreter.
+  let mayStartEarly = !options.recorder;
   let reported = Promise.resolve();
   let lastShared = Promise.resolve<FileResult[]>([]);
 
@@ -67,7 +72,11 @@ export async function runProject(
     const { documents } = group;
     documents.forEach((document) => ruleUse.add(document));
     const how = { ...options, copies, signal: stop.signal, onFailure };
-    const planned = planGroup(group, how);
+    let planned = planGroup(group, how);
+    if (
+      early?.context.adapters === documents[0].adapters &&
+      early.workdir === planned.plans[0].workdir
+    ) planned = { ...planned, early };
     if (planned.plans[0].workdir !== "copy") epoch = undefined;
     const run = async () => {
       if (stop.signal.aborted) return [];
@@ -100,13 +109,22 @@ export async function runProject(
     return allShards[allShards.push(new Shards(first, paths, how)) - 1];
   }
 
+  const onScan: ScanListener = async (blocks, context) => {
+    if (!mayStartEarly || stop.signal.aborted) return;
+    mayStartEarly = false;
+    early = await EarlyStart.of(blocks, context, stop.signal);
+  };
+
   if (signal?.aborted) interrupt();
   signal?.addEventListener("abort", interrupt);
   const release = holdWatchdog();
   try {
     // Later documents are read while those before them run.
     for await (
-      const group of groupsOf(project, Boolean(options.fix), shardsFor)
+      const group of groupsOf(project, Boolean(options.fix), {
+        shardsFor,
+        onScan,
+      })
     ) {
       await freeJob();
       if (stop.signal.aborted) break;
@@ -124,6 +142,7 @@ export async function runProject(
   } finally {
     signal?.removeEventListener("abort", interrupt);
     await Promise.all(allShards.map((shards) => shards.close()));
+    await early?.close().then(() => early?.workspace.discard());
     if (!options.copies) await copies.close();
     await release();
   }

@@ -1,5 +1,5 @@
 import type { Format } from "../model/blocks.ts";
-import { loadEntities } from "./markdown/entities.ts";
+import { loadPartsFor } from "./markdown/optional.ts";
 
 export interface FormatEntry {
   readonly ending: RegExp;
@@ -21,8 +21,8 @@ export interface FormatEntry {
 export const FORMATS: Record<string, FormatEntry> = {
   markdown: {
     ending: /\.(md|markdown|mdown|mkd|mdx)$/i,
-    async load(text = "<pre") {
-      if (/<pre/i.test(text)) await loadEntities();
+    async load(text) {
+      await loadPartsFor(text);
       return await import("./markdown.ts");
     },
     directive: (text) => `<!-- rehearse: ${text} -->`,

@@ -1,7 +1,7 @@
 import { findFrontMatter } from "../config/front_matter.ts";
 import type { CodeBlock, Format, TextBlock } from "../model/blocks.ts";
 import type { Source, Splice } from "../model/source.ts";
-import { withMarks } from "./marks.ts";
+import { loaded } from "./markdown/optional.ts";
 import { writePre } from "./markdown/pre.ts";
 import { type Fence, type MarkdownBlock, scanBlocks } from "./markdown/scan.ts";
 import {
@@ -10,9 +10,8 @@ import {
   withoutSiteMarkup,
 } from "./markdown/site_markup.ts";
 import { FENCE_LINE, NESTING_LIMIT } from "./markdown/tokens.ts";
-import { type RstBlock, writeBlock } from "./rst/blocks.ts";
+import type { RstBlock } from "./rst/blocks.ts";
 import type { SphinxBlock } from "./sphinx/directive.ts";
-import { arrangeTests } from "./sphinx/groups.ts";
 
 /** MDX has no indented code: a fence at any depth is a real one, and the rest is prose. */
 function asMdx(
@@ -90,7 +89,7 @@ function writeRst(
   changes: readonly Splice[],
   source: Source,
 ): ReturnType<Format["write"]> {
-  const splices = writeBlock(block, changes);
+  const splices = loaded.pythonDocs!.writeBlock(block, changes);
   const fence = { ...block, line: block.fences[0].open + 1, lines: [] };
   const prefix = prefixOf(fence, source);
   return "refusal" in splices ? splices : splices.map((splice) => ({
@@ -130,12 +129,12 @@ export const format: Format = {
     const offset = (findFrontMatter(lines)?.to ?? -1) + 1;
     const found = scanBlocks(lines.slice(offset), offset);
     const blocks = /\.mdx$/i.test(path) ? asMdx(found) : [...found];
-    return arrangeTests(withMarks(
-      blocks.map((block) =>
-        block.kind === "code" ? withoutSiteMarkup(block) : block
-      ),
-      lines,
-    ));
+    const shown = blocks.map((block) =>
+      block.kind === "code" ? withoutSiteMarkup(block) : block
+    );
+    const { pythonDocs } = loaded;
+    return pythonDocs?.arrangeTests(pythonDocs.withMarks(shown, lines)) ??
+      shown;
   },
   variantFor: (blocks) =>
     (blocks as SphinxBlock[]).some((each) => each.directive || each.isParagraph)

@@ -1,11 +1,10 @@
 /** Finds the marks with which other test tools keep an example from running. */
 import type { Block, Mark, Marks } from "../model/blocks.ts";
+import { MAY_HOLD_MARKS } from "./markdown/optional.ts";
 import { DoctestplusMarks } from "./marks/doctestplus.ts";
 import { SybilMarks } from "./marks/sybil.ts";
 import { commentsIn, examplesIn, type MarkReader } from "./marks/reader.ts";
 import { XdoctestMarks } from "./marks/xdoctest.ts";
-
-const MAY_HOLD_MARKS = /skip:|doctest-|#\s*x?doc(test)?:|>>>\s*#/i;
 
 function merged(all: readonly Marks[]): Marks {
   const byLine = new Map<number, readonly Mark[]>();

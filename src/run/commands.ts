@@ -6,7 +6,6 @@ import type { CommandStep, ScriptStep } from "../read/steps.ts";
 import type { Request } from "../session/driver.ts";
 import type { SessionPool } from "./session_pool.ts";
 import type { SessionState } from "./session_state.ts";
-import { retried, runInBackground } from "./waiting.ts";
 
 /** Finds a question's place on the page, which needs the lines in their order. */
 function matcherFor({ rules: own, text }: CommandStep): Request["matches"] {
@@ -63,6 +62,7 @@ export async function runCommand(
   const { judge } = pool;
   if (step.staysRunning) {
     const shell = await pool.openBackgroundShell(session, signal);
+    const { runInBackground } = await import("./waiting.ts");
     const outcome = await runInBackground(
       judge.withValues(step),
       requestFor(step, pool),
@@ -90,7 +90,7 @@ export async function runCommand(
   };
   const { hasLostFolder, outcome } =
     await (step.retry
-      ? retried(step.retry, signal, attempt)
+      ? (await import("./waiting.ts")).retried(step.retry, signal, attempt)
       : attempt(Infinity));
   if (
     outcome.problem?.kind === "wrong-folder" ||

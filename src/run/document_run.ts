@@ -18,7 +18,6 @@ import {
 } from "../read/steps.ts";
 import { requestFor, runCommand } from "./commands.ts";
 import type { Batch, Plan } from "./plan.ts";
-import { runBlock } from "./run_block.ts";
 import { evaluate, runScript, scriptOutcome } from "./scripts.ts";
 import type { SessionPool } from "./session_pool.ts";
 import { NOT_OPENED, type SessionState } from "./session_state.ts";
@@ -258,6 +257,7 @@ export class DocumentRun {
       return yield await this.#conclude(checkSource(step, pool.judge));
     }
     if (step.kind === "run") {
+      const { runBlock } = await import("./run_block.ts");
       return yield await this.#conclude(await runBlock(step, pool, signal));
     }
     const session = this.#sessionOf(step);

@@ -5,11 +5,11 @@ import { THIS_MACHINE } from "../os/host.ts";
 import { findProgram } from "../os/program.ts";
 import { requireFolder, type Scratch } from "../os/scratch.ts";
 import { realPathOf, statOf } from "../os/text_file.ts";
-import type { Document } from "../read/read.ts";
+import type { ReadContext } from "../read/context.ts";
 import type { Plan } from "./plan.ts";
 
 function environmentFor(
-  { settings: { env, path }, profile }: Document,
+  { settings: { env, path }, profile }: ReadContext,
   documentFolder: string,
 ): Environment {
   const merged: Environment = {
@@ -43,7 +43,7 @@ export class Workspace {
   #toTempHome: ((env: Environment) => Environment) | undefined;
 
   constructor(
-    document: Document,
+    document: ReadContext,
     workdir: Plan["workdir"],
     readonly host = THIS_MACHINE,
   ) {

@@ -42,6 +42,8 @@ export interface StartOptions extends Omit<ProcessOptions, "terminal"> {
   readonly terminal?: boolean;
   readonly server?: Server;
   readonly signal?: AbortSignal;
+  /** Called once the process exists. */
+  readonly onLaunch?: () => void;
 }
 
 const DEFAULT_STARTUP_SECONDS = 5;
@@ -52,7 +54,8 @@ const MOST_AHEAD = 512;
 /** Starts an adapter's interpreter and waits for its first answer. */
 export async function startInterpreter(
   adapter: LaunchSpec,
-  { cwd, host, server, signal, terminal, env: inherited }: StartOptions,
+  { cwd, host, server, signal, terminal, onLaunch, env: inherited }:
+    StartOptions,
 ): Promise<Interpreter> {
   const env = {
     ...!terminal && NO_EDITOR,
@@ -117,6 +120,7 @@ export async function startInterpreter(
     },
   };
   signal?.addEventListener("abort", interpreter.interrupt);
+  onLaunch?.();
   const greeting = await greet(engine, protocol, adapter);
   signal?.removeEventListener("abort", interpreter.interrupt);
   if (typeof greeting === "object") return { ...interpreter, greeting };

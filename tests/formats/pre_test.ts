@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { format } from "../../src/formats/markdown.ts";
-import { loadEntities } from "../../src/formats/markdown/entities.ts";
+import { loadPartsFor } from "../../src/formats/markdown/optional.ts";
 import { codeIn, oracle, samples, written } from "../support/formats.ts";
 import { textOf } from "../support/properties.ts";
 
-await loadEntities();
+await loadPartsFor();
 
 Deno.test("a <pre> is a block with no tag, whose info is its attributes", () => {
   const page = `Text.

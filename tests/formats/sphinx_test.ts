@@ -2,10 +2,13 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { PYTHON_TEST_TOOLS } from "../../scripts/prerequisites.ts";
 import { format as markdown } from "../../src/formats/markdown.ts";
+import { loadPartsFor } from "../../src/formats/markdown/optional.ts";
 import { format as python } from "../../src/formats/python.ts";
 import { format as rst } from "../../src/formats/rst.ts";
 import { oracle, scan } from "../support/formats.ts";
 import { Sandbox } from "../support/sandbox.ts";
+
+await loadPartsFor();
 
 const PYTHON = join(PYTHON_TEST_TOOLS.bin, "python");
 const TRACEBACK = "Traceback (most recent call last):";

@@ -2,9 +2,11 @@ import { loadLanguages, resolveAdapters } from "../../src/config/adapters.ts";
 import { rulesOf } from "../../src/config/rules.ts";
 import { settingsFrom } from "../../src/config/settings.ts";
 import { format as markdown } from "../../src/formats/markdown.ts";
+import { loadPartsFor } from "../../src/formats/markdown/optional.ts";
 import { splitSource } from "../../src/model/source.ts";
 import { readSteps } from "../../src/read/read.ts";
 
+await loadPartsFor();
 export const BUILT_INS = await loadLanguages();
 
 /** Reads a page as a run would, with no file and no process. */

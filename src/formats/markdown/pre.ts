@@ -1,7 +1,7 @@
 /** HTML's `<pre>`, read as a browser shows it. */
 import type { CodeBlock } from "../../model/blocks.ts";
 import { dedent, type Source, type Splice } from "../../model/source.ts";
-import { decodeEntities } from "./entities.ts";
+import { loaded } from "./optional.ts";
 
 /** Whole lines of HTML, cut around the lines of one element's text. */
 interface Html {
@@ -45,7 +45,7 @@ function visibleLines(
   for (const [at, part] of html.split(TAG_OR_LINE_END).entries()) {
     place += lineEndsIn(part);
     const [first, ...rest] = (at % 2 === 0
-      ? decodeEntities(part).replaceAll("\u00a0", " ")
+      ? loaded.decodeHTML!(part).replaceAll("\u00a0", " ")
       : /^(\n|<br\b)/i.test(part)
       ? "\n"
       : "").split("\n");

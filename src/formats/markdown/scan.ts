@@ -1,7 +1,6 @@
 import { isMarkdownTag, type TextBlock } from "../../model/blocks.ts";
 import { dedent } from "../../model/source.ts";
 import type { RstBlock } from "../rst/blocks.ts";
-import { RstScanner } from "../rst/scanner.ts";
 import { type SphinxBlock, testLanguage } from "../sphinx/directive.ts";
 import { mystFence } from "../sphinx/myst.ts";
 import {
@@ -11,6 +10,7 @@ import {
   tableBlocks,
 } from "../unread.ts";
 import { languageOf, MYST_CODE } from "./info.ts";
+import { loaded } from "./optional.ts";
 import { preBlocks } from "./pre.ts";
 import {
   blockTokens,
@@ -123,7 +123,7 @@ function* embeddedRst(
   offset: number,
   fences: readonly Fence[],
 ): Scanned {
-  for (const found of new RstScanner(lines).scan()) {
+  for (const found of new loaded.pythonDocs!.RstScanner(lines).scan()) {
     const line = found.line + offset;
     if (found.kind !== "code") {
       yield {
