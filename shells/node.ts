@@ -5,6 +5,7 @@ import { saysThrows } from "./node/errors.ts";
 import { advise } from "./node/advice.ts";
 import { nodeNotation } from "./node/notation.ts";
 import { outlineOf } from "./node/outline.ts";
+import { loadParser } from "./node/syntax.ts";
 import { nodeTolerance, pastedTolerance } from "./node/tolerance.ts";
 import { handOverOf } from "./repl/hand_over.ts";
 
@@ -15,6 +16,7 @@ export const node: Implementation = {
   status: "%s",
   "startup-timeout": 30,
   driver: async (context) => (await import("./node/launch.ts")).launch(context),
+  loadParser,
   notation: nodeNotation,
   tolerance: nodeTolerance,
   semantics: {

@@ -2,6 +2,7 @@ import type { Pasted } from "../../src/session/driver.ts";
 import {
   compile,
   declarationOf,
+  type Dialect,
   identifiersIn,
   importsOf,
   type Program,
@@ -20,10 +21,7 @@ import {
 
 /** A pasted block, which runs statement by statement and yet behaves as one file. */
 export class Block {
-  readonly isModule: boolean;
-  readonly isStrict: boolean;
-  /** Whether it has types for node to strip. */
-  readonly hasTypes: boolean;
+  readonly #dialect: Dialect;
   readonly #syntax: Syntax;
   readonly #watched = new Map<Node, number>();
   /** The statements that start on each line. */
@@ -34,17 +32,18 @@ export class Block {
 
   constructor(syntax: Syntax, { tag, watched }: Pasted) {
     const { source, statements } = this.#syntax = syntax;
-    this.isModule = /^m[jt]s$/.test(tag) ||
+    const isModule = /^m[jt]s$/.test(tag) ||
       statements.some(({ type }) => /^(Import|Export)/.test(type));
-    this.isStrict = this.isModule ||
+    const isStrict = isModule ||
       statements.some((node) =>
         node.type === "Directive" && node.value.value === "use strict"
       );
-    this.hasTypes = TYPESCRIPT_TAG.test(tag) &&
+    const hasTypes = TYPESCRIPT_TAG.test(tag) &&
       (isFault(parseBlock(source)) ||
         statements.some((root) =>
           nodesIn(root).some(({ type }) => type.startsWith("TS"))
         ));
+    this.#dialect = { isModule, isStrict, hasTypes };
     this.#byLine = Map.groupBy(statements, (node) => linesOf(node).from);
     this.#imports = new Set(
       statements.filter((node) => importsOf(node).length),
@@ -62,6 +61,12 @@ export class Block {
     }
   }
 
+  /** Its functions as a program of their own, so that they see the latest of each name. */
+  takeFunctions(): Program | undefined {
+    const functions = this.#functions.splice(0);
+    return functions.length > 0 ? this.#compile(functions) : undefined;
+  }
+
   /** The program for the statements on some lines, with all that a file would hoist above them. */
   programFor({ from, to }: Pasted): Program & { isExpression: boolean } {
     const own: Node[] = [];
@@ -72,6 +77,7 @@ export class Block {
     for (const node of own) this.#imports.delete(node);
     const used = new Set(identifiersIn(own).map(({ name }) => name));
     const imports = [...this.#imports].filter((node) =>
+      linesOf(node).from >= to &&
       importsOf(node)[0].names.some(([local]) => used.has(local))
     );
     const statements = [
@@ -80,11 +86,16 @@ export class Block {
       ...own.filter((node) => !isHoisted(node)),
     ];
     return {
-      ...compile(this.#syntax.source, statements, {
-        last,
-        watched: this.#watched,
-      }),
+      ...this.#compile(statements, last),
       isExpression: last !== undefined && isExpression(last),
+    };
+  }
+
+  #compile(statements: readonly Node[], last?: Node): Program {
+    const options = { last, watched: this.#watched };
+    return {
+      ...compile(this.#syntax.source, statements, options),
+      ...this.#dialect,
     };
   }
 }

@@ -4,7 +4,6 @@
  */
 import {
   isExpression,
-  isFunction,
   type Node,
   nodesIn,
   outerNodesIn,
@@ -19,7 +18,14 @@ export interface Import {
   readonly names: readonly (readonly [local: string, exported?: string])[];
 }
 
-export interface Program {
+export interface Dialect {
+  readonly isModule?: boolean;
+  readonly isStrict?: boolean;
+  /** Whether it has types for node to strip. */
+  readonly hasTypes?: boolean;
+}
+
+export interface Program extends Dialect {
   readonly code: string;
   readonly imports: readonly Import[];
   /** The names that it declares. */
@@ -165,19 +171,10 @@ function calleesIn(statements: readonly Node[]): string[] {
     .map(([name]) => name);
 }
 
-function statementsIn(body?: Node | Node[] | null): readonly Node[] {
-  return !Array.isArray(body) && body?.type === "BlockStatement"
-    ? body.body
-    : [];
-}
-
-/** Code that tells the driver which watched statements a function or a top-level statement may now reach. */
+/** Code that tells the driver which watched statements must run if this one does. A function may be called later. */
 function reaching(root: Node, watched: CompileOptions["watched"]): string {
-  const ids = watched?.size
-    ? nodesIn(root, (node) => node === root || !isFunction(node))
-      .flatMap((node) => watched.get(node) ?? [])
-    : [];
-  return ids.length > 0 ? `;__rehearse.expect(${ids});` : "";
+  const ids = outerNodesIn(root).flatMap((node) => watched?.get(node) ?? []);
+  return ids.length > 0 ? `__rehearse.expect(${ids});` : "";
 }
 
 function editsInside(root: Node, watched: CompileOptions["watched"]): Edit[] {
@@ -188,13 +185,6 @@ function editsInside(root: Node, watched: CompileOptions["watched"]): Edit[] {
     }
     if (node.type === "MetaProperty" && node.meta.name === "import") {
       return replacing(rangeOf(node), "__rehearse.meta");
-    }
-    const [first] = isFunction(node) && "body" in node
-      ? statementsIn(node.body)
-      : [];
-    if (first) {
-      const [at] = rangeOf(first);
-      return [{ at, end: at, text: reaching(node, watched), rank: 0 }];
     }
     const [id, result] = [watched?.get(node), resultOf(node)];
     if (id === undefined || !result) return [];
@@ -254,14 +244,16 @@ export function compile(
     code: [
       `__rehearse.declare({ ${accessors.join(", ")} })`,
       ...statements.map((node) =>
-        (isFunction(node) ? "" : reaching(node, options.watched)) +
+        reaching(node, options.watched) +
         codeOf(source, node, options)
       ),
     ].join("\n;"),
     imports: statements.flatMap(importsOf),
     names,
     vars,
-    callees: calleesIn(statements),
+    callees: calleesIn(
+      statements.filter(({ type }) => type !== "ImportDeclaration"),
+    ),
     isAsync: statements.some(awaits),
   };
 }

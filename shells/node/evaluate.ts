@@ -80,7 +80,7 @@ function* inner({ pasted, shown = [] }: Command, tell: Tell): Dialogue<Reply> {
     : {
       output: "",
       exitCode: 0,
-      skipReason: "its block never calls the function that it is in",
+      skipReason: "its block never runs this line of its function",
     };
 }
 
@@ -129,10 +129,11 @@ export class Evaluator {
       block = new Block(syntax, pasted);
     }
     this.#open = isLast ? undefined : { source, block };
-    const { isModule, isStrict, hasTypes } = block;
+    const functions = isLast ? undefined : block.takeFunctions();
     const program = block.programFor(pasted);
     let reply = yield* ask(tell, "paste", {
-      program: { ...program, isModule, isStrict, hasTypes },
+      program,
+      functions,
       depths: isFirst
         ? watched.map(({ to, shown }) => [to, depthFor(shown)])
         : undefined,

@@ -8,6 +8,7 @@ import { loadValues } from "../../src/match/values.ts";
 import type { LaunchContext, Protocol } from "../../src/session/driver.ts";
 import { replProtocol } from "../repl/protocol.ts";
 import { Evaluator } from "./evaluate.ts";
+import { loadParser } from "./syntax.ts";
 
 /** The driver's files as one script, in a block, so that its names stay out of the page's way. */
 function driver(options: { launchFolder: string; copyRoot: string }): string {
@@ -24,7 +25,7 @@ function driver(options: { launchFolder: string; copyRoot: string }): string {
 }
 
 export async function launch(context: LaunchContext): Promise<Protocol> {
-  await loadValues();
+  await Promise.all([loadParser(), loadValues()]);
   // With -i, node would start a REPL of its own beside the driver's.
   const command = context.adapter.command.filter((word) =>
     !/^(-i|--interactive)$/.test(word)

@@ -47,7 +47,7 @@ export function fits(
  */
 export function depthFor(shown: readonly string[]): number {
   const text = shown.join("\n");
-  if (!/[[{'"`]/.test(text) || /\.\.\. \d+ more /.test(text)) return 0;
+  if (!/[[{<'"`]/.test(text) || /\.\.\. \d+ more /.test(text)) return 0;
   let [depth, deepest] = [0, 0];
   for (const [bracket] of text.matchAll(/[[\]{}]/g)) {
     depth = Math.max(0, depth + ("[{".includes(bracket) ? 1 : -1));

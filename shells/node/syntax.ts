@@ -1,6 +1,7 @@
 /** Parses JavaScript and TypeScript. */
-import { parse, type ParserOptions } from "@babel/parser";
+import type { ParserOptions } from "@babel/parser";
 import type { Comment, Node } from "@babel/types";
+import { RehearseError } from "../../src/model/errors.ts";
 
 export type { Comment, Node };
 
@@ -26,12 +27,20 @@ const TYPESCRIPT: ParserOptions = { ...MODULE, plugins: ["typescript"] };
 
 export const TYPESCRIPT_TAG = /^([cm]?ts|typescript)$/;
 
+let parser: typeof import("@babel/parser") | undefined;
+
+/** The parser is large, and many a page has `js` blocks that are not read. */
+export async function loadParser(): Promise<void> {
+  parser ??= await import("@babel/parser");
+}
+
 function parseWith(source: string, options: ParserOptions): Syntax | Fault {
+  if (!parser) throw new RehearseError("JavaScript's parser is not loaded");
   try {
     // With the line's end, a fault at the last token differs from one at the end of the input.
     // The parser would count Unicode's separators as the ends of lines.
     const text = `${source.replace(/[\u2028\u2029]/g, " ")}\n`;
-    const { program, comments } = parse(text, {
+    const { program, comments } = parser.parse(text, {
       allowAwaitOutsideFunction: true,
       allowUndeclaredExports: true,
       attachComment: false,

@@ -144,6 +144,8 @@ export type Implementation = Omit<ResolvedAdapter, keyof Language>;
 
 /** An adapter with nothing left to inherit, and with the behaviour that config cannot spell. */
 export interface ResolvedAdapter extends LaunchSpec, Omit<Language, "load"> {
+  /** Until this has been awaited, reading one of its commands throws a `RehearseError`. */
+  loadParser?(): Promise<void>;
   readonly notation: Notation;
   readonly tolerance: Tolerance;
   readonly semantics?: Semantics;

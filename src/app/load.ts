@@ -88,8 +88,10 @@ async function loadDocument(
   const varied = (adapter: ResolvedAdapter) =>
     profile?.adapter(adapter, settings) ??
       { ...adapter, ...adapter.variants?.[variant] };
-  async function readWith(languages: readonly Language[]) {
-    const loaded = (await loadLanguages(languages)).map(varied);
+  async function readWith(languages: readonly Language[], withParsers = true) {
+    const loaded = (await loadLanguages(languages, { withParsers })).map(
+      varied,
+    );
     const adapters = resolveAdapters(loaded, settings, locateIn(layers));
     const context = { path, source, settings, adapters, profile, rules };
     await onScan?.(blocks, context);
@@ -119,8 +121,10 @@ async function loadDocument(
     return { ...document, selection: selectionOf(document, blocks, lines) };
   }
   if (mayChange || profile) return await readWith(LANGUAGES);
-  // An option or a directive may name another language, which is then an unknown name.
-  return await readWith(languagesFor(blocks, settings))
+  const likely = languagesFor(blocks, settings);
+  // A block may need its parser, and an option or a directive may name another language.
+  return await readWith(likely, false)
+    .catch(ifOurs(() => readWith(likely)))
     .catch(ifOurs(() => readWith(LANGUAGES)));
 }
 

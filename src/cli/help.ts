@@ -30,7 +30,7 @@ const sections = [...Object.keys(GROUPS), "Other"].map((title) =>
 
 export const HELP = `Usage: rehearse [OPTIONS] [PATH...]
 
-Runs the examples in Markdown, reStructuredText, AsciiDoc and Python docstrings,
+Runs the examples in Markdown, reStructuredText, AsciiDoc, docstrings and JSDoc,
 and checks that they still print what the page says. A PATH is a file, a folder
 or a glob; the default is README.md. PATH:LINE takes only the example or the
 section at that line. Without --sandbox, commands run with your privileges.

@@ -70,10 +70,13 @@ function derive(name: string, own: Adapter, parent: Parent): Parent {
 
 export function loadLanguages(
   languages: readonly Language[] = LANGUAGES,
+  { withParsers = true } = {},
 ): Promise<ResolvedAdapter[]> {
-  return Promise.all(
-    languages.map(async ({ load, ...row }) => ({ ...row, ...await load() })),
-  );
+  return Promise.all(languages.map(async ({ load, ...row }) => {
+    const adapter = { ...row, ...await load() };
+    if (withParsers) await adapter.loadParser?.();
+    return adapter;
+  }));
 }
 
 /** Joins the built-in adapters with the configured ones, and checks the options that name them. */

@@ -50,7 +50,10 @@ export const FORMATS: Record<string, FormatEntry> = {
   jsdoc: {
     ending: /\.[cm]?[jt]s$/i,
     needsNoReading: (text) => !text.includes("@example"),
-    load: () => import("./jsdoc.ts"),
+    async load() {
+      await (await import("../../shells/node/syntax.ts")).loadParser();
+      return import("./jsdoc.ts");
+    },
     directive: (text) => `// rehearse: ${text}`,
     variant: "jsdoc",
     isModule: true,

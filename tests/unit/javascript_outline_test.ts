@@ -3,6 +3,8 @@ import { node } from "../../shells/node.ts";
 import { outlineOf } from "../../shells/node/outline.ts";
 import { resultCommentsIn } from "../../src/read/result_comments.ts";
 
+await node.loadParser();
+
 /** Each text is one whole statement. COMMENT marks the only real comments. */
 const STATEMENTS = [
   "f(1, // COMMENT\n  2)",

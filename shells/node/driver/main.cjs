@@ -41,7 +41,10 @@ process.on("uncaughtException", function uncaught(error) {
   );
   if (isHandled) return;
   if (!isPasting) return output.print(output.describe(error));
-  strays += output.describe(error);
+  strays += output.describe(
+    error,
+    output.isFromEarlier() ? "(in an earlier statement) " : "",
+  );
   // A file would have ended here, so nothing more is waited for.
   interrupt(true);
 });
@@ -128,14 +131,16 @@ const verbs = {
     if (!isQuiet) await new Promise((done) => setTimeout(done, 1));
   },
   paste(json) {
-    const { program, depths, isLast, mode, depth } = JSON.parse(json);
+    const { program, functions, depths, isLast, mode, depth } = JSON.parse(
+      json,
+    );
     if (depths) {
       output.startBlock(depths);
       settle.startBlock();
     }
     [isMidBlock, isPasting] = [!isLast, true];
     const trace = output.startStatement(depth, mode === "result");
-    return run(program, trace, (ending) => {
+    return run({ ...program, functions }, trace, (ending) => {
       current = { trace, value: ending.value };
       if ("error" in ending) trace.error = output.describe(ending.error);
       else if (mode !== "script") {

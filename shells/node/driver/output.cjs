@@ -1,8 +1,10 @@
 // Knows which statement each piece of output comes from, and writes values and errors.
 const { createHook, executionAsyncResource } = require("node:async_hooks");
-const { Buffer } = require("node:buffer");
+const buffer = require("node:buffer");
 const { stdout, stderr } = require("node:process");
 const { inspect, types: { isPromise } } = require("node:util");
+
+const { Buffer } = buffer;
 
 // Output must keep its order, also with that of child processes.
 for (const stream of [stdout, stderr]) stream._handle?.setBlocking(true);
@@ -67,9 +69,15 @@ function newTrace(depth) {
 
 function wholeOf(value, depth) {
   const all = { maxArrayLength: null, maxStringLength: null, depth };
-  return `${
-    inspect(value, { ...all, compact: true, breakLength: Infinity })
-  }\n`;
+  const { INSPECT_MAX_BYTES } = buffer;
+  buffer.INSPECT_MAX_BYTES = Infinity;
+  try {
+    return `${
+      inspect(value, { ...all, compact: true, breakLength: Infinity })
+    }\n`;
+  } finally {
+    buffer.INSPECT_MAX_BYTES = INSPECT_MAX_BYTES;
+  }
 }
 
 /** A value as the REPL shows it, and with nothing cut short down to `depth`. */
@@ -129,9 +137,9 @@ function trim(error) {
   return error;
 }
 
-function describe(error) {
+function describe(error, note = "") {
   if (typeof trim(error)?.stack !== "string") {
-    return `Uncaught ${inspect(error)}\n`;
+    return `Uncaught ${note}${inspect(error)}\n`;
   }
   Reflect.set(
     error,
@@ -142,7 +150,9 @@ function describe(error) {
   if (!/\n +at /.test(error.stack)) {
     Reflect.set(error, "stack", `${error.stack}\n    at <anonymous>`);
   }
-  return `Uncaught ${inspect(error).replace(/\n +at <anonymous>$/, "")}\n`;
+  return `Uncaught ${note}${
+    inspect(error).replace(/\n +at <anonymous>$/, "")
+  }\n`;
 }
 
 /** Runs a statement inside a function or a loop. `action` gives its value in a list. */
@@ -213,6 +223,9 @@ module.exports = {
     return trace;
   },
   recall: (id) => lastBlock?.traces.get(id),
+  /** Whether the running code comes from another statement than the one that is compared. */
+  isFromEarlier: () =>
+    compared && (originNow()?.traces[0] ?? compared) !== compared,
   isExpected: (id) => lastBlock?.expected.has(id),
   hold: () => void (heldErrors = ""),
   release() {

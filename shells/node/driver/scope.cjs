@@ -149,7 +149,7 @@ const NEXT = new Script("__rehearse_driver.next()", { filename: "[eval]" });
 module.exports = {
   /** Gives `{ value }`, or a promise of that if the program must wait. */
   run(program, trace) {
-    const { imports, names, fixedName, hasTypes } = program;
+    const { functions, imports, names, fixedName, hasTypes } = program;
     if (
       names.includes(fixedName) &&
       (fixedName in scope || fixedName in globalThis)
@@ -158,6 +158,7 @@ module.exports = {
         `Identifier '${fixedName}' has already been declared`,
       );
     }
+    if (functions) execute(functions, trace);
     if (imports.length === 0) return execute(program, trace);
     return output.as(trace, async () => {
       for (const each of imports) await link(each, hasTypes);
