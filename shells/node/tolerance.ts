@@ -6,6 +6,7 @@ import {
   type Sides,
   type Tolerance,
 } from "../../src/match/tolerance.ts";
+import { isLiteral, parseLiteral } from "../../src/match/value/parse.ts";
 import { withOptionalEcho } from "../repl/echo.ts";
 import {
   errorKeys,
@@ -61,16 +62,29 @@ function restyle(changes: readonly Change[]): Change[] {
   });
 }
 
+function doubt({ expected, actual }: Sides<string>): string | undefined {
+  if (expected.some(saysThrows) && !hasThrown(actual)) {
+    return "the page says that it throws, and it does not: edit the comment by hand";
+  }
+  const [shown, real] = [expected, actual].map((side) =>
+    side.join("\n").trim()
+  );
+  // Such as `[alice, bob]` or `2 * 3 = 6`.
+  const isOwnNotation = isLiteral(real, "javascript") &&
+    parseLiteral(shown, "javascript") === "not-literals" &&
+    (/^[[{]/.test(shown) || shown.endsWith(` ${real}`));
+  return isOwnNotation
+    ? "the page seems to describe the value in its own notation, which is replaced only with --force"
+    : undefined;
+}
+
 /** For what a pasted block prints, which has no echo to leave out. */
 export const pastedTolerance: Tolerance = {
   language: "javascript",
   comparesValues: true,
   keys: keysOf,
   restyle,
-  doubt: ({ expected, actual }) =>
-    expected.some(saysThrows) && !hasThrown(actual)
-      ? "the page says that it throws, and it does not: edit the comment by hand"
-      : undefined,
+  doubt,
   showsFailure: (lines) =>
     lines.some((line) => showsError(line.replace(ARROW, ""))),
   findMissing: missingFinder([
@@ -82,6 +96,7 @@ export const pastedTolerance: Tolerance = {
 
 export const nodeTolerance: Tolerance = {
   ...pastedTolerance,
+  doubt: undefined,
   keys(lines, command) {
     const { actual } = lines;
     const hasOptionalEcho = DEFINITION.test(command) ||

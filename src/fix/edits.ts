@@ -21,6 +21,9 @@ function commentSplices(
   }
   // An empty comment keeps the statement under check.
   if (texts.every(({ length }) => length === 0)) texts[0].push("");
+  // One that is filled does not stay as well.
+  const last = texts[texts.length - 1];
+  if (last.length > 1 && last.at(-1) === "") last.pop();
   return [...changed].map((at) => {
     const { code, mark, closing = "" } = leads[at];
     const margin = code.replace(/\S/g, " ");
