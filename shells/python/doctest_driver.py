@@ -214,7 +214,7 @@ class DoctestRepl(Repl):
 
     def perform(self, mode: str, source: str) -> None:
         names = self.namespace
-        if "NO_MODULE_NAME" not in self.options or "__name__" not in names:
+        if "#no-module-name" not in self.options or "__name__" not in names:
             return super().perform(mode, source)
         # Sphinx's namespace is empty, so the name is found among the builtins.
         name, names["__name__"] = names["__name__"], "builtins"

@@ -3,7 +3,10 @@ const FLAG_COMMENT = /#\s*doctest:([^\n'"]*)$/gm;
 /** xdoctest's options with an argument, which are read as marks. */
 const XDOCTEST_OPTION = /[+-]?(SKIP|REQUIRES)\([^)]*\)/gi;
 
-/** doctest's flags, then pytest's, then pytest-doctestplus's. The last is how Sphinx's directives run. */
+/** How Sphinx's directives run. It is rehearse's own, and its `#` keeps a comment from giving it. */
+export const NO_MODULE_NAME = "#no-module-name";
+
+/** doctest's flags, then pytest's, then pytest-doctestplus's. */
 const FLAGS = [
   "DONT_ACCEPT_BLANKLINE",
   "DONT_ACCEPT_TRUE_FOR_1",
@@ -24,7 +27,7 @@ const FLAGS = [
   "IGNORE_OUTPUT",
   "IGNORE_WARNINGS",
   "SHOW_WARNINGS",
-  "NO_MODULE_NAME",
+  NO_MODULE_NAME,
 ] as const;
 
 type DoctestFlag = typeof FLAGS[number];

@@ -148,9 +148,12 @@ function statementsOf(
   return found;
 }
 
-function repeatsOrWaits(node: Node, lines: readonly string[]): boolean {
+/** Whether the results in it belong to their own lines: it holds a function, a loop, or a string under a `print`. */
+function hasOwnResults(node: Node, lines: readonly string[]): boolean {
   return node.isDefinition || LOOP.test(lines[node.from]) ||
-    node.body.some((inner) => repeatsOrWaits(inner, lines));
+    statementsOf(node.body, lines).some(([inner, { output }]) =>
+      output || hasOwnResults(inner, lines)
+    );
 }
 
 /** A definition prints nothing, so a result under it is about one of its lines, or about none. */
@@ -191,7 +194,7 @@ export function scanPasted(lines: readonly string[]): Outline {
   const { top, comments } = parse(lines);
   return {
     statements: statementsOf(top, lines).map(([, statement]) => statement),
-    inner: top.filter((node) => repeatsOrWaits(node, lines))
+    inner: top.filter((node) => hasOwnResults(node, lines))
       .flatMap((node) => innerOf(node, lines)),
     comments,
   };

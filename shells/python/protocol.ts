@@ -6,7 +6,7 @@ import { without } from "../../src/os/environment.ts";
 import type { Driver, Reply, Request } from "../../src/session/driver.ts";
 import { templateDriver } from "../../src/session/template.ts";
 import { replInvocation } from "./command_line.ts";
-import { flagsOf } from "./flags.ts";
+import { flagsOf, NO_MODULE_NAME } from "./flags.ts";
 import { hasMode, inMode, pythonNotation } from "./notation.ts";
 import { openIn } from "./scanner.ts";
 
@@ -31,7 +31,7 @@ export const NO_LOOP =
 const DRIVER_FLAGS = [
   "IGNORE_WARNINGS",
   "SHOW_WARNINGS",
-  "NO_MODULE_NAME",
+  NO_MODULE_NAME,
 ] as const;
 
 /** A pasted command, and the options that name the statements to watch in it. */

@@ -18,6 +18,7 @@ class Record:
     def __init__(self, is_due: bool) -> None:
         self.text = ""
         self.has_run = False
+        self.is_unseen = False  # Whether a child process printed in its place.
         self.is_due = is_due  # Outside any function, its block should have run it.
 
     def add(self, text: str) -> None:
@@ -30,7 +31,7 @@ class Run:
 
     def __init__(self, watch: "Watch", record: Record) -> None:
         self.watch, self.record = watch, record
-        self.has_printed = False
+        self.has_printed = self.has_child = False
         self.values: list[object] = []
 
     def __enter__(self) -> None:
@@ -45,6 +46,8 @@ class Run:
         self.watch.value = self.values[0] if self.values else None
         if kind:
             self.record.add("".join(library("traceback").format_exception_only(kind, error)))
+        elif self.has_child and not self.has_printed and is_status(self.watch.value):
+            self.record.is_unseen = True
         elif self.values and not self.has_printed:
             try:
                 self.record.add(f"{self.values[0]!r}\n")
@@ -64,6 +67,12 @@ class Watch:
         self.streams: list[Any] = []
         self.hears_errors = True
         setattr(library("builtins"), WATCH, self)
+        sys.addaudithook(self.audit)
+
+    def audit(self, event: str, _: object) -> None:
+        if event in ("subprocess.Popen", "os.system"):
+            for run in self.runs.get():
+                run.has_child = True
 
     def run(self, key: int) -> Run:
         return Run(self, self.records[key])
@@ -142,6 +151,12 @@ class Watch:
                     self.records.append(self.by_line[line])
         for child in children:
             self.instrument(child, spans, is_due)
+
+
+def is_status(value: "Any") -> bool:
+    """Whether a call that started a program and gave this has left the program's output uncaught."""
+    is_process = type(value).__name__ == "CompletedProcess"
+    return value is None or type(value) is int or (is_process and value.stdout is None)
 
 
 def is_same(shown: str, real: str) -> bool:

@@ -9,6 +9,7 @@ import { rulesOf } from "../config/rules.ts";
 import { type Settings, settingsFrom, withLayer } from "../config/settings.ts";
 import { formatNameOf, FORMATS } from "../formats/index.ts";
 import type { Block } from "../model/blocks.ts";
+import { isExample } from "../read/steps.ts";
 import { comparesValues, loadValues } from "../match/values.ts";
 import { ifOurs } from "../model/errors.ts";
 import type { DocumentOptions } from "../model/options.ts";
@@ -97,7 +98,7 @@ async function loadDocument(
     await onScan?.(blocks, context);
     const reading = readSteps(blocks, context);
     const needsValues = reading.steps.some((step) =>
-      step.kind === "command" && comparesValues(step.rules)
+      isExample(step) && comparesValues(step.rules)
     );
     if (needsValues) await loadValues();
     const document = {

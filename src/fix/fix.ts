@@ -67,6 +67,9 @@ export function fixFor(
   if (mismatch.problem.kind === "too-deep" && !force) {
     return "the value may be right, so it is rewritten only with --force";
   }
+  if (step.mustFail && seen.exitCode === 0) {
+    return "no change to its output would make it pass";
+  }
   if (step.joins) return "its output stands in a later block";
   if (rules.match === "ignore") {
     return "match=ignore checks only the exit status";

@@ -75,9 +75,13 @@ function writeLines(
   source: Source,
 ): Splice[] {
   const prefix = prefixOf(block, source);
+  // MyST would take such a first line for the directive's options.
+  const needsGap = ({ from, lines: [first = ""] }: Splice) =>
+    block.directive && from === block.offset && /^(\s*:|---)/.test(first) &&
+    /[^\s>]/.test(source.lines[from - 1]);
   return changes.flatMap((change) => inSource(block, change)).map((splice) => ({
     ...splice,
-    lines: splice.lines.map((line) =>
+    lines: [...needsGap(splice) ? [""] : [], ...splice.lines].map((line) =>
       // Sphinx compares the space at a line's end.
       block.directive && line ? prefix + line : (prefix + line).trimEnd()
     ),

@@ -68,6 +68,10 @@ function asSphinxPage(blocks: Block[], path: string): Block[] {
   return arrangeTests(
     blocks.filter((block) =>
       block.kind !== "code" || !block.implied?.script?.isPrelude
+    ).map((block) =>
+      isInDocstring(block) && !shared.has(block.literal)
+        ? { ...block, isParagraph: false }
+        : block
     ),
   ).flatMap((block) => {
     if (!mayBePython(block)) return block;

@@ -26,7 +26,7 @@ export function includeBlock(line: number, included: string): CodeBlock {
 
 /** Directives that show code in a notation of their own, or with output that the site builder adds. */
 export const FOREIGN_CODE =
-  /^(ipython|jupyter-execute|jupyter-input|nbinput|prompt)$/;
+  /^(code-cell|ipython|jupyter-execute|jupyter-input|nbinput|prompt)$/;
 
 const CELL_EXAMPLE =
   /(?:\||",| {2}|^)\s*["`]*(?:>>> \S|\$ [a-z.~/]|\.\. +(?:doctest|testcode) ?::)/;

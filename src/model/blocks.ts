@@ -20,8 +20,8 @@ export interface Directive {
   readonly unless?: string;
   /** An adapter's name, or whether to choose one by the tag. */
   readonly paste?: string | boolean;
-  /** With false, a pasted block shows no value and has no result comments. */
-  readonly showsValues?: boolean;
+  /** Whether it is a program's text: it has no prompts or result comments, and shows no value. */
+  readonly isPlainCode?: boolean;
   readonly output?: boolean;
   readonly background?: boolean;
   /** In seconds. */
@@ -45,6 +45,8 @@ export interface Directive {
     readonly isPrelude?: boolean;
     /** For a prelude: whether later docstrings see what its own defines. */
     readonly isShared?: boolean;
+    /** For a teardown: whether it runs as soon as its interpreter has no more to do. */
+    readonly endsSession?: boolean;
   };
 }
 

@@ -1,6 +1,8 @@
+import { Buffer } from "node:buffer";
 import { dirname, join } from "node:path";
 import { causeOf, RehearseError } from "../model/errors.ts";
 import { asScratch, randomMarker } from "./scratch.ts";
+import { decodeText } from "./text_file.ts";
 
 function keepOwner(path: string, { uid, gid }: Deno.FileInfo): void {
   try {
@@ -19,10 +21,16 @@ function flushToDisk(path: string): void {
   }
 }
 
-function holds(path: string, text: string): boolean {
-  return new TextDecoder("utf-8", { ignoreBOM: true }).decode(
-    Deno.readFileSync(path),
-  ) === text;
+/** The new text in the encoding of the old: UTF-8, or else one with a byte for each character. */
+function encoded(text: string, bytes: Uint8Array): Uint8Array {
+  const old = decodeText(bytes) ?? "";
+  if (Buffer.from(old).equals(bytes)) return Buffer.from(text);
+  const known = new Map([...old].map((letter, at) => [letter, bytes[at]]));
+  return Uint8Array.from(text, (letter) => {
+    const byte = letter < "\x80" ? letter.charCodeAt(0) : known.get(letter);
+    if (byte !== undefined && old.length === bytes.length) return byte;
+    throw new Error("its encoding cannot be written: save it as UTF-8");
+  });
 }
 
 /**
@@ -43,14 +51,16 @@ export async function replaceText(
     Deno.openSync(real, { write: true }).close();
     const draft = asScratch(join(dirname(real), `.${randomMarker()}`));
     try {
-      Deno.writeTextFileSync(draft.path, after, {
+      const bytes = Deno.readFileSync(real);
+      if (decodeText(bytes) !== before) return false;
+      Deno.writeFileSync(draft.path, encoded(after, bytes), {
         createNew: true,
         mode: 0o600,
       });
       flushToDisk(draft.path);
       keepOwner(draft.path, info);
       Deno.chmodSync(draft.path, mode);
-      if (!holds(real, before)) return false;
+      if (decodeText(Deno.readFileSync(real)) !== before) return false;
       Deno.renameSync(draft.path, real);
       return true;
     } finally {

@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { join, resolve } from "node:path";
 import { causeOf, RehearseError } from "../model/errors.ts";
 
@@ -5,9 +6,29 @@ const SIZE_LIMIT_BYTES = 10 * 1024 * 1024;
 
 const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
+/** Python's declaration of an encoding, on the first line or the second. */
+const CODING = /^(?:.*\r?\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)/;
+
+/** The text, with any byte-order mark, if the bytes are UTF-8 or in the encoding that they declare. */
+export function decodeText(bytes: Uint8Array): string | undefined {
+  try {
+    return decoder.decode(bytes);
+  } catch {
+    const raw = Buffer.from(bytes).toString("latin1");
+    const name = CODING.exec(raw)?.[1].replaceAll("_", "-") ?? "utf-8";
+    // To a TextDecoder, Latin-1 is Windows-1252.
+    if (/^(latin-?1|iso-?8859-1)$/i.test(name)) return raw;
+    try {
+      return new TextDecoder(name, { fatal: true }).decode(bytes);
+    } catch {
+      return undefined;
+    }
+  }
+}
+
 /**
- * Reads a document or a config file. A byte-order mark stays in the text.
- * A file that is not UTF-8 counts as empty if `needsNoReading` holds for its bytes, read as Latin-1.
+ * Reads a document or a config file.
+ * A file that cannot be decoded counts as empty if `needsNoReading` holds for its bytes, read as Latin-1.
  */
 export function readText(
   path: string,
@@ -31,12 +52,10 @@ export function readText(
       "the file is not UTF-8 text (it has NUL bytes, as UTF-16 does): save it as UTF-8",
     );
   }
-  try {
-    return decoder.decode(bytes);
-  } catch {
-    if (needsNoReading?.(new TextDecoder("latin1").decode(bytes))) return "";
-    throw fault("the file is not UTF-8: save it as UTF-8");
-  }
+  const text = decodeText(bytes);
+  if (text !== undefined) return text;
+  if (needsNoReading?.(new TextDecoder("latin1").decode(bytes))) return "";
+  throw fault("the file is not UTF-8: save it as UTF-8");
 }
 
 export function statOf(path: string): Deno.FileInfo | undefined {

@@ -29,19 +29,25 @@ import type { Transcripts } from "./transcripts.ts";
 
 /** A setup or teardown. One that takes a block is its commands if it has prompts, or else all of it. */
 export function scriptStep(
-  { kind, adapter: name, text, isPrelude, isShared }: NonNullable<
+  { adapter: name, text, ...rest }: NonNullable<
     Directive["script"]
   >,
   block: CodeBlock | TextBlock,
   place: string,
   scope: BlockContext,
+  isPlainCode = false,
 ): ScriptStep {
   const named = name ? adapterNamed(name, scope.adapters, place) : undefined;
-  const step = { kind, line: block.line, scope, adapter: named ?? scope.shell };
+  const step = {
+    ...rest,
+    line: block.line,
+    scope,
+    adapter: named ?? scope.shell,
+  };
   if (text !== undefined || block.kind !== "code") {
-    return { ...step, text: text ?? "", isPrelude, isShared };
+    return { ...step, text: text ?? "" };
   }
-  const opening = findOpening(block, scope);
+  const opening = isPlainCode ? undefined : findOpening(block, scope);
   const implied = opening?.adapter ??
     [...scope.adapters.values()].find((
       { name, tags, isOptIn, extends: parent = name },
@@ -148,18 +154,15 @@ function usualSteps(
   scope: BlockContext,
   transcripts: Transcripts,
 ): Step[] {
-  const { script, file, run, paste, skip } = directive;
-  if (script) return [scriptStep(script, block, place, scope)];
+  const { script, file, run, paste, skip, isPlainCode } = directive;
+  if (script) return [scriptStep(script, block, place, scope, isPlainCode)];
   const steps: Step[] = [];
   if (file) steps.push(fileStep(block, file, place, scope));
   if (run) steps.push(runStep(block, directive, place, scope));
   if (steps.length > 0 && !(paste && directive.place)) return steps;
   if (directive.mayBeQuoted && !paste) return steps;
-  const commands =
-    (directive.showsValues === false
-      ? undefined
-      : transcripts.read(block, scope)) ??
-      (paste ? transcripts.paste(block, directive, place, scope) : undefined);
+  const commands = (isPlainCode ? undefined : transcripts.read(block, scope)) ??
+    (paste ? transcripts.paste(block, directive, place, scope) : undefined);
   if (!commands && directive.place && !skip) {
     throw new RehearseError(
       paste

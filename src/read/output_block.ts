@@ -103,7 +103,10 @@ export function withOutput(
     ...last.kind === "command"
       ? rulesFor(own, last.adapter)
       : programRules(own),
-    tolerance: last.rules.tolerance,
+    // A program prints its addresses and tracebacks as its REPL does.
+    tolerance: last.kind === "run" && last.owner?.comparesLastErrorLine
+      ? { ...last.rules.tolerance, ...last.owner.tolerance }
+      : last.rules.tolerance,
     comment: undefined,
   };
   // With a part missing, the whole cannot be compared.

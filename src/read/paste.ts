@@ -82,7 +82,7 @@ export function readPasted(
   block: CodeBlock,
   adapter: ResolvedAdapter,
   scope: Scope,
-  showsValues: boolean,
+  isPlainCode: boolean,
 ): CommandStep[] {
   const { lines, language: tag } = block;
   const { paste, semantics } = adapter;
@@ -94,11 +94,11 @@ export function readPasted(
     { statements: whole, comments: [] };
   const { statements, inner = [], faultAt } = outline;
   // What follows a prompt's line would be output, and must not run.
-  if (
-    statements.length === 0 ||
-    statements.some(({ from }) => FAMILIAR_PROMPT.test(lines[from]))
-  ) return [];
-  const { results, remarks, strays } = paste && showsValues
+  const hasPrompt = ({ from }: Statement) => FAMILIAR_PROMPT.test(lines[from]);
+  if (statements.length === 0 || (!isPlainCode && statements.some(hasPrompt))) {
+    return [];
+  }
+  const { results, remarks, strays } = paste && !isPlainCode
     ? resultCommentsIn(
       lines,
       outline,
@@ -154,7 +154,7 @@ export function readPasted(
         ? "inner"
         : leads.length > 0
         ? "result"
-        : isLast && showsValues
+        : isLast && !isPlainCode
         ? "cell"
         : "script",
       pasted: { ...shared, from, to, isLast },

@@ -38,7 +38,10 @@ function definitionAt(line: number, { steps }: Document): number | undefined {
     step.kind === "setup" && step.isPrelude && line < step.line &&
     line >= (step.scope.headings.at(-1)?.line ?? Infinity)
   );
-  return prelude?.scope.headings.at(-1)?.line;
+  const start = prelude?.scope.headings.at(-1)?.line ?? line;
+  // A later docstring's `testsetup` may have been moved up under this heading.
+  const isPast = (step: Step) => step.line >= start && step.line <= line;
+  return steps.some(isPast) ? undefined : start;
 }
 
 function noExampleAt(

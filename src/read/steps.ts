@@ -109,6 +109,8 @@ export interface ScriptStep extends Placed {
   readonly isPrelude?: boolean;
   /** For a prelude: whether later docstrings see what its own defines. */
   readonly isShared?: boolean;
+  /** For a teardown: whether it runs as soon as its interpreter has no more to do. */
+  readonly endsSession?: boolean;
   /** Whether its status does not count. */
   readonly mayFail?: true;
   /** Whether it comes from the `setup` option. */

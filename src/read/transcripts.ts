@@ -82,7 +82,7 @@ export class Transcripts {
   /** The same for a block with no prompts; undefined if no interpreter takes it. */
   paste(
     block: CodeBlock,
-    { paste, showsValues = true }: Directive,
+    { paste, isPlainCode = false }: Directive,
     place: string,
     scope: BlockContext,
   ): Step[] | undefined {
@@ -97,7 +97,7 @@ export class Transcripts {
       ? guest.session
       : scope.session;
     return adapter &&
-      readPasted(block, adapter, { ...scope, session }, showsValues);
+      readPasted(block, adapter, { ...scope, session }, isPlainCode);
   }
 
   #prompts({ adapters }: BlockContext): RegExp[] {

@@ -46,6 +46,8 @@ export class DocumentRun {
   readonly #unavailable = new Map<string, Skip>();
   /** For each condition that has been tested, why its steps are skipped. */
   readonly #tested = new Map<Condition, Skip | undefined>();
+  /** For each teardown among the actions, whether it has had every turn. Once the run stops, it waits for the end. */
+  readonly #isDone = new Map<Step, boolean>();
 
   constructor(
     readonly plan: Plan,
@@ -53,24 +55,28 @@ export class DocumentRun {
     readonly options: RunOptions,
   ) {}
 
-  /** Runs all but the teardowns. */
+  /** Runs all but the teardowns that wait for the document's end. */
   async *run(): Outcomes {
     const { plan, pool, options: { signal } } = this;
     const interrupt = () => pool.interrupt();
     signal.addEventListener("abort", interrupt);
     pool.judge.startDocument();
     for (const action of plan.actions) {
+      const goesOn = !this.#stopped && !signal.aborted;
       if (action.kind === "batch") yield* this.#batch(action.steps);
-      else if (action.kind !== "restart") yield* this.#step(action);
-      else if (!this.#stopped && !signal.aborted) {
-        await pool.restart(action.emptiesFolder);
-      }
+      else if (action.kind === "teardown") {
+        this.#isDone.set(action, goesOn);
+        if (goesOn) yield* this.#step(action);
+      } else if (action.kind !== "restart") yield* this.#step(action);
+      else if (goesOn) await pool.restart(action.emptiesFolder);
     }
     signal.removeEventListener("abort", interrupt);
   }
 
   async *tearDown(): Outcomes {
-    for (const step of this.plan.teardowns) yield* this.#step(step);
+    for (const step of this.plan.teardowns) {
+      if (!this.#isDone.get(step)) yield* this.#step(step);
+    }
   }
 
   #sessionOf(step: Step): SessionState {
@@ -232,9 +238,7 @@ export class DocumentRun {
         blockedBy: step,
       };
     }
-    if (
-      hasFailed(outcome) && (step.kind === "setup" || step.kind === "teardown")
-    ) {
+    if (hasFailed(outcome) && step.kind === "setup") {
       this.#stopped ??= {
         reason: `${scriptName(step)} failed on line ${step.line}`,
         blockedBy: step,

@@ -6,6 +6,7 @@ import {
   isExample,
   isolatedPartOf,
   type ScriptStep,
+  sessionKeyOf,
   type Step,
 } from "../read/steps.ts";
 
@@ -24,6 +25,7 @@ export interface Batch {
 /** What to do for one document. */
 export interface Plan {
   readonly workdir: "here" | "temp" | "copy";
+  /** A teardown among them ends a part of the page. */
   readonly actions: readonly (Step | Batch | Restart)[];
   /** Whether a shell is asked for its folder after each command. */
   readonly followsFolder: boolean;
@@ -91,6 +93,42 @@ function isolated(
     }
   }
   return actions;
+}
+
+/** A section's teardowns run at its end, and again wherever a setup of that section has been replayed. */
+function withSectionTeardowns(
+  actions: readonly (Step | Restart)[],
+  teardowns: readonly ScriptStep[],
+): (Step | Restart)[] {
+  const all: (Step | Restart)[] = [];
+  const parts = new Set<number>();
+  for (const action of [...actions, undefined]) {
+    if (!action || action.kind === "restart") {
+      all.push(
+        ...teardowns.filter(({ scope }) => parts.has(isolatedPartOf(scope))),
+      );
+      parts.clear();
+    } else if (!action.skipReason && action.kind !== "file") {
+      parts.add(isolatedPartOf(action.scope));
+    }
+    if (action) all.push(action);
+  }
+  return all;
+}
+
+/** Puts each teardown that ends its session after that session's last step, if another session of its language goes on. */
+function withSessionTeardowns(
+  steps: readonly Step[],
+  teardowns: readonly ScriptStep[],
+): Step[] {
+  const lasts = new Map(steps.map((step) => [sessionKeyOf(step), step]));
+  const ends = new Map(steps.map((step) => [step.adapter, step]));
+  const after = Map.groupBy(
+    teardowns.filter(({ endsSession }) => endsSession),
+    (step) => lasts.get(sessionKeyOf(step)),
+  );
+  for (const step of ends.values()) after.delete(step);
+  return steps.flatMap((step) => [step, ...after.get(step) ?? []]);
 }
 
 /** Whether the step is certain to run if its interpreter is alive, and nothing waits on its verdict. */
@@ -161,7 +199,15 @@ export function planFor(
   // A replayed `mkdir` needs a folder that it has not run in yet.
   const emptiesFolder = workdir !== "here" &&
     (hasShellSetup || settings.isolate === "heading");
-  const actions = isIsolated ? isolated(rest, emptiesFolder, profile) : rest;
+  const teardowns = hasExample ? steps.filter(isTeardown) : [];
+  const actions = isIsolated
+    ? withSectionTeardowns(
+      isolated(rest, emptiesFolder, profile),
+      settings.isolate === "heading" ? teardowns : [],
+    )
+    : teardowns.length > 0
+    ? withSessionTeardowns(rest, teardowns)
+    : rest;
   const last = steps.findLast(isExample);
   const isLate = ({ line, scope }: Step) =>
     !hasExample || (isIsolated && line > (last?.line ?? 0) &&
@@ -175,7 +221,7 @@ export function planFor(
       : batched(actions, leftOut),
     leftOut,
     followsFolder,
-    teardowns: hasExample ? steps.filter(isTeardown) : [],
+    teardowns,
     idle: steps.filter((step) =>
       !step.skipReason &&
       (step.kind === "setup" ? isLate(step) : isTeardown(step) && !hasExample)

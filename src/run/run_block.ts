@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { checksStatus, isStrict } from "../match/observation.ts";
 import { causeOf, RehearseError } from "../model/errors.ts";
 import { findProgram, runProgram } from "../os/program.ts";
@@ -74,10 +74,14 @@ export async function runBlock(
       timeoutMs: timeout * 1000,
       signal,
     });
-    const outcome = pool.judge.outcomeOf(
-      step,
-      errors ? { ...ending, errors: Deno.readTextFileSync(errors) } : ending,
-    );
+    // A warning or a traceback names the file, whose own name differs in each run.
+    const name = `block${step.extension}`;
+    const outcome = pool.judge.outcomeOf(step, {
+      ...ending,
+      output: ending.output.replaceAll(file.path, name)
+        .replaceAll(basename(file.path), name),
+      ...errors && { errors: Deno.readTextFileSync(errors) },
+    });
     return outcome.status === "passed" && statOf(note)
       ? { ...outcome, warning: midwayWarning(readText(note).trim()) }
       : outcome;

@@ -17,6 +17,7 @@ const TRACEBACK = "Traceback (most recent call last):";
 const code = (text, ...rest) => ["testcode", text, ...rest];
 const output = (text, ...rest) => ["testoutput", text, ...rest];
 const doctest = (text, ...rest) => ["doctest", text, ...rest];
+const paragraph = (text) => ["", text];
 
 const RIGHT = {
   plain: [code("1\nprint('a\\n\\n  b')"), output("a\n\n  b")],
@@ -38,6 +39,22 @@ const RIGHT = {
     ["testcleanup one, two", "del c"],
   ],
   everyGroupLast: [["doctest *", ">>> a\n1"], ["testcode one", "a = 1"]],
+  everyGroupsSetupLast: [
+    ["testsetup *", "a = 1"],
+    ["testsetup", "a = 2"],
+    doctest(">>> a\n1"),
+  ],
+  cleanupBeforeNextGroup: [
+    ["testsetup *", "import os\nos.mkdir(FOLDER)"],
+    ["testcleanup *", "os.rmdir(FOLDER)"],
+    ["testcode one", "pass"],
+    ["testcode two", "pass"],
+  ],
+  promptsInStrings: [
+    ["testsetup", "a = '''\n>>> 1\n$ ls\n'''"],
+    code("print(a.strip())"),
+    output(">>> 1\n$ ls"),
+  ],
   conditions: [
     doctest(">>> 1 / 0", "skipif: 1 < 2"),
     doctest(">>> 1 / 0", "pyversion: < 3.0"),
@@ -46,6 +63,11 @@ const RIGHT = {
     code("print(1)", "pyversion: < 3.0"),
     output("1", "skipif: False"),
     output("2", "skipif: True"),
+  ],
+  paragraphs: [
+    ["testsetup", "pass"],
+    paragraph(`>>> int('x')\n${TRACEBACK}\nValueError: other`),
+    paragraph(">>> class Pear: pass\n>>> Pear\n<class 'Pear'>"),
   ],
   classes: [
     ["testsetup", "class Fig: pass"],
@@ -65,6 +87,7 @@ const STALE = {
   raises: [code("int('x')"), output("old")],
   otherError: [doctest(`>>> int('x')\n${TRACEBACK}\nKeyError: x`)],
   truth: [doctest(">>> 1 == 1\n1")],
+  paragraph: [["testsetup", "pass"], paragraph(">>> 1 == 1\n1")],
   blank: [doctest(">>> print('a\\n\\nb\\n')\nold")],
   detail: [
     doctest(
@@ -91,6 +114,9 @@ const BROKEN = {
   indented: [code("print('  a')"), output("old")],
   firstBlank: [code("print('\\na')"), output("old")],
   option: [code("print(':hide:')"), output("old")],
+  rule: [code("print('----\\na')"), output("old")],
+  colon: [code("print(':) a')"), output("old")],
+  shell: [code("$ true")],
   noOutput: [code("print(1)")],
   otherGroup: [["testcode one", "print(1)"], ["testoutput two", "1"]],
   setup: [["testsetup", "1 / 0"], code("pass")],
@@ -102,15 +128,18 @@ const indent = (margin, text) => text.replace(/^(?=.)/gm, margin);
 
 function asRst(directives) {
   return directives.map(([head, body, ...options]) =>
-    `.. ${head.replace(/ |$/, "::$&")}\n${
-      indent("   ", [...options.map((each) => `:${each}`), "", body].join("\n"))
+    head === "" ? `${body}\n` : `.. ${head.replace(/ |$/, "::$&")}\n${
+      indent(
+        "   ",
+        [...options.map((each) => `:${each}`), "", body].join("\n"),
+      )
     }\n`
   ).join("\nText.\n\n");
 }
 
 function asMyst(directives) {
   return directives.map(([head, body, ...options]) =>
-    [
+    head === "" ? `~~~{eval-rst}\n${body}\n~~~\n` : [
       `\`\`\`${head.replace(/\w+/, "{$&}")}`,
       ...options.map((each) => `:${each}`),
       body,
@@ -141,7 +170,13 @@ const PAGES = Object.entries({ right: RIGHT, stale: STALE, broken: BROKEN })
         ],
       ].map(([spelling, ending, text]) => {
         const name = `${kind}_${form}_${spelling}`;
-        return { kind, name, path: `${name}.${ending}`, text };
+        const path = `${name}.${ending}`;
+        return {
+          kind,
+          name,
+          path,
+          text: text.replaceAll("FOLDER", `'${name}'`),
+        };
       })
     )
   );

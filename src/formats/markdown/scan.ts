@@ -8,6 +8,7 @@ import {
   includeBlock,
   isInclude,
   tableBlocks,
+  unreadBlock,
 } from "../unread.ts";
 import { languageOf, MYST_CODE } from "./info.ts";
 import { loaded } from "./optional.ts";
@@ -39,6 +40,8 @@ type Scanned = Generator<MarkdownBlock | TextBlock>;
 
 const MYST_PROSE =
   /^(admonition|attention|caution|danger|error|hint|important|note|seealso|tip|warning|dropdown|card|tab|tab-item|tab-set|toggle|sidebar|margin|topic|math)$/;
+const COLON_FENCE_LINE = /^[\s>]*:{3,} *\{/m;
+const TEST_IN_DEFINITION = /^: +(`{3,}|~{3,}|:{3,}) *\{(doc)?test/m;
 const BREAKS = /^(hr|container_open|container_close|list_item_open)$/;
 /** A row, and a rule under it. */
 const TABLE = /^[^\n|]*\|.*\n[ \t]*[-:|][-:| \t]*(\n|$)/;
@@ -98,9 +101,15 @@ function* fenced(token: Token, open: number, outer: readonly Fence[]): Scanned {
       fences,
     };
   }
+  if (name === "csv-table") {
+    for (const block of tableBlocks(lines, offset + 1)) {
+      yield { ...block, offset, fences };
+    }
+  }
   const holdsMarkdown = directive && !test && !MYST_CODE.test(name) &&
     !isMarkdownTag(language) &&
-    (MYST_PROSE.test(name) || FENCE_LINE.test(token.content));
+    (MYST_PROSE.test(name) || FENCE_LINE.test(token.content) ||
+      COLON_FENCE_LINE.test(token.content));
   if (holdsMarkdown || language === "mdx-code-block") {
     return yield* scanBlocks(lines, offset, fences);
   }
@@ -112,7 +121,7 @@ function* fenced(token: Token, open: number, outer: readonly Fence[]): Scanned {
     isUnclosed: close === undefined ||
       lines.some((line) => line.startsWith(token.markup)),
     ...test && { directive },
-    ...(name === "code-cell" || FOREIGN_CODE.test(name)) && { isCell: true },
+    ...FOREIGN_CODE.test(name) && { isCell: true },
     ...name === "testoutput" && { lines },
   };
 }
@@ -231,6 +240,10 @@ export function* scanBlocks(
       );
       for (const block of tableBlocks(spans ?? [], line)) {
         yield { ...block, offset: start, fences };
+      }
+      if (TEST_IN_DEFINITION.test(content)) {
+        const reason = "its fence opens a definition: put a paragraph above it";
+        yield { ...unreadBlock(line, reason), offset: start, fences };
       }
       if (/<pre[\s>]/i.test(content)) {
         const prose = content.replace(

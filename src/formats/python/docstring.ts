@@ -12,7 +12,11 @@ import {
 import { languageOf } from "../markdown/info.ts";
 import type { RstBlock } from "../rst/blocks.ts";
 import { RstScanner } from "../rst/scanner.ts";
-import { type SphinxBlock, testLanguage } from "../sphinx/directive.ts";
+import {
+  isPlainCode,
+  type SphinxBlock,
+  testLanguage,
+} from "../sphinx/directive.ts";
 import { mystFence } from "../sphinx/myst.ts";
 import type { Literal, ValueLine } from "./literal.ts";
 import type { DocstringBlock } from "./write.ts";
@@ -34,8 +38,13 @@ interface Region {
   readonly block:
     & SphinxBlock
     & Partial<Pick<RstBlock, "margins" | "emptyBody">>;
-  /** Whether its prompts are examples, which are found as doctest finds them. */
-  readonly holdsExamples: boolean;
+}
+
+/** Whether its prompts are examples, which are found as doctest finds them. Nothing else in a `doctest` runs. */
+function holdsExamples({ block }: Region): boolean {
+  return block.directive?.name === "doctest" ||
+    (!block.implied?.unread && !isPlainCode(block) &&
+      block.lines.some(isPrompt));
 }
 
 /** Python 3.13 removes a docstring's indentation, so lines may stand level with a prompt on its first line. */
@@ -88,7 +97,6 @@ function fenced(texts: readonly string[], open: number, close: number): Region {
   return {
     from: open,
     to: close + 1,
-    holdsExamples: directive?.name !== "testoutput" && lines.some(isPrompt),
     block: {
       kind: "code",
       line: open + 1,
@@ -115,15 +123,12 @@ function rstRegions(texts: readonly string[], column: number): Region[] {
     if (found.kind !== "code") return [];
     if (found.included !== undefined) return [];
     const block = found as RstBlock;
-    const { line, places, lines, directive, implied } = block;
+    const { line, places, directive } = block;
     const reason =
       "in a docstring, rehearse reads only >>>, fences and Sphinx's test directives";
     return {
       from: line - 1,
       to: block.emptyBody?.place ?? (places.at(-1) ?? line - 1) + 1,
-      holdsExamples: !implied?.unread && directive?.name !== "testoutput" &&
-        lines.some(isPrompt) &&
-        (directive?.name !== "testcode" || isPrompt(lines[0])),
       block: directive ? block : { ...block, markup: { reason } },
     };
   });
@@ -200,6 +205,7 @@ export function docstringBlocks(literal: Literal, source: Source): Block[] {
   }
 
   const blocks: Block[] = [];
+  const whole = new Set(regions.filter((region) => !holdsExamples(region)));
   const isFence = new Set(fences);
   let start = 0;
   function endRun(end: number, next: number): void {
@@ -217,7 +223,7 @@ export function docstringBlocks(literal: Literal, source: Source): Block[] {
     const isInExample = start < at && isPrompt(texts[start]);
     const isEdge = region !== regionAt[at - 1] &&
       (region?.block.directive || regionAt[at - 1]?.block.directive);
-    if (region && !region.holdsExamples && (!isInExample || isEdge)) {
+    if (region && whole.has(region) && (!isInExample || isEdge)) {
       endRun(at, at + 1);
       if (at === region.from) blocks.push(placed(region, lines, literal));
     } else if (isFence.has(at) || isBlank(text)) endRun(at, at + 1);

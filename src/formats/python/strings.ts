@@ -20,11 +20,13 @@ export interface Passed {
   readonly reason: string;
 }
 
-const MAY_BE_EXAMPLE = />>>|\.\. +(doc)?test/;
+const MAY_BE_EXAMPLE = />>>|```|\.\. +(doc)?test/;
 const DIRECTIVE = /^\s*\.\. +(doctest|test(setup|cleanup|code|output)) ?::/;
-const EXAMPLE = new RegExp(`(^\\s*|"""|''')>>> \\S|${DIRECTIVE.source}`);
+const EXAMPLE = new RegExp(
+  `(^\\s*|"""|''')>>> \\S|\\\\n *>>> \\w|${DIRECTIVE.source}`,
+);
 const DOC_TARGET =
-  /^\s*(?:if .*: *)?((?:[\p{ID_Continue}]+\.)*)__doc__\s*\+?=(?!=)/u;
+  /^\s*(?:if .*: *)?((?:[\p{ID_Continue}]+\.)*)__doc__\s*(?:\+|: *str *)?=(?!=)/u;
 const TEST_TARGET = /^\s*__test__\b/;
 const ATTRIBUTE = /^\s*(\p{ID_Continue}+)\s*(:.*\w|=(?!=))/u;
 

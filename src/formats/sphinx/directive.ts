@@ -47,6 +47,15 @@ export function testLanguage(name: string): string | undefined {
   return Object.hasOwn(TESTS, name) ? TESTS[name].language : undefined;
 }
 
+/** Whether a test's body is code or output, in which a prompt is only text. doctest and pytest run one that opens with a prompt. */
+export function isPlainCode(
+  { directive, lines }: Pick<SphinxBlock, "directive" | "lines">,
+): boolean {
+  if (!directive || directive.name === "doctest") return false;
+  const first = lines.find((line) => !/^\s*(#|$)/.test(line)) ?? "";
+  return directive.name === "testoutput" || !isPrompt(first);
+}
+
 export function ownFlags(directive: Directive | undefined): string[] {
   return directive?.options.get("options")?.match(/[^\s,]+/g) ?? [];
 }

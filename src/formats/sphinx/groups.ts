@@ -1,8 +1,10 @@
 import type { Block } from "../../model/blocks.ts";
+import { NO_MODULE_NAME } from "../../../shells/python/flags.ts";
 import { isPrompt } from "../examples.ts";
 import {
   conditionsOf,
   faultIn,
+  isPlainCode,
   ownFlags,
   type SphinxBlock,
 } from "./directive.ts";
@@ -61,7 +63,7 @@ function flagsFor(tests: readonly Test[]): string[] {
   const showsModule = namesAt(/<(?:class ')?\w[\w.]*\.(\w+)/g)
     .some((name) => classes.has(name)) ||
     /^(?![>.]{3} ).*\b__main__\.\w/m.test(text);
-  return showsModule ? DEFAULT_FLAGS : [...DEFAULT_FLAGS, "NO_MODULE_NAME"];
+  return showsModule ? DEFAULT_FLAGS : [...DEFAULT_FLAGS, NO_MODULE_NAME];
 }
 
 /** A `testcode` and its output: the last `testoutput` that is not skipped, or else nothing. */
@@ -94,7 +96,7 @@ function codeWithOutput(
       ...comments,
       inGroup(block, group, [...own, "+DONT_ACCEPT_BLANKLINE"], {
         paste: "python",
-        showsValues: false,
+        isPlainCode: true,
         unless: anyOf([
           ...conditionsOf(block),
           ...conditions[at],
@@ -114,13 +116,16 @@ function blocksOf(
 ): Block[] {
   const { block, comments, name } = test;
   if (name === "testcode") return codeWithOutput(test, group, flags);
-  if (name === "") return [...comments, block];
+  if (name === "" && !block.isParagraph) return [...comments, block];
   const kind = name === "testsetup" ? "setup" : "teardown";
   return [
     ...comments,
-    name === "doctest"
-      ? inGroup(block, group, [...flags, ...ownFlags(block.directive)])
-      : inGroup(block, group, flags, { script: { kind, adapter: "python" } }),
+    isScript(test)
+      ? inGroup(block, group, flags, {
+        script: { kind, adapter: "python", endsSession: true },
+        isPlainCode: isPlainCode(block),
+      })
+      : inGroup(block, group, [...flags, ...ownFlags(block.directive)]),
   ];
 }
 
@@ -139,7 +144,9 @@ function testOf(block: SphinxBlock, above: Block[]): Test | undefined {
   return {
     block,
     comments: takeComments(above),
-    name: directive?.name ?? "",
+    name: directive?.name === "testcode" && !isPlainCode(block)
+      ? "doctest"
+      : directive?.name ?? "",
     groups: (directive?.argument || DEFAULT_GROUP).split(",").map((name) =>
       name.trim()
     ),
@@ -167,7 +174,7 @@ export function arrangeTests(blocks: Block[]): Block[] {
   if (!blocks.some((block) => (block as SphinxBlock).directive)) return blocks;
   /** Each test, after the blocks between it and the one before. */
   const tests: [above: Block[], Test][] = [];
-  /** The tests of every group, which come after each group's own. */
+  /** The tests of every group, which come after each group's own, as its scripts do. */
   const last: typeof tests = [];
   let rest: Block[] = [];
   for (const block of blocks) {
@@ -216,7 +223,8 @@ export function arrangeTests(blocks: Block[]): Block[] {
   const takeScripts = (group: string) => {
     const own = scripts.get(group) ?? [];
     scripts.delete(group);
-    return own.flatMap((script) => blocksOf(script, group, flags));
+    return own.toSorted((a, b) => Number(isShared(a)) - Number(isShared(b)))
+      .flatMap((script) => blocksOf(script, group, flags));
   };
   return all.flatMap(([above, test]) => {
     if (paired.has(test) || (isScript(test) && isShared(test))) return above;
