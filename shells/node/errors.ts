@@ -10,30 +10,35 @@ import { lineTest } from "../../src/match/wildcards.ts";
 /** Node 12 said "Thrown:", and before that an error had no heading. */
 const HEADING = /^(Uncaught|Thrown)(:$| (?=\S))/;
 const ERROR = /^(\w*(?:Error|Exception))( \[\w+\])?(?::\s*(.*)|$)/;
-/** `throws if…` tells when it would, and not that it does. */
-const THROWS =
-  /^\s*throws(?![\w'-])(?!.*\b(?:if|when(?:ever)?|unless|otherwise)\b)(.*)/i;
+const THROWS = /^\s*throws(?![\w'-])(.*)/i;
+/** After `throws`: a name, and a message in quotes or behind a colon. Other words are prose. */
 const THROWN =
-  /^:?\s*(?:(?:an?|new)\s+)?(\w*(?:Error|Exception)\b)?(?: \[\w+\])?\s*(?:[:(]?\s*(['"`])(.*)\2\)?[.;]?$|:\s*(.*))?/;
+  /^(?::?\s*(?:(?:an?|new)\s+)?(?<name>\w*(?:Error|Exception))\b(?: \[\w+\])?)?\s*(?:[:(]?\s*(['"`])(?<quoted>.*)\2\)?[.;]?$|:\s*(?<plain>.*)|(?<prose>.*))/;
+/** `throws if…` tells when it would, and not that it does. */
+const CONDITION =
+  /\b(if|when(ever)?|unless|otherwise|(up)?on|for|only|away)\b/i;
 export const FRAME = /^ +at \S/;
 const CARETS = /^ *\^+$/;
 
-/** What a `throws` comment says of the error. Other words are prose. */
+/** What a `throws` comment says of the error. */
 function thrownIn(
   line: string,
 ): { name?: string; message?: string } | undefined {
-  // A message may hold any word.
-  const [head] = line.split(/(?<!^\s*throws)[:'"`(]/i);
-  if (!THROWS.test(head)) return undefined;
-  const rest = line.trim().slice("throws".length);
-  const [, name, , quoted, plain] = THROWN.exec(rest) ?? [];
-  const message = quoted ?? plain ??
-    (name ? undefined : /^:\s*(.+)/.exec(rest)?.[1]);
+  const rest = THROWS.exec(line)?.[1];
+  if (rest === undefined) return undefined;
+  const { name, quoted, plain, prose = "" } = THROWN.exec(rest)?.groups ?? {};
+  if (CONDITION.test(prose)) return undefined;
+  const message = quoted ?? plain;
+  // Every error is an Error.
   return { name: name === "Error" && !message ? undefined : name, message };
 }
 
 export function saysThrows(line: string): boolean {
   return thrownIn(line) !== undefined;
+}
+
+export function isUncaught(line: string): boolean {
+  return /^Uncaught\b/.test(line);
 }
 
 export function showsError(line: string): boolean {
@@ -78,11 +83,6 @@ function keysOf(lines: readonly string[]): Key[] {
 /** The keys of a page, and of an output that holds an uncaught error. */
 export function errorKeys({ expected, actual }: Sides<string>): Sides<Key> {
   const [shown, keys] = [expected, actual].map(keysOf);
-  const errors = keys.flatMap((key, at) =>
-    /^Uncaught\b/.test(`${key}`) ? [at] : []
-  );
-  const isAlone =
-    actual.filter((line) => /^Uncaught\b/.test(line)).length === 1;
   // The last frame opens the brace of the error's properties.
   const frame = actual.findLastIndex((line) => FRAME.test(line));
   if (actual[frame]?.endsWith(" {") && !expected.includes("}")) {
@@ -91,10 +91,10 @@ export function errorKeys({ expected, actual }: Sides<string>): Sides<Key> {
   const last = shown.findLastIndex((key) =>
     typeof key === "string" && key !== ""
   );
-  const at =
-    errors.find((at) =>
-      at >= actual.findIndex((line) => /^Uncaught\b/.test(line))
-    ) ?? -1;
+  const start = actual.findIndex(isUncaught);
+  // A long error starts on the line below its heading.
+  const at = keys[start] === OPTIONAL ? start + 1 : start;
+  const isAlone = start === actual.findLastIndex(isUncaught);
   if (isAlone && last !== -1 && agrees(expected[last], `${keys[at]}`)) {
     shown[last] = keys[at];
     // A line with no message says nothing about the message's later lines either.

@@ -12,6 +12,7 @@ import {
   errorKeys,
   errorLike,
   FRAME,
+  isUncaught,
   saysThrows,
   showsError,
 } from "./errors.ts";
@@ -28,7 +29,7 @@ const ASSIGNMENT =
   /^\s*([\w$]+(\.[\w$]+|\[[^\]]*\])*|\[[^\]=]*\]|\(\{[^}=]*\})\s*([-+*/%&|^?]{0,2}|<<|>>>?)=(?![=>])/;
 
 function hasThrown(actual: readonly string[]): boolean {
-  return actual.some((line) => /^Uncaught\b/.test(line));
+  return actual.some(isUncaught);
 }
 
 function withoutArrows({ expected, actual }: Sides<string>): Sides<string> {
