@@ -17,6 +17,10 @@ const FLAGS =
   /^doctest_(?:optionflags|default_flags) *=((?:[\s"'[\](),|A-Z\d_]|doctest\.)*)$/m;
 const NOT_A_PACKAGE = /^(tests?|docs?|examples?|benchmarks?|scripts|tools)$/;
 
+const USUAL_IMPORTS =
+  "numpy as np,pandas as pd,matplotlib.pyplot as plt,collections,datetime,functools,io,itertools,json,math,operator,os,random,re,sys,time"
+    .split(",");
+
 function* fromSphinx({ project }: Need): Generator<Advice> {
   for (const path of SPHINX_CONFIGS) {
     const [, quote, text] = GLOBAL_SETUP.exec(project.read(path) ?? "") ?? [];
@@ -53,21 +57,37 @@ function* fromConftest({ name, path, project }: Need): Generator<Advice> {
   }
 }
 
-function* fromPackage(need: Need): Generator<Advice> {
-  const { name = "", project } = need;
-  const own = [".", "src"].flatMap((folder) =>
+/** The project's packages, the likeliest first. */
+function packagesOf({ project, path }: Need): string[] {
+  const named = /^name *= *["']?([\w-]+)/m.exec(
+    project.read("pyproject.toml") ?? project.read("setup.cfg") ?? "",
+  )?.[1].replaceAll("-", "_").toLowerCase();
+  const rank = (name: string) =>
+    path.split("/").includes(name) ? 0 : name.toLowerCase() === named ? 1 : 2;
+  return [".", "src"].flatMap((folder) =>
     project.foldersIn(folder).filter((each) =>
       /^\w+$/.test(each) && !NOT_A_PACKAGE.test(each) &&
       project.kindOf(`${folder}/${each}/__init__.py`)
     )
-  );
+  ).sort((a, b) => rank(a) - rank(b));
+}
+
+function* fromImport(need: Need): Generator<Advice> {
+  const { name = "" } = need;
+  const own = packagesOf(need);
+  const isModule = usesOf(need).includes(".") && /^[a-z]/.test(name);
+  const usual = USUAL_IMPORTS.find((each) => each.split(" ").at(-1) === name);
   const why = "the package, under the examples' name for it";
   if (own.includes(name)) yield { why, setup: `import ${name}` };
-  else if (own.length === 0) return;
-  else if (usesOf(need).includes(".") && /^[a-z]/.test(name)) {
-    yield { why, setup: `import ${own[0]} as ${name}` };
-  } else {
-    yield { why: "the package's own names", setup: `from ${own[0]} import *` };
+  else if (isModule && usual) {
+    yield {
+      why: "a module that the examples take for granted",
+      setup: `import ${usual}`,
+    };
+  } else if (own.length > 0) {
+    yield isModule
+      ? { why, setup: `import ${own[0]} as ${name}` }
+      : { why: "the package's own names", setup: `from ${own[0]} import *` };
   }
 }
 
@@ -82,6 +102,6 @@ function* flagsOf({ project }: Need): Generator<Advice> {
 export function advise(need: Need): Advice[] {
   if (need.name === undefined) return [...flagsOf(need)];
   return /^\w+$/.test(need.name)
-    ? [...fromConftest(need), ...fromSphinx(need), ...fromPackage(need)]
+    ? [...fromConftest(need), ...fromSphinx(need), ...fromImport(need)]
     : [];
 }

@@ -20,6 +20,8 @@ export interface Offer {
   readonly targets: readonly Step[];
   /** Whether it is proved once a target passes, even one that shows no output. */
   readonly needsNoOutput?: boolean;
+  /** Whether nothing else could have mended its targets, so that no trial without it is needed. */
+  readonly isDirect?: boolean;
   readonly options?: DocumentOptions;
   readonly selections?: readonly Selection[];
   /** The steps that it adds to the page. */

@@ -363,7 +363,7 @@ export class Prover {
         return proofs[at].length > 0;
       }
       // Otherwise another offer may have mended its target: a later one for the same command, or one for the whole page.
-      const isRival = (options && offer !== widest) ||
+      const isRival = (options && offer !== widest && !offer.isDirect) ||
         (steps.length > 0 && this.offers.length > 1);
       return !isRival &&
         proofs[at].some((key) =>

@@ -1,5 +1,6 @@
 /** What an adopted project checks, and what would make it check more. Pure. */
 import type { CommandResult, FileResult } from "../report/results.ts";
+import type { Step } from "../read/steps.ts";
 import { headOf, oneLine, plural } from "../report/text.ts";
 import { likeness, showsOutput } from "./page.ts";
 
@@ -22,11 +23,38 @@ function placeOf({ path, line }: Placed): string {
   return `${path}:${line}`;
 }
 
+/** Whether the page shows the right result, and then words of its own. */
+function hasRemark({ step, expected, actual }: CommandResult): boolean {
+  const squeezed = (text: string) => text.replace(/\s/g, "");
+  const ends = [...expected.matchAll(/\s+(?=[(a-z])/gi)].map(({ index }) =>
+    index
+  );
+  return isResultComment(step) &&
+    ends.some((end) => squeezed(expected.slice(0, end)) === squeezed(actual));
+}
+
+function isResultComment(step: Step): boolean {
+  return step.kind === "command" && step.mode === "result";
+}
+
 /** It ran well, shows output, and prints something else, the same each time. */
 function isDrift(result: CommandResult): boolean {
   const { problem, exitCode, step, standing, causedBy, actual } = result;
   return problem?.kind === "wrong-output" && exitCode === 0 && actual !== "" &&
-    showsOutput(step) && !standing?.excuse?.flaky && causedBy === undefined;
+    showsOutput(step) && !standing?.excuse?.flaky && causedBy === undefined &&
+    !hasRemark(result);
+}
+
+/** Takes each wrong output below an error in its block for a result of that error. */
+function blamed(results: readonly CommandResult[]): CommandResult[] {
+  let error: CommandResult | undefined;
+  return results.map((result) => {
+    const { step, status, exitCode, causedBy } = result;
+    if (error?.step.scope.block !== step.scope.block) error = undefined;
+    if (status !== "known") return result;
+    if (exitCode) error ??= result;
+    return exitCode ? result : { ...result, causedBy: causedBy ?? error?.line };
+  });
 }
 
 function driftLines(result: Placed): string[] {
@@ -81,6 +109,9 @@ function mendOf(result: Placed, all: ReadonlyMap<string, Placed>): string {
   if (problem?.kind === "typed-input") {
     return "give typed input a block of its own";
   }
+  if (hasRemark(result)) {
+    return "move the remark after the result to a line of its own";
+  }
   return exitCode === 0
     ? "show what the command prints now"
     : "mend the command, which ends with an error";
@@ -106,7 +137,9 @@ function mendLines(rest: readonly Placed[], all: readonly Placed[]): string[] {
 export function summaryOf({ files, nearMisses, excluded }: Adopted): string[] {
   const placed = (path: string, results: readonly CommandResult[]) =>
     results.map((result) => ({ ...result, path }));
-  const all = files.flatMap(({ path, commands }) => placed(path, commands));
+  const all = files.flatMap(({ path, commands }) =>
+    placed(path, blamed(commands))
+  );
   const count = (test: (result: Placed) => unknown) => all.filter(test).length;
   const failures = all.filter(({ status, blockedBy }) =>
     status === "known" || blockedBy
@@ -118,7 +151,7 @@ export function summaryOf({ files, nearMisses, excluded }: Adopted): string[] {
     .filter((each) =>
       isDrift(each) &&
       (likenessOf(each) >= 0.5 ||
-        ("mode" in each.step && each.step.mode === "result"))
+        isResultComment(each.step))
     );
   const drifted = new Map(
     [...missed, ...failures.filter(isDrift)].map((
@@ -133,15 +166,20 @@ export function summaryOf({ files, nearMisses, excluded }: Adopted): string[] {
   const skipped = count(({ status, blockedBy }) =>
     status === "skipped" && !blockedBy
   );
+  const compared = count(({ isCompared }) => isCompared);
   const left = [
     skipped > 0 && `${plural(skipped, "command")} skipped`,
     unread > 0 && `${plural(unread, "block")} not read`,
     excluded > 0 && `${plural(excluded, "file")} excluded`,
   ].filter(Boolean);
   return [
-    `Compared: ${count(({ isCompared }) => isCompared)} of ${
+    `Compared: ${compared} of ${
       plural(count(({ step }) => showsOutput(step)), "shown output")
-    }. The check fails if one of these changes.`,
+    }. ${
+      compared > 0
+        ? "The check fails if one of these changes."
+        : "The check is worth little until some are."
+    }`,
     `Only run: ${
       plural(
         count(({ status, isCompared }) => status === "passed" && !isCompared),

@@ -159,6 +159,9 @@ function isAttached({ isAdjacent, block, previous }: Sample): boolean {
 
 /** Whether a block that follows an example is more likely the next example than its output. */
 function isExampleItself(page: Page, sample: Sample, next?: Sample): boolean {
+  if (sample.block.isCell) {
+    return true;
+  }
   if (isAttached(sample) && !(next && isAttached(next))) return false;
   const steps = pasted(page, sample);
   if (steps.length === 0 || steps.some(showsOutput)) return steps.length > 0;

@@ -1,11 +1,13 @@
 /** Proposals for what a reader has, and a fresh interpreter lacks. */
 import { escapeRegExp } from "../../match/kinds.ts";
+import type { Missing } from "../../model/problem.ts";
 import { shellQuote } from "../../os/quote.ts";
 import { isExample, type Step } from "../../read/steps.ts";
 import type { Offer } from "../offer.ts";
 import {
   callsOf,
   failuresOf,
+  isFree,
   missing,
   type Page,
   remedyOf,
@@ -73,30 +75,39 @@ export function* projectSettings(page: Page): Generator<Offer> {
   }
 }
 
-/** An earlier block that is not read mentions what is missing, and so may define it or make it. */
+/** How a line that provides something of this kind and name looks, in most languages. */
+function provisionOf({ kind, name }: Missing): RegExp {
+  const word = `(?<![\\w.-])${escapeRegExp(name)}(?![\\w-])`;
+  if (kind === "program") return new RegExp(`${word} *(\\(\\)|=|\\{)`);
+  if (kind !== "name") return new RegExp(word);
+  return new RegExp(
+    `\\b(def|class|function|import|const|let|var)\\b[^=(\\n]*${word}|^[\\w, ]*${word}[\\w, ]*(:.*)?=(?!=)|\\bimport \\*$`,
+    "m",
+  );
+}
+
+/** An earlier block that is not read seems to provide what is missing. */
 export function* earlierBlock(page: Page): Generator<Offer> {
-  const samples = [...page.samples.values()];
+  const free = [...page.samples.values()].filter(isFree);
   for (const { step, problem } of failuresOf(page)) {
     if (problem?.kind !== "missing") continue;
-    const { kind, name } = problem.missing;
-    const word = `(?<![\\w.-])${escapeRegExp(name)}(?![\\w-])`;
-    // A block that only calls the program would lack it too.
-    const pattern = new RegExp(
-      kind === "program" ? `${word} *(\\(\\)|=|\\{)` : word,
-    );
-    for (const sample of samples) {
-      if (sample.block.line >= step.scope.block) break;
-      if (!pattern.test(sample.text)) continue;
-      const steps = pasted(page, sample);
-      if (steps.length === 0) continue;
-      if (kind !== "file" && steps[0].adapter?.name !== step.adapter.name) {
+    const pattern = provisionOf(problem.missing);
+    const { name, isShell } = step.adapter;
+    for (const sample of free.toReversed()) {
+      const { line, language } = sample.block;
+      if (line >= step.scope.block || !pattern.test(sample.text)) continue;
+      const directive = { paste: language || isShell ? true : name };
+      const steps = pasted(page, sample, directive);
+      const isOwn = steps[0]?.adapter?.name === name;
+      if (!(isOwn || (steps.length > 0 && problem.missing.kind === "file"))) {
         continue;
       }
+      const why = "code that a later example needs";
       yield {
-        why: "code that a later example needs",
+        why,
         targets: [step],
         steps,
-        selections: [{ sample, directive: { paste: true } }],
+        selections: [{ sample, directive }],
       };
       break;
     }

@@ -78,17 +78,19 @@ export function* projectProgram(page: Page): Generator<Offer> {
     const runner = entryFor(page, name);
     if (!runner) continue;
     const setup = { [targets[0].scope.shell.name]: functionFor(name, runner) };
-    yield { why, targets, options: { setup } };
+    yield { why, targets, isDirect: true, options: { setup } };
   }
 }
 
-/** The example file that a step's section links to: the one that is named most like the program, or else the first. */
+/** The example file that is linked last before a step, in its section. Of several in one paragraph, the one that is named most like the program. */
 function linkedFile(page: Page, step: Step, name: string): string | undefined {
-  const files = (sampleOf(page, step)?.prose ?? [])
-    .flatMap((text) => [...text.matchAll(LINK)])
-    .map(([, target]) => join(dirname(page.path), target))
-    .filter((file) => !file.startsWith("..") && runnerOf(page, file));
-  return files.find((file) => basename(file).includes(name)) ?? files[0];
+  const files = (sampleOf(page, step)?.prose ?? []).map((text) =>
+    [...text.matchAll(LINK)].map(([, target]) =>
+      join(dirname(page.path), target)
+    )
+      .filter((file) => !file.startsWith("..") && runnerOf(page, file))
+  ).findLast(({ length }) => length > 0);
+  return files?.find((file) => basename(file).includes(name)) ?? files?.[0];
 }
 
 /** The page calls an example file by a name of its own. */
@@ -106,7 +108,12 @@ export function* linkedExample(page: Page): Generator<Offer> {
       const script = functionFor(name, runnerOf(page, file)!);
       const own = targets[0].scope.shell.name;
       if (!isShared) {
-        yield { why, targets, options: { setup: { [own]: script } } };
+        yield {
+          why,
+          targets,
+          isDirect: true,
+          options: { setup: { [own]: script } },
+        };
         continue;
       }
       // Where sections give one name to several files, each needs a shell of its own.
@@ -117,6 +124,7 @@ export function* linkedExample(page: Page): Generator<Offer> {
       yield {
         why,
         targets,
+        isDirect: true,
         options: {
           adapters: { [shell]: { extends: own } },
           setup: { [shell]: script },
