@@ -106,11 +106,15 @@ function addedToEachDocument(rounds: readonly number[][]): number {
 }
 
 function timeAndMemory(workload: Workload): { ms: number; megabytes: number } {
-  const argv = ["time", "--format=%M", ...rehearse(workload)];
+  const { ours } = workload;
+  const argv = ["time", "--format=%M", ...ours ?? rehearse(workload)];
   const runs = inFolder(
     workload,
     (folder) =>
-      sample(GROWTH_ROUNDS, () => timed(argv, folder, statusOf(workload))),
+      sample(
+        GROWTH_ROUNDS,
+        () => timed(argv, folder, ours ? 0 : statusOf(workload)),
+      ),
   );
   const kibibytes = runs.map(({ stderr }) =>
     Number(stderr.trim().split("\n").at(-1))
@@ -196,6 +200,14 @@ const TABLES: Record<string, Table> = {
       rules: tenfold(growth.rules),
       values: tenfold(growth.values),
       statements: tenfold(growth.statements),
+      sphinx: tenfold(growth.sphinx),
+      myst: tenfold(growth.myst),
+      asciidoc: tenfold(growth.asciidoc),
+      pre: tenfold(growth.pre),
+      module: tenfold(growth.docstrings),
+      "js-module": tenfold(growth.jsdoc),
+      html: tenfold(growth.html),
+      adoption: tenfold(growth.adoption),
     },
   },
 };

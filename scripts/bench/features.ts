@@ -1,6 +1,6 @@
 /** Contests of rehearse with a feature against rehearse without it. */
 import { BINARY } from "../shell.ts";
-import { rehearse } from "./measure.ts";
+import { ADOPT_AFRESH, rehearse } from "./measure.ts";
 import {
   type Contest,
   documents,
@@ -76,12 +76,10 @@ export function copyOfManyFiles(): Contest {
 /** The plain run follows each adoption, and so runs under its config. */
 export function adopt(): Contest {
   const { files, counts } = documents(DOCUMENTS);
-  const afresh =
-    'rm -f rehearse.yaml rehearse.baseline.json; exec "$0" --adopt';
   return {
     files,
     counts,
-    ours: ["/bin/sh", "-c", afresh, BINARY],
+    ours: ADOPT_AFRESH,
     peerName: "a plain run",
     peer: [BINARY, "--quiet"],
   };

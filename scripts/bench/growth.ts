@@ -1,4 +1,5 @@
 /** Inputs on which time could grow faster than their size. Each takes a scale, 1 or 10. */
+import { ADOPT_AFRESH } from "./measure.ts";
 import { times, type Workload } from "./workloads.ts";
 
 function fenced(tag: string, lines: readonly string[]): string {
@@ -89,5 +90,75 @@ export function statements(scale: number): Workload {
   return {
     files: { "page.md": `<!-- rehearse: paste -->\n${fenced("js", lines)}` },
     counts: { passed: lines.length },
+  };
+}
+
+/** A page of one format, with a passing example in each of its parts. */
+function manyParts(name: string, part: (n: number) => string) {
+  return (scale: number): Workload => ({
+    files: { [name]: times(500 * scale, part).join("\n") },
+    args: ["--use=node", name],
+    counts: { passed: 500 * scale, compared: 500 * scale },
+  });
+}
+
+export const sphinx = manyParts(
+  "page.rst",
+  (n) => `.. testcode::\n\n   print(${n})\n\n.. testoutput::\n\n   ${n}\n`,
+);
+
+export const myst = manyParts(
+  "page.md",
+  (n) =>
+    fenced("{testcode}", [`print(${n})`]) + fenced("{testoutput}", [`${n}`]),
+);
+
+export const asciidoc = manyParts(
+  "page.adoc",
+  (n) => `[source,console]\n----\n$ echo ${n}\n${n}\n----\n`,
+);
+
+export const pre = manyParts(
+  "page.md",
+  (n) =>
+    `<!-- rehearse: timeout=9 -->\n<pre>\n$ echo '&lt;${n}'\n&lt;${n}\n</pre>\n`,
+);
+
+export const docstrings = manyParts(
+  "module.py",
+  (n) =>
+    `def f${n}():\n    """\n    >>> f${n}()\n    ${n}\n    """\n    return ${n}\n`,
+);
+
+export const jsdoc = manyParts(
+  "module.mjs",
+  (n) =>
+    `/**\n * @example\n * f${n}() //=> ${n}\n */\nexport const f${n} = () => ${n};\n`,
+);
+
+/** Failures in a hundred pages, each with its diff in the report. */
+export function html(scale: number): Workload {
+  const page = times(50, (n) => fenced("console", [`$ echo new ${n}`, "old"]));
+  return {
+    files: Object.fromEntries(
+      times(10 * scale, (n) => [`page${n}.md`, page.join("")]),
+    ),
+    args: ["--reporter=html", "."],
+    counts: { passed: 0, failed: 500 * scale },
+  };
+}
+
+/** Pages that each need a prompt and a tolerance, and hold one stale output. */
+export function adoption(scale: number): Workload {
+  const page = (n: number) =>
+    fenced("console", [`> echo ${n}`, `${n}`, "> echo $$-$RANDOM", "1-1"]) +
+    fenced("console", ["$ echo new", "old", "$ echo right", "right"]) +
+    fenced("sh", [`echo ${n}`]) + fenced("", [`${n}`]);
+  return {
+    files: Object.fromEntries(
+      times(10 * scale, (n) => [`docs/page${n}.md`, page(n)]),
+    ),
+    ours: ADOPT_AFRESH,
+    counts: { passed: 10 * scale, failed: 10 * scale },
   };
 }

@@ -20,6 +20,13 @@ export function rehearse({ files, args }: Workload): string[] {
   ];
 }
 
+export const ADOPT_AFRESH = [
+  "/bin/sh",
+  "-c",
+  'rm -f rehearse.yaml rehearse.baseline.json; exec "$0" --adopt',
+  BINARY,
+];
+
 export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }

@@ -7,6 +7,8 @@ export interface Workload {
   readonly files: Readonly<Record<string, string>>;
   /** Default: every Markdown file. */
   readonly args?: readonly string[];
+  /** What is timed on our side, where that is not a check of the workload. */
+  readonly ours?: readonly string[];
   /** The counts that its summary must give; `failed` is 0 unless given. */
   readonly counts: Readonly<Record<string, number>>;
 }
@@ -16,8 +18,6 @@ export interface Contest extends Workload {
   readonly peerName: string;
   readonly peer: readonly string[];
   readonly floor?: readonly string[];
-  /** What is timed on our side, where that is not a check of the workload. */
-  readonly ours?: readonly string[];
 }
 
 type Example = readonly [command: string, output: string];
