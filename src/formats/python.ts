@@ -14,6 +14,7 @@ import { type DocstringBlock, writeDocstring } from "./python/write.ts";
 import { arrangeTests } from "./sphinx/groups.ts";
 import { unreadBlock } from "./unread.ts";
 
+const MAY_HOLD_EXAMPLE = />>>|```|~~~|\.\. |\$ /;
 const LISTING = /\b__doctest_(skip|requires)__\b/;
 const LOCAL = "like doctest, rehearse reads no docstring inside a function";
 
@@ -112,6 +113,7 @@ function absenceTest(
 
 function scan(source: Source, path: string): Block[] {
   const { lines } = source;
+  if (!lines.some((line) => MAY_HOLD_EXAMPLE.test(line))) return [];
   const found = findDefinitions(lines);
   if (!Array.isArray(found)) {
     const { line, text } = found;

@@ -133,12 +133,13 @@ const SCANS = [
       "5 prose Text.",
     ],
   ],
-  [python, "an unclosed string is a fault", 'a = 1\nb = """\n', [
+  [python, "an unclosed string is a fault", 'a = 1\nb = """\n>>> 1', [
     '2 fault this is not valid Python: a string """ is never closed',
   ]],
-  [python, "an unmatched bracket is a fault", "a = (\n]", [
+  [python, "an unmatched bracket is a fault", "a = (\n]\n'>>> 1'", [
     "2 fault this is not valid Python: ] has no match",
   ]],
+  [python, "a file with no sign of an example is passed over", "a = (\n]", []],
 ];
 
 for (const [format, name, text, blocks] of SCANS) {

@@ -62,7 +62,11 @@ function flagsFor(tests: readonly Test[]): string[] {
   const classes = new Set(namesAt(/^[>.]{3} +class +(\w+)/gm));
   const showsModule = namesAt(/<(?:class ')?\w[\w.]*\.(\w+)/g)
     .some((name) => classes.has(name)) ||
-    /^(?![>.]{3} ).*\b__main__\.\w/m.test(text);
+    /^(?![>.]{3} ).*\b__main__\.\w/m.test(text) ||
+    tests.some(({ block }) =>
+      block.isParagraph &&
+      block.lines.some((line) => /^(?![>.]{3} ).*\b__main__\b/.test(line))
+    );
   return showsModule ? DEFAULT_FLAGS : [...DEFAULT_FLAGS, NO_MODULE_NAME];
 }
 
@@ -79,7 +83,7 @@ function codeWithOutput(
     rawLines: [],
     places: [],
     directive: undefined,
-    refusal: "no testoutput directive follows it",
+    refusal: "no testoutput directive follows it: add an empty one",
   };
   const all = [{ block: none, comments: [] }, ...outputs.get(group) ?? []];
   const isOwn = (test: string) => test !== block.implied?.unless;
