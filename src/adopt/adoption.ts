@@ -5,13 +5,14 @@ import { listOf } from "../config/settings.ts";
 import { now } from "../os/wait.ts";
 import { isExample } from "../read/steps.ts";
 import type { CommandResult, FileResult } from "../report/results.ts";
-import { configFor } from "./config.ts";
+import { configFor, type ConfigOptions } from "./config.ts";
 import { type Config, Noted, plain } from "./config_text.ts";
+import type { Run } from "./evidence.ts";
 import { entriesFrom, mayBeLucky } from "./known.ts";
 import { idOf, type Offer } from "./offer.ts";
 import type { Page } from "./page.ts";
 import { chapters } from "./proposals/chapters.ts";
-import { APART_MS, Prover, type Run, type Trial } from "./prover.ts";
+import { APART_MS, Prover, type Trial } from "./prover.ts";
 import { reasonIn, Scope } from "./scope.ts";
 
 /** A project that is to be adopted. */
@@ -38,6 +39,8 @@ type Trials = Generator<Trial, void, Run>;
 const MANY_PAGES = 6;
 /** With the other runs, a coin toss then escapes the baseline once in a thousand times. */
 const MOST_RERUNS = 7;
+/** For a block that is read on trial. One that takes longer stays unread. */
+const TRIAL_SECONDS = 10;
 const LEAST_RERUN_MS = 3000;
 
 function pause(until: number): Promise<void> {
@@ -88,9 +91,9 @@ export class Adoption {
   get config(): Config | undefined {
     const winnings = [...this.#provers.values()].flatMap((
       prover,
-    ) => [...prover.winnings()]);
+    ) => [...prover.winnings]);
     return this.#paths.length > 0
-      ? this.#configUnder(new Map(), new Map(winnings))
+      ? this.#configUnder(new Map(), { winnings: new Map(winnings) })
       : undefined;
   }
 
@@ -147,7 +150,7 @@ export class Adoption {
   /** The config with these trials, and for the other pages, the offers that they have. */
   #configUnder(
     trials: ReadonlyMap<string, Trial>,
-    winnings?: ReadonlyMap<Offer, number>,
+    options?: ConfigOptions,
   ): Config {
     const { base, named } = this.#survey;
     const drafts = [...this.#provers].map(([path, prover]) => ({
@@ -165,7 +168,7 @@ export class Adoption {
     return configFor(
       { ...own, ...base, ...exclude.length > 0 && { exclude } },
       drafts.filter(({ path }) => scope.takes(path)),
-      winnings,
+      options,
     );
   }
 
@@ -197,7 +200,9 @@ export class Adoption {
         .join("; ");
       const startedAt = now();
       const files = await run(
-        this.#configUnder(trials),
+        this.#configUnder(trials, {
+          timeout: "timeout" in this.#survey.base ? undefined : TRIAL_SECONDS,
+        }),
         [...trials.keys()],
         doing,
       );

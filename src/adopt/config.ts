@@ -9,7 +9,7 @@ import type { Offer } from "./offer.ts";
 import { type Draft, type PlacedRule, rulesFor } from "./rules.ts";
 
 /** How many outputs each offer has made match. */
-export type Winnings = ReadonlyMap<Offer, number>;
+type Winnings = ReadonlyMap<Offer, number>;
 
 /** One option, or one entry of `setup` or `adapters`, for some pages. */
 interface Setting {
@@ -148,11 +148,18 @@ function byLevel(rules: readonly PlacedRule[]) {
   }));
 }
 
-/** The config that gives each page its offers, and no page any other. Without `winnings`, they have not been tried. */
+export interface ConfigOptions {
+  /** Absent if the offers have not been tried. */
+  readonly winnings?: Winnings;
+  /** For the blocks that only these rules read. */
+  readonly timeout?: number;
+}
+
+/** The config that gives each page its offers, and no page any other. */
 export function configFor(
   base: Config,
   drafts: readonly Draft[],
-  winnings?: Winnings,
+  { winnings, timeout }: ConfigOptions = {},
 ): Config {
   const levels = new Levels(base);
   const asked = plain(base) as Config;
@@ -186,7 +193,14 @@ export function configFor(
   for (const { rules, paths } of byLevel(rulesFor(drafts))) {
     levels.at(paths.length > 0 ? paths.map(literalGlob) : undefined).blocks =
       rules
-        .map(({ rule, offers }) => new Noted(rule, noteFor(offers, winnings)));
+        .map(({ rule, offers }) =>
+          new Noted(
+            timeout && (rule.paste || rule.prompt)
+              ? { ...rule, timeout }
+              : rule,
+            noteFor(offers, winnings),
+          )
+        );
   }
   return levels.config;
 }

@@ -1,12 +1,12 @@
 /** The proposals as a plain run gives them: untried, as hints. */
-import { relative, resolve } from "node:path";
 import { hasFailed } from "../judge/outcome.ts";
 import type { BlockRule } from "../model/block_rule.ts";
 import type { Document } from "../read/read.ts";
 import type { FileResult } from "../report/results.ts";
+import { readsItsTargets } from "./evidence.ts";
 import { inline } from "./inline.ts";
 import type { Offer } from "./offer.ts";
-import { keyOf, type Page, samplesOf } from "./page.ts";
+import { keyOf, type Page, pageOf } from "./page.ts";
 import { projectFiles } from "./project_files.ts";
 import { offersFor, READINGS } from "./proposals.ts";
 import { rulesFor } from "./rules.ts";
@@ -15,7 +15,8 @@ import { rulesFor } from "./rules.ts";
 const MOST_HINTS = 50;
 
 /** An offer as it would stand in the config. */
-function configOf({ path, samples, document }: Page, offer: Offer): string {
+function configOf({ samples, document }: Page, offer: Offer): string {
+  const { path } = document;
   const steps = [...document.steps, ...offer.steps ?? []];
   const blocks: BlockRule[] = rulesFor([{
     path,
@@ -37,13 +38,9 @@ export function withHints<File extends Pick<FileResult, "commands" | "unread">>(
   document: Document,
   top: string,
 ): File {
-  const page: Page = {
-    document,
-    path: relative(top, resolve(document.path)),
-    project: projectFiles(top),
-    samples: samplesOf(document),
+  const page = {
+    ...pageOf(document, top, projectFiles(top)),
     results: file.commands,
-    earlier: [],
   };
   const byCommand = new Map<string, Offer>();
   const byBlock = new Map<number, Offer>();
@@ -51,7 +48,9 @@ export function withHints<File extends Pick<FileResult, "commands" | "unread">>(
     const { targets, selections = [] } = offer;
     // The failure's own hint names the directive for a terminal.
     if (selections[0]?.directive.terminal) continue;
-    targets.forEach((step) => byCommand.set(keyOf(step), offer));
+    if (!readsItsTargets(offer) || selections[0]?.directive.output) {
+      targets.forEach((step) => byCommand.set(keyOf(step), offer));
+    }
     // A block's own reason says how to paste it, and how to turn on a REPL.
     if (selections.length > 1 || !selections[0]?.directive.paste) {
       selections.forEach(({ sample }) => byBlock.set(sample.block.line, offer));

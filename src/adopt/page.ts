@@ -1,4 +1,5 @@
 /** A page as the proposals see it: its blocks, and what became of its commands. */
+import { dirname, relative, resolve } from "node:path";
 import type { ProjectFiles } from "../adapter/advice.ts";
 import { compileRule } from "../config/rules.ts";
 import { hasFailed } from "../judge/outcome.ts";
@@ -21,7 +22,7 @@ export interface Sample {
   /** The paragraph just before it. */
   readonly paragraph?: string;
   readonly headings: readonly string[];
-  /** All the prose between its heading and it. */
+  /** The prose since the code block or the heading before it. */
   readonly prose: readonly string[];
   /** The code block before it under the same heading. */
   readonly previous?: Sample;
@@ -38,6 +39,8 @@ export interface Page {
   readonly document: Document;
   /** From the project's top. */
   readonly path: string;
+  /** The folder that it starts in, likewise. */
+  readonly start: string;
   readonly project: ProjectFiles;
   /** By the line that each opens on. */
   readonly samples: ReadonlyMap<number, Sample>;
@@ -84,7 +87,7 @@ export function showsOutput(step: Step): boolean {
   return isExample(step) && step.expected.some((line) => line.trim() !== "");
 }
 
-export function samplesOf(document: Document): Map<number, Sample> {
+function samplesOf(document: Document): Map<number, Sample> {
   const { path, source, format, steps, unread } = document;
   const blocks = format.scan(source, path);
   const entries = new Map(
@@ -100,7 +103,7 @@ export function samplesOf(document: Document): Map<number, Sample> {
   let prose: string[] = [];
   for (const [at, block] of blocks.entries()) {
     if (block.kind === "heading") [previous, prose] = [undefined, []];
-    if (block.kind === "prose") prose = [...prose, block.text];
+    if (block.kind === "prose") prose.push(block.text);
     const { around, written, isAdjacent = false } = entries.get(block) ?? {};
     if (block.kind !== "code" || !around) continue;
     const next = blocks[at + 1];
@@ -121,8 +124,22 @@ export function samplesOf(document: Document): Map<number, Sample> {
         : "text",
     };
     samples.set(block.line, previous);
+    prose = [];
   }
   return samples;
+}
+
+/** A document before any run. `top` is the project's folder. */
+export function pageOf(
+  document: Document,
+  top: string,
+  project: ProjectFiles,
+): Page {
+  const path = relative(top, resolve(document.path));
+  const start =
+    relative(top, document.settings.cwd ?? resolve(top, dirname(path))) || ".";
+  const samples = samplesOf(document);
+  return { document, path, start, project, samples, results: [], earlier: [] };
 }
 
 /** The marks with which other tools pass over a block. */
@@ -133,11 +150,6 @@ export function isFree({ role, block, text }: Sample): boolean {
   return role !== "read" && text.trim() !== "" && !block.markup &&
     !isMarkdownTag(block.language) &&
     !new RegExp(NOT_TO_RUN).test(block.info ?? "");
-}
-
-/** The blocks before this one, the nearest first, as far back as its heading. */
-export function* before(sample: Sample | undefined): Generator<Sample> {
-  for (let each = sample?.previous; each; each = each.previous) yield each;
 }
 
 export function sampleOf({ samples }: Page, step: Step): Sample | undefined {

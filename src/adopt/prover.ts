@@ -6,11 +6,22 @@
  */
 import { isExample, type Step } from "../read/steps.ts";
 import type { CommandResult } from "../report/results.ts";
+import {
+  byKey,
+  comparedIn,
+  doubtful,
+  fateOf,
+  gainsOf,
+  nearMissesIn,
+  provedTargets,
+  type Run,
+  winningsOf,
+} from "./evidence.ts";
 import { idOf, type Offer } from "./offer.ts";
 import { keyOf, type Page } from "./page.ts";
 import { offersFor } from "./proposals.ts";
 import { awaitsEvidence, unshownIn } from "./proposals/tolerances.ts";
-import { reasonToStop, skipsFor } from "./skips.ts";
+import { neverEnds, skipsFor, unsteadyIn } from "./skips.ts";
 
 /** One page under some offers. */
 export interface Trial {
@@ -23,14 +34,6 @@ export interface Trial {
   readonly notBefore?: number;
 }
 
-export interface Run {
-  readonly results: readonly CommandResult[];
-  /** Why the page could not be read or run. */
-  readonly error?: string;
-  readonly startedAt: number;
-  readonly endedAt: number;
-}
-
 type Trying<Value> = Generator<Trial, Value, Run>;
 
 /** How far apart two runs must be, so that a time or a commit's hash differs. */
@@ -40,47 +43,6 @@ const WITHOUT = "without what is not proved";
 const MOST_TRIALS = 16;
 /** How many more may go into finding which of the doubtful offers are needed. */
 const MOST_DROPS = 10;
-
-function byKey({ results }: Run): Map<string, CommandResult> {
-  return new Map(results.map((result) => [keyOf(result.step), result]));
-}
-
-function comparedIn({ results }: Run): string[] {
-  return results.flatMap(({ isCompared, step }) =>
-    isCompared ? keyOf(step) : []
-  );
-}
-
-/** What a run has that could be lost: each output that matches, and each command that works. */
-function gainsOf({ results }: Run, onlyOutputs = false): string[] {
-  return results.flatMap(({ status, isCompared, exitCode, step }) => {
-    if (isCompared) return [`matches ${keyOf(step)}`, `works ${keyOf(step)}`];
-    // One that fails in silence passes too.
-    return status === "passed" && !exitCode && !onlyOutputs
-      ? `works ${keyOf(step)}`
-      : [];
-  });
-}
-
-/** How a command fared, without the text of its output. */
-function fateOf(result: CommandResult | undefined): string {
-  const { status, isCompared, exitCode, problem } = result ?? {};
-  return JSON.stringify([status, isCompared, exitCode, problem]);
-}
-
-function isMiss({ problem, exitCode }: CommandResult): boolean {
-  return problem?.kind === "wrong-output" && exitCode === 0;
-}
-
-function provedTargets(
-  { targets, needsNoOutput }: Offer,
-  results: ReadonlyMap<string, CommandResult>,
-): string[] {
-  return targets.map(keyOf).filter((key) => {
-    const result = results.get(key);
-    return needsNoOutput ? result?.status === "passed" : result?.isCompared;
-  });
-}
 
 /** What an offer takes for itself: the blocks that it gives a role, and each option that has one value. */
 function claimsOf({ selections = [], options = {}, steps }: Offer): string[] {
@@ -142,7 +104,9 @@ export class Prover {
       ),
       ...added,
     ];
-    const keys = new Set(steps.map(keyOf));
+    const keys = new Set(
+      steps.map(keyOf).filter((key) => !this.#stopped.has(key)),
+    );
     const present = offers.filter(({ selections = [] }) =>
       selections.every(({ command }) => !command || keys.has(keyOf(command)))
     );
@@ -150,19 +114,8 @@ export class Prover {
     return { offers: [...present, ...skips], steps };
   }
 
-  /** The commands that each offer has won: its own targets, and for the first with options, all that no other claims. */
-  winnings(): Map<Offer, number> {
-    const results = byKey(this.run);
-    const unclaimed = new Set(comparedIn(this.run));
-    comparedIn(this.#first ?? this.run).forEach((key) => unclaimed.delete(key));
-    const won = new Map(this.offers.map((offer) => {
-      const keys = provedTargets({ ...offer, needsNoOutput: false }, results);
-      keys.forEach((key) => unclaimed.delete(key));
-      return [offer, keys.length];
-    }));
-    const widest = this.offers.find(({ options }) => options) ?? this.offers[0];
-    if (widest) won.set(widest, won.get(widest)! + unclaimed.size);
-    return won;
+  get winnings(): Map<Offer, number> {
+    return winningsOf(this.offers, this.#first ?? this.run, this.run);
   }
 
   /** Runs the page as it stands, under the offers that it starts with. */
@@ -179,6 +132,7 @@ export class Prover {
     if (this.run.error !== undefined) return;
     yield* this.#grow();
     yield* this.#prune();
+    yield* this.#skipUnsteady();
   }
 
   /** Takes offers that other pages have proved, unless they do harm here. */
@@ -189,7 +143,7 @@ export class Prover {
     if (!this.isHarmedBy(run)) [this.offers, this.run] = [all, run];
   }
 
-  /** Runs a trial, and again without each command that it finds should not be run. */
+  /** Runs a trial, and again without each command that does not end. */
   *#attempt(
     offers: readonly Offer[],
     doing: string,
@@ -202,13 +156,37 @@ export class Prover {
         : { ...this.run, results: [], error: undefined };
       this.#runs.push(run);
       const { size } = this.#stopped;
-      for (const result of run.results) {
-        const [key, reason] = [keyOf(result.step), reasonToStop(result)];
-        if (reason && !this.#guarded.has(`works ${key}`)) {
-          this.#stopped.set(key, reason);
+      for (
+        const key of run.results.filter(neverEnds).map(({ step }) =>
+          keyOf(step)
+        )
+      ) {
+        // If it has worked before, the fault is an offer's.
+        if (!this.#guarded.has(`works ${key}`)) {
+          this.#stopped.set(key, "it does not end");
         }
       }
       if (this.#stopped.size === size) return run;
+    }
+  }
+
+  /** This comes last, since until now an offer might have mended them. One that a matching output needs still runs. */
+  *#skipUnsteady(): Trying<void> {
+    const unsteady = [...unsteadyIn(this.view)];
+    const failed = unsteady.filter(([{ exitCode }]) => exitCode !== 0);
+    for (const some of [unsteady, failed]) {
+      if (some.length === 0) return;
+      const keys = some.map(([{ step }]) => keyOf(step));
+      keys.forEach((key, at) => this.#stopped.set(key, some[at][1]));
+      const run = yield* this.#attempt(this.offers, "without what is skipped");
+      if (
+        some === failed || comparedIn(run).length >= comparedIn(this.run).length
+      ) {
+        keys.forEach((key) => this.#guarded.delete(`works ${key}`));
+        this.run = run;
+        return;
+      }
+      keys.forEach((key) => this.#stopped.delete(key));
     }
   }
 
@@ -351,25 +329,6 @@ export class Prover {
   *#prune(): Trying<void> {
     const grown = this.run;
     const results = byKey(grown);
-    const proofs = this.offers.map((offer) => provedTargets(offer, results));
-    const widest = this.offers.find(({ options }) => options);
-    const isSure = (offer: Offer, at: number) => {
-      const { options, steps = [], selections = [], targets } = offer;
-      // An output that was not read before is its own proof.
-      if (
-        steps.some((step) => keyOf(step) === keyOf(targets[0])) ||
-        selections.some(({ directive }) => directive.output)
-      ) {
-        return proofs[at].length > 0;
-      }
-      // Otherwise another offer may have mended its target: a later one for the same command, or one for the whole page.
-      const isRival = (options && offer !== widest && !offer.isDirect) ||
-        (steps.length > 0 && this.offers.length > 1);
-      return !isRival &&
-        proofs[at].some((key) =>
-          !proofs.slice(at + 1).some((later) => later.includes(key))
-        );
-    };
     const isUseless = ({ targets }: Offer) =>
       !targets.some((step) => results.get(keyOf(step))?.status === "passed");
     const gains = new Set(gainsOf(grown));
@@ -378,22 +337,11 @@ export class Prover {
     }
     this.#guard(true);
     yield* this.#drop(
-      this.offers.filter((offer, at) =>
-        at >= this.given.length && !isSure(offer, at)
-      ),
+      doubtful(this.offers.slice(this.given.length), results),
       isUseless,
       this.#runs.length + MOST_DROPS,
     );
-    const now = byKey(this.run);
-    const outputs = Map.groupBy(
-      this.#runs.flatMap(({ results }) => results).filter(isMiss),
-      ({ step }) => keyOf(step),
-    );
-    this.nearMisses = grown.results.filter((result) => {
-      const key = keyOf(result.step);
-      return isMiss(result) && fateOf(result) !== fateOf(now.get(key)) &&
-        outputs.get(key)?.every(({ actual }) => actual === result.actual);
-    });
+    this.nearMisses = nearMissesIn(grown, this.run, this.#runs);
   }
 
   /** Takes away those of the offers that no gain needs, until the page has had `limit` runs. Returns whether that was all of them. */

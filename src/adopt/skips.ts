@@ -1,7 +1,7 @@
 /** The commands that must not run. These need no proof. */
 import { hasFailed } from "../judge/outcome.ts";
 import { escapeRegExp } from "../match/kinds.ts";
-import { isExample, type Step } from "../read/steps.ts";
+import { isExample, isolatedPartOf, type Step } from "../read/steps.ts";
 import type { CommandResult } from "../report/results.ts";
 import { type Risk, risksOf } from "../report/risks.ts";
 import type { Offer } from "./offer.ts";
@@ -27,17 +27,43 @@ function markOf(step: Step): Risk | undefined {
   );
 }
 
-/** Why a command that has been run is not to be run again, if it is not. */
-export function reasonToStop(result: CommandResult): string | undefined {
-  const { step, problem, exitCode } = result;
-  if (!isExample(step)) return undefined;
-  if (problem?.kind === "timeout" || problem?.kind === "output-limit") {
-    return "it does not end";
-  }
-  return hasFailed(result) && exitCode !== 0 &&
-      risksOf(step).some(({ kind }) => kind === "network")
-    ? 'marked "network"'
-    : undefined;
+export function neverEnds({ step, problem }: CommandResult): boolean {
+  return isExample(step) &&
+    (problem?.kind === "timeout" || problem?.kind === "output-limit");
+}
+
+/** The uncompared commands that ask git about the project's own repository, and so fare otherwise with each commit. */
+function onOwnRepository({ results, project }: Page): CommandResult[] {
+  const parts = Map.groupBy(results, ({ step }) => isolatedPartOf(step.scope));
+  return [...parts.values()].flatMap((part) => {
+    let [hasMade, hasMoved] = [false, !project.kindOf(".git")];
+    return part.filter(({ step, status, exitCode, isCompared }) => {
+      if (status === "skipped" || step.scope.settings.isolate === "folder") {
+        return false;
+      }
+      const lines = callsOf(step).map(({ words }) => words.join(" "));
+      const has = (pattern: RegExp) => lines.some((line) => pattern.test(line));
+      hasMade ||= !exitCode && has(/^git (.* )?(init|clone)\b/);
+      hasMoved ||= !exitCode && has(/^(cd|pushd|git -C) /);
+      return !isCompared && !(hasMade && hasMoved) &&
+        has(/^git (?!(config|help|init|clone|version|--version|--help)\b)/);
+    });
+  });
+}
+
+/** The commands that a page's last run shows to depend on more than the project's files, each with the reason. */
+export function unsteadyIn(page: Page): Map<CommandResult, string> {
+  // These might have been local.
+  const remote = page.results.filter((result) =>
+    hasFailed(result) && result.exitCode !== 0 &&
+    risksOf(result.step).some(({ kind }) => kind === "network")
+  );
+  return new Map([
+    ...onOwnRepository(page).map((each) =>
+      [each, "it depends on this repository's history"] as const
+    ),
+    ...remote.map((each) => [each, 'marked "network"'] as const),
+  ]);
 }
 
 /** The skips for these steps: those that are marked, and those that `stopped` has a reason for. */

@@ -2,7 +2,7 @@
 import { basename, relative } from "node:path";
 import type { Survey } from "../adopt/adoption.ts";
 import { type Config, Noted, plain } from "../adopt/config_text.ts";
-import { type Page, samplesOf } from "../adopt/page.ts";
+import { type Page, pageOf } from "../adopt/page.ts";
 import { projectFiles } from "../adopt/project_files.ts";
 import { reasonIn } from "../adopt/scope.ts";
 import type { Entry } from "../baseline/entry.ts";
@@ -85,23 +85,14 @@ export async function survey(
       left.set(path, reasonIn(path, document.error ?? ""));
       continue;
     }
-    const samples = samplesOf(document);
-    if (samples.size === 0) continue;
+    const page = pageOf(document, Deno.cwd(), project);
+    if (page.samples.size === 0) continue;
     if (
       HISTORY.test(basename(path)) && !document.isModule &&
       !named.includes(path)
     ) {
       left.set(path, "it tells of earlier versions");
-    } else {
-      pages.push({
-        document,
-        path,
-        project,
-        samples,
-        results: [],
-        earlier: [],
-      });
-    }
+    } else pages.push(page);
   }
   return { pages, left, named, base };
 }

@@ -1,4 +1,4 @@
-import { samplesOf } from "../../src/adopt/page.ts";
+import { pageOf as unrun } from "../../src/adopt/page.ts";
 import { documentOf } from "./reading.ts";
 
 /** A project that holds these files, on a machine that has only ls and echo. */
@@ -14,15 +14,7 @@ export function projectOf(files = {}) {
 /** A Markdown page that has not run yet. */
 export function pageOf(text, options = {}, path = "a.md") {
   const document = documentOf(text, options, undefined, path);
-  const samples = samplesOf(document);
-  return {
-    document,
-    path,
-    project: projectOf(),
-    samples,
-    results: [],
-    earlier: [],
-  };
+  return unrun(document, Deno.cwd(), projectOf());
 }
 
 export function draftOf({ path, samples, document }, offers) {

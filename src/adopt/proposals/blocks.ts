@@ -112,14 +112,11 @@ export function* ownPrompt(page: Page): Generator<Offer> {
 
 /** Code that shows its own results: in comments, in a table below it, or as a transcript that waits to be selected. */
 export function* resultsInBlock(page: Page): Generator<Offer> {
+  const read = Map.groupBy(page.document.steps, ({ scope }) => scope.block);
   const shown = (steps: readonly Step[]) => steps.filter(showsOutput);
   for (const sample of page.samples.values()) {
     const { table } = sample;
-    const usual = sample.role === "read"
-      ? page.document.steps.filter(({ scope }) =>
-        scope.block === sample.block.line
-      )
-      : pasted(page, sample);
+    const usual = read.get(sample.block.line) ?? pasted(page, sample);
     const [first] = usual.filter(isExample);
     if (!first) continue;
     const paste = sample.role === "read" ? {} : { paste: true };
@@ -159,9 +156,7 @@ function isAttached({ isAdjacent, block, previous }: Sample): boolean {
 
 /** Whether a block that follows an example is more likely the next example than its output. */
 function isExampleItself(page: Page, sample: Sample, next?: Sample): boolean {
-  if (sample.block.isCell) {
-    return true;
-  }
+  if (sample.block.isCell) return true;
   if (isAttached(sample) && !(next && isAttached(next))) return false;
   const steps = pasted(page, sample);
   if (steps.length === 0 || steps.some(showsOutput)) return steps.length > 0;

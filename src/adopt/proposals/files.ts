@@ -1,18 +1,16 @@
 /** Proposals for a command that lacks a file. */
-import { dirname, isAbsolute, join, normalize } from "node:path";
+import { isAbsolute, join, normalize } from "node:path";
 import { foldersAbove } from "../../adapter/advice.ts";
 import { escapeRegExp } from "../../match/kinds.ts";
 import type { BlockRule } from "../../model/block_rule.ts";
 import { forCommand, type Offer } from "../offer.ts";
 import {
-  before,
   callsOf,
   type Failure,
   failuresOf,
   isFree,
   missing,
   type Page,
-  type Sample,
   sampleOf,
   showsOutput,
 } from "../page.ts";
@@ -47,27 +45,17 @@ function filesNamedBy(failure: Failure): string[] {
     .filter(isInside);
 }
 
-function asFile(
-  sample: Sample,
-  file: string,
-  { step }: Failure,
-  why: string,
-  sign?: BlockRule,
-  hasMoved = false,
-): Offer {
-  const directive: BlockRule = {
-    file,
-    ...hasMoved && { "file-base": "shell" },
-  };
-  return { why, targets: [step], selections: [{ sample, directive, sign }] };
-}
-
-function hasMoved({ document }: Page): boolean {
-  return document.steps.some(({ effects }) => effects?.folderChanges.length);
+/** Writes a block to a file, in the shell's folder if the page changes that. */
+function fileDirective({ document }: Page): (file: string) => BlockRule {
+  const moves = document.steps.some(({ effects }) =>
+    effects?.folderChanges.length
+  );
+  return (file) => ({ file, ...moves && { "file-base": "shell" } });
 }
 
 /** A block whose title, or the sentence before it, names the file. */
 export function* namedBlock(page: Page): Generator<Offer> {
+  const asFile = fileDirective(page);
   const free = [...page.samples.values()].filter(isFree);
   for (const failure of failuresOf(page)) {
     for (const name of filesNamedBy(failure)) {
@@ -81,16 +69,18 @@ export function* namedBlock(page: Page): Generator<Offer> {
       const sign = pattern.test(sample.block.info ?? "")
         ? { info: source }
         : { after: source };
-      const why = "a file that the page shows";
-      yield asFile(sample, name, failure, why, sign, hasMoved(page));
+      yield {
+        why: "a file that the page shows",
+        targets: [failure.step],
+        selections: [{ sample, directive: asFile(name), sign }],
+      };
     }
   }
 }
 
 /** The file is in the project, but not where the page starts. */
 export function* otherFolder(page: Page): Generator<Offer> {
-  const { project, path, document } = page;
-  const start = document.isModule ? "." : dirname(path);
+  const { project, path, start } = page;
   const above = foldersAbove(path).reverse();
   const folders = [
     ...above,
@@ -118,7 +108,7 @@ export function* shownCat(page: Page): Generator<Offer> {
     const [program, file, more] = callsOf(step).flatMap(({ words }) => words);
     if (program !== "cat" || !file || more || !isInside(file)) continue;
     // Another proposal may have written an earlier version of it.
-    const isOnlyShown = !page.project.kindOf(join(dirname(page.path), file)) &&
+    const isOnlyShown = !page.project.kindOf(join(page.start, file)) &&
       !page.document.steps.some(({ line, text, effects }) =>
         line < step.line && effects?.mayWrite && text.includes(file)
       );
@@ -172,11 +162,15 @@ export function* defaultFile(page: Page): Generator<Offer> {
 
 /** The block just before the command may be the file, though nothing says so. */
 export function* blockBefore(page: Page): Generator<Offer> {
+  const asFile = fileDirective(page);
   for (const failure of failuresOf(page)) {
     const name = missing(failure, "file");
-    const [sample] = before(sampleOf(page, failure.step));
+    const sample = sampleOf(page, failure.step)?.previous;
     if (!name || !isInside(name) || !sample || !isFree(sample)) continue;
-    const why = "the block before a command, as its file";
-    yield asFile(sample, name, failure, why, undefined, hasMoved(page));
+    yield {
+      why: "the block before a command, as its file",
+      targets: [failure.step],
+      selections: [{ sample, directive: asFile(name) }],
+    };
   }
 }

@@ -14,15 +14,14 @@ import {
   sampleOf,
 } from "../page.ts";
 import { pasted } from "./blocks.ts";
+import { passesUnder } from "./tolerances.ts";
 
 const AUTHOR = /^(?:Author:|author) +([^<\n]+?) <([^>\n]+)>/m;
 const BRANCH =
   /^(?:\[(\S+) \(root-commit\)|On branch (main|master|trunk)$|ref: refs\/heads\/(main|master)$|\* (main|master)$)/m;
 
-function isGit(step: Step, verb: string): boolean {
-  return callsOf(step).some(({ words }) =>
-    words[0] === "git" && words.includes(verb)
-  );
+function branchIn(text: string): string | undefined {
+  return BRANCH.exec(text)?.findLast(Boolean);
 }
 
 /** git asks who the user is, or which branch to start on. A setting that the user has is kept. */
@@ -31,9 +30,14 @@ export function* gitIdentity(page: Page): Generator<Offer> {
     .flatMap(({ expected }) => expected).join("\n");
   const failures = failuresOf(page);
   const targets = failures.filter((failure) => missing(failure, "identity"));
-  const starts = failures.filter(({ step }) => isGit(step, "init"));
-  const branch = BRANCH.exec(shown)?.findLast(Boolean);
-  if (targets.length === 0 && !(branch && starts.length > 0)) return;
+  const branch = branchIn(shown);
+  const starts = failures.filter(({ step, actual, expected }) =>
+    branch && callsOf(step)[0]?.words[0] === "git" &&
+    (actual.includes("init.defaultBranch") ||
+      (branchIn(expected) === branch &&
+        (branchIn(actual) ?? branch) !== branch))
+  );
+  if (targets.length + starts.length === 0) return;
   const [, name = "A. Reader", email = "reader@example.com"] =
     AUTHOR.exec(shown) ?? [];
   const script = Object.entries({
@@ -70,7 +74,10 @@ export function* projectSettings(page: Page): Generator<Offer> {
       const options = setup
         ? { setup: { [step.adapter.name]: setup } }
         : { "doctest-flags": doctestFlags };
-      yield { why, targets: [step], options };
+      const isOfUse = setup
+        ? !step.scope.settings.setup[step.adapter.name]?.includes(setup)
+        : passesUnder(failure, { "doctest-flags": doctestFlags });
+      if (isOfUse) yield { why, targets: [step], options };
     }
   }
 }

@@ -26,13 +26,14 @@ const LINK = /(?:\]\(|<|link:)([\w./-]+)(?=[)>[#])/g;
 
 /** The failures for want of each program. */
 function lacking(page: Page): Map<string, Step[]> {
-  const steps = new Map<string, Step[]>();
-  for (const failure of failuresOf(page)) {
-    const name = missing(failure, "program");
-    if (!name || !/^\w[\w.-]*$/.test(name)) continue;
-    steps.set(name, [...steps.get(name) ?? [], failure.step]);
-  }
-  return steps;
+  const groups = Map.groupBy(
+    failuresOf(page),
+    (each) => missing(each, "program") ?? "",
+  );
+  return new Map(
+    [...groups].filter(([name]) => /^\w[\w.-]*$/.test(name))
+      .map(([name, failures]) => [name, failures.map(({ step }) => step)]),
+  );
 }
 
 /** The shell command that runs one of the project's files, if it can be run. */
@@ -84,19 +85,24 @@ export function* projectProgram(page: Page): Generator<Offer> {
 
 /** The example file that is linked last before a step, in its section. Of several in one paragraph, the one that is named most like the program. */
 function linkedFile(page: Page, step: Step, name: string): string | undefined {
-  const files = (sampleOf(page, step)?.prose ?? []).map((text) =>
-    [...text.matchAll(LINK)].map(([, target]) =>
-      join(dirname(page.path), target)
-    )
-      .filter((file) => !file.startsWith("..") && runnerOf(page, file))
-  ).findLast(({ length }) => length > 0);
-  return files?.find((file) => basename(file).includes(name)) ?? files?.[0];
+  for (let sample = sampleOf(page, step); sample; sample = sample.previous) {
+    const files = sample.prose.map((text) =>
+      [...text.matchAll(LINK)].map(([, target]) =>
+        join(dirname(page.path), target)
+      )
+        .filter((file) => !file.startsWith("..") && runnerOf(page, file))
+    ).findLast(({ length }) => length > 0);
+    if (!files) continue;
+    return files.find((file) => basename(file).includes(name)) ?? files[0];
+  }
 }
 
 /** The page calls an example file by a name of its own. */
 export function* linkedExample(page: Page): Generator<Offer> {
   const why = "the example file that the section links to";
-  for (const [name, steps] of lacking(page)) {
+  const hasLink = [...page.samples.values()].flatMap(({ prose }) => prose)
+    .some((text) => text.search(LINK) !== -1);
+  for (const [name, steps] of hasLink ? lacking(page) : []) {
     const byFile = Map.groupBy(steps, (step) => linkedFile(page, step, name));
     const calls = page.document.steps.filter((step) =>
       callsOf(step).some(({ words }) => words[0] === name)

@@ -18,17 +18,27 @@ type Kind = typeof KIND_NAMES[number];
 const ELLIPSES = ["[...]", "(...)", "…", "[…]", "<snip>", "[snip]", "<...>"];
 const MAKES_COMMIT = /^git (commit|merge|cherry-pick|revert|stash)\b/;
 
-function passesUnder(
+/** Whether what a command printed would match under these options. */
+export function passesUnder(
   { step, actual, exitCode }: Failure,
   directive: BlockRule,
 ): boolean {
   const { text: command, expected, rules } = step;
   const { match = rules.match, ellipsis = [] } = directive;
-  const seen = { command, expected, actual: actual.split("\n") };
+  const seen = {
+    command,
+    expected,
+    actual: actual.split("\n"),
+    output: `${actual}\n`,
+  };
   return judge({ ...seen, exitCode: exitCode ?? 0 }, {
     ...rules,
     match,
-    ellipsis: [ellipsis].flat(),
+    ellipsis: [rules.ellipsis ?? [], ellipsis].flat(),
+    "doctest-flags": [
+      rules["doctest-flags"] ?? [],
+      directive["doctest-flags"] ?? [],
+    ].flat(),
   }).kind === "passed";
 }
 
@@ -78,7 +88,12 @@ export function awaitsEvidence(page: Page): boolean {
 }
 
 /** Whether each value that differs from the page's is known to vary. One that is wrong in the same way each time is drift. */
-function isVarying(page: Page, failure: Failure, kind: Kind): boolean {
+function isVarying(
+  page: Page,
+  failure: Failure,
+  kind: Kind,
+  commits: readonly string[],
+): boolean {
   // Only the scratch folder and the home match as a path.
   if (kind === "path") return true;
   if (kind === "float") return false;
@@ -86,9 +101,6 @@ function isVarying(page: Page, failure: Failure, kind: Kind): boolean {
   const others = earlierOutputs(page, failure)
     .map((output) => valuesIn(output, kind))
     .filter(({ length }) => length === values.length);
-  const commits = page.results.filter(({ step }) =>
-    callsOf(step).some(({ words }) => MAKES_COMMIT.test(words.join(" ")))
-  ).flatMap(({ actual }) => valuesIn(actual, "hash"));
   return values.every((value, at) =>
     failure.expected.includes(value) ||
     others.some((other) => other[at] !== value) ||
@@ -99,6 +111,9 @@ function isVarying(page: Page, failure: Failure, kind: Kind): boolean {
 
 /** Values, or the order of lines, that are not the same in every run. */
 export function* varyingValues(page: Page): Generator<Offer> {
+  const commits = page.results.filter(({ step }) =>
+    callsOf(step).some(({ words }) => MAKES_COMMIT.test(words.join(" ")))
+  ).flatMap(({ actual }) => valuesIn(actual, "hash"));
   for (const failure of failuresOf(page)) {
     const { match, varies: names = [] } = remedyOf(failure);
     const varies = KIND_NAMES.filter((kind) => names.includes(kind));
@@ -106,7 +121,7 @@ export function* varyingValues(page: Page): Generator<Offer> {
       ? varies.length === 0 &&
         earlierOutputs(page, failure).some((other) => other !== failure.actual)
       : varies.length > 0 &&
-        varies.every((kind) => isVarying(page, failure, kind));
+        varies.every((kind) => isVarying(page, failure, kind, commits));
     if (!isProved) continue;
     yield* forCommand(page, failure.step, "not the same in every run", {
       ...varies.length > 0 && { varies },

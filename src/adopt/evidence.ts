@@ -1,0 +1,115 @@
+/** What a run of one page says about its offers. Pure. */
+import type { CommandResult } from "../report/results.ts";
+import type { Offer } from "./offer.ts";
+import { keyOf } from "./page.ts";
+
+export interface Run {
+  readonly results: readonly CommandResult[];
+  /** Why the page could not be read or run. */
+  readonly error?: string;
+  readonly startedAt: number;
+  readonly endedAt: number;
+}
+
+export type Results = ReadonlyMap<string, CommandResult>;
+
+export function byKey({ results }: Run): Results {
+  return new Map(results.map((result) => [keyOf(result.step), result]));
+}
+
+export function comparedIn({ results }: Run): string[] {
+  return results.flatMap(({ isCompared, step }) =>
+    isCompared ? keyOf(step) : []
+  );
+}
+
+/** What a run has that could be lost: each output that matches, and each command that works. */
+export function gainsOf({ results }: Run, onlyOutputs = false): string[] {
+  return results.flatMap(({ status, isCompared, exitCode, step }) => {
+    if (isCompared) return [`matches ${keyOf(step)}`, `works ${keyOf(step)}`];
+    // One that fails in silence passes too.
+    return status === "passed" && !exitCode && !onlyOutputs
+      ? `works ${keyOf(step)}`
+      : [];
+  });
+}
+
+/** How a command fared, without the text of its output. */
+export function fateOf(result: CommandResult | undefined): string {
+  const { status, isCompared, exitCode, problem } = result ?? {};
+  return JSON.stringify([status, isCompared, exitCode, problem]);
+}
+
+/** The targets that do what the offer was made for. */
+export function provedTargets(
+  { targets, needsNoOutput }: Offer,
+  results: Results,
+): string[] {
+  return targets.map(keyOf).filter((key) => {
+    const result = results.get(key);
+    return needsNoOutput ? result?.status === "passed" : result?.isCompared;
+  });
+}
+
+/** Whether its targets have an output to compare only because of it. */
+export function readsItsTargets(
+  { steps = [], selections = [], targets }: Offer,
+): boolean {
+  return steps.includes(targets[0]) ||
+    selections.some(({ directive }) => directive.output);
+}
+
+/** The offers that a run does not prove by itself: their targets fail, or another offer may have mended them. */
+export function doubtful(offers: readonly Offer[], results: Results): Offer[] {
+  const proofs = offers.map((offer) => provedTargets(offer, results));
+  const lastFor = new Map(
+    proofs.flatMap((keys, at) => keys.map((key) => [key, at])),
+  );
+  const widest = offers.find(({ options }) => options);
+  return offers.filter((offer, at) => {
+    if (readsItsTargets(offer)) return proofs[at].length === 0;
+    const hasRival = offer.options
+      ? offer !== widest && !offer.isDirect
+      : offer.steps && offers.length > 1;
+    return hasRival || !proofs[at].some((key) => lastFor.get(key) === at);
+  });
+}
+
+/** The commands that ran well in a trial, and steadily printed something else than the page shows, but fare otherwise in the end. */
+export function nearMissesIn(
+  trial: Run,
+  last: Run,
+  all: readonly Run[],
+): CommandResult[] {
+  const isMiss = ({ problem, exitCode }: CommandResult) =>
+    problem?.kind === "wrong-output" && exitCode === 0;
+  const final = byKey(last);
+  const misses = Map.groupBy(
+    all.flatMap(({ results }) => results).filter(isMiss),
+    ({ step }) => keyOf(step),
+  );
+  return trial.results.filter((result) => {
+    const key = keyOf(result.step);
+    return isMiss(result) && fateOf(result) !== fateOf(final.get(key)) &&
+      misses.get(key)?.every(({ actual }) => actual === result.actual);
+  });
+}
+
+/** How many outputs each offer has won: its own targets, and for the first with options, all that no other claims. */
+export function winningsOf(
+  offers: readonly Offer[],
+  first: Run,
+  last: Run,
+): Map<Offer, number> {
+  const results = byKey(last);
+  const unclaimed = new Set(comparedIn(last));
+  comparedIn(first).forEach((key) => unclaimed.delete(key));
+  const won = new Map(offers.map((offer) => {
+    const keys = provedTargets({ ...offer, needsNoOutput: false }, results);
+    keys.forEach((key) => unclaimed.delete(key));
+    return [offer, keys.length];
+  }));
+  const widest = offers.find(({ options }) => options) ?? offers[0];
+  if (widest) won.set(widest, won.get(widest)! + unclaimed.size);
+  return won;
+}
