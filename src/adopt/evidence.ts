@@ -1,7 +1,7 @@
 /** What a run of one page says about its offers. Pure. */
 import type { CommandResult } from "../report/results.ts";
 import type { Offer } from "./offer.ts";
-import { keyOf } from "./page.ts";
+import { keyOf, likeness } from "./page.ts";
 
 export interface Run {
   readonly results: readonly CommandResult[];
@@ -92,6 +92,22 @@ export function nearMissesIn(
     const key = keyOf(result.step);
     return isMiss(result) && fateOf(result) !== fateOf(final.get(key)) &&
       misses.get(key)?.every(({ actual }) => actual === result.actual);
+  });
+}
+
+/** The commands that work only under an offer which may mislead them, and print nothing like their page. A fix would record that. */
+export function misledIn(
+  offers: readonly Offer[],
+  first: Run,
+  last: Run,
+): CommandResult[] {
+  if (!offers.some(({ mayMislead }) => mayMislead)) return [];
+  const before = byKey(first);
+  return last.results.filter((result) => {
+    const { step, status, exitCode, expected, actual } = result;
+    return status === "failed" && exitCode === 0 &&
+      likeness(expected, actual) < 0.6 &&
+      fateOf(result) !== fateOf(before.get(keyOf(step)));
   });
 }
 

@@ -10,6 +10,8 @@ export interface Selection {
   readonly directive: BlockRule;
   /** Selectors that name the page's convention, and so suit a rule better than the block's own text. */
   readonly sign?: BlockRule;
+  /** Whether it must be selected even if no selector can tell it from others. */
+  readonly isForced?: boolean;
 }
 
 /** A change to the config that may make one page's output match. */
@@ -22,6 +24,8 @@ export interface Offer {
   readonly needsNoOutput?: boolean;
   /** Whether nothing else could have mended its targets, so that no trial without it is needed. */
   readonly isDirect?: boolean;
+  /** Whether it may give other commands the wrong file, folder or program to run with. */
+  readonly mayMislead?: boolean;
   readonly options?: DocumentOptions;
   readonly selections?: readonly Selection[];
   /** The steps that it adds to the page. */

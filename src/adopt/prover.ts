@@ -12,6 +12,7 @@ import {
   doubtful,
   fateOf,
   gainsOf,
+  misledIn,
   nearMissesIn,
   provedTargets,
   type Run,
@@ -21,7 +22,7 @@ import { idOf, type Offer } from "./offer.ts";
 import { keyOf, type Page } from "./page.ts";
 import { offersFor } from "./proposals.ts";
 import { awaitsEvidence, unshownIn } from "./proposals/tolerances.ts";
-import { neverEnds, skipsFor, unsteadyIn } from "./skips.ts";
+import { NEVER_ENDS, neverEnds, skipsFor, unsteadyIn } from "./skips.ts";
 
 /** One page under some offers. */
 export interface Trial {
@@ -163,7 +164,7 @@ export class Prover {
       ) {
         // If it has worked before, the fault is an offer's.
         if (!this.#guarded.has(`works ${key}`)) {
-          this.#stopped.set(key, "it does not end");
+          this.#stopped.set(key, NEVER_ENDS);
         }
       }
       if (this.#stopped.size === size) return run;
@@ -172,7 +173,15 @@ export class Prover {
 
   /** This comes last, since until now an offer might have mended them. One that a matching output needs still runs. */
   *#skipUnsteady(): Trying<void> {
-    const unsteady = [...unsteadyIn(this.view)];
+    const misled = misledIn(this.offers, this.#first ?? this.run, this.run);
+    const unsteady = [
+      ...new Map([
+        ...misled.map((each) =>
+          [each, "it seems to need what the page does not show"] as const
+        ),
+        ...unsteadyIn(this.view),
+      ]),
+    ];
     const failed = unsteady.filter(([{ exitCode }]) => exitCode !== 0);
     for (const some of [unsteady, failed]) {
       if (some.length === 0) return;

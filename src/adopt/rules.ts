@@ -43,7 +43,9 @@ function codeOf({ block }: Sample, steps: readonly Step[] = []): string[] {
 function wantedIn({ offers, steps }: Draft): Wanted[] {
   const byBlock = Map.groupBy(steps, ({ scope }) => scope.block);
   return offers.flatMap((offer) =>
-    (offer.selections ?? []).map(({ sample, command, directive, sign }) => ({
+    (offer.selections ?? []).map((
+      { sample, command, directive, sign, isForced },
+    ) => ({
       offer,
       sample,
       directive,
@@ -53,6 +55,7 @@ function wantedIn({ offers, steps }: Draft): Wanted[] {
         ? sample.block.lines
         : codeOf(sample, byBlock.get(sample.block.line)),
       sign,
+      isForced,
     }))
   );
 }
@@ -173,7 +176,6 @@ export function rulesFor(drafts: readonly Draft[]): PlacedRule[] {
       const unwanted = (step ? otherCommands : otherBlocks)(drafts, group, all);
       const rules = cover(group, unwanted, {
         isRevocable,
-        isForced: directive.skip === true,
         spared: [...all.filter((each) => name in each.directive), ...read],
       }).map(({ selector, path, items }) => ({
         rule: {

@@ -11,6 +11,8 @@ export interface Item {
   /** The lines of its block that a selector may rely on: a fix must not change them. */
   readonly code?: readonly string[];
   readonly sign?: BlockRule;
+  /** Whether it is selected even if it cannot be told from an unwanted one. */
+  readonly isForced?: boolean;
 }
 
 export interface Selected<Wanted> {
@@ -24,8 +26,6 @@ export interface Selected<Wanted> {
 export interface CoverOptions {
   /** Whether a later rule can take the directive back, so that a wide selector may have exceptions. */
   readonly isRevocable?: boolean;
-  /** Whether an item that cannot be told from an unwanted one is selected all the same. */
-  readonly isForced?: boolean;
   /** What no exception may select, besides the wanted. */
   readonly spared?: readonly Item[];
 }
@@ -144,7 +144,7 @@ function narrowSelectors(item: Item): BlockRule[] {
 export function cover<Wanted extends Item>(
   wanted: readonly Wanted[],
   unwanted: readonly Item[],
-  { isRevocable, isForced, spared = [] }: CoverOptions = {},
+  { isRevocable, spared = [] }: CoverOptions = {},
 ): Selected<Wanted>[] {
   const unwantedIn = Map.groupBy(unwanted, ({ sample }) => sample.path);
   const selected: Selected<Wanted>[] = [];
@@ -192,7 +192,7 @@ export function cover<Wanted extends Item>(
       first;
     if (found) return found;
     if (isRevocable) return candidate(wide[0] ?? kindOf(item.sample), path);
-    return isForced ? scoped(narrow, path).at(-1) : undefined;
+    return item.isForced ? scoped(narrow, path).at(-1) : undefined;
   }
 
   while (open.length > 0) {

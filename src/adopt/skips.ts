@@ -27,6 +27,8 @@ function markOf(step: Step): Risk | undefined {
   );
 }
 
+export const NEVER_ENDS = "it does not end";
+
 export function neverEnds({ step, problem }: CommandResult): boolean {
   return isExample(step) &&
     (problem?.kind === "timeout" || problem?.kind === "output-limit");
@@ -77,7 +79,12 @@ export function skipsFor(
     if (!sample || step.skipReason || step.kind === "file") return [];
     const directive = { skip: true };
     if (new RegExp(NOT_TO_RUN).test(sample.block.info ?? "")) {
-      const selections = [{ sample, directive, sign: { info: NOT_TO_RUN } }];
+      const selections = [{
+        sample,
+        directive,
+        sign: { info: NOT_TO_RUN },
+        isForced: true,
+      }];
       return [{ why: "marked as not to be run", targets: [step], selections }];
     }
     const mark = markOf(step);
@@ -93,7 +100,13 @@ export function skipsFor(
     return [{
       why,
       targets: [step],
-      selections: [{ sample, command, directive, sign }],
+      selections: [{
+        sample,
+        command,
+        directive,
+        sign,
+        isForced: Boolean(mark) || why === NEVER_ENDS,
+      }],
     }];
   });
 }

@@ -72,6 +72,7 @@ export function* namedBlock(page: Page): Generator<Offer> {
       yield {
         why: "a file that the page shows",
         targets: [failure.step],
+        mayMislead: true,
         selections: [{ sample, directive: asFile(name), sign }],
       };
     }
@@ -156,7 +157,12 @@ export function* defaultFile(page: Page): Generator<Offer> {
       return file ? [{ sample, directive: { file }, sign }] : [];
     });
     const why = `the file that ${program} reads`;
-    yield { why, targets: calls.map(({ step }) => step), selections };
+    yield {
+      why,
+      targets: calls.map(({ step }) => step),
+      mayMislead: true,
+      selections,
+    };
   }
 }
 
@@ -170,6 +176,7 @@ export function* blockBefore(page: Page): Generator<Offer> {
     yield {
       why: "the block before a command, as its file",
       targets: [failure.step],
+      mayMislead: true,
       selections: [{ sample, directive: asFile(name) }],
     };
   }

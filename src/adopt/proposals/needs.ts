@@ -146,6 +146,7 @@ export function* freshSections(page: Page): Generator<Offer> {
   yield {
     why: "a failure stops only its own section",
     targets,
+    mayMislead: true,
     options: { isolate: "heading" },
   };
 }
