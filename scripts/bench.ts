@@ -4,7 +4,9 @@ import * as features from "./bench/features.ts";
 import * as growth from "./bench/growth.ts";
 import {
   inFolder,
+  IS_BUNDLE,
   median,
+  PROGRAM,
   rehearse,
   sample,
   statusOf,
@@ -13,9 +15,9 @@ import {
 import * as watch from "./bench/watch.ts";
 import * as workloads from "./bench/workloads.ts";
 import type { Contest, Workload } from "./bench/workloads.ts";
-import { buildExecutable } from "./executable.ts";
+import { buildExecutable, buildScript } from "./executable.ts";
 import { install, needs, POSTGRESQL } from "./prerequisites.ts";
-import { BINARY, fail } from "./shell.ts";
+import { fail } from "./shell.ts";
 
 const ROUNDS = { least: 5, most: 31, seconds: 12 };
 const GROWTH_ROUNDS = { least: 1, most: 3, seconds: 8 };
@@ -231,9 +233,11 @@ await install([
   needs("time"),
   POSTGRESQL,
 ]);
-const runtime = await buildExecutable(BINARY, {
-  offline: Deno.args.includes("--offline"),
-});
+const runtime = IS_BUNDLE
+  ? await buildScript(PROGRAM)
+  : await buildExecutable(PROGRAM, {
+    offline: Deno.args.includes("--offline"),
+  });
 console.log(
   `${cpus().length} cores, ${cpus()[0].model}; rehearse on ${runtime}`,
 );

@@ -1,6 +1,5 @@
 /** Contests of rehearse with a feature against rehearse without it. */
-import { BINARY } from "../shell.ts";
-import { ADOPT_AFRESH, rehearse } from "./measure.ts";
+import { ADOPT_AFRESH, PROGRAM, rehearse } from "./measure.ts";
 import {
   type Contest,
   documents,
@@ -81,7 +80,7 @@ export function adopt(): Contest {
     counts,
     ours: ADOPT_AFRESH,
     peerName: "a plain run",
-    peer: [BINARY, "--quiet"],
+    peer: [PROGRAM, "--quiet"],
   };
 }
 

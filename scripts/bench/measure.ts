@@ -5,6 +5,11 @@ import type { Workload } from "./workloads.ts";
 // The system's programs first: a version manager's shim would add its own start-up to both sides.
 const env = { PATH: `/usr/bin:/bin:${Deno.env.get("PATH")}` };
 
+export const IS_BUNDLE = Deno.args.includes("--bundle");
+export const PROGRAM = IS_BUNDLE
+  ? join(dirname(BINARY), "bundle", "rehearse.js")
+  : BINARY;
+
 export interface Timing {
   readonly ms: number;
   readonly stdout: string;
@@ -13,7 +18,7 @@ export interface Timing {
 
 export function rehearse({ files, args }: Workload): string[] {
   return [
-    BINARY,
+    PROGRAM,
     "--workdir=temp",
     "--quiet",
     ...args ?? Object.keys(files).filter((name) => name.endsWith(".md")),
@@ -24,7 +29,7 @@ export const ADOPT_AFRESH = [
   "/bin/sh",
   "-c",
   'rm -f rehearse.yaml rehearse.baseline.json; exec "$0" --adopt',
-  BINARY,
+  PROGRAM,
 ];
 
 export function median(values: readonly number[]): number {

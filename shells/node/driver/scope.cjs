@@ -10,6 +10,8 @@ const { track } = require("./settle.cjs");
 const pageScope = Object.create(null);
 /** That, or the scope of one `@example`. */
 let scope = pageScope;
+/** Each module's exports, which the scopes of its examples inherit. */
+const exportScopes = new WeakMap();
 let count = 0;
 
 /** The one global that the driver adds. A script takes its function from here, so that Ctrl-C can stop it. */
@@ -18,11 +20,15 @@ const driver = {
   async enter(path, name) {
     const { namespace, title } = await modules.enter(path);
     const main = namespace.default;
-    scope = Object.create(pageScope);
-    const isSpread = Object(main) === main && modules.isCommonJs(namespace);
-    for (const holder of isSpread ? [main, namespace] : [namespace]) {
-      for (const key of Object.keys(holder)) bind(key, () => holder[key]);
+    if (!exportScopes.has(namespace)) {
+      scope = Object.create(pageScope);
+      const isSpread = Object(main) === main && modules.isCommonJs(namespace);
+      for (const holder of isSpread ? [main, namespace] : [namespace]) {
+        for (const key of Object.keys(holder)) bind(key, () => holder[key]);
+      }
+      exportScopes.set(namespace, scope);
     }
+    scope = Object.create(exportScopes.get(namespace));
     if (!("default" in namespace)) return;
     // Examples may also call it by its function's name, or as an import of it would be named.
     const likely = [

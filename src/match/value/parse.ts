@@ -251,18 +251,29 @@ function joinHoles(a: Value, b: Value): Scalar | undefined {
   return { ...a, value, text: value, end: b.end };
 }
 
+/** The diagnosis of a failure compares the same two texts a dozen times. */
+const lastParsed: Record<
+  string,
+  { text: string; language?: Language; value: Value | Refusal }
+> = {};
+
 /** Parses text that is wholly one literal. Nothing is evaluated. */
 export function parseLiteral(
   text: string,
   language?: Language,
   side: "shown" | "real" = "shown",
 ): Value | Refusal {
+  const last = lastParsed[side];
+  if (last?.text === text && last.language === language) return last.value;
+  let value: Value | Refusal;
   try {
-    return new Parser(text, language, side === "shown").whole();
+    value = new Parser(text, language, side === "shown").whole();
   } catch (error) {
-    if (error instanceof Refused) return error.refusal;
-    throw error;
+    if (!(error instanceof Refused)) throw error;
+    value = error.refusal;
   }
+  lastParsed[side] = { text, language, value };
+  return value;
 }
 
 /** Whether a plain comment is a literal, and cannot be prose or code, as `O(1)`, `Returns [1]` and `(1)` can. */
