@@ -12,7 +12,9 @@ export function advise(need: Need): Advice[] {
   const { name } = need;
   const own = packageOf(need)?.name;
   const isUsed = usesOf(need).some((next) => next === "." || next === "(");
-  if (!name || typeof own !== "string" || !isUsed) return [];
+  if (!name || !/^[\w$]+$/.test(name) || typeof own !== "string" || !isUsed) {
+    return [];
+  }
   // A page that imports the package by another name means something else by this one.
   const imports = (need.project.read(need.path) ?? "").split("\n").filter((
     line,

@@ -26,7 +26,9 @@ export interface Sample {
   readonly prose: readonly string[];
   /** The code block before it under the same heading. */
   readonly previous?: Sample;
-  /** Whether only blank lines part it from that one. */
+  /** And the one after it. */
+  next?: Sample;
+  /** Whether only blank lines part it from the one before. */
   readonly isAdjacent: boolean;
   /** A table directly below it. */
   readonly table?: CodeBlock;
@@ -123,6 +125,7 @@ function samplesOf(document: Document): Map<number, Sample> {
         ? "unread"
         : "text",
     };
+    if (previous.previous) previous.previous.next = previous;
     samples.set(block.line, previous);
     prose = [];
   }

@@ -33,6 +33,7 @@ export interface CoverOptions {
 /** From this many blocks on, a tag alone is taken for the project's convention. */
 const CONVENTION = 5;
 const MOST_WORDS = 10;
+const READABLE = 50;
 const LONGEST_PATTERN = 120;
 
 export function matcherOf(selector: BlockRule): (item: Item) => boolean {
@@ -167,6 +168,20 @@ export function cover<Wanted extends Item>(
     };
   }
 
+  /** A pattern for one command spells out as much of it as is easy to read, so that it selects no later one by chance. */
+  function tightened(
+    found: ReturnType<typeof candidate>,
+    others: readonly BlockRule[],
+  ) {
+    const start = String(found.selector.command);
+    const longer = others.findLast(({ command = "" }) =>
+      command.length <= READABLE && String(command).startsWith(start)
+    );
+    return longer && found.items().length === 1
+      ? candidate({ ...found.selector, command: longer.command }, found.path)
+      : found;
+  }
+
   function best(item: Wanted) {
     const { path } = item.sample;
     const fitting = (selectors: BlockRule[]) =>
@@ -190,7 +205,7 @@ export function cover<Wanted extends Item>(
     const count = first?.items().length ?? 0;
     const found = others.find((each) => each.items().length > count + 1) ??
       first;
-    if (found) return found;
+    if (found) return tightened(found, narrow);
     if (isRevocable) return candidate(wide[0] ?? kindOf(item.sample), path);
     return item.isForced ? scoped(narrow, path).at(-1) : undefined;
   }

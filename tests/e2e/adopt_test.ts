@@ -27,8 +27,8 @@ Deno.test("--adopt gives each command the tolerance that it needs, and excludes 
   assert.equal(adopted.code, 0, adopted.stderr);
   assert.match(adopted.stdout, /Compared: 3 of 4 shown outputs/);
   const config = box.read("rehearse.yaml");
-  assert.match(config, /command: '\^date ', varies: \[date\]/);
-  assert.match(config, /command: '\^printf ', match: words/);
+  assert.match(config, /command: '\^date .*%TZ\$', varies: \[date\]/);
+  assert.match(config, /command: '\^printf .*', match: words/);
   assert.match(
     config,
     /# line 1: .*nonsense.*\n.*odd|odd.* # line 1: .*nonsense/,

@@ -45,6 +45,21 @@ for (
       fence("bash", "> ls", "ls") + fence("", "a"),
       "1 prompt",
     ],
+    [
+      "nothing for a listing of programs",
+      fence("bash", "ls bin", "echo") + fence("", "a"),
+    ],
+    ["nothing for what find prints", fence("", "./clean.sh") + fence("", "a")],
+    [
+      "nothing for announced output",
+      "It prints:\n" + fence("", "echo a") + "And:\n" + fence("", "a"),
+    ],
+    [
+      "nothing for what npm prints",
+      fence("", "> shop@1.0.0 clean", "> echo a"),
+    ],
+    ["nothing for what diff prints", fence("", "> ls a", "1c1", "> pear")],
+    ["nothing for a check mark", fence("", "✓ echo works", "a")],
     ["a symbol as a prompt", fence("", "▶ ls", "a"), "1 prompt"],
     [
       "output that opens with a program's name",

@@ -3,10 +3,9 @@ import { isTranscriptTag, SHELL_TAG } from "../../../shells/index.ts";
 import { escapeRegExp } from "../../match/kinds.ts";
 import type { BlockRule } from "../../model/block_rule.ts";
 import { isExample, type Step } from "../../read/steps.ts";
-import { FAMILIAR_PROMPT } from "../../read/unread.ts";
+import { isAttached, namesPrograms, pasted, promptOf } from "../code.ts";
 import type { Offer } from "../offer.ts";
 import {
-  callsOf,
   isFree,
   likeness,
   type Page,
@@ -15,12 +14,6 @@ import {
   stepsUnder,
 } from "../page.ts";
 
-/** `>`, a symbol such as `▶`, or a name that ends as a shell's prompt does, such as `box:~$`. */
-const PROMPT = /^(>|\$>|[^\p{ASCII}\p{L}\p{N}]|λ|[\w~/[(]\S*[$#%]) +\S/u;
-
-const BUILTINS =
-  /^(\.|:|\[\[?|alias|cd|declare|eval|exec|export|local|popd|pushd|read|return|set|shift|shopt|source|trap|type|ulimit|umask|unset|wait)$/;
-
 function freeBlocks({ samples }: Page): Sample[] {
   return [...samples.values()].filter(isFree);
 }
@@ -28,44 +21,6 @@ function freeBlocks({ samples }: Page): Sample[] {
 function mayBeShell({ block: { language } }: Sample): boolean {
   return /^(|te?xt)$/.test(language) || SHELL_TAG.test(language) ||
     isTranscriptTag(language);
-}
-
-function promptOf(line: string): string | undefined {
-  const familiar = FAMILIAR_PROMPT.exec(line)?.[1];
-  return familiar && /[^=][$#%]$/.test(familiar)
-    ? familiar
-    : PROMPT.exec(line)?.[1];
-}
-
-function programsOf(steps: readonly Step[]): string[] {
-  return steps.flatMap((step) => callsOf(step)[0]?.words[0] ?? []);
-}
-
-function isProgram({ project }: Page, name: string): boolean {
-  return BUILTINS.test(name) || name.startsWith("./") ||
-    project.hasProgram(name);
-}
-
-/** The steps of a block if it is pasted; none unless it is surely code. */
-export function pasted(
-  page: Page,
-  sample: Sample,
-  directive: BlockRule = { paste: true },
-): readonly Step[] {
-  if (!isFree(sample)) return [];
-  const steps = stepsUnder(page.document, sample, directive);
-  const [first] = steps.filter(isExample);
-  if (!first || steps.every(({ skipReason }) => skipReason)) return [];
-  // A transcript tells its commands from their output.
-  if (!first.mode) return steps;
-  const hasPrompt = sample.block.lines.some(promptOf);
-  if (!first.adapter?.isShell) return promptOf(sample.text) ? [] : steps;
-  // A line that names no program may be output. Only a script, by its tag, may open with a missing one.
-  const names = programsOf(steps);
-  const own = SHELL_TAG.test(sample.block.language) ? names[0] : undefined;
-  const isCode = (names.length > 0 || SHELL_TAG.test(sample.block.language)) &&
-    names.every((name) => name === own || isProgram(page, name));
-  return isCode && !hasPrompt ? steps : [];
 }
 
 /** Blocks with the prompt of a bundled REPL that is installed. */
@@ -100,6 +55,8 @@ export function* ownPrompt(page: Page): Generator<Offer> {
     ];
     const directive = { prompt };
     const steps = stepsUnder(page.document, sample, directive);
+    // npm and diff print lines that open with ">".
+    if (!namesPrograms(page, steps, true)) continue;
     const sign = { contains: `^${escapeRegExp(first)} ` };
     yield {
       why: "a prompt of the page's own",
@@ -149,20 +106,14 @@ export function* resultsInBlock(page: Page): Generator<Offer> {
   }
 }
 
-/** Whether a block stands directly under the one before it, in a style of its own, as output does. */
-function isAttached({ isAdjacent, block, previous }: Sample): boolean {
-  return isAdjacent && !block.language && block.info !== previous?.block.info;
-}
-
 /** Whether a block that follows an example is more likely the next example than its output. */
-function isExampleItself(page: Page, sample: Sample, next?: Sample): boolean {
-  if (sample.block.isCell) return true;
-  if (isAttached(sample) && !(next && isAttached(next))) return false;
+function isExampleItself(page: Page, sample: Sample): boolean {
+  const { block, next } = sample;
+  if (block.isCell) return true;
+  if (isAttached(sample) && !isAttached(next)) return false;
   const steps = pasted(page, sample);
   if (steps.length === 0 || steps.some(showsOutput)) return steps.length > 0;
-  if (steps[0].adapter?.isShell) {
-    return programsOf(steps).every((name) => isProgram(page, name));
-  }
+  if (steps[0].adapter?.isShell) return namesPrograms(page, steps);
   // Under a tag such as js, it may be what the example prints.
   if (steps[0].adapter?.paste?.isLiteral?.(sample.text.trim())) return false;
   return !sample.paragraph?.endsWith(":") ||
@@ -173,9 +124,6 @@ function isExampleItself(page: Page, sample: Sample, next?: Sample): boolean {
 export function* outputInNextBlock(page: Page): Generator<Offer> {
   const read = Map.groupBy(page.document.steps, ({ scope }) => scope.block);
   const results = Map.groupBy(page.results, ({ step }) => step.scope.block);
-  const nextOf = new Map(
-    [...page.samples.values()].map((each) => [each.previous, each]),
-  );
   const outputs = new Set<Sample>();
   for (const sample of freeBlocks(page)) {
     const example = sample.previous;
@@ -190,7 +138,7 @@ export function* outputInNextBlock(page: Page): Generator<Offer> {
     const printed = results.get(line)?.filter(({ step }) => !showsOutput(step))
       .map(({ actual }) => actual).join("\n") ?? "";
     if (read.has(line) && likeness(printed, sample.text) < 0.3) continue;
-    if (isExampleItself(page, sample, nextOf.get(sample))) continue;
+    if (isExampleItself(page, sample)) continue;
     outputs.add(sample);
     yield {
       why: "output in the next block",

@@ -108,14 +108,7 @@ export function* shownCat(page: Page): Generator<Offer> {
     const { step } = failure;
     const [program, file, more] = callsOf(step).flatMap(({ words }) => words);
     if (program !== "cat" || !file || more || !isInside(file)) continue;
-    // Another proposal may have written an earlier version of it.
-    const isOnlyShown = !page.project.kindOf(join(page.start, file)) &&
-      !page.document.steps.some(({ line, text, effects }) =>
-        line < step.line && effects?.mayWrite && text.includes(file)
-      );
-    if (!showsOutput(step) || !(missing(failure, "file") || isOnlyShown)) {
-      continue;
-    }
+    if (!showsOutput(step) || !missing(failure, "file")) continue;
     // The cat itself then proves nothing.
     const later = failures.filter(({ line }) => line > step.line);
     const readers = later.filter((other) =>

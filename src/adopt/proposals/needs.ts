@@ -13,7 +13,7 @@ import {
   remedyOf,
   sampleOf,
 } from "../page.ts";
-import { pasted } from "./blocks.ts";
+import { pasted } from "../code.ts";
 import { passesUnder } from "./tolerances.ts";
 
 const AUTHOR = /^(?:Author:|author) +([^<\n]+?) <([^>\n]+)>/m;
