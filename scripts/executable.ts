@@ -7,9 +7,6 @@ import { DENO, fail, ROOT, run, succeeds } from "./shell.ts";
 const OFFLINE_DENO = "1.41.0";
 const OFFLINE_PREFIX = join(ROOT, ".tools", `deno-${OFFLINE_DENO}`);
 
-/** By default the heap grows to four times what is live, which on a large page is some 300 MB. */
-const HEAP_FLAG = "--heap-growing-percent=50";
-
 /** Each saves a millisecond or two at start-up. The last spares a short run the optimizer, which takes a core from its interpreter. */
 const OFFLINE_V8_FLAGS = [
   "--no-short-builtin-calls",
@@ -91,7 +88,7 @@ async function compileOffline(folder: string): Promise<void> {
     ...COMPILE,
     "--unstable-fs",
     "--unstable-ffi",
-    `--v8-flags=${[HEAP_FLAG, ...OFFLINE_V8_FLAGS].join(",")}`,
+    `--v8-flags=${OFFLINE_V8_FLAGS.join(",")}`,
     "entry.js",
   ], {
     cwd: folder,
@@ -124,7 +121,6 @@ export async function buildExecutable(
     ...COMPILE,
     // The cache would lie in the shared temporary folder, where another user could supply it.
     "--no-code-cache",
-    `--v8-flags=${HEAP_FLAG}`,
     ...target ? ["--target", target] : [],
     "main.js",
   ];
@@ -159,10 +155,9 @@ export async function buildScript(path: string): Promise<string> {
   const folder = dirname(path);
   if (statOf(folder)) Deno.removeSync(folder, { recursive: true });
   await bundle(folder);
-  const flags =
-    `-qA --no-config --no-code-cache --v8-flags=${HEAP_FLAG} --import-map=${
-      join(folder, IMPORT_MAP)
-    }`;
+  const flags = `-qA --no-config --no-code-cache --import-map=${
+    join(folder, IMPORT_MAP)
+  }`;
   const text = `#!/usr/bin/env -S ${DENO} run ${flags}\nimport "./main.js";\n`;
   Deno.writeTextFileSync(path, text, { mode: 0o755 });
   return `${CURRENT_RUNTIME}, not compiled`;

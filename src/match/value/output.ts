@@ -80,7 +80,10 @@ export function repairedLines(
 
 /** Whether a value has too many open brackets to be compared as one. */
 export function isTooDeep(comparison: Comparison, language?: Language) {
-  return pairsIn(comparison, language).some(([shown, real]) =>
-    compareValues(shown, real, { language }).kind === "too-deep"
-  );
+  return pairsIn(comparison, language).some(([page, output]) => {
+    const shown = parseLiteral(page, language);
+    const real = parseLiteral(output, language, "real");
+    return shown !== "not-literals" &&
+      (typeof real === "string" ? real : shown) === "too-deep";
+  });
 }
