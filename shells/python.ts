@@ -29,7 +29,7 @@ export const python: Implementation = {
     banner: /^(Python (\d|\.\.\.)|\[(GCC|Clang|MSC) |Type "help")/,
   },
   heedsShown: (shown) =>
-    shown.some((line) => NO_LOOP.test(line) || line.includes("\\N{")),
+    shown.some((line) => NO_LOOP.test(line) || /\\N\{|Skipped/.test(line)),
   comparesLastErrorLine: true,
   test: (expression) => inMode("test", expression),
   variants: {

@@ -50,12 +50,17 @@ export function literal(word: string): string | undefined {
   return LITERAL.test(word) ? word.replace(/(['"])(.*?)\1/gs, "$2") : undefined;
 }
 
-function mayWrite({ words, redirections, body }: Call): boolean {
-  const isToFile = redirections.some(({ operator, target }) =>
-    operator.includes(">") && !/^(\d|-|\/dev\/\w+)$/.test(target)
+function redirectsTo({ redirections }: Call): string[] {
+  return redirections.flatMap(({ operator, target }) =>
+    operator.includes(">") && !/^(\d|-|\/dev\/\w+)$/.test(target) ? target : []
   );
+}
+
+function mayWrite(call: Call): boolean {
+  const { words, body } = call;
   return !body &&
-    (isToFile || (words.length > 0 && !ONLY_READS.test(words.join(" "))));
+    (redirectsTo(call).length > 0 ||
+      (words.length > 0 && !ONLY_READS.test(words.join(" "))));
 }
 
 function shellOpenedBy({ words, redirections }: Call): Effects["opensShell"] {
@@ -136,6 +141,7 @@ export function effectsReader(dialect: Dialect): (command: string) => Effects {
         ? own.flatMap(({ words: [name] }) => name ?? [])
         : undefined,
       mayWrite: calls.some(mayWrite),
+      redirectsTo: calls.flatMap(redirectsTo),
       opensShell: own.map(shellOpenedBy).find(Boolean),
       closesShell:
         /^(exit|logout)( \d+)?$/.test(own.at(-1)?.words.join(" ") ?? "") &&

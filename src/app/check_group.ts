@@ -24,6 +24,8 @@ export interface Result {
   readonly standing?: Standing;
   /** In a run that fixes: the change that would mend it, or the reason to leave it. */
   readonly fix?: Fix | string;
+  /** Whether it is reported, rather than run for the sake of a later step. */
+  readonly isWanted: boolean;
   /** Whether it fails the run, unless it is fixed. */
   readonly isFailure: boolean;
   /** Its interpreters, which are still alive. */
@@ -252,7 +254,15 @@ async function consume(
     const isWanted = isShown(ledger) && ledger.isWanted(outcome.step);
     const isFailure = isNew && isWanted;
     if (onResult && pool) {
-      await onResult({ document, outcome, standing, fix, isFailure, pool });
+      await onResult({
+        document,
+        outcome,
+        standing,
+        fix,
+        isWanted,
+        isFailure,
+        pool,
+      });
     }
     if (typeof fix === "object" && isWanted) {
       fix.captures?.forEach((capture) => pool?.judge.bindings.bind(capture));

@@ -2,7 +2,7 @@ import type { Project } from "../app/project.ts";
 import { runWithBaseline } from "../app/run_with_baseline.ts";
 import { holdWatchdog } from "../os/watchdog.ts";
 import { type FileResult, statusOf } from "../report/results.ts";
-import { headOf } from "../report/text.ts";
+import { headOf, plural } from "../report/text.ts";
 import { STOPPED_EARLY } from "../run/document_run.ts";
 import type { Invocation } from "./arguments.ts";
 import { exitWhenStdoutCloses } from "./closed_stdout.ts";
@@ -67,9 +67,10 @@ export async function checkCommand(
     return dialogue?.close();
   });
 
-  const status = signal.aborted
-    ? signal.reason
-    : statusOf(files, switches.has("allow-empty"));
+  const verdict = statusOf(files, switches.has("allow-empty"));
+  // A review may be ended at a known failure, which says nothing of the later files.
+  const isCutShort = run.signal.aborted && files.length < project.files.length;
+  const status = signal.aborted ? signal.reason : verdict || Number(isCutShort);
 
   await reporter.end(files, status);
   if (signal.aborted) {
@@ -77,6 +78,13 @@ export async function checkCommand(
       ["interrupted", ...interruptedCommands(files)].join("\n  while running "),
     );
     return status;
+  }
+  if (isCutShort) {
+    printWarning(
+      `${
+        plural(project.files.length - files.length, "later file")
+      } not checked`,
+    );
   }
   const results = files.flatMap(({ commands }) => commands);
   if (

@@ -1,8 +1,10 @@
 import type { Result } from "../app/check_group.ts";
+import { hasFailed } from "../judge/outcome.ts";
 import { render } from "../match/terminal.ts";
 import { type Ending, LONGEST_TIMER_MS } from "../model/ending.ts";
 import { ifOurs } from "../model/errors.ts";
 import { openLines } from "../os/keyboard.ts";
+import type { Step } from "../read/steps.ts";
 import { prettyFile } from "../report/pretty.ts";
 import { reasonFor } from "../report/problems.ts";
 import { resultOf } from "../report/results.ts";
@@ -108,13 +110,20 @@ async function converse(
 export function debugDialogue(options: DialogueOptions): Dialogue {
   const { stream, paint, signal, stop, hideProgress } = options;
   let isDone = false;
+  /** Under `PATH:LINE`, the failures above the chosen examples. */
+  const unreported = new Map<Step | undefined, Result>();
 
-  async function onResult(result: Result): Promise<void> {
-    const { document: { path, spellDirective }, outcome, isFailure } = result;
-    if (
-      !isFailure || isDone || signal.aborted ||
-      outcome.problem?.kind === "cannot-run"
-    ) return;
+  async function onResult(latest: Result): Promise<void> {
+    const { isWanted, standing, outcome: { step, skip } } = latest;
+    if (!isWanted && hasFailed(latest.outcome) && !standing?.excuse) {
+      unreported.set(step, latest);
+    }
+    const result = latest.isFailure
+      ? latest
+      : isWanted && unreported.get(skip?.blockedBy);
+    if (!result || isDone || signal.aborted) return;
+    const { document: { path, spellDirective }, outcome } = result;
+    if (outcome.problem?.kind === "cannot-run") return;
     isDone = true;
     hideProgress();
     const commands = [{

@@ -21,6 +21,13 @@ const FLAGS_ONLY = [
   "annotate",
   "color",
   "fix",
+  "force",
+  "diff",
+  "review",
+  "watch",
+  "debug",
+  "quiet",
+  "verbose",
 ];
 
 const MAPPING = "must be a mapping of names to values";

@@ -26,6 +26,8 @@ export interface Effects {
   readonly mayWrite: boolean;
   /** Given only for a shell's command, as is all that follows. */
   readonly calls?: readonly ProgramCall[];
+  /** The files that it sends output to, as it spells them. */
+  readonly redirectsTo?: readonly string[];
   /** Names that it calls, behind which may be code that the page does not show, and a `cd` in it. */
   readonly opaqueCalls?: readonly string[];
   /** Whether it expands the status of the command before it, or that of each of its stages. */

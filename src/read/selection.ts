@@ -44,6 +44,15 @@ function definitionAt(line: number, { steps }: Document): number | undefined {
   return steps.some(isPast) ? undefined : start;
 }
 
+/** The examples of the docstring that opens on this line, as a fence opens a block. */
+function docstringAt(line: number, document: Document): Example[] {
+  const { steps, isModule } = document;
+  const parts = partsOf(document);
+  return steps.filter((step, at): step is Example =>
+    isModule === true && isExample(step) && steps[parts[at]].line === line
+  );
+}
+
 function noExampleAt(
   line: number,
   examples: readonly Example[],
@@ -96,6 +105,8 @@ export function selectionOf(
       blocks,
     );
     if (found.length > 0) return found;
+    const docstring = docstringAt(line, document);
+    if (docstring.length > 0) return docstring;
     throw noExampleAt(line, examples, document, blocks);
   }));
   // Output in a later block is compared with the last of its commands.

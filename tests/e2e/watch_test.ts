@@ -149,7 +149,7 @@ Deno.test("a page's own writes start no run", async () => {
     "log.txt": "",
     "old.txt": "",
   });
-  assert.match(await watch.next(), /own work: log.txt, old.txt/);
+  assert.match(await watch.next(), /own work: old.txt\n/);
   await watch.edit("README.md", "echo one", "echo  one");
   await delay(400);
   assert.equal(watch.runs, 2);
@@ -163,10 +163,10 @@ Deno.test("a page that writes the project from a scratch folder comes to rest", 
     "README.md": shell('$ echo x >> "$REHEARSE_DOC_DIR/log.txt"'),
     "log.txt": "",
   }, ["--workdir=temp"]);
-  await watch.next(/own work: log.txt[^]*Waiting/);
+  await watch.next();
   const log = watch.box.read("log.txt");
   await delay(400);
-  assert.equal(watch.box.read("log.txt"), log);
+  assert.deepEqual([log, watch.box.read("log.txt")], ["x\n", "x\n"]);
 });
 
 for (
@@ -255,8 +255,119 @@ Deno.test("a page that rewrites another page is not run again for that", async (
     "a.md": writer,
     "made.py": '"""\n>>> 1\n1\n"""\n',
   }, ["a.md", "made.py"]);
-  assert.match(await watch.next(), /own work: made.py/);
-  assert.match(await watch.next(), /1 passed, 0 failed in 1 file/);
+  await watch.next();
   await delay(400);
   assert.equal(watch.runs, 1);
+});
+
+const SLOW = {
+  "README.md": shell(
+    COUNT,
+    "$ mkdir -p demo; echo > demo/README.md",
+    "$ sh slow.sh",
+  ),
+  "slow.sh": 'echo started >> "$RUNS"; sleep 500\n',
+  "rehearse.yaml": "timeout: 600\n",
+};
+
+for (
+  const [name, old, text] of [
+    ["README.md", "sh slow.sh", "true"],
+    ["slow.sh", "sleep 500", "true"],
+    ["rehearse.yaml", "600", "600\nblocks: [{ command: slow, skip: true }]"],
+  ]
+) {
+  Deno.test(`a save of ${name} is not taken for the work of a command that may write`, async () => {
+    await using watch = new Watching(SLOW);
+    await until("the script runs", () => watch.runs === 2);
+    await delay(200);
+    assert.match(await watch.edit(name, old, text), /passed, 0 failed/);
+  });
+}
+
+Deno.test("a file that is made during a run is not lost", async () => {
+  const wait = '$ while [ ! -e "$RUNS.go" ]; do sleep 0.05; done';
+  await using reader = new Watching({
+    "a.md": shell(COUNT, "$ cat late.txt", "here", wait),
+  }, ["."]);
+  await using writer = new Watching({
+    "a.md": shell(COUNT, `$ sh -c '${wait.slice(2)}'`),
+  }, ["."]);
+  for (
+    const [watch, name, text] of [
+      [reader, "late.txt", "here\n"],
+      [writer, "b.md", shell("$ echo 1", "2")],
+    ]
+  ) {
+    await until("the page runs", () => watch.runs === 1);
+    await delay(200);
+    watch.box.write(name, text);
+    watch.box.write("../runs.go", "");
+  }
+  await reader.next(/3 passed, 0 failed/);
+  await writer.next(/FAIL +b.md:2/);
+  assert.equal(writer.runs, 1);
+});
+
+Deno.test("output is not judged again once a file that it may come from has changed", async () => {
+  await using watch = new Watching({
+    "a.md": shell("$ echo pear > made.txt"),
+    "b.md": shell("$ cat made.txt", "pear"),
+    "c.md": directive("source=d.md") + fence("text", "Old."),
+    "d.md": "Old.\n",
+  }, ["."]);
+  assert.match(await watch.next(), /3 passed, 0 failed/);
+  await watch.edit("a.md", "pear", "fig");
+  assert.match(await watch.edit("b.md", "```", "Prose.\n```"), /1 failed/);
+  assert.match(await watch.edit("d.md", "Old", "New"), /FAIL +c.md/);
+});
+
+Deno.test("a save that was taken for a page's own write leaves no recording", async () => {
+  await using watch = new Watching({
+    "README.md": shell("$ sh show.sh", "pear"),
+    "show.sh":
+      'cat fruit.txt; echo >> "$RUNS"; until [ -e "$RUNS.go" ]; do sleep 0.05; done',
+    "fruit.txt": "pear\n",
+  });
+  await until("the page runs", () => watch.runs === 1);
+  watch.box.write("fruit.txt", "fig\n");
+  watch.box.write("../runs.go", "");
+  assert.match(await watch.next(), /own work: fruit.txt/);
+  assert.match(await watch.edit("README.md", "```", "Prose.\n```"), /1 failed/);
+});
+
+Deno.test("a page that rewrites its own commands comes to rest", async () => {
+  await using watch = new Watching({
+    "README.md": shell(COUNT, "$ sh renumber.sh 0"),
+    "renumber.sh":
+      'sed "s/sh [0-9]*$/sh $$/" README.md > "$RUNS.new"; cat "$RUNS.new" > README.md',
+  });
+  await watch.next(/own work: README.md[^]*Waiting/);
+  const { runs } = watch;
+  await delay(1500);
+  assert.equal(watch.runs, runs);
+});
+
+Deno.test("the last of many quick saves is checked", async () => {
+  const page = (n) => shell(`$ sh -c 'sleep 0.2; echo ${n}'`, "last");
+  await using watch = new Watching({ "README.md": page(0) });
+  await watch.next();
+  for (let n = 1; n < 30; n++) {
+    watch.save("README.md", page(n));
+    await delay(100);
+  }
+  watch.save("README.md", page("last"));
+  await watch.next(/1 passed, 0 failed/);
+  assert.doesNotMatch(watch.output, /own work/);
+});
+
+Deno.test("what a Python function writes starts no run", async () => {
+  await using watch = new Watching({
+    "README.md": fence("pycon", ">>> import jar; jar.fill()"),
+    "jar.py": 'def fill():\n    open("log.txt", "a").write("x")\n',
+    "log.txt": "",
+  });
+  await watch.next();
+  await delay(400);
+  assert.equal(watch.box.read("log.txt"), "x");
 });

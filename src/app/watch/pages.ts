@@ -3,6 +3,8 @@ import { formatNameOf, FORMATS } from "../../formats/index.ts";
 import { ifOurs } from "../../model/errors.ts";
 import { splitSource } from "../../model/source.ts";
 import { readText } from "../../os/text_file.ts";
+import type { Document } from "../../read/read.ts";
+import { planFor } from "../../run/plan.ts";
 import type { Found } from "../find_files.ts";
 import { tryToLoad } from "../load.ts";
 import type { Project } from "../project.ts";
@@ -26,6 +28,15 @@ export function movedLine(line: number, before: string, after: string): number {
   return line;
 }
 
+/** The words of the steps that see the project's files. A module's prelude names the module itself. */
+function wordsOf({ steps, settings }: Document): string[] {
+  const isInScratch = planFor(steps, settings).workdir === "temp";
+  return steps.filter((step) =>
+    !step.skipReason && !(step.kind === "setup" && step.isPrelude) &&
+    (!isInScratch || step.kind === "source" || step.text.includes("$REHEARSE_"))
+  ).flatMap(({ text }) => text.split(/[^\p{L}\d_.-]+/u));
+}
+
 /** What a save did to a page. A change of `code` may concern every page. */
 export type Edit = "nothing" | "text" | "commands" | "code";
 
@@ -35,10 +46,16 @@ export class Page {
   #signature: string | undefined;
   /** The last version in which the chosen lines held examples. */
   #anchor: { text: string; lines: readonly number[] } | undefined;
+  #words = new Set<string>();
   isModule: boolean;
 
   constructor(public found: Found) {
     this.isModule = FORMATS[formatNameOf(found.path)].isModule === true;
+  }
+
+  /** Whether it may read the project's file of this name. */
+  mentions(name: string): boolean {
+    return this.#words.has(name);
   }
 
   /** Reads it again, and follows its chosen lines. */
@@ -58,6 +75,7 @@ export class Page {
     const { lines } = this.found;
     if (document && lines) this.#anchor = { text: document.text, lines };
     this.isModule = document ? document.isModule === true : this.isModule;
+    this.#words = new Set(document && wordsOf(document));
     const signature = document && signatureOf(document);
     const edit =
       signature !== this.#signature || (!document && text !== this.#text)

@@ -7,12 +7,27 @@ import {
   type Step,
 } from "../../read/steps.ts";
 
-/** Whether what the page shows for it decides what is typed, or how long it runs. */
-function isSteeredByPage(step: Step, hasTerminal: boolean): boolean {
-  return step.kind === "command" && Boolean(
-    hasTerminal || step.retry || step.staysRunning || step.handOver ||
-      step.adapter.heedsShown?.(step.expected, step.mode),
-  );
+/** The fields of a step that hold places or shown output, or that count below in another form. Any other counts as it is. */
+const APART = new Set<string>([
+  ...[
+    "line",
+    "scope",
+    "slot",
+    "opening",
+    "followedBy",
+    "isLastInBlock",
+    "doubt",
+  ],
+  ...["expected", "rules", "joins", "skipReason", "conditions", "effects"],
+  ...["adapter", "owner", "handOver", "pasted"],
+]);
+
+/** What the page shows for it, as far as that decides what is typed, how it runs or how long. */
+function steeringOf(step: Step, hasTerminal: boolean): unknown {
+  if (step.kind !== "command") return undefined;
+  return hasTerminal || step.retry || step.staysRunning || step.handOver
+    ? step.expected
+    : step.adapter.heedsShown?.(step.expected, step.mode) && step.expected;
 }
 
 /** A module's text without the output that its examples show. */
@@ -40,8 +55,7 @@ export function signatureOf(document: Document): string {
     const { scope, adapter, conditions = [] } = step;
     const before = steps[at - 1]?.scope ?? scope;
     add(
-      step.kind,
-      step.text,
+      Object.entries(step).filter(([name]) => !APART.has(name)),
       adapter?.name,
       adapter?.command,
       Boolean(step.skipReason),
@@ -52,17 +66,9 @@ export function signatureOf(document: Document): string {
       scope.requires,
       scope.block === before.block,
       isolatedPartOf(scope) === isolatedPartOf(before),
-      step.kind === "file" && step.path,
-      step.kind === "run" && [step.command, step.extension, step.rules.match],
-      step.kind === "command" &&
-        [
-          step.mode,
-          step.retry,
-          step.staysRunning,
-          step.pasted?.tag,
-          step.pasted?.watched,
-        ],
-      isExample(step) && isSteeredByPage(step, hasTerminal) && step.expected,
+      step.kind === "run" && step.rules.match,
+      step.kind === "command" && [step.pasted?.tag, step.pasted?.watched],
+      steeringOf(step, hasTerminal),
     );
   });
   return hash.digest("hex");

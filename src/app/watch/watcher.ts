@@ -1,4 +1,4 @@
-import { dirname, join, relative } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import { ifOurs } from "../../model/errors.ts";
 import { Copies } from "../../os/copies.ts";
 import {
@@ -8,15 +8,20 @@ import {
   projectOf,
 } from "../../os/project_folder.ts";
 import { realPathOf, statOf } from "../../os/text_file.ts";
+import { delay } from "../../os/wait.ts";
 import type { FileResult } from "../../report/results.ts";
 import { STOPPED_EARLY } from "../../run/document_run.ts";
 import { openProject, type Project, type ProjectRequest } from "../project.ts";
 import type { ProjectRunOptions } from "../run_project.ts";
 import { runWithBaseline } from "../run_with_baseline.ts";
-import { OwnWrites } from "./own_writes.ts";
+import { LATE_WRITE_MS, OwnWrites } from "./own_writes.ts";
 import { Page } from "./pages.ts";
 import { Recordings } from "./recordings.ts";
 import { type FileChange, WatchedFiles } from "./watched_files.ts";
+
+/** After so many runs in a row, a pause shows whether it is the user who keeps saving. */
+const RUNS_BEFORE_PAUSE = 3;
+const PAUSE_MS = 800;
 
 /** What one round of checks came to. */
 export interface Round {
@@ -59,6 +64,9 @@ export class Watcher {
   readonly #saved = new Set<string>();
   /** Saved files that are no known pages, for which the project must be opened again. */
   readonly #others = new Set<string>();
+  /** Whether a file has come during a run, which may be a new page. */
+  #hasNewFile = false;
+  #configs: readonly string[] = [];
   #hasRun = false;
   #project: Project;
 
@@ -79,8 +87,10 @@ export class Watcher {
           () => true,
           ifOurs((message) => void onError(message)),
         );
-        if (isSound && this.#due.size > 0) await this.#round();
-        else await this.#awaitSave();
+        if (!isSound || this.#due.size === 0) {
+          this.#writes.streak = 0;
+          await this.#awaitSave(signal);
+        } else await this.#round();
       }
     } finally {
       this.#files.close();
@@ -112,12 +122,10 @@ export class Watcher {
       : project.layers.flatMap(({ folder }) =>
         CONFIGS.map((name) => join(folder, name))
       );
+    this.#configs = [...configs, project.baseline ?? []].flat().map(realPathOf);
     this.#files.cover({
       folders: outermost(roots.filter((folder) => !isTooWide(folder))),
-      files: [
-        ...paths,
-        ...[...configs, project.baseline ?? []].flat().map(realPathOf),
-      ],
+      files: [...paths, ...this.#configs],
     });
     for (const [path, page] of this.#pages) {
       if (known.has(path)) continue;
@@ -133,7 +141,8 @@ export class Watcher {
 
   /** Makes every page due if a file has been saved that they may all depend on. */
   async #catchUp(): Promise<void> {
-    if (this.#others.size === 0) return;
+    if (this.#others.size === 0 && !this.#hasNewFile) return;
+    this.#hasNewFile = false;
     const known = this.#pages;
     await this.#take(await openProject(this.request));
     const isOnlyPage = (path: string) => {
@@ -164,17 +173,34 @@ export class Watcher {
     // This is how a user asks for a run.
     if (edit === "nothing") this.#recordings.forget(page.found.path);
     this.#due.add(path);
-    return edit === "code" ? "all" : edit === "commands" ? "page" : "none";
+    const readers = [...this.#pages].filter(([, other]) =>
+      other.mentions(basename(path))
+    );
+    for (const [reader, { found }] of readers) {
+      this.#recordings.forget(found.path);
+      this.#due.add(reader);
+    }
+    if (edit === "code" || readers.length > 0) return "all";
+    return edit === "commands" ? "page" : "none";
   }
 
-  async #awaitSave(): Promise<void> {
-    const { signal } = this.options;
+  async #awaitSave(signal: AbortSignal): Promise<void> {
     for (let saves: FileChange[] = []; saves.length === 0 && !signal.aborted;) {
       await this.#files.wait(signal);
       saves = this.#files.changes().filter((change) =>
         this.#writes.isSave(change)
       );
       for (const save of saves) await this.#note(save, true);
+    }
+  }
+
+  /** Runs nothing for a moment. A change meanwhile is surely no page's own. */
+  async #pause(): Promise<void> {
+    for (const ms of [LATE_WRITE_MS, PAUSE_MS]) {
+      const over = new AbortController();
+      const timer = delay(ms).then(() => over.abort());
+      await this.#awaitSave(over.signal);
+      if (ms === LATE_WRITE_MS) await timer;
     }
   }
 
@@ -198,23 +224,19 @@ export class Watcher {
     this.#hasRun = false;
     const [outdated, ended] = [new AbortController(), new AbortController()];
     const stop = () => outdated.abort(STOPPED_EARLY);
-    const presumed: string[] = [];
-    /** The pages that are running. */
-    const begun = new Set<string>();
+    let hasWritten = false;
 
     const hear = async (changes: readonly FileChange[]) => {
       for (const change of changes) {
         const page = this.#pages.get(change.path);
-        const isSaved =
-          (page && (!this.#hasRun || begun.has(page.found.path))) ||
-          (change.isNew && !this.#hasRun);
-        const kind = isSaved ? "saved" : this.#writes.duringRun(change);
-        if (kind === "presumed") presumed.push(relative(".", change.path));
-        if (kind === "own" || kind === "presumed") {
-          // It may have been the user after all, and one page's check cannot start the writer again.
-          if (page && await page.look(project) !== "nothing") {
-            this.#due.add(change.path);
-          }
+        const isInput = Boolean(page) || this.#configs.includes(change.path);
+        const kind = isInput && !this.#hasRun
+          ? "saved"
+          : this.#writes.duringRun(change, isInput);
+        if (kind === "own") {
+          hasWritten ||= this.#hasRun;
+          this.#hasNewFile ||= change.isNew && this.#writes.streak === 0;
+          await page?.look(project);
           continue;
         }
         const reach = await this.#note(change, false);
@@ -234,12 +256,10 @@ export class Watcher {
       recorder: this.#recordings,
       onNotice: listener.onNotice,
       onStep: (path, step) => {
-        begun.add(path);
         this.#writes.onStep(path, step);
         listener.onStep?.(path, step);
       },
       onFile: (file) => {
-        begun.delete(file.path);
         this.#writes.onStep(file.path);
         if (!outdated.signal.aborted) listener.onFile?.(file);
       },
@@ -258,12 +278,27 @@ export class Watcher {
     if (this.#hasRun && !signal.aborted) await hear(this.#files.changes(true));
     signal.removeEventListener("abort", stop);
     const isComplete = !outdated.signal.aborted;
-    this.#writes.onEnd(isComplete);
+    const presumed = this.#writes.onEnd(isComplete);
     if (!isComplete) due.forEach((path) => this.#due.add(path));
+    if (this.#hasRun) this.#writes.streak++;
+    // Output that was recorded before a file changed may be stale.
+    if (presumed.length > 0) this.#recordings.forget();
+    for (const [path, { found }] of hasWritten ? this.#pages : []) {
+      if (!due.has(path)) this.#recordings.forget(found.path);
+    }
     await listener.onEnd(
       isComplete && results
-        ? { files: results, hasRun: this.#hasRun, presumed }
+        ? {
+          files: results,
+          hasRun: this.#hasRun,
+          presumed: presumed.map((path) => relative(".", path)),
+        }
         : undefined,
     );
+    const isRestarted = this.#due.size + this.#others.size > 0;
+    if (
+      isRestarted && !signal.aborted &&
+      this.#writes.streak >= RUNS_BEFORE_PAUSE
+    ) await this.#pause();
   }
 }

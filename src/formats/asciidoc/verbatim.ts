@@ -133,7 +133,9 @@ export function writeBlock(
     return to > from && places[to - 1] - places[first] !== to - 1 - first;
   };
   if (joined.some(skipsLines)) {
-    return { refusal: "an ifdef or endif line stands within the output" };
+    return {
+      refusal: "an ifdef or endif line stands among the lines to be changed",
+    };
   }
   const splices = joined.map((change) => inSource(change, block, source));
   const added = splices.flatMap(({ lines }) => lines);

@@ -301,7 +301,9 @@ export class RstScanner {
     return {
       ...codeBlock({ line: from + 1, from, lines }, this.#highlight),
       ...(isQuoted &&
-        { refusal: "a literal block holds output only if it is indented" }),
+        {
+          refusal: "a literal block holds other lines only if it is indented",
+        }),
     };
   }
 }
