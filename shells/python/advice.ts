@@ -31,6 +31,23 @@ function* fromSphinx({ project }: Need): Generator<Advice> {
   }
 }
 
+/** The line that gives a word of conftest.py its meaning there, if one can. */
+function importOf(
+  word: string,
+  text: string,
+  file: string,
+): string | undefined {
+  const binds = (line: string) =>
+    /^(?:from \w\S* )?import ([^(#]*)/.exec(line)?.[1].split(",")
+      .some((each) => each.trim().split(" as ").at(-1)?.split(".")[0] === word);
+  const module = file.replace(/^src\/|\.py$/g, "").replaceAll("/", ".");
+  const isOwn = new RegExp(`^((def|class) ${word}\\b|${word} *=)`, "m").test(
+    text,
+  );
+  return text.split("\n").map((line) => line.trim()).find(binds) ??
+    (isOwn ? `from ${module} import ${word}` : undefined);
+}
+
 function* fromConftest({ name, path, project }: Need): Generator<Advice> {
   const entry = new RegExp(
     `doctest_namespace(?:\\[["']${name}["']\\] *= *(.+)|\\.update\\([^)]*?\\b${name}["']?(?:=|: *)([\\w.]+))`,
@@ -40,17 +57,10 @@ function* fromConftest({ name, path, project }: Need): Generator<Advice> {
     const text = project.read(file) ?? "";
     const value = entry.exec(text)?.findLast(Boolean)?.trim();
     if (!value) continue;
-    const used = value.match(/(?<![\w.])[A-Za-z_]\w*/g) ?? [];
-    const imports = text.split("\n").map((line) => line.trim()).filter((line) =>
-      /^(?:from \w\S* )?import ([^(#]*)/.exec(line)?.[1].split(",").some((
-        each,
-      ) =>
-        used.some((word) =>
-          word === each.trim().split(" as ").at(-1)?.split(".")[0]
-        )
-      )
-    );
-    const lines = [...new Set(imports)];
+    const words = value.match(/(?<![\w.])[A-Za-z_]\w*/g) ?? [];
+    const lines = [
+      ...new Set(words.flatMap((word) => importOf(word, text, file) ?? [])),
+    ];
     if (value !== name) lines.push(`${name} = ${value}`);
     if (lines.length === 0) continue;
     yield { why: `doctest_namespace in ${file}`, setup: lines.join("\n") };
@@ -58,36 +68,46 @@ function* fromConftest({ name, path, project }: Need): Generator<Advice> {
 }
 
 /** The project's packages, the likeliest first. */
-function packagesOf({ project, path }: Need): string[] {
+function packagesOf({ project, path, name }: Need): string[] {
   const named = /^name *= *["']?([\w-]+)/m.exec(
     project.read("pyproject.toml") ?? project.read("setup.cfg") ?? "",
   )?.[1].replaceAll("-", "_").toLowerCase();
-  const rank = (name: string) =>
-    path.split("/").includes(name) ? 0 : name.toLowerCase() === named ? 1 : 2;
-  return [".", "src"].flatMap((folder) =>
-    project.foldersIn(folder).filter((each) =>
-      /^\w+$/.test(each) && !NOT_A_PACKAGE.test(each) &&
+  const parts = path.replace(/\.py$/, "").split("/");
+  const rank = (each: string) =>
+    parts.includes(each) ? 0 : each.toLowerCase() === named ? 1 : 2;
+  return [".", "src"].flatMap((folder) => [
+    ...project.foldersIn(folder).filter((each) =>
       project.kindOf(`${folder}/${each}/__init__.py`)
-    )
-  ).sort((a, b) => rank(a) - rank(b));
+    ),
+    ...[name, named, parts.at(-1)].flatMap((each) =>
+      each && project.kindOf(`${folder}/${each}.py`) ? each : []
+    ),
+  ]).filter((each) => /^\w+$/.test(each) && !NOT_A_PACKAGE.test(each))
+    .sort((a, b) => rank(a) - rank(b));
 }
 
 function* fromImport(need: Need): Generator<Advice> {
   const { name = "" } = need;
   const own = packagesOf(need);
-  const isModule = usesOf(need).includes(".") && /^[a-z]/.test(name);
+  const hasMembers = usesOf(need).includes(".");
   const usual = USUAL_IMPORTS.find((each) => each.split(" ").at(-1) === name);
   const why = "the package, under the examples' name for it";
   if (own.includes(name)) yield { why, setup: `import ${name}` };
-  else if (isModule && usual) {
+  else if (hasMembers && usual) {
     yield {
       why: "a module that the examples take for granted",
       setup: `import ${usual}`,
     };
   } else if (own.length > 0) {
-    yield isModule
-      ? { why, setup: `import ${own[0]} as ${name}` }
-      : { why: "the package's own names", setup: `from ${own[0]} import *` };
+    // A short name is likelier an alias than one of the package's own.
+    const names = {
+      why: "the package's own names",
+      setup: `from ${own[0]} import *`,
+    };
+    const alias = hasMembers
+      ? [{ why, setup: `import ${own[0]} as ${name}` }]
+      : [];
+    yield* name.length <= 3 ? [...alias, names] : [names, ...alias];
   }
 }
 

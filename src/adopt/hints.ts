@@ -11,7 +11,7 @@ import { projectFiles } from "./project_files.ts";
 import { offersFor, READINGS } from "./proposals.ts";
 import { rulesFor } from "./rules.ts";
 
-/** Finding a rule looks at every block of the page. */
+/** Each looks at every block of its page. */
 const MOST_HINTS = 50;
 
 /** An offer as it would stand in the config. */
@@ -38,9 +38,15 @@ export function withHints<File extends Pick<FileResult, "commands" | "unread">>(
   document: Document,
   top: string,
 ): File {
+  const failures = new Set(
+    file.commands.filter((each) => hasFailed(each) && !each.standing?.excuse)
+      .slice(0, MOST_HINTS),
+  );
   const page = {
     ...pageOf(document, top, projectFiles(top)),
-    results: file.commands,
+    results: file.commands.filter((each) =>
+      failures.has(each) || !hasFailed(each)
+    ),
   };
   const byCommand = new Map<string, Offer>();
   const byBlock = new Map<number, Offer>();
@@ -70,7 +76,7 @@ export function withHints<File extends Pick<FileResult, "commands" | "unread">>(
   return {
     ...file,
     commands: file.commands.map((result) => {
-      const hint = hasFailed(result) &&
+      const hint = failures.has(result) &&
         hintFor(byCommand.get(keyOf(result.step)));
       return hint ? { ...result, hint } : result;
     }),

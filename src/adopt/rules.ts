@@ -104,6 +104,13 @@ function otherBlocks(
   );
   const signTests = [...signs.values()].map(matcherOf);
 
+  const pages = new Set(group.map(({ sample }) => sample.path));
+  const lastLines = new Map(
+    drafts.map((
+      { path, steps },
+    ) => [path, steps.reduce((last, { line }) => Math.max(last, line), 0)]),
+  );
+
   function isIndifferent(sample: Sample): boolean {
     const { file, output } = roles.get(sample) ?? {};
     if (directive.paste && !directive.results) {
@@ -114,8 +121,10 @@ function otherBlocks(
       return Boolean(isIdle(sample) && isIdle(sample.previous)) &&
         sample.previous?.role === "unread";
     }
-    // A file that nothing reads is not run, and no fix changes it.
+    // A file is not run, and no fix changes it. But on another page, no trial has shown what it does to later commands.
     return Boolean(directive.file && isIdle(sample)) &&
+      (pages.has(sample.path) ||
+        sample.block.line > lastLines.get(sample.path)!) &&
       signTests.some((holds) => holds({ sample }));
   }
 

@@ -61,9 +61,12 @@ export function* namedBlock(page: Page): Generator<Offer> {
     for (const name of filesNamedBy(failure)) {
       const source = escapeRegExp(name);
       const pattern = new RegExp(`(?<![\\w./-])(\\./)?${source}(?![\\w/-])`);
-      const sample = free.findLast(({ block, paragraph = "", text }) =>
-        block.line < failure.step.scope.block && !pattern.test(text) &&
-        pattern.test(`${block.info} ${paragraph}`)
+      const sample = free.findLast(({ block, paragraph, text }) =>
+        block.line < failure.step.scope.block &&
+        [block.info, paragraph].some((each) =>
+          each?.includes(name) && pattern.test(each)
+        ) &&
+        !pattern.test(text)
       );
       if (!sample) continue;
       const sign = pattern.test(sample.block.info ?? "")

@@ -95,12 +95,12 @@ function provisionOf({ kind, name }: Missing): RegExp {
 
 /** An earlier block that is not read seems to provide what is missing. */
 export function* earlierBlock(page: Page): Generator<Offer> {
-  const free = [...page.samples.values()].filter(isFree);
+  const free = [...page.samples.values()].filter(isFree).reverse();
   for (const { step, problem } of failuresOf(page)) {
     if (problem?.kind !== "missing") continue;
     const pattern = provisionOf(problem.missing);
     const { name, isShell } = step.adapter;
-    for (const sample of free.toReversed()) {
+    for (const sample of free) {
       const { line, language } = sample.block;
       if (line >= step.scope.block || !pattern.test(sample.text)) continue;
       const directive = { paste: language || isShell ? true : name };
