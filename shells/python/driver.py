@@ -133,7 +133,9 @@ class Repl:
         """Answers with the record of the watched statement at this line of the block."""
         record = self.watch.by_line.pop(int(source), None) if self.watch else None
         if record and record.is_unseen:
-            reply = f"{self.divider}skippedwhat a child process prints inside a statement is not seen"
+            reply = (
+                f"{self.divider}skippedwhat a child process prints inside a statement is not seen"
+            )
         elif record and record.has_run:
             reply = record.text
         elif record and record.is_due:

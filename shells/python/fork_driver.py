@@ -22,6 +22,12 @@ def signal_group(leader: int, number: int) -> None:
         pass
 
 
+def tell_multiprocessing(folder: str) -> None:
+    """It notes the working folder when it is imported, which many packages do."""
+    if process := sys.modules.get("multiprocessing.process"):
+        vars(process)["ORIGINAL_DIR"] = folder
+
+
 def is_remembered(parts: "list[str]", own: object) -> bool:
     """Whether any object holds a string with one of these, spelt backwards, in it."""
     gc = library("gc")
@@ -33,6 +39,17 @@ def is_remembered(parts: "list[str]", own: object) -> bool:
     if base := getattr(sys.modules.get("site"), "USER_BASE", None):  # Every Python knows this one.
         text = text.replace(f"{base}\0", "").replace(f"{base}/lib/", "")
     return any(part[::-1] in text for part in parts)
+
+
+def finalize_own_objects() -> None:
+    """Does what Python does at its end, but not for the server's objects, which are frozen."""
+    objects = library("gc").get_objects()
+    kinds = {kind for kind in {*map(type, objects)} if hasattr(kind, "__del__")}
+    for each in [each for each in objects if type(each) in kinds]:
+        try:
+            each.__del__()
+        except Exception:
+            pass
 
 
 class ForkingRepl(DoctestRepl):
@@ -53,6 +70,7 @@ class ForkingRepl(DoctestRepl):
             os._exit(0)
         os.wait()
         sys.path_importer_cache.clear()
+        tell_multiprocessing("")
         return int(
             self.has_moved
             or len(os.listdir("/proc/self/task")) > 1
@@ -102,6 +120,7 @@ class ForkingRepl(DoctestRepl):
         self.split_errors()
         os.dup2(2, 1)
         os.chdir(folder)
+        tell_multiprocessing(folder)
         self.first_folder, self.path, self.capture.pid = os.getcwd(), "", os.getpid()
         self.is_imported, self.skip_reason = True, ""
         for name, (old, new) in variables.items():
@@ -121,8 +140,8 @@ class ForkingRepl(DoctestRepl):
         finally:
             signal(SIGINT, SIG_IGN)
             atexit._run_exitfuncs()
-            self.namespace.clear()
             flush(sys.stdout, sys.stderr)
+            finalize_own_objects()
 
     def send(self, leader: int, name: str) -> None:
         signal_group(leader, getattr(sys.modules["_signal"], name))

@@ -136,15 +136,16 @@ Deno.test("a fork has what the setup and the import made, and leaves it for the 
     ">>> import shop, os",
     ">>> random.random(), calls, os.path.isdir(shop.folder.name), os.listdir()",
     "(0.8444218515250481, [1], True, [])",
+    ">>> import tempfile; shop.kept = tempfile.NamedTemporaryFile()",
     '>>> os.environ["PWD"] == os.getcwd()',
     "True",
   );
   using box = packageOf(
     [uses, uses, uses],
-    "import tempfile\nfolder = tempfile.TemporaryDirectory()\n",
+    "import asyncio, logging, multiprocessing, sysconfig, tempfile\nsysconfig.get_paths()\nfolder = tempfile.TemporaryDirectory()\n",
     "setup: { python: \"import random; random.seed(0); calls = globals().get('calls', []) + [1]\" }",
   );
-  const result = await box.go("--workdir=temp", "-j1");
+  const result = await box.go("--workdir=temp", "--home=temp", "-j1");
   assertPasses(result);
   assert.equal(result.imports, 1);
 });
