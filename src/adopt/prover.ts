@@ -22,7 +22,13 @@ import { idOf, type Offer } from "./offer.ts";
 import { keyOf, type Page } from "./page.ts";
 import { offersFor } from "./proposals.ts";
 import { awaitsEvidence, unshownIn } from "./proposals/tolerances.ts";
-import { NEVER_ENDS, neverEnds, skipsFor, unsteadyIn } from "./skips.ts";
+import {
+  NEVER_ENDS,
+  neverEnds,
+  onOwnRepository,
+  skipsFor,
+  unsteadyIn,
+} from "./skips.ts";
 
 /** One page under some offers. */
 export interface Trial {
@@ -153,7 +159,7 @@ export class Prover {
     while (true) {
       const trial = this.trialOf(offers);
       const run: Run = trial.steps.some(isExample)
-        ? yield { ...trial, doing, notBefore }
+        ? this.#discounted(yield { ...trial, doing, notBefore })
         : { ...this.run, results: [], error: undefined };
       this.#runs.push(run);
       const { size } = this.#stopped;
@@ -169,6 +175,21 @@ export class Prover {
       }
       if (this.#stopped.size === size) return run;
     }
+  }
+
+  /** An output that matches only by the project's own git history proves no offer. */
+  #discounted(run: Run): Run {
+    if (!this.#first) return run;
+    const own = new Set(
+      onOwnRepository({ ...this.page, results: run.results }),
+    );
+    const first = new Set(comparedIn(this.#first));
+    const results = run.results.map((result) =>
+      own.has(result) && !first.has(keyOf(result.step))
+        ? { ...result, isCompared: false }
+        : result
+    );
+    return { ...run, results };
   }
 
   /** This comes last, since until now an offer might have mended them. One that a matching output needs still runs. */

@@ -79,7 +79,7 @@ function startsOf(line: string, end: string): string[] {
         ? `\\s*${end}`
         : end),
     ],
-  ];
+  ].map((pattern) => pattern.replaceAll("\t", "\\t"));
 }
 
 /** Patterns for the last words of a paragraph. */

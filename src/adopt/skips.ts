@@ -34,12 +34,14 @@ export function neverEnds({ step, problem }: CommandResult): boolean {
     (problem?.kind === "timeout" || problem?.kind === "output-limit");
 }
 
-/** The uncompared commands that ask git about the project's own repository, and so fare otherwise with each commit. */
-function onOwnRepository({ results, project }: Page): CommandResult[] {
+/** The commands that ask git about the project's own repository, and so fare otherwise with each commit. */
+export function onOwnRepository(
+  { results, project }: Pick<Page, "results" | "project">,
+): CommandResult[] {
   const parts = Map.groupBy(results, ({ step }) => isolatedPartOf(step.scope));
   return [...parts.values()].flatMap((part) => {
     let [hasMade, hasMoved] = [false, !project.kindOf(".git")];
-    return part.filter(({ step, status, exitCode, isCompared }) => {
+    return part.filter(({ step, status, exitCode }) => {
       if (status === "skipped" || step.scope.settings.isolate === "folder") {
         return false;
       }
@@ -47,7 +49,7 @@ function onOwnRepository({ results, project }: Page): CommandResult[] {
       const has = (pattern: RegExp) => lines.some((line) => pattern.test(line));
       hasMade ||= !exitCode && has(/^git (.* )?(init|clone)\b/);
       hasMoved ||= !exitCode && has(/^(cd|pushd|git -C) /);
-      return !isCompared && !(hasMade && hasMoved) &&
+      return !(hasMade && hasMoved) &&
         has(/^git (?!(config|help|init|clone|version|--version|--help)\b)/);
     });
   });
@@ -61,9 +63,9 @@ export function unsteadyIn(page: Page): Map<CommandResult, string> {
     risksOf(result.step).some(({ kind }) => kind === "network")
   );
   return new Map([
-    ...onOwnRepository(page).map((each) =>
-      [each, "it depends on this repository's history"] as const
-    ),
+    ...onOwnRepository(page).filter(({ isCompared }) => !isCompared).map((
+      each,
+    ) => [each, "it depends on this repository's history"] as const),
     ...remote.map((each) => [each, 'marked "network"'] as const),
   ]);
 }
