@@ -371,6 +371,12 @@ export class Prover {
       isUseless,
       this.#runs.length + MOST_DROPS,
     );
+    // A command may have been within reach only under an offer that has gone.
+    const last = byKey(this.run);
+    this.offers = this.offers.filter((offer) =>
+      !offer.selections?.[0].command || offer.selections[0].directive.file ||
+      provedTargets(offer, last).length > 0
+    );
     this.nearMisses = nearMissesIn(grown, this.run, this.#runs);
   }
 
