@@ -41,12 +41,26 @@ function shareFirstChunks(folder: string): void {
   }
 }
 
+/** Deno walks a module's whole graph at each `import()`, which is slower than reading a short page. */
+function rememberImports(folder: string): void {
+  for (const { name, isFile } of [...Deno.readDirSync(folder)]) {
+    if (!isFile) continue;
+    const path = join(folder, name);
+    const text = Deno.readTextFileSync(path).replace(
+      /\bimport\(("\.\/[\w-]+\.js")\)/g,
+      "((globalThis.chunks??={})[$1]??=$&)",
+    );
+    Deno.writeTextFileSync(path, text);
+  }
+}
+
 /** Writes `main.js`, its chunks and their import map. */
 export async function bundle(folder: string): Promise<void> {
   const draft = join(folder, "draft");
   await split("src/main.ts", draft);
   shareFirstChunks(draft);
   await split(join(draft, "main.js"), folder);
+  rememberImports(folder);
   const imports = Object.fromEntries(
     UNUSED_PACKAGES.map((name) => [name, "./unused.js"]),
   );
