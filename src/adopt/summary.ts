@@ -64,9 +64,11 @@ function driftLines(result: Placed): string[] {
       typeof each === "object" && each.kind === kind && each.text.trim() || []
     )
   );
-  const sides = [[removed, added], [added, removed]].map(([own, other]) =>
-    own.find((text) => !other.includes(text)) ?? ""
-  );
+  const sides = [[removed, added], [added, removed]].map(([own, other]) => {
+    const lines = own.filter((text) => !other.includes(text));
+    // A bracket alone says nothing.
+    return /\w/.test(lines[0] ?? "") ? lines[0] : lines.join(" ");
+  });
   let same = 0;
   while (same < sides[0].length && sides[0][same] === sides[1][same]) same++;
   const from = same < WIDTH - 10 ? 0 : same - 20;
