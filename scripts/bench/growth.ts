@@ -76,7 +76,7 @@ export function duplicates(scale: number): Workload {
 
 /** One JSON value, which the page shows with its keys in another order and its last member wrong. */
 export function values(scale: number): Workload {
-  const members = times(1000 * scale, (n) => `"key${n}": [${n}, "a"]`);
+  const members = times(2000 * scale, (n) => `"key${n}": [${n}, "a"]`);
   const shown = [...members.slice(1).reverse(), '"key0": [1, "a"]'];
   return {
     ...mismatch(["{", shown.join(",\n"), "}"], [`{${members.join(",")}}`]),
