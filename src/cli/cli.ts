@@ -46,16 +46,22 @@ async function dispatch(args: readonly string[]): Promise<number> {
   return await listCommand(project, invocation);
 }
 
+function statusAfter(error: unknown): number {
+  printError(
+    error instanceof RehearseError
+      ? error.message
+      : `unexpected error: ${causeOf(error)}`,
+  );
+  return 2;
+}
+
 /** Does what the arguments ask. Returns the exit status. */
 export async function runCli(args: readonly string[]): Promise<number> {
-  try {
-    return await dispatch(args);
-  } catch (error) {
-    printError(
-      error instanceof RehearseError
-        ? error.message
-        : `unexpected error: ${causeOf(error)}`,
-    );
-    return 2;
-  }
+  // Such errors follow when a terminal closes. Deno's own way out would kill the watchdog before it cleans up.
+  addEventListener("error", ({ error }) => Deno.exit(statusAfter(error)));
+  addEventListener(
+    "unhandledrejection",
+    ({ reason }) => Deno.exit(statusAfter(reason)),
+  );
+  return await dispatch(args).catch(statusAfter);
 }

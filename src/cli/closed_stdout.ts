@@ -21,6 +21,8 @@ function closedStdoutTest(): () => boolean {
 
 /** Exits once nobody reads the report, even during a long command. The watchdog then cleans up. */
 export function exitWhenStdoutCloses(): void {
+  // A terminal that closes sends SIGHUP, which leaves time for teardowns and fixes.
+  if (Deno.stdout.isTerminal()) return;
   let isClosed: (() => boolean) | undefined;
   setInterval(() => {
     // At the first check, which a short run never reaches.

@@ -75,10 +75,11 @@ async function converse(
   const { stream, signal } = options;
   const { name, notation } = session.adapter;
   const prompt = `${oneLine(name)}> `;
+  const isTyped = Deno.stdin.isTerminal();
   let typed: string[] = [];
   const keyboard = openLines(
     signal,
-    (text) => Deno.stdin.isTerminal() && write(stream, text),
+    (text) => isTyped && write(stream, text),
     () => {
       typed = [];
       session.interpreter?.interrupt();
@@ -94,7 +95,7 @@ async function converse(
       const shown = typed.length === 0 ? prompt : "… ".padStart(prompt.length);
       const line = await keyboard.read(shown);
       if (line === undefined) break;
-      if (!Deno.stdin.isTerminal()) print(stream, [shown + printable(line)]);
+      if (!isTyped) print(stream, [shown + printable(line)]);
       if (typed.length === 0 && notation.isEmpty(line)) continue;
       typed.push(line);
       if (!notation.wantsMore?.(typed)) await run();

@@ -7,6 +7,9 @@ type Stream = typeof Deno.stdout;
 export const BROKEN_PIPE_STATUS = 141;
 
 const encoder = new TextEncoder();
+const TERMINALS = [Deno.stdout, Deno.stderr].filter((each) =>
+  each.isTerminal()
+);
 
 /** Writes text as it is. If nobody reads any more, exits: the watchdog then cleans up. */
 export function write(stream: Stream, text: string): void {
@@ -17,6 +20,8 @@ export function write(stream: Stream, text: string): void {
     } catch (error) {
       // A parent may have left the pipe non-blocking; it drains as we try again.
       if (error instanceof Deno.errors.WouldBlock) continue;
+      // The SIGHUP of a closed terminal ends the run in order, with its accepted fixes written.
+      if (TERMINALS.includes(stream)) return;
       Deno.exit(
         error instanceof Deno.errors.BrokenPipe ? BROKEN_PIPE_STATUS : 2,
       );

@@ -70,6 +70,8 @@ export class Progress {
       ...headOf(step.text).replaceAll("\t", " "),
     ];
     if (!isLive) return print(Deno.stderr, [line.join("")]);
+    // One that has hung up is no terminal any more.
+    if (!Deno.stderr.isTerminal()) return;
     // A line that wraps cannot be erased.
     const width = (Deno.consoleSize().columns || 80) - 1;
     while (displayWidth(line.join("")) > width) line.pop();

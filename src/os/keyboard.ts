@@ -32,7 +32,13 @@ function holdTerminal(change: () => void): () => Promise<void> {
   );
   change();
   const ours = shellQuote(onTerminal("stty -g"));
-  const restore = () => onTerminal(`stty ${before}`);
+  const restore = () => {
+    try {
+      onTerminal(`stty ${before}`);
+    } catch {
+      // Standard input is closed once its terminal has hung up.
+    }
+  };
   // After a kill, the user's shell may have set a mode of its own. The subshell keeps
   // the watchdog from taking the terminal as its own, and so from ending when that hangs up.
   const release = guard(
@@ -89,6 +95,20 @@ export function openKeys(
   };
 }
 
+/** A terminal that has hung up can be neither set nor written, and readline would throw where nobody can catch it. */
+function surviveHangUp(): void {
+  const { stdin, stderr } = process;
+  const setRawMode = stdin.setRawMode.bind(stdin);
+  stdin.setRawMode = (isRaw) => {
+    try {
+      return setRawMode(isRaw);
+    } catch {
+      return stdin;
+    }
+  };
+  stderr.on("error", () => {});
+}
+
 /** Lines, which a terminal lets the user edit and recall. There Ctrl-C drops all that is unread, and calls `onInterrupt`. */
 export function openLines(
   signal: AbortSignal,
@@ -96,6 +116,7 @@ export function openLines(
   onInterrupt?: () => void,
 ): Keyboard {
   const terminal = Deno.stdin.isTerminal() && Deno.stderr.isTerminal();
+  if (terminal) surviveHangUp();
   let editor!: ReturnType<typeof createInterface>;
   const open = () => {
     editor = createInterface({

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { until } from "../support/processes.ts";
+import { assertEnded, pidsIn, until } from "../support/processes.ts";
 import { realPython } from "../support/python.ts";
 import { fence, REHEARSE, ROOT, Sandbox, shell } from "../support/sandbox.ts";
 
@@ -112,4 +112,33 @@ Deno.test("--debug ends at a signal", async () => {
     ["42[^>]*> ", "SIGTERM"],
   ]);
   assert.equal(code, 143);
+});
+
+const LINGER = "echo $$ > pid; touch begun; sleep 500";
+
+for (
+  const [flag, text, moves] of [
+    ["--debug", page(1, 2, 3), [["Ctrl-D[^>]*> ", `${LINGER}\r`]]],
+    // A shell that outlasts Ctrl-C gives the progress line time to be drawn again.
+    ["--watch", shell(`$ trap '' INT; ${LINGER}`), []],
+  ]
+) {
+  Deno.test(`${flag} leaves nothing behind when its terminal closes`, async () => {
+    using box = new Sandbox({ "README.md": text });
+    const { code } = await onTerminal(box, [flag], [...moves, [
+      "./begun",
+      "HANGUP",
+    ]]);
+    assert.ok([1, 129].includes(code), `exit status ${code}`);
+    await assertEnded(pidsIn(box.read("pid")));
+  });
+}
+
+Deno.test("--review keeps accepted fixes when its terminal closes", async () => {
+  using box = new Sandbox({ "README.md": page(1, 2, 3) });
+  await onTerminal(box, ["--review"], [[question(1), "y"], [
+    question(2),
+    "HANGUP",
+  ]]);
+  assert.equal(box.read("README.md"), page("one", 2, 3));
 });

@@ -1,8 +1,8 @@
 """Runs a program on a pseudo-terminal, as a user would.
 
 The first argument is JSON: pairs of a pattern or a ./file to wait for, and then keys to press or
-the name of a signal to send. Prints, as JSON, the output, the exit status and whether the
-terminal's mode came back.
+the name of a signal to send; HANGUP closes the terminal. Prints, as JSON, the output, the exit
+status and whether the terminal's mode came back.
 """
 
 import fcntl
@@ -53,6 +53,10 @@ for pattern, action in json.loads(sys.argv[1]):
         while not (match := re.compile(pattern.encode()).search(output, seen)):
             read()
         seen = match.end()
+    if action == "HANGUP":
+        os.close(master)
+        print(json.dumps({"code": child.wait(PATIENCE_SECONDS), "isRestored": True}))
+        sys.exit()
     if action.startswith("SIG"):
         child.send_signal(signal.Signals[action])
     else:
