@@ -121,7 +121,11 @@ function narrowSelectors(item: Item): BlockRule[] {
     heading: `^${escapeRegExp(text)}$`,
   }));
   const afters = endsOf(sample.paragraph).map((after) => ({ after }));
-  const contains = code.slice(0, 8).flatMap((line) => startsOf(line, ""))
+  const lines = code.filter((line) => !/^\s*(#|\/\/) /.test(line)).slice(0, 8);
+  // One line may be the start of another block's.
+  const ended = lines.filter((line) => sample.block.lines.includes(line))
+    .flatMap((line) => startsOf(line, "$").slice(-1));
+  const contains = [...lines.flatMap((line) => startsOf(line, "")), ...ended]
     .map((contains) => ({ contains }));
   const own: BlockRule[] = command === undefined
     ? [...contains, ...afters, ...heading].map((each) => ({

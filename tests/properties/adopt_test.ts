@@ -43,7 +43,7 @@ Deno.test("the rules read exactly the proved pairs, also once their output has c
         all.map((page, number) =>
           page.map(({ heading, words, between, tag }, at) =>
             `${heading}Run:\n${
-              fence("sh", `ls ${words}${number}-${at}-`)
+              fence("sh", `ls ${words}${number}-${at}`)
             }${between}${fence(tag, `${output}${at}`)}`
           ).join("")
         );
@@ -65,7 +65,7 @@ Deno.test("the rules read exactly the proved pairs, also once their output has c
         assert.deepEqual(
           steps.map(({ text, expected }) => `${text} -> ${expected}`),
           all[number].flatMap(({ isWanted, words }, at) =>
-            isWanted ? `ls ${words}${number}-${at}- -> b${at}` : []
+            isWanted ? `ls ${words}${number}-${at} -> b${at}` : []
           ),
         );
       });
