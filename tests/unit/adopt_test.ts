@@ -8,6 +8,7 @@ import { offersFor } from "../../src/adopt/proposals.ts";
 import { Prover } from "../../src/adopt/prover.ts";
 import { rootsOf } from "../../src/adopt/scope.ts";
 import { skipsFor } from "../../src/adopt/skips.ts";
+import { summaryOf } from "../../src/adopt/summary.ts";
 import { draftOf, pageOf, projectOf } from "../support/adoption.ts";
 import { fence, shell } from "../support/sandbox.ts";
 
@@ -278,4 +279,53 @@ Deno.test("a name from conftest.py comes with only the imports that it needs", (
   assert.deepEqual(setupFor("np"), ["import os, numpy as np"]);
   assert.deepEqual(setupFor("c"), ["from a import b\nc = b.c"]);
   assert.deepEqual(setupFor("other"), []);
+});
+
+Deno.test("the summary takes for drift neither a remark nor what follows an error", () => {
+  const text = shell("$ a", "one two", "$ jq", "x", "$ b", "y") +
+    shell("$ jq .", "z") +
+    fence("python", "1  # => 1 (the first)");
+  const { steps } =
+    pageOf(text, { blocks: [{ tag: "python", paste: true }] }).document;
+  const differs = (actual) => ({
+    actual,
+    exitCode: 0,
+    problem: { kind: "wrong-output" },
+  });
+  const lacks = {
+    exitCode: 127,
+    problem: { kind: "missing", missing: { kind: "program", name: "jq" } },
+  };
+  const commands = [
+    differs("one three"),
+    lacks,
+    differs("w"),
+    lacks,
+    differs("1"),
+  ].map((result, at) => {
+    const { line, text: command, expected } = steps[at];
+    return {
+      step: steps[at],
+      line,
+      command,
+      expected: expected.join("\n"),
+      status: "known",
+      ...result,
+    };
+  });
+  const files = [{ path: "a.md", commands, unread: [] }];
+  assert.deepEqual(
+    summaryOf({ files, nearMisses: new Map(), excluded: 0 }).filter((line) =>
+      !line.startsWith("    ")
+    ),
+    [
+      "Compared: 0 of 5 shown outputs. The check is worth little until some are.",
+      "Only run: 0 commands, with no output to compare.",
+      "Likely drift: 1.",
+      "  a.md:2: a",
+      "Other known failures: 4. To mend them:",
+      "  install `jq`: 3 (first at a.md:4)",
+      "  move the remark after the result to a line of its own: 1 (at a.md:14)",
+    ],
+  );
 });
