@@ -1,7 +1,7 @@
 import type { Implementation } from "../src/adapter/adapter.ts";
 import { folderChangeReader } from "../src/adapter/effects.ts";
 import { isLiteral } from "../src/match/value/parse.ts";
-import { saysThrows } from "./node/errors.ts";
+import { crashKeys, saysThrows } from "./node/errors.ts";
 import { advise } from "./node/advice.ts";
 import { nodeNotation } from "./node/notation.ts";
 import { outlineOf } from "./node/outline.ts";
@@ -19,6 +19,7 @@ export const node: Implementation = {
   loadParser,
   notation: nodeNotation,
   tolerance: nodeTolerance,
+  crashKeys,
   semantics: {
     effectsReader: folderChangeReader(/^process\.chdir\(/m),
     hasFolderError: (output) => /^Uncaught\b/m.test(output),

@@ -21,6 +21,8 @@ import {
 
 /** A pasted block, which runs statement by statement and yet behaves as one file. */
 export class Block {
+  /** Whether it sets intervals, and each clears itself. */
+  readonly endsIntervals: boolean;
   readonly #dialect: Dialect;
   readonly #syntax: Syntax;
   readonly #watched = new Map<Node, number>();
@@ -44,6 +46,9 @@ export class Block {
           nodesIn(root).some(({ type }) => type.startsWith("TS"))
         ));
     this.#dialect = { isModule, isStrict, hasTypes };
+    const intervals = callsIn(statements, "setInterval");
+    this.endsIntervals = intervals.length > 0 &&
+      intervals.every((call) => callsIn([call], "clearInterval").length > 0);
     this.#byLine = Map.groupBy(statements, (node) => linesOf(node).from);
     this.#imports = new Set(
       statements.filter((node) => importsOf(node).length),
@@ -98,6 +103,13 @@ export class Block {
       ...this.#dialect,
     };
   }
+}
+
+function callsIn(roots: readonly Node[], name: string): Node[] {
+  return roots.flatMap((root) => nodesIn(root)).filter((node) =>
+    node.type === "CallExpression" && node.callee.type === "Identifier" &&
+    node.callee.name === name
+  );
 }
 
 function isHoisted(node: Node): boolean {

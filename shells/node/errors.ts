@@ -10,10 +10,12 @@ import { lineTest } from "../../src/match/wildcards.ts";
 /** Node 12 said "Thrown:", and before that an error had no heading. */
 const HEADING = /^(Uncaught|Thrown)(:$| (?=\S))/;
 const ERROR = /^(\w*(?:Error|Exception))( \[\w+\])?(?::\s*(.*)|$)/;
+/** The same where an error is known to be thrown, so that its class may have any name. */
+const NAMED = /^(\w*Error|[A-Z][\w$]*)( \[\w+\])?(?::\s*(.*)|$)/;
 const THROWS = /^\s*throws(?![\w'-])(.*)/i;
 /** After `throws`: a name, and a message in quotes or behind a colon. Other words are prose. */
 const THROWN =
-  /^(?::?\s*(?:(?:an?|new)\s+)?(?<name>\w*(?:Error|Exception))\b(?: \[\w+\])?)?\s*(?:[:(]?\s*(['"`])(?<quoted>.*)\2\)?[.;]?$|:\s*(?<plain>.*)|(?<prose>.*))/;
+  /^(?::?\s*(?:(?:an?|new)\s+)?(?<name>\w*(?:Error|Exception)|[A-Z][a-z]+[A-Z]\w*)\b(?: \[\w+\])?)?\s*(?:[:(]?\s*(['"`])(?<quoted>.*)\2\)?[.;]?$|:\s*(?<plain>.*)|(?<prose>.*))/;
 /** `throws if…` tells when it would, and not that it does. */
 const CONDITION =
   /\b(if|when(ever)?|unless|otherwise|(up)?on|for|only|away)\b/i;
@@ -48,14 +50,17 @@ export function showsError(line: string): boolean {
 /** Whether a line that gives only a part of the error, such as its name, agrees with the real one. */
 function agrees(shown: string, real: string): boolean {
   const [, shownName, code, shownMessage] =
-    ERROR.exec(shown.trim().replace(HEADING, "")) ?? [];
+    NAMED.exec(shown.trim().replace(HEADING, "")) ?? [];
   const { name, message } = thrownIn(shown) ??
     { name: shownName, message: shownMessage };
   if (!name && !saysThrows(shown)) return false;
   const thrown = real.replace(HEADING, "");
-  const [, realName, realCode, realMessage = ""] = ERROR.exec(thrown) ??
-    ["", "", "", thrown.replace(/^(['"`])(.*)\1$/, "$2")];
-  return (!name || name === realName) && (!code || code === realCode) &&
+  const [, realName, realCode, realMessage = ""] =
+    NAMED.exec(thrown.replace(/^(\w+) \{.*/, "$1")) ??
+      ["", "", "", thrown.replace(/^(['"`])(.*)\1$/, "$2")];
+  // In `DOMException [AbortError]`, the name follows the class.
+  const hasName = !name || name === realName || realCode === ` [${name}]`;
+  return hasName && (!code || code === realCode) &&
     (!message || lineTest(message.replaceAll("…", "..."))(realMessage));
 }
 
@@ -103,6 +108,34 @@ export function errorKeys({ expected, actual }: Sides<string>): Sides<Key> {
     }
   }
   return { expected: shown, actual: keys };
+}
+
+/** Whether node wrote this line around the error that ended it: the place, the source, or its own version. */
+function surroundsCrash(lines: readonly string[], at: number): boolean {
+  const isBlank = lines[at] === "";
+  const isCarets = (at: number) =>
+    CARETS.test(lines[at]) && /:\d+$/.test(lines[at - 2]);
+  return /^Node\.js v\d/.test(lines[isBlank ? at + 1 : at]) ||
+    [at, at + 1, at + 2, ...isBlank ? [at - 1, at + 3] : []].some(isCarets);
+}
+
+/** The keys of a page, and of the output of a program that died of an error. */
+export function crashKeys(sides: Sides<string>): Sides<Key> {
+  const start = sides.actual.findIndex((line, at) =>
+    NAMED.test(line) && at > 0 && surroundsCrash(sides.actual, at - 1)
+  );
+  const keys = errorKeys({
+    ...sides,
+    actual: sides.actual.map((line, at) =>
+      at === start ? `Uncaught ${line}` : line
+    ),
+  });
+  const [expected, actual] = (["expected", "actual"] as const).map((side) =>
+    keys[side].map((key, at) =>
+      surroundsCrash(sides[side], at) ? OPTIONAL : key
+    )
+  );
+  return { expected, actual };
 }
 
 /** A new error in the style of the line that it replaces. */

@@ -137,6 +137,8 @@ export class Evaluator {
       depths: isFirst
         ? watched.map(({ to, shown }) => [to, depthFor(shown)])
         : undefined,
+      awaitsIntervals: block.endsIntervals &&
+        (shown.length > 0 || watched.some(({ isRemark }) => !isRemark)),
       isLast,
       mode,
       depth: depthFor(shown),

@@ -3,6 +3,7 @@ import type {
   ResultLine,
   Statement,
 } from "../../src/adapter/adapter.ts";
+import { isLiteral } from "../../src/match/value/parse.ts";
 import {
   type Comment,
   isExpression,
@@ -17,8 +18,8 @@ import {
 } from "./syntax.ts";
 import { pastedTolerance } from "./tolerance.ts";
 
-const BLOCK_ARROW = /^\/\* *[=-]> ?/;
-const NO_CODE = /^\s*(\/\/|$)/;
+const BLOCK_ARROW = /^(?:\s|(?<=\n *)\*)*[=-]> ?/;
+const NO_CODE = /^\s*(\/\/|\/\*((?!\*\/).)*(\*\/\s*)?$|$)/;
 
 /** A statement's lines. In a style without semicolons, the one that opens the next line is not its own. */
 export function spanOf(node: Node, lines: readonly string[]): Statement {
@@ -61,29 +62,37 @@ function bodiesIn(root: Node): Statement[] {
   });
 }
 
-/** The lines of a result in a block comment, whose marks count as code, so that a fix keeps them. */
-function blockResult(comment: Comment, lines: readonly string[]): ResultLine[] {
+/** What a block comment shows: a result after an arrow, or else a literal. Its marks count as code, so that a fix keeps them. */
+function shownIn(
+  comment: Comment,
+  lines: readonly string[],
+): Statement["output"] {
   const { from, to } = linesOf(comment);
   const { start, end } = comment.loc ?? {};
-  const opening = BLOCK_ARROW.exec(lines[from].slice(start?.column))?.[0];
-  if (!opening || lines[to - 1].slice(end?.column).trim() !== "") return [];
-  const all = lines.slice(from, to).map((line, offset) => {
-    const margin = offset === 0
-      ? (start?.column ?? 0) + opening.length
-      : /^( *\* )?/.exec(line)?.[0].length;
+  if (comment.type !== "CommentBlock" || comment.value.startsWith("*")) return;
+  if (lines[to - 1].slice(end?.column).trim() !== "") return;
+  const arrowAt = BLOCK_ARROW.exec(comment.value)?.[0].split("\n").length ?? 0;
+  const all = lines.slice(from, to).map((line, offset): ResultLine => {
+    let margin = offset === 0
+      ? (start?.column ?? 0) + "/*".length
+      : /^( *\*( |$))?/.exec(line)?.[0].length ?? 0;
+    const opening = offset === arrowAt - 1
+      ? BLOCK_ARROW
+      : offset === 0 && /^ ?/;
+    margin += opening && opening.exec(line.slice(margin))?.[0].length || 0;
     const [text, closing] = line.slice(margin).split(/(\s*\*\/\s*)$/);
-    return {
-      at: from + offset,
-      code: line.slice(0, margin),
-      mark: "",
-      text,
-      closing,
-    };
+    const code = line.slice(0, margin);
+    return { at: from + offset, code, mark: "", text, closing };
   });
   // Where the marks have lines of their own, those show nothing.
-  return all.filter(({ text }, at) =>
-    text.trim() !== "" || all.length === 1 || (at > 0 && at < all.length - 1)
+  const shown = all.filter(({ text }, at) =>
+    text.trim() !== "" || all.length === 1 ||
+    (at >= (arrowAt || 1) && at < all.length - 1)
   );
+  const isPlain = arrowAt === 0;
+  const text = shown.map(({ text }) => text).join("\n");
+  if (shown.length === 0 || (isPlain && !isLiteral(text, "javascript"))) return;
+  return { to, lines: shown, tolerance: pastedTolerance, isPlain };
 }
 
 export function outlineOf(lines: readonly string[], tag?: string): Outline {
@@ -108,24 +117,33 @@ export function outlineOf(lines: readonly string[], tag?: string): Outline {
       : undefined;
     statements.push({ ...span, from: from ?? span.from });
   }
-  const ends = new Map(statements.map(({ to }, index) => [to, index]));
-  for (const comment of syntax.comments) {
-    const { from, to } = linesOf(comment);
-    const index = ends.get(from + 1) ?? ends.get(from);
-    const shown = blockResult(comment, lines);
-    if (index === undefined || shown.length === 0) continue;
-    statements[index] = {
-      ...statements[index],
-      output: { to, lines: shown, tolerance: pastedTolerance },
-    };
-  }
   const inner = syntax.statements.flatMap((node) => [
     ...bodiesIn(node),
     ...watchableIn(node, lines).map((each) => spanOf(each, lines)),
-  ]);
+  ]).sort((a, b) => a.from - b.from || b.to - a.to);
+  const ends = new Map(
+    [...inner, ...statements].filter(({ isBody }) => !isBody)
+      .map((statement) => [statement.to, statement]),
+  );
+  const outputs = new Map<Statement, Statement["output"]>();
+  const strays: number[] = [];
+  for (const comment of syntax.comments) {
+    const output = shownIn(comment, lines);
+    if (!output) continue;
+    const { from } = linesOf(comment);
+    const isAlone = lines[from].search(/\S/) === comment.loc?.start.column;
+    const owner = ends.get(isAlone ? from : from + 1);
+    const isFree = owner && outputs.get(owner)?.isPlain !== false;
+    if (isFree && (owner.isExpression || !output.isPlain)) {
+      outputs.set(owner, output);
+    } else if (!output.isPlain) strays.push(from);
+  }
+  const withOutput = (each: Statement) =>
+    outputs.has(each) ? { ...each, output: outputs.get(each) } : each;
   return {
-    statements,
-    inner: inner.sort((a, b) => a.from - b.from || b.to - a.to),
+    statements: statements.map(withOutput),
+    inner: inner.map(withOutput),
+    strays,
     comments: syntax.comments.flatMap((comment) =>
       comment.type === "CommentLine"
         ? [{

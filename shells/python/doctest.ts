@@ -102,7 +102,10 @@ const tolerance: Tolerance = {
     return pythonNotation.isEmpty(command) ||
       doctestPasses(
         { expected, output, hasRaised: exitCode !== 0 },
-        flagsOf(command, rules),
+        {
+          ...flagsOf(command, rules),
+          ...rules.match === "value" && { DONT_ACCEPT_TRUE_FOR_1: true },
+        },
       ) || !!pythonTolerance.accepts?.(seen, rules);
   },
   restyle: (changes, rules, command, output) =>

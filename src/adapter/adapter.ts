@@ -52,11 +52,13 @@ export interface Statement {
   readonly from: number;
   readonly to: number;
   readonly isExpression?: boolean;
-  /** What strings below it, up to the line `to`, show as its output. */
+  /** What strings or a block comment after it, up to the line `to`, show as its output. */
   readonly output?: {
     readonly to: number;
     readonly lines: readonly ResultLine[];
     readonly tolerance: Tolerance;
+    /** Whether it is a literal with no arrow, which only `results: plain` takes. */
+    readonly isPlain?: boolean;
   };
   /** Marks the inside of a function, where a result comment needs a statement of its own. */
   readonly isBody?: boolean;
@@ -73,6 +75,8 @@ export interface Outline {
     readonly line: number;
     readonly column: number;
   }[];
+  /** The places of block comments that show a result and follow no statement. */
+  readonly strays?: readonly number[];
   /** The place of a syntax error, which makes the block one statement. */
   readonly faultAt?: number;
 }
@@ -159,6 +163,8 @@ export interface ResolvedAdapter extends LaunchSpec, Omit<Language, "load"> {
   heedsShown?(shown: readonly string[], mode?: string): boolean;
   /** Whether an `error` block is compared by its last line alone. */
   readonly comparesLastErrorLine?: boolean;
+  /** The keys for an `error` block below a `run` block, which set aside what surrounds the error. */
+  readonly crashKeys?: Tolerance["keys"];
   /** A command whose status is 0 if the expression is true, 1 if it is false, and otherwise 2. */
   test?(expression: string): string;
   readonly service?: Service;

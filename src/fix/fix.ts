@@ -72,7 +72,9 @@ export function fixFor(
   }
   if (step.joins) return "its output stands in a later block";
   if (rules.match === "ignore") {
-    return "match=ignore checks only the exit status";
+    return step.scope.settings.match === "ignore"
+      ? "match=ignore checks only the exit status"
+      : "the page shows no output for it";
   }
   const caution = rules.tolerance.caution?.(seen.command, rules);
   if (caution) return caution;

@@ -1,4 +1,8 @@
-import { isFault, TYPESCRIPT_TAG } from "../../shells/node/syntax.ts";
+import {
+  isFault,
+  parseBlock,
+  TYPESCRIPT_TAG,
+} from "../../shells/node/syntax.ts";
 import type { Block, CodeBlock, Format } from "../model/blocks.ts";
 import { dedent, type Source, type Splice } from "../model/source.ts";
 import { type CommentLine, docCommentsIn } from "./jsdoc/comments.ts";
@@ -94,10 +98,23 @@ function codeBlock(
   };
 }
 
+/** Whether the words beside `@example` are its title, as in TSDoc, and no code. */
+function hasTitle(lines: readonly CommentLine[], tag: string): boolean {
+  const [first, ...rest] = lines.map(({ text }) => text.trim());
+  if (!/^\p{L}[^=;({[]*$/u.test(first) || rest.every(isBlank)) return false;
+  const syntax = parseBlock(first, tag);
+  // A word with a capital is code if the next line goes on from it.
+  return isFault(syntax)
+    ? !syntax.isOpen
+    : /^\p{Lu}\p{Ll}+$/u.test(first) && !/^(\??\.|\/\/ ?[=-]>)/.test(rest[0]);
+}
+
 /** The code of a section: its fences, or all of an `@example` that has none. */
 function codeIn({ tag, lines, fences }: Section, ownTag: string): CodeBlock[] {
   const isExample = tag === "example";
-  const hasText = ({ text }: CommentLine) => !isBlank(text);
+  const start = isExample && hasTitle(lines, ownTag) ? 1 : 0;
+  const hasText = ({ text }: CommentLine, at: number) =>
+    at >= start && !isBlank(text);
   const blocks = fences.length > 0 || !isExample || !lines.some(hasText)
     ? fences.map(([opening, ...body]) =>
       codeBlock(opening, body, FENCE.exec(opening.text)?.[2] ?? "", ownTag)

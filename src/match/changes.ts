@@ -9,6 +9,7 @@ import {
 import { bindUnchangedIds, withKeptValues } from "./kept_values.ts";
 import { rewrapped } from "./rewrap.ts";
 import { DETAIL, type Key, OPTIONAL, type Sides } from "./tolerance.ts";
+import { expandTabs } from "./terminal.ts";
 import { comparesValues, values } from "./values.ts";
 import {
   commentsStart,
@@ -83,6 +84,11 @@ function lineChanges(
   const steps = repaired
     ? alignInOrder(patterns.map(({ text }) => literal(text)), repaired)
     : stepsFor(comparison, rules);
+  // A value is repaired with its tabs expanded.
+  const indents = new Map(
+    (repaired ? lines.expected : []).map((line) => line.replace(/\S.*/s, ""))
+      .map((indent) => [expandTabs(indent), indent]),
+  );
   const changes: Change[] = [];
   let next = 0;
   const pass = (kind: "same" | "removed", more?: Partial<Change>) =>
@@ -94,7 +100,8 @@ function lineChanges(
       : lines.expected[next]?.trim();
   while (isAtTop()) pass("same");
   for (const { kind, row, line } of steps) {
-    const text = repaired?.[line ?? -1] ??
+    const text = repaired?.[line ?? -1]?.replace(/^ +/, (s) =>
+      indents.get(s) ?? s) ??
       lines.actual[places.actual[line ?? -1]];
     const details = detailsOf(
       places.actual[line ?? -1],

@@ -293,6 +293,17 @@ function selected(
     : withWaiting([command], { retry: own.retry, background }, place);
 }
 
+/** Ends a pasted block at the last of its statements that is not skipped. */
+function withEnd(steps: Step[]): Step[] {
+  const at = steps.findLastIndex((step) =>
+    step.kind === "command" && step.mode !== "inner" && !step.skipReason
+  );
+  const last = steps[at];
+  return last?.kind === "command" && last.pasted && !last.pasted.isLast
+    ? steps.with(at, { ...last, pasted: { ...last.pasted, isLast: true } })
+    : steps;
+}
+
 /** The steps of one code block, under its directive. */
 export function blockSteps(
   block: CodeBlock,
@@ -354,5 +365,5 @@ export function blockSteps(
     directive,
     scope,
   );
-  return withConditions(marked, directive, scope);
+  return withConditions(withEnd(marked), directive, scope);
 }

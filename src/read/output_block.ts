@@ -6,6 +6,7 @@ import type { CodeBlock, Directive } from "../model/blocks.ts";
 import { programRules, rulesFor } from "./commands.ts";
 import type { BlockContext } from "./context.ts";
 import type { Entry } from "./entries.ts";
+import { pasteAdapterFor } from "./paste.ts";
 import { findOpening } from "./prompts.ts";
 import { type Example, isExample, type Step } from "./steps.ts";
 
@@ -99,6 +100,8 @@ export function withOutput(
       !showsNothing(step) || step.kind !== last.kind
     ) + 1;
   const mustFail = block.language === "error";
+  const crashKeys = mustFail && last.kind === "run" &&
+    pasteAdapterFor(last.slot.block.language, scope)?.crashKeys;
   const { tolerance, ...rules } = {
     ...last.kind === "command"
       ? rulesFor(own, last.adapter)
@@ -106,6 +109,8 @@ export function withOutput(
     // A program prints its addresses and tracebacks as its REPL does.
     tolerance: last.kind === "run" && last.owner?.comparesLastErrorLine
       ? { ...last.rules.tolerance, ...last.owner.tolerance }
+      : crashKeys
+      ? { ...last.rules.tolerance, keys: crashKeys }
       : last.rules.tolerance,
     comment: undefined,
   };

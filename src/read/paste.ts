@@ -158,10 +158,11 @@ export function readPasted(
         ? "cell"
         : "script",
       pasted: { ...shared, from, to, isLast },
-      rules: statement.output
-        ? { ...rules, tolerance: statement.output.tolerance }
-        : leads.length > 0
-        ? rules
+      rules: leads.length > 0 || (statement.output && !statement.output.isPlain)
+        ? {
+          ...rules,
+          tolerance: statement.output?.tolerance ?? rules.tolerance,
+        }
         : { ...rules, match: "ignore" },
       expected: leads.map(({ text }) => text),
       slot: { block, places: leads.map(({ at }) => at), inputEnd: to, leads },

@@ -8,6 +8,8 @@ import type {
 
 /** `#> 3`, `# => 3`, `#=>3` or `// -> 3`, after the comment's mark. */
 const ARROW = /^ *(?:[=-]?>(?: |$)|=>(?![=>]))/;
+/** Prose uses these too, so they count only before a literal. */
+const OTHER_ARROW = /^ *(?:→|⇒|==>) ?/;
 const STRING = /(["'`])(?:\\.|[^\\])*?\1/g;
 
 export interface ResultComments {
@@ -26,13 +28,16 @@ interface Comment extends ResultLine {
 function commentsIn(
   lines: readonly string[],
   { comments }: Outline,
-  { commentMark }: Pasting,
+  { commentMark, isLiteral }: Pasting,
 ): Map<number, Comment> {
   return new Map(comments.flatMap(({ line: at, column }) => {
     if (!lines[at].startsWith(commentMark, column)) return [];
     const code = lines[at].slice(0, column);
     const rest = lines[at].slice(column + commentMark.length);
-    const arrow = ARROW.exec(rest)?.[0];
+    const other = OTHER_ARROW.exec(rest)?.[0];
+    const arrow = other && isLiteral?.(rest.slice(other.length))
+      ? other
+      : ARROW.exec(rest)?.[0];
     return [[at, {
       at,
       code,
@@ -97,7 +102,7 @@ export function resultCommentsIn(
   const owners = ownersOf(lines, outline, comments);
   const results = new Map<Statement, ResultLine[]>();
   const plain = new Map<Statement, ResultLine[]>();
-  const strays: number[] = [];
+  const strays = [...outline.strays ?? []];
   let next = 0;
   for (const comment of comments.values()) {
     const { at, text, hasArrow } = comment;
@@ -122,9 +127,11 @@ export function resultCommentsIn(
   }
   for (const statement of [...outline.statements, ...outline.inner ?? []]) {
     if (!statement.output) continue;
-    const lines = [...results.get(statement) ?? [], ...statement.output.lines];
-    results.set(statement, lines.sort((a, b) => a.at - b.at));
+    const found = statement.output.isPlain ? plain : results;
+    const lines = [...found.get(statement) ?? [], ...statement.output.lines];
+    found.set(statement, lines.sort((a, b) => a.at - b.at));
   }
+  strays.sort((a, b) => a - b);
   // Beside an arrow, a literal is the author's note.
   for (const owner of results.keys()) plain.delete(owner);
   return takesPlain

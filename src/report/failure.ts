@@ -87,9 +87,15 @@ function abridged(text: string, most: number): string[] {
 
 /** The command, its diff or its output, its exit status and what to do: the body of a failure. */
 export function failureLines(result: CommandResult, paint: Paint): string[] {
-  const { adapter, command, diff, actual, exitCode, unfixed, hint } = result;
+  const { step, adapter, command, diff, actual, exitCode, unfixed, hint } =
+    result;
   const label = `${printable(adapter)}>`;
-  const typed = abridged(command, MOST_COMMAND_LINES).map((line, at) =>
+  // The call that imports a module is rehearse's own.
+  const isOwn = step.kind === "setup" && step.isPrelude;
+  const typed = abridged(isOwn ? "" : command, MOST_COMMAND_LINES).map((
+    line,
+    at,
+  ) =>
     `${paint("dim", at === 0 ? label : "…".padStart(label.length))} ${
       paint("bold", line)
     }`

@@ -97,8 +97,13 @@ export function reasonFor(problem: Problem): string {
 /** The reason, with what it was that failed unless that is a command. */
 function reasonAt({ step, exitCode }: Outcome, problem: Problem): string {
   const { kind } = problem;
-  if (step.kind === "run" && kind === "wrong-status" && problem.wanted === 0) {
-    return `the block failed when run with ${step.command.join(" ")}`;
+  if (kind === "wrong-status" && problem.wanted === 0) {
+    if (step.kind === "run") {
+      return `the block failed when run with ${step.command.join(" ")}`;
+    }
+    if (step.kind === "command" && step.rules.tolerance.language) {
+      return "it raised an error that the page does not show";
+    }
   }
   if (step.kind === "source" && kind !== "no-source") {
     return `the block differs from ${step.target}`;

@@ -131,9 +131,9 @@ const verbs = {
     if (!isQuiet) await new Promise((done) => setTimeout(done, 1));
   },
   paste(json) {
-    const { program, functions, depths, isLast, mode, depth } = JSON.parse(
-      json,
-    );
+    const { program, functions, depths, isLast, mode, depth, awaitsIntervals } =
+      JSON.parse(json);
+    settle.awaitIntervals(awaitsIntervals);
     if (depths) {
       output.startBlock(depths);
       settle.startBlock();

@@ -93,6 +93,9 @@ function stripTypes(code) {
   process.emitWarning = () => {};
   try {
     return Module.stripTypeScriptTypes(code);
+  } catch (error) {
+    // Its stack quotes the driver's code.
+    throw new SyntaxError(error.message);
   } finally {
     process.emitWarning = emitWarning;
   }

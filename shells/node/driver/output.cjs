@@ -71,19 +71,31 @@ function wholeOf(value, depth) {
   const all = { maxArrayLength: null, maxStringLength: null, depth };
   const { INSPECT_MAX_BYTES } = buffer;
   buffer.INSPECT_MAX_BYTES = Infinity;
+  // With no frames, an error is a literal: `[Error: no fig]`.
+  const stacks = new Map();
+  const own = Error.prototype[inspect.custom];
+  Error.prototype[inspect.custom] = function () {
+    if (!stacks.has(this)) stacks.set(this, this.stack);
+    Reflect.set(this, "stack", `${this.stack}`.split(/\n +at /)[0]);
+    return this;
+  };
   try {
     return `${
       inspect(value, { ...all, compact: true, breakLength: Infinity })
     }\n`;
   } finally {
     buffer.INSPECT_MAX_BYTES = INSPECT_MAX_BYTES;
+    if (own) Error.prototype[inspect.custom] = own;
+    else delete Error.prototype[inspect.custom];
+    for (const [error, stack] of stacks) Reflect.set(error, "stack", stack);
   }
 }
 
 /** A value as the REPL shows it, and with nothing cut short down to `depth`. */
 function formsOf(value, depth, writer = inspect) {
   const text = `${writer(value)}\n`;
-  const mayBeCut = depth > 0 && /\[\w[\w :]*\]|\.\.\. \d+ more/.test(text);
+  const mayBeCut = depth > 0 &&
+    /\[\w[\w :]*\]|\.\.\. \d+ more|\n +at /.test(text);
   return { value: text, whole: mayBeCut ? wholeOf(value, depth) : text };
 }
 

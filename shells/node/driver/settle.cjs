@@ -12,6 +12,8 @@ const QUIET_MS = 2000;
 
 /** The values of the block's statements that are promises. */
 let promises = [];
+/** Whether the block's intervals end by themselves, and the page shows what they print. */
+let awaitsIntervals = false;
 /** What was open before the block. */
 let inherited = new Set();
 /** For each socket, how many bytes it had carried, and since when. */
@@ -25,7 +27,8 @@ function liveTimers() {
 }
 
 function isPromised() {
-  return (promises = promises.filter(isPending)).length > 0;
+  return (promises = promises.filter(isPending)).length > 0 ||
+    (awaitsIntervals && liveTimers().some((timer) => timer._repeat));
 }
 
 function quietMsOf(socket) {
@@ -60,6 +63,7 @@ module.exports = {
     inherited = new Set(process._getActiveHandles());
     for (const timer of liveTimers()) timer.unref();
   },
+  awaitIntervals: (isAwaited) => void (awaitsIntervals = isAwaited),
   track(value) {
     if (isPromise(value)) promises.push(value);
     return value;

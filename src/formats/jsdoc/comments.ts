@@ -34,9 +34,30 @@ function nameOf(node: Node | null | undefined): string | undefined {
   if (!node) return undefined;
   if (node.type === "Identifier") return node.name;
   if (node.type === "VariableDeclaration") return nameOf(node.declarations[0]);
-  if (node.type === "TSExportAssignment") return nameOf(node.expression);
   if ("declaration" in node) return nameOf(node.declaration);
   return nameOf("id" in node && node.id || "key" in node && node.key || null);
+}
+
+function defaultExportIn(node: Node, source: string): Node | undefined {
+  const textOf = (part: Node) => source.slice(...rangeOf(part));
+  switch (node.type) {
+    case "ExportDefaultDeclaration":
+      return node.declaration;
+    case "TSExportAssignment":
+      return node.expression;
+    case "ExportNamedDeclaration":
+      return node.specifiers.flatMap((each) =>
+        "local" in each && textOf(each.local) !== "default" &&
+          textOf(each.exported) === "default"
+          ? [each.local]
+          : []
+      )[0];
+    case "ExpressionStatement":
+      return node.expression.type === "AssignmentExpression" &&
+          textOf(node.expression.left) === "module.exports"
+        ? node.expression.right
+        : undefined;
+  }
 }
 
 /** Takes off the comment's own marks, and the stars of its margin if it has those. */
@@ -98,9 +119,7 @@ export function docCommentsIn(
       };
     }),
     defaultName: nameOf(
-      statements.find(({ type }) =>
-        type === "ExportDefaultDeclaration" || type === "TSExportAssignment"
-      ),
+      statements.map((node) => defaultExportIn(node, source)).find(Boolean),
     ),
   };
 }

@@ -72,15 +72,17 @@ class Parser extends Cursor {
     return { kind: "omission", type, size, start, end: this.at };
   }
 
-  /** Joins the pieces of a long string: with `+` in node, and side by side within Python's brackets. */
+  /** Joins the pieces of a long string: with `+` in node, and line by line within Python's brackets. */
   #string(): Scalar | undefined {
     const first = readString(this);
     if (!first) return undefined;
     let { text, end } = first;
     for (;;) {
       this.#skip();
+      // On one line they may be two members, as in numpy's `['a' 'b']`.
       const isJoined = this.take(/\+\s*/y) ||
-        (this.language !== "javascript" && this.#depth > 0);
+        (this.language !== "javascript" && this.#depth > 0 &&
+          this.text.slice(end, this.at).includes("\n"));
       const next = isJoined ? readString(this) : undefined;
       if (next?.type !== first.type) break;
       [text, end] = [text + next.text, next.end];
