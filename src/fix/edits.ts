@@ -30,7 +30,9 @@ function commentSplices(
     // The later lines of a value may go without an arrow.
     const later = mark && (leads[at + 1]?.mark || mark);
     const lines = texts[at].map((text, n) =>
-      `${n > 0 ? margin + later : code + mark}${mark && " "}${text}`.trimEnd()
+      `${n > 0 ? margin + later : code + mark}${
+        mark && text[0] !== "\t" ? " " : ""
+      }${text}`.trimEnd()
     );
     if (closing) lines.push((lines.pop() ?? code) + closing);
     const bare = lines.length === 0 && code.trim() !== "";

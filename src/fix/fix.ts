@@ -70,6 +70,9 @@ export function fixFor(
   if (step.mustFail && seen.exitCode === 0) {
     return "no change to its output would make it pass";
   }
+  if (step.slot.leads && /[\u2028\u2029]/.test(seen.actual.join(""))) {
+    return "its output holds one of Unicode's line separators, which can end a comment";
+  }
   if (step.joins) return "its output stands in a later block";
   if (rules.match === "ignore") {
     return step.scope.settings.match === "ignore"
