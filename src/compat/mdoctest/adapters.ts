@@ -36,7 +36,9 @@ function withGreedyContinuation(notation: Notation): Notation {
   };
 }
 
-const CHANGES: Record<string, Partial<MdoctestAdapter>> = {
+const changesUnder = (
+  { workdir }: Settings,
+): Record<string, Partial<MdoctestAdapter>> => ({
   // The shells read `!` and `#` as in a script.
   bash: { init: "set +H" },
   zsh: { init: "setopt interactive_comments no_bang_hist" },
@@ -57,20 +59,19 @@ const CHANGES: Record<string, Partial<MdoctestAdapter>> = {
     driver: pythonDriver({ name: "MdoctestRepl", source }),
     // Imported modules and the working folder carry over; only names are forgotten.
     blockReset: inMode("reset", ""),
+    ...(workdir === "auto" || workdir === "here") && { folder: Deno.cwd() },
   },
-};
+});
 
 /** A built-in adapter, changed to read and run as mdoctest does. */
 export function asInMdoctest(
   adapter: ResolvedAdapter,
-  { workdir }: Settings,
+  settings: Settings,
 ): MdoctestAdapter {
   return {
     ...adapter,
     ...adapter.isShell &&
       { notation: withGreedyContinuation(adapter.notation) },
-    ...CHANGES[adapter.name],
-    ...adapter.name === "python" &&
-      (workdir === "auto" || workdir === "here") && { folder: Deno.cwd() },
+    ...changesUnder(settings)[adapter.name],
   };
 }
