@@ -8,6 +8,7 @@ function file(path, ...commands) {
   return {
     path,
     commands: commands.map((details, at) => ({
+      step: { kind: "command" },
       line: at + 1,
       adapter: "bash",
       command: "true",
@@ -70,6 +71,7 @@ Deno.test("a warning is shown in CI, as text, and fails nothing", () => {
 });
 
 const failure = (actual) => ({
+  step: { kind: "command" },
   line: 2,
   adapter: "bash",
   command: "cat page",
