@@ -26,6 +26,12 @@ export function hasOtherDtype([shown, real]: Pair<Scalar>): boolean {
   return !!shown.dtype && !!real.dtype && shown.dtype !== real.dtype;
 }
 
+/** Most scalars are a short word already, and so take no room in the tables. */
+function isOwnWord({ type, value, unseen }: Scalar): boolean {
+  return !unseen && (type === "string" || type === "number") &&
+    /^\w{1,20}$/.test(value);
+}
+
 /**
  * Compares the parts of one shown value with those of one real value.
  *
@@ -142,12 +148,25 @@ export class Matcher {
     return pattern;
   }
 
+  #isLoose(scalar: Scalar): boolean {
+    return this.#pattern(scalar).kind !== "literal";
+  }
+
   #intern(text: string, isLoose: boolean): string {
-    if (!this.#numbers.has(text)) this.#numbers.set(text, this.#numbers.size);
-    return (isLoose ? LOOSE : "") + this.#numbers.get(text);
+    let number = this.#numbers.get(text);
+    if (number === undefined) {
+      this.#numbers.set(text, number = this.#numbers.size);
+    }
+    return (isLoose ? LOOSE : "") + number;
   }
 
   #word(value: Value, isShown: boolean): string {
+    if (
+      value.kind === "scalar" && isOwnWord(value) &&
+      !(isShown && this.#isLoose(value))
+    ) {
+      return `${value.type}_${value.value}`;
+    }
     let word = this.#words.get(value);
     if (word !== undefined) return word;
     if (value.kind === "group") {

@@ -108,7 +108,7 @@ class Parser extends Cursor {
       if (stub) return this.#omission(start, stub[1], stub[2]);
       return this.take(/ƒ/y) && this.#omission(start, "Function");
     }
-    const group = this.#group(start);
+    const group = this.#group(start, "");
     const isList = group.order === "unkeyed";
     const bare = name?.replace(`[Object${NULL_PROTOTYPE}]`, "Object") ??
       (isList ? "Array" : "Object");
@@ -135,14 +135,14 @@ class Parser extends Cursor {
         : /(?:new +)?([A-Za-z_][\w.]*)(?=\()/y,
     )?.[1];
     if (!name) return undefined;
-    return simplifyCall(name, { ...this.#group(start), type: `${name}()` });
+    return simplifyCall(name, this.#group(start, `${name}()`));
   }
 
   #unnamed(): Value {
     const bracket = this.text[this.at];
-    const group = this.#group(this.at);
+    const group = this.#group(this.at, bracket === "[" ? "Array" : "Object");
     const { members, start, end } = group;
-    if (bracket === "[") return { ...group, type: "Array" };
+    if (bracket === "[") return group;
     const [first] = members;
     const named = members.filter((member) => !isGap(member));
     const keys = named.flatMap(({ key }) => key ?? []);
@@ -152,7 +152,7 @@ class Parser extends Cursor {
       );
       // Which of two equal keys counts depends on who reads them.
       if (new Set(names).size < names.length) throw new Refused();
-      return { ...group, type: "Object" };
+      return group;
     }
     if (keys.length > 0) throw new Refused();
     const isOne = members.length === 1 && named.length === 1 && !first.comma;
@@ -161,7 +161,7 @@ class Parser extends Cursor {
     return { ...group, type: bracket === "(" ? "tuple" : "set" };
   }
 
-  #group(start: number): Omit<Group, "type"> {
+  #group(start: number, type: string): Group {
     if (++this.#depth > MAX_DEPTH) throw new Refused("too-deep");
     const isNamed = start < this.at;
     const bracket = this.text[this.at++];
@@ -177,13 +177,15 @@ class Parser extends Cursor {
       this.#skip();
       const comma = this.take(/,/y)?.index;
       const holes = last && joinHoles(last.value, member.value);
-      if (!holes) members.push({ ...member, comma });
+      const { key, value, start, end } = member;
+      // A spread would double the memory of a large value.
+      if (!holes) members.push({ key, value, start, end, comma });
       else members.splice(-1, 1, { ...holes, value: holes, comma });
     }
     this.#depth--;
     const inside = { start: from, end: this.at++ };
     const order = bracket === "{" ? "none" : "unkeyed";
-    return { kind: "group", members, order, inside, start, end: this.at };
+    return { kind: "group", type, members, order, inside, start, end: this.at };
   }
 
   #member(bracket: string, isNamed: boolean): Member {
