@@ -69,13 +69,17 @@ export function findDefinitions(
       const outer = suites[suites.length - 1];
       statements?.push({ line: at, end: at, scope: outer, strings: [] });
       const [, keyword, name] = HEADER.exec(line) ?? [];
-      header = undefined;
-      if (keyword) {
-        const names = [...outer.names, name];
-        header = { ...outer, names, line: (firstDecorator ?? at) + 1 };
-        const isLocal = outer.isLocal || keyword === "def";
-        suites.push({ ...outer, names, isLocal, indent });
-      } else suites.push({ ...outer, isConditional: true, indent });
+      const { isLocal, isConditional } = outer;
+      const names = keyword ? [...outer.names, name] : outer.names;
+      header = keyword
+        ? { names, isLocal, isConditional, line: (firstDecorator ?? at) + 1 }
+        : undefined;
+      suites.push({
+        names,
+        isLocal: isLocal || keyword === "def",
+        isConditional: isConditional || !keyword,
+        indent,
+      });
       firstDecorator = /^\s*@/.test(line) ? firstDecorator ?? at : undefined;
     }
     const statement = statements?.at(-1);
