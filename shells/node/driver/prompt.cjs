@@ -12,6 +12,8 @@ let finish = () => {};
 function started() {
   if (repl) return repl;
   const { Recoverable, start } = require("node:repl");
+  // The REPL takes `_` for its last value, but a page may have given that name to lodash already.
+  const underscore = Object.getOwnPropertyDescriptor(globalThis, "_");
   repl = start({
     input: new PassThrough(),
     output: new Writable({
@@ -25,6 +27,7 @@ function started() {
     breakEvalOnSigint: true,
     prompt: "",
   });
+  if (underscore) Object.defineProperty(globalThis, "_", underscore);
   repl.on("exit", () => process.exit());
   // The REPL prompts when a command has ended, however it has.
   repl.displayPrompt = () => finish();
