@@ -217,12 +217,11 @@ class DoctestRepl(Repl):
         if "#no-module-name" not in self.options or "__name__" not in names:
             return super().perform(mode, source)
         # Sphinx's namespace is empty, so the name is found among the builtins.
-        name, names["__name__"] = names["__name__"], "builtins"
+        name = names.pop("__name__")
         try:
             super().perform(mode, source)
         finally:
-            if names.get("__name__") == "builtins":
-                names["__name__"] = name
+            names.setdefault("__name__", name)
 
     def setup(self, source: str) -> None:
         eval(source, {"enter_docstring": self.enter_docstring})

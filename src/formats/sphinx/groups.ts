@@ -53,7 +53,7 @@ function inGroup(
 
 /**
  * Under Sphinx a class belongs to no module. A page that shows one of its classes as
- * `__main__.Pear` is tested by doctest or pytest, and keeps the name that those give.
+ * `__main__.Pear`, and none as `<class 'Pear'>`, is tested by doctest or pytest, and keeps the name that those give.
  */
 function flagsFor(tests: readonly Test[]): string[] {
   const text = tests.flatMap(({ block }) => block.lines).join("\n");
@@ -67,7 +67,11 @@ function flagsFor(tests: readonly Test[]): string[] {
       block.isParagraph &&
       block.lines.some((line) => /^(?![>.]{3} ).*\b__main__\b/.test(line))
     );
-  return showsModule ? DEFAULT_FLAGS : [...DEFAULT_FLAGS, NO_MODULE_NAME];
+  const showsNone = namesAt(/<class '(\w+)'>/g)
+    .some((name) => classes.has(name));
+  return showsModule && !showsNone
+    ? DEFAULT_FLAGS
+    : [...DEFAULT_FLAGS, NO_MODULE_NAME];
 }
 
 /** A `testcode` and its output: the last `testoutput` that is not skipped, or else nothing. */
