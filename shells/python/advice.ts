@@ -21,6 +21,20 @@ const USUAL_IMPORTS =
   "numpy as np,pandas as pd,matplotlib.pyplot as plt,collections,datetime,functools,io,itertools,json,math,operator,os,random,re,sys,time"
     .split(",");
 
+/** The standard library's names that examples use without their module. */
+const USUAL_NAMES = {
+  collections: "Counter OrderedDict defaultdict deque namedtuple",
+  dataclasses: "dataclass",
+  datetime: "date datetime timedelta timezone",
+  decimal: "Decimal",
+  fractions: "Fraction",
+  functools: "partial reduce",
+  io: "BytesIO StringIO",
+  pathlib: "Path",
+  pprint: "pprint",
+  typing: "Any Dict List Optional Tuple Union",
+};
+
 function* fromSphinx({ project }: Need): Generator<Advice> {
   for (const path of SPHINX_CONFIGS) {
     const [, quote, text] = GLOBAL_SETUP.exec(project.read(path) ?? "") ?? [];
@@ -111,6 +125,16 @@ function* fromImport(need: Need): Generator<Advice> {
   }
 }
 
+function* fromLibrary({ name = "" }: Need): Generator<Advice> {
+  for (const [module, names] of Object.entries(USUAL_NAMES)) {
+    if (!names.split(" ").includes(name)) continue;
+    yield {
+      why: "a name that the examples take for granted",
+      setup: `from ${module} import ${name}`,
+    };
+  }
+}
+
 function* flagsOf({ project }: Need): Generator<Advice> {
   for (const path of [...PYTEST_CONFIGS, ...SPHINX_CONFIGS]) {
     const doctestFlags = FLAGS.exec(project.read(path) ?? "")?.[1]
@@ -122,6 +146,7 @@ function* flagsOf({ project }: Need): Generator<Advice> {
 export function advise(need: Need): Advice[] {
   if (need.name === undefined) return [...flagsOf(need)];
   return /^\w+$/.test(need.name)
-    ? [...fromConftest(need), ...fromSphinx(need), ...fromImport(need)]
+    ? [fromConftest, fromSphinx, fromImport, fromLibrary]
+      .flatMap((source) => [...source(need)])
     : [];
 }

@@ -8,6 +8,9 @@ import { callsOf, isFree, type Page, type Sample, stepsUnder } from "./page.ts";
 /** `>`, an arrow such as `▶`, or a name that ends as a shell's prompt does, such as `box:~$`. */
 const PROMPT = /^(\$?>|[›»λ＄∴⚡→⇒▶-▻❭-❱➔-➾⟩]|[\w~/[(]\S*[$#%]) +\S/u;
 
+/** Some pages set the prompt off from the output. */
+const INDENTED_PROMPT = /^( +\$) +\S/;
+
 const BUILTINS =
   /^(\.|:|\[\[?|alias|cd|declare|eval|exec|export|local|popd|pushd|read|return|set|shift|shopt|source|trap|type|ulimit|umask|unset|wait)$/;
 /** Any other word that stands alone on its line may be a file in a listing. */
@@ -20,7 +23,7 @@ export function promptOf(line: string): string | undefined {
   const familiar = FAMILIAR_PROMPT.exec(line)?.[1];
   return familiar && /[^=][$#%]$/.test(familiar)
     ? familiar
-    : PROMPT.exec(line)?.[1];
+    : (PROMPT.exec(line) ?? INDENTED_PROMPT.exec(line))?.[1];
 }
 
 /** Whether a block stands directly under the one before it, in a style of its own, as output does. */

@@ -186,6 +186,12 @@ export function cover<Wanted extends Item>(
       : found;
   }
 
+  /** Each block that it should not take needs an exception, and each that it should saves a rule. */
+  function cheapest(all: readonly ReturnType<typeof candidate>[]) {
+    const costs = all.map(({ hits, items }) => hits().length - items().length);
+    return all[costs.indexOf(Math.min(...costs))];
+  }
+
   function best(item: Wanted) {
     const { path } = item.sample;
     const fitting = (selectors: BlockRule[]) =>
@@ -210,7 +216,9 @@ export function cover<Wanted extends Item>(
     const found = others.find((each) => each.items().length > count + 1) ??
       first;
     if (found) return tightened(found, narrow);
-    if (isRevocable) return candidate(wide[0] ?? kindOf(item.sample), path);
+    if (isRevocable) {
+      return cheapest(scoped([...wide, kindOf(item.sample), ...narrow], path));
+    }
     return item.isForced ? scoped(narrow, path).at(-1) : undefined;
   }
 

@@ -1,6 +1,8 @@
 /** What an adopted project checks, and what would make it check more. Pure. */
+import { compareValues } from "../match/value/compare.ts";
+import { isLiteral } from "../match/value/parse.ts";
 import type { CommandResult, FileResult } from "../report/results.ts";
-import type { Step } from "../read/steps.ts";
+import type { CommandStep, Step } from "../read/steps.ts";
 import { headOf, oneLine, plural } from "../report/text.ts";
 import { likeness, showsOutput } from "./page.ts";
 
@@ -23,17 +25,22 @@ function placeOf({ path, line }: Placed): string {
   return `${path}:${line}`;
 }
 
-/** Whether the page shows the right result, and then words of its own. */
+/** Whether the page shows the right result and then words of its own, or only describes a value. */
 function hasRemark({ step, expected, actual }: CommandResult): boolean {
+  if (!isResultComment(step)) return false;
+  const { language } = step.rules.tolerance;
   const squeezed = (text: string) => text.replace(/\s/g, "");
-  const ends = [...expected.matchAll(/\s+(?=[(a-z])/gi)].map(({ index }) =>
-    index
-  );
-  return isResultComment(step) &&
-    ends.some((end) => squeezed(expected.slice(0, end)) === squeezed(actual));
+  const starts = [...expected.matchAll(/\s+(?=[(a-z])/gi)]
+    .map(({ index }) => expected.slice(0, index));
+  const isRight = (start: string) =>
+    squeezed(start) === squeezed(actual) ||
+    compareValues(start, actual, { language }).kind === "equal";
+  return starts.some(isRight) ||
+    (/^\p{L}+ \p{L}/u.test(expected) && isLiteral(actual, language) &&
+      ![...starts, expected].some((text) => isLiteral(text, language)));
 }
 
-function isResultComment(step: Step): boolean {
+function isResultComment(step: Step): step is CommandStep {
   return step.kind === "command" && step.mode === "result";
 }
 
@@ -90,7 +97,8 @@ function driftLines(result: Placed): string[] {
 
 /** What would mend a failure, or the one that it follows from. */
 function mendOf(result: Placed, all: ReadonlyMap<string, Placed>): string {
-  const { path, problem, standing, blockedBy, causedBy, exitCode } = result;
+  const { path, step, problem, standing, blockedBy, causedBy, exitCode } =
+    result;
   const cause = all.get(`${path}:${blockedBy?.line ?? causedBy}`);
   if (cause && cause.line < result.line) return mendOf(cause, all);
   if (standing?.excuse?.flaky) {
@@ -112,7 +120,10 @@ function mendOf(result: Placed, all: ReadonlyMap<string, Placed>): string {
     return "give typed input a block of its own";
   }
   if (hasRemark(result)) {
-    return "move the remark after the result to a line of its own";
+    return "show the result alone, with any remark on a line of its own";
+  }
+  if (step.kind === "setup" && step.isPrelude) {
+    return "mend the import of the module";
   }
   return exitCode === 0
     ? "show what the command prints now"

@@ -56,9 +56,10 @@ function reasonFor(
   if (dormant) {
     return `it has ${dormant.name}'s prompt; this option reads it: use: [${dormant.name}]`;
   }
-  const line = lines.find((each) => FAMILIAR_PROMPT.test(each))?.trim();
-  const prompt = FAMILIAR_PROMPT.exec(line ?? "")?.[1];
-  if (line && prompt) {
+  const line = lines.find((each) => FAMILIAR_PROMPT.test(each));
+  const sign = FAMILIAR_PROMPT.exec(line ?? "")?.[1];
+  if (line && sign) {
+    const prompt = line.slice(0, line.indexOf(sign)) + sign;
     if (findOpening({ ...block, lines: [line] }, scope)) {
       const remedy = block.optIn && !tag
         ? "move that text out, and select the block with a rule"

@@ -7,6 +7,7 @@ import { entriesFrom } from "../../src/adopt/known.ts";
 import { offersFor } from "../../src/adopt/proposals.ts";
 import { Prover } from "../../src/adopt/prover.ts";
 import { rootsOf } from "../../src/adopt/scope.ts";
+import { cover } from "../../src/adopt/selectors.ts";
 import { skipsFor } from "../../src/adopt/skips.ts";
 import { summaryOf } from "../../src/adopt/summary.ts";
 import { draftOf, pageOf, projectOf } from "../support/adoption.ts";
@@ -61,6 +62,7 @@ for (
     ],
     ["nothing for what diff prints", fence("", "> ls a", "1c1", "> pear")],
     ["nothing for a check mark", fence("", "✓ echo works", "a")],
+    ["an indented prompt", fence("sh", " $ ls", "a"), "1 prompt"],
     ["a symbol as a prompt", fence("", "▶ ls", "a"), "1 prompt"],
     [
       "output that opens with a program's name",
@@ -279,12 +281,19 @@ Deno.test("a name from conftest.py comes with only the imports that it needs", (
   assert.deepEqual(setupFor("np"), ["import os, numpy as np"]);
   assert.deepEqual(setupFor("c"), ["from a import b\nc = b.c"]);
   assert.deepEqual(setupFor("other"), []);
+  assert.deepEqual(setupFor("Path"), ["from pathlib import Path"]);
 });
 
 Deno.test("the summary takes for drift neither a remark nor what follows an error", () => {
   const text = shell("$ a", "one two", "$ jq", "x", "$ b", "y") +
     shell("$ jq .", "z") +
-    fence("python", "1  # => 1 (the first)");
+    fence(
+      "python",
+      "1  # => 1 (the first)",
+      'a  # => {"a":1} (in any order)',
+      "b  # => a number below ten",
+      "c  # => 2 (the second)",
+    );
   const { steps } =
     pageOf(text, { blocks: [{ tag: "python", paste: true }] }).document;
   const differs = (actual) => ({
@@ -302,6 +311,9 @@ Deno.test("the summary takes for drift neither a remark nor what follows an erro
     differs("w"),
     lacks,
     differs("1"),
+    differs("{'a': 1}"),
+    differs("7"),
+    differs("3"),
   ].map((result, at) => {
     const { line, text: command, expected } = steps[at];
     return {
@@ -319,13 +331,28 @@ Deno.test("the summary takes for drift neither a remark nor what follows an erro
       !line.startsWith("    ")
     ),
     [
-      "Compared: 0 of 5 shown outputs. The check is worth little until some are.",
+      "Compared: 0 of 8 shown outputs. The check is worth little until some are.",
       "Only run: 0 commands, with no output to compare.",
-      "Likely drift: 1.",
+      "Likely drift: 2.",
       "  a.md:2: a",
-      "Other known failures: 4. To mend them:",
+      "  a.md:17: c",
+      "Other known failures: 6. To mend them:",
       "  install `jq`: 3 (first at a.md:4)",
-      "  move the remark after the result to a line of its own: 1 (at a.md:14)",
+      "  show the result alone, with any remark on a line of its own: 3 (first at a.md:14)",
     ],
+  );
+});
+
+Deno.test("a block that has a twin costs the config one rule, and no list of all the others", () => {
+  const others = [..."abcdefgh"].map((name) => fence("bash", `cat ${name}`));
+  const page = pageOf(fence("bash", "ls").repeat(2) + others.join(""));
+  const [wanted, ...unwanted] = [...page.samples.values()].map((sample) => (
+    { sample, code: sample.block.lines }
+  ));
+  assert.deepEqual(
+    cover([wanted], unwanted, { isRevocable: true }).map((each) =>
+      each.selector
+    ),
+    [{ tag: "bash", contains: "^ls" }],
   );
 });
