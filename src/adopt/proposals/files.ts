@@ -82,7 +82,7 @@ export function* namedBlock(page: Page): Generator<Offer> {
   }
 }
 
-/** The file is in the project, but not where the page starts. */
+/** The file is in the project, but not where the page starts. A page has one folder, so the one that serves most comes first. */
 export function* otherFolder(page: Page): Generator<Offer> {
   const { project, path, start } = page;
   const above = foldersAbove(path).reverse();
@@ -92,15 +92,19 @@ export function* otherFolder(page: Page): Generator<Offer> {
       project.foldersIn(folder).map((name) => join(folder, name))
     ),
   ];
-  for (const failure of failuresOf(page)) {
+  const needs = failuresOf(page).flatMap((failure) => {
     const cwd = filesNamedBy(failure)
       .filter((name) => !project.kindOf(join(start, name)))
       .map((name) => folders.find((each) => project.kindOf(join(each, name))))
       .find(Boolean);
-    if (!cwd) continue;
+    return cwd ? { cwd, step: failure.step } : [];
+  });
+  const byFolder = [...Map.groupBy(needs, ({ cwd }) => cwd)]
+    .sort(([, a], [, b]) => b.length - a.length);
+  for (const [cwd, served] of byFolder) {
     const where = cwd === "." ? "the project's top" : cwd;
     const why = `the page names files from ${where}`;
-    yield { why, targets: [failure.step], options: { cwd } };
+    yield { why, targets: served.map(({ step }) => step), options: { cwd } };
   }
 }
 
