@@ -7,6 +7,7 @@ import {
   type Observation,
   shownStatus,
 } from "../match/observation.ts";
+import { parseLiteral } from "../match/value/parse.ts";
 import { isGap, piecesOf, wildcardSpeller } from "../match/wildcards.ts";
 import { type Mismatch, STOPPING_KEY } from "../judge/outcome.ts";
 import { losesProse, losesRemark, lostParagraphs } from "./authored_text.ts";
@@ -19,6 +20,8 @@ const BROKEN_PIPE = 141;
 const ANSWERS_BY_STATUS = /^(\S*\/)?([ef]?grep|rg|diff|cmp)$/;
 const MASK_IN_WORD = /\w\*{3}|\*{3}\w/;
 const TEMPLATE = /\{\{[^{}]+\}\}|\{%[^{}]+%\}/;
+const ARROW_HEAD = /[>→⇒]$/;
+const NO_VALUE = /^(None|undefined|nil)$/;
 const OPENING_FENCE = /^\s*(```|~~~)/;
 
 const LONGEST_LINE = 2000;
@@ -77,6 +80,20 @@ function isShownBelow({ seen, rules, step }: Mismatch, added: string[]) {
       matchLines({ expected, actual: seen.actual }, seen.command, rules));
 }
 
+/** A comment with no arrow may show what its statement changes, as in `a.push(3) // [1, 2, 3]`. */
+function changesPlainType({ seen, rules, step }: Mismatch): boolean {
+  const mark = step.slot.leads?.[0].mark;
+  if (!mark || ARROW_HEAD.test(mark)) return false;
+  const [shown, real] = [seen.expected, seen.actual].map((lines) => {
+    const value = parseLiteral(lines.join("\n"), rules.tolerance.language);
+    if (typeof value === "string") return undefined;
+    return value.kind === "scalar" && NO_VALUE.test(value.text)
+      ? "nothing"
+      : value.type;
+  });
+  return shown !== undefined && real !== undefined && shown !== real;
+}
+
 /** A slip in the page that makes other text look like output. Not even `--force` removes that. */
 export function markupFault(
   { seen, step }: Mismatch,
@@ -115,6 +132,9 @@ export function doubtAbout(
   }
   if (step.slot.leads?.[0].code.trim() && seen.actual.length === 0) {
     return "it prints nothing and has no value, so its comment may be prose, which is emptied only with --force";
+  }
+  if (changesPlainType(mismatch)) {
+    return "its comment has no arrow and shows a value of another type, so it may not be the result, and is changed only with --force";
   }
   const hasAnswers = step.scope.settings.answers.length > 0;
   if (hasAnswers && added.some((line) => MASK_IN_WORD.test(line))) {
