@@ -12,6 +12,11 @@ const ARROW = /^ *(?:[=-]?>(?: |$)|=>(?![=>]))/;
 const OTHER_ARROW = /^ *(?:→|⇒|==>) ?/;
 const STRING = /(["'`])(?:\\.|[^\\])*?\1/g;
 
+/** Whether a line seems to hold a result, for a block that is not parsed. */
+export function mayShowResult(line: string, commentMark: string): boolean {
+  return line.split(commentMark).slice(1).some((rest) => ARROW.test(rest));
+}
+
 export interface ResultComments {
   readonly results: ReadonlyMap<Statement, readonly ResultLine[]>;
   /** The comments that only `results: plain` would take. */

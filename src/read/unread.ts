@@ -8,6 +8,7 @@ import type { Unread } from "../model/report_data.ts";
 import type { BlockContext } from "./context.ts";
 import { pasteAdapterFor } from "./paste.ts";
 import { findOpening, literalPattern } from "./prompts.ts";
+import { mayShowResult } from "./result_comments.ts";
 
 /** Prompts that a reader knows at sight, each with a command after it. */
 export const FAMILIAR_PROMPT = new RegExp(
@@ -105,7 +106,8 @@ function reasonFor(
     const info = quoted(literalPattern(block.info ?? "", "$").source);
     return byRule("it is a notebook's cell", `info: ${info}, paste: ${paste}`);
   }
-  return isCode
+  const mark = tag && pasteAdapterFor(tag, scope)?.paste?.commentMark;
+  return isCode || (mark && lines.some((line) => mayShowResult(line, mark)))
     ? byRule("it has no prompt", `${selector}, paste: true`)
     : undefined;
 }
