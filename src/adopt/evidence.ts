@@ -1,4 +1,5 @@
 /** What a run of one page says about its offers. Pure. */
+import { isolatedPartOf, type Step } from "../read/steps.ts";
 import type { CommandResult } from "../report/results.ts";
 import type { Offer } from "./offer.ts";
 import { keyOf, likeness } from "./page.ts";
@@ -75,27 +76,49 @@ export function doubtful(offers: readonly Offer[], results: Results): Offer[] {
   });
 }
 
+function isMiss({ problem, exitCode }: CommandResult): boolean {
+  return problem?.kind === "wrong-output" && exitCode === 0;
+}
+
+/** The commands that ran well and printed a wrong output, each with all that it printed so. */
+function missesIn(runs: readonly Run[]): Map<string, Set<string>> {
+  const misses = Map.groupBy(
+    runs.flatMap(({ results }) => results).filter(isMiss),
+    ({ step }) => keyOf(step),
+  );
+  return new Map(
+    [...misses].map((
+      [key, all],
+    ) => [key, new Set(all.map(({ actual }) => actual))]),
+  );
+}
+
+/** The commands whose output is wrong in this run, and has been wrong in another way, so that a match was luck. */
+export function unluckyIn(run: Run, all: readonly Run[]): string[] {
+  const misses = missesIn(all);
+  return run.results.filter(isMiss).map(({ step }) => keyOf(step))
+    .filter((key) => (misses.get(key)?.size ?? 0) > 1);
+}
+
 /** The commands that ran well in a trial, and steadily printed something else than the page shows, but fare otherwise in the end. */
 export function nearMissesIn(
   trial: Run,
   last: Run,
   all: readonly Run[],
 ): CommandResult[] {
-  const isMiss = ({ problem, exitCode }: CommandResult) =>
-    problem?.kind === "wrong-output" && exitCode === 0;
   const final = byKey(last);
-  const misses = Map.groupBy(
-    all.flatMap(({ results }) => results).filter(isMiss),
-    ({ step }) => keyOf(step),
-  );
+  const misses = missesIn(all);
   return trial.results.filter((result) => {
     const key = keyOf(result.step);
     return isMiss(result) && fateOf(result) !== fateOf(final.get(key)) &&
-      misses.get(key)?.every(({ actual }) => actual === result.actual);
+      misses.get(key)?.size === 1;
   });
 }
 
-/** The commands that work only under an offer which may mislead them, and print nothing like their page. A fix would record that. */
+/**
+ * The commands that work only under an offer which may mislead them, and print nothing like their page, or
+ * may lack what an earlier section made. A fix would record that.
+ */
 export function misledIn(
   offers: readonly Offer[],
   first: Run,
@@ -103,10 +126,17 @@ export function misledIn(
 ): CommandResult[] {
   if (!offers.some(({ mayMislead }) => mayMislead)) return [];
   const before = byKey(first);
+  const writer = offers.some(({ options }) => options?.isolate === "heading") &&
+    last.results.find(({ step, status }) =>
+      status === "passed" && step.effects?.mayWrite
+    );
+  const isCutOff = ({ line, scope }: Step) =>
+    writer && writer.line < line &&
+    isolatedPartOf(writer.step.scope) !== isolatedPartOf(scope);
   return last.results.filter((result) => {
     const { step, status, exitCode, expected, actual } = result;
     return status === "failed" && exitCode === 0 &&
-      likeness(expected, actual) < 0.6 &&
+      (likeness(expected, actual) < 0.6 || isCutOff(step)) &&
       fateOf(result) !== fateOf(before.get(keyOf(step)));
   });
 }

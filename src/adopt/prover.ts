@@ -16,6 +16,7 @@ import {
   nearMissesIn,
   provedTargets,
   type Run,
+  unluckyIn,
   winningsOf,
 } from "./evidence.ts";
 import { idOf, type Offer } from "./offer.ts";
@@ -23,6 +24,7 @@ import { keyOf, type Page } from "./page.ts";
 import { offersFor } from "./proposals.ts";
 import { awaitsEvidence, unshownIn } from "./proposals/tolerances.ts";
 import {
+  asksHistory,
   NEVER_ENDS,
   neverEnds,
   onOwnRepository,
@@ -177,15 +179,15 @@ export class Prover {
     }
   }
 
-  /** An output that matches only by the project's own git history proves no offer. */
+  /** An output that matches only by the project's own repository proves no offer, and one that its next commit changes is worth nothing. */
   #discounted(run: Run): Run {
-    if (!this.#first) return run;
     const own = new Set(
       onOwnRepository({ ...this.page, results: run.results }),
     );
-    const first = new Set(comparedIn(this.#first));
+    const first = new Set(comparedIn(this.#first ?? run));
     const results = run.results.map((result) =>
-      own.has(result) && !first.has(keyOf(result.step))
+      own.has(result) &&
+        (asksHistory(result.step) || !first.has(keyOf(result.step)))
         ? { ...result, isCompared: false }
         : result
     );
@@ -195,6 +197,7 @@ export class Prover {
   /** This comes last, since until now an offer might have mended them. One that a matching output needs still runs. */
   *#skipUnsteady(): Trying<void> {
     const misled = misledIn(this.offers, this.#first ?? this.run, this.run);
+    this.nearMisses = [...this.nearMisses, ...misled];
     const unsteady = [
       ...new Map([
         ...misled.map((each) =>
@@ -380,6 +383,19 @@ export class Prover {
     this.nearMisses = nearMissesIn(grown, this.run, this.#runs);
   }
 
+  /** An output that is no offer's target, and that matched by chance, must not keep an offer alive. */
+  #unguardLucky(run: Run): void {
+    const targets = new Set(
+      this.offers.flatMap(({ targets, steps }) => steps ? [] : targets)
+        .map(keyOf),
+    );
+    for (const key of unluckyIn(run, this.#runs)) {
+      if (targets.has(key)) continue;
+      this.#guarded.delete(`matches ${key}`);
+      this.#guarded.delete(`works ${key}`);
+    }
+  }
+
   /** Takes away those of the offers that no gain needs, until the page has had `limit` runs. Returns whether that was all of them. */
   *#drop(
     offers: readonly Offer[],
@@ -393,6 +409,7 @@ export class Prover {
     if (!holdsNeeded) {
       const rest = this.offers.filter((offer) => !offers.includes(offer));
       const run = yield* this.#attempt(rest, WITHOUT);
+      this.#unguardLucky(run);
       if (!this.isHarmedBy(run)) {
         [this.offers, this.run] = [rest, run];
         return true;

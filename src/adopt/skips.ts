@@ -34,6 +34,15 @@ export function neverEnds({ step, problem }: CommandResult): boolean {
     (problem?.kind === "timeout" || problem?.kind === "output-limit");
 }
 
+const HISTORY =
+  /^(branch|describe|log|reflog|remote|rev-list|rev-parse|shortlog|show|status|tag)$/;
+
+export function asksHistory(step: Step): boolean {
+  return callsOf(step).some(({ words: [program, verb = ""] }) =>
+    program === "git" && HISTORY.test(verb)
+  );
+}
+
 /** The commands that ask git about the project's own repository, and so fare otherwise with each commit. */
 export function onOwnRepository(
   { results, project }: Pick<Page, "results" | "project">,

@@ -106,7 +106,11 @@ function mendOf(result: Placed, all: ReadonlyMap<string, Placed>): string {
   }
   if (problem?.kind === "missing") {
     const { kind, name } = problem.missing;
-    const what = `\`${headOf(name, WIDTH)}\``;
+    // The start of a long path is the scratch folder.
+    const end = name.length > WIDTH
+      ? name.split("/").slice(-2).join("/")
+      : name;
+    const what = `\`${headOf(end, WIDTH)}\``;
     if (/^(program|module)$/.test(kind) && !name.includes("/")) {
       return `install ${what}`;
     }

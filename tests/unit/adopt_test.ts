@@ -3,6 +3,7 @@ import { parse } from "yaml";
 import { advise } from "../../shells/python/advice.ts";
 import { configFor } from "../../src/adopt/config.ts";
 import { configText, Noted, plain } from "../../src/adopt/config_text.ts";
+import { unluckyIn } from "../../src/adopt/evidence.ts";
 import { entriesFrom } from "../../src/adopt/known.ts";
 import { offersFor } from "../../src/adopt/proposals.ts";
 import { Prover } from "../../src/adopt/prover.ts";
@@ -355,4 +356,20 @@ Deno.test("a block that has a twin costs the config one rule, and no list of all
     ),
     [{ tag: "bash", contains: "^ls" }],
   );
+});
+
+Deno.test("a miss is bad luck only if the command has missed in another way", () => {
+  const { steps } = pageOf(shell("$ dice", "4", "$ stale", "4")).document;
+  const run = (...outputs) => ({
+    results: outputs.map((actual, at) => (
+      {
+        step: steps[at],
+        actual,
+        exitCode: 0,
+        problem: { kind: "wrong-output" },
+      }
+    )),
+  });
+  const runs = [run("1", "5"), run("2", "5")];
+  assert.deepEqual(unluckyIn(runs[1], runs), ["2:dice"]);
 });

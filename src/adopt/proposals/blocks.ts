@@ -13,6 +13,7 @@ import {
   showsOutput,
   stepsUnder,
 } from "../page.ts";
+import { callsOwnProgram } from "./programs.ts";
 
 function freeBlocks({ samples }: Page): Sample[] {
   return [...samples.values()].filter(isFree);
@@ -113,7 +114,10 @@ function isExampleItself(page: Page, sample: Sample): boolean {
   if (isAttached(sample) && !isAttached(next)) return false;
   const steps = pasted(page, sample);
   if (steps.length === 0 || steps.some(showsOutput)) return steps.length > 0;
-  if (steps[0].adapter?.isShell) return namesPrograms(page, steps);
+  if (steps[0].adapter?.isShell) {
+    const others = steps.filter((step) => !callsOwnProgram(page, step));
+    return namesPrograms(page, others);
+  }
   // Under a tag such as js, it may be what the example prints.
   if (steps[0].adapter?.paste?.isLiteral?.(sample.text.trim())) return false;
   return !sample.paragraph?.endsWith(":") ||

@@ -9,8 +9,10 @@ import {
   type Failure,
   failuresOf,
   isFree,
+  likeness,
   missing,
   type Page,
+  type Sample,
   sampleOf,
   showsOutput,
 } from "../page.ts";
@@ -25,6 +27,9 @@ const DEFAULT_FILES: Readonly<Record<string, string>> = {
   meson: "meson.build",
   ninja: "build.ninja",
 };
+
+/** So many blocks in a tool's language are examples, and not parts of the project's own file. */
+const SEVERAL_EXAMPLES = 5;
 
 function isInside(path: string): boolean {
   return !isAbsolute(path) && !/^(\.\.?|~)(\/|$)/.test(normalize(path));
@@ -53,31 +58,46 @@ function fileDirective({ document }: Page): (file: string) => BlockRule {
   return (file) => ({ file, ...moves && { "file-base": "shell" } });
 }
 
-/** A block whose title, or the sentence before it, names the file. */
+/** A block that quotes a file of the project must not take its place, or the page would be compared with itself. */
+function isInProject({ project, start }: Page, name: string): boolean {
+  return project.kindOf(join(start, name)) !== undefined;
+}
+
+/** A block whose title, or the sentence before it, names the file; and then a later version of it. */
 export function* namedBlock(page: Page): Generator<Offer> {
   const asFile = fileDirective(page);
   const free = [...page.samples.values()].filter(isFree);
   for (const failure of failuresOf(page)) {
     for (const name of filesNamedBy(failure)) {
+      if (isInProject(page, name)) continue;
       const source = escapeRegExp(name);
       const pattern = new RegExp(`(?<![\\w./-])(\\./)?${source}(?![\\w/-])`);
-      const sample = free.findLast(({ block, paragraph, text }) =>
-        block.line < failure.step.scope.block &&
+      const earlier = free.filter(({ block }) =>
+        block.line < failure.step.scope.block
+      );
+      const named = earlier.findLast(({ block, paragraph, text }) =>
         [block.info, paragraph].some((each) =>
           each?.includes(name) && pattern.test(each)
-        ) &&
-        !pattern.test(text)
+        ) && !pattern.test(text)
       );
-      if (!sample) continue;
-      const sign = pattern.test(sample.block.info ?? "")
-        ? { info: source }
-        : { after: source };
-      yield {
+      if (!named) continue;
+      const offer = (sample: Sample, sign?: BlockRule) => ({
         why: "a file that the page shows",
         targets: [failure.step],
         mayMislead: true,
         selections: [{ sample, directive: asFile(name), sign }],
-      };
+      });
+      const isTitle = pattern.test(named.block.info ?? "");
+      yield offer(named, isTitle ? { info: source } : { after: source });
+      const latest = earlier.findLast(({ block }) =>
+        block.language === named.block.language
+      );
+      if (
+        latest && latest !== named && !pattern.test(latest.text) &&
+        !missing(failure, "file")
+      ) {
+        yield offer(latest);
+      }
     }
   }
 }
@@ -108,14 +128,30 @@ export function* otherFolder(page: Page): Generator<Offer> {
   }
 }
 
-/** A `cat` shows a file that exists nowhere else. */
+/** The file that a `cat` shows, if it exists nowhere else. */
+function fileShownBy(failure: Failure): string | undefined {
+  const { step } = failure;
+  const [program, file, more] = callsOf(step).flatMap(({ words }) => words);
+  const isShown = program === "cat" && file && !more && isInside(file) &&
+    showsOutput(step) && missing(failure, "file");
+  return isShown ? file : undefined;
+}
+
+/** The page's only copy of a file is what `cat` prints. */
 export function* shownCat(page: Page): Generator<Offer> {
   const failures = failuresOf(page);
   for (const failure of failures) {
     const { step } = failure;
-    const [program, file, more] = callsOf(step).flatMap(({ words }) => words);
-    if (program !== "cat" || !file || more || !isInside(file)) continue;
-    if (!showsOutput(step) || !missing(failure, "file")) continue;
+    const file = fileShownBy(failure);
+    if (!file) continue;
+    const isUnmade = failures.some((other) =>
+      other.line < step.line && other.exitCode !== 0 &&
+      !missing(other, "file") &&
+      (other.step.scope.block === step.scope.block ||
+        filesNamedBy(other).includes(normalize(file)))
+    );
+    // A command that failed may have been meant to write it.
+    if (isUnmade) continue;
     // The cat itself then proves nothing.
     const later = failures.filter(({ line }) => line > step.line);
     const readers = later.filter((other) =>
@@ -156,6 +192,11 @@ export function* defaultFile(page: Page): Generator<Offer> {
       const sign = { tag: sample.block.language };
       return file ? [{ sample, directive: { file }, sign }] : [];
     });
+    // The project's own file serves the command, and prints something else.
+    const isQuoted = selections.length < SEVERAL_EXAMPLES &&
+      calls.some(({ exitCode }) => exitCode === 0) &&
+      selections.some(({ directive }) => isInProject(page, directive.file));
+    if (isQuoted) continue;
     const why = `the file that ${program} reads`;
     yield {
       why,
@@ -169,10 +210,16 @@ export function* defaultFile(page: Page): Generator<Offer> {
 /** The block just before the command may be the file, though nothing says so. */
 export function* blockBefore(page: Page): Generator<Offer> {
   const asFile = fileDirective(page);
+  const shown = new Set<string>();
   for (const failure of failuresOf(page)) {
     const name = missing(failure, "file");
     const sample = sampleOf(page, failure.step)?.previous;
     if (!name || !isInside(name) || !sample || !isFree(sample)) continue;
+    // Beside a `cat` of the file, any block at all would seem to be proved.
+    const isShown = fileShownBy(failure) &&
+      likeness(sample.text, failure.expected) < 1;
+    if (isShown) shown.add(name);
+    if (shown.has(name)) continue;
     yield {
       why: "the block before a command, as its file",
       targets: [failure.step],

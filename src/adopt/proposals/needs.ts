@@ -12,9 +12,12 @@ import {
   type Page,
   remedyOf,
   sampleOf,
+  showsOutput,
 } from "../page.ts";
 import { pasted } from "../code.ts";
 import { passesUnder } from "./tolerances.ts";
+
+const NEEDED_CODE = "code that a later example needs";
 
 const AUTHOR = /^(?:Author:|author) +([^<\n]+?) <([^>\n]+)>/m;
 const BRANCH =
@@ -109,13 +112,29 @@ export function* earlierBlock(page: Page): Generator<Offer> {
       if (!(isOwn || (steps.length > 0 && problem.missing.kind === "file"))) {
         continue;
       }
-      const why = "code that a later example needs";
-      yield {
-        why,
-        targets: [step],
-        steps,
-        selections: [{ sample, directive }],
-      };
+      const selections = [{ sample, directive }];
+      yield { why: NEEDED_CODE, targets: [step], steps, selections };
+      break;
+    }
+  }
+}
+
+/** The output is wrong, and a block that is not read stands just before it and has a name in common with it. */
+export function* stepBetween(page: Page): Generator<Offer> {
+  const namesIn = (text: string) => text.match(/[A-Za-z_][\w-]*/g) ?? [];
+  for (const { step, problem, exitCode } of failuresOf(page)) {
+    if (problem?.kind !== "wrong-output" || exitCode !== 0) continue;
+    const programs = callsOf(step).map(({ words }) => words[0]);
+    const names = namesIn(step.text).filter((name) => !programs.includes(name));
+    let sample = sampleOf(page, step)?.previous;
+    for (; sample && isFree(sample); sample = sample.previous) {
+      if (!namesIn(sample.text).some((name) => names.includes(name))) continue;
+      const steps = pasted(page, sample);
+      const isStep = steps[0]?.adapter?.name === step.adapter.name &&
+        !steps.some(showsOutput);
+      if (!isStep) continue;
+      const selections = [{ sample, directive: { paste: true } }];
+      yield { why: NEEDED_CODE, targets: [step], steps, selections };
       break;
     }
   }

@@ -10,6 +10,8 @@ const PROGRAM_FOLDERS =
   "bin exe scripts . build target/release target/debug node_modules/.bin .venv/bin"
     .split(" ");
 
+const PROGRAM_NAME = /^\w[\w.-]*$/;
+
 const INTERPRETERS: Readonly<Record<string, string>> = {
   ".sh": "sh",
   ".bash": "bash",
@@ -31,7 +33,7 @@ function lacking(page: Page): Map<string, Step[]> {
     (each) => missing(each, "program") ?? "",
   );
   return new Map(
-    [...groups].filter(([name]) => /^\w[\w.-]*$/.test(name))
+    [...groups].filter(([name]) => PROGRAM_NAME.test(name))
       .map(([name, failures]) => [name, failures.map(({ step }) => step)]),
   );
 }
@@ -68,13 +70,24 @@ function entryFor(page: Page, name: string): string | undefined {
     } python3 -c 'import sys, ${module}; sys.argv[0] = "${name}"; sys.exit(${module}.${main}())'`;
 }
 
+function folderWith({ project }: Page, name: string): string | undefined {
+  return PROGRAM_FOLDERS.find((folder) =>
+    project.kindOf(join(folder, name)) === "program"
+  );
+}
+
+/** Whether the step calls a program that the project holds or declares. */
+export function callsOwnProgram(page: Page, step: Step): boolean {
+  const name = callsOf(step)[0]?.words[0] ?? "";
+  return PROGRAM_NAME.test(name) &&
+    Boolean(folderWith(page, name) ?? entryFor(page, name));
+}
+
 /** The project holds the program, or says what it is. */
 export function* projectProgram(page: Page): Generator<Offer> {
   for (const [name, targets] of lacking(page)) {
     const why = `the project's own ${name}`;
-    const folder = PROGRAM_FOLDERS.find((folder) =>
-      page.project.kindOf(join(folder, name)) === "program"
-    );
+    const folder = folderWith(page, name);
     if (folder) yield { why, targets, options: { path: [folder] } };
     const runner = entryFor(page, name);
     if (!runner) continue;

@@ -1,4 +1,5 @@
 /** Proposals that loosen one command, each on evidence. */
+import { indentOf, isBlank } from "../../formats/margins.ts";
 import { judge } from "../../judge/verdict.ts";
 import { isToday, KIND_NAMES, kindsOf, partsOf } from "../../match/kinds.ts";
 import type { BlockRule } from "../../model/block_rule.ts";
@@ -42,6 +43,16 @@ export function passesUnder(
   }).kind === "passed";
 }
 
+/** Whether a line goes in or out where the page's does not, which in YAML or a tree is another meaning. */
+function isNestedOtherwise({ expected, actual }: Failure): boolean {
+  const [shown, real] = [expected, actual].map((text) =>
+    text.split("\n").filter((line) => !isBlank(line)).map(indentOf)
+      .map((indent, at, all) => Math.sign(indent - (all[at - 1] ?? indent)))
+  );
+  return shown.length === real.length &&
+    shown.some((step, at) => step !== real[at]);
+}
+
 /** The page shows the same thing in another way. */
 export function* otherSpelling(page: Page): Generator<Offer> {
   for (const failure of failuresOf(page)) {
@@ -56,7 +67,9 @@ export function* otherSpelling(page: Page): Generator<Offer> {
       yield* forCommand(page, step, "data in another spelling", {
         match: "value",
       });
-    } else if (remedy.match === "words" && !remedy.varies) {
+    } else if (
+      remedy.match === "words" && !remedy.varies && !isNestedOtherwise(failure)
+    ) {
       yield* forCommand(page, step, "only spaces differ", { match: "words" });
     }
   }
