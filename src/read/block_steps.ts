@@ -3,6 +3,7 @@ import { scriptRunnerFor } from "../../shells/index.ts";
 import { adapterNamed } from "../config/adapters.ts";
 import { splitWords } from "../config/directive.ts";
 import { listOf, withLayer } from "../config/settings.ts";
+import { commentsStart } from "../match/observation.ts";
 import { search } from "../match/user_pattern.ts";
 import type { CodeBlock, Directive, TextBlock } from "../model/blocks.ts";
 import { RehearseError } from "../model/errors.ts";
@@ -236,12 +237,22 @@ export function withSkipPatterns(step: Step): Step {
     : { ...step, skipReason: `matches the skip pattern ${pattern}` };
 }
 
+/** Its output, less the comments that stand apart from it and explain the next command. */
+function shownText({ expected, rules, isLastInBlock }: CommandStep): string[] {
+  const start = isLastInBlock
+    ? expected.length
+    : commentsStart(expected, rules);
+  const gap = expected.findIndex((line, at) => at >= start && !line.trim());
+  return expected.slice(0, gap === -1 ? undefined : gap);
+}
+
 /** Writes the file that a command shows, from the page, which leaves nothing to compare. */
 export function withShownFile(step: Step, document: string): Step[] {
   if (step.kind !== "command" || !step.showsFile || step.skipReason) {
     return [step];
   }
-  const { line, expected, scope, rules, slot, showsFile: path } = step;
+  const { line, scope, rules, slot, showsFile: path } = step;
+  const expected = shownText(step);
   const place = `${document}:${line}`;
   const end = expected.findLastIndex((line) => line.trim() !== "") + 1;
   const settings = withLayer(scope.settings, { "file-base": "shell" });
