@@ -53,12 +53,13 @@ const MOST_TRIALS = 16;
 /** How many more may go into finding which of the doubtful offers are needed. */
 const MOST_DROPS = 10;
 
-/** What an offer takes for itself: the blocks that it gives a role, and each option that has one value. */
+/** What an offer takes for itself: the blocks and commands that it gives a role, and each option that has one value. */
 function claimsOf({ selections = [], options = {}, steps }: Offer): string[] {
   return [
-    ...selections.flatMap(({ sample, command, directive }) =>
-      !command && (steps || directive.file) ? `${sample.block.line}` : []
-    ),
+    ...selections.flatMap(({ sample, command, directive }) => {
+      if (!steps && !directive.file) return [];
+      return command ? keyOf(command) : `${sample.block.line}`;
+    }),
     ...Object.keys(options).filter((name) => /^(cwd|isolate)$/.test(name)),
   ];
 }

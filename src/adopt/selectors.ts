@@ -200,7 +200,7 @@ export function cover<Wanted extends Item>(
     const widest = wide.map((selector) => candidate(selector));
     const usual = widest.find((each) => each.isClean()) ??
       widest.find((each) =>
-        isRevocable && each.hits().length * 3 <= each.items().length
+        isRevocable && each.hits().length * 2 <= each.items().length
       );
     if (usual) return usual;
     const narrow = fitting(narrowSelectors(item));
