@@ -6,38 +6,20 @@ import {
 } from "../../src/model/effects.ts";
 import { type Call, callsIn, parseCommands } from "./grammar.ts";
 import type { Dialect } from "./lexer.ts";
+import { shellOpenedBy, WRAPPED } from "./opened_shell.ts";
 
 const LITERAL = /^(?![-+~])(?:[^\\$`'"*?[{(]|'[^']*'|"[^\\$`"]*")+$/;
 const PROGRAM_NAME = /^[\w./][\w./+-]*$/;
 const RUNS_OTHER_CODE = /^(source|\.|eval)$/;
 
-/** The rest of a command line after a wrapper such as `sudo -u ada`. */
-const WRAPPED =
-  "^(?:(?:sudo|doas|env|exec|command)(?: -\\S+| \\w+=\\S*| (?<=-u )\\S+)* )?(?:\\S*/)?";
-const REMOTE_SHELL = new RegExp(
-  `${WRAPPED}(?:` + [
-    "(?:su|chroot|nsenter)(?: |$)(?!(?:.* )?(?:-\\w*c|--command)[ =])",
-    "(?:sudo|doas)(?: \\S+)* (?:-\\w*i\\w*|--login)(?: -?u? ?\\S+)?$",
-    "(?:ssh|mosh)(?: -[BbcDEeFIiJLlmOoPpRSWw] \\S+| -(?!\\w*[fGNV])\\S+)* [^-\\s]\\S*(?: -[ilop] \\S+| -\\w+)*(?: (?:ba|z)?sh)?$",
-    "(?:docker|podman|nerdctl|kubectl|oc|lxc|incus)(?:-compose)? (?!(?:.* )?(?:-[it]*d[it]*|--detach) )" +
-    "(?:.* )?(?:-(?:it|ti)\\b|(?:-i|--interactive|--stdin) (?:-t|--tty) |(?:-t|--tty) (?:-i|--interactive|--stdin) |(?:exec|run) .*\\b(?:ba|z|a)?sh$)",
-    "(?:vagrant|multipass|adb|minikube) (?:shell|ssh)(?: \\S+)?$",
-  ].join("|") + ")",
-);
-const LOCAL_SHELL = new RegExp(
-  `${WRAPPED}(?:` + [
-    '(?:(?:ba|z|da|a|k|mk|fi|t?c)?sh|"?\\$SHELL"?|script|screen|tmux)(?: -(?!\\w*c\\b)\\S+)*$',
-    "(?:newgrp|unshare|nix-shell)\\b(?!.* (?:-c|--run|--command) )",
-    "(?:sudo|doas)(?: \\S+)* -\\w*s\\w*(?: -?u? ?\\S+)?$",
-    "(?:poetry|pipenv|hatch|pixi|devbox|nix|guix) (?:shell|develop)\\b",
-  ].join("|") + ")",
-);
+/** As in `cd <your-project>`, which is no valid command, and still says what the reader is to do. */
+const PLACEHOLDER = /<[\w][\w ./-]*>/g;
 
 /** Command lines that change no file, unless they are redirected. */
 const ONLY_READS = new RegExp(
   `${WRAPPED}(?:` + [
     "echo|printf|cat|ls|pwd|cd|pushd|popd|export|true|false|test|\\[|:|sleep|exit|logout",
-    "date|whoami|id|hostname|uname|uptime|env|printenv|which|type|man|less|more|ps|top|df|du|free",
+    "date|whoami|id|hostname|uname|uptime|env$|printenv|which|type|man|less|more|ps|top|df|du|free",
     "head|tail|wc|[ef]?grep|rg|diff|cmp|cut|tr|seq|jq|stat|file|tree|ping|dig|nslookup|open|xdg-open",
     "(?:curl|https?|sort)(?!.* (?:-\\w*[oOd]|--(?:output|remote-name|download))\\b)",
     "git (?:status|log|diff|show|blame|push|ls-\\w+)",
@@ -63,22 +45,18 @@ function mayWrite(call: Call): boolean {
       (words.length > 0 && !ONLY_READS.test(words.join(" "))));
 }
 
-function shellOpenedBy({ words, redirections }: Call): Effects["opensShell"] {
+function unquoted(words: readonly string[]): string[] {
+  return words.map((word) => /['"]/.test(word) ? literal(word) ?? word : word);
+}
+
+function opensShell({ words, redirections }: Call): Effects["opensShell"] {
   if (redirections.some(({ operator }) => operator.includes("<"))) return;
-  const line = words.join(" ");
-  if (REMOTE_SHELL.test(line)) return "remote";
-  return LOCAL_SHELL.test(line) ? "local" : undefined;
+  return shellOpenedBy(unquoted(words));
 }
 
 function programCalls(calls: readonly Call[]): ProgramCall[] {
   return calls.flatMap(({ words, body, stage, hasFallback }) =>
-    body ? programCalls(body) : {
-      words: words.map((word) =>
-        /['"]/.test(word) ? literal(word) ?? word : word
-      ),
-      stage,
-      hasFallback,
-    }
+    body ? programCalls(body) : { words: unquoted(words), stage, hasFallback }
   );
 }
 
@@ -127,7 +105,10 @@ export function effectsReader(dialect: Dialect): (command: string) => Effects {
   }
 
   return (command) => {
-    const { calls, readsStatus } = parseCommands(command, dialect);
+    const parsed = parseCommands(command, dialect);
+    const { calls, readsStatus } = parsed.calls.length > 0
+      ? parsed
+      : parseCommands(command.replace(PLACEHOLDER, "$$1"), dialect);
     const name = calls.length === 1 && calls[0].isJob && calls[0].words[0];
     const own = calls.filter(({ isApart, body }) => !isApart && !body);
     return {
@@ -142,7 +123,7 @@ export function effectsReader(dialect: Dialect): (command: string) => Effects {
         : undefined,
       mayWrite: calls.some(mayWrite),
       redirectsTo: calls.flatMap(redirectsTo),
-      opensShell: own.map(shellOpenedBy).find(Boolean),
+      opensShell: own.map(opensShell).find(Boolean),
       closesShell:
         /^(exit|logout)( \d+)?$/.test(own.at(-1)?.words.join(" ") ?? "") &&
         !own.at(-1)?.isOptional,

@@ -21,11 +21,24 @@ Deno.test("a shell is told from a command that only runs elsewhere", () => {
       "kubectl exec -ti pod -- sh",
       "docker compose exec web sh",
       "vagrant ssh",
+      "ssh me@host -L 8080:localhost:80",
+      'ssh -i "my key.pem" -p22 host',
+      "ssh -t host sudo -i",
+      "ssh -t host 'cd /srv && bash -l'",
+      "ssh <host>",
+      "docker run -i --rm -t debian",
+      "docker run -itv $PWD:/w debian",
+      "kubectl exec --stdin=true --tty=true pod -- fish",
     ],
     local: ["bash", "sudo -s", "poetry shell", "zsh -f"],
     undefined: [
       "ssh host ls",
       "ssh -V",
+      "ssh -fN -L 80:localhost:80 host",
+      "ssh host 'cd /srv && ls'",
+      "ssh host bash -c ls",
+      "docker run -i debian cat",
+      "kubectl exec pod -- grep -i -t x",
       "ssh host <script",
       "su -c ls",
       "ssh-keygen",
@@ -115,3 +128,13 @@ for (
     assert.equal(steps.map(({ text }) => text).join(), running);
   });
 }
+
+Deno.test("a command with a placeholder has the effects that the reader's would", () => {
+  assert.equal(effectsOf("cd <your-project>").folderChanges.length, 1);
+  assert.equal(effectsOf("git clone <url> && cd shop").mayWrite, true);
+});
+
+Deno.test("env writes whatever the command that it runs does", () => {
+  assert.equal(effectsOf("env").mayWrite, false);
+  assert.equal(effectsOf("env -u DEBUG touch a").mayWrite, true);
+});
