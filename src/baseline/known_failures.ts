@@ -1,11 +1,13 @@
 import type { Document } from "../read/read.ts";
 import {
   commandOf,
+  firstFolderOf,
   isExample,
   sessionKeyOf,
   type Step,
 } from "../read/steps.ts";
-import { hasFailed, type Outcome } from "../judge/outcome.ts";
+import { hasFailed, type Mismatch, type Outcome } from "../judge/outcome.ts";
+import { BROKEN_PIPE, shownStatus } from "../match/observation.ts";
 import { type Entry, excuses, type FailureKind, Identities } from "./entry.ts";
 
 /** How one outcome stands to the baseline. */
@@ -22,14 +24,45 @@ export interface Standing {
   readonly newlyBlockedBy?: Step;
 }
 
-function kindOf({ status, problem, exitCode, isEnded }: Outcome): FailureKind {
+function isSignal(status: number | null = null): boolean {
+  return status !== null && status > 128 && status <= 192;
+}
+
+/** Whether it fails as the page says it does, and only its words are stale. */
+function failsAsShown({ seen, rules, missing }: Mismatch): boolean {
+  const [shown, real] = [seen.expected, seen.actual].map((lines) =>
+    lines.findLast((line) => line.trim() !== "")?.split(":")[0]
+  );
+  return !missing && (shownStatus(seen.expected, rules) === seen.exitCode ||
+    (Boolean(rules.tolerance.showsFailure?.(seen.expected)) && shown === real));
+}
+
+function kindOf(outcome: Outcome | Mismatch): FailureKind {
+  const { status, problem, exitCode, isEnded } = outcome;
+  const stages = "seen" in outcome && outcome.seen.pipeStatuses || [];
   if (problem?.kind === "timeout") return "timeout";
   if (problem?.kind === "wrong-folder") return "lost-folder";
   if (isEnded) return "interpreter-ended";
   if (exitCode === 127) return "missing-program";
-  if (exitCode && exitCode > 128 && exitCode <= 192) return "crash";
-  if (exitCode) return "error";
+  const hasCrashed = isSignal(exitCode) ||
+    stages.some((stage) => isSignal(stage) && stage !== BROKEN_PIPE);
+  if (hasCrashed) return "crash";
+  if (exitCode && !("seen" in outcome && failsAsShown(outcome))) return "error";
   return status === "failed" ? "output" : "incomplete";
+}
+
+/** Whether the commands after it fare as they did if it is left out, which they may not if it changes the folder. */
+function canLeaveOut(
+  step: Step,
+  examples: readonly Step[],
+  entries: readonly Entry[],
+): boolean {
+  if (step.skipReason) return false;
+  const key = sessionKeyOf(step);
+  return !step.effects?.folderChanges.length ||
+    firstFolderOf(step) !== undefined ||
+    entries.some(({ by }) => by === commandOf(step)) ||
+    examples.findLast((each) => sessionKeyOf(each) === key) === step;
 }
 
 /** Holds the outcomes of documents that run together against their entries. */
@@ -65,7 +98,8 @@ export class KnownFailures {
         }
         const isTimeout = entry.kind === "timeout" && !entry.flaky;
         if (
-          isTimeout && meant.length === 1 && !isUpdating && !meant[0].skipReason
+          isTimeout && meant.length === 1 && !isUpdating &&
+          canLeaveOut(meant[0], examples, entriesOf(path))
         ) {
           this.leftOut.set(meant[0], meant[0]);
         }

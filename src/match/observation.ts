@@ -26,6 +26,9 @@ export function statusIn(line: string | undefined): number | undefined {
   return digits === undefined ? undefined : Number(digits);
 }
 
+/** The status of a stage that `head` has cut short. */
+export const BROKEN_PIPE = 141;
+
 /** Where the trailing run of comments and blank lines begins. */
 export function commentsStart(
   expected: readonly string[],

@@ -167,6 +167,14 @@ export function isolatedPartOf({ settings, block, headings }: Scope): number {
   return settings.isolate === "heading" ? headings.at(-1)?.line ?? 0 : 0;
 }
 
+/** The folder of a command such as `cd site && serve`, if that `cd` comes first and is its only one. */
+export function firstFolderOf({ effects }: Step): string | undefined {
+  const { calls: [first] = [], folderChanges = [] } = effects ?? {};
+  return first?.words[0] === "cd" && folderChanges.length === 1
+    ? folderChanges[0].target
+    : undefined;
+}
+
 /** What reports, and the baseline, know a step by. */
 export function commandOf(step: Step): string {
   return step.kind === "file" ? `file=${step.path}` : step.text.trimEnd();

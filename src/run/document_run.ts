@@ -8,6 +8,7 @@ import { ifOurs, RehearseError } from "../model/errors.ts";
 import {
   type CommandStep,
   type Condition,
+  firstFolderOf,
   type HandOver,
   isExample,
   scriptName,
@@ -91,7 +92,14 @@ export class DocumentRun {
     try {
       const skip = (yield* this.#skipOf(step)) ?? (yield* this.#prepare(step));
       if (skip === undefined) return yield* action;
-      if (step.adapter) await this.#sessionOf(step).miss(step);
+      // A known timeout is left out, but had changed its folder before it began to wait.
+      const folder = skip.blockedBy === step && firstFolderOf(step);
+      if (folder && !(yield* this.#prepare(step))) {
+        const session = this.#sessionOf(step);
+        if (!await session.enter(folder)) {
+          session.markWrongFolder(step.line, step);
+        }
+      } else if (step.adapter) await this.#sessionOf(step).miss(step);
       if (isExample(step) || step.skipReason) {
         yield { step, status: "skipped", skip };
       }

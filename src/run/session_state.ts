@@ -236,6 +236,13 @@ export class SessionState {
     };
   }
 
+  /** Tells whether it could. */
+  async enter(folder: string): Promise<boolean> {
+    const text = this.adapter.semantics?.goTo(folder);
+    if (!text) return false;
+    return (await this.run({ text, timeoutMs: QUERY_MS })).exitCode === 0;
+  }
+
   /** Moves to where a teardown must run: the page's last folder, or an empty one if that is unknown or wrong. */
   async enterTeardownFolder(): Promise<void> {
     const last = this.#lastFolder;
@@ -243,8 +250,7 @@ export class SessionState {
     const isLost = this.#isInWrongFolder || last === null ||
       (last && !statOf(last));
     const folder = isLost ? this.workspace.emptyFolder() : last;
-    const text = folder && this.adapter.semantics?.goTo(folder);
-    if (text) await this.run({ text, timeoutMs: QUERY_MS });
+    if (folder) await this.enter(folder);
     [this.#isInWrongFolder, this.#lastFolder] = [false, undefined];
   }
 
