@@ -14,6 +14,7 @@ const STRING = /(["'`])(?:\\.|[^\\])*?\1/g;
 const BRACKETS = /[([{<][^()[\]{}<>]*[)\]}>]/g;
 /** A comment or an arrow after a space, with a word behind it. */
 const MARKED_REMARK = /\S\s+(#|\/\/|--|<-+|←|;;)\s.*\p{L}{2}/u;
+const PHRASE = /(?<=\S)\s+\(\p{L}+(?: \p{L}+){2,}\)\s*$/u;
 const BRACKETED_REMARK = /\S\s+\([^()]*\p{L}{2}[^()]*\)\W*$/u;
 
 /** The page's paragraphs after the first, of which no line would stay. */
@@ -68,9 +69,11 @@ function losesTextBelow(
   const words = new Set(
     seen.actual.flatMap((line) => line.match(/\p{L}{3,}/gu) ?? []),
   );
-  const isForeign = (line: string) =>
-    /^\s*\p{L}/u.test(line) && SENTENCE.test(line.trim()) &&
-    !line.match(/\p{L}{3,}/gu)?.some((word) => words.has(word));
+  const isForeign = (line: string) => {
+    const own = line.match(/\p{L}{3,}/gu) ?? [];
+    return /^\s*\p{L}/u.test(line) && SENTENCE.test(line.trim()) &&
+      own.filter((word) => words.has(word)).length * 4 <= own.length;
+  };
   return !step.rules.tolerance.showsFailure?.(seen.expected) &&
     changes.some(({ kind, text, index = 0 }) =>
       kind === "removed" && index >= seen.actual.length && isForeign(text)
@@ -108,7 +111,13 @@ export function losesRemark(
   const marked = (remark: RegExp) => (line: string) =>
     remark.test(line.replace(STRING, "0"));
   if (loses(marked(MARKED_REMARK))) return true;
-  if (rules.tolerance.assertsStatus && !leads) return false;
+  if (rules.tolerance.assertsStatus && !leads) {
+    // Programs print words in brackets too, so only a phrase after a right line counts.
+    const printed = new Set(seen.actual);
+    return removed.some(({ text }) =>
+      PHRASE.test(text) && printed.has(text.replace(PHRASE, ""))
+    );
+  }
   if (loses(marked(BRACKETED_REMARK))) return true;
   if (!leads || rules.tolerance.showsFailure?.(seen.expected)) return false;
   const isBesidePart = ({ index = 0 }: Change) =>

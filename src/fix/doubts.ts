@@ -3,6 +3,7 @@ import { hasWildcards, matchLines } from "../match/compare.ts";
 import { isError } from "../judge/crash.ts";
 import { losesAnswer } from "../judge/terminal_signs.ts";
 import {
+  BROKEN_PIPE,
   commentsStart,
   type Observation,
   shownStatus,
@@ -15,8 +16,6 @@ import { losesProse, losesRemark, lostParagraphs } from "./authored_text.ts";
 const SCRATCH_FOLDER = /\/rehearse-[0-9a-f]{6,}\b/;
 const COMPLAINT =
   /^usage:|\b(errors?|failed|cannot|can't|could not|unable to|invalid|unknown|unrecognized|illegal|denied|refused|not found|no such)\b/i;
-/** The status of a stage that `head` has cut short. */
-const BROKEN_PIPE = 141;
 const ANSWERS_BY_STATUS = /^(\S*\/)?([ef]?grep|rg|diff|cmp)$/;
 const MASK_IN_WORD = /\w\*{3}|\*{3}\w/;
 const TEMPLATE = /\{\{[^{}]+\}\}|\{%[^{}]+%\}/;
@@ -121,6 +120,9 @@ export function doubtAbout(
   if (missing) return `a missing ${missing.kind} is recorded only with --force`;
   if (problem.kind === "typed-input" || losesAnswer(seen, changes)) {
     return "lines that look like typed input are removed only with --force";
+  }
+  if (step.effects?.opensShell === "remote" && seen.actual.length === 0) {
+    return "it opens a shell somewhere else, which ended at once, so its greeting is removed only with --force";
   }
   const showsFailure = (shownStatus(seen.expected, rules) ?? 0) !== 0 ||
     rules.tolerance.showsFailure?.(seen.expected);
