@@ -134,8 +134,10 @@ export class Evaluator {
     let reply = yield* ask(tell, "paste", {
       program,
       functions,
-      depths: isFirst
-        ? watched.map(({ to, shown }) => [to, depthFor(shown)])
+      watched: isFirst
+        ? watched.map((
+          { to, shown, isRemark },
+        ) => [to, [depthFor(shown), !isRemark]])
         : undefined,
       awaitsIntervals: block.endsIntervals &&
         (shown.length > 0 || watched.some(({ isRemark }) => !isRemark)),

@@ -117,7 +117,7 @@ class Repl:
     def script(self, source: str) -> None:
         self.evaluate(self.parse(source), "exec")
 
-    def parse(self, source: str) -> "Any":
+    def parse(self, source: str, has_result: bool = False) -> "Any":
         """The syntax tree, in which the statements that are to be watched record their results."""
         module = self.compile(source, "exec", ONLY_AST)
         watched = [each.split(":")[1:] for each in self.options if each.startswith("watch:")]
@@ -127,11 +127,15 @@ class Repl:
                 self.watch = Watch()
             self.watch.hears_errors = self.errors is None
             self.watch.prepare(module, source, watched)
+        if self.watch:
+            self.watch.has_result = has_result
         return module
 
     def inner(self, source: str) -> None:
         """Answers with the record of the watched statement at this line of the block."""
         record = self.watch.by_line.pop(int(source), None) if self.watch else None
+        if record:
+            record.is_claiming = False  # A later block shows it again.
         if record and record.is_unseen:
             reply = (
                 f"{self.divider}skippedwhat a child process prints inside a statement is not seen"
@@ -145,9 +149,9 @@ class Repl:
         with open(self.replies, "wb", closefd=False) as replies:
             replies.write(reply.encode(errors="backslashreplace"))
 
-    def run_statements(self, source: str) -> "tuple[Any, object]":
+    def run_statements(self, source: str, has_result: bool = False) -> "tuple[Any, object]":
         """Returns the last statement, and its value if it is an expression."""
-        ast, module = library("_ast"), self.parse(source)
+        ast, module = library("_ast"), self.parse(source, has_result)
         last = module.body[-1] if module.body else None
         try:
             if last is None or type(last) is not ast.Expr:
@@ -170,7 +174,7 @@ class Repl:
 
     def result(self, source: str) -> None:
         ast = library("_ast")
-        last, value = self.run_statements(source)
+        last, value = self.run_statements(source, True)
         flush(sys.stderr, sys.stdout)
         write(self.replies, f"{self.divider}value".encode())
         fields = last.__dict__ if last else {}

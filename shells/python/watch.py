@@ -19,6 +19,7 @@ class Record:
         self.text = ""
         self.has_run = False
         self.is_unseen = False  # Whether a child process printed in its place.
+        self.is_claiming = False  # Whether what it prints is its own result, and no caller's.
         self.is_due = is_due  # Outside any function, its block should have run it.
 
     def add(self, text: str) -> None:
@@ -66,6 +67,7 @@ class Watch:
         self.listeners = 0
         self.streams: list[Any] = []
         self.hears_errors = True
+        self.has_result = False  # Whether the top-level statement has a result comment too.
         setattr(library("builtins"), WATCH, self)
         sys.addaudithook(self.audit)
 
@@ -100,8 +102,10 @@ class Watch:
 
     def hooked(self, write: "Any") -> "Any":
         def record_and_write(text: str) -> object:
-            length = write(text)
-            for run in self.runs.get():
+            runs = self.runs.get()
+            claims = [at for at, run in enumerate(runs) if run.record.is_claiming]
+            length = len(text) if claims and self.has_result else write(text)
+            for run in runs[max(claims, default=0) :]:
                 run.has_printed = True
                 run.record.add(text)
             return length
@@ -118,6 +122,9 @@ class Watch:
         self.instrument(
             module, {int(n): range(int(start), int(end)) for n, start, end, _ in watched}
         )
+        for line, _, _, remark in watched:
+            if not remark and int(line) in self.by_line:
+                self.by_line[int(line)].is_claiming = True
         if module.body[-1] is not last and isinstance(last, library("ast").Expr):
             module.body[-1].shows = True  # A block still shows its last value.
 

@@ -131,11 +131,18 @@ const verbs = {
     if (!isQuiet) await new Promise((done) => setTimeout(done, 1));
   },
   paste(json) {
-    const { program, functions, depths, isLast, mode, depth, awaitsIntervals } =
-      JSON.parse(json);
+    const {
+      program,
+      functions,
+      watched,
+      isLast,
+      mode,
+      depth,
+      awaitsIntervals,
+    } = JSON.parse(json);
     settle.awaitIntervals(awaitsIntervals);
-    if (depths) {
-      output.startBlock(depths);
+    if (watched) {
+      output.startBlock(watched);
       settle.startBlock();
     }
     [isMidBlock, isPasting] = [!isLast, true];

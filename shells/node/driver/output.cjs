@@ -15,7 +15,7 @@ const { write } = stdout;
 const origins = new WeakMap();
 /** The origin of the code that is running, where that is not its resource's. */
 let override;
-/** The running block: how deep to write each watched statement's values, and its traces. */
+/** The running block: its traces, and for each watched statement, how deep to write its values and whether it has a result. */
 let block;
 /** The trace of a statement whose output is compared, and so must be only its own. */
 let compared;
@@ -62,9 +62,9 @@ function within(origin, action) {
   }
 }
 
-function newTrace(depth) {
+function newTrace(depth, hasResult) {
   const texts = { printed: "", logged: "", value: "", whole: "" };
-  return { ...texts, others: "", error: "", depth };
+  return { ...texts, others: "", error: "", depth, hasResult };
 }
 
 function wholeOf(value, depth) {
@@ -108,14 +108,16 @@ function passes(chunk) {
   const text = typeof chunk === "string" ? chunk : `${Buffer.from(chunk)}`;
   const isOwn = !compared || traces[0] === compared;
   if (!isOwn) compared.others += text;
-  for (const trace of traces) {
+  // A line with a result of its own keeps its output from those of its callers.
+  const claimant = traces.findLastIndex(({ hasResult }) => hasResult);
+  for (const trace of traces.slice(Math.max(claimant, 0))) {
     if (trace === traces[0] && trace !== compared) continue;
     trace.printed += text;
     trace.logged += logging && trace.depth
       ? formsOf(logging[0], trace.depth).whole
       : text;
   }
-  return isOwn;
+  return isOwn && !(compared && claimant > 0 && origin.block === block);
 }
 
 for (const stream of [stdout, stderr]) {
@@ -172,7 +174,7 @@ function watch(id, action) {
   const origin = originNow();
   if (!block || origin?.block !== block) return action();
   if (!block.traces.has(id)) {
-    block.traces.set(id, newTrace(block.depths.get(id)));
+    block.traces.set(id, newTrace(...block.watched.get(id) ?? []));
   }
   const trace = block.traces.get(id);
   const succeed = (list) => {
@@ -219,9 +221,9 @@ module.exports = {
   /** Runs code as part of the pasted statement with this trace, if there is one. */
   as: (trace, action) =>
     trace ? within({ block, traces: [trace] }, action) : action(),
-  startBlock(depths) {
+  startBlock(watched) {
     block = lastBlock = {
-      depths: new Map(depths),
+      watched: new Map(watched),
       traces: new Map(),
       expected: new Set(),
     };
