@@ -153,7 +153,9 @@ function scan(source: Source, path: string): Block[] {
     if (!literal?.lines.some(({ text }) => mayOpenBlock(text))) continue;
     const isRepeated = counts.get(names.join(".")) !== 1;
     const unless = absenceTest(each, isRepeated, /\.pyi$/i.test(path));
-    const marks = hasListing ? listingMarks(names) : undefined;
+    const marks = hasListing
+      ? listingMarks(each.owner ?? names.join("."))
+      : undefined;
     const own = docstringBlocks(literal, source).map((block): Block => {
       if (!isInDocstring(block)) return block;
       if (isLocal) return asUnread(block, LOCAL);

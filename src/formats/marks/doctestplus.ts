@@ -68,8 +68,7 @@ export class DoctestplusMarks implements MarkReader {
 }
 
 /** The mark for a docstring in a module that may list it in `__doctest_skip__` or `__doctest_requires__`. */
-export function listingMarks(names: readonly string[]): Marks {
-  const name = names.join(".");
+export function listingMarks(name: string): Marks {
   return {
     whole: [{
       reason: "listed in __doctest_skip__",
