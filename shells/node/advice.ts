@@ -7,6 +7,14 @@ import {
 
 const BROWSER = /^(window|document|location|history|navigator|self|alert)$/;
 
+/** Whether the name's letters stand in the package's, in their order, as `mm` does in `micromatch`. */
+function isShortFor(name: string, own: string): boolean {
+  let at = 0;
+  return [...name.toLowerCase().replace(/[_$]/g, "")].every((letter) =>
+    (at = own.toLowerCase().indexOf(letter, at) + 1) > 0
+  );
+}
+
 /** Examples often call the package, or one of its exports, by a name that they never import. */
 export function advise(need: Need): Advice[] {
   const { name } = need;
@@ -22,10 +30,17 @@ export function advise(need: Need): Advice[] {
   const isOther = imports.length > 0 &&
     !imports.some((line) => line.split(/[^\w$]/).includes(name));
   if (isOther || BROWSER.test(name)) return [];
+  const isPackage = need.isCommonest || usesOf(need).includes(".") ||
+    isShortFor(name, own);
+  const value = isPackage
+    ? `m.${name} ?? m.default ?? m`
+    : `m.${name} ?? m.default?.${name}`;
   return [{
-    why: "the package, under the examples' name for it",
+    why: isPackage
+      ? "the package, under the examples' name for it"
+      : "the package's own names",
     setup: `var ${name} = await import(${
       JSON.stringify(own)
-    }).then((m) => m.${name} ?? m.default ?? m);`,
+    }).then((m) => ${value});`,
   }];
 }

@@ -14,7 +14,7 @@ const PYTEST_CONFIGS = ["pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"];
 
 const GLOBAL_SETUP = /^doctest_global_setup *= *r?("""|'''|"|')\\?([^]*?)\1/m;
 const FLAGS =
-  /^doctest_(?:optionflags|default_flags) *=((?:[\s"'[\](),|A-Z\d_]|doctest\.)*)$/m;
+  /^doctest_(?:optionflags|default_flags) *=((?:[\s"'[\](),|A-Z\d_]|doctest\.|#.*$)*)$/m;
 const NOT_A_PACKAGE = /^(tests?|docs?|examples?|benchmarks?|scripts|tools)$/;
 
 const USUAL_IMPORTS =
@@ -68,16 +68,27 @@ function* fromConftest({ name, path, project }: Need): Generator<Advice> {
   );
   for (const folder of foldersAbove(path)) {
     const file = `${folder}/conftest.py`.replace(/^\.\//, "");
-    const text = project.read(file) ?? "";
-    const value = entry.exec(text)?.findLast(Boolean)?.trim();
-    if (!value) continue;
-    const words = value.match(/(?<![\w.])[A-Za-z_]\w*/g) ?? [];
+    const text = (project.read(file) ?? "").replace(
+      /(?<=import )\(([\w\s,]*)\)/g,
+      (_, names: string) => names.trim().replace(/,$/, "").replace(/\s+/g, " "),
+    );
+    const given = entry.exec(text)?.findLast(Boolean)?.trim();
+    if (!given) continue;
+    // The fixture may name the value first.
+    const local = /^\w+$/.test(given) &&
+      new RegExp(`^[ \\t]+${given} *= *(.+)`, "m").exec(text)?.[1];
+    const value = local || given;
+    const words = value.match(/(?<![\w."'])[A-Za-z_]\w*/g) ?? [];
     const lines = [
       ...new Set(words.flatMap((word) => importOf(word, text, file) ?? [])),
     ];
     if (value !== name) lines.push(`${name} = ${value}`);
     if (lines.length === 0) continue;
-    yield { why: `doctest_namespace in ${file}`, setup: lines.join("\n") };
+    yield {
+      why: `doctest_namespace in ${file}`,
+      setup: lines.join("\n"),
+      isShared: /[([{]/.test(value),
+    };
   }
 }
 
@@ -138,13 +149,13 @@ function* fromLibrary({ name = "" }: Need): Generator<Advice> {
 function* flagsOf({ project }: Need): Generator<Advice> {
   for (const path of [...PYTEST_CONFIGS, ...SPHINX_CONFIGS]) {
     const doctestFlags = FLAGS.exec(project.read(path) ?? "")?.[1]
-      .match(/\b(?!REPORT_|DONT_)[A-Z][A-Z\d_]+/g);
+      .replace(/#.*/g, "").match(/\b(?!REPORT_|DONT_)[A-Z][A-Z\d_]+/g);
     if (doctestFlags) yield { why: `doctest's flags in ${path}`, doctestFlags };
   }
 }
 
 export function advise(need: Need): Advice[] {
-  if (need.name === undefined) return [...flagsOf(need)];
+  if (need.name === undefined) return [...flagsOf(need), ...fromSphinx(need)];
   return /^\w+$/.test(need.name)
     ? [fromConftest, fromSphinx, fromImport, fromLibrary]
       .flatMap((source) => [...source(need)])

@@ -13,6 +13,8 @@ export interface ProjectFiles {
 export interface Need {
   /** The name that it lacked; absent if its output was only wrong. */
   readonly name?: string;
+  /** Whether its page has no setup, and lacks no other name more often. */
+  readonly isCommonest?: boolean;
   readonly command: string;
   /** Its document, from the project's top. */
   readonly path: string;
@@ -23,6 +25,8 @@ export interface Need {
 export interface Advice {
   readonly why: string;
   readonly setup?: string;
+  /** Whether the setup makes one object for all examples, where their own tool makes one for each. */
+  readonly isShared?: boolean;
   readonly doctestFlags?: readonly string[];
 }
 

@@ -3,13 +3,14 @@ import { foldersAbove } from "../adapter/advice.ts";
 import { isMapping } from "../config/schema.ts";
 import { listOf } from "../config/settings.ts";
 import { isExample } from "../read/steps.ts";
+import type { CommandResult } from "../report/results.ts";
 import { plural } from "../report/text.ts";
 import { type Config, Noted, plain } from "./config_text.ts";
 import type { Offer } from "./offer.ts";
 import { type Draft, type PlacedRule, rulesFor } from "./rules.ts";
 
-/** How many outputs each offer has made match. */
-type Winnings = ReadonlyMap<Offer, number>;
+/** The outputs that each offer has made match. */
+type Winnings = ReadonlyMap<Offer, readonly CommandResult[]>;
 
 /** One option, or one entry of `setup` or `adapters`, for some pages. */
 interface Setting {
@@ -32,13 +33,13 @@ function noteFor(offers: readonly Offer[], winnings?: Winnings): string {
   const distinct = [...new Set(offers)];
   const why = [...new Set(distinct.map(({ why }) => why))].join("; ");
   if (distinct.length === 0) return "but not these, which no run bore out";
-  const sum = (count: (offer: Offer) => number) =>
-    distinct.reduce((total, offer) => total + count(offer), 0);
-  const outputs = sum((offer) => winnings?.get(offer) ?? 0);
+  const outputs =
+    new Set(distinct.flatMap((offer) => winnings?.get(offer) ?? [])).size;
   if (outputs > 0) return `${why}: ${plural(outputs, "output")}`;
+  const commands = distinct.flatMap(({ targets }) => targets).length;
   const isSkip = distinct[0].selections?.[0].directive.skip;
   return winnings || isSkip
-    ? `${why}: ${plural(sum(({ targets }) => targets.length), "command")}`
+    ? `${why}: ${plural(commands, "command")}`
     : `${why} (not tried)`;
 }
 

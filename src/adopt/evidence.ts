@@ -1,8 +1,7 @@
 /** What a run of one page says about its offers. Pure. */
-import { isolatedPartOf, type Step } from "../read/steps.ts";
 import type { CommandResult } from "../report/results.ts";
 import type { Offer } from "./offer.ts";
-import { keyOf, likeness } from "./page.ts";
+import { keyOf } from "./page.ts";
 
 export interface Run {
   readonly results: readonly CommandResult[];
@@ -115,47 +114,39 @@ export function nearMissesIn(
   });
 }
 
-/**
- * The commands that work only under an offer which may mislead them, and print nothing like their page, or
- * may lack what an earlier section made. A fix would record that.
- */
+/** The commands that work only under an offer, and whose wrong output may be its doing. */
 export function misledIn(
   offers: readonly Offer[],
   first: Run,
   last: Run,
 ): CommandResult[] {
-  if (!offers.some(({ mayMislead }) => mayMislead)) return [];
   const before = byKey(first);
-  const writer = offers.some(({ options }) => options?.isolate === "heading") &&
-    last.results.find(({ step, status }) =>
-      status === "passed" && step.effects?.mayWrite
-    );
-  const isCutOff = ({ line, scope }: Step) =>
-    writer && writer.line < line &&
-    isolatedPartOf(writer.step.scope) !== isolatedPartOf(scope);
+  const tests = new Set(offers.flatMap(({ misleads }) => misleads ?? []));
   return last.results.filter((result) => {
-    const { step, status, exitCode, expected, actual } = result;
+    const { step, status, exitCode } = result;
     return status === "failed" && exitCode === 0 &&
-      (likeness(expected, actual) < 0.6 || isCutOff(step)) &&
-      fateOf(result) !== fateOf(before.get(keyOf(step)));
+      fateOf(result) !== fateOf(before.get(keyOf(step))) &&
+      [...tests].some((misleads) => misleads(result, last.results));
   });
 }
 
-/** How many outputs each offer has won: its own targets, and for the first with options, all that no other claims. */
+/** The outputs that each offer has won: its own targets, and for the first with options, all that no other claims. */
 export function winningsOf(
   offers: readonly Offer[],
   first: Run,
   last: Run,
-): Map<Offer, number> {
+): Map<Offer, CommandResult[]> {
   const results = byKey(last);
   const unclaimed = new Set(comparedIn(last));
   comparedIn(first).forEach((key) => unclaimed.delete(key));
-  const won = new Map(offers.map((offer) => {
-    const keys = provedTargets({ ...offer, needsNoOutput: false }, results);
-    keys.forEach((key) => unclaimed.delete(key));
-    return [offer, keys.length];
-  }));
+  const won = offers.map((offer) =>
+    provedTargets({ ...offer, needsNoOutput: false }, results)
+  );
+  won.flat().forEach((key) => unclaimed.delete(key));
   const widest = offers.find(({ options }) => options) ?? offers[0];
-  if (widest) won.set(widest, won.get(widest)! + unclaimed.size);
-  return won;
+  return new Map(offers.map((offer, at) => [
+    offer,
+    [...won[at], ...offer === widest ? unclaimed : []]
+      .flatMap((key) => results.get(key) ?? []),
+  ]));
 }

@@ -1,7 +1,8 @@
 import type { BlockRule } from "../model/block_rule.ts";
 import type { DocumentOptions } from "../model/options.ts";
 import type { Step } from "../read/steps.ts";
-import { keyOf, type Page, type Sample } from "./page.ts";
+import type { CommandResult } from "../report/results.ts";
+import { keyOf, likeness, type Page, type Sample } from "./page.ts";
 
 /** Directives for one block, or for one command in it. */
 export interface Selection {
@@ -24,8 +25,8 @@ export interface Offer {
   readonly needsNoOutput?: boolean;
   /** Whether nothing else could have mended its targets, so that no trial without it is needed. */
   readonly isDirect?: boolean;
-  /** Whether it may give other commands the wrong file, folder or program to run with. */
-  readonly mayMislead?: boolean;
+  /** Whether a wrong output may be its own doing, as when it gives a command the wrong file. A fix would record that. */
+  misleads?(result: CommandResult, all: readonly CommandResult[]): boolean;
   readonly options?: DocumentOptions;
   readonly selections?: readonly Selection[];
   /** The steps that it adds to the page. */
@@ -34,6 +35,10 @@ export interface Offer {
 
 /** Looks at a page, and offers changes. Where several have one target, the first is tried first. */
 export type Proposal = (page: Page) => Iterable<Offer>;
+
+export function isUnlikePage({ expected, actual }: CommandResult): boolean {
+  return likeness(expected, actual) < 0.6;
+}
 
 /** The same for offers that make the same change. */
 export function idOf({ options, selections = [] }: Offer): string {

@@ -124,7 +124,7 @@ export class Prover {
     return { offers: [...present, ...skips], steps };
   }
 
-  get winnings(): Map<Offer, number> {
+  get winnings(): Map<Offer, CommandResult[]> {
     return winningsOf(this.offers, this.#first ?? this.run, this.run);
   }
 

@@ -1,10 +1,11 @@
 /** What an adopted project checks, and what would make it check more. Pure. */
+import { kindsOf, partsOf } from "../match/kinds.ts";
 import { compareValues } from "../match/value/compare.ts";
 import { isLiteral } from "../match/value/parse.ts";
 import type { CommandResult, FileResult } from "../report/results.ts";
 import type { CommandStep, Step } from "../read/steps.ts";
 import { headOf, oneLine, plural } from "../report/text.ts";
-import { likeness, showsOutput } from "./page.ts";
+import { likeness, remedyOf, showsOutput } from "./page.ts";
 
 export interface Adopted {
   /** Of the last plain run. */
@@ -44,11 +45,19 @@ function isResultComment(step: Step): step is CommandStep {
   return step.kind === "command" && step.mode === "result";
 }
 
+/** Whether it prints a hash or a date, which makes it flaky, and something else in it is wrong too. */
+function isStaleBesideValue(result: CommandResult): boolean {
+  return !remedyOf(result).varies &&
+    partsOf(result.actual, kindsOf(["hash", "date"]), "real").length > 1;
+}
+
 /** It ran well, shows output, and prints something else, the same each time. */
 function isDrift(result: CommandResult): boolean {
   const { problem, exitCode, step, standing, causedBy, actual } = result;
   return problem?.kind === "wrong-output" && exitCode === 0 && actual !== "" &&
-    showsOutput(step) && !standing?.excuse?.flaky && causedBy === undefined &&
+    showsOutput(step) &&
+    (!standing?.excuse?.flaky || isStaleBesideValue(result)) &&
+    causedBy === undefined &&
     !hasRemark(result);
 }
 
@@ -163,11 +172,13 @@ export function summaryOf({ files, nearMisses, excluded }: Adopted): string[] {
   );
   const likenessOf = ({ expected, actual }: Placed) =>
     likeness(expected, actual);
+  const hasOtherNumbers = ({ expected, actual }: Placed) =>
+    expected.trim().replace(/\d+/g, "0") === actual.replace(/\d+/g, "0");
   // Most blocks that fail on trial were never an example and its output.
   const missed = [...nearMisses].flatMap(([path, some]) => placed(path, some))
     .filter((each) =>
       isDrift(each) &&
-      (likenessOf(each) >= 0.5 ||
+      (likenessOf(each) >= 0.5 || hasOtherNumbers(each) ||
         isResultComment(each.step))
     );
   const drifted = new Map(

@@ -285,6 +285,19 @@ Deno.test("a name from conftest.py comes with only the imports that it needs", (
   assert.deepEqual(setupFor("Path"), ["from pathlib import Path"]);
 });
 
+Deno.test("pytest's settings are read as people write them", () => {
+  const project = projectOf({
+    "pyproject.toml": 'doctest_optionflags = ["NUMBER"]  # NOT a flag\n',
+    "conftest.py":
+      'from kit import (\n    Cart,\n)\n\ndef f(doctest_namespace):\n    cart = Cart("fig")\n    doctest_namespace["cart"] = cart\n',
+  });
+  const [flags, names] = [undefined, "cart"].map((name) =>
+    advise({ name, command: "cart", path: "m.py", project })[0]
+  );
+  assert.deepEqual(flags.doctestFlags, ["NUMBER"]);
+  assert.equal(names.setup, 'from kit import Cart\ncart = Cart("fig")');
+});
+
 Deno.test("the summary takes for drift neither a remark nor what follows an error", () => {
   const text = shell("$ a", "one two", "$ jq", "x", "$ b", "y") +
     shell("$ jq .", "z") +

@@ -3,7 +3,7 @@ import { isAbsolute, join, normalize } from "node:path";
 import { foldersAbove } from "../../adapter/advice.ts";
 import { escapeRegExp } from "../../match/kinds.ts";
 import type { BlockRule } from "../../model/block_rule.ts";
-import { forCommand, type Offer } from "../offer.ts";
+import { forCommand, isUnlikePage, type Offer } from "../offer.ts";
 import {
   callsOf,
   type Failure,
@@ -84,7 +84,7 @@ export function* namedBlock(page: Page): Generator<Offer> {
       const offer = (sample: Sample, sign?: BlockRule) => ({
         why: "a file that the page shows",
         targets: [failure.step],
-        mayMislead: true,
+        misleads: isUnlikePage,
         selections: [{ sample, directive: asFile(name), sign }],
       });
       const isTitle = pattern.test(named.block.info ?? "");
@@ -201,7 +201,7 @@ export function* defaultFile(page: Page): Generator<Offer> {
     yield {
       why,
       targets: calls.map(({ step }) => step),
-      mayMislead: true,
+      misleads: isUnlikePage,
       selections,
     };
   }
@@ -223,7 +223,7 @@ export function* blockBefore(page: Page): Generator<Offer> {
     yield {
       why: "the block before a command, as its file",
       targets: [failure.step],
-      mayMislead: true,
+      misleads: isUnlikePage,
       selections: [{ sample, directive: asFile(name) }],
     };
   }

@@ -2,8 +2,9 @@
 import { escapeRegExp } from "../../match/kinds.ts";
 import type { Missing } from "../../model/problem.ts";
 import { shellQuote } from "../../os/quote.ts";
-import { isExample, type Step } from "../../read/steps.ts";
-import type { Offer } from "../offer.ts";
+import { isExample, isolatedPartOf, type Step } from "../../read/steps.ts";
+import type { CommandResult } from "../../report/results.ts";
+import { isUnlikePage, type Offer } from "../offer.ts";
 import {
   callsOf,
   failuresOf,
@@ -21,7 +22,7 @@ const NEEDED_CODE = "code that a later example needs";
 
 const AUTHOR = /^(?:Author:|author) +([^<\n]+?) <([^>\n]+)>/m;
 const BRANCH =
-  /^(?:\[(\S+) \(root-commit\)|On branch (main|master|trunk)$|ref: refs\/heads\/(main|master)$|\* (main|master)$)/m;
+  /^(?:\[(\S+) \(root-commit\)|On branch (main|master|trunk)$|ref: refs\/heads\/(main|master)$|(?:\* )?(main|master)$|Switched to branch '(main|master)'|.*\(HEAD -> (main|master)\b)/m;
 
 function branchIn(text: string): string | undefined {
   return BRANCH.exec(text)?.findLast(Boolean);
@@ -57,6 +58,10 @@ export function* gitIdentity(page: Page): Generator<Offer> {
     why: "git needs an identity and a first branch",
     targets: steps,
     needsNoOutput: true,
+    misleads: ({ expected, actual }) =>
+      [name, email].some((own) =>
+        actual.includes(own) && !expected.includes(own)
+      ),
     options: { setup: { [steps[0].adapter.name]: script } },
   };
 }
@@ -65,22 +70,30 @@ export function* gitIdentity(page: Page): Generator<Offer> {
 export function* projectSettings(page: Page): Generator<Offer> {
   const { path, project } = page;
   const firsts = Map.groupBy(failuresOf(page), (each) => missing(each, "name"));
+  const [commonest] = [...firsts].filter(([name]) => name)
+    .sort(([, a], [, b]) => b.length - a.length).map(([name]) => name);
   for (const failure of failuresOf(page)) {
     const { step, problem, causedBy } = failure;
+    const given = step.scope.settings.setup[step.adapter.name];
     const name = missing(failure, "name");
     // An earlier command that failed would have defined it.
     if (name ? firsts.get(name)?.[0].causedBy : causedBy) continue;
     if (!name && problem?.kind !== "wrong-output") continue;
-    const need = { name, command: step.text, path, project };
+    const isCommonest = name === commonest && !given && !page.document.isModule;
+    const need = { name, isCommonest, command: step.text, path, project };
     for (const advice of step.adapter.advise?.(need) ?? []) {
-      const { why, setup, doctestFlags } = advice;
+      const { why, setup, doctestFlags, isShared } = advice;
       const options = setup
         ? { setup: { [step.adapter.name]: setup } }
         : { "doctest-flags": doctestFlags };
       const isOfUse = setup
-        ? !step.scope.settings.setup[step.adapter.name]?.includes(setup)
+        ? !given?.includes(setup)
         : passesUnder(failure, { "doctest-flags": doctestFlags });
-      if (isOfUse) yield { why, targets: [step], options };
+      const misleads = ({ command }: CommandResult) =>
+        command.split(/\W/).includes(name ?? "");
+      if (isOfUse) {
+        yield { why, targets: [step], options, ...isShared && { misleads } };
+      }
     }
   }
 }
@@ -155,6 +168,17 @@ export function* usualFolder(page: Page): Generator<Offer> {
   }
 }
 
+/** Whether it may lack a file that an earlier section wrote. */
+function isCutOff(
+  { step: { line, scope } }: CommandResult,
+  all: readonly CommandResult[],
+): boolean {
+  return all.some(({ step, status }) =>
+    status === "passed" && step.effects?.mayWrite && step.line < line &&
+    isolatedPartOf(step.scope) !== isolatedPartOf(scope)
+  );
+}
+
 /** A failure keeps the commands of later sections from running. */
 export function* freshSections(page: Page): Generator<Offer> {
   const sectionOf = (step: Step) => step.scope.headings.at(-1)?.line;
@@ -165,7 +189,7 @@ export function* freshSections(page: Page): Generator<Offer> {
   yield {
     why: "a failure stops only its own section",
     targets,
-    mayMislead: true,
+    misleads: (result, all) => isUnlikePage(result) || isCutOff(result, all),
     options: { isolate: "heading" },
   };
 }

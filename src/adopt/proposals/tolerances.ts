@@ -2,6 +2,7 @@
 import { indentOf, isBlank } from "../../formats/margins.ts";
 import { judge } from "../../judge/verdict.ts";
 import { isToday, KIND_NAMES, kindsOf, partsOf } from "../../match/kinds.ts";
+import { compareValues } from "../../match/value/compare.ts";
 import type { BlockRule } from "../../model/block_rule.ts";
 import { forCommand, type Offer } from "../offer.ts";
 import {
@@ -17,6 +18,8 @@ import {
 type Kind = typeof KIND_NAMES[number];
 
 const ELLIPSES = ["[...]", "(...)", "…", "[…]", "<snip>", "[snip]", "<...>"];
+/** An author wraps no shorter line. */
+const WRAPPED = 60;
 const MAKES_COMMIT = /^git (commit|merge|cherry-pick|revert|stash)\b/;
 
 /** Whether what a command printed would match under these options. */
@@ -43,14 +46,23 @@ export function passesUnder(
   }).kind === "passed";
 }
 
-/** Whether a line goes in or out where the page's does not, which in YAML or a tree is another meaning. */
-function isNestedOtherwise({ expected, actual }: Failure): boolean {
+/**
+ * Whether the spaces that differ mean something: in a string, as the nesting of YAML or a tree, or
+ * between lines where no long one was wrapped.
+ */
+function hasTellingSpaces({ expected, actual }: Failure): boolean {
+  if (compareValues(expected, actual).kind === "different") return true;
   const [shown, real] = [expected, actual].map((text) =>
-    text.split("\n").filter((line) => !isBlank(line)).map(indentOf)
-      .map((indent, at, all) => Math.sign(indent - (all[at - 1] ?? indent)))
+    text.split("\n").filter((line) => !isBlank(line))
   );
-  return shown.length === real.length &&
-    shown.some((step, at) => step !== real[at]);
+  if (shown.length !== real.length) {
+    return shown.length > real.length &&
+      real.every(({ length }) => length < WRAPPED);
+  }
+  const nesting = (lines: readonly string[]) =>
+    lines.map(indentOf)
+      .map((indent, at, all) => Math.sign(indent - (all[at - 1] ?? indent)));
+  return nesting(shown).join() !== nesting(real).join();
 }
 
 /** The page shows the same thing in another way. */
@@ -68,7 +80,7 @@ export function* otherSpelling(page: Page): Generator<Offer> {
         match: "value",
       });
     } else if (
-      remedy.match === "words" && !remedy.varies && !isNestedOtherwise(failure)
+      remedy.match === "words" && !remedy.varies && !hasTellingSpaces(failure)
     ) {
       yield* forCommand(page, step, "only spaces differ", { match: "words" });
     }
