@@ -24,11 +24,7 @@ const driver = {
       scope = Object.create(pageScope);
       const isSpread = Object(main) === main && modules.isCommonJs(namespace);
       for (const holder of isSpread ? [main, namespace] : [namespace]) {
-        for (const key of Object.keys(holder)) {
-          // A function's `isNaN` is its method, and the bare name is still the language's.
-          if (typeof holder === "function" && key in globalThis) continue;
-          bind(key, () => holder[key]);
-        }
+        for (const key of Object.keys(holder)) bind(key, () => holder[key]);
       }
       exportScopes.set(namespace, scope);
     }
