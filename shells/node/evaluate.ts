@@ -4,6 +4,7 @@ import { type Command, OPEN, type Tell } from "../repl/protocol.ts";
 import { Block } from "./block.ts";
 import { compile } from "./compile.ts";
 import {
+  callerResultFor,
   cellValueFor,
   depthFor,
   fits,
@@ -170,7 +171,7 @@ export class Evaluator {
       (mode === "cell" ? cellValueFor(trace, shown) : "");
     return {
       output: mode === "result"
-        ? resultFor(trace, shown).output
+        ? callerResultFor(reply.data, trace, shown)
         : last
         ? trace.printed + last
         : printed,

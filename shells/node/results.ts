@@ -2,6 +2,7 @@
 import { matchLines, outputLines } from "../../src/match/compare.ts";
 import type { MatchRules } from "../../src/match/compare.ts";
 import { isLiteral, parseLiteral } from "../../src/match/value/parse.ts";
+import { callerOutput } from "../repl/caller_output.ts";
 import { pastedTolerance } from "./tolerance.ts";
 
 /** What the driver recorded of a statement, over all the times that it ran. Each text ends its line. */
@@ -18,6 +19,8 @@ export interface Trace {
   readonly isPending?: boolean;
   /** What earlier statements printed in the meantime. */
   readonly others: string;
+  /** Whether a line with a result of its own has printed too, which `printed` leaves out. */
+  readonly isShownInside?: boolean;
   /** What was thrown or rejected. */
   readonly error: string;
 }
@@ -86,6 +89,20 @@ export function resultFor(
     ? plain
     : forms.find((form, at) => (form || at === 0) && fits(shown, form));
   return { output: found ?? forms[0], isShown: found !== undefined };
+}
+
+/** The same for a top-level statement. `whole` has all that was printed while it ran. */
+export function callerResultFor(
+  own: Trace,
+  whole: Trace,
+  shown: readonly string[],
+): string {
+  const all = resultFor(whole, shown);
+  if (!own.isShownInside || all.isShown) return all.output;
+  const { output, isShown } = resultFor(own, shown);
+  return isShown
+    ? output
+    : callerOutput({ own: output, whole: all.output }, shown);
 }
 
 /** Whether waiting may bring what the comment shows. */

@@ -117,7 +117,7 @@ class Repl:
     def script(self, source: str) -> None:
         self.evaluate(self.parse(source), "exec")
 
-    def parse(self, source: str, has_result: bool = False) -> "Any":
+    def parse(self, source: str) -> "Any":
         """The syntax tree, in which the statements that are to be watched record their results."""
         module = self.compile(source, "exec", ONLY_AST)
         watched = [each.split(":")[1:] for each in self.options if each.startswith("watch:")]
@@ -127,15 +127,13 @@ class Repl:
                 self.watch = Watch()
             self.watch.hears_errors = self.errors is None
             self.watch.prepare(module, source, watched)
-        if self.watch:
-            self.watch.has_result = has_result
         return module
 
     def inner(self, source: str) -> None:
         """Answers with the record of the watched statement at this line of the block."""
         record = self.watch.by_line.pop(int(source), None) if self.watch else None
         if record:
-            record.is_claiming = False  # A later block shows it again.
+            record.has_result = False
         if record and record.is_unseen:
             reply = (
                 f"{self.divider}skippedwhat a child process prints inside a statement is not seen"
@@ -149,9 +147,9 @@ class Repl:
         with open(self.replies, "wb", closefd=False) as replies:
             replies.write(reply.encode(errors="backslashreplace"))
 
-    def run_statements(self, source: str, has_result: bool = False) -> "tuple[Any, object]":
+    def run_statements(self, source: str) -> "tuple[Any, object]":
         """Returns the last statement, and its value if it is an expression."""
-        ast, module = library("_ast"), self.parse(source, has_result)
+        ast, module = library("_ast"), self.parse(source)
         last = module.body[-1] if module.body else None
         try:
             if last is None or type(last) is not ast.Expr:
@@ -174,9 +172,17 @@ class Repl:
 
     def result(self, source: str) -> None:
         ast = library("_ast")
-        last, value = self.run_statements(source, True)
+        own = b""
+        if self.watch and self.watch.by_line:
+            caller = self.watch.caller()
+            with caller:
+                last, value = self.run_statements(source)
+            if self.watch.is_shown_inside:
+                own = f"{self.divider}own{caller.record.text}".encode(errors="replace")
+        else:
+            last, value = self.run_statements(source)
         flush(sys.stderr, sys.stdout)
-        write(self.replies, f"{self.divider}value".encode())
+        write(self.replies, own + f"{self.divider}value".encode())
         fields = last.__dict__ if last else {}
         target = fields.get("targets", [fields.get("target")])[0]
         if type(target) is ast.Name and fields.get("value"):

@@ -5,6 +5,7 @@ import { leftOpen } from "../../src/adapter/notation.ts";
 import { without } from "../../src/os/environment.ts";
 import type { Driver, Reply, Request } from "../../src/session/driver.ts";
 import { templateDriver } from "../../src/session/template.ts";
+import { callerOutput } from "../repl/caller_output.ts";
 import { replInvocation } from "./command_line.ts";
 import { flagsOf, NO_MODULE_NAME } from "./flags.ts";
 import { hasMode, inMode, pythonNotation } from "./notation.ts";
@@ -74,7 +75,11 @@ function spelled(request: Omit<Request, "timeoutMs">): string {
 }
 
 /** The driver prints a value, a warning, a reason to skip and the errors after the output, each behind the divider and its name. */
-function parted(reply: Reply, divider: string): Reply {
+function parted(
+  reply: Reply,
+  divider: string,
+  shown: readonly string[] = [],
+): Reply {
   if (!reply.output.includes(divider)) return reply;
   const [rest, errors] = reply.output.split(`${divider}errors`);
   if (rest.includes(`${divider}unreached`)) {
@@ -82,8 +87,13 @@ function parted(reply: Reply, divider: string): Reply {
   }
   const [ran, skipReason] = rest.split(`${divider}skipped`);
   const [answer, warning] = ran.split(`${divider}warning`);
-  const [printed, value = ""] = answer.split(`${divider}value`);
-  return { ...reply, output: printed || value, errors, skipReason, warning };
+  const [written, value = ""] = answer.split(`${divider}value`);
+  const [printed, own] = written.split(`${divider}own`);
+  const whole = printed || value;
+  const output = own === undefined
+    ? whole
+    : callerOutput({ own: own || value, whole }, shown);
+  return { ...reply, output, errors, skipReason, warning };
 }
 
 export function pythonDriver(repl: DriverClass): Driver {
@@ -131,7 +141,7 @@ export function pythonDriver(repl: DriverClass): Driver {
         const what = request.mode !== "inner" && open(request.text);
         if (what) return { output: "", refusal: leftOpen(what) };
         const text = spelled(request);
-        return parted(yield* protocol.ask({ text }), divider);
+        return parted(yield* protocol.ask({ text }), divider, request.shown);
       },
       // The driver reads from a descriptor of its own, which no command can drain.
       canQueue: ({ text }) => open(text) === undefined,

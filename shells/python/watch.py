@@ -19,7 +19,7 @@ class Record:
         self.text = ""
         self.has_run = False
         self.is_unseen = False  # Whether a child process printed in its place.
-        self.is_claiming = False  # Whether what it prints is its own result, and no caller's.
+        self.has_result = False  # Whether the running block shows what it prints.
         self.is_due = is_due  # Outside any function, its block should have run it.
 
     def add(self, text: str) -> None:
@@ -67,7 +67,7 @@ class Watch:
         self.listeners = 0
         self.streams: list[Any] = []
         self.hears_errors = True
-        self.has_result = False  # Whether the top-level statement has a result comment too.
+        self.is_shown_inside = False  # Whether a line with a result has printed for the caller.
         setattr(library("builtins"), WATCH, self)
         sys.addaudithook(self.audit)
 
@@ -78,6 +78,11 @@ class Watch:
 
     def run(self, key: int) -> Run:
         return Run(self, self.records[key])
+
+    def caller(self) -> Run:
+        """For a top-level statement, whose record then lacks what other lines show."""
+        self.is_shown_inside = False
+        return Run(self, Record(False))
 
     def keep(self, value: object) -> object:
         self.runs.get()[-1].values.append(value)
@@ -102,10 +107,11 @@ class Watch:
 
     def hooked(self, write: "Any") -> "Any":
         def record_and_write(text: str) -> object:
+            length = write(text)
             runs = self.runs.get()
-            claims = [at for at, run in enumerate(runs) if run.record.is_claiming]
-            length = len(text) if claims and self.has_result else write(text)
-            for run in runs[max(claims, default=0) :]:
+            owners = [at for at, run in enumerate(runs) if run.record.has_result]
+            self.is_shown_inside |= bool(owners)
+            for run in runs[max(owners, default=0) :]:
                 run.has_printed = True
                 run.record.add(text)
             return length
@@ -124,7 +130,7 @@ class Watch:
         )
         for line, _, _, remark in watched:
             if not remark and int(line) in self.by_line:
-                self.by_line[int(line)].is_claiming = True
+                self.by_line[int(line)].has_result = True
         if module.body[-1] is not last and isinstance(last, library("ast").Expr):
             module.body[-1].shows = True  # A block still shows its last value.
 

@@ -108,7 +108,7 @@ function passes(chunk) {
   const text = typeof chunk === "string" ? chunk : `${Buffer.from(chunk)}`;
   const isOwn = !compared || traces[0] === compared;
   if (!isOwn) compared.others += text;
-  // A line with a result of its own keeps its output from those of its callers.
+  // A line with a result of its own keeps its output from its callers' traces.
   const claimant = traces.findLastIndex(({ hasResult }) => hasResult);
   for (const trace of traces.slice(Math.max(claimant, 0))) {
     if (trace === traces[0] && trace !== compared) continue;
@@ -117,7 +117,8 @@ function passes(chunk) {
       ? formsOf(logging[0], trace.depth).whole
       : text;
   }
-  return isOwn && !(compared && claimant > 0 && origin.block === block);
+  if (isOwn && compared && claimant > 0) compared.isShownInside = true;
+  return isOwn;
 }
 
 for (const stream of [stdout, stderr]) {
