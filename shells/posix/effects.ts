@@ -106,13 +106,16 @@ export function effectsReader(dialect: Dialect): (command: string) => Effects {
 
   return (command) => {
     const parsed = parseCommands(command, dialect);
-    const { calls, readsStatus } = parsed.calls.length > 0
-      ? parsed
-      : parseCommands(command.replace(PLACEHOLDER, "$$1"), dialect);
+    const hasPlaceholder = parsed.calls.length === 0 &&
+      command.search(PLACEHOLDER) !== -1;
+    const { calls, readsStatus } = hasPlaceholder
+      ? parseCommands(command.replace(PLACEHOLDER, "$$1"), dialect)
+      : parsed;
     const name = calls.length === 1 && calls[0].isJob && calls[0].words[0];
     const own = calls.filter(({ isApart, body }) => !isApart && !body);
     return {
       calls: programCalls(calls),
+      hasPlaceholder,
       readsStatus,
       job: name && PROGRAM_NAME.test(name) && command.startsWith(name)
         ? name

@@ -28,6 +28,21 @@ const CLIENT = new RegExp(
 /** A group of ssh's options: its switches, and then any letter that takes a value, with that value. */
 const SSH_OPTIONS = /^-(.*?)(?:([BbcDEeFIiJLlmOoPpQRSWw])(.*))?$/s;
 const SSH_WITHOUT_SHELL = /[fGNVOQW]/;
+const SHELL = "(?:\\S*/)?(?:ba|z|a|fi)?sh(?: -[il]| --login)*";
+const ENDS_IN_SHELL = new RegExp(
+  `(?:^|[;&] *)(?:exec )?(?:${SHELL}|sudo -[is]|(?:sudo )?su(?: -)?(?: \\w+)?)$`,
+);
+const RUNS_SHELL = new RegExp(`(?<! -c) ${SHELL}$`);
+
+const CONTAINER_VERB = /^(run|exec|attach|debug)$/;
+/** The options of a container's tool whose value, if they have one, is not the next word. */
+const COMPLETE_OPTION =
+  /^(-[itdPTq]+|-[itd]*[evwup].+|--[\w-]+=.*|--(rm|init|privileged|interactive|stdin|tty|detach|read-only|no-deps|service-ports|build|quiet))$/s;
+
+/** A line in which each space parts two words. */
+function lineOf(words: Words): string {
+  return words.map((word) => word.replace(/\s/g, "_")).join(" ");
+}
 
 /** Whether ssh logs in, or is given a command line that ends in a shell. Options may follow the host. */
 function logsIn(words: Words): boolean {
@@ -42,15 +57,25 @@ function logsIn(words: Words): boolean {
     else if (SSH_WITHOUT_SHELL.test(switches + valued)) return false;
     else if (valued && !value) rest.shift();
   }
-  const last = rest.join(" ").split(/&&|;/).at(-1)?.trim();
-  return hasHost && (!last || shellOpenedBy(last.split(/\s+/)) !== undefined);
+  return hasHost && (rest.length === 0 || ENDS_IN_SHELL.test(rest.join(" ")));
+}
+
+/** The words before those of the program in the container. */
+function ownWords(words: Words, verb: number): Words {
+  if (words.includes("--")) return words.slice(0, words.indexOf("--"));
+  let at = verb + 1;
+  while (words[at]?.startsWith("-")) {
+    at += COMPLETE_OPTION.test(words[at]) ? 1 : 2;
+  }
+  // kubectl takes options after the pod too.
+  return words.slice(0, words[at + 1] === "-it" ? at + 2 : at);
 }
 
 /** Whether a container's tool is asked for a terminal, or to run a shell. */
 function attaches(words: Words): boolean {
-  const own = words.includes("--")
-    ? words.slice(0, words.indexOf("--"))
-    : words;
+  const verb = words.findIndex((word) => CONTAINER_VERB.test(word));
+  if (verb === -1) return false;
+  const own = ownWords(words, verb);
   const has = (letter: string, name: RegExp) =>
     own.some((word) =>
       /^-[itd]+[evwup]?$/.test(word) ? word.includes(letter) : name.test(word)
@@ -58,13 +83,12 @@ function attaches(words: Words): boolean {
   if (has("d", /^--detach(=true)?$/)) return false;
   const hasTerminal = has("i", /^--(interactive|stdin)(=true)?$/) &&
     has("t", /^--tty(=true)?$/);
-  return hasTerminal ||
-    /(^| )(exec|run) .*\b(ba|z|a)?sh( -l| --login)?$/.test(words.join(" "));
+  return hasTerminal || RUNS_SHELL.test(lineOf(words));
 }
 
 /** `words` are a program and its arguments, without their quotes. */
 export function shellOpenedBy(words: Words): Effects["opensShell"] {
-  const line = words.map((word) => word.replace(/\s/g, "_")).join(" ");
+  const line = lineOf(words);
   const [start, isSsh] = CLIENT.exec(line) ?? [];
   const rest = start && words.slice(start.split(" ").length);
   if (rest) return (isSsh ? logsIn : attaches)(rest) ? "remote" : undefined;

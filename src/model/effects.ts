@@ -26,6 +26,8 @@ export interface Effects {
   readonly mayWrite: boolean;
   /** Given only for a shell's command, as is all that follows. */
   readonly calls?: readonly ProgramCall[];
+  /** Whether the reader is to fill in a part such as `<name>`. */
+  readonly hasPlaceholder?: boolean;
   /** The files that it sends output to, as it spells them. */
   readonly redirectsTo?: readonly string[];
   /** Names that it calls, behind which may be code that the page does not show, and a `cd` in it. */

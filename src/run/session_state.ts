@@ -205,7 +205,8 @@ export class SessionState {
   async miss({ text, line, effects = UNKNOWN_EFFECTS }: Step): Promise<void> {
     if (effects.opensShell) await this.#nested(text, effects);
     else if (effects.closesShell) this.#outerFolders.pop();
-    if (this.workspace.isScratch) return;
+    // A skipped `cd <your-clone>` names the folder that the page is in.
+    if (this.workspace.isScratch || effects.hasPlaceholder) return;
     const changes = effects.folderChanges;
     if (changes.length === 0) return;
     if (this.#missed.length === 0) this.#missedLine = line;
