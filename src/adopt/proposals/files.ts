@@ -146,6 +146,7 @@ export function* shownCat(page: Page): Generator<Offer> {
     if (!file) continue;
     const isUnmade = failures.some((other) =>
       other.line < step.line && other.exitCode !== 0 &&
+      other.step.effects?.mayWrite &&
       !missing(other, "file") &&
       (other.step.scope.block === step.scope.block ||
         filesNamedBy(other).includes(normalize(file)))

@@ -31,6 +31,7 @@ function branchIn(text: string): string | undefined {
 /** git asks who the user is, or which branch to start on. A setting that the user has is kept. */
 export function* gitIdentity(page: Page): Generator<Offer> {
   const shown = page.document.steps.filter(isExample)
+    .filter(({ text }) => /\bgit\b/.test(text))
     .flatMap(({ expected }) => expected).join("\n");
   const failures = failuresOf(page);
   const targets = failures.filter((failure) => missing(failure, "identity"));

@@ -57,8 +57,11 @@ function hasTellingSpaces({ expected, actual }: Failure): boolean {
   );
   if (shown.length !== real.length) {
     return shown.length > real.length &&
-      real.every(({ length }) => length < WRAPPED);
+      real.every(({ length }) => length < WRAPPED) &&
+      !shown.slice(1).some(indentOf);
   }
+  // Numbers are aligned on the right.
+  if (real.every((line) => /^\s*\d/.test(line))) return false;
   const nesting = (lines: readonly string[]) =>
     lines.map(indentOf)
       .map((indent, at, all) => Math.sign(indent - (all[at - 1] ?? indent)));
