@@ -22,7 +22,7 @@ const LOCAL_SHELL = new RegExp(
   ].join("|") + ")",
 );
 const CLIENT = new RegExp(
-  `${WRAPPED}(?:(ssh|mosh)|(?:docker|podman|nerdctl|kubectl|oc|lxc|incus)(?:-compose)?)(?= )`,
+  `${WRAPPED}(?:(ssh|mosh)|(kubectl|oc)|(?:docker|podman|nerdctl|lxc|incus)(?:-compose)?)(?= )`,
 );
 
 /** A group of ssh's options: its switches, and then any letter that takes a value, with that value. */
@@ -60,22 +60,22 @@ function logsIn(words: Words): boolean {
   return hasHost && (rest.length === 0 || ENDS_IN_SHELL.test(rest.join(" ")));
 }
 
-/** The words before those of the program in the container. */
-function ownWords(words: Words, verb: number): Words {
+/** The words before those of the program in the container. For kubectl, only `--` starts those. */
+function ownWords(words: Words, verb: number, isKubectl: boolean): Words {
   if (words.includes("--")) return words.slice(0, words.indexOf("--"));
+  if (isKubectl) return words;
   let at = verb + 1;
   while (words[at]?.startsWith("-")) {
     at += COMPLETE_OPTION.test(words[at]) ? 1 : 2;
   }
-  // kubectl takes options after the pod too.
-  return words.slice(0, words[at + 1] === "-it" ? at + 2 : at);
+  return words.slice(0, at);
 }
 
 /** Whether a container's tool is asked for a terminal, or to run a shell. */
-function attaches(words: Words): boolean {
+function attaches(words: Words, isKubectl: boolean): boolean {
   const verb = words.findIndex((word) => CONTAINER_VERB.test(word));
   if (verb === -1) return false;
-  const own = ownWords(words, verb);
+  const own = ownWords(words, verb, isKubectl);
   const has = (letter: string, name: RegExp) =>
     own.some((word) =>
       /^-[itd]+[evwup]?$/.test(word) ? word.includes(letter) : name.test(word)
@@ -89,9 +89,12 @@ function attaches(words: Words): boolean {
 /** `words` are a program and its arguments, without their quotes. */
 export function shellOpenedBy(words: Words): Effects["opensShell"] {
   const line = lineOf(words);
-  const [start, isSsh] = CLIENT.exec(line) ?? [];
+  const [start, ssh, kubectl] = CLIENT.exec(line) ?? [];
   const rest = start && words.slice(start.split(" ").length);
-  if (rest) return (isSsh ? logsIn : attaches)(rest) ? "remote" : undefined;
+  if (rest) {
+    const isRemote = ssh ? logsIn(rest) : attaches(rest, Boolean(kubectl));
+    return isRemote ? "remote" : undefined;
+  }
   if (REMOTE_SHELL.test(line)) return "remote";
   return LOCAL_SHELL.test(line) ? "local" : undefined;
 }

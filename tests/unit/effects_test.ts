@@ -28,6 +28,8 @@ Deno.test("a shell is told from a command that only runs elsewhere", () => {
       "ssh <host>",
       "docker run --name shop -it postgres psql -d shop",
       "kubectl attach pod -it",
+      "kubectl attach pod -c web -ti",
+      "kubectl run probe --image=busybox -it --rm",
       "docker run -i --rm -t debian",
       "docker run -itv $PWD:/w debian",
       "kubectl exec --stdin=true --tty=true pod -- fish",
