@@ -1,7 +1,7 @@
 /** What a run of one page says about its offers. Pure. */
 import type { CommandResult } from "../report/results.ts";
 import type { Offer } from "./offer.ts";
-import { keyOf } from "./page.ts";
+import { isMiss, keyOf } from "./page.ts";
 
 export interface Run {
   readonly results: readonly CommandResult[];
@@ -73,10 +73,6 @@ export function doubtful(offers: readonly Offer[], results: Results): Offer[] {
       : offer.steps && offers.length > 1;
     return hasRival || !proofs[at].some((key) => lastFor.get(key) === at);
   });
-}
-
-function isMiss({ problem, exitCode }: CommandResult): boolean {
-  return problem?.kind === "wrong-output" && exitCode === 0;
 }
 
 /** The commands that ran well and printed a wrong output, each with all that it printed so. */

@@ -66,6 +66,11 @@ export function failuresOf({ results }: Page): Failure[] {
   );
 }
 
+/** Whether it ran well, and printed something else than the page shows. */
+export function isMiss({ problem, exitCode }: CommandResult): boolean {
+  return problem?.kind === "wrong-output" && exitCode === 0;
+}
+
 /** The name that a failure lacks, if that is of this kind. */
 export function missing(
   { problem }: CommandResult,

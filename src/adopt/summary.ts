@@ -5,7 +5,7 @@ import { isLiteral } from "../match/value/parse.ts";
 import type { CommandResult, FileResult } from "../report/results.ts";
 import type { CommandStep, Step } from "../read/steps.ts";
 import { headOf, oneLine, plural } from "../report/text.ts";
-import { likeness, remedyOf, showsOutput } from "./page.ts";
+import { isMiss, likeness, remedyOf, showsOutput } from "./page.ts";
 
 export interface Adopted {
   /** Of the last plain run. */
@@ -53,8 +53,8 @@ function isStaleBesideValue(result: CommandResult): boolean {
 
 /** It ran well, shows output, and prints something else, the same each time. */
 function isDrift(result: CommandResult): boolean {
-  const { problem, exitCode, step, standing, causedBy, actual } = result;
-  return problem?.kind === "wrong-output" && exitCode === 0 && actual !== "" &&
+  const { step, standing, causedBy, actual } = result;
+  return isMiss(result) && actual !== "" &&
     showsOutput(step) &&
     (!standing?.excuse?.flaky || isStaleBesideValue(result)) &&
     causedBy === undefined &&

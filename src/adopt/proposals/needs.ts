@@ -9,6 +9,7 @@ import {
   callsOf,
   failuresOf,
   isFree,
+  isMiss,
   missing,
   type Page,
   remedyOf,
@@ -136,8 +137,7 @@ export function* earlierBlock(page: Page): Generator<Offer> {
 /** The output is wrong, and a block that is not read stands just before it and has a name in common with it. */
 export function* stepBetween(page: Page): Generator<Offer> {
   const namesIn = (text: string) => text.match(/[A-Za-z_][\w-]*/g) ?? [];
-  for (const { step, problem, exitCode } of failuresOf(page)) {
-    if (problem?.kind !== "wrong-output" || exitCode !== 0) continue;
+  for (const { step } of failuresOf(page).filter(isMiss)) {
     const programs = callsOf(step).map(({ words }) => words[0]);
     const names = namesIn(step.text).filter((name) => !programs.includes(name));
     let sample = sampleOf(page, step)?.previous;

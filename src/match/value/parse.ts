@@ -178,7 +178,7 @@ class Parser extends Cursor {
       const comma = this.take(/,/y)?.index;
       const holes = last && joinHoles(last.value, member.value);
       const { key, value, start, end } = member;
-      // A spread would double the memory of a large value.
+      // Spelt out, since a spread takes more memory in a large value.
       if (!holes) members.push({ key, value, start, end, comma });
       else members.splice(-1, 1, { ...holes, value: holes, comma });
     }
