@@ -12,7 +12,7 @@
  * @module
  */
 
-export type { Adapter, Replacement } from "./src/model/adapter.ts";
+export type { Adapter, Replacement } from "./src/core/model/adapter.ts";
 export { check, type CheckOptions } from "./src/app/check.ts";
 export type {
   CommandReport,
@@ -21,14 +21,14 @@ export type {
   Summary,
   Unread,
   Warning,
-} from "./src/model/report_data.ts";
+} from "./src/core/model/report_data.ts";
 export type {
   DocumentOptions,
   Options,
   Override,
-} from "./src/model/options.ts";
-export type { BlockOptions, BlockRule } from "./src/model/block_rule.ts";
-export type { RunResult } from "./src/model/ending.ts";
+} from "./src/core/model/options.ts";
+export type { BlockOptions, BlockRule } from "./src/core/model/block_rule.ts";
+export type { RunResult } from "./src/core/model/ending.ts";
 export {
   openSession,
   type RunOptions,

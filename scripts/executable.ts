@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from "node:path";
-import { statOf } from "../src/os/text_file.ts";
+import { statOf } from "../src/core/os/text_file.ts";
 import { bundle, IMPORT_MAP } from "./bundle.ts";
 import { DENO, fail, ROOT, run, succeeds } from "./shell.ts";
 

@@ -1,5 +1,5 @@
 /** Formatting, lint and types, for every language in the repository. */
-import { findProgram, runHelper } from "../src/os/program.ts";
+import { findProgram, runHelper } from "../src/core/os/program.ts";
 import { install, needs, tryToInstall } from "./prerequisites.ts";
 import { DENO, fail, ROOT } from "./shell.ts";
 
@@ -11,14 +11,14 @@ const SHELL_SCRIPTS = [
   "integrations/pre_commit.sh",
   "shells/bash.init.bash",
   "shells/sh.init.sh",
-  "src/os/watchdog.sh",
+  "src/core/os/watchdog.sh",
 ];
 const PYTHON = [
   "integrations",
   "shells/python",
   "shells/ipython",
-  "src/compat/mdoctest",
-  "src/os/copy",
+  "src/features/compat/mdoctest",
+  "src/features/copy",
 ];
 
 /** The Python that has MkDocs and Sphinx, whose types the plug-ins use. */
@@ -54,7 +54,7 @@ if (absent.length === 0) {
     [
       "sh",
       "-c",
-      "actionlint .github/workflows/*.yml src/app/init/workflow.yaml",
+      "actionlint .github/workflows/*.yml src/features/init/workflow.yaml",
     ],
     ["ruff", "check", "--quiet", ...PYTHON],
     ["ruff", "format", "--quiet", "--check", ...PYTHON],

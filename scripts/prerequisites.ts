@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { findServerFolder } from "../shells/psql/binaries.ts";
-import { findProgram, isExecutable } from "../src/os/program.ts";
+import { findProgram, isExecutable } from "../src/core/os/program.ts";
 import { fail, ROOT, run } from "./shell.ts";
 
 export interface Prerequisite {

@@ -5,8 +5,8 @@
 import { join } from "node:path";
 import { createHash } from "node:crypto";
 import { rmSync } from "node:fs";
-import { runHelper } from "../src/os/program.ts";
-import { shellQuote } from "../src/os/quote.ts";
+import { runHelper } from "../src/core/os/program.ts";
+import { shellQuote } from "../src/core/os/quote.ts";
 import { buildExecutable, CURRENT_RUNTIME } from "./executable.ts";
 import { DENO, ROOT, run } from "./shell.ts";
 

@@ -1,7 +1,7 @@
 /** Writes rehearse.schema.json, for editors, and the manual's table, from the table of options. */
 import { toJsonSchema } from "@valibot/to-json-schema";
-import { optionsAt, PROJECT_SCHEMA } from "../src/config/option_table.ts";
-import { isMapping } from "../src/config/schema.ts";
+import { optionsAt, PROJECT_SCHEMA } from "../src/core/config/option_table.ts";
+import { isMapping } from "../src/core/config/schema.ts";
 
 export function jsonSchema(): string {
   const schema = toJsonSchema(PROJECT_SCHEMA, {

@@ -4,7 +4,7 @@
  */
 import { globSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { findProgram } from "../src/os/program.ts";
+import { findProgram } from "../src/core/os/program.ts";
 import { realPython } from "../tests/support/python.ts";
 import { buildExecutable } from "./executable.ts";
 import {
@@ -71,7 +71,7 @@ const PORTABLE_TESTS = [
 const SLOW_TESTS = [
   "tests/e2e/*_cases_test.ts",
   "tests/e2e/endings_test.ts",
-  "tests/e2e/*_scenarios_test.ts",
+  "tests/scenarios/*_test.ts",
   "tests/formats/sphinx_test.ts",
   "tests/delivery/*_test.ts",
 ].flatMap((pattern) => globSync(pattern, { cwd: ROOT }));

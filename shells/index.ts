@@ -1,7 +1,7 @@
 /** Each language's tags and prompts. The rest of it loads when a page needs it. */
 import { basename } from "node:path";
-import type { Language } from "../src/adapter/adapter.ts";
-import { type Prompt, promptPattern } from "../src/adapter/notation.ts";
+import type { Language } from "../src/core/adapter/adapter.ts";
+import { type Prompt, promptPattern } from "../src/core/adapter/notation.ts";
 import { bash } from "./bash.ts";
 import { psqlPrompts, SQL_TAG } from "./psql/prompts.ts";
 

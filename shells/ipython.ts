@@ -1,4 +1,4 @@
-import type { Implementation } from "../src/adapter/adapter.ts";
+import type { Implementation } from "../src/core/adapter/adapter.ts";
 import { ipythonNotation } from "./ipython/notation.ts";
 import { ipythonTolerance } from "./ipython/tolerance.ts";
 import { pythonSemantics } from "./python/semantics.ts";

@@ -1,5 +1,5 @@
-import type { Implementation } from "../src/adapter/adapter.ts";
-import { folderChangeReader } from "../src/adapter/effects.ts";
+import type { Implementation } from "../src/core/adapter/adapter.ts";
+import { folderChangeReader } from "../src/core/adapter/effects.ts";
 import { irbNotation } from "./irb/notation.ts";
 import { RubyScanner } from "./irb/scanner.ts";
 import { irbTolerance } from "./irb/tolerance.ts";

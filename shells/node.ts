@@ -1,6 +1,6 @@
-import type { Implementation } from "../src/adapter/adapter.ts";
-import { folderChangeReader } from "../src/adapter/effects.ts";
-import { isLiteral } from "../src/match/value/parse.ts";
+import type { Implementation } from "../src/core/adapter/adapter.ts";
+import { folderChangeReader } from "../src/core/adapter/effects.ts";
+import { isLiteral } from "../src/core/match/value/parse.ts";
 import { crashKeys, saysThrows } from "./node/errors.ts";
 import { advise } from "./node/advice.ts";
 import { nodeNotation } from "./node/notation.ts";

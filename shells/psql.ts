@@ -1,5 +1,5 @@
-import type { Implementation } from "../src/adapter/adapter.ts";
-import { without } from "../src/os/environment.ts";
+import type { Implementation } from "../src/core/adapter/adapter.ts";
+import { without } from "../src/core/os/environment.ts";
 import { INSTALL_ADVICE } from "./psql/advice.ts";
 import { psqlSemantics } from "./psql/semantics.ts";
 import { psqlHandOver } from "./psql/hand_over.ts";

@@ -1,4 +1,4 @@
-import type { Implementation } from "../src/adapter/adapter.ts";
+import type { Implementation } from "../src/core/adapter/adapter.ts";
 import { advise } from "./python/advice.ts";
 import { replInvocation } from "./python/command_line.ts";
 import { pythonSemantics } from "./python/semantics.ts";

@@ -1,9 +1,9 @@
 import script from "./sh.init.sh" with { type: "text" };
-import type { Implementation } from "../src/adapter/adapter.ts";
-import { withOddVariables } from "../src/os/environment.ts";
-import { shellQuote } from "../src/os/quote.ts";
-import { ErrorFile } from "../src/session/error_file.ts";
-import { fillSentinel } from "../src/session/template.ts";
+import type { Implementation } from "../src/core/adapter/adapter.ts";
+import { withOddVariables } from "../src/core/os/environment.ts";
+import { shellQuote } from "../src/core/os/quote.ts";
+import { ErrorFile } from "../src/core/session/error_file.ts";
+import { fillSentinel } from "../src/core/session/template.ts";
 import {
   asTyped,
   fillScript,

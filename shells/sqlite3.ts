@@ -1,4 +1,4 @@
-import type { Implementation } from "../src/adapter/adapter.ts";
+import type { Implementation } from "../src/core/adapter/adapter.ts";
 import { pasting } from "./sql/statements.ts";
 import { findTables } from "./sql/table.ts";
 import { sqliteHandOver } from "./sqlite3/hand_over.ts";

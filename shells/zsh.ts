@@ -1,9 +1,9 @@
 import script from "./zsh.init.zsh" with { type: "text" };
-import type { Implementation } from "../src/adapter/adapter.ts";
-import { shellQuote } from "../src/os/quote.ts";
-import type { LaunchContext } from "../src/session/driver.ts";
-import { ErrorFile } from "../src/session/error_file.ts";
-import { fillSentinel } from "../src/session/template.ts";
+import type { Implementation } from "../src/core/adapter/adapter.ts";
+import { shellQuote } from "../src/core/os/quote.ts";
+import type { LaunchContext } from "../src/core/session/driver.ts";
+import { ErrorFile } from "../src/core/session/error_file.ts";
+import { fillSentinel } from "../src/core/session/template.ts";
 import { dollarQuote } from "./posix/notation.ts";
 import {
   ASIDE,

@@ -1,5 +1,5 @@
 /** What --watch costs, on the readme workload beside 20,000 ignored files. */
-import { delay } from "../../src/os/wait.ts";
+import { delay } from "../../src/core/os/wait.ts";
 import { Watching } from "../watching.ts";
 import { median } from "./measure.ts";
 import { readme, times } from "./workloads.ts";

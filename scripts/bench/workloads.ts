@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { findServerFolder } from "../../shells/psql/binaries.ts";
-import { shellQuote } from "../../src/os/quote.ts";
+import { shellQuote } from "../../src/core/os/quote.ts";
 
 /** Files, and what rehearse makes of them. */
 export interface Workload {

@@ -1,5 +1,5 @@
 /** Saves under --watch, of every kind, after which it must hold no more than it did. */
-import { delay } from "../../src/os/wait.ts";
+import { delay } from "../../src/core/os/wait.ts";
 import { fail } from "../shell.ts";
 import { Watching } from "../watching.ts";
 

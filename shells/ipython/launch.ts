@@ -1,7 +1,7 @@
 import source from "./ipython_config.py" with { type: "text" };
-import type { LaunchContext, Protocol } from "../../src/session/driver.ts";
+import type { LaunchContext, Protocol } from "../../src/core/session/driver.ts";
 import { plainEvaluation, replProtocol } from "../repl/protocol.ts";
-import { without } from "../../src/os/environment.ts";
+import { without } from "../../src/core/os/environment.ts";
 
 export function launch(context: LaunchContext): Protocol {
   const IPYTHONDIR = context.scratchFolder();

@@ -3,7 +3,7 @@ import {
   consecutive,
   type Notation,
   promptPattern,
-} from "../../src/adapter/notation.ts";
+} from "../../src/core/adapter/notation.ts";
 import { pythonNotation } from "../python/notation.ts";
 
 export const ipythonNotation: Notation = {

@@ -1,12 +1,12 @@
-import type { Change } from "../../src/match/changes.ts";
+import type { Change } from "../../src/core/match/changes.ts";
 import {
   DETAIL,
   type Key,
   OPTIONAL,
   type Sides,
   type Tolerance,
-} from "../../src/match/tolerance.ts";
-import { isGap } from "../../src/match/wildcards.ts";
+} from "../../src/core/match/tolerance.ts";
+import { isGap } from "../../src/core/match/wildcards.ts";
 import { withoutAddresses } from "../python/addresses.ts";
 import { pythonTolerance } from "../python/tolerance.ts";
 

@@ -1,5 +1,5 @@
 import source from "./driver.rb" with { type: "text" };
-import type { LaunchContext, Protocol } from "../../src/session/driver.ts";
+import type { LaunchContext, Protocol } from "../../src/core/session/driver.ts";
 import { plainEvaluation, replProtocol } from "../repl/protocol.ts";
 
 export function launch(context: LaunchContext): Protocol {

@@ -2,7 +2,7 @@ import {
   afterPrompt,
   type Notation,
   promptPattern,
-} from "../../src/adapter/notation.ts";
+} from "../../src/core/adapter/notation.ts";
 import { readWhileOpen } from "../repl/notation.ts";
 import { RubyScanner } from "./scanner.ts";
 

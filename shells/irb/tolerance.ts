@@ -5,8 +5,8 @@ import {
   OPTIONAL,
   type Sides,
   type Tolerance,
-} from "../../src/match/tolerance.ts";
-import { lineTest } from "../../src/match/wildcards.ts";
+} from "../../src/core/match/tolerance.ts";
+import { lineTest } from "../../src/core/match/wildcards.ts";
 import { textsOf, withOptionalEcho } from "../repl/echo.ts";
 
 const CLASS = String.raw`(?<name>[A-Z]\w*(?:::\w+)*)`;

@@ -3,7 +3,7 @@ import {
   type Need,
   packageOf,
   usesOf,
-} from "../../src/adapter/advice.ts";
+} from "../../src/core/adapter/advice.ts";
 
 const BROWSER = /^(window|document|location|history|navigator|self|alert)$/;
 

@@ -1,4 +1,4 @@
-import type { Pasted } from "../../src/session/driver.ts";
+import type { Pasted } from "../../src/core/session/driver.ts";
 import {
   compile,
   declarationOf,

@@ -4,8 +4,8 @@ import {
   type Key,
   OPTIONAL,
   type Sides,
-} from "../../src/match/tolerance.ts";
-import { lineTest } from "../../src/match/wildcards.ts";
+} from "../../src/core/match/tolerance.ts";
+import { lineTest } from "../../src/core/match/wildcards.ts";
 
 /** Node 12 said "Thrown:", and before that an error had no heading. */
 const HEADING = /^(Uncaught|Thrown)(:$| (?=\S))/;

@@ -1,5 +1,5 @@
 /** rehearse's side of the talk with `driver/main.cjs`, which lists the requests. */
-import type { Dialogue, Pasted, Reply } from "../../src/session/driver.ts";
+import type { Dialogue, Pasted, Reply } from "../../src/core/session/driver.ts";
 import { type Command, OPEN, type Tell } from "../repl/protocol.ts";
 import { Block } from "./block.ts";
 import { compile } from "./compile.ts";

@@ -1,4 +1,7 @@
-import { type Notation, promptPattern } from "../../src/adapter/notation.ts";
+import {
+  type Notation,
+  promptPattern,
+} from "../../src/core/adapter/notation.ts";
 import { type Lines, readWhileOpen } from "../repl/notation.ts";
 import { isFault, parseCommand } from "./syntax.ts";
 

@@ -2,8 +2,8 @@ import type {
   Outline,
   ResultLine,
   Statement,
-} from "../../src/adapter/adapter.ts";
-import { isLiteral } from "../../src/match/value/parse.ts";
+} from "../../src/core/adapter/adapter.ts";
+import { isLiteral } from "../../src/core/match/value/parse.ts";
 import {
   type Comment,
   isExpression,

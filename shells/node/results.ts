@@ -1,7 +1,7 @@
 /** A statement may print and also have a value, and node can spell each in two ways. The page says which it shows. */
-import { matchLines, outputLines } from "../../src/match/compare.ts";
-import type { MatchRules } from "../../src/match/compare.ts";
-import { isLiteral, parseLiteral } from "../../src/match/value/parse.ts";
+import { matchLines, outputLines } from "../../src/core/match/compare.ts";
+import type { MatchRules } from "../../src/core/match/compare.ts";
+import { isLiteral, parseLiteral } from "../../src/core/match/value/parse.ts";
 import { callerOutput } from "../repl/caller_output.ts";
 import { pastedTolerance } from "./tolerance.ts";
 

@@ -1,7 +1,7 @@
 /** Parses JavaScript and TypeScript. */
 import type { ParserOptions } from "@babel/parser";
 import type { Comment, Node } from "@babel/types";
-import { RehearseError } from "../../src/model/errors.ts";
+import { RehearseError } from "../../src/core/model/errors.ts";
 
 export type { Comment, Node };
 

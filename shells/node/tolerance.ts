@@ -1,12 +1,12 @@
-import type { Change } from "../../src/match/changes.ts";
+import type { Change } from "../../src/core/match/changes.ts";
 import {
   DETAIL,
   type Key,
   missingFinder,
   type Sides,
   type Tolerance,
-} from "../../src/match/tolerance.ts";
-import { isLiteral, parseLiteral } from "../../src/match/value/parse.ts";
+} from "../../src/core/match/tolerance.ts";
+import { isLiteral, parseLiteral } from "../../src/core/match/value/parse.ts";
 import { withOptionalEcho } from "../repl/echo.ts";
 import {
   errorKeys,

@@ -3,7 +3,7 @@ import {
   type FolderChange,
   type ProgramCall,
   UNKNOWN_EFFECTS,
-} from "../../src/model/effects.ts";
+} from "../../src/core/model/effects.ts";
 import { type Call, callsIn, parseCommands } from "./grammar.ts";
 import type { Dialect } from "./lexer.ts";
 import { shellOpenedBy, WRAPPED } from "./opened_shell.ts";

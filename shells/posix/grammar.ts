@@ -1,4 +1,4 @@
-import type { Pasting } from "../../src/adapter/adapter.ts";
+import type { Pasting } from "../../src/core/adapter/adapter.ts";
 import {
   type Dialect,
   Lexer,

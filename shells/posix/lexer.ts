@@ -1,4 +1,4 @@
-import type { Effects } from "../../src/model/effects.ts";
+import type { Effects } from "../../src/core/model/effects.ts";
 
 export interface HereDocument {
   readonly delimiter: string;

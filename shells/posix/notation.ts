@@ -5,7 +5,7 @@ import {
   type Notation,
   promptPattern,
   type TypedCommand,
-} from "../../src/adapter/notation.ts";
+} from "../../src/core/adapter/notation.ts";
 import { shellSyntax } from "./grammar.ts";
 import { type Dialect, endsHereDocument, type HereDocument } from "./lexer.ts";
 

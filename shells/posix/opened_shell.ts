@@ -1,5 +1,5 @@
 /** Tells which commands open a shell, from their words. */
-import type { Effects } from "../../src/model/effects.ts";
+import type { Effects } from "../../src/core/model/effects.ts";
 
 type Words = readonly string[];
 

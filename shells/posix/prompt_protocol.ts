@@ -1,6 +1,6 @@
-import { leftOpen } from "../../src/adapter/notation.ts";
-import { type Environment, without } from "../../src/os/environment.ts";
-import { shellQuote } from "../../src/os/quote.ts";
+import { leftOpen } from "../../src/core/adapter/notation.ts";
+import { type Environment, without } from "../../src/core/os/environment.ts";
+import { shellQuote } from "../../src/core/os/quote.ts";
 import type {
   Dialogue,
   LaunchSpec,
@@ -8,9 +8,9 @@ import type {
   Move,
   Protocol,
   Reply,
-} from "../../src/session/driver.ts";
-import type { ErrorFile } from "../../src/session/error_file.ts";
-import { exitCodeOf, fillSend } from "../../src/session/template.ts";
+} from "../../src/core/session/driver.ts";
+import type { ErrorFile } from "../../src/core/session/error_file.ts";
+import { exitCodeOf, fillSend } from "../../src/core/session/template.ts";
 import { shellSyntax } from "./grammar.ts";
 import type { Dialect } from "./lexer.ts";
 

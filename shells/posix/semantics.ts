@@ -1,5 +1,5 @@
-import type { Semantics } from "../../src/adapter/adapter.ts";
-import { shellQuote } from "../../src/os/quote.ts";
+import type { Semantics } from "../../src/core/adapter/adapter.ts";
+import { shellQuote } from "../../src/core/os/quote.ts";
 import { effectsReader, literal } from "./effects.ts";
 import { callsIn } from "./grammar.ts";
 import type { Dialect } from "./lexer.ts";

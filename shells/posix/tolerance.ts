@@ -3,7 +3,7 @@ import {
   missingFinder,
   OPTIONAL,
   type Tolerance,
-} from "../../src/match/tolerance.ts";
+} from "../../src/core/match/tolerance.ts";
 import { callsIn } from "./grammar.ts";
 import { EXIT } from "./notation.ts";
 

@@ -1,4 +1,4 @@
-import { RehearseError } from "../../src/model/errors.ts";
+import { RehearseError } from "../../src/core/model/errors.ts";
 
 /** libpq's connection parameters, by name. */
 export type Parameters = Readonly<Record<string, string>>;

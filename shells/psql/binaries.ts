@@ -1,9 +1,13 @@
 import { dirname, join } from "node:path";
-import { RehearseError } from "../../src/model/errors.ts";
-import type { Environment } from "../../src/os/environment.ts";
-import { THIS_MACHINE } from "../../src/os/host.ts";
-import { findProgram, isExecutable, runProgram } from "../../src/os/program.ts";
-import type { ServiceContext } from "../../src/session/driver.ts";
+import { RehearseError } from "../../src/core/model/errors.ts";
+import type { Environment } from "../../src/core/os/environment.ts";
+import { THIS_MACHINE } from "../../src/core/os/host.ts";
+import {
+  findProgram,
+  isExecutable,
+  runProgram,
+} from "../../src/core/os/program.ts";
+import type { ServiceContext } from "../../src/core/session/driver.ts";
 import { INSTALL_ADVICE } from "./advice.ts";
 
 /** Where a program that the page's `path` may have chosen is run. */

@@ -1,14 +1,14 @@
 import { dirname, join } from "node:path";
 import { createHash } from "node:crypto";
-import { RehearseError } from "../../src/model/errors.ts";
+import { RehearseError } from "../../src/core/model/errors.ts";
 import {
   type Environment,
   inheritedEnvironment,
-} from "../../src/os/environment.ts";
-import { THIS_MACHINE } from "../../src/os/host.ts";
-import { runHelper, runProgram } from "../../src/os/program.ts";
-import { asScratch } from "../../src/os/scratch.ts";
-import { statOf } from "../../src/os/text_file.ts";
+} from "../../src/core/os/environment.ts";
+import { THIS_MACHINE } from "../../src/core/os/host.ts";
+import { runHelper, runProgram } from "../../src/core/os/program.ts";
+import { asScratch } from "../../src/core/os/scratch.ts";
+import { statOf } from "../../src/core/os/text_file.ts";
 import type { ProgramContext } from "./binaries.ts";
 
 /** Who runs the server, when that is not us: PostgreSQL refuses to run as root. */

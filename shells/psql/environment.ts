@@ -1,4 +1,4 @@
-import { type Environment, without } from "../../src/os/environment.ts";
+import { type Environment, without } from "../../src/core/os/environment.ts";
 import { formatUrl, type Parameters } from "./address.ts";
 
 /** PostgreSQL's own variables; `PGP_KEY` and `PG_CONFIG` belong to other programs. */

@@ -1,4 +1,4 @@
-import { shellQuote } from "../../src/os/quote.ts";
+import { shellQuote } from "../../src/core/os/quote.ts";
 import type { MetaCommand } from "./scanner.ts";
 
 const SET_ECHO = /^\s*\\(?:set\s+ECHO\s+'?(\w+)'?|unset\s+ECHO)\s*$/;

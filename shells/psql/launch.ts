@@ -1,6 +1,6 @@
-import { RehearseError } from "../../src/model/errors.ts";
-import type { Environment } from "../../src/os/environment.ts";
-import type { LaunchContext } from "../../src/session/driver.ts";
+import { RehearseError } from "../../src/core/model/errors.ts";
+import type { Environment } from "../../src/core/os/environment.ts";
+import type { LaunchContext } from "../../src/core/session/driver.ts";
 import { otherServer } from "./hand_over.ts";
 
 /** The variables that choose a server. */

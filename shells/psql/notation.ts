@@ -5,7 +5,7 @@ import {
   type Notation,
   promptPattern,
   type TypedCommand,
-} from "../../src/adapter/notation.ts";
+} from "../../src/core/adapter/notation.ts";
 import { DATABASE } from "./prompts.ts";
 import { END_OF_DATA, scanSql, type SqlScanner } from "./scanner.ts";
 

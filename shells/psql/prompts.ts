@@ -1,4 +1,4 @@
-import { type Prompt, promptPattern } from "../../src/adapter/notation.ts";
+import { type Prompt, promptPattern } from "../../src/core/adapter/notation.ts";
 
 export const SQL_TAG = /^(sql|psql|pgsql|plpgsql|postgres(ql)?)(-console)?$/;
 const STATEMENT =

@@ -1,11 +1,11 @@
-import { leftOpen } from "../../src/adapter/notation.ts";
+import { leftOpen } from "../../src/core/adapter/notation.ts";
 import type {
   Dialogue,
   LaunchContext,
   Protocol,
   Reply,
-} from "../../src/session/driver.ts";
-import { fillSend, fillSentinel } from "../../src/session/template.ts";
+} from "../../src/core/session/driver.ts";
+import { fillSend, fillSentinel } from "../../src/core/session/template.ts";
 import { askInTurn, showsTable, splitErrors } from "../sql/pasted.ts";
 import {
   restrictionAfter,

@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import { RehearseError } from "../../src/model/errors.ts";
-import { THIS_MACHINE } from "../../src/os/host.ts";
-import { findProgram, runHelper } from "../../src/os/program.ts";
-import { shellQuote } from "../../src/os/quote.ts";
-import { scratchFolder } from "../../src/os/scratch.ts";
-import { guard } from "../../src/os/watchdog.ts";
-import type { Server, ServiceContext } from "../../src/session/driver.ts";
+import { RehearseError } from "../../src/core/model/errors.ts";
+import { THIS_MACHINE } from "../../src/core/os/host.ts";
+import { findProgram, runHelper } from "../../src/core/os/program.ts";
+import { shellQuote } from "../../src/core/os/quote.ts";
+import { scratchFolder } from "../../src/core/os/scratch.ts";
+import { guard } from "../../src/core/os/watchdog.ts";
+import type { Server, ServiceContext } from "../../src/core/session/driver.ts";
 import { formatUrl, type Parameters, parseAddress } from "./address.ts";
 import { INSTALL_ADVICE } from "./advice.ts";
 import { cancelQueries, queryArguments } from "./binaries.ts";

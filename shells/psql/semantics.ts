@@ -1,5 +1,5 @@
-import type { Semantics } from "../../src/adapter/adapter.ts";
-import { folderChangeReader } from "../../src/adapter/effects.ts";
+import type { Semantics } from "../../src/core/adapter/adapter.ts";
+import { folderChangeReader } from "../../src/core/adapter/effects.ts";
 
 export const psqlSemantics: Semantics = {
   effectsReader: folderChangeReader(/^\s*\\cd\b/m),

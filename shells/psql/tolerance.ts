@@ -1,12 +1,12 @@
-import { matchLines, type MatchRules } from "../../src/match/compare.ts";
+import { matchLines, type MatchRules } from "../../src/core/match/compare.ts";
 import {
   type Key,
   missingFinder,
   OPTIONAL,
   type Sides,
   type Tolerance,
-} from "../../src/match/tolerance.ts";
-import type { Observation } from "../../src/match/observation.ts";
+} from "../../src/core/match/tolerance.ts";
+import type { Observation } from "../../src/core/match/observation.ts";
 import { realign, RECORD } from "../sql/realign.ts";
 import { redrawTables } from "../sql/redraw.ts";
 import { statementsOf } from "../sql/statements.ts";

@@ -4,8 +4,8 @@ import {
   foldersAbove,
   type Need,
   usesOf,
-} from "../../src/adapter/advice.ts";
-import { dedent } from "../../src/model/source.ts";
+} from "../../src/core/adapter/advice.ts";
+import { dedent } from "../../src/core/model/source.ts";
 
 const SPHINX_CONFIGS = ["docs", "doc", "docs/source", "doc/source", "."].map((
   folder,

@@ -1,15 +1,18 @@
 import source from "./doctest_driver.py" with { type: "text" };
-import type { ResolvedAdapter } from "../../src/adapter/adapter.ts";
+import type { ResolvedAdapter } from "../../src/core/adapter/adapter.ts";
 import {
   afterPrompt,
   consecutive,
   type Cursor,
   type TypedCommand,
-} from "../../src/adapter/notation.ts";
-import type { Change } from "../../src/match/changes.ts";
-import { expandTabs, hasControlCharacters } from "../../src/match/terminal.ts";
-import { OPTIONAL, type Tolerance } from "../../src/match/tolerance.ts";
-import type { Driver } from "../../src/session/driver.ts";
+} from "../../src/core/adapter/notation.ts";
+import type { Change } from "../../src/core/match/changes.ts";
+import {
+  expandTabs,
+  hasControlCharacters,
+} from "../../src/core/match/terminal.ts";
+import { OPTIONAL, type Tolerance } from "../../src/core/match/tolerance.ts";
+import type { Driver } from "../../src/core/session/driver.ts";
 import { BLANK, doctestPasses, HEADER } from "./doctest_checker.ts";
 import { type Flags, flagsOf } from "./flags.ts";
 import { withNamedCharacters } from "./named_characters.ts";

@@ -1,5 +1,5 @@
 import source from "./fork_driver.py" with { type: "text" };
-import type { Forking } from "../../src/adapter/adapter.ts";
+import type { Forking } from "../../src/core/adapter/adapter.ts";
 import { doctestDriver } from "./doctest.ts";
 import { inMode } from "./notation.ts";
 

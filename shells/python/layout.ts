@@ -1,5 +1,5 @@
 /** pytest-examples lays out a long value over several lines, as the formatter black does. */
-import type { Tolerance } from "../../src/match/tolerance.ts";
+import type { Tolerance } from "../../src/core/match/tolerance.ts";
 import { pythonTolerance } from "./tolerance.ts";
 
 /** The one line that black would have cut into these, if they are cut only where it cuts. */

@@ -3,7 +3,7 @@ import type {
   Protocol,
   Reply,
   Request,
-} from "../../src/session/driver.ts";
+} from "../../src/core/session/driver.ts";
 import { inMode } from "./notation.ts";
 
 const NAMED_CHARACTER = /\\N\{([^{}]+)\}/g;

@@ -5,7 +5,7 @@ import {
   type Notation,
   promptPattern,
   type TypedCommand,
-} from "../../src/adapter/notation.ts";
+} from "../../src/core/adapter/notation.ts";
 import { flagsOf } from "./flags.ts";
 import { PythonScanner } from "./scanner.ts";
 

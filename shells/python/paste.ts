@@ -3,8 +3,8 @@ import type {
   Pasting,
   ResultLine,
   Statement,
-} from "../../src/adapter/adapter.ts";
-import { isLiteral } from "../../src/match/value/parse.ts";
+} from "../../src/core/adapter/adapter.ts";
+import { isLiteral } from "../../src/core/match/value/parse.ts";
 import { layoutTolerance } from "./layout.ts";
 import { PythonScanner } from "./scanner.ts";
 

@@ -1,10 +1,10 @@
 import driverSource from "./driver.py" with { type: "text" };
 import marksSource from "./marks.py" with { type: "text" };
 import watchSource from "./watch.py" with { type: "text" };
-import { leftOpen } from "../../src/adapter/notation.ts";
-import { without } from "../../src/os/environment.ts";
-import type { Driver, Reply, Request } from "../../src/session/driver.ts";
-import { templateDriver } from "../../src/session/template.ts";
+import { leftOpen } from "../../src/core/adapter/notation.ts";
+import { without } from "../../src/core/os/environment.ts";
+import type { Driver, Reply, Request } from "../../src/core/session/driver.ts";
+import { templateDriver } from "../../src/core/session/template.ts";
 import { callerOutput } from "../repl/caller_output.ts";
 import { replInvocation } from "./command_line.ts";
 import { flagsOf, NO_MODULE_NAME } from "./flags.ts";

@@ -1,4 +1,4 @@
-import type { Semantics } from "../../src/adapter/adapter.ts";
+import type { Semantics } from "../../src/core/adapter/adapter.ts";
 
 const STRING_OR_COMMENT = /("""|'{3}|"|')(?:\\.|[^\\])*?\1|#.*/g;
 /** In a definition it does not run yet, and `with` comes back by itself. */

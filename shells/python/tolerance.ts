@@ -1,4 +1,4 @@
-import type { Change } from "../../src/match/changes.ts";
+import type { Change } from "../../src/core/match/changes.ts";
 import {
   DETAIL,
   type Key,
@@ -6,8 +6,8 @@ import {
   OPTIONAL,
   type Sides,
   type Tolerance,
-} from "../../src/match/tolerance.ts";
-import { isGap, lineTest } from "../../src/match/wildcards.ts";
+} from "../../src/core/match/tolerance.ts";
+import { isGap, lineTest } from "../../src/core/match/wildcards.ts";
 import { BLANK, doctestPasses, HEADER } from "./doctest_checker.ts";
 import { cautionAboutFlags, type Flags, flagsOf } from "./flags.ts";
 import { withoutAddresses } from "./addresses.ts";

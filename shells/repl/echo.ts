@@ -1,6 +1,10 @@
-import { matchInOrder } from "../../src/match/ordered.ts";
-import { type Key, OPTIONAL, type Sides } from "../../src/match/tolerance.ts";
-import { lineTest, patternOf } from "../../src/match/wildcards.ts";
+import { matchInOrder } from "../../src/core/match/ordered.ts";
+import {
+  type Key,
+  OPTIONAL,
+  type Sides,
+} from "../../src/core/match/tolerance.ts";
+import { lineTest, patternOf } from "../../src/core/match/wildcards.ts";
 
 export function textsOf(keys: readonly Key[]): string[] {
   const texts = keys.filter((key) => typeof key === "string");

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { ReplCommand } from "../../src/adapter/adapter.ts";
+import type { ReplCommand } from "../../src/core/adapter/adapter.ts";
 
 interface CommandLine {
   readonly program: RegExp;

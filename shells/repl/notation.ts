@@ -3,7 +3,7 @@ import {
   consecutive,
   type Cursor,
   type TypedCommand,
-} from "../../src/adapter/notation.ts";
+} from "../../src/core/adapter/notation.ts";
 import type { Scanner } from "./scanner.ts";
 
 /** Takes a command line by line. */

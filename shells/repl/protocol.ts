@@ -17,8 +17,8 @@ import type {
   Protocol,
   Reply,
   Request,
-} from "../../src/session/driver.ts";
-import { fillSentinel } from "../../src/session/template.ts";
+} from "../../src/core/session/driver.ts";
+import { fillSentinel } from "../../src/core/session/template.ts";
 
 /** The page's commands find their standard input empty. */
 const ON_DESCRIPTOR_3 = ["/bin/sh", "-c", 'exec "$@" 3<&0 </dev/null', "sh"];

@@ -1,4 +1,8 @@
-import type { Dialogue, Reply, Request } from "../../src/session/driver.ts";
+import type {
+  Dialogue,
+  Reply,
+  Request,
+} from "../../src/core/session/driver.ts";
 import { returnsRows, type Scan, statementsOf } from "./statements.ts";
 import { findTables } from "./table.ts";
 

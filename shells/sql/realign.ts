@@ -1,6 +1,6 @@
-import type { Change } from "../../src/match/changes.ts";
-import { displayWidth } from "../../src/match/terminal.ts";
-import { isGap, lineTest, WILDCARD } from "../../src/match/wildcards.ts";
+import type { Change } from "../../src/core/match/changes.ts";
+import { displayWidth } from "../../src/core/match/terminal.ts";
+import { isGap, lineTest, WILDCARD } from "../../src/core/match/wildcards.ts";
 import { lineUp } from "./redraw.ts";
 import { BAR, isRule, PADDED_BAR } from "./table.ts";
 

@@ -1,6 +1,6 @@
-import { displayWidth } from "../../src/match/terminal.ts";
-import type { Sides } from "../../src/match/tolerance.ts";
-import { isGap } from "../../src/match/wildcards.ts";
+import { displayWidth } from "../../src/core/match/terminal.ts";
+import type { Sides } from "../../src/core/match/tolerance.ts";
+import { isGap } from "../../src/core/match/wildcards.ts";
 import { escapeCell, unescapeCell } from "./markdown_cell.ts";
 import { alignedCells, cellsOf, findTables, type Table } from "./table.ts";
 

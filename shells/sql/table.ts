@@ -1,5 +1,5 @@
-import { displayWidth } from "../../src/match/terminal.ts";
-import { isGap } from "../../src/match/wildcards.ts";
+import { displayWidth } from "../../src/core/match/terminal.ts";
+import { isGap } from "../../src/core/match/wildcards.ts";
 import { unescapeCell } from "./markdown_cell.ts";
 
 /** What parts two cells. In Markdown, `\|` is text. */

@@ -1,5 +1,9 @@
-import { type Key, OPTIONAL, type Sides } from "../../src/match/tolerance.ts";
-import { isGap, lineTest } from "../../src/match/wildcards.ts";
+import {
+  type Key,
+  OPTIONAL,
+  type Sides,
+} from "../../src/core/match/tolerance.ts";
+import { isGap, lineTest } from "../../src/core/match/wildcards.ts";
 import { unescapeCell } from "./markdown_cell.ts";
 import {
   BAR,

@@ -5,7 +5,7 @@ import {
   type Notation,
   promptPattern,
   type TypedCommand,
-} from "../../src/adapter/notation.ts";
+} from "../../src/core/adapter/notation.ts";
 import { statementsOf } from "../sql/statements.ts";
 import { scanSqlite } from "./scanner.ts";
 

@@ -4,14 +4,14 @@
  */
 import { Buffer } from "node:buffer";
 import { join } from "node:path";
-import { leftOpen } from "../../src/adapter/notation.ts";
+import { leftOpen } from "../../src/core/adapter/notation.ts";
 import type {
   Dialogue,
   LaunchContext,
   Protocol,
   Reply,
-} from "../../src/session/driver.ts";
-import { fillSend, fillSentinel } from "../../src/session/template.ts";
+} from "../../src/core/session/driver.ts";
+import { fillSend, fillSentinel } from "../../src/core/session/template.ts";
 import { askInTurn, splitErrors } from "../sql/pasted.ts";
 import { returnsRows, statementsOf } from "../sql/statements.ts";
 import { findTables, type Table } from "../sql/table.ts";

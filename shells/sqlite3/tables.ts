@@ -1,6 +1,6 @@
 /** Gives sqlite3's results what a page's table shows, and sqlite3 does not print for us. */
 import { Buffer } from "node:buffer";
-import { displayWidth } from "../../src/match/terminal.ts";
+import { displayWidth } from "../../src/core/match/terminal.ts";
 import { findTables, namesOf, rowsOf, type Table } from "../sql/table.ts";
 
 const LITERAL = /^(?:NULL|'(?<text>.*)'|x'(?<hex>[\da-f]*)')$/i;

@@ -4,7 +4,7 @@ import {
   missingFinder,
   OPTIONAL,
   type Tolerance,
-} from "../../src/match/tolerance.ts";
+} from "../../src/core/match/tolerance.ts";
 import { realign } from "../sql/realign.ts";
 import { redrawTables } from "../sql/redraw.ts";
 import { doubtAboutColumns, withCellKeys } from "../sql/tolerance.ts";

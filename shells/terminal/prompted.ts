@@ -1,13 +1,16 @@
-import { leftOpen } from "../../src/adapter/notation.ts";
+import { leftOpen } from "../../src/core/adapter/notation.ts";
 import type {
   Dialogue,
   LaunchContext,
   Mark,
   Reply,
   Request,
-} from "../../src/session/driver.ts";
-import { fillSend } from "../../src/session/template.ts";
-import { type BareProtocol, onTerminal } from "../../src/terminal/protocol.ts";
+} from "../../src/core/session/driver.ts";
+import { fillSend } from "../../src/core/session/template.ts";
+import {
+  type BareProtocol,
+  onTerminal,
+} from "../../src/features/terminal/protocol.ts";
 import { MORE } from "../posix/prompt_protocol.ts";
 
 /** An interpreter that is typed at, and whose prompts are the marks: a status, or MORE. */

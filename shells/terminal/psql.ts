@@ -1,4 +1,4 @@
-import type { Driver } from "../../src/session/driver.ts";
+import type { Driver } from "../../src/core/session/driver.ts";
 import { MORE } from "../posix/prompt_protocol.ts";
 import { psqlLaunch } from "../psql/launch.ts";
 import { asValues } from "../psql/output.ts";

@@ -1,6 +1,6 @@
-import type { Driver } from "../../src/session/driver.ts";
-import { templateDriver } from "../../src/session/template.ts";
-import { onTerminal } from "../../src/terminal/protocol.ts";
+import type { Driver } from "../../src/core/session/driver.ts";
+import { templateDriver } from "../../src/core/session/template.ts";
+import { onTerminal } from "../../src/features/terminal/protocol.ts";
 import { inMode } from "../python/notation.ts";
 
 /** The driver keeps its own pipe for commands, so only their standard input has to move. */

@@ -1,7 +1,7 @@
 import gateScript from "./gate.sh" with { type: "text" };
 import shScript from "./sh.init.sh" with { type: "text" };
-import type { Driver, LaunchContext } from "../../src/session/driver.ts";
-import { GATE, GATE_KEY } from "../../src/terminal/protocol.ts";
+import type { Driver, LaunchContext } from "../../src/core/session/driver.ts";
+import { GATE, GATE_KEY } from "../../src/features/terminal/protocol.ts";
 import { bashLaunch, bashScript, MAY_BREAK_PROMPTS, REPAIR } from "../bash.ts";
 import { shellSyntax } from "../posix/grammar.ts";
 import type { Dialect } from "../posix/lexer.ts";

@@ -1,7 +1,7 @@
-import type { Adapter } from "../model/adapter.ts";
-import { RehearseError } from "../model/errors.ts";
-import type { Options } from "../model/options.ts";
-import type { Report } from "../model/report_data.ts";
+import type { Adapter } from "../core/model/adapter.ts";
+import { RehearseError } from "../core/model/errors.ts";
+import type { Options } from "../core/model/options.ts";
+import type { Report } from "../core/model/report_data.ts";
 import { statusOf, toReport } from "../report/results.ts";
 import { openProject } from "./project.ts";
 import { runWithBaseline } from "./run_with_baseline.ts";

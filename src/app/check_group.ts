@@ -1,20 +1,27 @@
-import type { Entry } from "../baseline/entry.ts";
-import { KnownFailures, type Standing } from "../baseline/known_failures.ts";
-import type { Fix } from "../fix/fix.ts";
-import type { Judge } from "../judge/judge.ts";
-import { ifOurs } from "../model/errors.ts";
-import type { Host } from "../os/host.ts";
-import { type Document, stepsToRun } from "../read/read.ts";
-import type { Step } from "../read/steps.ts";
+import type { Entry } from "../features/baseline/entry.ts";
+import {
+  KnownFailures,
+  type Standing,
+} from "../features/baseline/known_failures.ts";
+import type { Fix } from "../core/fix/fix.ts";
+import type { Judge } from "../core/judge/judge.ts";
+import { ifOurs } from "../core/model/errors.ts";
+import type { Host } from "../core/os/host.ts";
+import { type Document, stepsToRun } from "../core/read/read.ts";
+import type { Step } from "../core/read/steps.ts";
 import type { FileResult } from "../report/results.ts";
-import { DocumentRun } from "../run/document_run.ts";
-import { hasFailed, type Mismatch, type Outcome } from "../judge/outcome.ts";
-import { type Plan, planFor } from "../run/plan.ts";
-import { SessionPool } from "../run/session_pool.ts";
-import { Workspace } from "../run/workspace.ts";
+import { DocumentRun } from "../core/run/document_run.ts";
+import {
+  hasFailed,
+  type Mismatch,
+  type Outcome,
+} from "../core/judge/outcome.ts";
+import { type Plan, planFor } from "../core/run/plan.ts";
+import { SessionPool } from "../core/run/session_pool.ts";
+import { Workspace } from "../core/run/workspace.ts";
 import type { Group } from "./groups.ts";
 import { type FixOptions, Ledger } from "./ledger.ts";
-import type { Reviewer } from "./review.ts";
+import type { Reviewer } from "../features/review/review.ts";
 import { hostFor, type HostOptions } from "./sandboxed.ts";
 
 /** One outcome as a consumer gets it, before anything is written. */

@@ -2,9 +2,9 @@ import { extname, join, relative, resolve } from "node:path";
 // @ts-types="@types/picomatch"
 import picomatch from "picomatch";
 import { FORMATS } from "../formats/index.ts";
-import { causeOf } from "../model/errors.ts";
-import { realPathOf, statOf } from "../os/text_file.ts";
-import { Ignored } from "../os/ignored.ts";
+import { causeOf } from "../core/model/errors.ts";
+import { realPathOf, statOf } from "../core/os/text_file.ts";
+import { Ignored } from "../core/os/ignored.ts";
 
 /** A document, or a path at which there should have been some. */
 export interface Found {

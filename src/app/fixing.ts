@@ -1,21 +1,21 @@
 /** Decides which fixes are made. It is loaded only for a run that fixes. */
-import type { Standing } from "../baseline/known_failures.ts";
-import { unwritable } from "../fix/fix_document.ts";
-import { knockOnDoubts } from "../fix/knock_on.ts";
-import { type Fix, fixFor } from "../fix/fix.ts";
-import { reread } from "../fix/verify.ts";
-import { textsOf } from "../match/changes.ts";
-import { isToday } from "../match/kinds.ts";
-import { delay } from "../os/wait.ts";
-import type { Document } from "../read/read.ts";
-import type { Step } from "../read/steps.ts";
+import type { Standing } from "../features/baseline/known_failures.ts";
+import { unwritable } from "../core/fix/fix_document.ts";
+import { knockOnDoubts } from "../core/fix/knock_on.ts";
+import { type Fix, fixFor } from "../core/fix/fix.ts";
+import { reread } from "../core/fix/verify.ts";
+import { textsOf } from "../core/match/changes.ts";
+import { isToday } from "../core/match/kinds.ts";
+import { delay } from "../core/os/wait.ts";
+import type { Document } from "../core/read/read.ts";
+import type { Step } from "../core/read/steps.ts";
 import type { FileResult } from "../report/results.ts";
-import { hasFailed, type Mismatch } from "../judge/outcome.ts";
-import type { Plan } from "../run/plan.ts";
+import { hasFailed, type Mismatch } from "../core/judge/outcome.ts";
+import type { Plan } from "../core/run/plan.ts";
 import type { Ledger } from "./ledger.ts";
 
-export { fixDocument } from "../fix/fix_document.ts";
-export { noticeOf } from "../fix/fix.ts";
+export { fixDocument } from "../core/fix/fix_document.ts";
+export { noticeOf } from "../core/fix/fix.ts";
 
 /** Leaving a fix that binds an id changes later commands, so the rest is tried again. */
 const MOST_RERUNS = 3;

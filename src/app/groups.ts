@@ -1,8 +1,8 @@
 import { basename, dirname, extname, resolve } from "node:path";
-import { delay, now } from "../os/wait.ts";
-import type { Document } from "../read/read.ts";
+import { delay, now } from "../core/os/wait.ts";
+import type { Document } from "../core/read/read.ts";
 import type { FileResult } from "../report/results.ts";
-import type { EarlyStart } from "../run/early_start.ts";
+import type { EarlyStart } from "../core/run/early_start.ts";
 import type { Found } from "./find_files.ts";
 import { type ScanListener, tryToLoad } from "./load.ts";
 import type { Project } from "./project.ts";

@@ -1,5 +1,5 @@
-import { hasFailed } from "../judge/outcome.ts";
-import type { Document } from "../read/read.ts";
+import { hasFailed } from "../core/judge/outcome.ts";
+import type { Document } from "../core/read/read.ts";
 import type { FileResult } from "../report/results.ts";
 import type { Project } from "./project.ts";
 
@@ -14,6 +14,6 @@ export async function hinted<
   const isWanted = file.unread.length > 0 ||
     file.commands.some((each) => hasFailed(each) && !each.standing?.excuse);
   if (!document || document.profile || !isWanted) return file;
-  const { withHints } = await import("../adopt/hints.ts");
+  const { withHints } = await import("../features/adopt/hints.ts");
   return withHints(file, document, folder);
 }

@@ -1,10 +1,10 @@
 /** Whether the file that a page includes holds examples, which the page's own check passes over. */
 import { dirname, join, resolve } from "node:path";
-import type { Block } from "../model/blocks.ts";
-import { ifOurs } from "../model/errors.ts";
-import type { Unread } from "../model/report_data.ts";
-import { readText, realPathOf, statOf } from "../os/text_file.ts";
-import { FAMILIAR_PROMPT } from "../read/unread.ts";
+import type { Block } from "../core/model/blocks.ts";
+import { ifOurs } from "../core/model/errors.ts";
+import type { Unread } from "../core/model/report_data.ts";
+import { readText, realPathOf, statOf } from "../core/os/text_file.ts";
+import { FAMILIAR_PROMPT } from "../core/read/unread.ts";
 import type { Project } from "./project.ts";
 
 const TEST_DIRECTIVE = /^\s*(\.\. +|[`~:]{3,}\{)(doctest|testcode)\b/;

@@ -1,15 +1,15 @@
-import type { Standing } from "../baseline/known_failures.ts";
-import type { Repair } from "../fix/fix_document.ts";
-import type { Fix } from "../fix/fix.ts";
-import type { Warning } from "../model/report_data.ts";
-import type { Document } from "../read/read.ts";
-import { isExample, type Step } from "../read/steps.ts";
+import type { Standing } from "../features/baseline/known_failures.ts";
+import type { Repair } from "../core/fix/fix_document.ts";
+import type { Fix } from "../core/fix/fix.ts";
+import type { Warning } from "../core/model/report_data.ts";
+import type { Document } from "../core/read/read.ts";
+import { isExample, type Step } from "../core/read/steps.ts";
 import {
   type CommandResult,
   type FileResult,
   resultOf,
 } from "../report/results.ts";
-import type { Outcome } from "../judge/outcome.ts";
+import type { Outcome } from "../core/judge/outcome.ts";
 
 export interface FixOptions {
   /** What to do with output that has drifted: write it into the page, or into a patch. */

@@ -1,23 +1,27 @@
 import { resolve } from "node:path";
 import { DEFAULT_SHELL, LANGUAGES } from "../../shells/index.ts";
-import type { Language, ResolvedAdapter } from "../adapter/adapter.ts";
-import { profileFor } from "../compat/index.ts";
-import { loadLanguages, resolveAdapters } from "../config/adapters.ts";
-import { frontMatterLayers } from "../config/front_matter.ts";
-import { locateIn } from "../config/layer.ts";
-import { rulesOf } from "../config/rules.ts";
-import { type Settings, settingsFrom, withLayer } from "../config/settings.ts";
+import type { Language, ResolvedAdapter } from "../core/adapter/adapter.ts";
+import { profileFor } from "../features/compat/index.ts";
+import { loadLanguages, resolveAdapters } from "../core/config/adapters.ts";
+import { frontMatterLayers } from "../core/config/front_matter.ts";
+import { locateIn } from "../core/config/layer.ts";
+import { rulesOf } from "../core/config/rules.ts";
+import {
+  type Settings,
+  settingsFrom,
+  withLayer,
+} from "../core/config/settings.ts";
 import { formatNameOf, FORMATS } from "../formats/index.ts";
-import type { Block } from "../model/blocks.ts";
-import { isExample } from "../read/steps.ts";
-import { comparesValues, loadValues } from "../match/values.ts";
-import { ifOurs } from "../model/errors.ts";
-import type { DocumentOptions } from "../model/options.ts";
-import { splitSource } from "../model/source.ts";
-import { readText } from "../os/text_file.ts";
-import type { ReadContext } from "../read/context.ts";
-import { mayBeIn } from "../read/prompts.ts";
-import { type Document, readSteps } from "../read/read.ts";
+import type { Block } from "../core/model/blocks.ts";
+import { isExample } from "../core/read/steps.ts";
+import { comparesValues, loadValues } from "../core/match/values.ts";
+import { ifOurs } from "../core/model/errors.ts";
+import type { DocumentOptions } from "../core/model/options.ts";
+import { splitSource } from "../core/model/source.ts";
+import { readText } from "../core/os/text_file.ts";
+import type { ReadContext } from "../core/read/context.ts";
+import { mayBeIn } from "../core/read/prompts.ts";
+import { type Document, readSteps } from "../core/read/read.ts";
 import type { FileResult } from "../report/results.ts";
 import type { Found } from "./find_files.ts";
 import type { Project } from "./project.ts";
@@ -118,7 +122,7 @@ async function loadDocument(
         : reading.unread,
     };
     if (!lines) return document;
-    const { selectionOf } = await import("../read/selection.ts");
+    const { selectionOf } = await import("../core/read/selection.ts");
     return { ...document, selection: selectionOf(document, blocks, lines) };
   }
   if (mayChange || profile) return await readWith(LANGUAGES);

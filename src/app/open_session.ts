@@ -1,13 +1,13 @@
 import { resolve } from "node:path";
-import { resolveOneAdapter } from "../config/adapters.ts";
-import type { Adapter } from "../model/adapter.ts";
-import type { RunResult } from "../model/ending.ts";
-import { RehearseError } from "../model/errors.ts";
-import { neutralEnvironment } from "../os/environment.ts";
-import { THIS_MACHINE } from "../os/host.ts";
-import { requireFolder } from "../os/scratch.ts";
+import { resolveOneAdapter } from "../core/config/adapters.ts";
+import type { Adapter } from "../core/model/adapter.ts";
+import type { RunResult } from "../core/model/ending.ts";
+import { RehearseError } from "../core/model/errors.ts";
+import { neutralEnvironment } from "../core/os/environment.ts";
+import { THIS_MACHINE } from "../core/os/host.ts";
+import { requireFolder } from "../core/os/scratch.ts";
 import { reasonFor } from "../report/problems.ts";
-import { startInterpreter } from "../session/interpreter.ts";
+import { startInterpreter } from "../core/session/interpreter.ts";
 
 /** Options for {@linkcode openSession}. */
 export interface SessionOptions {

@@ -1,14 +1,19 @@
 import { dirname, relative, resolve } from "node:path";
-import { loadLanguages, resolveAdapters } from "../config/adapters.ts";
-import { loadConfig } from "../config/config_file.ts";
-import { type Layer, locateIn, overridesOf, toLayer } from "../config/layer.ts";
-import { PROJECT_SCHEMA } from "../config/option_table.ts";
-import type { Locate } from "../config/schema.ts";
-import { listOf, settingsFrom } from "../config/settings.ts";
-import { RehearseError } from "../model/errors.ts";
-import { realPathOf, statOf } from "../os/text_file.ts";
+import { loadLanguages, resolveAdapters } from "../core/config/adapters.ts";
+import { loadConfig } from "../core/config/config_file.ts";
+import {
+  type Layer,
+  locateIn,
+  overridesOf,
+  toLayer,
+} from "../core/config/layer.ts";
+import { PROJECT_SCHEMA } from "../core/config/option_table.ts";
+import type { Locate } from "../core/config/schema.ts";
+import { listOf, settingsFrom } from "../core/config/settings.ts";
+import { RehearseError } from "../core/model/errors.ts";
+import { realPathOf, statOf } from "../core/os/text_file.ts";
 import type { Found, Link, PathTest, Search } from "./find_files.ts";
-import { isSourceCode } from "./source_code.ts";
+import { isSourceCode } from "../guess/source_code.ts";
 
 /** The documents of one run, and the options that lie under their own. */
 export interface Project {

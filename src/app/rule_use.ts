@@ -1,5 +1,5 @@
-import { rulesOf } from "../config/rules.ts";
-import type { Document } from "../read/read.ts";
+import { rulesOf } from "../core/config/rules.ts";
+import type { Document } from "../core/read/read.ts";
 import type { Project } from "./project.ts";
 
 /** Follows which rules select a block, to tell of those that never do. */

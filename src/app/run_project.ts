@@ -1,10 +1,10 @@
-import { Copies } from "../os/copies.ts";
-import { holdWatchdog } from "../os/watchdog.ts";
-import type { Document } from "../read/read.ts";
+import { Copies } from "../features/copy/copies.ts";
+import { holdWatchdog } from "../core/os/watchdog.ts";
+import type { Document } from "../core/read/read.ts";
 import type { FileResult } from "../report/results.ts";
-import { STOPPED_EARLY } from "../run/document_run.ts";
-import { EarlyStart } from "../run/early_start.ts";
-import type { Plan } from "../run/plan.ts";
+import { STOPPED_EARLY } from "../core/run/document_run.ts";
+import { EarlyStart } from "../core/run/early_start.ts";
+import type { Plan } from "../core/run/plan.ts";
 import {
   checkGroup,
   type GroupCheckOptions,
@@ -46,7 +46,7 @@ export async function runProject(
   const { jobs, failFast, signal, onFile, onNotice } = options;
   if (project.layers.some(({ options }) => options.sandbox)) {
     // Before any page runs, also those that are outside the sandbox.
-    await (await import("../os/sandbox.ts")).requireSandbox();
+    await (await import("../features/sandbox/sandbox.ts")).requireSandbox();
   }
   const copies = options.copies ?? new Copies();
   // During a run, only a fix or a page outside a copy changes the project.

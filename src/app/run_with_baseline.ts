@@ -1,4 +1,4 @@
-import { RehearseError } from "../model/errors.ts";
+import { RehearseError } from "../core/model/errors.ts";
 import type { FileResult } from "../report/results.ts";
 import { type Project, requireWholeFiles } from "./project.ts";
 import { type ProjectRunOptions, runProject } from "./run_project.ts";
@@ -16,8 +16,10 @@ export async function runWithBaseline(
       "--update-baseline needs a file: add `baseline: rehearse.baseline.json` to rehearse.yaml",
     );
   }
-  const { BaselineFile } = await import("../baseline/file.ts");
-  const { updated, withKnown } = await import("./baseline.ts");
+  const { BaselineFile } = await import("../features/baseline/file.ts");
+  const { updated, withKnown } = await import(
+    "../features/baseline/results.ts"
+  );
   const baseline = new BaselineFile(project.baseline, updatesBaseline && force);
   const files: FileResult[] = [];
   let isOutdated = baseline.isVersion1;

@@ -1,13 +1,13 @@
 /** Which documents get the sandbox or a copy of their project. */
 import { dirname } from "node:path";
-import type { Settings } from "../config/settings.ts";
-import type { DocumentOptions } from "../model/options.ts";
-import type { Copies, TakeOptions } from "../os/copies.ts";
-import { type Host, inCopy, THIS_MACHINE } from "../os/host.ts";
-import { requireFolder } from "../os/scratch.ts";
-import { isInside, realPathOf } from "../os/text_file.ts";
-import type { Document } from "../read/read.ts";
-import type { Plan } from "../run/plan.ts";
+import type { Settings } from "../core/config/settings.ts";
+import type { DocumentOptions } from "../core/model/options.ts";
+import type { Copies, TakeOptions } from "../features/copy/copies.ts";
+import { type Host, inCopy, THIS_MACHINE } from "../core/os/host.ts";
+import { requireFolder } from "../core/os/scratch.ts";
+import { isInside, realPathOf } from "../core/os/text_file.ts";
+import type { Document } from "../core/read/read.ts";
+import type { Plan } from "../core/run/plan.ts";
 
 /** The options that keep a page from writing more than it would under the project's settings alone. */
 export function confinement(
@@ -44,7 +44,9 @@ export async function hostFor(
     folder: workdir === "temp" ? undefined : folder,
     writes: workdir === "here",
   };
-  const sandbox = isSandboxed ? await import("../os/sandbox.ts") : undefined;
+  const sandbox = isSandboxed
+    ? await import("../features/sandbox/sandbox.ts")
+    : undefined;
   await sandbox?.requireSandbox(needs);
   if (sandbox && workdir !== "copy") return await sandbox.openSandbox(needs);
   const folders = [...paths.map(dirname), requireFolder(folder)];

@@ -1,8 +1,8 @@
 /** Spreads modules that share their settings over the cores, and yet imports their package once. */
-import { ifOurs } from "../model/errors.ts";
-import type { Host } from "../os/host.ts";
-import type { Document } from "../read/read.ts";
-import { ForkServer, preludeOf } from "../run/fork_server.ts";
+import { ifOurs } from "../core/model/errors.ts";
+import type { Host } from "../core/os/host.ts";
+import type { Document } from "../core/read/read.ts";
+import { ForkServer, preludeOf } from "../core/run/fork_server.ts";
 import type { Group } from "./groups.ts";
 import { hostFor, type HostOptions } from "./sandboxed.ts";
 

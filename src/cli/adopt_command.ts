@@ -1,26 +1,26 @@
 import { dirname } from "node:path";
-import { Adoption } from "../adopt/adoption.ts";
-import { type Config, configText } from "../adopt/config_text.ts";
-import { summaryOf } from "../adopt/summary.ts";
+import { Adoption } from "../features/adopt/adoption.ts";
+import { type Config, configText } from "../features/adopt/config_text.ts";
+import { summaryOf } from "../features/adopt/summary.ts";
 import {
   BASELINE,
   CONFIG,
   projectWith,
   saveBaseline,
   survey,
-} from "../app/adopt.ts";
+} from "../features/adopt/survey.ts";
 import { openProject, type Project } from "../app/project.ts";
 import { runProject } from "../app/run_project.ts";
 import { runWithBaseline } from "../app/run_with_baseline.ts";
-import { BaselineFile } from "../baseline/file.ts";
-import { nearestConfig } from "../config/config_file.ts";
-import { listOf } from "../config/settings.ts";
-import { ifOurs, RehearseError } from "../model/errors.ts";
-import { Copies } from "../os/copies.ts";
-import { requireSandbox } from "../os/sandbox.ts";
-import { statOf } from "../os/text_file.ts";
-import { holdWatchdog } from "../os/watchdog.ts";
-import { writeWhole } from "../os/write_whole.ts";
+import { BaselineFile } from "../features/baseline/file.ts";
+import { nearestConfig } from "../core/config/config_file.ts";
+import { listOf } from "../core/config/settings.ts";
+import { ifOurs, RehearseError } from "../core/model/errors.ts";
+import { Copies } from "../features/copy/copies.ts";
+import { requireSandbox } from "../features/sandbox/sandbox.ts";
+import { statOf } from "../core/os/text_file.ts";
+import { holdWatchdog } from "../core/os/watchdog.ts";
+import { writeWhole } from "../core/os/write_whole.ts";
 import { type FileResult, statusOf } from "../report/results.ts";
 import { oneLine, plural } from "../report/text.ts";
 import type { Invocation } from "./arguments.ts";

@@ -1,7 +1,7 @@
 import { parseArgs } from "node:util";
-import { optionsAt } from "../config/option_table.ts";
-import { RehearseError } from "../model/errors.ts";
-import { unknownName } from "../model/nearest.ts";
+import { optionsAt } from "../core/config/option_table.ts";
+import { RehearseError } from "../core/model/errors.ts";
+import { unknownName } from "../core/model/nearest.ts";
 
 /** The flags that are no options, each as: what it does, how its value is shown, and its letter. */
 export const OWN_FLAGS = {

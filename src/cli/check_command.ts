@@ -1,9 +1,9 @@
 import type { Project } from "../app/project.ts";
 import { runWithBaseline } from "../app/run_with_baseline.ts";
-import { holdWatchdog } from "../os/watchdog.ts";
+import { holdWatchdog } from "../core/os/watchdog.ts";
 import { type FileResult, statusOf } from "../report/results.ts";
 import { headOf, plural } from "../report/text.ts";
-import { STOPPED_EARLY } from "../run/document_run.ts";
+import { STOPPED_EARLY } from "../core/run/document_run.ts";
 import type { Invocation } from "./arguments.ts";
 import { exitWhenStdoutCloses } from "./closed_stdout.ts";
 import { isRealTerminal, printError, printWarning } from "./output.ts";

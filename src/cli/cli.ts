@@ -1,9 +1,9 @@
 import { openProject, requireWholeFiles } from "../app/project.ts";
-import { toLayer } from "../config/layer.ts";
-import { PROJECT_SCHEMA } from "../config/option_table.ts";
-import type { Locate } from "../config/schema.ts";
-import { causeOf, RehearseError } from "../model/errors.ts";
-import { VERSION } from "../model/version.ts";
+import { toLayer } from "../core/config/layer.ts";
+import { PROJECT_SCHEMA } from "../core/config/option_table.ts";
+import type { Locate } from "../core/config/schema.ts";
+import { causeOf, RehearseError } from "../core/model/errors.ts";
+import { VERSION } from "../core/model/version.ts";
 import { parseArguments } from "./arguments.ts";
 import { checkCommand } from "./check_command.ts";
 import { print, printError } from "./output.ts";

@@ -1,15 +1,15 @@
 import type { Result } from "../app/check_group.ts";
-import { hasFailed } from "../judge/outcome.ts";
-import { render } from "../match/terminal.ts";
-import { type Ending, LONGEST_TIMER_MS } from "../model/ending.ts";
-import { ifOurs } from "../model/errors.ts";
-import { openLines } from "../os/keyboard.ts";
-import type { Step } from "../read/steps.ts";
+import { hasFailed } from "../core/judge/outcome.ts";
+import { render } from "../core/match/terminal.ts";
+import { type Ending, LONGEST_TIMER_MS } from "../core/model/ending.ts";
+import { ifOurs } from "../core/model/errors.ts";
+import { openLines } from "./keyboard.ts";
+import type { Step } from "../core/read/steps.ts";
 import { prettyFile } from "../report/pretty.ts";
 import { reasonFor } from "../report/problems.ts";
 import { resultOf } from "../report/results.ts";
 import { oneLine, printable } from "../report/text.ts";
-import type { SessionState } from "../run/session_state.ts";
+import type { SessionState } from "../core/run/session_state.ts";
 import type { Dialogue, DialogueOptions } from "./dialogue.ts";
 import { print, printError, write } from "./output.ts";
 

@@ -1,7 +1,7 @@
 import { findFiles } from "../app/find_files.ts";
 import { formatNameOf, FORMATS } from "../formats/index.ts";
-import type { Unread } from "../model/report_data.ts";
-import { statOf } from "../os/text_file.ts";
+import type { Unread } from "../core/model/report_data.ts";
+import { statOf } from "../core/os/text_file.ts";
 import { plural } from "../report/text.ts";
 import type { Invocation } from "./arguments.ts";
 import { printError } from "./output.ts";

@@ -1,6 +1,6 @@
-import { SCAFFOLDING } from "../app/init/scaffold.ts";
-import { RehearseError } from "../model/errors.ts";
-import type { Options } from "../model/options.ts";
+import { SCAFFOLDING } from "../features/init/scaffold.ts";
+import { RehearseError } from "../core/model/errors.ts";
+import type { Options } from "../core/model/options.ts";
 import { print, printError } from "./output.ts";
 
 const NEXT_STEPS = [

@@ -2,8 +2,8 @@ import { groupsOf } from "../app/groups.ts";
 import { hinted } from "../app/hints.ts";
 import type { Project } from "../app/project.ts";
 import { RuleUse } from "../app/rule_use.ts";
-import { RehearseError } from "../model/errors.ts";
-import type { Document } from "../read/read.ts";
+import { RehearseError } from "../core/model/errors.ts";
+import type { Document } from "../core/read/read.ts";
 import { toJson } from "../report/json.ts";
 import {
   listed,
@@ -12,8 +12,8 @@ import {
   listedStart,
   prettyListing,
 } from "../report/listing.ts";
-import { planFor } from "../run/plan.ts";
-import { Workspace } from "../run/workspace.ts";
+import { planFor } from "../core/run/plan.ts";
+import { Workspace } from "../core/run/workspace.ts";
 import type { Invocation } from "./arguments.ts";
 import { explainEmptyRun } from "./empty_run.ts";
 import { paintFor, print, printError, printWarning, write } from "./output.ts";

@@ -1,6 +1,6 @@
-import type { Step } from "../read/steps.ts";
-import { displayWidth } from "../match/terminal.ts";
-import { now } from "../os/wait.ts";
+import type { Step } from "../core/read/steps.ts";
+import { displayWidth } from "../core/match/terminal.ts";
+import { now } from "../core/os/wait.ts";
 import { headOf, oneLine } from "../report/text.ts";
 import { print, write } from "./output.ts";
 

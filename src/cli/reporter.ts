@@ -1,4 +1,4 @@
-import { causeOf } from "../model/errors.ts";
+import { causeOf } from "../core/model/errors.ts";
 import {
   prettyFile,
   type PrettyOptions,

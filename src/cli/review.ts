@@ -1,5 +1,9 @@
-import { type Answer, type Offer, Reviewer } from "../app/review.ts";
-import { type Keyboard, openKeys, openLines } from "../os/keyboard.ts";
+import {
+  type Answer,
+  type Offer,
+  Reviewer,
+} from "../features/review/review.ts";
+import { type Keyboard, openKeys, openLines } from "./keyboard.ts";
 import { failureLines } from "../report/failure.ts";
 import { oneLine, type Paint } from "../report/text.ts";
 import type { Dialogue, DialogueOptions } from "./dialogue.ts";

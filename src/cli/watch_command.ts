@@ -1,8 +1,8 @@
 import type { Project, ProjectRequest } from "../app/project.ts";
-import { type RoundListener, Watcher } from "../app/watch/watcher.ts";
-import { RehearseError } from "../model/errors.ts";
-import { statOf } from "../os/text_file.ts";
-import { holdWatchdog } from "../os/watchdog.ts";
+import { type RoundListener, Watcher } from "../features/watch/watcher.ts";
+import { RehearseError } from "../core/model/errors.ts";
+import { statOf } from "../core/os/text_file.ts";
+import { holdWatchdog } from "../core/os/watchdog.ts";
 import { statusOf } from "../report/results.ts";
 import { oneLine } from "../report/text.ts";
 import type { Invocation } from "./arguments.ts";

@@ -1,4 +1,4 @@
-import type { Format } from "../model/blocks.ts";
+import type { Format } from "../core/model/blocks.ts";
 import { AsciiDocScanner } from "./asciidoc/scanner.ts";
 import { type AsciiDocBlock, writeBlock } from "./asciidoc/verbatim.ts";
 

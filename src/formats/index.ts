@@ -1,4 +1,4 @@
-import type { Format } from "../model/blocks.ts";
+import type { Format } from "../core/model/blocks.ts";
 import { loadPartsFor } from "./markdown/optional.ts";
 
 export interface FormatEntry {

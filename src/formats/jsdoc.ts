@@ -3,8 +3,8 @@ import {
   parseBlock,
   TYPESCRIPT_TAG,
 } from "../../shells/node/syntax.ts";
-import type { Block, CodeBlock, Format } from "../model/blocks.ts";
-import { dedent, type Source, type Splice } from "../model/source.ts";
+import type { Block, CodeBlock, Format } from "../core/model/blocks.ts";
+import { dedent, type Source, type Splice } from "../core/model/source.ts";
 import { type CommentLine, docCommentsIn } from "./jsdoc/comments.ts";
 import { isBlank } from "./margins.ts";
 

@@ -1,4 +1,4 @@
-import type { Splice } from "../model/source.ts";
+import type { Splice } from "../core/model/source.ts";
 
 const TAB_STOP = 8;
 

@@ -1,6 +1,6 @@
-import { findFrontMatter } from "../config/front_matter.ts";
-import type { CodeBlock, Format, TextBlock } from "../model/blocks.ts";
-import type { Source, Splice } from "../model/source.ts";
+import { findFrontMatter } from "../core/config/front_matter.ts";
+import type { CodeBlock, Format, TextBlock } from "../core/model/blocks.ts";
+import type { Source, Splice } from "../core/model/source.ts";
 import { loaded } from "./markdown/optional.ts";
 import { writePre } from "./markdown/pre.ts";
 import { type Fence, type MarkdownBlock, scanBlocks } from "./markdown/scan.ts";

@@ -1,5 +1,5 @@
 /** Finds the marks with which other test tools keep an example from running. */
-import type { Block, Mark, Marks } from "../model/blocks.ts";
+import type { Block, Mark, Marks } from "../core/model/blocks.ts";
 import { MAY_HOLD_MARKS } from "./markdown/optional.ts";
 import { DoctestplusMarks } from "./marks/doctestplus.ts";
 import { SybilMarks } from "./marks/sybil.ts";

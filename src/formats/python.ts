@@ -1,5 +1,5 @@
-import type { Block, CodeBlock, Format } from "../model/blocks.ts";
-import type { Source } from "../model/source.ts";
+import type { Block, CodeBlock, Format } from "../core/model/blocks.ts";
+import type { Source } from "../core/model/source.ts";
 import { withMarks } from "./marks.ts";
 import { listingMarks } from "./marks/doctestplus.ts";
 import { findDefinitions } from "./python/definitions.ts";

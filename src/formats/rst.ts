@@ -1,4 +1,4 @@
-import type { Format } from "../model/blocks.ts";
+import type { Format } from "../core/model/blocks.ts";
 import { withMarks } from "./marks.ts";
 import { type RstBlock, writeBlock } from "./rst/blocks.ts";
 import { RstScanner } from "./rst/scanner.ts";

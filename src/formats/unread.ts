@@ -1,5 +1,5 @@
 /** Stand-ins for examples that a format finds and cannot read, so that they are counted. */
-import type { CodeBlock } from "../model/blocks.ts";
+import type { CodeBlock } from "../core/model/blocks.ts";
 
 export function unreadBlock(line: number, unread: string): CodeBlock {
   return {

@@ -1,5 +1,5 @@
 import { relative } from "node:path";
-import { hasFailed } from "../judge/outcome.ts";
+import { hasFailed } from "../core/judge/outcome.ts";
 import { failureLines } from "./failure.ts";
 import type { CommandResult, FileResult } from "./results.ts";
 import { painter, printable } from "./text.ts";

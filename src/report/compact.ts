@@ -1,4 +1,4 @@
-import { hasFailed } from "../judge/outcome.ts";
+import { hasFailed } from "../core/judge/outcome.ts";
 import type { FileResult } from "./results.ts";
 import { oneLine } from "./text.ts";
 

@@ -1,5 +1,5 @@
 import style from "./html.css" with { type: "text" };
-import { hasFailed } from "../judge/outcome.ts";
+import { hasFailed } from "../core/judge/outcome.ts";
 import { failureHtml, html } from "./html_text.ts";
 import { type CommandResult, type FileResult, summarize } from "./results.ts";
 import { headOf, plural } from "./text.ts";

@@ -1,8 +1,8 @@
-import type { ResolvedAdapter } from "../adapter/adapter.ts";
-import type { Settings } from "../config/settings.ts";
-import type { Unread } from "../model/report_data.ts";
-import { adapterNameOf, type Step } from "../read/steps.ts";
-import { type Risk, risksIn, risksOf } from "./risks.ts";
+import type { ResolvedAdapter } from "../core/adapter/adapter.ts";
+import type { Settings } from "../core/config/settings.ts";
+import type { Unread } from "../core/model/report_data.ts";
+import { adapterNameOf, type Step } from "../core/read/steps.ts";
+import { type Risk, risksIn, risksOf } from "../guess/risks.ts";
 import { oneLine, type Paint, plural, printable } from "./text.ts";
 
 /** Something that a run would do, or skip. */

@@ -1,5 +1,5 @@
-import type { Summary } from "../model/report_data.ts";
-import { hasFailed } from "../judge/outcome.ts";
+import type { Summary } from "../core/model/report_data.ts";
+import { hasFailed } from "../core/judge/outcome.ts";
 import { failureLines } from "./failure.ts";
 import {
   type CommandResult,

@@ -1,8 +1,8 @@
 /** Puts each problem into words. */
-import { clipped, type Outcome } from "../judge/outcome.ts";
-import type { Problem, Remedy } from "../model/problem.ts";
-import type { Document } from "../read/read.ts";
-import { adapterNameOf, isExample, scriptName } from "../read/steps.ts";
+import { clipped, type Outcome } from "../core/judge/outcome.ts";
+import type { Problem, Remedy } from "../core/model/problem.ts";
+import type { Document } from "../core/read/read.ts";
+import { adapterNameOf, isExample, scriptName } from "../core/read/steps.ts";
 
 const SHOW_ERROR = "if it is meant to fail, show its error on the page";
 

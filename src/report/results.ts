@@ -1,22 +1,22 @@
-import type { Standing } from "../baseline/known_failures.ts";
-import type { Change } from "../match/changes.ts";
-import { isGap } from "../match/wildcards.ts";
-import type { Problem } from "../model/problem.ts";
+import type { Standing } from "../features/baseline/known_failures.ts";
+import type { Change } from "../core/match/changes.ts";
+import { isGap } from "../core/match/wildcards.ts";
+import type { Problem } from "../core/model/problem.ts";
 import type {
   CommandReport,
   FileReport,
   Report,
   Summary,
-} from "../model/report_data.ts";
-import type { Document } from "../read/read.ts";
+} from "../core/model/report_data.ts";
+import type { Document } from "../core/read/read.ts";
 import {
   adapterNameOf,
   commandOf,
   type Example,
   isExample,
   type Step,
-} from "../read/steps.ts";
-import { clipped, hasFailed, type Outcome } from "../judge/outcome.ts";
+} from "../core/read/steps.ts";
+import { clipped, hasFailed, type Outcome } from "../core/judge/outcome.ts";
 import { explain } from "./problems.ts";
 
 export interface CommandResult extends CommandReport {

@@ -1,4 +1,4 @@
-import { hasFailed } from "../judge/outcome.ts";
+import { hasFailed } from "../core/judge/outcome.ts";
 import { failureHtml, html } from "./html_text.ts";
 import { type FileResult, summarize } from "./results.ts";
 import { plural } from "./text.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { basename, join } from "node:path";
 import { parse } from "yaml";
-import { VERSION } from "../../src/model/version.ts";
+import { VERSION } from "../../src/core/model/version.ts";
 import {
   assertChecksThreeLanguages,
   publishRepository,

@@ -1,6 +1,6 @@
 // deno-lint-ignore-file no-control-regex
 import assert from "node:assert/strict";
-import { shellQuote } from "../../src/os/quote.ts";
+import { shellQuote } from "../../src/core/os/quote.ts";
 import { until } from "../support/processes.ts";
 import {
   checkPage,

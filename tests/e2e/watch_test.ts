@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { movedLine } from "../../src/app/watch/pages.ts";
-import { delay } from "../../src/os/wait.ts";
+import { movedLine } from "../../src/features/watch/pages.ts";
+import { delay } from "../../src/core/os/wait.ts";
 import { assertEnded, pidsIn, until } from "../support/processes.ts";
 import { directive, fence, REHEARSE, shell } from "../support/sandbox.ts";
 import { COUNT, Watching } from "../support/watching.ts";

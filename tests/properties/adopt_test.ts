@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { configFor } from "../../src/adopt/config.ts";
-import { plain } from "../../src/adopt/config_text.ts";
-import { forCommand } from "../../src/adopt/offer.ts";
-import { offersFor } from "../../src/adopt/proposals.ts";
+import { configFor } from "../../src/features/adopt/config.ts";
+import { plain } from "../../src/features/adopt/config_text.ts";
+import { forCommand } from "../../src/features/adopt/offer.ts";
+import { offersFor } from "../../src/features/adopt/proposals.ts";
 import { draftOf, pageOf } from "../support/adoption.ts";
 import { holds } from "../support/properties.ts";
 import { documentOf } from "../support/reading.ts";

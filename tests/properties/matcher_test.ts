@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { matchInOrder } from "../../src/match/ordered.ts";
-import { matchInAnyOrder } from "../../src/match/unordered.ts";
-import { patternOf } from "../../src/match/wildcards.ts";
+import { matchInOrder } from "../../src/core/match/ordered.ts";
+import { matchInAnyOrder } from "../../src/core/match/unordered.ts";
+import { patternOf } from "../../src/core/match/wildcards.ts";
 import { holds, textOf } from "../support/properties.ts";
 
 const patterns = fc.array(textOf(["a", "b", "...", "...", "."], 3), {

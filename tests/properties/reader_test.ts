@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { profile as mdoctest } from "../../src/compat/mdoctest.ts";
-import { resolveAdapters } from "../../src/config/adapters.ts";
-import { settingsFrom } from "../../src/config/settings.ts";
+import { profile as mdoctest } from "../../src/features/compat/mdoctest.ts";
+import { resolveAdapters } from "../../src/core/config/adapters.ts";
+import { settingsFrom } from "../../src/core/config/settings.ts";
 import { format } from "../../src/formats/markdown.ts";
-import { ifOurs } from "../../src/model/errors.ts";
-import { splitSource } from "../../src/model/source.ts";
-import { readSteps } from "../../src/read/read.ts";
+import { ifOurs } from "../../src/core/model/errors.ts";
+import { splitSource } from "../../src/core/model/source.ts";
+import { readSteps } from "../../src/core/read/read.ts";
 import { BUILT_INS } from "../support/reading.ts";
 import { holds, textOf } from "../support/properties.ts";
 

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { openSession } from "../../mod.ts";
-import { randomMarker } from "../../src/os/scratch.ts";
-import { MarkScanner } from "../../src/session/marks.ts";
+import { randomMarker } from "../../src/core/os/scratch.ts";
+import { MarkScanner } from "../../src/core/session/marks.ts";
 import { holds, textOf } from "../support/properties.ts";
 import { Sandbox } from "../support/sandbox.ts";
 

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import * as fc from "fast-check";
-import { compareValues } from "../../src/match/value/compare.ts";
-import { repairValue } from "../../src/match/value/repair.ts";
+import { compareValues } from "../../src/core/match/value/compare.ts";
+import { repairValue } from "../../src/core/match/value/repair.ts";
 import { holds, textOf } from "../support/properties.ts";
 
 // A value is a scalar's spellings, a string, or a group of values.

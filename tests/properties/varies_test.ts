@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { changesFor } from "../../src/match/changes.ts";
-import { KIND_NAMES } from "../../src/match/kinds.ts";
-import { judge } from "../../src/judge/verdict.ts";
+import { changesFor } from "../../src/core/match/changes.ts";
+import { KIND_NAMES } from "../../src/core/match/kinds.ts";
+import { judge } from "../../src/core/judge/verdict.ts";
 import { observed, rulesWith } from "../support/matching.ts";
 import { holds } from "../support/properties.ts";
 

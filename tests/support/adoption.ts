@@ -1,4 +1,4 @@
-import { pageOf as unrun } from "../../src/adopt/page.ts";
+import { pageOf as unrun } from "../../src/features/adopt/page.ts";
 import { documentOf } from "./reading.ts";
 
 /** A project that holds these files, on a machine that has only ls and echo. */

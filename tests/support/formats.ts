@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { splitSource } from "../../src/model/source.ts";
+import { splitSource } from "../../src/core/model/source.ts";
 
 /** Seeded as `holds` is, for an oracle that takes all its cases in one process. */
 export function samples(arbitrary, count) {

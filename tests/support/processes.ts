@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { delay } from "../../src/os/wait.ts";
+import { delay } from "../../src/core/os/wait.ts";
 
 export async function until(what, condition) {
   for (let tries = 0; !await condition(); tries++) {

@@ -1,10 +1,13 @@
-import { loadLanguages, resolveAdapters } from "../../src/config/adapters.ts";
-import { rulesOf } from "../../src/config/rules.ts";
-import { settingsFrom } from "../../src/config/settings.ts";
+import {
+  loadLanguages,
+  resolveAdapters,
+} from "../../src/core/config/adapters.ts";
+import { rulesOf } from "../../src/core/config/rules.ts";
+import { settingsFrom } from "../../src/core/config/settings.ts";
 import { format as markdown } from "../../src/formats/markdown.ts";
 import { loadPartsFor } from "../../src/formats/markdown/optional.ts";
-import { splitSource } from "../../src/model/source.ts";
-import { readSteps } from "../../src/read/read.ts";
+import { splitSource } from "../../src/core/model/source.ts";
+import { readSteps } from "../../src/core/read/read.ts";
 
 await loadPartsFor();
 export const BUILT_INS = await loadLanguages();

@@ -6,7 +6,7 @@ import { binOf } from "./cases.ts";
 import { realPython } from "./python.ts";
 import { REHEARSE, ROOT, Sandbox } from "./sandbox.ts";
 
-const CASES = join(ROOT, "tests/cases");
+const SCENARIOS = join(ROOT, "tests/scenarios");
 const VERBS = join(ROOT, "tests/support/scenario.bash");
 const CACHE = Deno.env.get("XDG_CACHE_HOME") ?? join(homedir(), ".cache");
 const PYTHON = realPython();
@@ -53,14 +53,14 @@ async function runScenario(archive, folders) {
 
 /** Runs each `.txtar` case that matches; scenario.bash describes them. A `toolchain` comes first on PATH. */
 export function testScenarios(pattern, toolchain) {
-  const names = globSync(`${pattern}.txtar`, { cwd: CASES }).sort();
+  const names = globSync(`${pattern}.txtar`, { cwd: SCENARIOS }).sort();
   assert.ok(names.length > 0, `no scenario matches ${pattern}`);
   for (const name of names) {
     Deno.test(
       toolchain ? `${name}, on ${toolchain.packages[0]}` : name,
       () =>
         runScenario(
-          Deno.readTextFileSync(join(CASES, name)),
+          Deno.readTextFileSync(join(SCENARIOS, name)),
           toolchain ? [binOf(toolchain)] : [],
         ),
     );

@@ -1,16 +1,20 @@
 import assert from "node:assert/strict";
 import { parse } from "yaml";
 import { advise } from "../../shells/python/advice.ts";
-import { configFor } from "../../src/adopt/config.ts";
-import { configText, Noted, plain } from "../../src/adopt/config_text.ts";
-import { unluckyIn } from "../../src/adopt/evidence.ts";
-import { entriesFrom } from "../../src/adopt/known.ts";
-import { offersFor } from "../../src/adopt/proposals.ts";
-import { Prover } from "../../src/adopt/prover.ts";
-import { rootsOf } from "../../src/adopt/scope.ts";
-import { cover } from "../../src/adopt/selectors.ts";
-import { skipsFor } from "../../src/adopt/skips.ts";
-import { summaryOf } from "../../src/adopt/summary.ts";
+import { configFor } from "../../src/features/adopt/config.ts";
+import {
+  configText,
+  Noted,
+  plain,
+} from "../../src/features/adopt/config_text.ts";
+import { unluckyIn } from "../../src/features/adopt/evidence.ts";
+import { entriesFrom } from "../../src/features/adopt/known.ts";
+import { offersFor } from "../../src/features/adopt/proposals.ts";
+import { Prover } from "../../src/features/adopt/prover.ts";
+import { rootsOf } from "../../src/features/adopt/scope.ts";
+import { cover } from "../../src/features/adopt/selectors.ts";
+import { skipsFor } from "../../src/features/adopt/skips.ts";
+import { summaryOf } from "../../src/features/adopt/summary.ts";
 import { draftOf, pageOf, projectOf } from "../support/adoption.ts";
 import { fence, shell } from "../support/sandbox.ts";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { alignInAnyOrder, alignInOrder } from "../../src/match/align.ts";
-import { patternOf } from "../../src/match/wildcards.ts";
+import { alignInAnyOrder, alignInOrder } from "../../src/core/match/align.ts";
+import { patternOf } from "../../src/core/match/wildcards.ts";
 import { linesOf } from "../support/matching.ts";
 
 function written({ kind, row, line = "" }) {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { excuses, Identities } from "../../src/baseline/entry.ts";
+import { excuses, Identities } from "../../src/features/baseline/entry.ts";
 
 /** Commands from words such as "ls>a", where the page shows "a" under ls. */
 function page(text) {

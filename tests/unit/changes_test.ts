@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { changesFor } from "../../src/match/changes.ts";
+import { changesFor } from "../../src/core/match/changes.ts";
 import { linesOf, observed, rulesWith } from "../support/matching.ts";
 
 const MARKS = { same: "", removed: "-", added: "+" };

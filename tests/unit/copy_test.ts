@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { Copies } from "../../src/os/copies.ts";
+import { Copies } from "../../src/features/copy/copies.ts";
 import { holds } from "../support/properties.ts";
 import { Sandbox } from "../support/sandbox.ts";
 

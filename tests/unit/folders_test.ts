@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { hasFailed, leadsNowhere } from "../../src/run/folders.ts";
+import { hasFailed, leadsNowhere } from "../../src/core/run/folders.ts";
 import { documentOf } from "../support/reading.ts";
 import { shell } from "../support/sandbox.ts";
 

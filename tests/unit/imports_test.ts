@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { globSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ROOT } from "../../scripts/shell.ts";
-import { profile } from "../../src/compat/mdoctest.ts";
-import { optionsAt } from "../../src/config/option_table.ts";
+import { profile } from "../../src/features/compat/mdoctest.ts";
+import { optionsAt } from "../../src/core/config/option_table.ts";
 
 const ORDER =
   "model os match session terminal adapter shells config formats read judge run fix baseline report compat adopt app cli"

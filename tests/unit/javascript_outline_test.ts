@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { node } from "../../shells/node.ts";
 import { outlineOf } from "../../shells/node/outline.ts";
-import { resultCommentsIn } from "../../src/read/result_comments.ts";
+import { resultCommentsIn } from "../../src/core/read/result_comments.ts";
 
 await node.loadParser();
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { pythonTolerance } from "../../shells/python/tolerance.ts";
-import { outputLines } from "../../src/match/compare.ts";
-import { judge } from "../../src/judge/verdict.ts";
+import { outputLines } from "../../src/core/match/compare.ts";
+import { judge } from "../../src/core/judge/verdict.ts";
 import { observed, rulesWith } from "../support/matching.ts";
 
 const TRACEBACK = "Traceback (most recent call last):|  File x|app.Boom: no";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { withOptionTable } from "../../scripts/schema.ts";
 import { ROOT } from "../../scripts/shell.ts";
 import { parseArguments } from "../../src/cli/arguments.ts";
-import { settingsFrom } from "../../src/config/settings.ts";
+import { settingsFrom } from "../../src/core/config/settings.ts";
 
 for (
   const [name, below, above, merged] of [

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
-import { applyFixes } from "../../src/fix/edits.ts";
-import { fixFor } from "../../src/fix/fix.ts";
-import { soundFixes } from "../../src/fix/verify.ts";
+import { applyFixes } from "../../src/core/fix/edits.ts";
+import { fixFor } from "../../src/core/fix/fix.ts";
+import { soundFixes } from "../../src/core/fix/verify.ts";
 import { painter } from "../../src/report/text.ts";
 import { prettyFile } from "../../src/report/pretty.ts";
 import { resultOf } from "../../src/report/results.ts";
-import { diagnose } from "../../src/judge/diagnosis.ts";
-import { outcomeOf } from "../../src/judge/outcome.ts";
+import { diagnose } from "../../src/core/judge/diagnosis.ts";
+import { outcomeOf } from "../../src/core/judge/outcome.ts";
 import { documentOf } from "../support/reading.ts";
 import { fence, shell } from "../support/sandbox.ts";
 

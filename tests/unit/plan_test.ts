@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { planFor } from "../../src/run/plan.ts";
+import { planFor } from "../../src/core/run/plan.ts";
 import { documentOf } from "../support/reading.ts";
 import { directive, fence, shell } from "../support/sandbox.ts";
 

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import { matchLines } from "../../src/match/compare.ts";
+import { matchLines } from "../../src/core/match/compare.ts";
 import { BUILT_INS } from "../support/reading.ts";
 
 const { node, irb, ipython } = Object.fromEntries(
   BUILT_INS.map((each) => [each.name, each]),
 );
-import { loadValues } from "../../src/match/values.ts";
+import { loadValues } from "../../src/core/match/values.ts";
 
 await loadValues();
 

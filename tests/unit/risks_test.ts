@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { risksOf } from "../../src/report/risks.ts";
+import { risksOf } from "../../src/guess/risks.ts";
 import { documentOf } from "../support/reading.ts";
 import { fence } from "../support/sandbox.ts";
 

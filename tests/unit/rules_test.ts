@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { applyFixes } from "../../src/fix/edits.ts";
-import { fixFor } from "../../src/fix/fix.ts";
-import { soundFixes } from "../../src/fix/verify.ts";
-import { diagnose } from "../../src/judge/diagnosis.ts";
-import { outcomeOf } from "../../src/judge/outcome.ts";
+import { applyFixes } from "../../src/core/fix/edits.ts";
+import { fixFor } from "../../src/core/fix/fix.ts";
+import { soundFixes } from "../../src/core/fix/verify.ts";
+import { diagnose } from "../../src/core/judge/diagnosis.ts";
+import { outcomeOf } from "../../src/core/judge/outcome.ts";
 import { brief, documentOf } from "../support/reading.ts";
 import { directive, fence, shell } from "../support/sandbox.ts";
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { redrawTables } from "../../shells/sql/redraw.ts";
 import { doubtAboutColumns } from "../../shells/sql/tolerance.ts";
 import { psqlTolerance } from "../../shells/psql/tolerance.ts";
-import { matchLines } from "../../src/match/compare.ts";
+import { matchLines } from "../../src/core/match/compare.ts";
 
 /** Tables are written on one line here, with `;` between their lines. */
 const lines = (text) => text.split(";");

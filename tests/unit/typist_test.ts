@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { Page } from "../../src/terminal/page.ts";
-import { Typist } from "../../src/terminal/typist.ts";
+import { Page } from "../../src/features/terminal/page.ts";
+import { Typist } from "../../src/features/terminal/typist.ts";
 import { linesOf } from "../support/matching.ts";
 
 const READS = { activity: "reads", quietMs: 0, isLineMode: true, echoes: true };

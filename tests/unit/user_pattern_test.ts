@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import { assertQuick } from "../../src/match/user_pattern.ts";
+import { assertQuick } from "../../src/core/match/user_pattern.ts";
 
 Deno.test("a quick pattern is never called slow, however the threads take turns", async () => {
   const text = "ab".repeat(2000);

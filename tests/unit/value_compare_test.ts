@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import { Bindings } from "../../src/match/bindings.ts";
-import { kindsOf } from "../../src/match/kinds.ts";
-import { compareValues } from "../../src/match/value/compare.ts";
-import { isLiteral, MAX_DEPTH } from "../../src/match/value/parse.ts";
-import { repairValue } from "../../src/match/value/repair.ts";
-import { varyingPattern } from "../../src/match/varying.ts";
-import { literal, patternOf } from "../../src/match/wildcards.ts";
+import { Bindings } from "../../src/core/match/bindings.ts";
+import { kindsOf } from "../../src/core/match/kinds.ts";
+import { compareValues } from "../../src/core/match/value/compare.ts";
+import { isLiteral, MAX_DEPTH } from "../../src/core/match/value/parse.ts";
+import { repairValue } from "../../src/core/match/value/repair.ts";
+import { varyingPattern } from "../../src/core/match/varying.ts";
+import { literal, patternOf } from "../../src/core/match/wildcards.ts";
 
 const VERDICTS = {
   "==": "equal",

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { repairValue } from "../../src/match/value/repair.ts";
+import { repairValue } from "../../src/core/match/value/repair.ts";
 
 for (
   const [language, rows] of [

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { Bindings } from "../../src/match/bindings.ts";
-import { changesFor } from "../../src/match/changes.ts";
-import { KIND_NAMES } from "../../src/match/kinds.ts";
-import { remedyFor } from "../../src/judge/remedy.ts";
-import { judge } from "../../src/judge/verdict.ts";
+import { Bindings } from "../../src/core/match/bindings.ts";
+import { changesFor } from "../../src/core/match/changes.ts";
+import { KIND_NAMES } from "../../src/core/match/kinds.ts";
+import { remedyFor } from "../../src/core/judge/remedy.ts";
+import { judge } from "../../src/core/judge/verdict.ts";
 import { observed, rulesWith } from "../support/matching.ts";
 
 const folders = { work: "/tmp/w 1/work", home: "/root" };

@@ -1,5 +1,5 @@
-import type { CodeBlock } from "../../model/blocks.ts";
-import type { Source, Splice } from "../../model/source.ts";
+import type { CodeBlock } from "../../core/model/blocks.ts";
+import type { Source, Splice } from "../../core/model/source.ts";
 import { indented, isBlank, joinAdjacent } from "../margins.ts";
 
 /** What decides how a block's text is written in the source. */

@@ -1,6 +1,6 @@
 /** HTML's `<pre>`, read as a browser shows it. */
-import type { CodeBlock } from "../../model/blocks.ts";
-import { dedent, type Source, type Splice } from "../../model/source.ts";
+import type { CodeBlock } from "../../core/model/blocks.ts";
+import { dedent, type Source, type Splice } from "../../core/model/source.ts";
 import { loaded } from "./optional.ts";
 
 /** Whole lines of HTML, cut around the lines of one element's text. */

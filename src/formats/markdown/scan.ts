@@ -1,5 +1,5 @@
-import { isMarkdownTag, type TextBlock } from "../../model/blocks.ts";
-import { dedent } from "../../model/source.ts";
+import { isMarkdownTag, type TextBlock } from "../../core/model/blocks.ts";
+import { dedent } from "../../core/model/source.ts";
 import type { RstBlock } from "../rst/blocks.ts";
 import { type SphinxBlock, testLanguage } from "../sphinx/directive.ts";
 import { mystFence } from "../sphinx/myst.ts";

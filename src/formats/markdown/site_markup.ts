@@ -1,6 +1,6 @@
 /** What site builders take out of a code block, or put into it. */
-import { isMarkdownTag, type Markup } from "../../model/blocks.ts";
-import { dedent, type Splice } from "../../model/source.ts";
+import { isMarkdownTag, type Markup } from "../../core/model/blocks.ts";
+import { dedent, type Splice } from "../../core/model/source.ts";
 import { range } from "../margins.ts";
 import type { MarkdownBlock } from "./scan.ts";
 

@@ -1,4 +1,4 @@
-import type { CodeBlock, Mark, Marks } from "../../model/blocks.ts";
+import type { CodeBlock, Mark, Marks } from "../../core/model/blocks.ts";
 import { indentOf, isBlank } from "../margins.ts";
 import {
   call,

@@ -1,4 +1,4 @@
-import type { Block, CodeBlock, Marks } from "../../model/blocks.ts";
+import type { Block, CodeBlock, Marks } from "../../core/model/blocks.ts";
 import { pythonNotation } from "../../../shells/python/notation.ts";
 import { isPrompt } from "../examples.ts";
 

@@ -1,5 +1,5 @@
 import { PythonScanner } from "../../../shells/python/scanner.ts";
-import type { CodeBlock, Mark, Marks } from "../../model/blocks.ts";
+import type { CodeBlock, Mark, Marks } from "../../core/model/blocks.ts";
 import {
   call,
   type Example,

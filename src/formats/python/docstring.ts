@@ -1,6 +1,6 @@
 /** The blocks of one docstring. */
-import type { Block, CodeBlock } from "../../model/blocks.ts";
-import type { Source } from "../../model/source.ts";
+import type { Block, CodeBlock } from "../../core/model/blocks.ts";
+import type { Source } from "../../core/model/source.ts";
 import { alignExamples, isPrompt } from "../examples.ts";
 import {
   cutMargin,

@@ -1,4 +1,4 @@
-import type { Source, Splice } from "../../model/source.ts";
+import type { Source, Splice } from "../../core/model/source.ts";
 import { type ExampleLine, TAB_REFUSAL } from "../examples.ts";
 import { indented, joinAdjacent, marginOf } from "../margins.ts";
 import type { RstBlock } from "../rst/blocks.ts";

@@ -1,4 +1,4 @@
-import type { Splice } from "../../model/source.ts";
+import type { Splice } from "../../core/model/source.ts";
 import { alignExamples, isPrompt, TAB_REFUSAL } from "../examples.ts";
 import {
   cutMargin,

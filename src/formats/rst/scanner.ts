@@ -1,4 +1,4 @@
-import type { Block } from "../../model/blocks.ts";
+import type { Block } from "../../core/model/blocks.ts";
 import { isPrompt } from "../examples.ts";
 import {
   expandTabs,

@@ -1,6 +1,6 @@
 /** Sphinx's test directives, whichever markup spells them. */
-import type { CodeBlock } from "../../model/blocks.ts";
-import type { Splice } from "../../model/source.ts";
+import type { CodeBlock } from "../../core/model/blocks.ts";
+import type { Splice } from "../../core/model/source.ts";
 import { isPrompt } from "../examples.ts";
 
 export interface Directive {

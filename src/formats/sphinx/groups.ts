@@ -1,4 +1,4 @@
-import type { Block } from "../../model/blocks.ts";
+import type { Block } from "../../core/model/blocks.ts";
 import { NO_MODULE_NAME } from "../../../shells/python/flags.ts";
 import { isPrompt } from "../examples.ts";
 import {

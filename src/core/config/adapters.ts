@@ -1,0 +1,187 @@
+import { adapterForShell, LANGUAGES } from "../../../shells/index.ts";
+import type { Language, ResolvedAdapter } from "../adapter/adapter.ts";
+import { promptPattern } from "../adapter/notation.ts";
+import { plainNotation } from "../adapter/plain_notation.ts";
+import type { Adapter } from "../model/adapter.ts";
+import { RehearseError } from "../model/errors.ts";
+import { unknownName } from "../model/nearest.ts";
+import { ADAPTER_SCHEMA } from "./adapter_schema.ts";
+import { type Locate, validate } from "./schema.ts";
+import { anchored, type Settings, settingsFrom } from "./settings.ts";
+
+/** Every adapter by name, in the order in which their prompts are tried. */
+export type Adapters = ReadonlyMap<string, ResolvedAdapter>;
+
+type Parent = Omit<ResolvedAdapter, "command" | "sentinel"> & Adapter;
+
+const BLANK: Parent = {
+  name: "",
+  prompts: [],
+  notation: plainNotation({}),
+  tolerance: {},
+};
+
+function completeness(
+  { complete }: Adapter,
+): ((command: string) => boolean) | undefined {
+  if (typeof complete !== "string") return complete;
+  const pattern = new RegExp(complete);
+  return (command) => pattern.test(command);
+}
+
+function derive(name: string, own: Adapter, parent: Parent): Parent {
+  const isPlain = parent.driver === undefined;
+  const isChange = name === parent.name;
+  // A built-in's driver speaks only its own sentinel.
+  const protocol = own.sentinel && !isPlain
+    ? {
+      driver: undefined,
+      forking: undefined,
+      send: undefined,
+      status: undefined,
+      "startup-timeout": undefined,
+    }
+    : {};
+  const merged = { ...parent, ...protocol, ...own };
+  const isComplete = completeness(merged);
+  const notation = isPlain ? plainNotation({ isComplete }) : parent.notation;
+  // Otherwise a variant would take every block from the adapter that it extends.
+  const inheritedPrompts = isChange || own.languages ? parent.prompts : [];
+  return {
+    ...merged,
+    name,
+    complete: isComplete,
+    install: own.command ? undefined : parent.install,
+    env: { ...parent.env, ...own.env },
+    languages: own.languages ?? (isChange ? parent.languages : undefined),
+    handOver: isChange && !own.sentinel ? parent.handOver : undefined,
+    isOptIn: isChange && !own.prompt && parent.isOptIn,
+    prompts: own.prompt
+      ? [{ pattern: promptPattern(own.prompt) }]
+      : inheritedPrompts,
+    notation: merged.continuation
+      ? { ...notation, continuation: promptPattern(merged.continuation) }
+      : notation,
+    tolerance: isPlain
+      ? { assertsStatus: (merged.status ?? "0") !== "0", hasOwnStatuses: true }
+      : parent.tolerance,
+  };
+}
+
+export function loadLanguages(
+  languages: readonly Language[] = LANGUAGES,
+  { withParsers = true } = {},
+): Promise<ResolvedAdapter[]> {
+  return Promise.all(languages.map(async ({ load, ...row }) => {
+    const adapter = { ...row, ...await load() };
+    if (withParsers) await adapter.loadParser?.();
+    return adapter;
+  }));
+}
+
+/** Joins the built-in adapters with the configured ones, and checks the options that name them. */
+export function resolveAdapters(
+  loaded: readonly ResolvedAdapter[],
+  settings: Settings,
+  locate: Locate,
+): Adapters {
+  const builtIns = new Map(loaded.map((adapter) => [adapter.name, {
+    ...adapter,
+    isOptIn: adapter.isOptIn && !settings.use.includes(adapter.name),
+  }]));
+  const configured = new Map(Object.entries(settings.adapters));
+  const names = [...new Set([...configured.keys(), ...builtIns.keys()])];
+
+  function resolve(
+    name: string,
+    descendants: readonly string[],
+  ): ResolvedAdapter {
+    const own = configured.get(name);
+    // A config may have had its own adapter of this name before one was bundled.
+    const isReplaced = own?.sentinel &&
+      loaded.some((each) => each.name === name && each.isOptIn);
+    const builtIn = isReplaced ? undefined : builtIns.get(name);
+    if (builtIn && !own) return builtIn;
+    const fault = (cause: string, ...field: string[]) =>
+      new RehearseError(
+        `${locate(["adapters", name, ...field])}: adapter "${name}": ${cause}`,
+      );
+    let parent: Parent = builtIn ?? BLANK;
+    if (own?.extends && !(builtIn && own.extends === name)) {
+      if (!names.includes(own.extends)) {
+        throw fault(unknownName("adapter", own.extends, names), "extends");
+      }
+      if (descendants.includes(name)) {
+        throw fault("it extends itself", "extends");
+      }
+      parent = resolve(own.extends, [...descendants, name]);
+    }
+    const { command, sentinel, ...rest } = derive(name, own ?? {}, parent);
+    if (!command) throw fault("it needs a command, or extends");
+    if (!sentinel) throw fault("it needs a sentinel, or extends");
+    return { ...rest, command, sentinel };
+  }
+
+  const adapters = new Map(names.map((name) => [name, resolve(name, [])]));
+  for (const name of Object.keys(settings.setup)) {
+    if (adapters.has(name)) continue;
+    throw new RehearseError(
+      `${locate(["setup", name])}: setup: ${
+        unknownName("adapter", name, names)
+      }`,
+    );
+  }
+  shellNamed(settings.shell, adapters, locate(["shell"]));
+  return adapters;
+}
+
+export function adapterNamed(
+  name: string,
+  adapters: Adapters,
+  place: string,
+): ResolvedAdapter {
+  const adapter = adapters.get(name) ?? adapters.get(name.toLowerCase());
+  if (adapter) return adapter;
+  throw new RehearseError(
+    `${place}: ${unknownName("adapter", name, [...adapters.keys()])}`,
+  );
+}
+
+/** The adapter that the `shell` option means: one by that name, or a built-in running that program. */
+export function shellNamed(
+  shell: string,
+  adapters: Adapters,
+  place: string,
+): ResolvedAdapter {
+  const driver = adapters.has(shell) ? undefined : adapterForShell(shell);
+  if (driver === undefined) return adapterNamed(shell, adapters, place);
+  return {
+    ...adapterNamed(driver, adapters, place),
+    command: [shell],
+    install: "install it, or correct the shell option",
+    "startup-timeout": undefined,
+  };
+}
+
+/** The adapter for a session opened from the library. */
+export async function resolveOneAdapter(
+  adapter: string | Adapter,
+): Promise<ResolvedAdapter> {
+  const loaded = await loadLanguages();
+  const locate = () => "openSession";
+  if (typeof adapter === "string") {
+    return shellNamed(
+      adapter,
+      resolveAdapters(loaded, settingsFrom([]), locate),
+      locate(),
+    );
+  }
+  const own = validate(ADAPTER_SCHEMA, adapter, locate);
+  const name = own.name ?? "custom";
+  const settings = settingsFrom([anchored({ adapters: { [name]: own } }, ".")]);
+  return adapterNamed(
+    name,
+    resolveAdapters(loaded, settings, locate),
+    locate(),
+  );
+}

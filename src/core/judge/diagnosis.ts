@@ -1,0 +1,115 @@
+import {
+  type Change,
+  changesFor,
+  MOST_ALIGNED_LINES,
+} from "../match/changes.ts";
+import { comparisonOf } from "../match/compare.ts";
+import { commentsStart } from "../match/observation.ts";
+import { comparesValues, values } from "../match/values.ts";
+import type { Missing, Problem, Remedy } from "../model/problem.ts";
+import type { Mismatch, Outcome } from "./outcome.ts";
+import { remedyFor } from "./remedy.ts";
+import { needsTerminal } from "../../guess/terminal_signs.ts";
+import { judge } from "./verdict.ts";
+
+/** How far back the cause of a failure is looked for. */
+const MOST_SUSPECTS = 200;
+
+const TYPED_INPUT =
+  /^(>>>|[$❯]|[a-z][\w-]*(=#|=?>)|irb\S+[>*]|In \[\d+\]:|\S*\w@[\w.-]+[^$#%]{0,80}[$#%]) \S|^\^[CD]$/;
+
+function missingIn(
+  { seen, rules, actual = "" }: Mismatch,
+): Missing | undefined {
+  const missing = rules.tolerance.findMissing?.(actual);
+  const shown = rules.tolerance.findMissing?.(seen.expected.join("\n"));
+  return missing?.name === shown?.name ? undefined : missing;
+}
+
+function remedyOf(
+  { seen, rules, problem, step }: Mismatch,
+  changes: readonly Change[] | undefined,
+): Remedy | undefined {
+  if (changes === undefined || problem.kind !== "wrong-output") return;
+  const remedy = remedyFor(seen, rules);
+  const wantsTerminal = !remedy?.varies && !step.scope.settings.terminal &&
+    step.kind === "command" && needsTerminal(seen, changes);
+  return wantsTerminal ? { ...remedy, terminal: true } : remedy;
+}
+
+/** What lies behind a difference between a command and its page. */
+function refined(
+  mismatch: Mismatch,
+  missing: Missing | undefined,
+  changes: readonly Change[] | undefined,
+): Problem {
+  const { seen, rules, problem } = mismatch;
+  if (
+    !["wrong-output", "wrong-status", "hidden-error"].includes(problem.kind)
+  ) return problem;
+  if (missing) return { kind: "missing", missing };
+  const remedy = remedyOf(mismatch, changes);
+  const isTyped = (line: string) => TYPED_INPUT.test(line);
+  if (seen.expected.some(isTyped) && !seen.actual.some(isTyped)) {
+    return { kind: "typed-input", remedy };
+  }
+  if (problem.kind !== "wrong-output") return problem;
+  const isTooDeep = comparesValues(rules) && values().isTooDeep(
+    comparisonOf(seen, seen.command, rules),
+    rules.tolerance.language,
+  );
+  if (isTooDeep) return { kind: "too-deep", limit: values().MAX_DEPTH };
+  if (
+    rules.varies?.length &&
+    judge(seen, { ...rules, bindings: undefined }).kind === "passed"
+  ) return { kind: "id-conflict" };
+  const showsNothing = commentsStart(seen.expected, rules) === 0;
+  return !remedy && showsNothing && seen.exitCode === 0
+    ? { kind: "undocumented-output" }
+    : { kind: "wrong-output", remedy };
+}
+
+function mentions(command: string, name: string): boolean {
+  return command.includes(name) &&
+    (/\W/.test(name) || new RegExp(`\\b${name}\\b`).test(command));
+}
+
+/** The line of the earlier failure that most likely led to this one. */
+function likelyCause(
+  { rules, step, actual = "" }: Mismatch,
+  missing: Missing | undefined,
+  failures: readonly Outcome[],
+): number | undefined {
+  const suspects = failures.slice(-MOST_SUSPECTS).filter(({ exitCode }) =>
+    exitCode !== 0
+  );
+  const cause = rules.tolerance.blamesEarlierFailure?.(actual)
+    ? suspects.findLast((each) =>
+      each.step.adapter?.name === step.adapter?.name
+    )
+    : missing &&
+      suspects.findLast((each) =>
+        each.missing?.name === missing.name ||
+        mentions(each.step.text, missing.name)
+      );
+  return cause?.causedBy ?? cause?.step.line;
+}
+
+/** Says why a command failed and what would mend its page, given the document's failures before it. */
+export function diagnose(
+  mismatch: Mismatch,
+  failures: readonly Outcome[],
+): Mismatch {
+  const { seen, rules } = mismatch;
+  const missing = missingIn(mismatch);
+  const changes = seen.actual.length <= MOST_ALIGNED_LINES
+    ? changesFor(seen, rules)
+    : undefined;
+  return {
+    ...mismatch,
+    missing,
+    problem: refined(mismatch, missing, changes),
+    causedBy: likelyCause(mismatch, missing, failures),
+    changes,
+  };
+}

@@ -1,0 +1,188 @@
+import { shellLikeEffects } from "../../../shells/posix/effects.ts";
+import type { FormatEntry } from "../../formats/index.ts";
+import type { Tolerance } from "../match/tolerance.ts";
+import type { Block, CodeBlock, Format } from "../model/blocks.ts";
+import type { Effects } from "../model/effects.ts";
+import { RehearseError } from "../model/errors.ts";
+import type { Unread } from "../model/report_data.ts";
+import {
+  blockSteps,
+  scriptStep,
+  withShownFile,
+  withSkipPatterns,
+} from "./block_steps.ts";
+import { blockContextOf, type ReadContext } from "./context.ts";
+import { entriesOf, type Entry } from "./entries.ts";
+import { isMarkedOff } from "./marks.ts";
+import { asReaderSees, hasUnknownOutput, stepsInPlaceOf } from "./markup.ts";
+import { mayBeOutput, withOutput } from "./output_block.ts";
+import { withoutRemoteCommands } from "../../guess/remote_shells.ts";
+import {
+  adapterNameOf,
+  isExample,
+  sessionKeyOf,
+  skipped,
+  type Step,
+} from "./steps.ts";
+import { Transcripts } from "./transcripts.ts";
+import { unreadFor, unreadOf } from "./unread.ts";
+
+/** What a document holds. */
+export interface Reading {
+  readonly steps: readonly Step[];
+  readonly unread: readonly Unread[];
+  /** The places of the rules that selected a block. */
+  readonly usedRules: ReadonlySet<string>;
+}
+
+/** Steps by their places, which a fix does not change. */
+export interface Selection {
+  /** The examples that are reported and fixed. */
+  readonly chosen: ReadonlySet<number>;
+  /** Those, and what must run with them. */
+  readonly needed: ReadonlySet<number>;
+}
+
+/** A document, read and ready to run. */
+export interface Document extends ReadContext, Reading {
+  /** As it was on disk. */
+  readonly text: string;
+  readonly format: Format;
+  /** Whether it is a program's module, which shares its interpreter with others. */
+  readonly isModule?: boolean;
+  /** Given if only some of its examples are wanted. */
+  readonly selection?: Selection;
+  readonly spellDirective?: FormatEntry["directive"];
+}
+
+/** Gives each command what it depends on in the commands around it. */
+function linked(steps: readonly Step[]): Step[] {
+  const tolerances = new Map<string, Tolerance>();
+  const readers = new Map<string, ((text: string) => Effects) | undefined>();
+  let previous: Step | undefined;
+  return steps.map((step) => {
+    const key = sessionKeyOf(step);
+    if (!readers.has(key)) {
+      const { semantics, tolerance } = step.adapter ?? {};
+      readers.set(
+        key,
+        semantics?.effectsReader() ??
+          (tolerance?.assertsStatus ? shellLikeEffects : undefined),
+      );
+      readers.get(key)?.(step.scope.settings.setup[adapterNameOf(step)] ?? "");
+    }
+    step.effects = readers.get(key)?.(step.text);
+    const tolerance = tolerances.get(key);
+    const next = step.adapter?.semantics?.toleranceAfter?.(step.text);
+    if (next) tolerances.set(key, next);
+    if (previous?.kind === "command") {
+      previous.statusShownNext = step.effects?.readsStatus;
+    }
+    return previous = tolerance && step.kind === "command"
+      ? { ...step, rules: { ...step.rules, tolerance } }
+      : step;
+  });
+}
+
+/** Turns a document's blocks into the steps to run, in order; throws if it cannot be run as it stands. */
+export function readSteps(
+  blocks: readonly Block[],
+  document: ReadContext,
+): Reading {
+  const { path, profile, settings } = document;
+  let context = document;
+  const groups: Step[][] = [];
+  const unread: Unread[] = [];
+  const usedRules = new Set<string>();
+  const transcripts = new Transcripts();
+  /** The example that a later block may show the output of. */
+  let example: { at: number; headings: Entry["headings"] } | undefined;
+
+  /** Gives the block to that example, if it is its output and there is room for it. */
+  function isTaken(block: CodeBlock, entry: Entry): boolean {
+    const isNear = example?.headings === entry.headings && !profile;
+    const isAdjacent = entry.isAdjacent && example?.at === groups.length - 1;
+    const scope = blockContextOf(block.line, entry.directive, context);
+    const steps = example && isNear &&
+      withOutput(groups[example.at], block, entry, isAdjacent, scope);
+    if (!example || !steps) return false;
+    groups[example.at] = steps;
+    example = undefined;
+    return true;
+  }
+
+  for (
+    const entry of entriesOf(
+      profile?.blocks(blocks, context) ?? blocks,
+      context,
+    )
+  ) {
+    const { block, directive, headings } = entry;
+    if (headings !== context.headings) context = { ...document, headings };
+    const { script, place = path, output } = directive;
+    for (const rule of directive.rules ?? []) usedRules.add(rule);
+    if (block.kind !== "code") {
+      if (script) {
+        const scope = blockContextOf(block.line, {}, context);
+        groups.push([
+          withSkipPatterns(scriptStep(script, block, place, scope)),
+        ]);
+      } else if (block.table) isTaken(block.table, entry);
+      continue;
+    }
+    if (mayBeOutput(block, directive) && isTaken(block, entry)) {
+      if (block.markup) unread.push(unreadFor(block, block.markup.reason));
+      continue;
+    }
+    if (entry.written?.output) {
+      throw new RehearseError(
+        `${place}: output needs an example above it, under the same heading, that shows no output of its own`,
+      );
+    }
+    const scope = () => blockContextOf(block.line, directive, context);
+    const standIns = block.markup && stepsInPlaceOf(block, scope());
+    const steps = output || directive.unread || directive.isLeftOut
+      ? []
+      : standIns ?? blockSteps(block, entry, context, transcripts);
+    const skip = directive.skip || isMarkedOff(block, directive);
+    const isMissed = steps.length === 0 ||
+      (block.markup && (standIns || steps.some(hasUnknownOutput)));
+    const missed = isMissed && !skip ? unreadOf(block, directive, scope()) : [];
+    const previous = groups.at(-1)?.at(-1);
+    if (steps.length === 0 && previous?.kind === "command") {
+      previous.followedBy = block.lines;
+    }
+    if (directive.source) example = undefined;
+    else if (steps.some(isExample) || skip) {
+      example = { at: groups.length, headings };
+    } else if (missed.length > 0) example = undefined;
+    if (entry.directiveFor) {
+      for (const { scope } of steps) {
+        scope.rules.forEach((rule) => usedRules.add(rule));
+      }
+    }
+    unread.push(...missed);
+    groups.push(steps);
+  }
+  const all = groups.flat().map(asReaderSees).flatMap((step) =>
+    withShownFile(step, path)
+  );
+  return {
+    usedRules,
+    steps: withoutRemoteCommands(linked(profile?.steps(all, document) ?? all)),
+    unread: settings.unread === "ignore" ? [] : unread,
+  };
+}
+
+/** The steps to run. Those after the chosen ones are skipped, so that a teardown knows of a `cd` that it lacks. */
+export function stepsToRun({ steps, selection }: Document): readonly Step[] {
+  if (!selection) return steps;
+  const last = [...selection.chosen].at(-1) ?? 0;
+  return steps.flatMap((step, at) =>
+    selection.needed.has(at)
+      ? step
+      : at > last
+      ? skipped([step], "it stands after the chosen line")
+      : []
+  );
+}

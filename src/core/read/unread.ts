@@ -1,0 +1,164 @@
+import { isTranscriptTag, SHELL_TAG } from "../../../shells/index.ts";
+import {
+  type CodeBlock,
+  type Directive,
+  isMarkdownTag,
+} from "../model/blocks.ts";
+import type { Unread } from "../model/report_data.ts";
+import type { BlockContext } from "./context.ts";
+import { pasteAdapterFor } from "./paste.ts";
+import { findOpening, literalPattern } from "./prompts.ts";
+import { mayShowResult } from "./result_comments.ts";
+
+/** Prompts that a reader knows at sight, each with a command after it. */
+export const FAMILIAR_PROMPT = new RegExp(
+  `^\\s*(${
+    [
+      "(?:\\([\\w.@/-]+\\) ?)?(?:[~/][\\w./~-]*|[\\w.-]+@[\\w.-]+(?:[: ][^\\s$#%]*)?|\\[[\\w.-]+@[^\\]]+\\]) ?[$#%>]",
+      "(?:\\([\\w.@/-]+\\) ?)?[$❯➜λ]",
+      "(?:ba|z)?sh(?:-[\\d.]+)? ?[$#%]",
+      ">>>",
+      "In \\[\\d+\\]:",
+      "irb[(:]\\S*[>*]",
+      "(?:\\[\\d+\\] )?pry\\(\\S*\\)>",
+      "iex(?:\\(\\S*\\))?>",
+      "(?:mysql|sqlite|duckdb|redis|mongo|julia|scala|ghci|Prelude|jshell|php ?|MariaDB \\[\\S*\\]|[\\d.]+:6379)>",
+      "\\w+=[*!]?#",
+      "(?:PS )?[A-Z]:\\\\[^>]*>|PS(?: [^>]*)?>",
+    ].join("|")
+  })(?: +\\S|(?<=:\\\\.*)\\w)`,
+);
+
+const DATA_TAG =
+  /^(|json\w*|ya?ml|toml|xml|html|ini|conf|[ct]sv|diff|te?xt|plain(text)?)$/;
+
+function byRule(why: string, rule: string): string {
+  return `${why}; this rule under blocks reads it: - { ${rule} }`;
+}
+
+function reasonFor(
+  block: CodeBlock,
+  directive: Directive,
+  scope: BlockContext,
+): string | undefined {
+  const { language: tag, lines } = block;
+  const adapters = [...scope.adapters.values()];
+  const selector = tagSelector(tag);
+  if (directive.output) {
+    return "it is output, and no example above it under the same heading lacks any";
+  }
+  const dormant = adapters.find((adapter) =>
+    adapter.isOptIn &&
+    findOpening(block, {
+      ...scope,
+      adapters: new Map([[adapter.name, { ...adapter, isOptIn: false }]]),
+    })
+  );
+  if (dormant) {
+    return `it has ${dormant.name}'s prompt; this option reads it: use: [${dormant.name}]`;
+  }
+  const line = lines.find((each) => FAMILIAR_PROMPT.test(each));
+  const sign = FAMILIAR_PROMPT.exec(line ?? "")?.[1];
+  if (line && sign) {
+    const prompt = line.slice(0, line.indexOf(sign)) + sign;
+    if (findOpening({ ...block, lines: [line] }, scope)) {
+      const remedy = block.optIn && !tag
+        ? "move that text out, and select the block with a rule"
+        : "tag it as console to read it";
+      return `text stands above its first prompt, "${prompt}"; ${remedy}`;
+    }
+    const why = `"${prompt}" is not a known prompt`;
+    if (!/[$#%❯➜λ]$/.test(prompt)) {
+      return `${why}; an entry under adapters can describe its interpreter`;
+    }
+    return byRule(
+      why,
+      `contains: ${quoted(literalPattern(prompt).source)}, prompt: [${
+        quoted(prompt)
+      }]`,
+    );
+  }
+  if (tag === "output") {
+    return byRule(
+      "it does not stand directly under an example that shows no output",
+      `${selector}, output: true`,
+    );
+  }
+  const isCode = SHELL_TAG.test(tag) || isTranscriptTag(tag) ||
+    adapters.some(({ tags, languages, isOptIn }) =>
+      !isOptIn && tag && (tags?.test(tag) || languages?.includes(tag))
+    );
+  if (directive.paste) {
+    const isKnown = (DATA_TAG.test(tag) && !block.isCell) ||
+      pasteAdapterFor(tag, scope);
+    return isKnown ? undefined : byRule(
+      "paste knows no interpreter for its tag",
+      `${selector}, paste: ADAPTER`,
+    );
+  }
+  if (block.isCell && !isCode) {
+    const hasMagic = lines.some((line) => /^[%!]/.test(line));
+    const paste = !/^(i?python3?|jupyter.*|)$/.test(tag)
+      ? "ADAPTER"
+      : hasMagic
+      ? "ipython"
+      : "python";
+    const info = quoted(literalPattern(block.info ?? "", "$").source);
+    return byRule("it is a notebook's cell", `info: ${info}, paste: ${paste}`);
+  }
+  const mark = tag && pasteAdapterFor(tag, scope)?.paste?.commentMark;
+  return isCode || (mark && lines.some((line) => mayShowResult(line, mark)))
+    ? byRule("it has no prompt", `${selector}, paste: true`)
+    : undefined;
+}
+
+function quoted(text: string): string {
+  return `'${text.replaceAll("'", "''")}'`;
+}
+
+function tagSelector(tag: string): string {
+  return `tag: ${/^[a-z]\w*$/.test(tag) ? tag : JSON.stringify(tag)}`;
+}
+
+/** For a block that runs only if it is selected. */
+function optInReason(
+  { optIn: why = "", language, info }: CodeBlock,
+  hasPrompt: boolean,
+): string {
+  const selector = language || !info
+    ? tagSelector(language)
+    : `info: ${quoted(literalPattern(info, "$").source)}`;
+  return hasPrompt
+    ? byRule(why, `${selector}, skip: false`)
+    : `${why}; under blocks, select it by ${selector}, and add paste: ADAPTER if it is code, or output: true`;
+}
+
+export function unreadFor(
+  { line, language }: CodeBlock,
+  reason: string,
+): Unread {
+  return { line, tag: language, reason };
+}
+
+/** The block, if it looks like an example; the caller has found that it is not read, or not all of it. */
+export function unreadOf(
+  block: CodeBlock,
+  directive: Directive,
+  scope: BlockContext,
+): Unread[] {
+  const { language, lines, markup } = block;
+  const opens = !directive.output && findOpening(block, scope);
+  const isExempt = lines.every((each) => each.trim() === "") ||
+    isMarkdownTag(language);
+  const own = isExempt || opens
+    ? undefined
+    : reasonFor(block, directive, scope);
+  const isWaiting = !isExempt && directive.isLeftOut && (opens || !language);
+  const usual = own ?? (isWaiting ? optInReason(block, !!opens) : undefined);
+  const { place, file, run, script, paste } = directive;
+  const isExample = usual || opens || place || file || run || script ||
+    (paste && pasteAdapterFor(language, scope));
+  const reason = directive.unread ?? (isExample ? markup?.reason : undefined) ??
+    usual;
+  return reason ? [unreadFor(block, reason)] : [];
+}

@@ -1,0 +1,79 @@
+/** Which blocks may be run on trial. A line that may be output must never run. */
+import { SHELL_TAG } from "../../../shells/index.ts";
+import type { BlockRule } from "../../core/model/block_rule.ts";
+import { isExample, type Step } from "../../core/read/steps.ts";
+import { FAMILIAR_PROMPT } from "../../core/read/unread.ts";
+import { callsOf, isFree, type Page, type Sample, stepsUnder } from "./page.ts";
+
+/** `>`, an arrow such as `▶`, or a name that ends as a shell's prompt does, such as `box:~$`. */
+const PROMPT = /^(\$?>|[›»λ＄∴⚡→⇒▶-▻❭-❱➔-➾⟩]|[\w~/[(]\S*[$#%]) +\S/u;
+
+/** Some pages set the prompt off from the output. */
+const INDENTED_PROMPT = /^( +\$) +\S/;
+
+const BUILTINS =
+  /^(\.|:|\[\[?|alias|cd|declare|eval|exec|export|local|popd|pushd|read|return|set|shift|shopt|source|trap|type|ulimit|umask|unset|wait)$/;
+/** Any other word that stands alone on its line may be a file in a listing. */
+const USUALLY_ALONE = /^(ls|pwd|make|cd|popd|wait)$/;
+
+const ANNOUNCES_OUTPUT =
+  /\b(output|print|show|see|result|return|give|yield|produce|display|get)(s|ed)?\b[^.]{0,30}$/i;
+
+export function promptOf(line: string): string | undefined {
+  const familiar = FAMILIAR_PROMPT.exec(line)?.[1];
+  return familiar && /[^=][$#%]$/.test(familiar)
+    ? familiar
+    : (PROMPT.exec(line) ?? INDENTED_PROMPT.exec(line))?.[1];
+}
+
+/** Whether a block stands directly under the one before it, in a style of its own, as output does. */
+export function isAttached(sample: Sample | undefined): boolean {
+  return sample !== undefined && sample.isAdjacent && !sample.block.language &&
+    sample.block.info !== sample.previous?.block.info;
+}
+
+/** Whether each command names a program. With `mayLackOne`, the first one's may be missing, as the project's own often is. */
+export function namesPrograms(
+  { project }: Page,
+  steps: readonly Step[],
+  mayLackOne = false,
+): boolean {
+  const names = steps.flatMap((step) => callsOf(step)[0]?.words[0] ?? []);
+  return names.every((name) =>
+    (mayLackOne && name === names[0] && /^\w[\w-]*$/.test(name)) ||
+    BUILTINS.test(name) || name.startsWith("./") || project.hasProgram(name)
+  );
+}
+
+/** Whether a block with no prompt holds only a shell's commands. */
+function isScript(page: Page, sample: Sample, steps: readonly Step[]): boolean {
+  const { block, paragraph = "" } = sample;
+  const isTagged = SHELL_TAG.test(block.language);
+  const isAnnounced = ANNOUNCES_OUTPUT.test(paragraph);
+  const isDoubtful = steps.some(({ text }, at) =>
+    /^[\w./-]+$/.test(text.trim()) && !USUALLY_ALONE.test(text.trim()) &&
+    (at > 0 || !isTagged || isAnnounced)
+  );
+  if (isDoubtful || block.lines.some(promptOf)) return false;
+  return namesPrograms(page, steps, isTagged) && (isTagged ||
+    (steps.some((step) => callsOf(step)[0]?.words.length) &&
+      (!isAnnounced || isAttached(sample.next))));
+}
+
+/** The steps of a block if it is pasted; none unless it is surely code. */
+export function pasted(
+  page: Page,
+  sample: Sample,
+  directive: BlockRule = { paste: true },
+): readonly Step[] {
+  if (!isFree(sample)) return [];
+  const steps = stepsUnder(page.document, sample, directive);
+  const [first] = steps.filter(isExample);
+  if (!first || steps.every(({ skipReason }) => skipReason)) return [];
+  // A transcript tells its commands from their output.
+  if (!first.mode) return steps;
+  const isCode = first.adapter?.isShell
+    ? isScript(page, sample, steps)
+    : !promptOf(sample.text);
+  return isCode ? steps : [];
+}

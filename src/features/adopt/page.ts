@@ -1,0 +1,192 @@
+/** A page as the proposals see it: its blocks, and what became of its commands. */
+import { dirname, relative, resolve } from "node:path";
+import type { ProjectFiles } from "../../core/adapter/advice.ts";
+import { compileRule } from "../../core/config/rules.ts";
+import { hasFailed } from "../../core/judge/outcome.ts";
+import type { BlockRule } from "../../core/model/block_rule.ts";
+import { type CodeBlock, isMarkdownTag } from "../../core/model/blocks.ts";
+import { ifOurs } from "../../core/model/errors.ts";
+import type { ProgramCall } from "../../core/model/effects.ts";
+import type { Remedy } from "../../core/model/problem.ts";
+import type { ReadContext } from "../../core/read/context.ts";
+import { entriesOf } from "../../core/read/entries.ts";
+import { type Document, readSteps } from "../../core/read/read.ts";
+import {
+  type CommandStep,
+  isExample,
+  type Step,
+} from "../../core/read/steps.ts";
+import type { CommandResult } from "../../report/results.ts";
+
+/** A code block in its surroundings. */
+export interface Sample {
+  readonly path: string;
+  readonly block: CodeBlock;
+  readonly text: string;
+  /** The paragraph just before it. */
+  readonly paragraph?: string;
+  readonly headings: readonly string[];
+  /** The prose since the code block or the heading before it. */
+  readonly prose: readonly string[];
+  /** The code block before it under the same heading. */
+  readonly previous?: Sample;
+  /** And the one after it. */
+  next?: Sample;
+  /** Whether only blank lines part it from the one before. */
+  readonly isAdjacent: boolean;
+  /** A table directly below it. */
+  readonly table?: CodeBlock;
+  /** It is `unread` if it looks like an example, and otherwise only `text`. */
+  readonly role: "read" | "unread" | "text";
+}
+
+export interface Page {
+  /** As it is read with no proposal. */
+  readonly document: Document;
+  /** From the project's top. */
+  readonly path: string;
+  /** The folder that it starts in, likewise. */
+  readonly start: string;
+  readonly project: ProjectFiles;
+  /** By the line that each opens on. */
+  readonly samples: ReadonlyMap<number, Sample>;
+  /** Of its latest run. */
+  readonly results: readonly CommandResult[];
+  /** The runs that ended a second or more before that one began. */
+  readonly earlier: readonly (readonly CommandResult[])[];
+}
+
+/** A command that failed. */
+export type Failure = CommandResult & { readonly step: CommandStep };
+
+/** Names a step in every reading of its page. */
+export function keyOf({ line, text }: Step): string {
+  return `${line}:${text}`;
+}
+
+export function failuresOf({ results }: Page): Failure[] {
+  return results.filter((result): result is Failure =>
+    hasFailed(result) && result.step.kind === "command"
+  );
+}
+
+/** Whether it ran well, and printed something else than the page shows. */
+export function isMiss({ problem, exitCode }: CommandResult): boolean {
+  return problem?.kind === "wrong-output" && exitCode === 0;
+}
+
+/** The name that a failure lacks, if that is of this kind. */
+export function missing(
+  { problem }: CommandResult,
+  kind: string,
+): string | undefined {
+  return problem?.kind === "missing" && problem.missing.kind === kind
+    ? problem.missing.name
+    : undefined;
+}
+
+/** The options under which a failure's output would match. */
+export function remedyOf({ problem }: CommandResult): Remedy {
+  return problem && "remedy" in problem && problem.remedy || {};
+}
+
+export function callsOf({ effects }: Step): readonly ProgramCall[] {
+  return effects?.calls ?? [];
+}
+
+export function showsOutput(step: Step): boolean {
+  return isExample(step) && step.expected.some((line) => line.trim() !== "");
+}
+
+function samplesOf(document: Document): Map<number, Sample> {
+  const { path, source, format, steps, unread } = document;
+  const blocks = format.scan(source, path);
+  const entries = new Map(
+    [...entriesOf(blocks, document)].map((entry) => [entry.block, entry]),
+  );
+  const read = new Set(steps.flatMap((step) => [
+    step.scope.block,
+    ...isExample(step) ? [step.slot.block.line] : [],
+  ]));
+  const missed = new Set(unread.map(({ line }) => line));
+  const samples = new Map<number, Sample>();
+  let previous: Sample | undefined;
+  let prose: string[] = [];
+  for (const [at, block] of blocks.entries()) {
+    if (block.kind === "heading") [previous, prose] = [undefined, []];
+    if (block.kind === "prose") prose.push(block.text);
+    const { around, written, isAdjacent = false } = entries.get(block) ?? {};
+    if (block.kind !== "code" || !around) continue;
+    const next = blocks[at + 1];
+    previous = {
+      path,
+      block,
+      text: block.lines.join("\n"),
+      paragraph: around.paragraph,
+      headings: around.headings,
+      prose,
+      previous,
+      isAdjacent,
+      table: next?.kind === "prose" ? next.table : undefined,
+      role: read.has(block.line) || written
+        ? "read"
+        : missed.has(block.line)
+        ? "unread"
+        : "text",
+    };
+    if (previous.previous) previous.previous.next = previous;
+    samples.set(block.line, previous);
+    prose = [];
+  }
+  return samples;
+}
+
+/** A document before any run. `top` is the project's folder. */
+export function pageOf(
+  document: Document,
+  top: string,
+  project: ProjectFiles,
+): Page {
+  const path = relative(top, resolve(document.path));
+  const start =
+    relative(top, document.settings.cwd ?? resolve(top, dirname(path))) || ".";
+  const samples = samplesOf(document);
+  return { document, path, start, project, samples, results: [], earlier: [] };
+}
+
+/** The marks with which other tools pass over a block. */
+export const NOT_TO_RUN = String.raw`test="skip"|\b(notest|no[-_]run)\b`;
+
+/** Whether nothing is known of the block, so that a proposal may give it a role. */
+export function isFree({ role, block, text }: Sample): boolean {
+  return role !== "read" && text.trim() !== "" && !block.markup &&
+    !isMarkdownTag(block.language) &&
+    !new RegExp(NOT_TO_RUN).test(block.info ?? "");
+}
+
+export function sampleOf({ samples }: Page, step: Step): Sample | undefined {
+  return samples.get(step.scope.block);
+}
+
+/** The steps that a block would have under a directive. */
+export function stepsUnder(
+  context: ReadContext,
+  { block }: Sample,
+  directive: BlockRule,
+): readonly Step[] {
+  const rules = [compileRule({ tag: block.language, ...directive }, "")];
+  try {
+    return readSteps([block], { ...context, rules }).steps;
+  } catch (error) {
+    return ifOurs(() => [])(error);
+  }
+}
+
+/** How alike two texts are, from 0 to 1, by the words that they share. */
+export function likeness(a: string, b: string): number {
+  const [first, second] = [a, b].map((text) =>
+    new Set(text.match(/\w+|[^\w\s]+/g))
+  );
+  return [...first].filter((word) => second.has(word)).length /
+    Math.max(first.size, second.size, 1);
+}

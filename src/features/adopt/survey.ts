@@ -1,0 +1,107 @@
+/** Reads a project for --adopt, and saves what was proved. */
+import { basename, relative } from "node:path";
+import type { Survey } from "./adoption.ts";
+import { type Config, Noted, plain } from "./config_text.ts";
+import { type Page, pageOf } from "./page.ts";
+import { projectFiles } from "./project_files.ts";
+import { reasonIn } from "./scope.ts";
+import type { Entry } from "../baseline/entry.ts";
+import { BaselineFile } from "../baseline/file.ts";
+import { CONFIG_NAMES } from "../../core/config/config_file.ts";
+import { toLayer } from "../../core/config/layer.ts";
+import { PROJECT_SCHEMA } from "../../core/config/option_table.ts";
+import { FORMATS } from "../../formats/index.ts";
+import { loadValues } from "../../core/match/values.ts";
+import { RehearseError } from "../../core/model/errors.ts";
+import { statOf } from "../../core/os/text_file.ts";
+import { tryToLoad } from "../../app/load.ts";
+import { openProject, type Project } from "../../app/project.ts";
+
+export const CONFIG = CONFIG_NAMES[0];
+export const BASELINE = "rehearse.baseline.json";
+
+const HISTORY = /^(change(log|s)|history|news|release[-_]?notes)(\.\w+)?$/i;
+
+/** The project as it would be with this config. */
+export function projectWith(
+  config: Config,
+  paths: readonly string[] = [],
+): Promise<Project> {
+  const locate = () => CONFIG;
+  const layer = toLayer(PROJECT_SCHEMA, plain(config), {
+    folder: Deno.cwd(),
+    locate,
+  });
+  return openProject({ paths, flags: {}, locate, config: layer });
+}
+
+function baseFor(flags: Config, hasSandbox: boolean): Config {
+  return {
+    workdir: new Noted("copy", "commands run in a scratch copy of the project"),
+    home: new Noted("temp", "and with an empty home folder"),
+    ...hasSandbox && {
+      sandbox: new Noted(
+        true,
+        "with no network, and nothing else writable; needs Linux and bubblewrap",
+      ),
+    },
+    baseline: new Noted(BASELINE, "known failures, which do not fail the run"),
+    ...Object.fromEntries(
+      Object.entries(flags).map((
+        [name, value],
+      ) => [name, new Noted(value, `from --${name}`)]),
+    ),
+  };
+}
+
+/** Reads every document, and runs nothing. `flags` are options that the config must hold too. */
+export async function survey(
+  paths: readonly string[],
+  flags: Config,
+  hasSandbox: boolean,
+  onNotice: (message: string) => void,
+): Promise<Survey> {
+  const base = baseFor(flags, hasSandbox);
+  const everything = await projectWith(
+    { formats: Object.keys(FORMATS), ...base },
+    paths.length > 0 ? paths : flags.files ? [] : ["."],
+  );
+  everything.notices.forEach(onNotice);
+  await loadValues();
+  const project = projectFiles(Deno.cwd());
+  const named = [...paths, ...[flags.files ?? []].flat().map(String)]
+    .map((path) => relative(".", path) || ".");
+  const pages: Page[] = [];
+  const left = new Map<string, string>();
+  for (const found of everything.files) {
+    const path = relative(".", found.path);
+    if (found.fault || !statOf(path)) {
+      throw new RehearseError(
+        `${found.path}: ${found.fault ?? "no such file or folder"}`,
+      );
+    }
+    const document = await tryToLoad({ path }, everything);
+    if (!("steps" in document)) {
+      left.set(path, reasonIn(path, document.error ?? ""));
+      continue;
+    }
+    const page = pageOf(document, Deno.cwd(), project);
+    if (page.samples.size === 0) continue;
+    if (
+      HISTORY.test(basename(path)) && !document.isModule &&
+      !named.includes(path)
+    ) {
+      left.set(path, "it tells of earlier versions");
+    } else pages.push(page);
+  }
+  return { pages, left, named, base };
+}
+
+export async function saveBaseline(
+  path: string,
+  entries: ReadonlyMap<string, readonly Entry[]>,
+): Promise<void> {
+  const baseline = new BaselineFile(path);
+  entries.forEach((own, document) => baseline.set(document, own));
+  await baseline.save();
+}

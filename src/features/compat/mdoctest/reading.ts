@@ -1,0 +1,177 @@
+import { afterPrompt } from "../../../core/adapter/notation.ts";
+import {
+  scriptIn,
+  splitPair,
+  splitWords,
+  withoutExtraDashes,
+} from "../../../core/config/directive.ts";
+import type { Settings } from "../../../core/config/settings.ts";
+import {
+  type MarkdownBlock,
+  scanBlocks,
+} from "../../../formats/markdown/scan.ts";
+import { FENCE_LINE } from "../../../formats/markdown/tokens.ts";
+import type {
+  Block,
+  CodeBlock,
+  Directive,
+} from "../../../core/model/blocks.ts";
+import type { Source } from "../../../core/model/source.ts";
+import type {
+  BlockContext,
+  Profile,
+  ReadContext,
+} from "../../../core/read/context.ts";
+import {
+  customPrompt,
+  type Opening,
+  shellContinuation,
+} from "../../../core/read/prompts.ts";
+import { skipped } from "../../../core/read/steps.ts";
+import type { FenceTags, MdoctestAdapter } from "./adapters.ts";
+
+const NEVER_RAN = "mdoctest does not run this block";
+const OWN_COMMENT = /^\s*mdoctest\s*:(.*)$/is;
+
+const SESSION_TAGS = {
+  always: /^(console|shell-session|sh-session|shellsession|terminal|con)$/,
+  prompted: /^(sh|bash|shell|zsh)$/,
+};
+
+/** mdoctest does not know HTML, so pages hide fences in comments for it to run. */
+function withHiddenFences(block: Block): Block[] {
+  if (block.kind !== "comment" || !FENCE_LINE.test(block.text)) return [block];
+  if (/^\s*(mdoctest|rehearse)\s*:/i.test(block.text)) return [block];
+  const inside = scanBlocks(block.text.split("\n").slice(1), block.line);
+  return [...inside].filter((each) =>
+    each.kind === "code" && each.fences[0]?.close !== undefined
+  );
+}
+
+/** mdoctest passes over the words that it does not know. */
+function directiveIn(
+  body: string,
+  place: string,
+  settings: Settings,
+): Directive {
+  const script = scriptIn(body);
+  if (script?.kind === "setup") return { script };
+  const verb = /\w+/.exec(body)?.[0].toLowerCase();
+  if (verb !== "run") return { skip: verb === "skip" };
+  const { cmd, ext } = Object.fromEntries(
+    splitWords(body, place).map(splitPair),
+  );
+  // mdoctest's limit for these is fixed.
+  return {
+    run: true,
+    cmd,
+    ext,
+    options: { timeout: Math.max(60, settings.timeout) },
+  };
+}
+
+export function* adapt(
+  blocks: readonly Block[],
+  { path, settings }: ReadContext,
+): Generator<Block> {
+  let pending: Directive | undefined;
+  // mdoctest takes the fence below a one-line setup for more setup, and never checks it.
+  let swallowed: Directive | undefined;
+  for (const block of blocks.flatMap(withHiddenFences)) {
+    const { kind, line } = block;
+    if (kind === "break") continue;
+    const above = { ...pending, ...swallowed };
+    swallowed = undefined;
+    if (kind === "code") {
+      const script = above.script &&
+        { ...above.script, text: block.lines.join("\n") };
+      yield { ...block, implied: { ...above, script } };
+      pending = undefined;
+      continue;
+    }
+    const text = kind === "comment" ? withoutExtraDashes(block.text) : "";
+    const body = OWN_COMMENT.exec(text)?.[1];
+    if (
+      kind !== "comment" || !(pending?.script || /^\s*rehearse/i.test(text))
+    ) pending = undefined;
+    const directive = body === undefined
+      ? undefined
+      : directiveIn(body, `${path}:${line}`, settings);
+    if (directive?.script?.text) {
+      yield {
+        kind: "code",
+        line,
+        language: "",
+        lines: [],
+        rawLines: [],
+        places: [],
+        implied: directive,
+      };
+      const reason = `${NEVER_RAN}: a one-line setup is directly above it`;
+      if (!block.text.includes("\n")) swallowed = { skip: true, reason };
+    } else if (directive) pending = { ...pending, ...directive };
+    else yield block;
+  }
+}
+
+/** Whether mdoctest sees a fence here: it knows no containers, and takes the tag as written. */
+function isPlainFence(
+  { line, language, fences }: Partial<MarkdownBlock> & CodeBlock,
+  { lines }: Source,
+): boolean {
+  const tag = /^ {0,3}(?:`{3,}|~{3,})\s*(\S*)/.exec(lines[line - 1])?.[1];
+  return fences?.length === 1 && tag?.toLowerCase() === language;
+}
+
+function promptStart(
+  { language, lines }: CodeBlock,
+  tags: FenceTags,
+  prompt: RegExp,
+): number | undefined {
+  const start = lines.findIndex((line) =>
+    afterPrompt(line, prompt) !== undefined
+  );
+  const isFirst = start === lines.findIndex((line) => line.trim() !== "");
+  const counts = tags.always.test(language) ||
+    (tags.prompted.test(language) && isFirst);
+  return start !== -1 && counts ? start : undefined;
+}
+
+/** How mdoctest reads a plain fence as a transcript, if it does. */
+function openingOf(
+  block: CodeBlock,
+  { adapters, settings, shell }: BlockContext,
+  source: Source,
+): Opening | undefined {
+  for (const adapter of adapters.values()) {
+    const { prompts, fenceTags, notation: { continuation } }: MdoctestAdapter =
+      adapter;
+    const prompt = prompts[0]?.pattern;
+    const start = fenceTags && prompt && promptStart(block, fenceTags, prompt);
+    if (start !== undefined) return { adapter, prompt, continuation, start };
+  }
+  if (block.implied?.run && !SESSION_TAGS.always.test(block.language)) {
+    return undefined;
+  }
+  // A bare "$" is output.
+  const prompt = customPrompt(settings.prompt ?? "$ ", "(?=.)");
+  const start = promptStart(block, SESSION_TAGS, prompt);
+  if (
+    start === undefined ||
+    source.lines[block.places[start]] !== block.lines[start]
+  ) return undefined;
+  return {
+    adapter: shell,
+    prompt,
+    continuation: shellContinuation(shell, settings),
+    start,
+  };
+}
+
+export const stepsOf: Profile["stepsOf"] = (block, scope, source, usual) => {
+  if (!isPlainFence(block, source)) return skipped(usual(), NEVER_RAN);
+  const opening = openingOf(block, scope, source);
+  return opening || block.implied?.run
+    ? usual(opening)
+    : skipped(usual(), NEVER_RAN);
+};

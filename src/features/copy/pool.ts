@@ -1,0 +1,167 @@
+import { dirname, join } from "node:path";
+import { causeOf, RehearseError } from "../../core/model/errors.ts";
+import type { Copy } from "../../core/os/host.ts";
+import type { CopyRequest, TakeOptions } from "./copies.ts";
+import type { Environment } from "../../core/os/environment.ts";
+import { outermost, projectOf } from "../../core/os/project_folder.ts";
+import { scratchFolder } from "../../core/os/scratch.ts";
+import { now, within } from "../../core/os/wait.ts";
+import { Layout } from "./layout.ts";
+import { writePythonHook } from "./python_hook.ts";
+import { LIMIT, TooLargeError } from "./survey.ts";
+import { Tree } from "./tree.ts";
+
+/** How long pages wait for a copy, rather than take more room than one copy may. */
+const WAIT_FOR_ROOM_MS = 300_000;
+
+/** Brings a tree up to date, and words any failure for the user. */
+async function update(tree: Tree, options: TakeOptions): Promise<void> {
+  try {
+    await tree.update(options);
+  } catch (error) {
+    if (error instanceof RehearseError) throw error;
+    throw new RehearseError(
+      `cannot copy the project ${tree.layout.originals[0]} to ${
+        dirname(tree.scratch.path)
+      } (see TMPDIR): ${
+        options.signal?.aborted ? "interrupted" : causeOf(error)
+      }`,
+    );
+  }
+}
+
+function copyOf(tree: Tree, release: () => void, epoch?: symbol): Copy {
+  const { layout } = tree;
+  const hooks = join(tree.scratch.path, "hooks");
+  writePythonHook(hooks, layout);
+  const before = (folder: string, list?: string) =>
+    [folder, ...list ? list.split(":").filter((each) => each !== folder) : []]
+      .join(":");
+  return {
+    root: layout.root,
+    originals: layout.originals,
+    hooks,
+    locate: (path) => layout.locate(path),
+    environment(real) {
+      const env: Environment = Object.fromEntries(
+        Object.entries(real).map((
+          [name, value],
+        ) => [name, layout.relocate(value)]),
+      );
+      return {
+        ...env,
+        PYTHONPATH: before(hooks, env.PYTHONPATH),
+        // TMPDIR may lie in a real repository.
+        GIT_CEILING_DIRECTORIES: before(
+          tree.scratch.path,
+          env.GIT_CEILING_DIRECTORIES,
+        ),
+      };
+    },
+    reset: () => update(tree, { epoch }),
+    release,
+  };
+}
+
+/**
+ * The copies of one project. Another is made only when pages have waited for one as long as the last took
+ * to make. So a small project soon has one for each worker, and a large one is not copied to save a moment.
+ */
+class ProjectCopies {
+  readonly trees: Tree[] = [];
+  readonly #idle: Tree[] = [];
+  #queue: Promise<unknown> = Promise.resolve();
+  #onRelease = () => {};
+  #patienceMs = 0;
+  /** It stands for as long as it took to find, so that not every page pays for it. */
+  #refusal: { readonly error: Error; readonly until: number } | undefined;
+
+  constructor(
+    readonly projects: readonly string[],
+    readonly isSandboxed: boolean,
+  ) {}
+
+  async take(options: TakeOptions): Promise<Copy> {
+    const turn = this.#queue.then(async () => {
+      const idle = await this.#waitForIdle();
+      return { tree: idle ?? await this.#make(options), isNew: !idle };
+    });
+    this.#queue = turn.catch(() => {});
+    const { tree, isNew } = await turn;
+    const release = () => {
+      this.#idle.push(tree);
+      this.#onRelease();
+    };
+    try {
+      if (!isNew) {
+        // Under a new name, so that output which holds the path differs in a second run too.
+        tree.move();
+        await update(tree, options);
+      }
+      return copyOf(tree, release, options.epoch);
+    } catch (error) {
+      release();
+      throw error;
+    }
+  }
+
+  async #waitForIdle(): Promise<Tree | undefined> {
+    if (this.#idle.length === 0 && this.trees.length > 0) {
+      const { size } = this.trees[0];
+      const hasRoom = (this.trees.length + 1) * size.bytes <= LIMIT.bytes;
+      const startedAt = now();
+      await within(
+        hasRoom ? Math.max(0, this.#patienceMs) : WAIT_FOR_ROOM_MS,
+        new Promise<void>((resolve) => this.#onRelease = resolve),
+      );
+      this.#patienceMs -= now() - startedAt;
+    }
+    return this.#idle.pop();
+  }
+
+  async #make(options: TakeOptions): Promise<Tree> {
+    const startedAt = now();
+    if (this.#refusal && startedAt < this.#refusal.until) {
+      throw this.#refusal.error;
+    }
+    const layout = new Layout(this.projects);
+    const tree = new Tree(layout, scratchFolder(), this.isSandboxed);
+    try {
+      tree.move();
+      await update(tree, options);
+    } catch (error) {
+      if (error instanceof TooLargeError) {
+        this.#refusal = { error, until: 2 * now() - startedAt };
+      }
+      await tree.scratch.remove();
+      throw error;
+    }
+    this.#patienceMs = now() - startedAt;
+    this.trees.push(tree);
+    return tree;
+  }
+}
+
+/** The copies of every project. */
+export class Pool {
+  readonly #projects = new Map<string, ProjectCopies>();
+
+  take(
+    { folders, isSandboxed }: CopyRequest,
+    options: TakeOptions,
+  ): Promise<Copy> {
+    const projects = outermost(
+      [...new Set(folders)].map((folder) => projectOf(folder, !isSandboxed)),
+    );
+    const key = JSON.stringify([projects, isSandboxed]);
+    if (!this.#projects.has(key)) {
+      this.#projects.set(key, new ProjectCopies(projects, isSandboxed));
+    }
+    return this.#projects.get(key)!.take(options);
+  }
+
+  async close(): Promise<void> {
+    const trees = [...this.#projects.values()].flatMap(({ trees }) => trees);
+    await Promise.all(trees.map(({ scratch }) => scratch.remove()));
+  }
+}

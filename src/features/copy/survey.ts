@@ -1,0 +1,132 @@
+/** Lists what is to be copied before any of it is, so that a project that is too large is refused quickly. */
+import { join } from "node:path";
+import { RehearseError } from "../../core/model/errors.ts";
+import { foldersUp } from "../../core/os/project_folder.ts";
+import { isInside } from "../../core/os/text_file.ts";
+import type { Layout } from "./layout.ts";
+import { mayRefer, neededByFile, neededByLink } from "./references.ts";
+
+export interface Size {
+  entries: number;
+  bytes: number;
+}
+
+export const LIMIT: Readonly<Size> = { entries: 250_000, bytes: 4 * 2 ** 30 };
+const LIMIT_IN_WORDS = { entries: "250,000 files", bytes: "4 GiB" };
+
+/** A real file, folder or link. */
+export interface Entry {
+  /** A `referrer` is a file that may hold paths. */
+  readonly kind: "folder" | "file" | "referrer" | "link";
+  readonly inode: number;
+  readonly mode: number;
+  readonly mtime: Date;
+  readonly bytes: number;
+  /** What a link says. */
+  readonly target: string;
+  /** What a folder holds. */
+  readonly names: readonly string[];
+}
+
+/** A folder above the project, whose copy holds only the way down. */
+const ABOVE = {
+  kind: "folder",
+  inode: -1,
+  mode: 0o755,
+  mtime: new Date(),
+  bytes: 0,
+  target: "",
+} as const;
+
+/** Undefined for what is left out: what is gone or cannot be read, and sockets, named pipes and devices. */
+export function entryAt(path: string, layout: Layout): Entry | undefined {
+  if (!layout.holds(path)) {
+    const names = layout.namesTowards(path);
+    return names.length > 0 ? { ...ABOVE, names } : undefined;
+  }
+  let info: Deno.FileInfo;
+  let target = "";
+  let names: string[] = [];
+  try {
+    info = Deno.lstatSync(path);
+    if (info.isSymlink) target = Deno.readLinkSync(path);
+    if (info.isDirectory) names = namesIn(path);
+  } catch {
+    return undefined;
+  }
+  const { isDirectory, isSymlink, isFile, size } = info;
+  const kind = isDirectory
+    ? "folder"
+    : isSymlink
+    ? "link"
+    : isFile && (mayRefer(path, size) ? "referrer" : "file");
+  if (!kind) return undefined;
+  return {
+    kind,
+    inode: info.ino!,
+    mode: info.mode! & 0o7777,
+    mtime: info.mtime!,
+    bytes: isFile ? size : 0,
+    target,
+    names,
+  };
+}
+
+export function namesIn(folder: string): string[] {
+  return Array.from(Deno.readDirSync(folder), ({ name }) => name);
+}
+
+export class TooLargeError extends RehearseError {}
+
+/** One listing of some real paths and all that is below them. */
+export class Survey {
+  /** By real path. A folder comes before what it holds. */
+  readonly entries = new Map<string, Entry>();
+  readonly size: Size = { entries: 0, bytes: 0 };
+
+  constructor(readonly layout: Layout, readonly isSandboxed: boolean) {}
+
+  /** Lists a path, and adds to the layout what links and git need. It yields after each entry. */
+  *list(path: string): Generator<void> {
+    const { layout, entries } = this;
+    // A second listing adds only the way to the new originals, and those.
+    if ((entries.get(path) ?? ABOVE).inode !== ABOVE.inode) return;
+    const entry = entryAt(path, layout);
+    if (!entry) return;
+    entries.set(path, entry);
+    this.#count(entry);
+    const needed = entry.kind === "link"
+      ? neededByLink(path, entry.target, layout, this.isSandboxed)
+      : entry.kind === "referrer"
+      ? neededByFile(path, layout)
+      : [];
+    needed.forEach((original) => layout.add(original));
+    yield;
+    for (const name of entry.names) yield* this.list(join(path, name));
+  }
+
+  #count({ bytes }: Entry): void {
+    this.size.entries++;
+    this.size.bytes += bytes;
+    if (this.size.bytes > LIMIT.bytes) throw this.#refusal("bytes");
+    if (this.size.entries > LIMIT.entries) throw this.#refusal("entries");
+  }
+
+  #refusal(measure: keyof Size): TooLargeError {
+    const [project] = this.layout.originals;
+    const shares = new Map<string, number>();
+    for (const [path, { bytes }] of this.entries) {
+      const part = foldersUp(path).findLast((folder) =>
+        this.layout.holds(folder) && !isInside(project, folder)
+      ) ?? project;
+      const share = measure === "bytes" ? bytes : 1;
+      shares.set(part, (shares.get(part) ?? 0) + share);
+    }
+    const [[largest]] = [...shares].sort(([, a], [, b]) => b - a);
+    return new TooLargeError(
+      `cannot copy the project ${project}: it is over the limit of ${
+        LIMIT_IN_WORDS[measure]
+      }, and the largest part seen is ${largest}. Move out what no page needs, run in a fresh clone, or set workdir to temp or here`,
+    );
+  }
+}

@@ -1,0 +1,74 @@
+import { dirname } from "node:path";
+import configText from "./rehearse.yaml" with { type: "text" };
+import workflowText from "./workflow.yaml" with { type: "text" };
+import { loadConfig, nearestConfig } from "../../core/config/config_file.ts";
+import { causeOf, RehearseError } from "../../core/model/errors.ts";
+import type { Options } from "../../core/model/options.ts";
+import { replaceText } from "../../core/os/replace_text.ts";
+import { readText, statOf } from "../../core/os/text_file.ts";
+import { withHook } from "./pre_commit.ts";
+
+export interface Scaffolded {
+  readonly path: string;
+  readonly action: "created" | "updated" | "kept";
+}
+
+/** The value of `--formats`, if it is given. */
+type Formats = Options["formats"];
+
+const WORKFLOWS = [
+  ".github/workflows/rehearse.yml",
+  ".github/workflows/rehearse.yaml",
+];
+const PRE_COMMIT = ".pre-commit-config.yaml";
+
+/** Writes the first of these paths, unless one of them exists. */
+function create(paths: readonly string[], text: string): Scaffolded {
+  const existing = paths.find(statOf);
+  if (existing) return { path: existing, action: "kept" };
+  const [path] = paths;
+  try {
+    Deno.mkdirSync(dirname(path), { recursive: true });
+    Deno.writeTextFileSync(path, text, { createNew: true });
+  } catch (error) {
+    throw new RehearseError(
+      `${path}: cannot write the file: ${causeOf(error)}`,
+    );
+  }
+  return { path, action: "created" };
+}
+
+function configWith(formats: Formats): string {
+  return formats === undefined ? configText : configText
+    .replace(/^files: .*/m, "files: [.]")
+    .replace(/^# formats: .*/m, `formats: [${[formats].flat().join(", ")}]`);
+}
+
+async function addHook(given: Formats): Promise<Scaffolded> {
+  const formats = given ?? (await loadConfig())?.options.formats ?? "markdown";
+  const add = (text: string) => withHook(text, PRE_COMMIT, [formats].flat());
+  const path = PRE_COMMIT;
+  if (!statOf(path)) return create([path], add(""));
+  const before = readText(path);
+  const after = add(before);
+  if (after === before) return { path, action: "kept" };
+  if (await replaceText(path, before, after)) {
+    return { path, action: "updated" };
+  }
+  throw new RehearseError(
+    `${path}: the file changed on disk; run --init again`,
+  );
+}
+
+/** The steps of `--init`, in the current folder. One may fail without the others. */
+export const SCAFFOLDING:
+  readonly ((formats: Formats) => Scaffolded | Promise<Scaffolded>)[] = [
+    // A new config would hide one in a folder above.
+    (formats) =>
+      create(
+        [nearestConfig(Deno.cwd()) ?? "rehearse.yaml"],
+        configWith(formats),
+      ),
+    () => create(WORKFLOWS, workflowText),
+    addHook,
+  ];

@@ -1,0 +1,144 @@
+/** What a sandboxed process sees of the file system, as arguments for bubblewrap. */
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { RehearseError } from "../../core/model/errors.ts";
+import type { Copy } from "../../core/os/host.ts";
+import { inheritedEnvironment } from "../../core/os/environment.ts";
+import { isExecutable } from "../../core/os/program.ts";
+import {
+  CONFIGS,
+  isTooWide,
+  outermost,
+  PERSONAL_FOLDERS,
+  projectOf,
+  TEMPORARY_FOLDERS,
+} from "../../core/os/project_folder.ts";
+import { toolFolders } from "../../core/os/temp_home.ts";
+import {
+  entriesOf,
+  isInside,
+  realPathOf,
+  statOf,
+} from "../../core/os/text_file.ts";
+
+/** What the documents of one sandbox need. */
+export interface Needs {
+  readonly documents: readonly string[];
+  /** The real folder that their commands work in, or in a copy of. */
+  readonly folder?: string;
+  /** Whether they work in that folder itself. */
+  readonly writes?: boolean;
+  /** The copy that they work in. */
+  readonly copy?: Copy;
+}
+
+/** Beside a toolchain's `bin`, these hold tokens. */
+const SECRETS = /^(credentials(\.\w+)?|(config|auth)\.json|\.env)$/;
+
+/** Whoever writes these decides what later runs outside the sandbox. */
+const CONTROLS = [...CONFIGS, ".git/hooks", ".git/config"];
+
+function isCovered(path: string): boolean {
+  return [...PERSONAL_FOLDERS, ...TEMPORARY_FOLDERS].some((folder) =>
+    isInside(path, folder)
+  );
+}
+
+/** The part of the view that is the same for every document. It comes from our own environment, never a page's. */
+class Machine {
+  readonly toolchains = this.#toolchains();
+  readonly secrets = this.toolchains.flatMap((folder) =>
+    entriesOf(folder).filter(({ name, isFile }) => isFile && SECRETS.test(name))
+      .map(({ name }) => join(folder, name))
+  );
+
+  /** What the programs in a folder on PATH need: as a rule, the folder above it. */
+  #installation(bin: string): string[] {
+    const prefix = dirname(bin);
+    if (!/^(s?bin|shims)$/.test(basename(bin))) return [bin];
+    return isTooWide(prefix) ? [bin, join(prefix, "lib")] : [prefix];
+  }
+
+  #toolchains(): string[] {
+    const bins = (Deno.env.get("PATH") ?? "").split(":").filter(isAbsolute)
+      .flatMap((bin) => [resolve(bin), realPathOf(bin)])
+      .filter((bin) => isCovered(bin));
+    // pipx, uv and virtual environments put links on PATH.
+    const targets = [...new Set(bins)].flatMap((bin) =>
+      entriesOf(bin).filter(({ isSymlink }) => isSymlink)
+        .map(({ name }) => join(bin, name)).filter(isExecutable).map(realPathOf)
+    ).map((program) => dirname(program));
+    const folders = [...bins, ...targets.filter((bin) => bin.endsWith("/bin"))]
+      .flatMap((bin) => this.#installation(bin))
+      .concat(toolFolders(inheritedEnvironment()));
+    return outermost(
+      folders.filter((folder) =>
+        statOf(folder) && isCovered(folder) &&
+        !isTooWide(folder) && !isTooWide(realPathOf(folder))
+      ),
+    );
+  }
+}
+
+let machine: Machine | undefined;
+
+/** A read-only mount does not stop a connection to a socket in it. */
+function listeningSockets(): string[] {
+  const paths = Deno.readTextFileSync("/proc/net/unix").match(/(?<=\d )\/.*/g);
+  return [...new Set(paths)].filter((path) => statOf(path)?.isSocket)
+    .map(realPathOf);
+}
+
+/** The projects that the documents may see. Throws if their folder is outside those. */
+export function projectsFor(needs: Needs): string[] {
+  const projects = [...new Set(needs.documents.map((path) => dirname(path)))]
+    .map((folder) => projectOf(folder)).filter((folder) => !isTooWide(folder));
+  const folder = needs.folder && realPathOf(needs.folder);
+  if (folder && !projects.some((project) => isInside(folder, project))) {
+    throw new RehearseError(
+      `the sandbox cannot work in ${folder}, which is outside the project: change cwd, or pass --workdir temp`,
+    );
+  }
+  return projects;
+}
+
+/** The copy also stands in the project's own place, so that an absolute path leads to it. */
+function mountsOf({ root, hooks, originals }: Copy): string[][] {
+  return [
+    ["--bind", root, root],
+    ["--ro-bind", hooks, hooks],
+    ...originals.map((path) => ["--bind", root + path, path]),
+  ];
+}
+
+/** The mounts for one document, with `scratch` writable. */
+export function viewFor(needs: Needs, scratch: string): string[] {
+  const known = machine ??= new Machine();
+  const { folder, copy } = needs;
+  const isReal = (path: string) =>
+    !copy?.originals.some((original) => isInside(path, original));
+  const written = folder && needs.writes ? [realPathOf(folder)] : [];
+  const shown = outermost([...known.toolchains, ...projectsFor(needs)]).filter(
+    isReal,
+  );
+  const controls = written.flatMap((folder) =>
+    CONTROLS.map((name) => join(folder, name)).filter(statOf).map(realPathOf)
+      .filter((path) => isInside(path, folder))
+  );
+  const masked = [...known.secrets, ...listeningSockets()].filter((path) =>
+    !isCovered(path) || shown.some((folder) => isInside(path, folder))
+  ).filter(isReal);
+  const mounts = [
+    ...TEMPORARY_FOLDERS.map((path) => ["--perms", "1777", "--tmpfs", path]),
+    ...PERSONAL_FOLDERS.map((path) => ["--tmpfs", path]),
+    ...[...shown, ...controls].map((path) => ["--ro-bind", path, path]),
+    ...[...written, scratch].map((path) => ["--bind", path, path]),
+    ...copy ? mountsOf(copy) : [],
+    ...masked.map((path) => ["--ro-bind", "/dev/null", path]),
+  ];
+  return [
+    ...["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"],
+    // An outer folder is mounted before those inside it.
+    ...mounts.sort((a, b) => a.at(-1)!.length - b.at(-1)!.length).flat(),
+    ...PERSONAL_FOLDERS.flatMap((path) => ["--remount-ro", path]),
+  ];
+}

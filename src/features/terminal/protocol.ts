@@ -1,0 +1,141 @@
+import type { Environment } from "../../core/os/environment.ts";
+import type {
+  Dialogue,
+  LaunchContext,
+  Mark,
+  Move,
+  Protocol,
+} from "../../core/session/driver.ts";
+import { Conversation } from "./conversation.ts";
+import { startOnTerminal } from "./transport.ts";
+
+/**
+ * Input that a program left unread would run as a command. So before its prompt a shell prints
+ * this mark, and discards lines until one ends with the key. At a prompt, the key does nothing.
+ */
+export const GATE = "gate";
+export const GATE_KEY = " \t\t \t   \t\t\t ";
+
+/** What a terminal changes in the environment. Programs that think a person is typing keep a history. */
+export function terminalEnvironment(
+  env: Environment,
+  { scratchFolder }: LaunchContext,
+): Environment {
+  const histories = [
+    "PSQL_HISTORY",
+    "SQLITE_HISTORY",
+    "PYTHON_HISTORY",
+    "NODE_REPL_HISTORY",
+  ];
+  return {
+    ...env,
+    ...Object.fromEntries(
+      histories.map((name) => [name, `${scratchFolder()}/${name}`]),
+    ),
+    TERM: (env.TERM ?? "dumb") === "dumb" ? "xterm-256color" : env.TERM,
+  };
+}
+
+/** Makes a move, and opens any gate that comes before the next mark or pause. */
+function* pastGates(move: Move): Dialogue<Mark> {
+  let before = "";
+  let mark = yield move;
+  while (mark.answer === GATE) {
+    before += mark.before;
+    mark = yield `${GATE_KEY}\n`;
+  }
+  return { ...mark, before: before + mark.before };
+}
+
+/** Drops all marks until an interpreter that reads the terminal is back at its prompt. */
+function* untilIdle(move: Move): Dialogue<void> {
+  let { pause } = yield* pastGates(move);
+  while (!pause || pause.activity === "busy" || pause.activity === "sleeps") {
+    ({ pause } = yield* pastGates(""));
+  }
+}
+
+/** Brings it back to a fresh prompt. zsh notices an interrupt only once it has read a line. */
+function* recover(move: Move): Dialogue<void> {
+  yield* untilIdle(move);
+  yield* untilIdle("\n");
+}
+
+/** Lets a dialogue that knows only marks run on a terminal: between its marks, others hear the pauses. */
+function* overheard<Result>(
+  dialogue: Dialogue<Result>,
+  newListener: () => Pick<Conversation, "hear" | "output">,
+): Dialogue<Result> {
+  let step = dialogue.next();
+  while (!step.done) {
+    const listener = newListener();
+    let mark = yield* pastGates(step.value);
+    while (mark.pause) {
+      mark = yield* pastGates(listener.hear(mark.before, mark.pause));
+    }
+    listener.hear(mark.before);
+    step = dialogue.next({ before: listener.output(), answer: mark.answer });
+  }
+  return step.value;
+}
+
+/** For the greeting and the like, at which nothing is typed. */
+function verbatim(): Pick<Conversation, "hear" | "output"> {
+  let heard = "";
+  return {
+    hear: (text) => (heard += text, ""),
+    output: () => heard.replaceAll("\r\n", "\n"),
+  };
+}
+
+/** An interpreter's protocol before it is put on a terminal. */
+export interface BareProtocol
+  extends Pick<Protocol, "argv" | "env" | "greet" | "ask"> {
+  /** Given if commands reach it by a pipe of its own. Otherwise they are typed, and its prompts are the marks. */
+  resynchronize?(): Dialogue<void>;
+  /** Whether its last prompt asked for more of a command. */
+  isMidCommand?(): boolean;
+}
+
+/** Puts a protocol on a terminal, where a command's output is its screen and its questions are answered. */
+export function onTerminal(
+  bare: BareProtocol,
+  context: LaunchContext,
+): Protocol {
+  const secrets = new Set<string>();
+  let listener = verbatim();
+  const listen = () => listener = verbatim();
+  return {
+    argv: bare.argv,
+    env: terminalEnvironment(bare.env, context),
+    connect: (start, listener) =>
+      startOnTerminal(
+        start,
+        bare.resynchronize === undefined,
+        listener,
+        context.host.devicesRoot,
+      ),
+    greet: () => overheard(bare.greet(), listen),
+    *ask(request) {
+      for (const { type } of request.answers ?? []) secrets.add(type);
+      const conversations: Conversation[] = [];
+      const reply = yield* overheard(bare.ask(request), () => {
+        conversations.push(new Conversation(request, secrets));
+        return listener = conversations[conversations.length - 1];
+      });
+      if (bare.isMidCommand?.()) yield* recover({ afterInterrupt: "" });
+      const refusal = conversations.map((each) => each.doubt()).find(Boolean);
+      return refusal ? { output: reply.output, refusal } : reply;
+    },
+    resynchronize() {
+      const own = bare.resynchronize?.();
+      return own ? overheard(own, listen) : recover("");
+    },
+    outputAtExit(rest) {
+      listener.hear(rest);
+      const output = listener.output();
+      listener = verbatim();
+      return output;
+    },
+  };
+}

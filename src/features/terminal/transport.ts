@@ -1,0 +1,130 @@
+import { Buffer } from "node:buffer";
+import { activityOf } from "./activity.ts";
+import { sessionLister, signalIfAlive } from "../../core/os/process_tree.ts";
+import { Pty } from "./pty.ts";
+import type { TerminalLink, Transport } from "../../core/os/transport.ts";
+import { delay } from "../../core/os/wait.ts";
+import type { TransportListener } from "../../core/session/driver.ts";
+
+/** Looks come less often as a silence grows. */
+const [FIRST_LOOK_MS, LAST_LOOK_MS] = [2, 25];
+/** Where the system cannot tell what a job does, keys are tried after this much silence. */
+const GUESS_AFTER_MS = 300;
+/** The time that a program has to read those keys. */
+const TAKE_BACK_AFTER_MS = 50;
+
+/** Puts a process on a terminal of its own, and reports each pause in its output. */
+export function startOnTerminal(
+  start: (link: TerminalLink) => Transport,
+  isInput: boolean,
+  listener: TransportListener,
+  devicesRoot?: string,
+): Transport {
+  const pty = new Pty(devicesRoot);
+  let process: Transport;
+  try {
+    process = start({ path: pty.path, isInput });
+  } catch (error) {
+    pty.release();
+    pty.close();
+    throw error;
+  }
+  const listSession = sessionLister(process.pid);
+  let isOpen = true;
+  let quietSince = performance.now();
+  let interpreterGroup = 0;
+  let pressed = "";
+  let isMidLine = false;
+
+  function pass(bytes: Uint8Array): boolean {
+    if (bytes.length === 0) return false;
+    quietSince = performance.now();
+    listener.output(bytes);
+    return true;
+  }
+
+  /** Takes back guessed keys that nobody reads, and their echo. */
+  async function checkGuess(keys: string): Promise<void> {
+    await delay(TAKE_BACK_AFTER_MS);
+    if (!isOpen || !pty.hasUnreadInput) return;
+    pty.dropUnreadInput();
+    const output = Buffer.from(pty.read());
+    const echo = Buffer.from(keys.replace("\r", "\r\n"));
+    const at = output.indexOf(echo);
+    if (at > 0) pass(output.subarray(0, at));
+    pass(at === -1 ? output : output.subarray(at + echo.length));
+    isMidLine = false;
+    listener.pause({ ...pty.mode, activity: "deaf", quietMs: 0 });
+  }
+
+  async function look(): Promise<void> {
+    const quietMs = performance.now() - quietSince;
+    let activity = activityOf(pty.foregroundGroup, pty.name, listSession);
+    if (activity === "unknown" && quietMs < GUESS_AFTER_MS && !isMidLine) {
+      activity = "busy";
+    }
+    // What it printed before it fell asleep must be on the screen first.
+    if (pass(pty.read())) return;
+    pressed = "";
+    listener.pause({ ...pty.mode, activity, quietMs });
+    if (activity !== "unknown") return;
+    isMidLine = /^[ -~]$/.test(pressed);
+    if (pressed) await checkGuess(pressed);
+  }
+
+  async function pump(): Promise<void> {
+    while (isOpen) {
+      const ms = Math.round((performance.now() - quietSince) / 4);
+      await pty.waitForOutput(Math.min(FIRST_LOOK_MS + ms, LAST_LOOK_MS));
+      if (pass(pty.read()) || !isOpen) continue;
+      if (listener.isWatching() && !pty.hasUnreadInput) await look();
+    }
+  }
+
+  async function supervise(): Promise<number> {
+    const pumped = pump();
+    const code = await process.exited;
+    isOpen = false;
+    pass(pty.read());
+    pty.release();
+    await pumped;
+    pty.close();
+    return code;
+  }
+
+  /** Once the terminal is closed, its descriptors may be another's. */
+  const whileOpen = <Arg>(action: (arg: Arg) => void) => (arg: Arg) => {
+    if (isOpen) action(arg);
+  };
+
+  return {
+    pid: process.pid,
+    exited: supervise(),
+    write: whileOpen((text: string) => {
+      if (text === "") return;
+      quietSince = performance.now();
+      interpreterGroup = pty.foregroundGroup;
+      if (isInput) return pty.writeUnechoed(text);
+      pty.dropUnreadInput();
+      process.write(text);
+    }),
+    press: whileOpen((keys: string) => {
+      quietSince = performance.now();
+      pressed = keys;
+      pty.press(keys);
+    }),
+    // Twice, since a shell with a stopped job only warns at the first.
+    endInput: whileOpen<void>(() =>
+      isInput ? pty.press("\x04\x04") : process.endInput()
+    ),
+    signal: whileOpen((signal: Deno.Signal) =>
+      signal === "SIGINT" ? pty.interrupt() : process.signal(signal)
+    ),
+    killJob: whileOpen<void>(() => {
+      const group = pty.foregroundGroup;
+      if (group > 1 && group !== interpreterGroup) {
+        signalIfAlive(-group, "SIGKILL");
+      }
+    }),
+  };
+}

@@ -1,0 +1,131 @@
+/** What a step appears to do beyond printing. A guide for a reader, not a guard. */
+import { shellLikeEffects } from "../../shells/posix/effects.ts";
+import type { ProgramCall } from "../core/model/effects.ts";
+import type { Step } from "../core/read/steps.ts";
+
+export interface Risk {
+  readonly kind: string;
+  /** The words that carry it, such as `git push` or `rmtree`. */
+  readonly name: string;
+}
+
+const OPTIONS = " (?:[-+]\\S+ (?:[^-+\\s]\\S* )?){0,9}";
+const MANAGERS =
+  "apt|apt-get|aptitude|dnf|yum|zypper|apk|brew|port|snap|flatpak|pip[\\d.]*|pipx|uv|uv pip|uv tool|poetry|pipenv|conda|mamba|micromamba|npm|pnpm|yarn|bun|deno|gem|bundle|cargo|go|composer|cpanm?|luarocks|make|helm|rustup|asdf|pyenv|nvm|\\S+ setup\\.py";
+
+/** For each risk, how a command line that has it begins. */
+const PROGRAMS = Object.entries({
+  installs:
+    `(?:${MANAGERS})${OPTIONS}(?:install|reinstall|i|ci|add|link|get|require|sync|update|upgrade)|npx|uvx|conda(?: env)? create|pacman -S\\w*|(?:dpkg|rpm) -[iU]\\w*`,
+  sudo: "sudo|doas|su",
+  editor: "(?:vim?|nvim|nano|emacs)(?! --(?:version|help))",
+  deletes:
+    `rm|rmdir|unlink|shred|git${OPTIONS}(?:clean|rm|reset --hard)|(?:find|rsync) (?:.* )?(--?delete)`,
+  network:
+    `curl|wget|ssh|scp|sftp|rsync|ftp|telnet|nc|ping|dig|nslookup|https?|gh|aws|gcloud|az|kubectl|git${OPTIONS}(?:clone|fetch|pull|push)|(?:docker|podman)${OPTIONS}(?:pull|push|run|build|login)`,
+}).map(([kind, source]) =>
+  [kind, new RegExp(`^(?:${source})(?= |$)`)] as const
+);
+
+/** The same for the functions of other languages. */
+const FUNCTIONS = Object.entries({
+  deletes:
+    /\b(rmtree|os\.remove(?:dirs)?)\(|\.(unlink(?:Sync)?|rmdir|rmSync)\(/,
+  network:
+    /\b(urlopen|urlretrieve|fetch|create_connection|(?:requests|httpx)\.\w+)\(/,
+});
+
+const WRAPPER =
+  /^(sudo|doas|xargs|exec|env|time|nohup|nice|timeout|watch|command)$/;
+const OWN_ARGUMENT = /^(-|\w+=|\d+\w?$|\{\}$)/;
+const SHELL = /^(ba|z|da|k)?sh$/;
+const STARTS_PROGRAM = /subprocess|spawn|exec|system|popen|\b(run|call)\(/i;
+const STRING_OR_COMMENT =
+  /("""|'{3}|["'`])((?:\\.|[^\\])*?)\1|(?<!\S)(?:#|\/\/).*/g;
+/** `!ls` in IPython, `\! ls` in psql and `.shell ls` in sqlite3; IPython's `%pip` too. */
+const SHELL_ESCAPE = /^\s*(?:\\?!|\.(?:shell|system) |%(?=pip|conda))(.*)/gm;
+
+function callsIn(script: string): readonly ProgramCall[] {
+  return shellLikeEffects(script).calls ?? [];
+}
+
+/** A call's command line, and those that it starts in turn. */
+function commandLines([path = "", ...rest]: readonly string[]): string[] {
+  const name = path.replace(/^\\|^.*\//, "");
+  const after = (word: RegExp) =>
+    rest.slice(rest.findIndex((each) => word.test(each)) + 1 || Infinity);
+  const script = name === "eval"
+    ? rest.join(" ")
+    : SHELL.test(name) || name === "su"
+    ? after(/^-\w*c$/)[0]
+    : undefined;
+  const started = WRAPPER.test(name)
+    ? rest.slice(
+      rest.findIndex((word, at) =>
+        !OWN_ARGUMENT.test(word) && rest[at - 1] !== "-u"
+      ) >>> 0,
+    )
+    : after(
+      name.startsWith("python") ? /^-m$/ : name === "find" ? /^-exec/ : /^run$/,
+    );
+  return [
+    [name, ...rest].join(" "),
+    ...started.length > 0 && name !== "echo" ? commandLines(started) : [],
+    ...callsIn(script ?? "").flatMap(({ words }) => commandLines(words)),
+  ];
+}
+
+function risksOfCalls(calls: readonly ProgramCall[]): Risk[] {
+  const lines = calls.flatMap(({ words }) => commandLines(words));
+  const download = lines.map((line) => /^(curl|wget) /.exec(line)?.[1]).find(
+    Boolean,
+  );
+  const isPipedToShell = calls.some(({ words, stage }) =>
+    stage && words.some((word) => SHELL.test(word))
+  );
+  return [
+    ...download && isPipedToShell ? [{ kind: "installs", name: download }] : [],
+    ...PROGRAMS.flatMap(([kind, pattern]) =>
+      lines.flatMap((line) => pattern.exec(line)?.findLast(Boolean) ?? []).map((
+        name,
+      ) => ({ kind, name }))
+    ),
+  ];
+}
+
+/** In code that starts no program, a string such as "http" is only data. */
+function risksOfCode(text: string): Risk[] {
+  const code = text.replace(STRING_OR_COMMENT, '""');
+  const strings = STARTS_PROGRAM.test(code)
+    ? [...text.matchAll(STRING_OR_COMMENT)].flatMap((match) => match[2] ?? [])
+    : [];
+  const escapes = [...text.matchAll(SHELL_ESCAPE)].map(([, line]) => line);
+  return [
+    ...risksOfCalls(
+      [strings.join(" "), ...strings, ...escapes].flatMap(callsIn),
+    ),
+    ...FUNCTIONS.flatMap(([kind, pattern]) => {
+      const name = pattern.exec(code)?.findLast(Boolean);
+      return name ? [{ kind, name }] : [];
+    }),
+  ];
+}
+
+/** The risks of a text in a shell's language, or in another. */
+export function risksIn(text: string, isShell = false): Risk[] {
+  return isShell ? risksOfCalls(callsIn(text)) : risksOfCode(text);
+}
+
+export function risksOf(step: Step): Risk[] {
+  if (step.kind === "run") {
+    return [
+      ...risksOfCalls([{ words: step.command }]),
+      ...risksIn(step.text, step.extension.endsWith("sh")),
+    ];
+  }
+  const calls = step.effects?.calls;
+  return calls ? risksOfCalls(calls) : risksIn(
+    step.text,
+    step.adapter?.isShell || step.text.startsWith("#!/bin/"),
+  );
+}
