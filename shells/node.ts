@@ -32,7 +32,6 @@ export const node: Implementation = {
     isLiteral: (text) => isLiteral(text, "javascript"),
     showsError: saysThrows,
   },
-  heedsShown: () => true,
   variants: { jsdoc: { isOptIn: false } },
   advise,
   handOver: handOverOf({

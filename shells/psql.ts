@@ -20,7 +20,6 @@ export const psql: Implementation = {
   driver: async (context) =>
     (await import("./psql/protocol.ts")).psqlProtocol(context),
   paste: pasting(scanSql),
-  heedsShown: (_, mode) => mode === "result",
   handOver: psqlHandOver,
   service: {
     async start(context) {

@@ -5,7 +5,7 @@ import { pythonSemantics } from "./python/semantics.ts";
 import { doctestVariant } from "./python/doctest.ts";
 import { inMode, pythonNotation } from "./python/notation.ts";
 import { pythonPasting } from "./python/paste.ts";
-import { NO_LOOP, pythonDriver } from "./python/protocol.ts";
+import { pythonDriver } from "./python/protocol.ts";
 import { pythonTolerance } from "./python/tolerance.ts";
 
 export const python: Implementation = {
@@ -28,8 +28,6 @@ export const python: Implementation = {
     runsScript: (words) => Boolean(replInvocation(words)?.program.length),
     banner: /^(Python (\d|\.\.\.)|\[(GCC|Clang|MSC) |Type "help")/,
   },
-  heedsShown: (shown) =>
-    shown.some((line) => NO_LOOP.test(line) || /\\N\{|Skipped/.test(line)),
   comparesLastErrorLine: true,
   test: (expression) => inMode("test", expression),
   variants: {

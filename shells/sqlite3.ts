@@ -1,6 +1,5 @@
 import type { Implementation } from "../src/core/adapter/adapter.ts";
 import { pasting } from "./sql/statements.ts";
-import { findTables } from "./sql/table.ts";
 import { sqliteHandOver } from "./sqlite3/hand_over.ts";
 import { sqliteNotation } from "./sqlite3/notation.ts";
 import { scanSqlite } from "./sqlite3/scanner.ts";
@@ -18,7 +17,5 @@ export const sqlite3: Implementation = {
   driver: async (context) =>
     (await import("./sqlite3/protocol.ts")).sqliteProtocol(context),
   paste: pasting(scanSqlite),
-  heedsShown: (shown) =>
-    findTables(shown.map((line) => line.trimEnd())).length > 0,
   handOver: sqliteHandOver,
 };

@@ -137,6 +137,4 @@ export const doctestVariant: Partial<ResolvedAdapter> = {
   },
   tolerance,
   driver: doctestDriver("DoctestRepl"),
-  ...Deno.build.os === "linux" &&
-    { forking: async () => (await import("./fork.ts")).forking },
 };

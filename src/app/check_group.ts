@@ -4,7 +4,6 @@ import {
   type Standing,
 } from "../features/baseline/known_failures.ts";
 import type { Fix } from "../core/fix/fix.ts";
-import type { Judge } from "../core/judge/judge.ts";
 import { ifOurs } from "../core/model/errors.ts";
 import type { Host } from "../core/os/host.ts";
 import { type Document, stepsToRun } from "../core/read/read.ts";
@@ -42,27 +41,15 @@ export interface Result {
 /** An outcome, with the place of its document in the group. */
 export type Placed = readonly [at: number, outcome: Outcome | Mismatch];
 
-/** Keeps what runs have printed, so that an edited page can be judged without another. */
-export interface Recorder {
-  /** Undefined if the group must run. */
-  replay(group: PlannedGroup): Promise<Placed[] | undefined>;
-  /** Passes the outcomes of a run on. */
-  record(
-    group: PlannedGroup,
-    outcomes: AsyncIterable<Placed>,
-    judge: Judge,
-    signal: AbortSignal,
-  ): AsyncIterable<Placed>;
-}
-
 export interface GroupCheckOptions extends FixOptions, HostOptions {
   readonly signal: AbortSignal;
+  /** Hears of each group as it starts. */
+  readonly onGroup?: (group: PlannedGroup) => void;
   readonly onStep?: (path: string, step: Step) => void;
   /** The next command waits for this. To stop the run, abort `signal`. */
   readonly onResult?: (result: Result) => void | Promise<void>;
   /** In a run that fixes, chooses the fixes to make. */
   readonly reviewer?: Reviewer;
-  readonly recorder?: Recorder;
   /** Called at a failure that will not be fixed. */
   readonly onFailure?: () => void;
   /** The failures of a document for which `onFailure` is not called either. */
@@ -105,17 +92,9 @@ export async function checkGroup(
   options: GroupCheckOptions,
 ): Promise<FileResult[]> {
   const { documents, unreported, plans } = group;
-  const replayed = await options.recorder?.replay(group);
-  if (replayed) {
-    return await closed(
-      await consume(replayed, group, options),
-      group,
-      options,
-    );
-  }
+  options.onGroup?.(group);
   const hasSteps = documents.some(({ steps }) => steps.length > 0);
-  const host = await (group.shards?.lend() ??
-    hostFor(hasSteps ? documents : [], plans[0], options))
+  const host = await hostFor(hasSteps ? documents : [], plans[0], options)
     .catch(
       ifOurs((message) => message),
     );
@@ -145,10 +124,7 @@ export async function checkGroup(
       const again = { signal, knownIn, copies };
       await leaveUnconfirmed(
         ledgers,
-        async (documents) => {
-          await group.shards?.releaseCopies();
-          return await checkGroup(planGroup({ documents }, again), again);
-        },
+        (documents) => checkGroup(planGroup({ documents }, again), again),
       );
     }
   }
@@ -200,16 +176,14 @@ async function runOn(
   group: PlannedGroup,
   options: GroupCheckOptions,
 ): Promise<Ledger[]> {
-  const { documents, unreported, plans, early } = group;
+  const { documents, unreported, plans } = group;
   const pool = new SessionPool(
-    early?.workspace ?? new Workspace(documents[0], plans[0].workdir, host),
+    new Workspace(documents[0], plans[0].workdir, host),
     documents,
-    early,
   );
   const outcomes = outcomesOf(group, pool, options);
   const ledgers = await consume(
-    options.recorder?.record(group, outcomes, pool.judge, options.signal) ??
-      outcomes,
+    outcomes,
     group,
     options,
     pool,
@@ -219,12 +193,12 @@ async function runOn(
   return ledgers;
 }
 
-/** Holds each outcome against the baseline, finds its fix, and keeps it for the report. A replay has no `pool`. */
+/** Holds each outcome against the baseline, finds its fix, and keeps it for the report. */
 async function consume(
-  outcomes: AsyncIterable<Placed> | Iterable<Placed>,
+  outcomes: AsyncIterable<Placed>,
   group: PlannedGroup,
   options: GroupCheckOptions,
-  pool?: SessionPool,
+  pool: SessionPool,
 ): Promise<Ledger[]> {
   const { documents, unreported, plans, known } = group;
   const { force = false, onFailure, onResult } = options;
@@ -260,7 +234,7 @@ async function consume(
     const isNew = hasFailed(outcome) && !standing?.excuse;
     const isWanted = isShown(ledger) && ledger.isWanted(outcome.step);
     const isFailure = isNew && isWanted;
-    if (onResult && pool) {
+    if (onResult) {
       await onResult({
         document,
         outcome,
@@ -272,7 +246,7 @@ async function consume(
       });
     }
     if (typeof fix === "object" && isWanted) {
-      fix.captures?.forEach((capture) => pool?.judge.bindings.bind(capture));
+      fix.captures?.forEach((capture) => pool.judge.bindings.bind(capture));
     } else if (isFailure) onFailure?.();
     else if (isNew && !isShown(ledger) && !warnedOf.has(ledger)) {
       warnedOf.add(ledger);

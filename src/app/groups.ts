@@ -1,21 +1,15 @@
 import { basename, dirname, extname, resolve } from "node:path";
-import { delay, now } from "../core/os/wait.ts";
 import type { Document } from "../core/read/read.ts";
 import type { FileResult } from "../report/results.ts";
-import type { EarlyStart } from "../core/run/early_start.ts";
 import type { Found } from "./find_files.ts";
-import { type ScanListener, tryToLoad } from "./load.ts";
+import { tryToLoad } from "./load.ts";
 import type { Project } from "./project.ts";
-import type { Shards } from "./shards.ts";
 
 /** Documents that share their interpreters and their working folder, in the order in which they run. */
 export interface Group {
   readonly documents: readonly Document[];
   /** Those that run only to prepare for later ones. */
   readonly unreported?: ReadonlySet<Document>;
-  /** Given if it is one shard of a set of modules: what lends it a host. */
-  readonly shards?: Shards;
-  readonly early?: EarlyStart;
 }
 
 type Loaded = Document | FileResult;
@@ -39,49 +33,51 @@ function byName(a: Found, b: Found): number {
   return first < second ? -1 : 1;
 }
 
-/** Whether modules like this one can run side by side. */
-function canFork({ steps, settings }: Document): boolean {
-  return ["temp", "copy"].includes(settings.workdir) && !settings.terminal &&
-    !settings.postgres &&
-    steps.some((step) =>
-      step.kind === "setup" && step.isPrelude && !step.skipReason &&
-      step.adapter.forking
-    );
+/** Cuts modules into at most `count` runs of neighbours, with about as many steps in each. */
+function dealt(modules: readonly Document[], count: number): Group[] {
+  const parts: Document[][] = [];
+  let stepsLeft = modules.reduce((sum, { steps }) => sum + steps.length, 0);
+  let room = 0;
+  for (const [at, module] of modules.entries()) {
+    const free = count - parts.length;
+    const { length } = module.steps;
+    if (free > 0 && (room < length / 2 || modules.length - at <= free)) {
+      parts.push([]);
+      room = stepsLeft / free;
+    }
+    parts[parts.length - 1].push(module);
+    room -= length;
+    stepsLeft -= length;
+  }
+  return parts.map((documents) => ({ documents }));
 }
 
-/** Reading never waits, so an interpreter that starts meanwhile is given a turn this often. */
-const TURN_MS = 5;
-
-/** What a run does while it waits for files to be read. */
-export interface ReadingHooks {
-  /** Begins to import a package, while the rest of its modules are read. */
-  readonly shardsFor?: (first: Document, paths: string[]) => Promise<Shards>;
-  readonly onScan?: ScanListener;
-}
-
-/** Reads the project's files as they are asked for. A file that cannot be run comes as its result. */
+/**
+ * Reads the project's files as they are asked for. A file that cannot be run comes as its result.
+ * Modules share one interpreter, as under doctest, unless `jobs` asks for more.
+ */
 export async function* groupsOf(
   project: Project,
   mayChange: boolean,
-  { shardsFor, onScan }: ReadingHooks = {},
+  jobs = 1,
 ): AsyncGenerator<Group | FileResult> {
   const waiting = new Map(
     project.files.map((found) => [resolve(found.path), found]),
   );
   const cache = new Map<Found, Loaded>();
   const load = async (found: Found) =>
-    cache.get(found) ?? await tryToLoad(found, project, mayChange, onScan);
+    cache.get(found) ?? await tryToLoad(found, project, mayChange);
 
   /** Those of the files that belong, which then wait no more. */
   async function take(
     files: readonly Found[],
-    belongs: (loaded: Loaded) => boolean | Promise<boolean>,
+    belongs: (loaded: Loaded) => boolean,
   ): Promise<Document[]> {
     const documents: Document[] = [];
     for (const found of files) {
       const loaded = await load(found);
       cache.set(found, loaded);
-      if (!("steps" in loaded) || !await belongs(loaded)) continue;
+      if (!("steps" in loaded) || !belongs(loaded)) continue;
       documents.push(loaded);
       waiting.delete(resolve(found.path));
       cache.delete(found);
@@ -110,20 +106,8 @@ export async function* groupsOf(
     const files = [...waiting.values()].filter(({ path }) =>
       extname(path) === extname(first.path)
     );
-    let shards: Shards | undefined;
-    let turnAt = 0;
-    const documents = await take(files, async (other) => {
-      if (other === first || sharingKey(other) !== key) return other === first;
-      if (!shards && canFork(first)) {
-        shards = await shardsFor?.(first, files.map(({ path }) => path));
-      }
-      if (shards?.isStarting && now() > turnAt) {
-        await delay(0);
-        turnAt = now() + TURN_MS;
-      }
-      return true;
-    });
-    return await shards?.split({ documents }) ?? [{ documents }];
+    const modules = await take(files, (other) => sharingKey(other) === key);
+    return dealt(modules, jobs);
   }
 
   for (const [path, found] of waiting) {

@@ -19,19 +19,12 @@ import { ifOurs } from "../core/model/errors.ts";
 import type { DocumentOptions } from "../core/model/options.ts";
 import { splitSource } from "../core/model/source.ts";
 import { readText } from "../core/os/text_file.ts";
-import type { ReadContext } from "../core/read/context.ts";
 import { mayBeIn } from "../core/read/prompts.ts";
 import { type Document, readSteps } from "../core/read/read.ts";
 import type { FileResult } from "../report/results.ts";
 import type { Found } from "./find_files.ts";
 import type { Project } from "./project.ts";
 import { confinement } from "./sandboxed.ts";
-
-/** Hears of a file whose options are known, before its blocks are read into steps. */
-export type ScanListener = (
-  blocks: readonly Block[],
-  context: ReadContext,
-) => Promise<void>;
 
 /** The languages that these blocks may be in. Any may serve a configured adapter, a server or a mark's condition. */
 function languagesFor(
@@ -53,7 +46,6 @@ async function loadDocument(
   { path, lines }: Found,
   project: Project,
   mayChange: boolean,
-  onScan?: ScanListener,
 ): Promise<Document> {
   const below = project.layersFor(resolve(path));
   const name =
@@ -99,7 +91,6 @@ async function loadDocument(
     );
     const adapters = resolveAdapters(loaded, settings, locateIn(layers));
     const context = { path, source, settings, adapters, profile, rules };
-    await onScan?.(blocks, context);
     const reading = readSteps(blocks, context);
     const needsValues = reading.steps.some((step) =>
       isExample(step) && comparesValues(step.rules)
@@ -139,7 +130,6 @@ export async function tryToLoad(
   project: Project,
   /** Whether a fix may read it again, with output that has another language's prompt. */
   mayChange = true,
-  onScan?: ScanListener,
 ): Promise<Document | FileResult> {
   const { path, fault } = found;
   const failure = (error: string) => ({
@@ -150,7 +140,7 @@ export async function tryToLoad(
   });
   return fault
     ? failure(`${path}: ${fault}`)
-    : await loadDocument(found, project, mayChange, onScan).catch(
+    : await loadDocument(found, project, mayChange).catch(
       ifOurs(failure),
     );
 }

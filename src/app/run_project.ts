@@ -3,7 +3,6 @@ import { holdWatchdog } from "../core/os/watchdog.ts";
 import type { Document } from "../core/read/read.ts";
 import type { FileResult } from "../report/results.ts";
 import { STOPPED_EARLY } from "../core/run/document_run.ts";
-import { EarlyStart } from "../core/run/early_start.ts";
 import type { Plan } from "../core/run/plan.ts";
 import {
   checkGroup,
@@ -12,10 +11,8 @@ import {
 } from "./check_group.ts";
 import { type Group, groupsOf } from "./groups.ts";
 import { hinted } from "./hints.ts";
-import type { ScanListener } from "./load.ts";
 import type { Project } from "./project.ts";
 import { RuleUse } from "./rule_use.ts";
-import type { Shards } from "./shards.ts";
 
 export interface ProjectRunOptions
   extends Omit<GroupCheckOptions, "signal" | "onFailure" | "copies" | "epoch"> {
@@ -57,10 +54,6 @@ export async function runProject(
   const ruleUse = new RuleUse(project);
   const files: FileResult[] = [];
   const running = new Set<Promise<unknown>>();
-  const allShards: Shards[] = [];
-  let early: EarlyStart | undefined;
-  // Later pages are read while others run, and a recording may need no interpreter.
-  let mayStartEarly = !options.recorder;
   let reported = Promise.resolve();
   let lastShared = Promise.resolve<FileResult[]>([]);
 
@@ -72,11 +65,7 @@ export async function runProject(
     const { documents } = group;
     documents.forEach((document) => ruleUse.add(document));
     const how = { ...options, copies, signal: stop.signal, onFailure };
-    let planned = planGroup(group, how);
-    if (
-      early?.context.adapters === documents[0].adapters &&
-      early.workdir === planned.plans[0].workdir
-    ) planned = { ...planned, early };
+    const planned = planGroup(group, how);
     if (planned.plans[0].workdir !== "copy") epoch = undefined;
     const run = async () => {
       if (stop.signal.aborted) return [];
@@ -96,37 +85,17 @@ export async function runProject(
       : run();
   }
 
-  async function freeJob(): Promise<void> {
-    if (running.size >= (jobs ?? navigator.hardwareConcurrency)) {
-      await Promise.race(running);
-    }
-  }
-
-  async function shardsFor(first: Document, paths: string[]): Promise<Shards> {
-    const { Shards } = await import("./shards.ts");
-    await freeJob();
-    const how = { copies, epoch, signal: stop.signal };
-    return allShards[allShards.push(new Shards(first, paths, how)) - 1];
-  }
-
-  const onScan: ScanListener = async (blocks, context) => {
-    if (!mayStartEarly || stop.signal.aborted) return;
-    mayStartEarly = false;
-    early = await EarlyStart.of(blocks, context, stop.signal);
-  };
-
   if (signal?.aborted) interrupt();
   signal?.addEventListener("abort", interrupt);
   const release = holdWatchdog();
   try {
     // Later documents are read while those before them run.
     for await (
-      const group of groupsOf(project, Boolean(options.fix), {
-        shardsFor,
-        onScan,
-      })
+      const group of groupsOf(project, Boolean(options.fix), jobs)
     ) {
-      await freeJob();
+      if (running.size >= (jobs ?? navigator.hardwareConcurrency)) {
+        await Promise.race(running);
+      }
       if (stop.signal.aborted) break;
       const results = start(group);
       const slot: Promise<unknown> = results.then(() => running.delete(slot));
@@ -141,8 +110,6 @@ export async function runProject(
     await reported;
   } finally {
     signal?.removeEventListener("abort", interrupt);
-    await Promise.all(allShards.map((shards) => shards.close()));
-    await early?.close().then(() => early?.workspace.discard());
     if (!options.copies) await copies.close();
     await release();
   }

@@ -1,7 +1,6 @@
 import type { Project, ProjectRequest } from "../app/project.ts";
 import { type RoundListener, Watcher } from "../features/watch/watcher.ts";
 import { RehearseError } from "../core/model/errors.ts";
-import { statOf } from "../core/os/text_file.ts";
 import { holdWatchdog } from "../core/os/watchdog.ts";
 import { statusOf } from "../report/results.ts";
 import { oneLine } from "../report/text.ts";
@@ -38,7 +37,6 @@ export async function watchCommand(
   // Never released: it ends when we do.
   holdWatchdog();
   project.notices.forEach(printWarning);
-  const failing = new Set<string>();
 
   function onRound(
     { files }: Project,
@@ -55,12 +53,11 @@ export async function watchCommand(
       onFile(file) {
         progress.finish(file.path);
         reporter.file(file);
-        failing[statusOf([file], true) === 0 ? "delete" : "add"](file.path);
       },
       async onEnd(round) {
         progress.stop();
         if (!round) return;
-        const { files, hasRun, presumed } = round;
+        const { files, presumed } = round;
         if (presumed.length > 0) {
           say(
             `Changed during the run, and taken for the pages' own work: ${
@@ -69,15 +66,7 @@ export async function watchCommand(
           );
         }
         await reporter.end(files, statusOf(files, true));
-        const others = [...failing].filter((path) =>
-          statOf(path) && !files.some((file) => file.path === path)
-        );
-        if (others.length > 0) say(`Still failing: ${named(others)}`);
-        say(
-          `${
-            hasRun ? "" : "Nothing had to run. "
-          }Waiting for a save; Ctrl-C ends this.`,
-        );
+        say("Waiting for a save; Ctrl-C ends this.");
       },
     };
   }

@@ -2,58 +2,84 @@ import assert from "node:assert/strict";
 import { globSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ROOT } from "../../scripts/shell.ts";
-import { profile } from "../../src/features/compat/mdoctest.ts";
 import { optionsAt } from "../../src/core/config/option_table.ts";
+import { profile } from "../../src/features/compat/mdoctest.ts";
 
-const ORDER =
-  "model os match session terminal adapter shells config formats read judge run fix baseline report compat adopt app cli"
-    .split(" ");
-const PURE = ["model", "match", "formats", "read", "judge", "report"];
+const STAGES = "model os match session adapter config read judge run fix"
+  .split(" ").map((name) => `src/core/${name}/`);
+const PURE = /^src\/(core\/(model|match|read|judge)|formats|report)\//;
 
-const folderOf = (path) => path.replace(/^src\//, "").split("/")[0];
 const FILES = globSync("{src/*,shells}/**/*.{ts,py,rb,cjs,sh}", { cwd: ROOT })
-  .map((path) => ({
-    path,
-    text: Deno.readTextFileSync(join(ROOT, path)),
-  }));
+  .map((path) => ({ path, text: Deno.readTextFileSync(join(ROOT, path)) }));
 const IMPORTS = FILES.filter(({ path }) => path.endsWith(".ts")).flatMap((
   { path, text },
 ) =>
-  [...text.matchAll(/(?:from |import\(\s*)"(\.[^"]+\.ts)"/g)].map((
-    [, target],
+  [...text.matchAll(/(from |import\(\s*)"(\.[^"]+\.ts)"/g)].map((
+    [, keyword, target],
   ) => ({
-    path,
-    from: folderOf(path),
-    to: folderOf(join(dirname(path), target)),
+    from: path,
+    to: join(dirname(path), target),
+    isLazy: keyword !== "from ",
   }))
 );
 
-Deno.test("a folder imports only from those before it", () => {
-  assert.ok(IMPORTS.length > 100);
-  const isWrong = ({ from, to }) =>
-    !ORDER.includes(to) || ORDER.indexOf(to) > ORDER.indexOf(from);
-  assert.deepEqual(IMPORTS.filter(isWrong), []);
+/** The imports that loading the files under `folder` leads to. */
+function loadedBy(folder) {
+  const files = new Set(
+    FILES.map(({ path }) => path).filter((path) => path.startsWith(folder)),
+  );
+  const byFile = Map.groupBy(IMPORTS, ({ from }) => from);
+  const loaded = [];
+  for (const file of files) {
+    for (const each of byFile.get(file) ?? []) {
+      if (each.isLazy && !file.startsWith(folder)) continue;
+      loaded.push(each);
+      files.add(each.to);
+    }
+  }
+  return loaded;
+}
+
+Deno.test("the core imports no feature, also by way of another folder", () => {
+  const imports = loadedBy("src/core/");
+  assert.ok(imports.length > 100);
+  assert.deepEqual(
+    imports.filter(({ to }) => /^src\/(features|app|cli|report)\//.test(to)),
+    [],
+  );
+});
+
+Deno.test("a stage of the core imports only from those before it", () => {
+  const stageOf = (path) => STAGES.findIndex((each) => path.startsWith(each));
+  assert.deepEqual(
+    IMPORTS.filter(({ from, to }) =>
+      from.startsWith("src/core/") && stageOf(to) > stageOf(from)
+    ),
+    [],
+  );
 });
 
 Deno.test("the pure stages do not reach the system", () => {
   assert.deepEqual(
-    IMPORTS.filter(({ from, to }) => PURE.includes(from) && to === "os"),
+    IMPORTS.filter(({ from, to }) =>
+      PURE.test(from) && to.startsWith("src/core/os/")
+    ),
     [],
   );
 });
 
 const outsideCompat = (pattern) =>
   FILES.filter(({ path, text }) =>
-    !path.startsWith("src/compat/") && pattern.test(text)
+    !path.startsWith("src/features/compat/") && pattern.test(text)
   ).map(({ path }) => path).sort();
 
 Deno.test("outside compat, mdoctest is only a value of two options and a comment's first word", () => {
   assert.deepEqual(outsideCompat(/mdoctest/i), [
-    "src/config/option_table.ts",
+    "src/core/config/option_table.ts",
+    "src/core/match/compare.ts",
+    "src/core/match/observation.ts",
+    "src/core/model/options.ts",
     "src/formats/markdown/scan.ts",
-    "src/match/compare.ts",
-    "src/match/observation.ts",
-    "src/model/options.ts",
   ]);
 });
 
@@ -64,10 +90,10 @@ Deno.test("a profile sets only options that a user can, and few stages consult i
     outsideCompat(/\bprofile\??\.\w|!profile|\.compat\b|\/compat\//),
     [
       "src/app/load.ts",
-      "src/read/block_steps.ts",
-      "src/read/read.ts",
-      "src/run/plan.ts",
-      "src/run/workspace.ts",
+      "src/core/read/block_steps.ts",
+      "src/core/read/read.ts",
+      "src/core/run/plan.ts",
+      "src/core/run/workspace.ts",
     ],
   );
 });

@@ -1,6 +1,6 @@
 import type { Tolerance } from "../match/tolerance.ts";
 import type { Effects } from "../model/effects.ts";
-import type { Driver, LaunchSpec, Service } from "../session/driver.ts";
+import type { LaunchSpec, Service } from "../session/driver.ts";
 import type { Advice, Need } from "./advice.ts";
 import type { Notation, Prompt } from "./notation.ts";
 
@@ -106,16 +106,6 @@ export interface ReplCommand {
   refusal?(words: string[]): string | undefined;
 }
 
-/** A driver that can fork its interpreter, and the commands that ask it to. */
-export interface Forking {
-  readonly driver: Driver;
-  /** Succeeds if a fork would lose nothing, and no object holds a path with one of these names in it. */
-  check(names: readonly string[]): string;
-  /** Prints the id of a process group that answers on the named pipes in, out and status. Each variable has an old and a new value. */
-  fork(pipes: string, cwd: string, variables: Record<string, string[]>): string;
-  signal(group: number, name: string): string;
-}
-
 /** How a `run` block with one of these tags is started. */
 export interface ScriptRunner {
   readonly tags: RegExp;
@@ -159,8 +149,6 @@ export interface ResolvedAdapter extends LaunchSpec, Omit<Language, "load"> {
   advise?(need: Need): Advice[];
   /** Whether its prompt opens a block after any text. */
   readonly allowsBanner?: boolean;
-  /** Whether its driver runs a command otherwise, or spells its output otherwise, for what the page shows. */
-  heedsShown?(shown: readonly string[], mode?: string): boolean;
   /** Whether an `error` block is compared by its last line alone. */
   readonly comparesLastErrorLine?: boolean;
   /** The keys for an `error` block below a `run` block, which set aside what surrounds the error. */
@@ -168,8 +156,6 @@ export interface ResolvedAdapter extends LaunchSpec, Omit<Language, "load"> {
   /** A command whose status is 0 if the expression is true, 1 if it is false, and otherwise 2. */
   test?(expression: string): string;
   readonly service?: Service;
-  /** Loads what lets modules run side by side, in forks of one interpreter. */
-  readonly forking?: () => Promise<Forking>;
   /** A command that stands in for a restart under `isolate: block`. */
   readonly blockReset?: string;
   /** A real folder in which it starts, in place of the page's working folder. */

@@ -36,7 +36,6 @@ function derive(name: string, own: Adapter, parent: Parent): Parent {
   const protocol = own.sentinel && !isPlain
     ? {
       driver: undefined,
-      forking: undefined,
       send: undefined,
       status: undefined,
       "startup-timeout": undefined,

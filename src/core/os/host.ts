@@ -1,6 +1,5 @@
 import type { Environment } from "./environment.ts";
 import { type Scratch, scratchFolder } from "./scratch.ts";
-import type { Transport } from "./transport.ts";
 
 /** A process to start. */
 export interface Launch {
@@ -9,15 +8,6 @@ export interface Launch {
   readonly env: Environment;
   readonly uid?: number;
   readonly gid?: number;
-}
-
-/** A fork of a running interpreter, which has had its setup and answers to that one's marker. */
-export interface Fork {
-  readonly marker: string;
-  start(
-    onOutput: (bytes: Uint8Array) => void,
-    backlog: () => number,
-  ): Transport;
 }
 
 /** A copy of a project, which is its taker's alone until it is released. */
@@ -48,13 +38,6 @@ export interface Host {
   launch(launch: Launch): Launch;
   /** Makes a private folder that those processes can write. */
   scratchFolder(): Scratch;
-  /** Gives an adapter's interpreter as a fork, where it can. */
-  fork?(
-    adapter: string,
-    cwd: string,
-    env: Environment,
-    scratchFolder: () => string,
-  ): Promise<Fork | undefined>;
   close(): Promise<void>;
 }
 

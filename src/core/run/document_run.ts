@@ -190,7 +190,7 @@ export class DocumentRun {
     await this.pool.start(session, signal);
     if (signal?.aborted) throw new RehearseError("interrupted");
     const { settings } = this.pool;
-    if (session.live.isFork || !Object.hasOwn(settings.setup, adapter.name)) {
+    if (!Object.hasOwn(settings.setup, adapter.name)) {
       return undefined;
     }
     const text = settings.setup[adapter.name];

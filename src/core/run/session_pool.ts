@@ -17,7 +17,6 @@ import {
 } from "../read/steps.ts";
 import type { Request, Server } from "../session/driver.ts";
 import { type Interpreter, startInterpreter } from "../session/interpreter.ts";
-import type { EarlyStart } from "./early_start.ts";
 import { NOT_OPENED, SessionState, type Snapshot } from "./session_state.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -56,8 +55,6 @@ export class SessionPool {
   constructor(
     readonly workspace: Workspace,
     documents: readonly Document[],
-    /** Given if it shares the workspace. */
-    readonly early?: EarlyStart,
   ) {
     const [{ settings, adapters }] = documents;
     const steps = documents.flatMap(({ steps }) => steps).filter((
@@ -193,14 +190,10 @@ export class SessionPool {
       terminal,
       ...origin,
     };
-    // It knows nothing of a server, or of what another interpreter has done.
-    const early = this.#sessions.size === 1 && !this.client
-      ? this.early?.take(adapter)
-      : undefined;
-    session.interpreter = await (early ?? startInterpreter(
+    session.interpreter = await startInterpreter(
       origin ? handedOver(adapter, origin) : adapter,
       options,
-    ));
+    );
   }
 
   /** Ends each interpreter that has died or is in the wrong folder, so that the next module gets a new one. */
@@ -247,7 +240,6 @@ export class SessionPool {
   }
 
   async close(): Promise<void> {
-    await this.early?.close();
     await Promise.all(
       [...this.#sessions.values()].map((session) => session.end()),
     );

@@ -24,9 +24,6 @@ import { templateDriver } from "./template.ts";
 export interface Interpreter {
   /** What it did before its first prompt. */
   readonly greeting: Ending;
-  readonly marker: string;
-  /** Whether it is a fork, and so has had its setup. */
-  readonly isFork: boolean;
   /** Runs a command after those given before it. */
   run(request: Request): Promise<Ending>;
   /** Runs commands in order, and saves round trips by sending ahead those that can wait in its input. */
@@ -42,8 +39,6 @@ export interface StartOptions extends Omit<ProcessOptions, "terminal"> {
   readonly terminal?: boolean;
   readonly server?: Server;
   readonly signal?: AbortSignal;
-  /** Called once the process exists. */
-  readonly onLaunch?: () => void;
 }
 
 const DEFAULT_STARTUP_SECONDS = 5;
@@ -54,8 +49,7 @@ const MOST_AHEAD = 512;
 /** Starts an adapter's interpreter and waits for its first answer. */
 export async function startInterpreter(
   adapter: LaunchSpec,
-  { cwd, host, server, signal, terminal, onLaunch, env: inherited }:
-    StartOptions,
+  { cwd, host, server, signal, terminal, env: inherited }: StartOptions,
 ): Promise<Interpreter> {
   const env = {
     ...!terminal && NO_EDITOR,
@@ -67,13 +61,10 @@ export async function startInterpreter(
   };
   let scratch: Scratch | undefined;
   const scratchFolder = () => (scratch ??= host.scratchFolder()).path;
-  const fork = terminal || adapter.isHandedOver
-    ? undefined
-    : await host.fork?.(adapter.name, cwd, inherited, scratchFolder);
-  const marker = fork?.marker ?? randomMarker();
+  const marker = randomMarker();
   const driver = (terminal && await adapter.onTerminal?.()) || adapter.driver;
   const protocol = await (driver ?? templateDriver)({
-    adapter: fork ? { ...adapter, init: undefined } : adapter,
+    adapter,
     marker,
     env,
     server,
@@ -88,14 +79,11 @@ export async function startInterpreter(
         listener.output,
         listener.backlog,
       );
-    return fork?.start(listener.output, listener.backlog) ??
-      protocol.connect?.(start, listener) ?? start();
+    return protocol.connect?.(start, listener) ?? start();
   });
   const submit = (request: Request, canQueue = false) =>
     engine.submit(protocol.ask(request), request, canQueue);
   const interpreter: Omit<Interpreter, "greeting"> = {
-    marker,
-    isFork: fork !== undefined,
     run: (request) => submit(request),
     *runAll(requests) {
       const sent: Promise<Ending>[] = [];
@@ -120,7 +108,6 @@ export async function startInterpreter(
     },
   };
   signal?.addEventListener("abort", interpreter.interrupt);
-  onLaunch?.();
   const greeting = await greet(engine, protocol, adapter);
   signal?.removeEventListener("abort", interpreter.interrupt);
   if (typeof greeting === "object") return { ...interpreter, greeting };

@@ -4,7 +4,6 @@ import { statOf } from "../../core/os/text_file.ts";
 import type { Step } from "../../core/read/steps.ts";
 import type { PlannedGroup } from "../../app/check_group.ts";
 import { isSourceCode } from "../../guess/source_code.ts";
-import { signatureOf } from "./signature.ts";
 import type { FileChange } from "./watched_files.ts";
 
 /** How many runs in a row a change may restart, before it is taken for the pages' own. */
@@ -48,7 +47,7 @@ class Period {
 /** What the steps of one run have been seen to do. */
 class RunLog {
   readonly inPlace = new Set<string>();
-  /** The pages that run in place for the first time, with their signatures. */
+  /** The pages that run in place for the first time, each with the text of its commands. */
   readonly unknown = new Map<string, string>();
   /** Steps in place that are not sure only to read, and the jobs that they leave running. */
   readonly writing = new Period();
@@ -67,7 +66,7 @@ export class OwnWrites {
   readonly #own = new Set<string>();
   /** Files that are the pages' own if they change in one more run. */
   readonly #suspects = new Set<string>();
-  /** For each page, the signature under which it has shown what it writes. */
+  /** For each page, the commands with which it has shown what it writes. */
   readonly #known = new Map<string, string>();
   #log = new RunLog();
   #endedAt = 0;
@@ -76,10 +75,10 @@ export class OwnWrites {
 
   onRun({ documents, plans }: PlannedGroup): void {
     for (const document of plans[0].workdir === "here" ? documents : []) {
-      const signature = signatureOf(document);
+      const commands = document.steps.map(({ text }) => text).join("\0");
       this.#log.inPlace.add(document.path);
-      if (this.#known.get(document.path) !== signature) {
-        this.#log.unknown.set(document.path, signature);
+      if (this.#known.get(document.path) !== commands) {
+        this.#log.unknown.set(document.path, commands);
       }
     }
   }
@@ -112,7 +111,7 @@ export class OwnWrites {
     const { unknown, presumed } = this.#log;
     presumed.forEach((path) => this.#suspects.add(path));
     if (isComplete && unknown.size > 0 && presumed.size === 0) {
-      unknown.forEach((signature, path) => this.#known.set(path, signature));
+      unknown.forEach((commands, path) => this.#known.set(path, commands));
       this.#suspects.clear();
     }
     this.#log = new RunLog();
@@ -122,7 +121,7 @@ export class OwnWrites {
 
   /**
    * What a change during a run is. `isInput` says that the file is a page or the config. A `late` save
-   * leaves the run to end, so that it shows all else that it writes.
+   * is the last that may restart a run. That run is not stopped first, so it shows all else that it writes.
    */
   duringRun(
     { path, isNew }: FileChange,

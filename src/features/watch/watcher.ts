@@ -1,4 +1,4 @@
-import { basename, dirname, join, relative } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { ifOurs } from "../../core/model/errors.ts";
 import { Copies } from "../copy/copies.ts";
 import {
@@ -18,9 +18,9 @@ import {
 } from "../../app/project.ts";
 import type { ProjectRunOptions } from "../../app/run_project.ts";
 import { runWithBaseline } from "../../app/run_with_baseline.ts";
+import type { Found } from "../../app/find_files.ts";
 import { LATE_WRITE_MS, OwnWrites } from "./own_writes.ts";
 import { Page } from "./pages.ts";
-import { Recordings } from "./recordings.ts";
 import { type FileChange, WatchedFiles } from "./watched_files.ts";
 
 /** After so many runs in a row, a pause shows whether it is the user who keeps saving. */
@@ -30,8 +30,6 @@ const PAUSE_MS = 800;
 /** What one round of checks came to. */
 export interface Round {
   readonly files: readonly FileResult[];
-  /** Whether any command ran, rather than being judged from its last run. */
-  readonly hasRun: boolean;
   /** Files that changed during it, and that are taken to be written by the pages. */
   readonly presumed: readonly string[];
 }
@@ -57,21 +55,14 @@ export class Watcher {
   readonly #files = new WatchedFiles();
   readonly #copies = new Copies();
   readonly #writes = new OwnWrites();
-  readonly #recordings = new Recordings((group) => {
-    this.#hasRun = true;
-    this.#writes.onRun(group);
-  });
   #pages = new Map<string, Page>();
-  /** The pages that the next round checks. */
-  readonly #due = new Set<string>();
-  /** The files whose saves led to that round. */
+  /** Whether the pages must run again. */
+  #isDue = false;
+  /** The files whose saves call for that. */
   readonly #saved = new Set<string>();
-  /** Saved files that are no known pages, for which the project must be opened again. */
-  readonly #others = new Set<string>();
   /** Whether a file has come during a run, which may be a new page. */
   #hasNewFile = false;
   #configs: readonly string[] = [];
-  #hasRun = false;
   #project: Project;
 
   constructor(
@@ -91,7 +82,7 @@ export class Watcher {
           () => true,
           ifOurs((message) => void onError(message)),
         );
-        if (!isSound || this.#due.size === 0) {
+        if (!isSound || !this.#isDue) {
           this.#writes.streak = 0;
           await this.#awaitSave(signal);
         } else await this.#round();
@@ -102,7 +93,7 @@ export class Watcher {
     }
   }
 
-  /** Watches this project's files. Its new pages are due. */
+  /** Watches this project's files. A new page calls for a run. */
   async #take(project: Project): Promise<void> {
     const known = this.#pages;
     this.#project = project;
@@ -134,58 +125,34 @@ export class Watcher {
     for (const [path, page] of this.#pages) {
       if (known.has(path)) continue;
       await page.look(project);
-      this.#due.add(path);
-    }
-    for (const [path, { found }] of known) {
-      if (this.#pages.has(path)) continue;
-      this.#due.delete(path);
-      this.#recordings.forget(found.path);
+      this.#isDue = true;
     }
   }
 
-  /** Makes every page due if a file has been saved that they may all depend on. */
+  /** Opens the project again, since a save may have changed its config or its list of pages. */
   async #catchUp(): Promise<void> {
-    if (this.#others.size === 0 && !this.#hasNewFile) return;
+    if (this.#saved.size === 0 && !this.#hasNewFile) return;
     this.#hasNewFile = false;
-    const known = this.#pages;
     await this.#take(await openProject(this.request));
-    const isOnlyPage = (path: string) => {
-      const page = known.get(path) ?? this.#pages.get(path);
-      return page !== undefined && !page.isModule;
-    };
-    if (![...this.#others].every(isOnlyPage)) {
-      this.#recordings.forget();
-      for (const [path, page] of this.#pages) {
-        await page.look(this.#project);
-        this.#due.add(path);
-      }
-    }
-    this.#others.clear();
   }
 
-  /** Takes note of a save. Tells whether it outdates what a run of that page, or of any, has done. */
-  async #note(
-    { path }: FileChange,
-    isIdle: boolean,
-  ): Promise<"none" | "page" | "all"> {
-    const page = this.#pages.get(path);
-    const edit = await page?.look(this.#project) ?? "code";
-    if (edit === "nothing" && !isIdle) return "none";
+  /** Takes note of a save. Any page may read any file, so every page is due. */
+  #note({ path }: FileChange): void {
     this.#saved.add(path);
-    if (edit === "code" || !statOf(path)) this.#others.add(path);
-    if (!page) return "all";
-    // This is how a user asks for a run.
-    if (edit === "nothing") this.#recordings.forget(page.found.path);
-    this.#due.add(path);
-    const readers = [...this.#pages].filter(([, other]) =>
-      other.mentions(basename(path))
+    this.#isDue = true;
+  }
+
+  /** The saved pages come first. Modules share an interpreter, so they keep their order. */
+  #filesInOrder(): Found[] {
+    const saved = [...this.#saved].flatMap((path) =>
+      this.#pages.get(path) ?? []
     );
-    for (const [reader, { found }] of readers) {
-      this.#recordings.forget(found.path);
-      this.#due.add(reader);
-    }
-    if (edit === "code" || readers.length > 0) return "all";
-    return edit === "commands" ? "page" : "none";
+    const hasModule = saved.some(({ isModule }) => isModule);
+    const isFirst = (page: Page) =>
+      page.isModule ? hasModule : saved.includes(page);
+    return [...this.#pages.values()]
+      .sort((a, b) => Number(isFirst(b)) - Number(isFirst(a)))
+      .map(({ found }) => found);
   }
 
   async #awaitSave(signal: AbortSignal): Promise<void> {
@@ -194,7 +161,10 @@ export class Watcher {
       saves = this.#files.changes().filter((change) =>
         this.#writes.isSave(change)
       );
-      for (const save of saves) await this.#note(save, true);
+      for (const save of saves) {
+        await this.#pages.get(save.path)?.look(this.#project);
+        this.#note(save);
+      }
     }
   }
 
@@ -210,44 +180,29 @@ export class Watcher {
 
   async #round(): Promise<void> {
     const { signal, jobs, failFast, onRound, onError } = this.options;
-    const due = new Set(this.#due);
-    const files = [...this.#pages].flatMap(([path, { found }]) =>
-      due.has(path) ? found : []
-    );
-    const project = {
-      ...this.#project,
-      files,
-      isWhole: this.#project.isWhole && due.size === this.#pages.size,
-    };
+    const project = { ...this.#project, files: this.#filesInOrder() };
+    const saved = [...this.#saved];
     const listener = onRound(
       project,
-      [...this.#saved].map((path) => relative(".", path)),
+      saved.map((path) => relative(".", path)),
     );
-    this.#due.clear();
+    this.#isDue = false;
     this.#saved.clear();
-    this.#hasRun = false;
     const [outdated, ended] = [new AbortController(), new AbortController()];
     const stop = () => outdated.abort(STOPPED_EARLY);
-    let hasWritten = false;
 
     const hear = async (changes: readonly FileChange[]) => {
       for (const change of changes) {
         const page = this.#pages.get(change.path);
         const isInput = Boolean(page) || this.#configs.includes(change.path);
-        const kind = isInput && !this.#hasRun
-          ? "saved"
-          : this.#writes.duringRun(change, isInput);
+        const kind = this.#writes.duringRun(change, isInput);
+        const hasChanged = await page?.look(project) ?? true;
         if (kind === "own") {
-          hasWritten ||= this.#hasRun;
           this.#hasNewFile ||= change.isNew && this.#writes.streak === 0;
-          await page?.look(project);
-          continue;
+        } else if (hasChanged) {
+          this.#note(change);
+          if (kind === "saved") stop();
         }
-        const reach = await this.#note(change, false);
-        if (
-          kind === "saved" &&
-          (reach === "all" || (reach === "page" && due.has(change.path)))
-        ) stop();
       }
     };
 
@@ -257,7 +212,7 @@ export class Watcher {
       failFast,
       signal: outdated.signal,
       copies: this.#copies,
-      recorder: this.#recordings,
+      onGroup: (group) => this.#writes.onRun(group),
       onNotice: listener.onNotice,
       onStep: (path, step) => {
         this.#writes.onStep(path, step);
@@ -279,29 +234,22 @@ export class Watcher {
     }
     const results = await running;
     // The events of the last writes may still be on their way.
-    if (this.#hasRun && !signal.aborted) await hear(this.#files.changes(true));
+    if (!signal.aborted) await hear(this.#files.changes(true));
     signal.removeEventListener("abort", stop);
     const isComplete = !outdated.signal.aborted;
     const presumed = this.#writes.onEnd(isComplete);
-    if (!isComplete) due.forEach((path) => this.#due.add(path));
-    if (this.#hasRun) this.#writes.streak++;
-    // Output that was recorded before a file changed may be stale.
-    if (presumed.length > 0) this.#recordings.forget();
-    for (const [path, { found }] of hasWritten ? this.#pages : []) {
-      if (!due.has(path)) this.#recordings.forget(found.path);
-    }
+    if (!isComplete) saved.forEach((path) => this.#saved.add(path));
+    this.#writes.streak++;
     await listener.onEnd(
       isComplete && results
         ? {
           files: results,
-          hasRun: this.#hasRun,
           presumed: presumed.map((path) => relative(".", path)),
         }
         : undefined,
     );
-    const isRestarted = this.#due.size + this.#others.size > 0;
     if (
-      isRestarted && !signal.aborted &&
+      this.#isDue && !signal.aborted &&
       this.#writes.streak >= RUNS_BEFORE_PAUSE
     ) await this.#pause();
   }
