@@ -254,3 +254,19 @@ for (
     );
   });
 }
+
+Deno.test("next-tag looks at the next block only, and not past a heading", () => {
+  const text = [
+    fence("sh", "echo prose") + "It prints:\n" + fence("TEXT", "a"),
+    fence("sh", "echo far") + fence("json", "1") + fence("text", "a"),
+    fence("sh", "echo heading") + "# Next\n" + fence("text", "a"),
+    fence("sh", "echo bare") + fence("", "a"),
+    fence("sh", "echo last"),
+  ].join("");
+  const pastedBefore = (tags) =>
+    documentOf(text, { blocks: [{ tag: "sh", "next-tag": tags, paste: true }] })
+      .steps.map(({ text }) => text);
+  assert.deepEqual(pastedBefore("text"), ["echo prose"]);
+  assert.deepEqual(pastedBefore(""), ["echo bare"]);
+  assert.deepEqual(pastedBefore(["json", "text"]), ["echo prose", "echo far"]);
+});

@@ -9,8 +9,14 @@ import {
   text,
 } from "./schema.ts";
 
+const tags = oneOrMore(v.pipe(text, v.toLowerCase()));
+
 const SELECTORS = {
-  tag: field("Selects by tag.", oneOrMore(v.pipe(text, v.toLowerCase()))),
+  tag: field("Selects by tag.", tags),
+  "next-tag": field(
+    "Selects by the tag of the next block under the same heading.",
+    tags,
+  ),
   info: field("Selects by the whole info string.", regex),
   after: field(
     "Selects by the paragraph just before the block.",

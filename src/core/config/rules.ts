@@ -11,6 +11,8 @@ export interface Surroundings {
   /** The source of the paragraph just before it, if there is one. */
   readonly paragraph?: string;
   readonly headings: readonly string[];
+  /** The tag of the next code block under the same heading, if there is one. */
+  readonly nextTag?: string;
 }
 
 /** One entry of the option `blocks`. */
@@ -77,10 +79,15 @@ function finderFor(
   };
 }
 
+/** Whether a tag is one that a selector lists. With no selector, any will do. */
+function allows(tags: BlockRule["tag"], tag: string | undefined): boolean {
+  return tags === undefined || listOf(tags).some((each) => each === tag);
+}
+
 export function compileRule(written: BlockRule, place: string): Rule {
-  const { tag, info, after, heading, contains, command, ...rest } = written;
+  const { tag, "next-tag": next, ...others } = written;
+  const { info, after, heading, contains, command, ...rest } = others;
   const directive = { ...directiveFrom(rest), rules: [place] };
-  const tags = tag === undefined ? undefined : listOf(tag);
   const [inInfo, inParagraph, inHeading] = [info, after, heading].map((
     source,
   ) => finderFor(source, "", place));
@@ -92,8 +99,10 @@ export function compileRule(written: BlockRule, place: string): Rule {
     place,
     optsIn: OPTING_IN.some((name) => name in written),
     isForCommands: command !== undefined,
-    apply(block, { paragraph, headings }, text) {
-      if (tags && !tags.includes(block.language)) return undefined;
+    apply(block, { paragraph, headings, nextTag }, text) {
+      if (!allows(tag, block.language) || !allows(next, nextTag)) {
+        return undefined;
+      }
       const ofCommand = inCommand(text);
       if (!ofCommand || (heading && !headings.some(inHeading))) {
         return undefined;

@@ -24,6 +24,8 @@ export type BlockOptions = Pick<
 export interface BlockRule extends BlockOptions {
   /** Selects by tag; `""` is no tag. */
   readonly tag?: string | readonly string[];
+  /** Selects by the tag of the next block under the same heading. */
+  readonly "next-tag"?: string | readonly string[];
   /** Selects by a regular expression for the whole info string. */
   readonly info?: string;
   /** The same for the paragraph just before the block. Of a list, one must be found. */

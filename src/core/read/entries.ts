@@ -31,11 +31,26 @@ export interface Entry {
   readonly isAdjacent: boolean;
 }
 
+/** For each code block, the tag of the next one that the reader sees under the same heading. */
+function nextTagsOf(blocks: readonly Block[]): Map<Block, string | undefined> {
+  const tags = new Map<Block, string | undefined>();
+  let tag: string | undefined;
+  for (const block of blocks.toReversed()) {
+    if (block.kind === "heading") tag = undefined;
+    if (block.kind !== "code") continue;
+    tags.set(block, tag);
+    if (block.implied?.script?.text === undefined) tag = block.language;
+  }
+  return tags;
+}
+
 /** Pairs each block with the directives above it and the rules that select it. */
 export function* entriesOf(
-  blocks: Iterable<Block>,
+  given: Iterable<Block>,
   { path, rules = [] }: ReadContext,
 ): Generator<Entry> {
+  const blocks = [...given];
+  const nextTags = nextTagsOf(rules.length > 0 ? blocks : []);
   const forCommands = rules.filter(({ isForCommands }) => isForCommands);
   let headings: readonly Heading[] = [];
   let paragraph: string | undefined;
@@ -47,7 +62,11 @@ export function* entriesOf(
     );
 
   function entryOf(block: CodeBlock, written: Directive | undefined): Entry {
-    const around = { paragraph, headings: headings.map(({ text }) => text) };
+    const around = {
+      paragraph,
+      headings: headings.map(({ text }) => text),
+      nextTag: nextTags.get(block),
+    };
     const directiveOf = (command?: string) => {
       let directive = block.implied;
       let isLeftOut = block.optIn !== undefined;
