@@ -5,7 +5,6 @@ import {
   type Environment,
   inheritedEnvironment,
 } from "../../src/core/os/environment.ts";
-import { THIS_MACHINE } from "../../src/core/os/host.ts";
 import { runHelper, runProgram } from "../../src/core/os/program.ts";
 import { asScratch } from "../../src/core/os/scratch.ts";
 import { statOf } from "../../src/core/os/text_file.ts";
@@ -116,7 +115,7 @@ export async function createCluster(
   // A page in a sandbox must not choose where rehearse writes outside it.
   const template = templatePath(
     binaries,
-    host === THIS_MACHINE ? env : inheritedEnvironment(),
+    host.isSandbox ? inheritedEnvironment() : env,
   );
   if (template && await copyTemplate(template, data)) {
     Deno.chmodSync(data, 0o700);

@@ -1,7 +1,6 @@
 import { Buffer } from "node:buffer";
 import { dirname, join } from "node:path";
 import { RehearseError } from "../../src/core/model/errors.ts";
-import { THIS_MACHINE } from "../../src/core/os/host.ts";
 import { isExecutable } from "../../src/core/os/program.ts";
 import { scratchFolder } from "../../src/core/os/scratch.ts";
 import { startOnPipes, type Transport } from "../../src/core/os/transport.ts";
@@ -54,9 +53,9 @@ export async function startPrivateServer(
   const env = withoutPgSettings(context.env);
   const { host } = context;
   const binaries = await findServerFolder(env, host);
-  const folder = host === THIS_MACHINE
-    ? scratchFolder(serverParent())
-    : host.scratchFolder();
+  const folder = host.isSandbox
+    ? host.scratchFolder()
+    : scratchFolder(serverParent());
   const data = join(folder.path, "data");
   let server: Transport | undefined;
 

@@ -7,6 +7,7 @@ import type {
 } from "../../src/core/session/driver.ts";
 import { fillSend, fillSentinel } from "../../src/core/session/template.ts";
 import { askInTurn, showsTable, splitErrors } from "../sql/pasted.ts";
+import { withoutDiscards, withQuotedData } from "./copy_data.ts";
 import {
   restrictionAfter,
   stopsOnErrorAfter,
@@ -159,14 +160,16 @@ export function psqlProtocol(context: LaunchContext): Protocol {
     running = command;
     const failure = yield* connectionFailure(command);
     if (failure) return { output: failure, exitCode: 1 };
+    const lines = withQuotedData(scanner, marker, restriction);
     const answer = yield* exchangeRestricted(
-      [...scanner.lines.map(asOnTerminal), ...hasNoData ? [END_OF_DATA] : []]
+      [...lines.map(asOnTerminal), ...hasNoData ? [END_OF_DATA] : []]
         .join("\n"),
       scanner.metaCommands,
     );
+    const printed = withoutDiscards(answer.output, scanner);
     const output = hasNoData
-      ? answer.output.replace("invalid command \\.\n", "")
-      : answer.output;
+      ? printed.replace("invalid command \\.\n", "")
+      : printed;
     if (answer.isIgnoring) {
       yield* exchange("\\endif");
       return { output, refusal: leftOpen("a false \\if") };

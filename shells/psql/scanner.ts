@@ -8,7 +8,7 @@ const ENDS_QUERY =
 const TAKES_WHOLE_LINE = /^(!|copy|h|help|[se][fv]\+?)$/;
 const ARGUMENTS = /^(?:'(?:\\.|[^'\\])*'|"[^"]*"|`[^`]*`|[^\\])*/;
 const ROUTINE = /^create (or replace )?(function|procedure) /;
-const COPY_IN = /\bfrom\s+stdin\b/i;
+const COPY_IN = /\bfrom\s+p?stdin\b/i;
 
 export const END_OF_DATA = "\\.";
 
@@ -18,18 +18,33 @@ export interface MetaCommand {
   readonly argument: string;
 }
 
+/** A `COPY … FROM stdin` that is followed by rows of data. */
+export interface CopyWithData {
+  /** The line on which the statement ends. */
+  readonly line: number;
+  /** The columns [from, to) of its semicolon, or of the whole `\copy`. */
+  readonly from: number;
+  readonly to: number;
+  /** The line that ends the data. */
+  readonly lastLine: number;
+  /** How many backslash commands come before the data. */
+  readonly metaCommandCount: number;
+}
+
 /** Follows psql's input line by line, as psql does to choose its prompt. */
 export class SqlScanner implements StatementScanner {
   /** Whether anything but space and comments has been seen. */
   hasContent = false;
   /** How many rows of COPY data have come, while more may. */
   copiedRows: number | undefined;
+  readonly copies: CopyWithData[] = [];
   /** The backslash commands seen, without the backslash. */
   readonly metaCommands: MetaCommand[] = [];
   /** The lines again, with input taken away from `\!`, which would eat what follows. */
   readonly lines: string[] = [];
   commentAt: number | undefined;
   words: string[] = [];
+  #copy: Omit<CopyWithData, "lastLine"> | undefined;
   #closer = "";
   #hasEscapes = false;
   #commentDepth = 0;
@@ -41,6 +56,9 @@ export class SqlScanner implements StatementScanner {
     this.lines.push(line);
     this.commentAt = undefined;
     if (this.copiedRows !== undefined) {
+      if (line === END_OF_DATA && this.#copy && this.copiedRows > 0) {
+        this.copies.push({ ...this.#copy, lastLine: this.lines.length - 1 });
+      }
       this.copiedRows = line === END_OF_DATA ? undefined : this.copiedRows + 1;
       return;
     }
@@ -110,13 +128,19 @@ export class SqlScanner implements StatementScanner {
     else if (text === ")") this.#brackets = Math.max(0, this.#brackets - 1);
     else if (text === ";" && this.#brackets + this.#blocks === 0) {
       if (wasInStatement && /^copy .*from stdin\b/.test(this.words.join(" "))) {
-        this.copiedRows = 0;
+        this.#startCopy(end - 1, end);
       }
       this.#isInStatement = false;
     } else if (/^\w/.test(text) && this.#brackets === 0) {
       this.#readWord(text.toLowerCase());
     }
     return end;
+  }
+
+  #startCopy(from: number, to: number): void {
+    const line = this.lines.length - 1;
+    this.#copy = { line, from, to, metaCommandCount: this.metaCommands.length };
+    this.copiedRows = 0;
   }
 
   #readWord(word: string): void {
@@ -140,7 +164,9 @@ export class SqlScanner implements StatementScanner {
       this.#isInStatement = false;
       this.#brackets = this.#blocks = 0;
     }
-    if (name === "copy" && COPY_IN.test(line)) this.copiedRows = 0;
+    if (name === "copy" && COPY_IN.test(line)) {
+      this.#startCopy(from - 1, line.length);
+    }
     if (name === "!") {
       this.lines[this.lines.length - 1] = `${
         line.slice(0, end)

@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import { RehearseError } from "../../src/core/model/errors.ts";
-import { THIS_MACHINE } from "../../src/core/os/host.ts";
 import { findProgram, runHelper } from "../../src/core/os/program.ts";
 import { shellQuote } from "../../src/core/os/quote.ts";
 import { scratchFolder } from "../../src/core/os/scratch.ts";
@@ -38,7 +37,7 @@ export async function startScratchDatabase(
   { command, env: inherited, host: machine }: ServiceContext,
   url: string,
 ): Promise<Server> {
-  if (machine !== THIS_MACHINE) {
+  if (machine.isSandbox) {
     throw new RehearseError(
       "the sandbox has no network, so it cannot reach the server that the postgres option names",
     );

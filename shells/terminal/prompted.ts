@@ -22,6 +22,8 @@ export interface Prompted extends Pick<BareProtocol, "argv" | "env"> {
     command: string,
     request: Pick<Request, "isQuery">,
   ): readonly string[];
+  /** The lines that are typed only if the interpreter asks for more, such as the data of a COPY. */
+  dataLinesOf?(command: string): ReadonlySet<number>;
   /** Turns a request into commands, and their replies into its own. Default: its text is one command. */
   ask?(
     request: Omit<Request, "timeoutMs">,
@@ -53,8 +55,9 @@ export function promptedOnTerminal(
       output += mark.before;
       answer = mark.answer;
     }
-    for (const line of interpreter.linesOf(command, request)) {
-      yield* typeLine(line);
+    const data = interpreter.dataLinesOf?.(command);
+    for (const [at, line] of interpreter.linesOf(command, request).entries()) {
+      if (answer === MORE || !data?.has(at)) yield* typeLine(line);
     }
     const closingLine = interpreter.closingLine?.(command);
     if (closingLine && answer === MORE) yield* typeLine(closingLine);

@@ -43,6 +43,12 @@ export const psqlOnTerminal: Driver = (context) => {
       command.split("\n").map((line) =>
         MAY_CHANGE_PROMPTS.test(line) ? line + repair : line
       ),
+    dataLinesOf: (command) =>
+      new Set(
+        scanSql(command).copies.flatMap(({ line, lastLine }) =>
+          Array.from({ length: lastLine - line }, (_, row) => line + 1 + row)
+        ),
+      ),
     replyTo: (command, { before: output, answer }) => ({
       output,
       exitCode: exitCodeOf(command, { output, status: answer.slice(1) }),

@@ -87,6 +87,14 @@ Deno.test("postgres: URL makes a scratch database, drops it, and hides the passw
   }
 });
 
+Deno.test("postgres: URL works in a copy of the project", async () => {
+  await using server = await passwordServer();
+  using box = new Sandbox({ "README.md": fence("psql", ...CREATE) });
+  const url = server.url("s3cr%3At%40");
+  assertPasses(await box.check(["--workdir", "copy", "--postgres", url]));
+  assert.equal(await server.scratchCount(), "0");
+});
+
 Deno.test("the scratch database is dropped after SIGKILL too", async () => {
   await using server = await passwordServer();
   using box = new Sandbox({

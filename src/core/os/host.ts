@@ -32,6 +32,8 @@ export interface Copy {
 export interface Host {
   /** The copy of the project that they work in, if they do. */
   readonly copy?: Copy;
+  /** Whether they are cut off from the network and from most files. */
+  readonly isSandbox?: boolean;
   /** If they have a `/dev` of their own, the path by which we reach the folder that holds it. */
   readonly devicesRoot?: string;
   /** What to start in order to have this process run there. */

@@ -156,6 +156,7 @@ export async function openSandbox(needs: Needs): Promise<Host> {
     let isOpen = true;
     holder.exited.then(() => isOpen = false);
     return {
+      isSandbox: true,
       devicesRoot: `/proc/${pid}/root`,
       launch(launch) {
         // Its id may be another process's by now.
