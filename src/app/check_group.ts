@@ -1,7 +1,7 @@
 import type { Entry } from "../features/baseline/entry.ts";
 import {
+  type BaselineMatch,
   KnownFailures,
-  type Standing,
 } from "../features/baseline/known_failures.ts";
 import type { Fix } from "../core/fix/fix.ts";
 import { ifOurs } from "../core/model/errors.ts";
@@ -27,7 +27,7 @@ import { hostFor, type HostOptions } from "./sandboxed.ts";
 export interface Result {
   readonly document: Document;
   readonly outcome: Outcome | Mismatch;
-  readonly standing?: Standing;
+  readonly baselineMatch?: BaselineMatch;
   /** In a run that fixes: the change that would mend it, or the reason to leave it. */
   readonly fix?: Fix | string;
   /** Whether it is reported, rather than run for the sake of a later step. */
@@ -211,19 +211,19 @@ async function consume(
   for await (const [at, outcome] of outcomes) {
     const ledger = ledgers[at];
     const { document } = ledger;
-    const standing = known?.standingOf(outcome, document.path);
+    const baselineMatch = known?.matchOf(outcome, document.path);
     const fix = fixer && isShown(ledger) && "seen" in outcome
-      ? fixer.fixUnderBaseline(outcome, standing, {
+      ? fixer.fixUnderBaseline(outcome, baselineMatch, {
         force,
         isRerun: fixer.isRepeatable(documents[0], plans[0]),
       })
       : undefined;
-    ledger.add(outcome, fix, standing);
+    ledger.add(outcome, fix, baselineMatch);
     if (
       fixer && options.reviewer && typeof fix === "string" &&
       "seen" in outcome
     ) {
-      const forced = fixer.fixUnderBaseline(outcome, standing, {
+      const forced = fixer.fixUnderBaseline(outcome, baselineMatch, {
         force: true,
         isRerun: false,
       });
@@ -231,14 +231,14 @@ async function consume(
         ledger.doubtful.set(outcome.step, forced);
       }
     }
-    const isNew = hasFailed(outcome) && !standing?.excuse;
+    const isNew = hasFailed(outcome) && !baselineMatch?.excuse;
     const isWanted = isShown(ledger) && ledger.isWanted(outcome.step);
     const isFailure = isNew && isWanted;
     if (onResult) {
       await onResult({
         document,
         outcome,
-        standing,
+        baselineMatch,
         fix,
         isWanted,
         isFailure,

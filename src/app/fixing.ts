@@ -1,5 +1,5 @@
 /** Decides which fixes are made. It is loaded only for a run that fixes. */
-import type { Standing } from "../features/baseline/known_failures.ts";
+import type { BaselineMatch } from "../features/baseline/known_failures.ts";
 import { unwritable } from "../core/fix/fix_document.ts";
 import { knockOnDoubts } from "../core/fix/knock_on.ts";
 import { type Fix, fixFor } from "../core/fix/fix.ts";
@@ -31,10 +31,10 @@ export function isRepeatable(
 /** The fix for a mismatch, or the reason to leave it. Dropping an entry must not turn the next run red. */
 export function fixUnderBaseline(
   mismatch: Mismatch,
-  standing: Standing | undefined,
+  baselineMatch: BaselineMatch | undefined,
   { force, isRerun }: { force: boolean; isRerun: boolean },
 ): Fix | string {
-  if (standing?.listed.some(({ flaky }) => flaky)) {
+  if (baselineMatch?.listed.some(({ flaky }) => flaky)) {
     return "the baseline says that it fails only now and then";
   }
   const fix = fixFor(mismatch, { force });
@@ -43,7 +43,7 @@ export function fixUnderBaseline(
     ? fix.varying.some(({ kind, text }) =>
       kind.name === "date" && isToday(text)
     )
-    : standing?.excuse && fix.varying.length > 0;
+    : baselineMatch?.excuse && fix.varying.length > 0;
   return mayChange
     ? "it would record a value that is likely to change, which happens only with --force: list its kind under varies"
     : fix;
@@ -114,7 +114,7 @@ export async function leaveUnconfirmed(
         } else if (fix?.captures?.length) binders.push(step);
         else if (
           !fix && status === "passed" && result && hasFailed(result) &&
-          !result.standing?.excuse
+          !result.baselineMatch?.excuse
         ) {
           for (const binder of binders) {
             left.set(

@@ -12,7 +12,9 @@ export async function hinted<
   { layers: [{ folder }] }: Project,
 ): Promise<File> {
   const isWanted = file.unread.length > 0 ||
-    file.commands.some((each) => hasFailed(each) && !each.standing?.excuse);
+    file.commands.some((each) =>
+      hasFailed(each) && !each.baselineMatch?.excuse
+    );
   if (!document || document.profile || !isWanted) return file;
   const { withHints } = await import("../features/adopt/hints.ts");
   return withHints(file, document, folder);

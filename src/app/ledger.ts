@@ -1,4 +1,4 @@
-import type { Standing } from "../features/baseline/known_failures.ts";
+import type { BaselineMatch } from "../features/baseline/known_failures.ts";
 import type { Repair } from "../core/fix/fix_document.ts";
 import type { Fix } from "../core/fix/fix.ts";
 import type { Warning } from "../core/model/report_data.ts";
@@ -68,7 +68,7 @@ export class Ledger {
   add(
     outcome: Outcome,
     fix?: Fix | string,
-    standing?: Standing,
+    baselineMatch?: BaselineMatch,
   ): void {
     const { step, status, warning, problem } = outcome;
     this.outcomes.push({ step, status });
@@ -80,7 +80,10 @@ export class Ledger {
       return;
     }
     const result = resultOf(outcome, this.document.spellDirective);
-    this.#results.push([step, standing ? { ...result, standing } : result]);
+    this.#results.push([
+      step,
+      baselineMatch ? { ...result, baselineMatch } : result,
+    ]);
     if (typeof fix === "object") this.fixes.push(fix);
     else if (fix) this.#left.set(step, fix);
   }

@@ -28,15 +28,15 @@ export async function runWithBaseline(
     knownIn: (path) => baseline.entriesOf(path),
     onFile(file) {
       const { path, commands, error } = file;
-      const fixed = commands.flatMap(({ status, standing }) =>
-        status === "fixed" && standing?.excuse || []
+      const fixed = commands.flatMap(({ status, baselineMatch }) =>
+        status === "fixed" && baselineMatch?.excuse || []
       );
       // A file that did not run to its end says nothing of its later entries.
       if (updatesBaseline && error === undefined) {
         baseline.set(path, updated(commands));
       } else if (fixed.length > 0) baseline.drop(path, fixed);
-      isOutdated ||= commands.some(({ standing }) =>
-        standing?.excuse && !standing.excuse.kind
+      isOutdated ||= commands.some(({ baselineMatch }) =>
+        baselineMatch?.excuse && !baselineMatch.excuse.kind
       );
       const judged = { ...file, commands: withKnown(commands) };
       files.push(judged);

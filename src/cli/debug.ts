@@ -115,8 +115,8 @@ export function debugDialogue(options: DialogueOptions): Dialogue {
   const unreported = new Map<Step | undefined, Result>();
 
   async function onResult(latest: Result): Promise<void> {
-    const { isWanted, standing, outcome: { step, skip } } = latest;
-    if (!isWanted && hasFailed(latest.outcome) && !standing?.excuse) {
+    const { isWanted, baselineMatch, outcome: { step, skip } } = latest;
+    if (!isWanted && hasFailed(latest.outcome) && !baselineMatch?.excuse) {
       unreported.set(step, latest);
     }
     const result = latest.isFailure

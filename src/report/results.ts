@@ -1,4 +1,4 @@
-import type { Standing } from "../features/baseline/known_failures.ts";
+import type { BaselineMatch } from "../features/baseline/known_failures.ts";
 import type { Change } from "../core/match/changes.ts";
 import { isGap } from "../core/match/wildcards.ts";
 import type { Problem } from "../core/model/problem.ts";
@@ -24,7 +24,7 @@ export interface CommandResult extends CommandReport {
   readonly problem?: Problem;
   /** If it was skipped: the step whose failure kept it from running. */
   readonly blockedBy?: Step;
-  readonly standing?: Standing;
+  readonly baselineMatch?: BaselineMatch;
   /** The changed lines, and a few around them. */
   readonly diff?: readonly DiffLine[];
   /** Why `--fix` left it as it was. */

@@ -260,7 +260,7 @@ Deno.test("a failure is flaky if it passed once, or printed something else", () 
     outputs.map((actual, at) => ({
       actual,
       status: actual === "ok" ? "passed" : "failed",
-      standing: {
+      baselineMatch: {
         own: { command: `c${at}`, ...actual !== "ok" && { kind: "output" } },
       },
     }));

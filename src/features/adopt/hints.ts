@@ -39,7 +39,9 @@ export function withHints<File extends Pick<FileResult, "commands" | "unread">>(
   top: string,
 ): File {
   const failures = new Set(
-    file.commands.filter((each) => hasFailed(each) && !each.standing?.excuse)
+    file.commands.filter((each) =>
+      hasFailed(each) && !each.baselineMatch?.excuse
+    )
       .slice(0, MOST_HINTS),
   );
   const page = {

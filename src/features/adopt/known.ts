@@ -17,9 +17,9 @@ export function entriesFrom(
   for (const results of runs) {
     const entries: Entry[] = [];
     for (const result of results) {
-      const { status, standing, actual } = result;
-      if (!standing) continue;
-      const { own } = standing;
+      const { status, baselineMatch, actual } = result;
+      if (!baselineMatch) continue;
+      const { own } = baselineMatch;
       const identity = identityOf(own);
       if (hasFailed(result) || status === "known" || own.kind === "blocked") {
         entries.push(own);

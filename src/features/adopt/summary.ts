@@ -53,10 +53,10 @@ function isStaleBesideValue(result: CommandResult): boolean {
 
 /** It ran well, shows output, and prints something else, the same each time. */
 function isDrift(result: CommandResult): boolean {
-  const { step, standing, causedBy, actual } = result;
+  const { step, baselineMatch, causedBy, actual } = result;
   return isMiss(result) && actual !== "" &&
     showsOutput(step) &&
-    (!standing?.excuse?.flaky || isStaleBesideValue(result)) &&
+    (!baselineMatch?.excuse?.flaky || isStaleBesideValue(result)) &&
     causedBy === undefined &&
     !hasRemark(result);
 }
@@ -106,11 +106,11 @@ function driftLines(result: Placed): string[] {
 
 /** What would mend a failure, or the one that it follows from. */
 function mendOf(result: Placed, all: ReadonlyMap<string, Placed>): string {
-  const { path, step, problem, standing, blockedBy, causedBy, exitCode } =
+  const { path, step, problem, baselineMatch, blockedBy, causedBy, exitCode } =
     result;
   const cause = all.get(`${path}:${blockedBy?.line ?? causedBy}`);
   if (cause && cause.line < result.line) return mendOf(cause, all);
-  if (standing?.excuse?.flaky) {
+  if (baselineMatch?.excuse?.flaky) {
     return "write ... where the output differs from run to run";
   }
   if (problem?.kind === "missing") {

@@ -14,8 +14,8 @@ import {
 import { BROKEN_PIPE, shownStatus } from "../../core/match/observation.ts";
 import { type Entry, excuses, type FailureKind, Identities } from "./entry.ts";
 
-/** How one outcome stands to the baseline. */
-export interface Standing {
+/** What the baseline says about one outcome. */
+export interface BaselineMatch {
   /** Its identity, and the kind of its failure if it failed or was blocked. */
   readonly own: Entry;
   /** The entries that may mean its command. */
@@ -129,7 +129,7 @@ export class KnownFailures {
   }
 
   /** Call it once for each outcome, in order: an entry excuses only one failure. */
-  standingOf(outcome: Outcome, path: string): Standing {
+  matchOf(outcome: Outcome, path: string): BaselineMatch {
     const { step, skip: { blockedBy } = {} } = outcome;
     const place = this.#places.get(step);
     const command = commandOf(step);

@@ -7,17 +7,19 @@ import { hasFailed } from "../../core/judge/outcome.ts";
 const READY =
   "this passes now: drop it from the baseline with --update-baseline";
 
-function isBlocked({ standing }: CommandResult): boolean {
-  return standing?.own.kind === "blocked";
+function isBlocked({ baselineMatch }: CommandResult): boolean {
+  return baselineMatch?.own.kind === "blocked";
 }
 
 /** Turns listed failures into `known`, fails what they newly block, and warns of listed commands that pass. */
 export function withKnown(results: readonly CommandResult[]): CommandResult[] {
   const knownLines = new Set<number | undefined>();
-  const used = new Set(results.map(({ standing }) => standing?.excuse));
+  const used = new Set(
+    results.map(({ baselineMatch }) => baselineMatch?.excuse),
+  );
   return results.map((result) => {
     const { excuse, listed = [], hasOrphan, newlyBlockedBy } =
-      result.standing ?? {};
+      result.baselineMatch ?? {};
     if (excuse && !isBlocked(result) && result.status !== "fixed") {
       knownLines.add(result.line);
       return { ...result, status: "known" };
@@ -55,25 +57,27 @@ export function withKnown(results: readonly CommandResult[]): CommandResult[] {
 /** The entries after a whole run of a file. A command that was skipped, or that is flaky, keeps its own. */
 export function updated(results: readonly CommandResult[]): Entry[] {
   const flaky = new Set(
-    results.flatMap(({ standing }) =>
-      standing?.listed.filter(({ flaky }) => flaky).map(({ command }) =>
+    results.flatMap(({ baselineMatch }) =>
+      baselineMatch?.listed.filter(({ flaky }) => flaky).map(({ command }) =>
         command
       ) ?? []
     ),
   );
   return [
-    ...new Set(results.flatMap(({ status, standing }): readonly Entry[] => {
-      if (!standing || standing.excuse) {
-        return standing?.excuse ? [standing.excuse] : [];
-      }
-      const { own, listed } = standing;
-      return listed.filter(({ flaky: isFlaky, by }) =>
-        by ? flaky.has(by) : isFlaky || status === "skipped"
-      ).map((entry) =>
-        entry.flaky && !entry.kind
-          ? { ...own, kind: "output", flaky: true }
-          : entry
-      );
-    })),
+    ...new Set(
+      results.flatMap(({ status, baselineMatch }): readonly Entry[] => {
+        if (!baselineMatch || baselineMatch.excuse) {
+          return baselineMatch?.excuse ? [baselineMatch.excuse] : [];
+        }
+        const { own, listed } = baselineMatch;
+        return listed.filter(({ flaky: isFlaky, by }) =>
+          by ? flaky.has(by) : isFlaky || status === "skipped"
+        ).map((entry) =>
+          entry.flaky && !entry.kind
+            ? { ...own, kind: "output", flaky: true }
+            : entry
+        );
+      }),
+    ),
   ];
 }
