@@ -6,7 +6,8 @@ import {
 } from "../../src/core/model/effects.ts";
 import { type Call, callsIn, parseCommands } from "./grammar.ts";
 import type { Dialect } from "./lexer.ts";
-import { shellOpenedBy, WRAPPED } from "./opened_shell.ts";
+import { shellOpenedBy } from "./opened_shell.ts";
+import { unwrapped } from "./wrappers.ts";
 
 const LITERAL = /^(?![-+~])(?:[^\\$`'"*?[{(]|'[^']*'|"[^\\$`"]*")+$/;
 const PROGRAM_NAME = /^[\w./][\w./+-]*$/;
@@ -17,9 +18,9 @@ const PLACEHOLDER = /<[\w][\w ./-]*>/g;
 
 /** Command lines that change no file, unless they are redirected. */
 const ONLY_READS = new RegExp(
-  `${WRAPPED}(?:` + [
+  "^(?:" + [
     "echo|printf|cat|ls|pwd|cd|pushd|popd|export|true|false|test|\\[|:|sleep|exit|logout",
-    "date|whoami|id|hostname|uname|uptime|env$|printenv|which|type|man|less|more|ps|top|df|du|free",
+    "date|whoami|id|hostname|uname|uptime|env$|printenv|which|type|command -[vV]|man|less|more|ps|top|df|du|free",
     "head|tail|wc|[ef]?grep|rg|diff|cmp|cut|tr|seq|jq|stat|file|tree|ping|dig|nslookup|open|xdg-open",
     "(?:curl|https?|sort)(?!.* (?:-\\w*[oOd]|--(?:output|remote-name|download))\\b)",
     "git (?:status|log|diff|show|blame|push|ls-\\w+)",
@@ -42,7 +43,7 @@ function mayWrite(call: Call): boolean {
   const { words, body } = call;
   return !body &&
     (redirectsTo(call).length > 0 ||
-      (words.length > 0 && !ONLY_READS.test(words.join(" "))));
+      (words.length > 0 && !ONLY_READS.test(unwrapped(words).join(" "))));
 }
 
 function unquoted(words: readonly string[]): string[] {

@@ -1,29 +1,26 @@
 /** Tells which commands open a shell, from their words. */
 import type { Effects } from "../../src/core/model/effects.ts";
+import { unwrapped, type Words } from "./wrappers.ts";
 
-type Words = readonly string[];
-
-/** The start of a command line, with any wrapper such as `sudo -u ada`. */
-export const WRAPPED =
-  "^(?:(?:sudo|doas|env|exec|command)(?: -\\S+| \\w+=\\S*| (?<=-u )\\S+)* )?(?:\\S*/)?";
 const REMOTE_SHELL = new RegExp(
-  `${WRAPPED}(?:` + [
-    "(?:su|chroot|nsenter)(?: |$)(?!(?:.* )?(?:-\\w*c|--command)[ =])",
-    "(?:sudo|doas)(?: \\S+)* (?:-\\w*i\\w*|--login)(?: -?u? ?\\S+)?$",
-    "(?:vagrant|multipass|adb|minikube) (?:shell|ssh)(?: \\S+)?$",
-  ].join("|") + ")",
+  [
+    "^(?:su|chroot|nsenter)(?: |$)(?!(?:.* )?(?:-\\w*c|--command)[ =])",
+    "^(?:vagrant|multipass|adb|minikube) (?:shell|ssh)(?: \\S+)?$",
+  ].join("|"),
 );
 const LOCAL_SHELL = new RegExp(
-  `${WRAPPED}(?:` + [
-    '(?:(?:ba|z|da|a|k|mk|fi|t?c)?sh|"?\\$SHELL"?|script|screen|tmux)(?: -(?!\\w*c\\b)\\S+)*$',
-    "(?:newgrp|unshare|nix-shell)\\b(?!.* (?:-c|--run|--command) )",
-    "(?:sudo|doas)(?: \\S+)* -\\w*s\\w*(?: -?u? ?\\S+)?$",
-    "(?:poetry|pipenv|hatch|pixi|devbox|nix|guix) (?:shell|develop)\\b",
-  ].join("|") + ")",
+  [
+    '^(?:(?:ba|z|da|a|k|mk|fi|t?c)?sh|"?\\$SHELL"?|script|screen|tmux)(?: -(?!\\w*c\\b)\\S+)*$',
+    "^(?:newgrp|unshare|nix-shell)\\b(?!.* (?:-c|--run|--command) )",
+    "^(?:sudo|doas)(?: \\S+)* (?:-\\w*[is]\\w*|--login|--shell)(?: |$)",
+    "^(?:poetry|pipenv|hatch|pixi|devbox|nix|guix) (?:shell|develop)\\b",
+  ].join("|"),
 );
-const CLIENT = new RegExp(
-  `${WRAPPED}(?:(ssh|mosh)|(kubectl|oc)|(?:docker|podman|nerdctl|lxc|incus)(?:-compose)?)(?= )`,
-);
+/** With this, sudo's shell starts in the other user's home. */
+const SUDO_LOGIN =
+  /\b(?:sudo|doas)(?: -\S+| (?<=-\w*u )\S+)* (?:-\w*i|--login)/;
+const CLIENT =
+  /^(?:(ssh|mosh)|(kubectl|oc)|(?:docker|podman|nerdctl|lxc|incus)(?:-compose)?)$/;
 
 /** A group of ssh's options: its switches, and then any letter that takes a value, with that value. */
 const SSH_OPTIONS = /^-(.*?)(?:([BbcDEeFIiJLlmOoPpQRSWw])(.*))?$/s;
@@ -88,13 +85,14 @@ function attaches(words: Words, isKubectl: boolean): boolean {
 
 /** `words` are a program and its arguments, without their quotes. */
 export function shellOpenedBy(words: Words): Effects["opensShell"] {
-  const line = lineOf(words);
-  const [start, ssh, kubectl] = CLIENT.exec(line) ?? [];
-  const rest = start && words.slice(start.split(" ").length);
-  if (rest) {
+  const [program, ...rest] = unwrapped(words);
+  const [isClient, ssh, kubectl] = CLIENT.exec(program) ?? [];
+  if (isClient) {
     const isRemote = ssh ? logsIn(rest) : attaches(rest, Boolean(kubectl));
     return isRemote ? "remote" : undefined;
   }
+  const line = lineOf([program, ...rest]);
   if (REMOTE_SHELL.test(line)) return "remote";
-  return LOCAL_SHELL.test(line) ? "local" : undefined;
+  if (!LOCAL_SHELL.test(line)) return undefined;
+  return SUDO_LOGIN.test(lineOf(words)) ? "remote" : "local";
 }

@@ -34,7 +34,9 @@ function languagesFor(
   const code = blocks.filter((block) => block.kind === "code");
   if (
     Object.keys(adapters).length > 0 || postgres ||
-    code.some(({ marks }) => marks)
+    code.some(({ marks }) =>
+      marks?.byLine || marks?.whole?.some(({ condition }) => condition)
+    )
   ) return LANGUAGES;
   const isUsed = mayBeIn(code);
   return LANGUAGES.filter((each) =>

@@ -10,6 +10,7 @@ import {
   withoutSiteMarkup,
 } from "./markdown/site_markup.ts";
 import { FENCE_LINE, NESTING_LIMIT } from "./markdown/tokens.ts";
+import { withMdxLabels } from "./marks/labels.ts";
 import type { RstBlock } from "./rst/blocks.ts";
 import type { SphinxBlock } from "./sphinx/directive.ts";
 
@@ -133,8 +134,10 @@ export const format: Format = {
     const offset = (findFrontMatter(lines)?.to ?? -1) + 1;
     const found = scanBlocks(lines.slice(offset), offset);
     const blocks = /\.mdx$/i.test(path) ? asMdx(found) : [...found];
-    const shown = blocks.map((block) =>
-      block.kind === "code" ? withoutSiteMarkup(block) : block
+    const shown = withMdxLabels(
+      blocks.map((block) =>
+        block.kind === "code" ? withoutSiteMarkup(block) : block
+      ),
     );
     const { pythonDocs } = loaded;
     return pythonDocs?.arrangeTests(pythonDocs.withMarks(shown, lines)) ??

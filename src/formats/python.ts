@@ -2,6 +2,7 @@ import type { Block, CodeBlock, Format } from "../core/model/blocks.ts";
 import type { Source } from "../core/model/source.ts";
 import { withMarks } from "./marks.ts";
 import { listingMarks } from "./marks/doctestplus.ts";
+import { underLabels } from "./marks/labels.ts";
 import { findDefinitions } from "./python/definitions.ts";
 import {
   docstringBlocks,
@@ -160,7 +161,12 @@ function scan(source: Source, path: string): Block[] {
       if (!isInDocstring(block)) return block;
       if (isLocal) return asUnread(block, LOCAL);
       const isTested = unless && mayBePython(block);
-      return { ...block, marks, ...isTested && { implied: { unless } } };
+      const labels = block.directive ? "" : block.info ?? "";
+      return underLabels({
+        ...block,
+        marks,
+        ...isTested && { implied: { unless } },
+      }, labels);
     });
     if (own.some(mayBePython)) blocks.push(prelude(path, literal));
     for (const block of own) blocks.push(block);

@@ -22,6 +22,44 @@ function exitsOf(steps: readonly Step[]): Map<Step, Step> {
   return exits;
 }
 
+/** Who a shell command's prompt says that the reader is: `ada@web1`, from `ada@web1:~$`, or `web1`, from `web1$`. */
+function identityOf(step: Step): string | undefined {
+  if (step.kind !== "command" || !step.opening || !step.effects?.calls) return;
+  const { prompt, start } = step.opening;
+  const text = prompt.exec(`${step.slot.block.lines[start]} `)?.[0] ?? "";
+  return (/[\w.-]+@[\w.-]+/.exec(text) ?? /^\w[\w.-]*/.exec(text))?.[0];
+}
+
+/** `web1`, from `ada@web1.example.com`. An address stays whole. */
+function hostOf(word: string): string {
+  return word.replace(/^.*@/, "").replace(/(?<=^\D[^.]*)\..*/, "")
+    .toLowerCase();
+}
+
+/** Remembers a page's logins, to tell from a later prompt which of them its command is meant for. */
+class Logins {
+  /** The identities in the prompts of commands that are meant for this machine. */
+  readonly #local = new Set<string | undefined>([undefined]);
+  readonly #byHost = new Map<string, Step>();
+  /** The last login that the page never leaves. An alias or a container may show any name in its prompt. */
+  #unclosed: Step | undefined;
+
+  add(login: Step, isClosed: boolean): void {
+    const words = login.effects?.calls?.flatMap(({ words }) => words.slice(1));
+    for (const word of words ?? []) this.#byHost.set(hostOf(word), login);
+    if (!isClosed) this.#unclosed = login;
+  }
+
+  /** Must be asked of each command in turn. */
+  namedBy(step: Step): Step | undefined {
+    const identity = identityOf(step);
+    if (this.#local.has(identity)) return undefined;
+    const login = this.#byHost.get(hostOf(identity ?? "")) ?? this.#unclosed;
+    if (!login) this.#local.add(identity);
+    return login;
+  }
+}
+
 /**
  * Skips the commands that the page types into a shell somewhere else, as after `ssh HOST`.
  * That shell has ended by the time they are sent, so they would run in the project.
@@ -32,18 +70,21 @@ export function withoutRemoteCommands(steps: Step[]): Step[] {
   }
   const exits = exitsOf(steps);
   const openers = new Map<string, Step>();
+  const logins = new Logins();
   return steps.map((step) => {
     const key = sessionKeyOf(step);
     const opener = openers.get(key);
     const exit = opener && exits.get(opener);
-    if (opener && (exit || opener.scope.block === step.scope.block)) {
-      if (step === exit) openers.delete(key);
-      const skipReason =
-        `it is typed into the shell that line ${opener.line} opens somewhere else`;
-      return { ...step, skipReason, effects: undefined };
+    const isInside = exit || opener?.scope.block === step.scope.block;
+    const login = isInside ? opener : logins.namedBy(step);
+    if (step === exit) openers.delete(key);
+    if (step.effects?.opensShell === "remote") {
+      logins.add(step, exits.has(step) || !opensShell(step));
+      if (!login && opensShell(step)) openers.set(key, step);
     }
-    if (step.effects?.opensShell !== "remote") return step;
-    if (opensShell(step)) openers.set(key, step);
-    return step;
+    if (!login) return step;
+    const skipReason =
+      `it is typed into the shell that line ${login.line} opens somewhere else`;
+    return { ...step, skipReason, effects: undefined };
   });
 }

@@ -1,5 +1,6 @@
 /** What a step appears to do beyond printing. A guide for a reader, not a guard. */
 import { shellLikeEffects } from "../../shells/posix/effects.ts";
+import { programName, wrappedCommand } from "../../shells/posix/wrappers.ts";
 import type { ProgramCall } from "../core/model/effects.ts";
 import type { Step } from "../core/read/steps.ts";
 
@@ -35,9 +36,6 @@ const FUNCTIONS = Object.entries({
     /\b(urlopen|urlretrieve|fetch|create_connection|(?:requests|httpx)\.\w+)\(/,
 });
 
-const WRAPPER =
-  /^(sudo|doas|xargs|exec|env|time|nohup|nice|timeout|watch|command)$/;
-const OWN_ARGUMENT = /^(-|\w+=|\d+\w?$|\{\}$)/;
 const SHELL = /^(ba|z|da|k)?sh$/;
 const STARTS_PROGRAM = /subprocess|spawn|exec|system|popen|\b(run|call)\(/i;
 const STRING_OR_COMMENT =
@@ -50,8 +48,8 @@ function callsIn(script: string): readonly ProgramCall[] {
 }
 
 /** A call's command line, and those that it starts in turn. */
-function commandLines([path = "", ...rest]: readonly string[]): string[] {
-  const name = path.replace(/^\\|^.*\//, "");
+function commandLines(words: readonly string[]): string[] {
+  const [name, rest] = [programName(words[0]), words.slice(1)];
   const after = (word: RegExp) =>
     rest.slice(rest.findIndex((each) => word.test(each)) + 1 || Infinity);
   const script = name === "eval"
@@ -59,13 +57,8 @@ function commandLines([path = "", ...rest]: readonly string[]): string[] {
     : SHELL.test(name) || name === "su"
     ? after(/^-\w*c$/)[0]
     : undefined;
-  const started = WRAPPER.test(name)
-    ? rest.slice(
-      rest.findIndex((word, at) =>
-        !OWN_ARGUMENT.test(word) && rest[at - 1] !== "-u"
-      ) >>> 0,
-    )
-    : after(
+  const started = wrappedCommand(words) ??
+    after(
       name.startsWith("python") ? /^-m$/ : name === "find" ? /^-exec/ : /^run$/,
     );
   return [

@@ -11,6 +11,11 @@ Deno.test("a shell is told from a command that only runs elsewhere", () => {
   const kinds = {
     remote: [
       "ssh host",
+      "timeout 600 ssh host",
+      "timeout -s KILL $LIMIT nice -n 5 /usr/bin/ssh host",
+      "time sshpass -p secret ssh host",
+      "nice sudo -iu ada",
+      "sudo -u ada -i bash",
       "ssh -p 22 -A me@host 2>/dev/null",
       "sudo su -",
       "su ada",
@@ -38,6 +43,9 @@ Deno.test("a shell is told from a command that only runs elsewhere", () => {
     undefined: [
       "ssh host ls",
       "ssh -V",
+      "timeout 5 ssh host ls",
+      "sudo dpkg -i pear.deb",
+      "command -v bash",
       "ssh -fN -L 80:localhost:80 host",
       "ssh host 'cd /srv && ls'",
       "ssh host bash -c ls",
@@ -122,6 +130,18 @@ for (
       "past an inner shell",
       shell("$ ssh a", "$ su", "$ exit", "$ rm b", "$ exit", "$ c"),
       "ssh a,c",
+    ],
+    [
+      "in a later block whose prompt names the host",
+      shell("$ ssh ada@web1.invalid", "$ exit") + shell("ada@web1:~$ rm b") +
+      shell("me@laptop:~$ c"),
+      "ssh ada@web1.invalid,c",
+    ],
+    [
+      "at a new prompt, if the page never leaves",
+      shell("me@laptop:~$ ssh prod") + shell("[ada@ip-10 ~]$ rm b") +
+      shell("me@laptop:~/prod$ c", "$ d"),
+      "ssh prod,c,d",
     ],
     [
       "unless its own lines leave it",

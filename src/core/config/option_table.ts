@@ -206,11 +206,15 @@ const OPTIONS = {
     named(mapping(v.string(), text), "ADAPTER=SCRIPT"),
   ),
   // A document cannot bring back a command that the project forbids.
-  skip: block("Never run commands that match these regular expressions", {
-    ...list("REGEX", regex),
-    addsUp: true,
-    isSwitch: true,
-  }),
+  skip: block(
+    "Never run commands that match these regular expressions; true skips the whole page",
+    {
+      ...list("REGEX", regex),
+      schema: switchOr(oneOrMore(regex)),
+      addsUp: true,
+      isSwitch: true,
+    },
+  ),
   postgres: page(
     "Make each page's scratch database on the server at this URL; private starts a server even for a page with no SQL",
     one("URL"),

@@ -133,7 +133,7 @@ export function switchOr<Value>(other: Schema<Value>): Schema<boolean | Value> {
   return v.lazy((input) =>
     input === undefined
       ? v.union([yesOrNo, other])
-      : /^(true|false|yes|no)$/i.test(String(input))
+      : !Array.isArray(input) && /^(true|false|yes|no)$/i.test(String(input))
       ? yesOrNo
       : other
   );

@@ -7,9 +7,12 @@ type Unset = "read-as" | "cwd" | "postgres" | "compat" | "prompt" | "cont";
 
 /** Options with every level applied. */
 export interface Settings
-  extends Required<Omit<DocumentOptions, Unset>>, Pick<DocumentOptions, Unset> {
+  extends
+    Required<Omit<DocumentOptions, Unset | "skip">>,
+    Pick<DocumentOptions, Unset> {
   readonly path: readonly string[];
-  readonly skip: readonly string[];
+  /** The patterns of every level, and `true` if one of them skips the whole page. */
+  readonly skip: readonly (string | boolean)[];
   readonly use: readonly string[];
   readonly ellipsis: readonly string[];
 }
@@ -36,7 +39,7 @@ function merged(below: unknown, above: unknown, depth = 2): unknown {
 }
 
 /** Lays options over weaker ones. The table says which add up. */
-export function withLayer<Below extends DocumentOptions>(
+export function withLayer<Below extends DocumentOptions | Settings>(
   below: Below,
   layer: DocumentOptions,
 ): Below {

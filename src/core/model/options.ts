@@ -66,8 +66,8 @@ export interface DocumentOptions {
   readonly "undocumented-output"?: "fail" | "ignore";
   /** What to do about blocks that look like examples and are not read. Default: `warn`. */
   readonly unread?: "warn" | "fail" | "ignore";
-  /** Regular expressions for commands that are never run. */
-  readonly skip?: string | readonly string[];
+  /** Regular expressions for commands that are never run. `true` skips the whole page. */
+  readonly skip?: boolean | string | readonly string[];
   /** A script for each adapter name, run when it starts. */
   readonly setup?: Readonly<Record<string, string>>;
   /** Rewrites of actual output, made before it is compared. */

@@ -2,7 +2,7 @@ import { isAbsolute, normalize } from "node:path";
 import { scriptRunnerFor } from "../../../shells/index.ts";
 import { adapterNamed } from "../config/adapters.ts";
 import { splitWords } from "../config/directive.ts";
-import { listOf, withLayer } from "../config/settings.ts";
+import { listOf, type Settings, withLayer } from "../config/settings.ts";
 import { commentsStart } from "../match/observation.ts";
 import { search } from "../match/user_pattern.ts";
 import type { CodeBlock, Directive, TextBlock } from "../model/blocks.ts";
@@ -20,6 +20,7 @@ import {
   type CommandStep,
   type FileStep,
   type RunStep,
+  runsText,
   type Scope,
   type ScriptStep,
   skipped,
@@ -221,12 +222,14 @@ function withConditions(
 }
 
 function skipPatternIn(
-  { kind, text }: Step,
-  patterns: readonly string[],
+  step: Step,
+  patterns: Settings["skip"],
 ): string | undefined {
-  return kind === "file" || kind === "source"
+  return !runsText(step)
     ? undefined
-    : patterns.find((source) => search(new RegExp(source, "m"), text, "skip"));
+    : patterns.filter((each) => typeof each === "string").find((source) =>
+      search(new RegExp(source, "m"), step.text, "skip")
+    );
 }
 
 export function withSkipPatterns(step: Step): Step {
@@ -364,11 +367,15 @@ export function blockSteps(
   }
   const waiting = directive.skip ? steps : withWaiting(steps, directive, place);
   const directed = waiting.flatMap((step) => {
-    const own = step.kind === "command" && directiveFor?.(step.text);
-    if (own) return selected(step, own, directive, place, context);
-    return directive.skip
-      ? skipped([step], directive.reason ?? "marked skip")
-      : step;
+    const own = runsText(step) ? directiveFor?.(step.text) : undefined;
+    if (own && step.kind === "command") {
+      return selected(step, own, directive, place, context);
+    }
+    // A program or a script runs whole, so one forbidden command skips all of it.
+    const skipping = [own, directive].find((each) => each?.skip);
+    if (!skipping) return step;
+    const scope = { ...step.scope, rules: skipping.rules ?? [] };
+    return skipped([{ ...step, scope }], skipping.reason ?? "marked skip");
   });
   const marked = underMarks(
     directed.map(withSkipPatterns),

@@ -1,6 +1,6 @@
 import type { CodeBlock, Directive, Mark } from "../model/blocks.ts";
 import type { BlockContext } from "./context.ts";
-import type { Condition, Step } from "./steps.ts";
+import { type Condition, runsText, type Step } from "./steps.ts";
 
 /** One for each mark, so that it is evaluated once. */
 const conditions = new WeakMap<Mark, Condition>();
@@ -42,7 +42,7 @@ export function underMarks(
   if (!marks || skip === false) return steps;
   return steps.map((step) => {
     const own = [...marks.whole ?? [], ...marks.byLine?.get(step.line) ?? []];
-    if (own.length === 0 || step.skipReason || step.kind === "file") {
+    if (own.length === 0 || step.skipReason || !runsText(step)) {
       return step;
     }
     const certain = own.find(({ condition }) => !condition);

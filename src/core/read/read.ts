@@ -167,11 +167,12 @@ export function readSteps(
   const all = groups.flat().map(asReaderSees).flatMap((step) =>
     withShownFile(step, path)
   );
-  return {
-    usedRules,
-    steps: withoutRemoteCommands(linked(profile?.steps(all, document) ?? all)),
-    unread: settings.unread === "ignore" ? [] : unread,
-  };
+  const steps = withoutRemoteCommands(
+    linked(profile?.steps(all, document) ?? all),
+  );
+  return settings.skip.includes(true)
+    ? { usedRules, steps: skipped(steps, "its page is skipped"), unread: [] }
+    : { usedRules, steps, unread: settings.unread === "ignore" ? [] : unread };
 }
 
 /** The steps to run. Those after the chosen ones are skipped, so that a teardown knows of a `cd` that it lacks. */

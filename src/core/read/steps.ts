@@ -161,6 +161,11 @@ export function isExample(step: Step): step is Example {
     step.kind === "source";
 }
 
+/** False for a file that is only written or compared. */
+export function runsText({ kind }: Step): boolean {
+  return kind !== "file" && kind !== "source";
+}
+
 /** The line that opens the part of its page that starts afresh under `isolate`; 0 if the page is one part. */
 export function isolatedPartOf({ settings, block, headings }: Scope): number {
   if (settings.isolate === "block") return block;

@@ -1,5 +1,6 @@
 import { isMarkdownTag, type TextBlock } from "../../core/model/blocks.ts";
 import { dedent } from "../../core/model/source.ts";
+import { underLabels } from "../marks/labels.ts";
 import type { RstBlock } from "../rst/blocks.ts";
 import { type SphinxBlock, testLanguage } from "../sphinx/directive.ts";
 import { mystFence } from "../sphinx/myst.ts";
@@ -113,7 +114,7 @@ function* fenced(token: Token, open: number, outer: readonly Fence[]): Scanned {
   if (holdsMarkdown || language === "mdx-code-block") {
     return yield* scanBlocks(lines, offset, fences);
   }
-  yield {
+  yield underLabels({
     ...codeBlock(lines, offset, fences),
     line: open + 1,
     language,
@@ -123,7 +124,7 @@ function* fenced(token: Token, open: number, outer: readonly Fence[]): Scanned {
     ...test && { directive },
     ...FOREIGN_CODE.test(name) && { isCell: true },
     ...name === "testoutput" && { lines },
-  };
+  }, test ? "" : token.info);
 }
 
 /** The body of MyST's `eval-rst`. Only what Sphinx tests runs unasked. */
