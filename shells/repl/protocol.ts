@@ -25,7 +25,10 @@ const ON_DESCRIPTOR_3 = ["/bin/sh", "-c", 'exec "$@" 3<&0 </dev/null', "sh"];
 /** The status of a command that the REPL would want more lines of. */
 export const OPEN = "open";
 
-export type Command = Pick<Request, "text" | "mode" | "pasted" | "shown">;
+export type Command = Pick<
+  Request,
+  "text" | "mode" | "pasted" | "shown" | "switches"
+>;
 /** Gives the text that sends a request, and asks for its status. */
 export type Tell = (request: string) => string;
 
@@ -40,6 +43,7 @@ export function plainEvaluation(
   showsValueAfter: (output: string) => boolean,
 ): Repl["evaluate"] {
   return function* ({ text, mode }, tell) {
+    if (mode === "end") return { output: "", exitCode: 0 };
     const verb = mode ? "quiet" : "run";
     const { before: output, answer } = yield tell(
       `${verb} ${Buffer.from(text).toString("hex")}`,
@@ -64,7 +68,7 @@ export function replProtocol(
   const tell = (request: string) => `${request}\n${sentinel}`;
 
   function* evaluate(command: Command): Dialogue<Reply> {
-    return command.text.trim() === ""
+    return command.text.trim() === "" && command.mode !== "end"
       ? { output: "", exitCode: 0 }
       : yield* repl.evaluate(command, tell);
   }

@@ -1,6 +1,12 @@
 import type { Tolerance } from "../match/tolerance.ts";
 import type { Effects } from "../model/effects.ts";
-import type { LaunchSpec, Service } from "../session/driver.ts";
+import type { Result } from "../model/ending.ts";
+import type {
+  LaunchSpec,
+  Request,
+  Service,
+  Switches,
+} from "../session/driver.ts";
 import type { Advice, Need } from "./advice.ts";
 import type { Notation, Prompt } from "./notation.ts";
 
@@ -62,6 +68,8 @@ export interface Statement {
   };
   /** Marks the inside of a function, where a result comment needs a statement of its own. */
   readonly isBody?: boolean;
+  /** Marks a link of a chain of calls, whose value is that of the chain so far. */
+  readonly isLink?: boolean;
 }
 
 /** What a parse finds in a pasted block. */
@@ -85,6 +93,10 @@ export interface Outline {
 export interface Pasting {
   readonly commentMark: string;
   scan(lines: readonly string[], tag?: string): Outline;
+  /** Whether its driver records the results of watched lines. */
+  readonly isUnit?: boolean;
+  /** The value of a call that returns nothing. */
+  readonly nothing?: string;
   /** Default: the adapter's own. */
   readonly tolerance?: Tolerance;
   /** Whether a comment's text is wholly a literal, and so a result under `results: plain`. */
@@ -144,6 +156,16 @@ export interface ResolvedAdapter extends LaunchSpec, Omit<Language, "load"> {
   readonly tolerance: Tolerance;
   readonly semantics?: Semantics;
   readonly paste?: Pasting;
+  /** Chooses the modes in which a command runs, by the lines that the page shows for it. */
+  switchesFor?(expected: readonly string[]): Switches;
+  /**
+   * The outputs that a page may show for a result, likeliest first. The judge takes the first that
+   * passes, or else the first of all. Default: its `output` alone.
+   */
+  formsFor?(
+    result: Result,
+    example: { expected: readonly string[]; mode?: Request["mode"] },
+  ): string[];
   readonly handOver?: ReplCommand;
   /** What the project says elsewhere that may mend a failure. */
   advise?(need: Need): Advice[];

@@ -48,9 +48,18 @@ export class Judge {
     ending: Ending,
     hasLostFolder = false,
   ): Outcome | Mismatch {
-    const outcome = this.#judged(step, ending, hasLostFolder);
-    outcome.evidence = { ending, hasLostFolder, folders: this.folders };
-    return outcome;
+    const [likeliest = ending.output, ...others] = ending.kind === "finished"
+      ? step.adapter?.formsFor?.(ending, step) ?? []
+      : [];
+    const judged = (output: string) => {
+      const form = output === ending.output ? ending : { ...ending, output };
+      const outcome = this.#judged(step, form, hasLostFolder);
+      outcome.evidence = { ending: form, hasLostFolder, folders: this.folders };
+      return outcome;
+    };
+    const first = judged(likeliest);
+    if (!hasFailed(first) || step.joins) return first;
+    return others.map(judged).find((outcome) => !hasFailed(outcome)) ?? first;
   }
 
   #judged(

@@ -275,16 +275,23 @@ export function outcomeOf(
   if (ending.skipReason) {
     return { step, status: "skipped", skip: { reason: ending.skipReason } };
   }
-  if (ending.kind === "exited") {
+  if (ending.isPending) {
+    return { step, status: "skipped", skip: { reason: "it is pending" } };
+  }
+  if (ending.kind === "exited" || ending.endsBlock) {
     rules = {
       ...rules,
       tolerance: { ...rules.tolerance, assertsStatus: true },
     };
     // The status of a REPL that a shell has opened is that shell's to show.
     const isShown = shownStatus(step.expected, rules) === ending.exitCode ||
+      (step.pasted && (ending.exitCode === 0 || step.mustFail || step.joins)) ||
       (step.adapter?.notation.isExit(step.text) &&
         (ending.exitCode === 0 || isGuestSession(step.scope.session)));
-    if (!isShown) return uncompared(step, "error", ending);
+    if (!isShown) {
+      const { problem = { kind: "wrong-status", wanted: 0 } } = ending;
+      return uncompared(step, "error", { ...ending, problem });
+    }
   } else if (ending.kind !== "finished") {
     const needsTerminal = !step.scope.settings.terminal &&
       step.expected.some((line) => STOPPING_KEY.test(line));

@@ -18,7 +18,35 @@ export interface RunResult {
   readonly reason?: string;
 }
 
-export interface Ending extends Omit<RunResult, "reason"> {
+/** What a command or a line gave. */
+export interface Result {
+  readonly output: string;
+  /** Its other spellings, by names that its adapter knows: a value beside what was printed, say. */
+  readonly forms?: Readonly<Record<string, string>>;
+  readonly exitCode: number | null;
+}
+
+/** What a watched line of a pasted block gave, over all the times that it ran. */
+export interface Recording extends Result {
+  readonly id: number;
+  /** Given if the driver could not see what it printed. */
+  readonly skipReason?: string;
+}
+
+/** What a driver tells of pasted blocks, after any command. */
+export interface BlockProgress {
+  /** Whether the statement exited. Its block is over, though its interpreter may live on. */
+  readonly endsBlock?: boolean;
+  /** Whether the statement's result is still to come, as a recording. */
+  readonly isPending?: boolean;
+  /** Sent at a block's end, and after a typed command. The first for an id counts. */
+  readonly recordings?: readonly Recording[];
+  /** The watched lines whose function was entered, or else whose top-level statement began. */
+  readonly entered?: readonly number[];
+}
+
+export interface Ending
+  extends Omit<RunResult, "reason">, Pick<Result, "forms">, BlockProgress {
   /** Given for any kind but `finished`. */
   readonly problem?: Problem;
   /** Standard error, if it was kept apart from `output`. */

@@ -7,6 +7,7 @@ import type {
 } from "../adapter/adapter.ts";
 import type { CodeBlock } from "../model/blocks.ts";
 import { dedent } from "../model/source.ts";
+import type { Watched } from "../session/driver.ts";
 import { rulesFor } from "./commands.ts";
 import type { BlockContext } from "./context.ts";
 import { shellFor } from "./prompts.ts";
@@ -41,17 +42,19 @@ export function pasteAdapterFor(
     takers.find(({ isOptIn }) => !isOptIn) ?? takers[0];
 }
 
-/** A statement's text without its results, so that a fix leaves it as it is. */
-function textOf(
-  { from, to }: Statement,
+/** The last id that was given to a block or a watched line. Pages may share an interpreter. */
+let lastId = 0;
+
+/** The lines of a block, with the text of each result cut out; undefined for a line that has nothing else. */
+function withoutResults(
   lines: readonly string[],
-  results: ReadonlyMap<number, ResultLine>,
-): string {
-  return lines.slice(from, to).flatMap((line, offset) => {
-    const result = results.get(from + offset);
-    const before = result && (result.code + (result.closing ?? "")).trimEnd();
-    return before === "" ? [] : before ?? line;
-  }).join("\n").trimEnd();
+  results: Iterable<readonly ResultLine[]>,
+): (string | undefined)[] {
+  const code: (string | undefined)[] = [...lines];
+  for (const { at, code: before, closing = "" } of [...results].flat()) {
+    code[at] = (before + closing).trimEnd() || undefined;
+  }
+  return code;
 }
 
 /** Warns of each result that is not compared, at the command before it. */
@@ -106,26 +109,36 @@ export function readPasted(
       scope.settings.results === "plain",
     )
     : NO_RESULTS;
-  const byLine = new Map(
-    [...results.values()].flat().map((line) => [line.at, line]),
-  );
+  const code = withoutResults(lines, results.values());
   // A shell goes on after a failure, so each of its commands needs a verdict.
   const parts = results.size > 0 || semantics?.shell ? statements : whole;
   const nested = inner.filter((statement) => results.has(statement));
+  const topLevel = new Set(statements);
+  const watched = new Map(
+    [...results, ...remarks].map(([statement, shown]): [Statement, Watched] => [
+      statement,
+      {
+        id: ++lastId,
+        from: statement.from,
+        to: statement.to,
+        kind: topLevel.has(statement)
+          ? "top"
+          : statement.isLink
+          ? "link"
+          : "inner",
+        shown: shown.map(({ text }) => text),
+        isRemark: remarks.has(statement),
+        switches: adapter.switchesFor?.(shown.map(({ text }) => text)),
+      },
+    ]),
+  );
   const shared = {
-    source: lines.join("\n"),
+    id: ++lastId,
+    source: code.join("\n"),
     tag,
-    watched: [
-      ...nested.map((statement) =>
-        [statement, results.get(statement) ?? []] as const
-      ),
-      ...remarks,
-    ].map(([statement, shown]) => ({
-      from: statement.from,
-      to: statement.to,
-      shown: shown.map(({ text }) => text),
-      isRemark: remarks.has(statement),
-    })),
+    watched: [...watched.values()].filter(({ kind, isRemark }) =>
+      paste?.isUnit || isRemark || kind !== "top"
+    ),
   };
   const { tolerance, ...usual } = rulesFor(scope, adapter);
   const rules = {
@@ -134,38 +147,47 @@ export function readPasted(
     comment: undefined,
   };
   const doubts = doubtsAbout(strays, parts, block);
-  return [...parts, ...nested].map((statement, index) => {
-    const { from, to } = statement;
-    const leads = results.get(statement) ?? [];
-    const [isInner, isLast] = [
-      index >= parts.length,
-      index === parts.length - 1,
-    ];
-    const text = textOf(statement, lines, byLine);
+  const stepFor = (
+    statement: Statement,
+    mode: CommandStep["mode"],
+    leads = results.get(statement) ?? [],
+  ): CommandStep => {
+    const { from, to, output } = statement;
+    // Without its results, so that a fix leaves it as it is.
+    const own = code.slice(from, to).flatMap((line) => line ?? []);
+    const text = (mode === "inner" ? dedent(own) : own).join("\n").trimEnd();
     return {
       kind: "command",
       line: block.places[faultAt ?? from] + 1,
       scope,
-      text: isInner ? dedent(text.split("\n")).join("\n") : text,
+      text,
       skipReason: adapter.notation.skipReason?.(text, rules),
       doubt: doubts.get(statement),
       adapter,
-      mode: isInner
-        ? "inner"
-        : leads.length > 0
-        ? "result"
-        : isLast && !isPlainCode
-        ? "cell"
-        : "script",
-      pasted: { ...shared, from, to, isLast },
-      rules: leads.length > 0 || (statement.output && !statement.output.isPlain)
-        ? {
-          ...rules,
-          tolerance: statement.output?.tolerance ?? rules.tolerance,
-        }
+      mode,
+      pasted: { ...shared, from, to, isLast: statement === parts.at(-1) },
+      watchedId: watched.get(statement)?.id,
+      rules: leads.length > 0 || (output && !output.isPlain)
+        ? { ...rules, tolerance: output?.tolerance ?? rules.tolerance }
         : { ...rules, match: "ignore" },
       expected: leads.map(({ text }) => text),
       slot: { block, places: leads.map(({ at }) => at), inputEnd: to, leads },
     };
-  });
+  };
+  const remarkSteps = [...remarks].map(([statement, leads]) =>
+    stepFor(statement, "inner", leads)
+  );
+  const modeOf = (statement: Statement) =>
+    results.get(statement)?.length
+      ? "result"
+      : statement === parts.at(-1) && !isPlainCode
+      ? "cell"
+      : "script";
+  return [
+    ...parts.map((part) => ({
+      ...stepFor(part, modeOf(part)),
+      remarks: remarkSteps,
+    })),
+    ...nested.map((statement) => stepFor(statement, "inner")),
+  ];
 }

@@ -98,6 +98,10 @@ export interface CommandStep extends Placed, Expectation {
   readonly adapter: ResolvedAdapter;
   readonly handOver?: HandOver;
   readonly staysRunning?: boolean;
+  /** For a result in a pasted block: the id of its recording. */
+  readonly watchedId?: number;
+  /** The comments of its pasted block that only `results: plain` would take. They are never run. */
+  readonly remarks?: readonly CommandStep[];
   /** The file that its shown output is written to. */
   readonly showsFile?: string;
 }

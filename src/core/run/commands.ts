@@ -40,6 +40,7 @@ export function requestFor(
     text,
     timeoutMs,
     mode,
+    switches: adapter.switchesFor?.(expected),
     flags: rules["doctest-flags"],
     pasted: pasted &&
       { ...pasted, source: judge.bindings.substitute(pasted.source) },

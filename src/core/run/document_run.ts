@@ -18,6 +18,7 @@ import {
   type Step,
 } from "../read/steps.ts";
 import { requestFor, runCommand } from "./commands.ts";
+import { type Outcomes, PastedBlocks } from "./pasted_blocks.ts";
 import type { Batch, Plan } from "./plan.ts";
 import { evaluate, runScript, scriptOutcome } from "./scripts.ts";
 import type { SessionPool } from "./session_pool.ts";
@@ -32,9 +33,6 @@ export interface RunOptions {
 
 /** The abort reason that stops documents without blaming their running commands. */
 export const STOPPED_EARLY: Skip = { reason: "stopped at the first failure" };
-
-/** Yields outcomes, and may return something more. */
-type Outcomes<Return = void> = AsyncGenerator<Outcome | Mismatch, Return>;
 
 /**
  * Carries out one document's plan, and yields the outcome of each step. Nothing more is started
@@ -62,15 +60,40 @@ export class DocumentRun {
     const interrupt = () => pool.interrupt();
     signal.addEventListener("abort", interrupt);
     pool.judge.startDocument();
+    const blocks = new PastedBlocks({
+      run: (step, skip) => this.#step(step, undefined, skip),
+      check: (step) =>
+        this.#step(
+          step,
+          step.adapter.paste?.isUnit ? (async function* () {})() : undefined,
+        ),
+      endBlock: async (step) => {
+        const session = this.#sessionOf(step);
+        if (!session.interpreter || signal.aborted) return undefined;
+        if (!step.adapter.paste?.isUnit) return undefined;
+        const request = requestFor(step, pool, "");
+        return await session.run({ ...request, text: "", mode: "end" });
+      },
+    }, pool.judge);
     for (const action of plan.actions) {
       const goesOn = !this.#stopped && !signal.aborted;
-      if (action.kind === "batch") yield* this.#batch(action.steps);
-      else if (action.kind === "teardown") {
+      if (action.kind === "paste") yield* blocks.run(action.steps);
+      else if (action.kind === "restart") {
+        if (goesOn) await pool.restart(action.emptiesFolder);
+      } else if (action.kind === "teardown") {
         this.#isDone.set(action, goesOn);
         if (goesOn) yield* this.#step(action);
-      } else if (action.kind !== "restart") yield* this.#step(action);
-      else if (goesOn) await pool.restart(action.emptiesFolder);
+      } else {
+        const outcomes = action.kind === "batch"
+          ? this.#batch(action.steps)
+          : this.#step(action);
+        for await (const outcome of outcomes) {
+          yield outcome;
+          if (blocks.isWaiting) yield* blocks.after(outcome);
+        }
+      }
     }
+    yield* blocks.close(this.#whyStopped());
     signal.removeEventListener("abort", interrupt);
   }
 
@@ -88,9 +111,11 @@ export class DocumentRun {
   async *#step(
     step: Step,
     action = this.#perform(step),
+    blocked?: Skip,
   ): Outcomes<Skip | void> {
     try {
-      const skip = (yield* this.#skipOf(step)) ?? (yield* this.#prepare(step));
+      const skip = (yield* this.#skipOf(step)) ?? blocked ??
+        (yield* this.#prepare(step));
       if (skip === undefined) return yield* action;
       // A known timeout is left out, but had changed its folder before it began to wait.
       const folder = skip.blockedBy === step && firstFolderOf(step);
@@ -110,16 +135,19 @@ export class DocumentRun {
     }
   }
 
-  async *#skipOf(step: Step): Outcomes<Skip | undefined> {
+  /** Why no more of the document is run, if that is so. */
+  #whyStopped(): Skip | undefined {
     const { aborted, reason } = this.options.signal;
+    if (this.#stopped || !aborted) return this.#stopped;
+    return reason === STOPPED_EARLY
+      ? reason
+      : { reason: "the run was interrupted" };
+  }
+
+  async *#skipOf(step: Step): Outcomes<Skip | undefined> {
     const isTeardown = step.kind === "teardown";
     if (step.skipReason) return { reason: step.skipReason };
-    if (!isTeardown && (this.#stopped || aborted)) {
-      return this.#stopped ??
-        (reason === STOPPED_EARLY
-          ? reason
-          : { reason: "the run was interrupted" });
-    }
+    if (!isTeardown && this.#whyStopped()) return this.#whyStopped();
     const { requires } = step.scope;
     const session = this.pool.sessionOf(step);
     const place = requires.length > 0

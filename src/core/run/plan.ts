@@ -22,11 +22,17 @@ export interface Batch {
   readonly steps: (CommandStep | ScriptStep)[];
 }
 
+/** The steps of one pasted block. */
+export interface Paste {
+  readonly kind: "paste";
+  readonly steps: CommandStep[];
+}
+
 /** What to do for one document. */
 export interface Plan {
   readonly workdir: "here" | "temp" | "copy";
   /** A teardown among them ends a part of the page. */
-  readonly actions: readonly (Step | Batch | Restart)[];
+  readonly actions: readonly (Step | Batch | Paste | Restart)[];
   /** Whether a shell is asked for its folder after each command. */
   readonly followsFolder: boolean;
   readonly teardowns: readonly ScriptStep[];
@@ -145,19 +151,27 @@ function isRoutine(step: Step | Restart): step is CommandStep | ScriptStep {
     !effects?.job;
 }
 
-function batched(
+/** Gathers the steps of each pasted block, and makes batches of those that `mayBatch` allows. */
+function grouped(
   actions: readonly (Step | Restart)[],
-  leftOut: Plan["leftOut"],
+  mayBatch: (step: Step) => boolean,
 ): Plan["actions"] {
-  const all: (Step | Batch | Restart)[] = [];
+  const all: (Step | Batch | Paste | Restart)[] = [];
   for (const action of actions) {
     const last = all.at(-1);
-    if (!isRoutine(action) || leftOut?.has(action)) all.push(action);
-    else if (
-      last?.kind === "batch" && last.steps[0].adapter === action.adapter &&
-      last.steps[0].scope.session === action.scope.session
-    ) last.steps.push(action);
-    else all.push({ kind: "batch", steps: [action] });
+    const sharesSession = ({ steps: [first] }: Batch | Paste, step: Step) =>
+      first.adapter === step.adapter &&
+      first.scope.session === step.scope.session;
+    if (action.kind === "command" && action.pasted) {
+      if (
+        last?.kind === "paste" && sharesSession(last, action) &&
+        last.steps[0].pasted?.id === action.pasted.id
+      ) last.steps.push(action);
+      else all.push({ kind: "paste", steps: [action] });
+    } else if (!isRoutine(action) || !mayBatch(action)) all.push(action);
+    else if (last?.kind === "batch" && sharesSession(last, action)) {
+      last.steps.push(action);
+    } else all.push({ kind: "batch", steps: [action] });
   }
   return all;
 }
@@ -214,11 +228,10 @@ export function planFor(
       isolatedPartOf(scope) !== (last && isolatedPartOf(last.scope)));
   return {
     workdir,
-    actions: !hasExample
-      ? []
-      : isStepwise || followsFolder || mayBind
-      ? actions
-      : batched(actions, leftOut),
+    actions: grouped(
+      hasExample ? actions : [],
+      (step) => !(isStepwise || followsFolder || mayBind || leftOut?.has(step)),
+    ),
     leftOut,
     followsFolder,
     teardowns,

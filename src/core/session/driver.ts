@@ -1,5 +1,5 @@
 import type { Adapter } from "../model/adapter.ts";
-import type { Ending } from "../model/ending.ts";
+import type { BlockProgress, Ending } from "../model/ending.ts";
 import type { Options } from "../model/options.ts";
 import type { Refusal, Stop } from "../model/problem.ts";
 import type { Environment } from "../os/environment.ts";
@@ -79,17 +79,30 @@ export interface TransportListener {
 /** One side of a conversation: each move is answered with the next mark. */
 export type Dialogue<Result> = Generator<Move, Result, Mark>;
 
-/** A statement whose results are recorded wherever its block runs it. */
+/**
+ * The modes that reading has chosen for a command, where real REPLs differ. They hold no text,
+ * so that nothing of the page's output can reach an interpreter.
+ */
+export type Switches = Readonly<Record<string, boolean | number>>;
+
+/** Lines of a pasted block whose result is recorded wherever they run. */
 export interface Watched {
+  readonly id: number;
   readonly from: number;
   readonly to: number;
+  /** A statement at the `top` level, an `inner` one, or a `link` of a chain of calls. */
+  readonly kind: "top" | "inner" | "link";
   readonly shown: readonly string[];
   /** Whether its comment has no arrow, so that a difference is only worth a warning. */
   readonly isRemark: boolean;
+  readonly switches?: Switches;
 }
 
-/** The block that a command was cut from, and its lines there, from `from` up to `to`. */
+/** A block that its interpreter takes as one file, and the lines of it to run now, from `from` up to `to`. */
 export interface Pasted {
+  /** Tells the block from all others. */
+  readonly id: number;
+  /** All of the block, with the text of its results cut out. */
   readonly source: string;
   readonly tag: string;
   readonly from: number;
@@ -106,9 +119,10 @@ export interface Request {
   /**
    * Absent for a command typed at a prompt. A `script` shows no value, a `cell` only
    * that of its last expression, and a `result` what it prints or else its value.
-   * An `inner` runs nothing: it is the result of a watched statement of the block that has just run.
+   * An `end` runs nothing: it tells that the rest of a pasted block is dropped.
    */
-  readonly mode?: "script" | "cell" | "result" | "inner";
+  readonly mode?: "script" | "cell" | "result" | "inner" | "end";
+  readonly switches?: Switches;
   readonly pasted?: Pasted;
   /** Whether standard error is wanted apart from the output. */
   readonly splitsErrors?: boolean;
@@ -135,7 +149,8 @@ export type Answer = NonNullable<Options["answers"]>[number];
 
 /** What a dialogue learnt about its command. */
 export type Reply =
-  & Pick<Ending, "output" | "errors" | "skipReason" | "warning">
+  & Pick<Ending, "output" | "errors" | "skipReason" | "warning" | "forms">
+  & BlockProgress
   & (
     | { readonly exitCode: number; readonly pipeStatuses?: readonly number[] }
     | { readonly refusal: Refusal }

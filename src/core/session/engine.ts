@@ -175,17 +175,14 @@ export class Engine {
     const refusal = "refusal" in reply ? reply.refusal : undefined;
     const time = now();
     job.ending.resolve({
+      ...reply,
       kind: stopReason
         ? stoppedKind(stopReason)
         : refusal
         ? "incomplete"
         : "finished",
-      output: reply.output,
-      skipReason: reply.skipReason,
-      warning: reply.warning,
       errors: reply.errors ?? this.#protocol.errorFile?.take(),
       exitCode: "exitCode" in reply ? reply.exitCode : null,
-      pipeStatuses: "exitCode" in reply ? reply.pipeStatuses : undefined,
       problem: stopReason ?? refusal,
       durationMs: time - (job.startedAt ?? time),
       ended: false,

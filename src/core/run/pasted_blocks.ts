@@ -1,0 +1,203 @@
+/** Steps through a page's pasted blocks, and gives each result inside them its verdict. */
+import type { Judge } from "../judge/judge.ts";
+import {
+  hasFailed,
+  type Mismatch,
+  type Outcome,
+  type Skip,
+} from "../judge/outcome.ts";
+import type { Ending, Result } from "../model/ending.ts";
+import { type CommandStep, sessionKeyOf, type Step } from "../read/steps.ts";
+
+/** Yields outcomes, and may return something more. */
+export type Outcomes<Return = void> = AsyncGenerator<
+  Outcome | Mismatch,
+  Return
+>;
+
+/** What the run of a document does for its pasted blocks. */
+export interface StepRunner {
+  /** Runs a step, or skips it for a reason of its own or else for this one. */
+  run(step: CommandStep, skip?: Skip): Outcomes<unknown>;
+  /** Skips a step if it has a reason to, and returns that. Runs nothing. */
+  check(step: CommandStep): Outcomes<Skip | void>;
+  /** Tells the step's interpreter that no more of its block will come. */
+  endBlock(step: CommandStep): Promise<Ending | undefined>;
+}
+
+const LONGEST_QUOTE = 80;
+
+function endingOf({ output, forms, exitCode }: Result): Ending {
+  const rest = { kind: "finished", durationMs: 0, ended: false } as const;
+  return { output, forms, exitCode, ...rest };
+}
+
+/** Names a watched line. One block may be pasted into several interpreters. */
+function keyOf(step: Step, id: number | undefined): string {
+  return `${sessionKeyOf(step)}\0${id}`;
+}
+
+/**
+ * Whether a file would run no further. A shell goes on after a command that fails, and so does
+ * a block whose page shows an error at that statement, even in other words.
+ */
+function stopsBlock(outcome: Outcome, ending: Ending): boolean {
+  const { adapter, joins, rules, expected } = outcome.step as CommandStep;
+  if (ending.endsBlock || ending.kind !== "finished") return true;
+  if (ending.exitCode === 0 || adapter.semantics?.shell) return false;
+  return joins !== undefined ||
+    (hasFailed(outcome) && !rules.tolerance.showsFailure?.(expected));
+}
+
+function blockedBy({ step }: Outcome): Skip {
+  return { reason: `its block ended on line ${step.line}`, blockedBy: step };
+}
+
+export class PastedBlocks {
+  /** The results whose lines have not run yet. A later block may call their functions. */
+  readonly #held = new Map<string, CommandStep>();
+  readonly #recorded = new Map<string, Ending>();
+  readonly #entered = new Set<string>();
+
+  constructor(readonly runner: StepRunner, readonly judge: Judge) {}
+
+  /** Whether any result waits for its line to run. */
+  get isWaiting(): boolean {
+    return this.#held.size > 0;
+  }
+
+  /** Runs the steps of one block. */
+  async *run(steps: readonly CommandStep[]): Outcomes {
+    /** The outcomes from the first pending result on, which keep the page's order. */
+    const delayed: (Outcome | Mismatch)[] = [];
+    const inner = steps.filter(({ mode }) => mode === "inner");
+    let stop: Outcome | undefined;
+    let unfinished: CommandStep | undefined;
+    for (const step of steps.filter(({ mode }) => mode !== "inner")) {
+      const outcomes = stop ? this.#below(stop, step) : this.runner.run(step);
+      for await (const outcome of outcomes) {
+        const ending = stop ? undefined : outcome.evidence?.ending;
+        if (ending) {
+          this.#note(step, ending);
+          if (stopsBlock(outcome, ending)) stop = outcome;
+          const isOver = step.pasted?.isLast || ending.endsBlock;
+          unfinished = isOver ? undefined : step;
+        }
+        const warning = outcome.warning ??
+          (ending && this.#doubt(step, ending));
+        const noted = warning ? { ...outcome, warning } : outcome;
+        if (delayed.length > 0 || ending?.isPending) delayed.push(noted);
+        else yield noted;
+      }
+    }
+    if (unfinished) {
+      this.#note(unfinished, await this.runner.endBlock(unfinished));
+    }
+    for (const outcome of delayed) {
+      const step = outcome.step as CommandStep;
+      if (!outcome.evidence?.ending.isPending) yield outcome;
+      else {
+        this.#entered.add(keyOf(step, step.watchedId));
+        yield* this.#settle(step, stop);
+      }
+    }
+    for (const step of inner) {
+      const hasRun = this.#recorded.has(keyOf(step, step.watchedId));
+      const skip = hasRun && !step.skipReason
+        ? undefined
+        : yield* this.runner.check(step);
+      if (!skip && step.adapter.paste?.isUnit) yield* this.#settle(step, stop);
+    }
+    yield* this.#release();
+  }
+
+  /** Hears of a command outside a pasted block, which may have called one of its functions. */
+  async *after({ step, evidence }: Outcome): Outcomes {
+    this.#note(step, evidence?.ending);
+    yield* this.#release();
+  }
+
+  /** Gives the verdicts of the results whose lines never ran. `stopped` is why the page was not run to its end. */
+  async *close(stopped?: Skip): Outcomes {
+    for (const [key, step] of this.#held) {
+      yield this.#entered.has(key) && !stopped
+        ? await this.judge.conclude({
+          step,
+          status: "error",
+          problem: { kind: "not-reached" },
+        })
+        : {
+          step,
+          status: "skipped",
+          skip: stopped ?? { reason: "the page never runs its function" },
+        };
+    }
+    this.#held.clear();
+  }
+
+  /** A statement below the one that ended its block. An output block is still compared with what was printed. */
+  async *#below(stop: Outcome, step: CommandStep): Outcomes<unknown> {
+    if ((stop.step as CommandStep).joins !== step.slot.block) {
+      return yield* this.runner.run(step, blockedBy(stop));
+    }
+    yield await this.#judged(step, endingOf({ output: "", exitCode: 0 }));
+  }
+
+  /** Judges a result at the end of its block, or else holds it. */
+  async *#settle(step: CommandStep, stop?: Outcome): Outcomes {
+    const key = keyOf(step, step.watchedId);
+    const ending = this.#recorded.get(key);
+    if (ending) return yield await this.#judged(step, ending);
+    // After an error, the lines that it kept from running are not to blame.
+    const isBlocked = stop && (step.line >= stop.step.line ||
+      (hasFailed(stop) && this.#entered.has(key)));
+    if (isBlocked) yield { step, status: "skipped", skip: blockedBy(stop) };
+    else this.#held.set(key, step);
+  }
+
+  async *#release(): Outcomes {
+    for (const [key, ending] of this.#recorded) {
+      const step = this.#held.get(key);
+      this.#held.delete(key);
+      if (step) yield await this.#judged(step, ending);
+    }
+    this.#recorded.clear();
+  }
+
+  #note(step: Step, ending: Ending | undefined): void {
+    for (const id of ending?.entered ?? []) this.#entered.add(keyOf(step, id));
+    for (const { id, skipReason, ...result } of ending?.recordings ?? []) {
+      if (this.#recorded.has(keyOf(step, id))) continue;
+      this.#recorded.set(keyOf(step, id), { ...endingOf(result), skipReason });
+    }
+  }
+
+  #judged(step: CommandStep, ending: Ending): Promise<Outcome | Mismatch> {
+    return this.judge.conclude(this.judge.outcomeOf(step, ending));
+  }
+
+  /** Warns of the first remark, such as `# 42`, that differs from what its line gave. */
+  #doubt(step: CommandStep, own: Ending): string | undefined {
+    for (const remark of step.remarks ?? []) {
+      const { line, text, adapter: { paste }, rules, watchedId } = remark;
+      const key = keyOf(step, watchedId);
+      const ending = this.#recorded.get(key) ??
+        (line === step.line && text === step.text && !paste?.isUnit
+          ? own
+          : undefined);
+      this.#recorded.delete(key);
+      if (!ending) continue;
+      const outcomes = [rules.match, "value" as const].map((match) =>
+        this.judge.outcomeOf({ ...remark, rules: { ...rules, match } }, ending)
+      );
+      const real = outcomes[0].actual?.trim().split("\n")[0];
+      // Beside a call that gives nothing, a literal shows some state.
+      if (!real || real === paste?.nothing || !outcomes.every(hasFailed)) {
+        continue;
+      }
+      return `"${text.split("\n")[0].trim()}" gives ${
+        real.slice(0, LONGEST_QUOTE)
+      }, unlike its comment; if that is a result, write ${paste?.commentMark} => or set results: plain`;
+    }
+  }
+}
