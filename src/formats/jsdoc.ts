@@ -7,9 +7,14 @@ import type { Block, CodeBlock, Format } from "../core/model/blocks.ts";
 import { dedent, type Source, type Splice } from "../core/model/source.ts";
 import { type CommentLine, docCommentsIn } from "./jsdoc/comments.ts";
 import { isBlank } from "./margins.ts";
+import { unreadBlock } from "./unread.ts";
 
 const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})\s*(.*)$/;
-const TAG = /^\s*@([a-zA-Z]+)(\s*<caption>.*<\/caption>)?/;
+const QUOTE_MARKS = /^(\s*> ?)*/;
+const TAG = /^\s*@([a-zA-Z]+)/;
+/** What JSDoc takes off the start of an example, on any number of lines: a caption, and a `{@lang xml}`. */
+const HEADER = /^(?:\s*<caption>.*?<\/caption>)?(?:\s*\{@lang\s+(\S+?)\})?/is;
+const MAY_HOLD_EXAMPLE = /@example\b|```|~~~|^\s*\/\/+\s*> /;
 const DIRECTIVE = /^\s*\/\/\s*(rehearse:.*)$/;
 const JAVASCRIPT_TAG = /^([cm]?js|javascript)$/;
 /** Deno's and doctest runners' words for a fence that must not run. */
@@ -40,25 +45,60 @@ function shifted(line: CommentLine, width: number): CommentLine {
   };
 }
 
+/** The lines of the fence that opens at `start`, and the place after it. In a quote, it ends with the quote. */
+function fenceAt(
+  lines: readonly CommentLine[],
+  start: number,
+  first: CommentLine,
+): { fence: CommentLine[]; end: number } | undefined {
+  const quote = QUOTE_MARKS.exec(first.text)?.[0] ?? "";
+  const opening = shifted(first, quote.length);
+  const marker = FENCE.exec(opening.text)?.[1];
+  if (!marker) return undefined;
+  const marks = RegExp(`^(\\s*> ?){${quote.split(">").length - 1}}`);
+  const fence = [opening];
+  for (let at = start + 1; at < lines.length; at++) {
+    const width = marks.exec(lines[at].text)?.[0].length;
+    if (width === undefined) return { fence, end: at };
+    const line = shifted(lines[at], width);
+    const [, closing, info] = FENCE.exec(line.text) ?? [];
+    if (closing?.startsWith(marker) && isBlank(info)) {
+      return { fence, end: at + 1 };
+    }
+    fence.push(line);
+  }
+  return { fence, end: lines.length };
+}
+
 function sectionsOf(lines: readonly CommentLine[]): Section[] {
   const sections: Section[] = [{ lines: [], fences: [] }];
-  let fence: string | undefined;
-  for (let line of lines) {
-    const tag = !fence && TAG.exec(line.text);
-    if (tag) {
-      sections.push({ tag: tag[1], lines: [], fences: [] });
-      line = shifted(line, tag[0].length);
-    }
-    const { lines, fences } = sections[sections.length - 1];
-    const [, marker, info] = FENCE.exec(line.text) ?? [];
-    if (!fence && marker) {
-      fence = marker;
-      fences.push([line]);
-    } else if (!fence) lines.push(line);
-    else if (marker?.startsWith(fence) && isBlank(info)) fence = undefined;
-    else fences[fences.length - 1].push(line);
+  for (let at = 0; at < lines.length;) {
+    // A fence may open beside the tag, or beside the end of its caption.
+    const [head = "", tag] = TAG.exec(lines[at].text) ?? [];
+    if (tag) sections.push({ tag, lines: [], fences: [] });
+    const line = shifted(lines[at], head.length);
+    const caption = /^.*<\/caption>/i.exec(line.text)?.[0] ?? "";
+    const found = fenceAt(lines, at, shifted(line, caption.length));
+    const section = sections[sections.length - 1];
+    if (found) section.fences.push(found.fence);
+    else section.lines.push(line);
+    at = found?.end ?? at + 1;
   }
   return sections;
+}
+
+/** The lines of an example from the end of its header on, and the language that this names. */
+function belowHeader(
+  lines: readonly CommentLine[],
+): { lines: readonly CommentLine[]; language?: string } {
+  const [header = "", language] =
+    HEADER.exec(lines.map(({ text }) => text).join("\n")) ?? [];
+  const taken = header.split("\n");
+  const [last, ...rest] = lines.slice(taken.length - 1);
+  return {
+    lines: last ? [shifted(last, taken[taken.length - 1].length), ...rest] : [],
+    language,
+  };
 }
 
 /** The lines without the margin that they share. Code on the tag's own line has none. */
@@ -110,9 +150,13 @@ function hasTitle(lines: readonly CommentLine[], tag: string): boolean {
 }
 
 /** The code of a section: its fences, or all of an `@example` that has none. */
-function codeIn({ tag, lines, fences }: Section, ownTag: string): CodeBlock[] {
+function codeIn(section: Section, ownTag: string): CodeBlock[] {
+  const { tag, fences } = section;
+  const { lines, language = "" } = belowHeader(section.lines);
   const isExample = tag === "example";
-  const start = isExample && hasTitle(lines, ownTag) ? 1 : 0;
+  const start = isExample && fences.length === 0 && hasTitle(lines, ownTag)
+    ? 1
+    : 0;
   const hasText = ({ text }: CommentLine, at: number) =>
     at >= start && !isBlank(text);
   const blocks = fences.length > 0 || !isExample || !lines.some(hasText)
@@ -122,7 +166,7 @@ function codeIn({ tag, lines, fences }: Section, ownTag: string): CodeBlock[] {
     : [codeBlock(
       lines[0],
       lines.slice(lines.findIndex(hasText), lines.findLastIndex(hasText) + 1),
-      "",
+      language,
       ownTag,
     )];
   return blocks.map((block) => {
@@ -174,14 +218,14 @@ function directivesIn({ lines, places }: CodeBlock): Block[] {
 }
 
 function scan({ lines }: Source, path: string): Block[] {
-  if (!lines.some((line) => /@example\b|```|~~~/.test(line))) return [];
+  if (!lines.some((line) => MAY_HOLD_EXAMPLE.test(line))) return [];
   const found = docCommentsIn(lines, path);
   if (isFault(found)) {
     const text = `this file cannot be parsed: ${found.message}`;
     return [{ kind: "fault", line: found.line + 1, text }];
   }
   const ownTag = /\.[cm]?ts$/i.test(path) ? "ts" : "js";
-  return found.comments.flatMap(({ lines, subject = "" }): Block[] => [
+  const blocks = found.comments.flatMap(({ lines, subject = "" }): Block[] => [
     { kind: "heading", line: lines[0].at + 1, text: subject, level: 1 },
     ...sectionsOf(lines).flatMap((section) => {
       const blocks = codeIn(section, ownTag);
@@ -192,6 +236,8 @@ function scan({ lines }: Source, path: string): Block[] {
       ];
     }),
   ]);
+  const why = "it stands in a // comment; write it as an @example";
+  return [...blocks, ...found.prompted.map((at) => unreadBlock(at + 1, why))];
 }
 
 /** The margin for a line of its own in the comment that this line is in. */
@@ -201,7 +247,7 @@ function marginLike({ before }: CommentLine): string {
     ? `${head.slice(0, -3).replace(/\S/g, " ")} *${
       " ".repeat(before.length - head.length + 1)
     }`
-    : before.replace(/@.*/, (tag) => " ".repeat(tag.length));
+    : before.replace(/[^\s*>].*/, (header) => " ".repeat(header.length));
 }
 
 function write(

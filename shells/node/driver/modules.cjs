@@ -61,6 +61,38 @@ function locate(name) {
   return [isNear ? base : home, name];
 }
 
+const TYPESCRIPT_FILE = /\.[cm]?tsx?$/;
+
+/** The files that a bundler tries for a path that names none: `./a.js` may be `./a.ts`, and `./a` that or `./a/index.ts`. */
+function bundlerPaths(name, importer) {
+  if (/\.[cm]?js$/.test(name)) return [name.replace(/js$/, "ts")];
+  // Between two JavaScript files, node's own rule holds.
+  const endings = TYPESCRIPT_FILE.test(importer) ? [".ts", ".js"] : [".ts"];
+  const stems = /(^|\/)\.{0,2}$/.test(name)
+    ? [name.replace(/\/?$/, "/index")]
+    : [name, `${name}/index`];
+  return stems.flatMap((stem) => endings.map((ending) => stem + ending));
+}
+
+// Every node that can import TypeScript has this.
+Module.registerHooks?.({
+  resolve(name, context, next) {
+    try {
+      return next(name, context);
+    } catch (error) {
+      if (!/^(\.\.?(\/|$)|\/|file:|#)/.test(name)) throw error;
+      for (const path of bundlerPaths(name, context.parentURL ?? "")) {
+        try {
+          return next(path, context);
+        } catch {
+          continue;
+        }
+      }
+      throw error;
+    }
+  },
+});
+
 async function importModule(given, options) {
   const [folder, name, isPath] = locate(`${given}`);
   try {

@@ -1,10 +1,12 @@
 /** Finds the doc comments of a source file. Only a parse tells them from the same text in a string. */
 import {
+  type Comment,
   type Fault,
   isFault,
   linesOf,
   type Node,
   nodesIn,
+  parseBlock,
   parseFile,
   rangeOf,
 } from "../../../shells/node/syntax.ts";
@@ -26,6 +28,8 @@ export interface DocComment {
 
 export interface DocComments {
   readonly comments: readonly DocComment[];
+  /** The lines, from 0, on which a run of `//` comments opens an example with `>`. */
+  readonly prompted: readonly number[];
   /** The name under which the file knows its default export. */
   readonly defaultName?: string;
 }
@@ -90,6 +94,26 @@ function linesIn(
   });
 }
 
+/** A `>` also opens a quotation, so code must follow it, and a reply must follow that. */
+function promptedIn(comments: readonly Comment[]): number[] {
+  const texts = new Map(
+    comments.filter(({ type }) => type === "CommentLine").map((
+      comment,
+    ) => [linesOf(comment).from, comment.value.replace(/^\/*/, "").trim()]),
+  );
+  const found: number[] = [];
+  let isCounted = false;
+  for (const [at, text] of texts) {
+    isCounted &&= texts.has(at - 1);
+    const hasReply = /^[^>]/.test(texts.get(at + 1) ?? "");
+    if (isCounted || !text.startsWith("> ") || !hasReply) continue;
+    const syntax = parseBlock(text.slice("> ".length));
+    isCounted = !isFault(syntax) || syntax.isOpen;
+    if (isCounted) found.push(at);
+  }
+  return found;
+}
+
 export function docCommentsIn(
   lines: readonly string[],
   path: string,
@@ -118,6 +142,7 @@ export function docCommentsIn(
         subject: nameOf(byStart.get(space.lastIndex)?.[0]),
       };
     }),
+    prompted: promptedIn(comments),
     defaultName: nameOf(
       statements.map((node) => defaultExportIn(node, source)).find(Boolean),
     ),
