@@ -186,8 +186,8 @@ export interface Protocol {
   cancel?(): Promise<boolean>;
   /** Where standard error goes under `splitsErrors`, unless the reply holds it. */
   readonly errorFile?: ErrorFile;
-  /** The running command's output when the interpreter has ended, given what came after the last mark. */
-  outputAtExit?(rest: string): string;
+  /** What the running command gave when the interpreter ended, going by what came after the last mark. */
+  replyAtExit?(rest: string): Pick<Ending, "output"> & BlockProgress;
   /** Starts the process on a terminal. Default: on pipes. */
   connect?(
     start: (terminal: TerminalLink) => Transport,

@@ -218,8 +218,8 @@ export class Engine {
       const { ending, stopReason, startedAt = now() } = job;
       const rest = this.#output.take();
       ending.resolve({
+        ...this.#protocol.replyAtExit?.(rest) ?? { output: rest },
         kind: stopReason ? stoppedKind(stopReason) : "exited",
-        output: this.#protocol.outputAtExit?.(rest) ?? rest,
         errors: this.#protocol.errorFile?.take(),
         exitCode,
         problem: stopReason ??

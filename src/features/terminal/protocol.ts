@@ -131,11 +131,11 @@ export function onTerminal(
       const own = bare.resynchronize?.();
       return own ? overheard(own, listen) : recover("");
     },
-    outputAtExit(rest) {
+    replyAtExit(rest) {
       listener.hear(rest);
       const output = listener.output();
       listener = verbatim();
-      return output;
+      return { output };
     },
   };
 }
