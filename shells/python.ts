@@ -6,6 +6,7 @@ import { doctestVariant } from "./python/doctest.ts";
 import { inMode, pythonNotation } from "./python/notation.ts";
 import { pythonPasting } from "./python/paste.ts";
 import { pythonDriver } from "./python/protocol.ts";
+import { pythonResults } from "./python/results.ts";
 import { pythonTolerance } from "./python/tolerance.ts";
 
 export const python: Implementation = {
@@ -22,6 +23,7 @@ export const python: Implementation = {
     (await import("./terminal/python.ts")).pythonOnTerminal,
   driver: pythonDriver({ name: "Repl" }),
   paste: pythonPasting,
+  ...pythonResults,
   advise,
   handOver: {
     opens: (words) => replInvocation(words) !== undefined,

@@ -29,10 +29,10 @@ if TYPE_CHECKING:
     from types import CodeType
     from typing import Any
 
+    from block import Blocks
     from marks import Marks
-    from watch import Watch
 
-    WATCH_SOURCE = ""
+    PASTE_SOURCE = ""
 
 FUTURE_FLAGS = 0x1400000  # annotations and barry_as_FLUFL
 ONLY_AST = 0x400
@@ -63,7 +63,7 @@ class Repl:
     filename = "<stdin>"
 
     def __init__(self, divider: str) -> None:
-        # Parts a command's output from its value, and that from its errors.
+        # Opens each part of a reply that is not the command's output.
         self.divider = divider
         self.namespace = sys.modules["__main__"].__dict__
         self.flags = 0
@@ -73,7 +73,7 @@ class Repl:
         self.replies = os.dup(1)
         self.errors: int | None = None
         self.shows_error = False
-        self.watch: Watch | None = None
+        self.blocks: Blocks | None = None
         self.options: list[str] = []  # Those of the present command.
         self.skip_reason = ""  # Once pytest.skip() has set it, nothing more runs.
 
@@ -115,83 +115,13 @@ class Repl:
         self.evaluate(library("_ast").Interactive(body), "single")
 
     def script(self, source: str) -> None:
-        self.evaluate(self.parse(source), "exec")
+        self.evaluate(source, "exec")
 
-    def parse(self, source: str) -> "Any":
-        """The syntax tree, in which the statements that are to be watched record their results."""
-        module = self.compile(source, "exec", ONLY_AST)
-        watched = [each.split(":")[1:] for each in self.options if each.startswith("watch:")]
-        if watched:
-            if not self.watch:
-                eval(compile(WATCH_SOURCE, "<string>", "exec"), DRIVER)
-                self.watch = Watch()
-            self.watch.hears_errors = self.errors is None
-            self.watch.prepare(module, source, watched)
-        return module
-
-    def inner(self, source: str) -> None:
-        """Answers with the record of the watched statement at this line of the block."""
-        record = self.watch.by_line.pop(int(source), None) if self.watch else None
-        if record:
-            record.has_result = False
-        if record and record.is_unseen:
-            reply = (
-                f"{self.divider}skippedwhat a child process prints inside a statement is not seen"
-            )
-        elif record and record.has_run:
-            reply = record.text
-        elif record and record.is_due:
-            reply = f"{self.divider}unreached"
-        else:
-            reply = f"{self.divider}skippedits block never ran this line"
-        with open(self.replies, "wb", closefd=False) as replies:
-            replies.write(reply.encode(errors="backslashreplace"))
-
-    def run_statements(self, source: str) -> "tuple[Any, object]":
-        """Returns the last statement, and its value if it is an expression."""
-        ast, module = library("_ast"), self.parse(source)
-        last = module.body[-1] if module.body else None
-        try:
-            if last is None or type(last) is not ast.Expr:
-                self.evaluate(module, "exec")
-                return last, self.watch.value if self.watch and hasattr(last, "shows") else None
-            module.body.pop()
-            self.evaluate(module, "exec")
-            return last, self.evaluate(ast.Expression(last.value), "eval")
-        except SystemExit as stop:
-            # A block may end as a script does. An exit further up would leave the rest unchecked.
-            is_at_end = last and self.own_frames(stop).tb_lineno >= last.lineno
-            if stop.code not in (0, None) or not is_at_end or "ends-block" not in self.options:
-                raise
-            return None, None
-
-    def cell(self, source: str) -> None:
-        _, value = self.run_statements(source)
-        if not source.rstrip().endswith(";"):  # As in a notebook.
-            sys.displayhook(value)
-
-    def result(self, source: str) -> None:
-        ast = library("_ast")
-        own = b""
-        if self.watch and self.watch.by_line:
-            caller = self.watch.caller()
-            with caller:
-                last, value = self.run_statements(source)
-            if self.watch.is_shown_inside:
-                own = f"{self.divider}own{caller.record.text}".encode(errors="replace")
-        else:
-            last, value = self.run_statements(source)
-        flush(sys.stderr, sys.stdout)
-        write(self.replies, own + f"{self.divider}value".encode())
-        fields = last.__dict__ if last else {}
-        target = fields.get("targets", [fields.get("target")])[0]
-        if type(target) is ast.Name and fields.get("value"):
-            value = eval(target.id, self.namespace)
-        elif type(last) is not ast.Expr:
-            return
-        if value is None:
-            sys.stdout.write("None\n")
-        sys.displayhook(value)
+    def paste(self, request: str) -> None:
+        if not self.blocks:
+            eval(compile(PASTE_SOURCE, "<string>", "exec"), DRIVER)
+            self.blocks = Blocks(self)
+        self.blocks.paste(request)
 
     def take_terminal(self, source: str) -> None:
         dup2(self.replies, 0)
@@ -241,8 +171,6 @@ class Repl:
         if kinds[:2] == ["Skipped", "OutcomeException"] and not self.shows_error:
             self.skip_reason = f"pytest skipped it: {error}"
             return 0
-        if self.watch:
-            self.watch.excuse()
         # Outside the handler, so that sys.exc_info() is empty, as it is at a prompt.
         self.report(error.with_traceback(self.own_frames(error)))
         return 2 if mode == "test" else 1
@@ -281,17 +209,23 @@ class Repl:
             flush(sys.stderr)
             dup2(self.replies, 2)
 
+    def divide(self, name: str, text: str = "") -> None:
+        """Opens a named part of the reply, after all that has been printed."""
+        flush(sys.stderr, sys.stdout)
+        with open(self.replies, "wb", closefd=False) as replies:
+            replies.write(f"{self.divider}{name}:{text}".encode(errors="replace"))
+
     def finish(self) -> None:
+        if self.blocks:
+            self.blocks.finish()
         flush(sys.stderr, sys.stdout)
         self.merge_errors()
-        if self.watch and "ends-block" in self.options and (warning := self.watch.doubt()):
-            write(self.replies, f"{self.divider}warning{warning}".encode(errors="replace"))
         if self.skip_reason:
-            write(self.replies, f"{self.divider}skipped{self.skip_reason}".encode())
+            self.divide("skipped", self.skip_reason)
         if self.errors is not None and (size := fstat(self.errors).st_size):
             text = pread(self.errors, MOST_ERROR_BYTES, max(0, size - MOST_ERROR_BYTES))
             ftruncate(self.errors, 0)
-            write(self.replies, f"{self.divider}errors".encode() + text)
+            self.divide("errors", text.decode(errors="replace"))
 
 
 def serve(make_repl: "Any") -> None:

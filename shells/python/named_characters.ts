@@ -1,64 +1,53 @@
-import type {
-  Dialogue,
-  Protocol,
-  Reply,
-  Request,
-} from "../../src/core/session/driver.ts";
+/** A docstring may spell a character as `\N{BULLET}`, and only Python has the table of names. */
+import type { Protocol } from "../../src/core/session/driver.ts";
 import { inMode } from "./notation.ts";
 
-const NAMED_CHARACTER = /\\N\{([^{}]+)\}/g;
+export const NAMED_CHARACTER = "\\N{";
 
-/** A script that prints the code of each name on a line, and -1 for a name that Unicode lacks. */
-function lookUp(names: readonly string[]): string {
+/** A script that prints the code and the name of each of these characters, one on a line. */
+function lookUp(text: string): string {
+  const codes = [...new Set(text)].map((each) => each.codePointAt(0));
   return `exec('''
 import unicodedata
-for name in names:
-    try: print(ord(unicodedata.lookup(name)))
-    except (KeyError, TypeError): print(-1)
-''', {"names": ${JSON.stringify(names)}})`;
+for code in codes: print(code, unicodedata.name(chr(code), ""))
+''', {"codes": ${JSON.stringify(codes)}})`;
 }
 
-function* askWithNames(
-  protocol: Protocol,
-  request: Omit<Request, "timeoutMs">,
-): Dialogue<Reply> {
-  const { shown = [] } = request;
-  const names = shown.flatMap((line) => [...line.matchAll(NAMED_CHARACTER)])
-    .map(([, name]) => name);
-  const { output } = yield* protocol.ask({
-    text: inMode("script", lookUp(names)),
-  });
-  const codes = new Map(
-    output.split("\n").map((code, at) => [names[at], parseInt(code)]),
-  );
-  const decoded = (line: string) =>
-    line.replace(NAMED_CHARACTER, (escape, name) => {
-      const code = codes.get(name) ?? -1;
-      return code >= 0 ? String.fromCodePoint(code) : escape;
-    });
-  const spellings = new Map(shown.map((line) => [decoded(line), line]));
-  const reply = yield* protocol.ask(request);
-  const lines = reply.output.split("\n").map((line) =>
-    spellings.get(line) ?? line
-  );
-  return { ...reply, output: lines.join("\n") };
-}
-
-/**
- * A docstring may spell a character as `\N{BULLET}`, and only Python has the table of names.
- * A line of output that such a line stands for is given in the page's spelling.
- */
+/** Under the switch `namesCharacters`, gives the names of an output's characters as its form `names`. */
 export function withNamedCharacters(protocol: Protocol): Protocol {
-  const hasNames = ({ shown }: Pick<Request, "shown">) =>
-    shown?.some((line) => line.includes("\\N{")) === true;
   return {
     ...protocol,
     canQueue: (request) =>
-      !hasNames(request) &&
+      !request.switches?.namesCharacters &&
       (protocol.canQueue?.(request) ?? false),
-    ask: (request) =>
-      hasNames(request)
-        ? askWithNames(protocol, request)
-        : protocol.ask(request),
+    *ask(request) {
+      const reply = yield* protocol.ask(request);
+      if (!request.switches?.namesCharacters) return reply;
+      const { output: names } = yield* protocol.ask({
+        text: inMode("script", lookUp(reply.output)),
+      });
+      return { ...reply, forms: { ...reply.forms, names } };
+    },
   };
+}
+
+/** The output, with the page's spelling of each line that the page spells with names. */
+export function withNames(
+  output: string,
+  names: string,
+  expected: readonly string[],
+): string {
+  const characters = new Map(
+    [...names.matchAll(/^(\d+) (.+)$/gm)].map((
+      [, code, name],
+    ) => [name, String.fromCodePoint(Number(code))]),
+  );
+  const decoded = (line: string) =>
+    line.replace(
+      /\\N\{([^{}]+)\}/g,
+      (escape, name) => characters.get(name.toUpperCase()) ?? escape,
+    );
+  const spellings = new Map(expected.map((line) => [decoded(line), line]));
+  return output.split("\n").map((line) => spellings.get(line) ?? line)
+    .join("\n");
 }

@@ -10,7 +10,8 @@ import { PythonScanner } from "./scanner.ts";
 
 const CLAUSE = /^\s*(else|elif|except|finally)\b/;
 const DEFINITION = /^\s*(async\s+)?def\s/;
-const LOOP = /^\s*((async\s+)?for|while)\b/;
+/** A line that goes on with a chain of calls. */
+const LINK = /^\s*\.\s*[\p{L}_]/u;
 /** A statement that begins so is no expression. */
 const KEYWORD =
   /^\s*(@|(assert|async|break|class|continue|def|del|for|from|global|if|import|nonlocal|pass|raise|return|try|while|with|yield)\b)/;
@@ -34,9 +35,24 @@ function isReturnType(line: string, column: number): boolean {
     /^# *->/.test(line.slice(column));
 }
 
+/** The link of a chain that ends on line `last`, given the indentation of the next link. */
+function linkAbove(
+  lines: readonly string[],
+  last: number,
+  indent: number,
+): Statement {
+  const isInside = (line: string) =>
+    /^\s*([)\]}#]|$)/.test(line) || line.search(/\S/) > indent;
+  let from = last;
+  while (from > 0 && isInside(lines[from])) from--;
+  return { from, to: last + 1, isExpression: true, isLink: true };
+}
+
 function parse(
   lines: readonly string[],
-): Pick<Outline, "comments"> & { top: Node[] } {
+): Pick<Outline, "comments"> & { top: Node[]; links: Statement[] } {
+  const links: Statement[] = [];
+  let lastCode = 0;
   const top: Node[] = [];
   const comments: { line: number; column: number }[] = [];
   const scanner = new PythonScanner();
@@ -44,12 +60,17 @@ function parse(
   let isDecorated = false;
   for (const [at, line] of lines.entries()) {
     const isOpen = scanner.open !== undefined;
+    const isInBrackets = isOpen && !scanner.open?.startsWith("a string");
     scanner.feed(line);
     const column = scanner.commentAt;
     if (column !== undefined && !isReturnType(line, column)) {
       comments.push({ line: at, column });
     }
-    if (!isOpen && /^\s*(#|$)/.test(line)) continue;
+    if ((!isOpen || isInBrackets) && /^\s*(#|$)/.test(line)) continue;
+    if (isInBrackets && LINK.test(line)) {
+      links.push(linkAbove(lines, lastCode, line.search(/\S/)));
+    }
+    lastCode = at;
     if (!isOpen) {
       const indent = line.search(/\S/);
       const goesOn = isDecorated || CLAUSE.test(line);
@@ -70,7 +91,7 @@ function parse(
     }
     for (const node of open) node.to = at + 1;
   }
-  return { top, comments };
+  return { top, links, comments };
 }
 
 function isExpression(
@@ -148,14 +169,6 @@ function statementsOf(
   return found;
 }
 
-/** Whether the results in it belong to their own lines: it holds a function, a loop, or a string under a `print`. */
-function hasOwnResults(node: Node, lines: readonly string[]): boolean {
-  return node.isDefinition || LOOP.test(lines[node.from]) ||
-    statementsOf(node.body, lines).some(([inner, { output }]) =>
-      output || hasOwnResults(inner, lines)
-    );
-}
-
 /** A definition prints nothing, so a result under it is about one of its lines, or about none. */
 function bodyOf(
   { from, to, indent }: Node,
@@ -191,11 +204,11 @@ function innerOf(node: Node, lines: readonly string[]): Statement[] {
 
 /** Finds the statements of pasted code, and its comments. */
 export function scanPasted(lines: readonly string[]): Outline {
-  const { top, comments } = parse(lines);
+  const { top, links, comments } = parse(lines);
   return {
     statements: statementsOf(top, lines).map(([, statement]) => statement),
-    inner: top.filter((node) => hasOwnResults(node, lines))
-      .flatMap((node) => innerOf(node, lines)),
+    inner: [...top.flatMap((node) => innerOf(node, lines)), ...links]
+      .sort((a, b) => a.from - b.from || b.to - a.to),
     comments,
   };
 }
@@ -203,17 +216,22 @@ export function scanPasted(lines: readonly string[]): Outline {
 export const pythonPasting: Pasting = {
   commentMark: "#",
   scan: scanPasted,
+  isUnit: true,
+  nothing: "None",
   isLiteral: (text) => isLiteral(text, "python"),
 };
 
-/** For a driver that cannot record a statement inside another. A function's results then get a warning. */
+/** For a driver that cannot record inside a statement. The results of a function or a link then get a warning. */
 export const unwatchedPasting: Pasting = {
   ...pythonPasting,
+  isUnit: false,
   scan(lines) {
     const { inner = [], ...outline } = scanPasted(lines);
-    const isDefinition = ({ from, isBody }: Statement) =>
-      isBody &&
-      /^\s*(@|(async\s+)?def\s)/.test(lines[from]);
-    return { ...outline, inner: inner.filter(isDefinition) };
+    const isUnseen = ({ from, isBody, isLink }: Statement) =>
+      isLink || (isBody && /^\s*(@|(async\s+)?def\s)/.test(lines[from]));
+    return {
+      ...outline,
+      inner: inner.filter(isUnseen).map((each) => ({ ...each, isBody: true })),
+    };
   },
 };

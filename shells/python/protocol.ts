@@ -1,11 +1,17 @@
 import driverSource from "./driver.py" with { type: "text" };
 import marksSource from "./marks.py" with { type: "text" };
 import watchSource from "./watch.py" with { type: "text" };
+import blockSource from "./block.py" with { type: "text" };
+import workersSource from "./workers.py" with { type: "text" };
 import { leftOpen } from "../../src/core/adapter/notation.ts";
 import { without } from "../../src/core/os/environment.ts";
-import type { Driver, Reply, Request } from "../../src/core/session/driver.ts";
+import type {
+  Driver,
+  Pasted,
+  Reply,
+  Request,
+} from "../../src/core/session/driver.ts";
 import { templateDriver } from "../../src/core/session/template.ts";
-import { callerOutput } from "../repl/caller_output.ts";
 import { replInvocation } from "./command_line.ts";
 import { flagsOf, NO_MODULE_NAME } from "./flags.ts";
 import { hasMode, inMode, pythonNotation } from "./notation.ts";
@@ -24,10 +30,6 @@ export interface DriverClass {
   readonly runsOpenCommands?: boolean;
 }
 
-/** What a REPL with no event loop says. A page that shows it gets such a REPL. */
-export const NO_LOOP =
-  /^(SyntaxError: '?(await|async).* outside|RuntimeError: no running event loop)/;
-
 /** The flags that change how a command runs. */
 const DRIVER_FLAGS = [
   "IGNORE_WARNINGS",
@@ -35,65 +37,70 @@ const DRIVER_FLAGS = [
   NO_MODULE_NAME,
 ] as const;
 
-/** A pasted command, and the options that name the statements to watch in it. */
-function withWatched(
-  text: string,
-  { from, to, source, watched }: NonNullable<Request["pasted"]>,
-): [text: string, options: string] {
-  // Each is named by its line in the block, and found by its lines in the command.
-  const spans = watched.filter((each) => each.from >= from && each.to <= to)
-    .map((each) => {
-      const remark = each.isRemark ? each.shown.join("\n") : "";
-      return ` watch:${each.from}:${each.from - from + 1}:${
-        each.to - from + 1
-      }:${encodeURIComponent(remark.toWellFormed())}`;
-    });
-  return spans.length > 0
-    ? [source.split("\n").slice(from, to).join("\n"), spans.join("")]
-    : [text, ""];
+type Command = Omit<Request, "timeoutMs">;
+
+/** What block.py is told. The block itself is sent once, and again if an id in it gets its real value. */
+function pasteRequest(
+  { text, mode }: Command,
+  { id, source, watched, from, to, isLast }: Pasted,
+  previous: Pasted | undefined,
+): string {
+  const isFirst = previous?.id !== id;
+  if (mode === "end") {
+    return JSON.stringify({ mode, isFirst, isLast: true, from: 0, to: 0 });
+  }
+  return JSON.stringify({
+    ...(isFirst || previous.source !== source) && { source, watched },
+    mode,
+    isFirst,
+    isLast,
+    from,
+    to,
+    // As in a notebook.
+    isQuiet: text.endsWith(";"),
+  });
 }
 
 /** The request as the driver takes it, with its mode and options on the first line. */
-function spelled(request: Omit<Request, "timeoutMs">): string {
-  const { mode, splitsErrors, shown, flags: given, pasted } = request;
-  if (mode === "inner") return inMode("inner", `${pasted?.from}`);
-  const [text, spans] = pasted
-    ? withWatched(request.text, pasted)
-    : [request.text, ""];
+function spelled(command: Command, previous: Pasted | undefined): string {
+  const { text, mode, splitsErrors, switches, flags: given, pasted } = command;
   const flags = flagsOf(text, { "doctest-flags": given });
   const options = DRIVER_FLAGS.reduce(
     (all, flag) => flags[flag] ? `${all} ${flag}` : all,
     "",
   ) +
-    spans + (pasted?.isLast && mode !== "script" ? " ends-block" : "") +
     (splitsErrors ? " split-errors" : "") +
-    (shown?.some((line) => NO_LOOP.test(line)) ? " no-loop" : "") +
-    (shown?.[0]?.startsWith("Traceback") ? " raises" : "");
+    (switches?.hasNoLoop ? " no-loop" : "") +
+    (switches?.raises ? " raises" : "");
+  // Sphinx's `testcode` is only executed.
+  const isPlainCode = mode === "script" && pasted?.watched.length === 0;
+  if (pasted && !isPlainCode) {
+    return inMode(`paste${options}`, pasteRequest(command, pasted, previous));
+  }
   if (hasMode(text)) return text.replace("\n", `${options}\n`);
-  const verb = pythonNotation.isEmpty(text) ? "script" : mode ?? "typed";
+  const verb = mode || pythonNotation.isEmpty(text) ? "script" : "typed";
   return inMode(verb + options, text);
 }
 
-/** The driver prints a value, a warning, a reason to skip and the errors after the output, each behind the divider and its name. */
-function parted(
-  reply: Reply,
-  divider: string,
-  shown: readonly string[] = [],
-): Reply {
-  if (!reply.output.includes(divider)) return reply;
-  const [rest, errors] = reply.output.split(`${divider}errors`);
-  if (rest.includes(`${divider}unreached`)) {
-    return { output: "", refusal: { kind: "not-reached" } };
-  }
-  const [ran, skipReason] = rest.split(`${divider}skipped`);
-  const [answer, warning] = ran.split(`${divider}warning`);
-  const [written, value = ""] = answer.split(`${divider}value`);
-  const [printed, own] = written.split(`${divider}own`);
-  const whole = printed || value;
-  const output = own === undefined
-    ? whole
-    : callerOutput({ own: own || value, whole }, shown);
-  return { ...reply, output, errors, skipReason, warning };
+/** After the output, the driver prints each other part of its reply behind the divider and a name. */
+function parted(answer: Reply, divider: string): Reply {
+  if (!answer.output.includes(divider)) return answer;
+  const [printed, ...rest] = answer.output.split(divider);
+  const { value = "", later = "", reply = "{}", skipped, errors }: Partial<
+    Record<string, string>
+  > = Object.fromEntries(rest.map((part) => part.split(/:(.*)/s, 2)));
+  // A thread that is still running may print after the one line of JSON.
+  const { own, ...progress } = JSON.parse(reply.split("\n")[0]);
+  // What a thread prints once the block has ended is the result only of a call that gave nothing.
+  const whole = printed || (value === "None\n" && later) || value;
+  return {
+    ...answer,
+    ...progress,
+    output: whole,
+    forms: own === undefined ? undefined : { own: own || value },
+    errors,
+    skipReason: skipped,
+  };
 }
 
 export function pythonDriver(repl: DriverClass): Driver {
@@ -112,10 +119,13 @@ export function pythonDriver(repl: DriverClass): Driver {
       driverSource,
       marksSource,
       // Few pages need it, so it is compiled only then.
-      `WATCH_SOURCE = ${JSON.stringify(watchSource)}`,
+      `PASTE_SOURCE = ${
+        JSON.stringify(watchSource + workersSource + blockSource)
+      }`,
       repl.source ?? "",
       `serve(${repl.name})`,
     ];
+    let previous: Pasted | undefined;
     return {
       ...protocol,
       argv: [
@@ -138,10 +148,11 @@ export function pythonDriver(repl: DriverClass): Driver {
         });
       },
       *ask(request) {
-        const what = request.mode !== "inner" && open(request.text);
+        const what = open(request.text);
         if (what) return { output: "", refusal: leftOpen(what) };
-        const text = spelled(request);
-        return parted(yield* protocol.ask({ text }), divider, request.shown);
+        const text = spelled(request, previous);
+        previous = request.pasted?.isLast ? undefined : request.pasted;
+        return parted(yield* protocol.ask({ text }), divider);
       },
       // The driver reads from a descriptor of its own, which no command can drain.
       canQueue: ({ text }) => open(text) === undefined,

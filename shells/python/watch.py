@@ -1,4 +1,4 @@
-"""Records the results of statements inside functions and loops. It shares the names of driver.py."""
+"""Records the results of a pasted block's lines, wherever they run. It shares the names of driver.py."""
 
 import sys
 
@@ -8,23 +8,42 @@ if TYPE_CHECKING:
 
     from driver import library
 
+ast = library("ast")
+
 WATCH = "__rehearse_watch__"
 MOST_RECORDED = 1 << 20
+UNSEEN = "what a child process prints inside a statement is not seen"
 
 
 class Record:
-    """What one statement has printed, or else its value, each time that it ran."""
+    """What one line has printed, or else its value, each time that it ran."""
 
-    def __init__(self, is_due: bool) -> None:
+    def __init__(self, has_result: bool = False, raises: bool = False) -> None:
         self.text = ""
         self.has_run = False
         self.is_unseen = False  # Whether a child process printed in its place.
-        self.has_result = False  # Whether the running block shows what it prints.
-        self.is_due = is_due  # Outside any function, its block should have run it.
+        self.has_result = has_result  # Whether the page shows what it prints, and has yet to hear.
+        self.raises = raises  # Whether the page shows it raising.
+        self.error: object = None
+        # What the page may show above: a traceback's header, or, in a top-level `if` or `with`,
+        # what the lines before it printed that have no result of their own.
+        self.above = ""
+        self.may_show_above = False
 
     def add(self, text: str) -> None:
         if len(self.text) < MOST_RECORDED:
             self.text += text
+
+    def recording(self) -> "dict[str, Any]":
+        rest = {"skipReason": UNSEEN} if self.is_unseen else {}
+        forms = {"whole": self.above + self.text}
+        return {"output": self.text, "forms": forms, "exitCode": 0, **rest}
+
+    def add_value(self, value: object) -> None:
+        try:
+            self.add(f"{value!r}\n")
+        except Exception:
+            pass  # The page's own code would not have asked for it.
 
 
 class Run:
@@ -34,35 +53,38 @@ class Run:
         self.watch, self.record = watch, record
         self.has_printed = self.has_child = False
         self.values: list[object] = []
+        self.unclaimed: list[str] = []
 
-    def __enter__(self) -> None:
+    def __enter__(self) -> "Run":
         self.record.has_run = True
         self.outer: tuple[Run, ...] = self.watch.runs.get()
         self.watch.runs.set((*self.outer, self))
         self.watch.listen(1)
+        return self
 
     def __exit__(self, kind: "Any", error: object, _: object) -> None:
-        self.watch.listen(-1)
-        self.watch.runs.set(self.outer)
-        self.watch.value = self.values[0] if self.values else None
-        if kind:
-            self.record.add("".join(library("traceback").format_exception_only(kind, error)))
-        elif self.has_child and not self.has_printed and is_status(self.watch.value):
-            self.record.is_unseen = True
+        record, watch = self.record, self.watch
+        watch.listen(-1)
+        watch.runs.set(self.outer)
+        watch.value = self.values[0] if self.values else None
+        if self.outer and record.may_show_above and self.has_printed:
+            record.above, self.outer[0].unclaimed = "".join(self.outer[0].unclaimed), []
+        if kind and kind is not SystemExit:
+            record.error = error if record.raises else None
+            record.above = record.above or "Traceback (most recent call last):\n"
+            record.add("".join(library("traceback").format_exception_only(kind, error)))
+        elif self.has_child and not self.has_printed and is_status(watch.value):
+            record.is_unseen = True
         elif self.values and not self.has_printed:
-            try:
-                self.record.add(f"{self.values[0]!r}\n")
-            except Exception:
-                pass  # The page's own code would not have asked for it.
+            record.add_value(watch.value)
 
 
 class Watch:
     def __init__(self) -> None:
-        self.records: list[Record] = []
-        self.by_line: dict[int, Record] = {}
+        self.records: dict[int, Record] = {}  # Those that rehearse has yet to hear of, by id.
+        self.entered: set[int] = set()
         # Each task and thread has its own, so that what runs during an await is not recorded.
         self.runs: Any = library("contextvars").ContextVar("runs", default=())
-        self.remarks: dict[int, tuple[str, str]] = {}  # A statement, and its comment with no arrow.
         self.value: object = None  # That of the last watched statement.
         self.listeners = 0
         self.streams: list[Any] = []
@@ -76,22 +98,39 @@ class Watch:
             for run in self.runs.get():
                 run.has_child = True
 
-    def run(self, key: int) -> Run:
-        return Run(self, self.records[key])
+    def enter(self, *keys: int) -> None:
+        self.entered.update(keys)
 
-    def caller(self) -> Run:
-        """For a top-level statement, whose record then lacks what other lines show."""
-        self.is_shown_inside = False
-        return Run(self, Record(False))
+    def run(self, key: int) -> Run:
+        return Run(self, self.records.get(key) or Record())
 
     def keep(self, value: object) -> object:
         self.runs.get()[-1].values.append(value)
         return value
 
-    def excuse(self) -> None:
-        """After a failure, the lines that it kept from running are not to blame."""
-        for record in self.by_line.values():
-            record.is_due = False
+    def link(self, key: int, value: object) -> object:
+        if record := self.records.get(key):
+            record.has_run = True
+            record.add_value(value)
+        return value
+
+    def caller(self) -> Run:
+        """For a top-level statement, whose record then lacks what other lines show."""
+        self.is_shown_inside = False
+        return Run(self, Record())
+
+    def shows(self, error: BaseException) -> bool:
+        """Whether a line that raised this has an error for its result."""
+        return any(record.error is error for record in self.records.values())
+
+    def news(self) -> "dict[str, Any]":
+        """The functions entered and the lines run since the last call, as a Reply has them."""
+        ran = {key: record for key, record in self.records.items() if record.has_run}
+        entered, self.entered = self.entered, set()
+        for key in ran:
+            del self.records[key]
+        recordings = [{"id": key, **record.recording()} for key, record in ran.items()]
+        return {"recordings": recordings, "entered": [*entered]} if ran or entered else {}
 
     def listen(self, change: int) -> None:
         """Hooks the streams themselves, which a logger may hold too, while any watched statement runs."""
@@ -111,59 +150,14 @@ class Watch:
             runs = self.runs.get()
             owners = [at for at, run in enumerate(runs) if run.record.has_result]
             self.is_shown_inside |= bool(owners)
+            if runs and not owners:
+                runs[0].unclaimed.append(text)
             for run in runs[max(owners, default=0) :]:
                 run.has_printed = True
                 run.record.add(text)
             return length
 
         return record_and_write
-
-    def prepare(self, module: "Any", source: str, watched: "list[list[str]]") -> None:
-        """Each of `watched` is a line in the block, a span of lines in the source, and any remark."""
-        lines, unquote = source.split("\n"), library("urllib.parse").parse.unquote
-        for line, start, _, remark in watched:
-            if remark:
-                self.remarks[int(line)] = lines[int(start) - 1].strip(), unquote(remark)
-        last = module.body[-1]
-        self.instrument(
-            module, {int(n): range(int(start), int(end)) for n, start, end, _ in watched}
-        )
-        for line, _, _, remark in watched:
-            if not remark and int(line) in self.by_line:
-                self.by_line[int(line)].has_result = True
-        if module.body[-1] is not last and isinstance(last, library("ast").Expr):
-            module.body[-1].shows = True  # A block still shows its last value.
-
-    def doubt(self) -> str:
-        """A warning about the first comment that looks like a result, and is not what its line gave."""
-        remarks, self.remarks = self.remarks, {}
-        for line, (statement, shown) in remarks.items():
-            real = self.by_line.pop(line, Record(False)).text.strip()
-            # Beside a call that gives nothing, a literal shows some state.
-            if real not in ("", "None") and "..." not in shown and not is_same(shown, real):
-                return (
-                    f'"{statement}" gives {real.splitlines()[0][:80]}, unlike its comment;'
-                    " if that is a result, write #> or set results: plain"
-                )
-        return ""
-
-    def instrument(self, node: "Any", spans: "dict[int, range]", is_due: bool = True) -> None:
-        """Wraps the statements that fill each span of lines, which it then takes out of `spans`."""
-        ast = library("ast")
-        is_due = is_due and not isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef))
-        children = [each for each in ast.iter_child_nodes(node) if not isinstance(each, ast.expr)]
-        for field in "body", "orelse", "finalbody":
-            body = getattr(node, field, [])
-            for line, span in [*spans.items()] if body else ():
-                own = [each for each in body if each.lineno in span and each.end_lineno in span]
-                if own and own[0].lineno == span[0]:
-                    del spans[line]
-                    start = body.index(own[0])
-                    body[start : start + len(own)] = [watched(own, len(self.records))]
-                    self.by_line[line] = Record(is_due)
-                    self.records.append(self.by_line[line])
-        for child in children:
-            self.instrument(child, spans, is_due)
 
 
 def is_status(value: "Any") -> bool:
@@ -172,30 +166,82 @@ def is_status(value: "Any") -> bool:
     return value is None or type(value) is int or (is_process and value.stdout is None)
 
 
-def is_same(shown: str, real: str) -> bool:
-    parse, shown = library("ast").literal_eval, shown.strip()
-    try:
-        return bool(shown == real or parse(shown) == real or parse(shown) == parse(real))
-    except Exception:
-        return False
-
-
-def watch_call(text: str, place: "Any") -> "Any":
-    ast = library("ast")
+def watch_call(text: str, place: "Any", *values: "Any") -> "Any":
     call = ast.parse(f"{WATCH}.{text}", mode="eval").body
     for part in ast.walk(call):
         ast.copy_location(part, place)
+    call.args += values
     return call
+
+
+def watch_statement(text: str, place: "Any") -> "Any":
+    return ast.copy_location(ast.Expr(watch_call(text, place)), place)
 
 
 def watched(statements: "list[Any]", key: int) -> "Any":
     """A `with` around the statements of one line, which keeps the value of the last."""
-    ast, last = library("ast"), statements[-1]
+    first, last = statements[0], statements[-1]
     if isinstance(last, ast.AugAssign) and isinstance(last.target, ast.Name):
-        keep = ast.Expr(watch_call(f"keep({last.target.id})", last))
-        statements = [*statements, ast.copy_location(keep, last)]
+        statements = [*statements, watch_statement(f"keep({last.target.id})", last)]
     elif isinstance(last, (ast.Expr, ast.Assign, ast.AnnAssign, ast.Return)) and last.value:
-        keep = watch_call("keep()", last)
-        keep.args, last.value = [last.value], keep
+        last.value = watch_call("keep()", last, last.value)
     item = ast.withitem(watch_call(f"run({key})", last), None)
-    return ast.copy_location(ast.With([item], statements), statements[0])
+    wrapper = ast.copy_location(ast.With([item], statements), first)
+    wrapper.end_lineno, wrapper.end_col_offset = last.end_lineno, last.end_col_offset
+    wrapper.is_expression = isinstance(last, ast.Expr)
+    return wrapper
+
+
+class Instrumenter:
+    """Rewrites a syntax tree so that each watched line records its result, and its function its entry."""
+
+    def __init__(self, watch: Watch, lines: "list[Any]") -> None:
+        """`lines` are as Watched in driver.ts. Here they are numbered from 1, so `to` is the last."""
+        self.watch = watch
+        self.statements = {each["from"] + 1: each for each in lines if each["kind"] != "link"}
+        self.links = {each["to"]: each for each in lines if each["kind"] == "link"}
+
+    def add(self, line: "Any") -> Record:
+        record = Record(not line["isRemark"], line.get("switches", {}).get("raises", False))
+        return self.watch.records.setdefault(line["id"], record)
+
+    def visit(self, node: "Any", is_once: bool = True) -> "list[int]":
+        """Gives the ids that are due once this node runs, which those inside a function are not."""
+        is_function = isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda))
+        is_loop = isinstance(node, (ast.For, ast.AsyncFor, ast.While))
+        is_once = is_once and not is_function and not is_loop
+        keys = [key for each in [*ast.iter_child_nodes(node)] for key in self.visit(each, is_once)]
+        if isinstance(node, ast.Attribute):
+            keys += self.wrap_link(node)
+        for field in ("body", "orelse", "finalbody") if not isinstance(node, ast.expr) else ():
+            if body := getattr(node, field, None):
+                keys += self.wrap_statements(body, is_once)
+        if is_function and keys and not isinstance(node, ast.Lambda):
+            entry = watch_statement(f"enter(*{keys})", node.body[0])
+            node.body.insert(int(ast.get_docstring(node) is not None), entry)
+        return [] if is_function else keys
+
+    def wrap_link(self, node: "Any") -> "list[int]":
+        ends = [end for end in range(node.value.end_lineno, node.end_lineno) if end in self.links]
+        if not ends:
+            return []
+        line = self.links.pop(ends[0])
+        self.add(line)
+        node.value = watch_call(f"link({line['id']})", node.value, node.value)
+        return [line["id"]]
+
+    def wrap_statements(self, body: "list[Any]", is_once: bool) -> "list[int]":
+        keys, rest = [], body[::-1]
+        body.clear()
+        while rest:
+            own = [rest.pop()]
+            line = self.statements.get(own[0].lineno)
+            # In `if n: print(n)`, the line is the `if`, which is further out.
+            if line and own[0].col_offset == line["indent"]:
+                while rest and rest[-1].end_lineno <= line["to"]:
+                    own.append(rest.pop())
+                self.add(line).may_show_above = is_once
+                keys.append(line["id"])
+                own = [watched(own, line["id"])]
+            body += own
+        return keys

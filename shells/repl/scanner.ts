@@ -12,16 +12,21 @@ export interface Scanner {
 export function scanBlock(scanner: Scanner, lines: readonly string[]) {
   const statements: { from: number; to: number }[] = [];
   const comments: { line: number; column: number }[] = [];
+  /** The links of chains, whose values are not seen. A result there gets a warning. */
+  const inner: { from: number; to: number; isBody: true }[] = [];
   for (const [line, text] of lines.entries()) {
     const last = statements.at(-1);
     const goesOn = scanner.isOpen || scanner.goesOnWith(text);
     const column = scanner.feed(text);
     if (column !== undefined) comments.push({ line, column });
     if (text.slice(0, column).trim() === "") continue;
+    if (last && scanner.goesOnWith(text)) {
+      inner.push({ from: last.to - 1, to: line, isBody: true });
+    }
     if (last && goesOn) last.to = line + 1;
     else statements.push({ from: line, to: line + 1 });
   }
-  return { statements, comments };
+  return { statements, inner, comments };
 }
 
 /** What a sticky pattern matches at a place in a line. */

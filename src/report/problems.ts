@@ -52,7 +52,7 @@ export function reasonFor(problem: Problem): string {
     case "needs-terminal":
       return `${problem.feature} needs a terminal, and there is none`;
     case "not-reached":
-      return "the page shows a result for this line, but the block passed over it";
+      return "the page shows a result for this line, but the code passed over it";
     case "output-read-as-input":
       return `it reads "${problem.line}", which the page seems to show as output; if that line is input, write ^D after the input, or list it in the answers option`;
     case "wrong-output":

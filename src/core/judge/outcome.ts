@@ -265,6 +265,14 @@ function judged(
   };
 }
 
+/** Whether a pasted block has ended well, or with a failure that the page shows. */
+function mayEndBlock(step: Example, { exitCode, output }: Ending): boolean {
+  const { pasted, mustFail, joins, expected, rules } = step;
+  if (!pasted) return false;
+  return exitCode === 0 || mustFail || joins?.language === "error" ||
+    spellsOutError(joins?.lines ?? expected, outputLines(output, rules));
+}
+
 /** Decides what a command's ending means for its page. */
 export function outcomeOf(
   step: Example,
@@ -278,14 +286,14 @@ export function outcomeOf(
   if (ending.isPending) {
     return { step, status: "skipped", skip: { reason: "it is pending" } };
   }
-  if (ending.kind === "exited" || ending.endsBlock) {
+  if (ending.kind === "exited" || (ending.endsBlock && !ending.problem)) {
     rules = {
       ...rules,
       tolerance: { ...rules.tolerance, assertsStatus: true },
     };
     // The status of a REPL that a shell has opened is that shell's to show.
     const isShown = shownStatus(step.expected, rules) === ending.exitCode ||
-      (step.pasted && (ending.exitCode === 0 || step.mustFail || step.joins)) ||
+      mayEndBlock(step, ending) ||
       (step.adapter?.notation.isExit(step.text) &&
         (ending.exitCode === 0 || isGuestSession(step.scope.session)));
     if (!isShown) {

@@ -6,6 +6,7 @@ import {
   type Outcome,
   type Skip,
 } from "../judge/outcome.ts";
+import { loadValues } from "../match/values.ts";
 import type { Ending, Result } from "../model/ending.ts";
 import { type CommandStep, sessionKeyOf, type Step } from "../read/steps.ts";
 
@@ -84,7 +85,7 @@ export class PastedBlocks {
           unfinished = isOver ? undefined : step;
         }
         const warning = outcome.warning ??
-          (ending && this.#doubt(step, ending));
+          (ending && await this.#doubt(step, ending));
         const noted = warning ? { ...outcome, warning } : outcome;
         if (delayed.length > 0 || ending?.isPending) delayed.push(noted);
         else yield noted;
@@ -177,15 +178,16 @@ export class PastedBlocks {
   }
 
   /** Warns of the first remark, such as `# 42`, that differs from what its line gave. */
-  #doubt(step: CommandStep, own: Ending): string | undefined {
-    for (const remark of step.remarks ?? []) {
-      const { line, text, adapter: { paste }, rules, watchedId } = remark;
-      const key = keyOf(step, watchedId);
-      const ending = this.#recorded.get(key) ??
-        (line === step.line && text === step.text && !paste?.isUnit
-          ? own
-          : undefined);
-      this.#recorded.delete(key);
+  async #doubt(step: CommandStep, own: Ending): Promise<string | undefined> {
+    const { remarks = [], adapter: { paste } } = step;
+    if (remarks.length === 0 || (paste?.isUnit && !own.recordings)) return;
+    await loadValues();
+    for (const remark of remarks) {
+      const { line, text, rules, watchedId } = remark;
+      // Where nothing is recorded, a statement that ran alone has its own output.
+      const ending = paste?.isUnit
+        ? this.#recorded.get(keyOf(step, watchedId))
+        : line === step.line && text === step.text && own;
       if (!ending) continue;
       const outcomes = [rules.match, "value" as const].map((match) =>
         this.judge.outcomeOf({ ...remark, rules: { ...rules, match } }, ending)
