@@ -5,6 +5,7 @@ import { crashKeys, saysThrows } from "./node/errors.ts";
 import { advise } from "./node/advice.ts";
 import { nodeNotation } from "./node/notation.ts";
 import { outlineOf } from "./node/outline.ts";
+import { formsFor, switchesFor } from "./node/results.ts";
 import { loadParser } from "./node/syntax.ts";
 import { nodeTolerance, pastedTolerance } from "./node/tolerance.ts";
 import { handOverOf } from "./repl/hand_over.ts";
@@ -20,6 +21,8 @@ export const node: Implementation = {
   notation: nodeNotation,
   tolerance: nodeTolerance,
   crashKeys,
+  switchesFor,
+  formsFor,
   semantics: {
     effectsReader: folderChangeReader(/^process\.chdir\(/m),
     hasFolderError: (output) => /^Uncaught\b/m.test(output),
@@ -28,6 +31,8 @@ export const node: Implementation = {
   paste: {
     commentMark: "//",
     scan: outlineOf,
+    isUnit: true,
+    nothing: "undefined",
     tolerance: pastedTolerance,
     isLiteral: (text) => isLiteral(text, "javascript"),
     showsError: saysThrows,

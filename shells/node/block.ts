@@ -1,117 +1,92 @@
 import type { Pasted } from "../../src/core/session/driver.ts";
 import {
-  compile,
-  declarationOf,
+  compileBlock,
   type Dialect,
-  identifiersIn,
-  importsOf,
+  isImportMeta,
   type Program,
 } from "./compile.ts";
 import { spanOf, watchableIn } from "./outline.ts";
 import {
-  isExpression,
   isFault,
   linesOf,
   type Node,
   nodesIn,
   parseBlock,
+  resultOf,
   type Syntax,
   TYPESCRIPT_TAG,
 } from "./syntax.ts";
 
-/** A pasted block, which runs statement by statement and yet behaves as one file. */
-export class Block {
+/** A pasted block, as the file that node would take it for. */
+export class ParsedBlock {
   /** Whether it sets intervals, and each clears itself. */
   readonly endsIntervals: boolean;
   readonly #dialect: Dialect;
-  readonly #syntax: Syntax;
-  readonly #watched = new Map<Node, number>();
-  /** The statements that start on each line. */
-  readonly #byLine: Map<number, Node[]>;
-  /** The imports and functions that have not run yet. */
-  readonly #imports: Set<Node>;
-  #functions: Node[];
+  readonly #source: string;
+  readonly #statements: readonly Node[];
+  readonly #watched: ReadonlyMap<Node, number>;
 
-  constructor(syntax: Syntax, { tag, watched }: Pasted) {
-    const { source, statements } = this.#syntax = syntax;
-    const isModule = /^m[jt]s$/.test(tag) ||
+  constructor({ source, statements: all }: Syntax, { tag, watched }: Pasted) {
+    const statements = all.filter(({ type }) => type !== "EmptyStatement");
+    const nodes = statements.flatMap((root) => nodesIn(root));
+    const isModule = /^m[jt]s$/.test(tag) || nodes.some(isImportMeta) ||
       statements.some(({ type }) => /^(Import|Export)/.test(type));
     const isStrict = isModule ||
       statements.some((node) =>
         node.type === "Directive" && node.value.value === "use strict"
       );
-    const hasTypes = TYPESCRIPT_TAG.test(tag) &&
+    const isTypeScript = TYPESCRIPT_TAG.test(tag);
+    const hasTypes = isTypeScript &&
       (isFault(parseBlock(source)) ||
-        statements.some((root) =>
-          nodesIn(root).some(({ type }) => type.startsWith("TS"))
-        ));
-    this.#dialect = { isModule, isStrict, hasTypes };
-    const intervals = callsIn(statements, "setInterval");
+        nodes.some(({ type }) => type.startsWith("TS")));
+    this.#dialect = { isModule, isStrict, hasTypes, isTypeScript };
+    this.#source = source;
+    this.#statements = statements;
+    const intervals = callsIn(nodes, "setInterval");
     this.endsIntervals = intervals.length > 0 &&
-      intervals.every((call) => callsIn([call], "clearInterval").length > 0);
-    this.#byLine = Map.groupBy(statements, (node) => linesOf(node).from);
-    this.#imports = new Set(
-      statements.filter((node) => importsOf(node).length),
-    );
-    this.#functions = statements.filter(isHoisted);
-    const lines = source.split("\n");
-    const ids = new Map(watched.map(({ from, to }) => [`${from} ${to}`, to]));
-    for (const root of watched.length > 0 ? statements : []) {
-      for (const node of [root, ...watchableIn(root, lines)]) {
-        const { from, to } = spanOf(node, lines);
-        const isWatched = ids.has(`${from} ${to}`) &&
-          (node !== root || isExpression(root));
-        if (isWatched) this.#watched.set(node, to);
-      }
-    }
+      intervals.every((call) =>
+        callsIn(nodesIn(call), "clearInterval").length > 0
+      );
+    this.#watched = watchedNodes(statements, source.split("\n"), watched);
   }
 
-  /** Its functions as a program of their own, so that they see the latest of each name. */
-  takeFunctions(): Program | undefined {
-    const functions = this.#functions.splice(0);
-    return functions.length > 0 ? this.#compile(functions) : undefined;
-  }
-
-  /** The program for the statements on some lines, with all that a file would hoist above them. */
-  programFor({ from, to }: Pasted): Program & { isExpression: boolean } {
-    const own: Node[] = [];
-    for (let line = from; line < to; line++) {
-      own.push(...this.#byLine.get(line) ?? []);
-    }
-    const last = own.findLast(({ type }) => type !== "EmptyStatement");
-    for (const node of own) this.#imports.delete(node);
-    const used = new Set(identifiersIn(own).map(({ name }) => name));
-    const imports = [...this.#imports].filter((node) =>
-      linesOf(node).from >= to &&
-      importsOf(node)[0].names.some(([local]) => used.has(local))
-    );
-    const statements = [
-      ...imports,
-      ...this.#functions.splice(0),
-      ...own.filter((node) => !isHoisted(node)),
-    ];
+  /** The program that begins with these lines. The imports at the top run singly, so that each fails at its own line. */
+  programFor({ from, to }: Pasted): Program {
+    const rest = this.#statements.filter((node) => linesOf(node).from >= from);
+    const own = rest.filter((node) => linesOf(node).from < to);
+    const isImport = own.every(({ type }) => type === "ImportDeclaration");
     return {
-      ...this.#compile(statements, last),
-      isExpression: last !== undefined && isExpression(last),
-    };
-  }
-
-  #compile(statements: readonly Node[], last?: Node): Program {
-    const options = { last, watched: this.#watched };
-    return {
-      ...compile(this.#syntax.source, statements, options),
+      ...compileBlock(this.#source, isImport ? own : rest, this.#watched),
       ...this.#dialect,
     };
   }
 }
 
-function callsIn(roots: readonly Node[], name: string): Node[] {
-  return roots.flatMap((root) => nodesIn(root)).filter((node) =>
+/** The expression of each watched line. A top-level result needs none, since it is its step's. */
+function watchedNodes(
+  statements: readonly Node[],
+  lines: readonly string[],
+  watched: Pasted["watched"],
+): Map<Node, number> {
+  const wanted = watched.filter(({ kind, isRemark }) =>
+    kind !== "top" || isRemark
+  );
+  const byPlace = new Map<string, Node | null | undefined>();
+  for (const root of wanted.length > 0 ? statements : []) {
+    byPlace.set(`top ${spanOf(root, lines).to}`, resultOf(root));
+    for (const { node, span } of watchableIn(root, lines)) {
+      byPlace.set(`${span.isLink ? "link" : "inner"} ${span.to}`, node);
+    }
+  }
+  return new Map(wanted.flatMap(({ id, kind, to }) => {
+    const node = byPlace.get(`${kind} ${to}`);
+    return node ? [[node, id]] : [];
+  }));
+}
+
+function callsIn(nodes: readonly Node[], name: string): Node[] {
+  return nodes.filter((node) =>
     node.type === "CallExpression" && node.callee.type === "Identifier" &&
     node.callee.name === name
   );
-}
-
-function isHoisted(node: Node): boolean {
-  return declarationOf(node).type === "FunctionDeclaration";
 }

@@ -4,11 +4,14 @@
  */
 import {
   isExpression,
+  isFunction,
+  linesOf,
   type Node,
   nodesIn,
   outerNodesIn,
   rangeOf,
   resultOf,
+  type Syntax,
 } from "./syntax.ts";
 
 export interface Import {
@@ -23,6 +26,7 @@ export interface Dialect {
   readonly isStrict?: boolean;
   /** Whether it has types for node to strip. */
   readonly hasTypes?: boolean;
+  readonly isTypeScript?: boolean;
 }
 
 export interface Program extends Dialect {
@@ -35,16 +39,11 @@ export interface Program extends Dialect {
   /** Names that it only calls, at once. Called through the scope, they would get that as `this`. */
   readonly callees: readonly string[];
   readonly isAsync: boolean;
+  readonly isTyped?: boolean;
 }
 
-export interface CompileOptions {
-  /** The statement whose value is wanted. */
-  readonly last?: Node;
-  /** At a prompt, a declaration has no value and a loop has one. */
-  readonly isTyped?: boolean;
-  /** The statements to record, with their numbers. */
-  readonly watched?: ReadonlyMap<Node, number>;
-}
+/** The expressions to record, with their ids. */
+export type WatchedNodes = ReadonlyMap<Node, number>;
 
 /** Text to put in place of the source from `at` up to `end`. */
 interface Edit {
@@ -93,7 +92,7 @@ function awaits(root: Node): boolean {
 }
 
 /** What a statement is without its `export`. */
-export function declarationOf(node: Node): Node {
+function declarationOf(node: Node): Node {
   return "declaration" in node && node.declaration || node;
 }
 
@@ -134,7 +133,7 @@ function varsIn(statement: Node): string[] {
   ).flatMap(declaredBy);
 }
 
-export function importsOf(node: Node): Import[] {
+function importsOf(node: Node): Import[] {
   if (node.type !== "ImportDeclaration" || node.importKind === "type") {
     return [];
   }
@@ -156,82 +155,95 @@ export function importsOf(node: Node): Import[] {
   }];
 }
 
-export function identifiersIn(statements: readonly Node[]) {
-  return statements.flatMap((each) => nodesIn(each))
-    .filter((node) => node.type === "Identifier");
-}
-
 function calleesIn(statements: readonly Node[]): string[] {
   const called = new Set<Node>(
     statements.flatMap(outerNodesIn)
       .flatMap((node) => node.type === "CallExpression" ? [node.callee] : []),
   );
-  const uses = Map.groupBy(identifiersIn(statements), ({ name }) => name);
+  const uses = Map.groupBy(
+    statements.flatMap((each) => nodesIn(each))
+      .filter((node) => node.type === "Identifier"),
+    ({ name }) => name,
+  );
   return [...uses].filter(([, all]) => all.every((use) => called.has(use)))
     .map(([name]) => name);
 }
 
-/** Code that tells the driver which watched statements must run if this one does. A function may be called later. */
-function reaching(root: Node, watched: CompileOptions["watched"]): string {
-  const ids = outerNodesIn(root).flatMap((node) => watched?.get(node) ?? []);
-  return ids.length > 0 ? `__rehearse.expect(${ids});` : "";
+/** A call that tells the driver which watched expressions must run if this code does, or else nothing. */
+function entering(root: Node, watched: WatchedNodes): string {
+  if (watched.size === 0) return "";
+  const ids = outerNodesIn(root).flatMap((node) => watched.get(node) ?? []);
+  return ids.length > 0 ? `__rehearse.enter(${ids})` : "";
 }
 
-function editsInside(root: Node, watched: CompileOptions["watched"]): Edit[] {
-  return nodesIn(root).flatMap((node) => {
-    const [start] = rangeOf(node);
-    if (node.type === "ImportExpression") {
-      return replacing([start, start], "__rehearse.");
-    }
-    if (node.type === "MetaProperty" && node.meta.name === "import") {
-      return replacing(rangeOf(node), "__rehearse.meta");
-    }
-    const [id, result] = [watched?.get(node), resultOf(node)];
-    if (id === undefined || !result) return [];
-    // In a list, a promise is not awaited along with the function that gives it.
-    const call = awaits(result)
-      ? `await __rehearse.watch(${id}, async`
-      : `__rehearse.watch(${id},`;
-    return around(result, ` __rehearse.first(${call} () => [(`, ")]))", false);
-  });
+function functionEdits(body: Node, watched: WatchedNodes): Edit[] {
+  const call = entering(body, watched);
+  if (!call) return [];
+  if (body.type !== "BlockStatement") return around(body, `(${call}, `, ")");
+  // That is after any "use strict".
+  const [at] = rangeOf(body.body[0]);
+  return [{ at, end: at, text: `;${call};`, rank: 0 }];
 }
 
-function codeOf(source: string, node: Node, options: CompileOptions): string {
-  const { last, isTyped, watched } = options;
+function watchEdits(node: Node, watched: WatchedNodes): Edit[] {
+  const id = watched.get(node);
+  if (id === undefined) return [];
+  // In a list, a promise is not awaited along with the function that gives it.
+  const call = awaits(node)
+    ? `await __rehearse.watch(${id}, async`
+    : `__rehearse.watch(${id},`;
+  return around(node, ` __rehearse.first(${call} () => [(`, ")]))", false);
+}
+
+function ownEdits(source: string, node: Node, watched: WatchedNodes): Edit[] {
+  const [start] = rangeOf(node);
+  if (node.type === "ImportExpression") {
+    return replacing([start, start], "__rehearse.");
+  }
+  if (isImportMeta(node)) return replacing(rangeOf(node), "__rehearse.meta");
+  if (isFunction(node) && "body" in node && !Array.isArray(node.body)) {
+    return functionEdits(node.body as Node, watched);
+  }
+  // The recording of `a?.b()` in `a?.b().c()` would keep a missing `a` from skipping the rest.
+  const cutsChain = node.type === "OptionalMemberExpression" &&
+    !node.optional && watched.has(node.object);
+  if (!cutsChain) return [];
+  const dot = rangeOf(node.property)[0] - 1;
+  return source[dot] === "." ? replacing([dot, dot], "?") : [];
+}
+
+export function isImportMeta(node: Node): boolean {
+  return node.type === "MetaProperty" && node.meta.name === "import";
+}
+
+/** A statement as it can stand in a function. `keep` gives the edits that hand its value to the driver. */
+function codeOf(
+  source: string,
+  node: Node,
+  watched: WatchedNodes,
+  keep: (result: Node) => Edit[],
+): string {
   const own = declarationOf(node);
   const isExport = /^Export/.test(node.type);
   if (node.type === "ImportDeclaration" || (isExport && own === node)) {
     return "";
   }
-  const text = (more: readonly Edit[] = []) =>
-    edited(source, own, [...more, ...editsInside(own, watched)]);
   const result = resultOf(own);
-  if (isExpression(own) && result) {
-    const keep = node === last ? "__rehearse.value = " : "";
-    return text(around(result, `${keep}__rehearse.track((`, "))"));
-  }
-  const isDeclaration = /Declaration$|^TS/.test(own.type);
+  const text = edited(source, own, [
+    ...result ? keep(result) : [],
+    ...nodesIn(own).flatMap((each) => [
+      ...ownEdits(source, each, watched),
+      ...watchEdits(each, watched),
+    ]),
+  ]);
   const isNameless = isExport && !/^TS/.test(own.type) &&
     !("id" in own ? own.id : own.type === "VariableDeclaration");
-  if (isNameless) return `void (${text()})`;
-  if (node !== last) return text();
-  if (isTyped) {
-    return isDeclaration || awaits(own)
-      ? text()
-      : `__rehearse.value = eval(${JSON.stringify(text())})`;
-  }
-  // A declaration has no value, but `const n = 1 // => 1` plainly means its variable's.
-  if (own.type !== "VariableDeclaration" || own.declare) return text();
-  const { id } = own.declarations[own.declarations.length - 1];
-  return id.type === "Identifier"
-    ? `${text()}\n;__rehearse.value = ${id.name}`
-    : text(result ? around(result, "__rehearse.value = (", ")") : []);
+  return isNameless ? `void (${text})` : text;
 }
 
-export function compile(
-  source: string,
+function programOf(
   statements: readonly Node[],
-  options: CompileOptions,
+  codes: readonly string[],
 ): Program {
   const vars = [...new Set(statements.flatMap(varsIn))];
   const names = [
@@ -241,13 +253,8 @@ export function compile(
     `get ${name}() { return ${name} }, set ${name}(__new) { ${name} = __new }`
   );
   return {
-    code: [
-      `__rehearse.declare({ ${accessors.join(", ")} })`,
-      ...statements.map((node) =>
-        reaching(node, options.watched) +
-        codeOf(source, node, options)
-      ),
-    ].join("\n;"),
+    code: [`__rehearse.declare({ ${accessors.join(", ")} })`, ...codes]
+      .join("\n;"),
     imports: statements.flatMap(importsOf),
     names,
     vars,
@@ -256,4 +263,65 @@ export function compile(
     ),
     isAsync: statements.some(awaits),
   };
+}
+
+function isDeclaration(node: Node): boolean {
+  return /Declaration$|^TS/.test(node.type);
+}
+
+/** A command at a prompt, where a declaration has no value and a loop has one. */
+export function compileCommand({ source, statements }: Syntax): Program {
+  const last = statements.findLast(({ type }) => type !== "EmptyStatement");
+  const codes = statements.map((node) => {
+    const isKept = node === last && isExpression(node);
+    const code = codeOf(
+      source,
+      node,
+      new Map(),
+      (result) => isKept ? around(result, "__rehearse.keep((", "))") : [],
+    );
+    return node !== last || isKept || isDeclaration(node) || awaits(node)
+      ? code
+      : `__rehearse.keep(eval(${JSON.stringify(code)}))`;
+  });
+  return { ...programOf(statements, codes), isTyped: true };
+}
+
+/** A statement of a block, behind the driver's `at`, which pauses the program and may skip the statement. */
+function stepOf(source: string, node: Node, watched: WatchedNodes): string {
+  const own = declarationOf(node);
+  const at = `__rehearse.at(${linesOf(node).from})`;
+  const isVariable = own.type === "VariableDeclaration" && !own.declare;
+  const id = isVariable ? own.declarations.at(-1)?.id : undefined;
+  // A declaration has no value, but `const n = 1 // => 1` plainly means its variable's.
+  const name = id?.type === "Identifier" && id.name;
+  const keeper = `__rehearse.${isVariable ? "keep" : "track"}((`;
+  const code = [
+    entering(own, watched),
+    codeOf(
+      source,
+      node,
+      watched,
+      (result) => name ? [] : around(result, keeper, "))"),
+    ),
+    name ? `${keeper}${name}))` : "",
+  ].join("\n;");
+  if (!isDeclaration(node) || (isVariable && own.kind === "var")) {
+    return `if (${at}) try { ${code} } catch (__error) { __rehearse.fail(__error) }`;
+  }
+  // Braces would end a declaration's scope, so a skip or an error here ends the program.
+  const isHoisted = /^(Function|Import|TS)/.test(own.type);
+  return isHoisted ? `${at};${code}` : `if (!${at}) return;${code}`;
+}
+
+/** Statements of a pasted block, with the one scope and lifetime of a file. */
+export function compileBlock(
+  source: string,
+  statements: readonly Node[],
+  watched: WatchedNodes,
+): Program {
+  return programOf(statements, [
+    ...statements.map((node) => stepOf(source, node, watched)),
+    "__rehearse.at(Infinity)",
+  ]);
 }

@@ -19,6 +19,10 @@ const THROWN =
 /** `throws if…` tells when it would, and not that it does. */
 const CONDITION =
   /\b(if|when(ever)?|unless|otherwise|(up)?on|for|only|away)\b/i;
+const NO_NAME = /ReferenceError: \S+ is not defined$/;
+/** For `shop.parse()`, `parse` is missing or else `shop` is undefined. */
+const NO_FUNCTION =
+  /TypeError: (?:.*?([\w$]+) is not a (?:function|constructor)|Cannot read properties of undefined \(reading '([\w$]+)'\))/;
 export const FRAME = /^ +at \S/;
 const CARETS = /^ *\^+$/;
 
@@ -47,13 +51,28 @@ export function showsError(line: string): boolean {
   return HEADING.test(line) || ERROR.test(line.trim()) || saysThrows(line);
 }
 
+/** Whether an error may say that a name or a function no longer exists. */
+export function maySayMissing(line: string): boolean {
+  return NO_NAME.test(line) || NO_FUNCTION.test(line);
+}
+
+/** The same, but `[1].map(3)` does reject its input with "3 is not a function": the command must call what is missing. */
+function saysMissing(line: string, command: string): boolean {
+  const [, called, member] = NO_FUNCTION.exec(line) ?? [];
+  const calls = command.matchAll(/(?<![\w$])([\w$]+)\s*(?:<[^()]*>)?[(`]/g);
+  return NO_NAME.test(line) ||
+    [...calls].some(([, name]) => name === (called ?? member));
+}
+
 /** Whether a line that gives only a part of the error, such as its name, agrees with the real one. */
-function agrees(shown: string, real: string): boolean {
+function agrees(shown: string, real: string, command: string): boolean {
   const [, shownName, code, shownMessage] =
     NAMED.exec(shown.trim().replace(HEADING, "")) ?? [];
   const { name, message } = thrownIn(shown) ??
     { name: shownName, message: shownMessage };
   if (!name && !saysThrows(shown)) return false;
+  const isSpelledOut = name === "ReferenceError" || /\w/.test(message ?? "");
+  if (!isSpelledOut && saysMissing(real, command)) return false;
   const thrown = real.replace(HEADING, "");
   const [, realName, realCode, realMessage = ""] =
     NAMED.exec(thrown.replace(/^(\w+) \{.*/, "$1")) ??
@@ -86,7 +105,10 @@ function keysOf(lines: readonly string[]): Key[] {
 }
 
 /** The keys of a page, and of an output that holds an uncaught error. */
-export function errorKeys({ expected, actual }: Sides<string>): Sides<Key> {
+export function errorKeys(
+  { expected, actual }: Sides<string>,
+  command = "",
+): Sides<Key> {
   const [shown, keys] = [expected, actual].map(keysOf);
   // The last frame opens the brace of the error's properties.
   const frame = actual.findLastIndex((line) => FRAME.test(line));
@@ -100,7 +122,9 @@ export function errorKeys({ expected, actual }: Sides<string>): Sides<Key> {
   // A long error starts on the line below its heading.
   const at = keys[start] === OPTIONAL ? start + 1 : start;
   const isAlone = start === actual.findLastIndex(isUncaught);
-  if (isAlone && last !== -1 && agrees(expected[last], `${keys[at]}`)) {
+  if (
+    isAlone && last !== -1 && agrees(expected[last], `${keys[at]}`, command)
+  ) {
     shown[last] = keys[at];
     // A line with no message says nothing about the message's later lines either.
     if (!/[:'"`]/.test(expected[last]) || /(\.\.\.|…)$/.test(expected[last])) {
@@ -145,5 +169,6 @@ export function errorLike(old: string, line: string): string {
   const name = ERROR.exec(error)?.[1];
   if (!name && !saysThrows(old)) return line;
   const opening = /^\s*(throws\b:?)?/i.exec(old)?.[0].replace(/\S$/, "$& ");
-  return opening + (name && !/[:'"`]/.test(old) ? name : error);
+  const isBrief = name && !/[:'"`]/.test(old) && !maySayMissing(line);
+  return opening + (isBrief ? name : error);
 }

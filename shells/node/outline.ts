@@ -32,17 +32,44 @@ export function spanOf(node: Node, lines: readonly string[]): Statement {
   return { from, to: end, isExpression: isExpression(node) };
 }
 
-/** The statements inside this one that have a value, and the end of a line to themselves. */
-export function watchableIn(root: Node, lines: readonly string[]): Node[] {
-  return nodesIn(root).filter((node) => {
-    const result = resultOf(node);
-    const { line = 1, column } = node.loc?.end ?? {};
-    return result && result !== resultOf(root) && node.type !== "Directive" &&
-      (NO_CODE.test(lines[line - 1].slice(column)) ||
-        spanOf(node, lines).to < line) &&
-      // The statement is wrapped in a function, which cannot yield for it.
-      !outerNodesIn(result).some(({ type }) => type === "YieldExpression") &&
-      !isLoopHead(node, lines);
+/** The chain so far, if this takes a member of it on a later line, as `.filter` does below `list.map(f)`. */
+function linkBefore(node: Node): Node | undefined {
+  const isMember = node.type === "MemberExpression" ||
+    node.type === "OptionalMemberExpression";
+  return isMember && !node.computed && node.object.type !== "Super" &&
+      linesOf(node.property).from >= linesOf(node.object).to
+    ? node.object
+    : undefined;
+}
+
+/** A link's lines begin with the name of its last method. */
+function spanOfLink(link: Node): Statement {
+  const member = "callee" in link ? link.callee : link;
+  const { from } = linesOf("property" in member ? member.property : link);
+  return { from, to: linesOf(link).to, isExpression: true, isLink: true };
+}
+
+/** The expressions inside a statement that have the end of a line to themselves: those of statements, and links. */
+export function watchableIn(
+  root: Node,
+  lines: readonly string[],
+): { node: Node; span: Statement }[] {
+  return nodesIn(root).flatMap((each) => {
+    const link = linkBefore(each);
+    const node = link ?? resultOf(each);
+    if (!node || node === resultOf(root) || each.type === "Directive") {
+      return [];
+    }
+    const span = link ? spanOfLink(link) : spanOf(each, lines);
+    const { line = 1, column } = (link ?? each).loc?.end ?? {};
+    const endsLine = NO_CODE.test(lines[line - 1].slice(column)) ||
+      span.to < line;
+    // The expression is wrapped in a function, which cannot yield for it.
+    const yields = () =>
+      outerNodesIn(node).some(({ type }) => type === "YieldExpression");
+    return endsLine && !yields() && !isLoopHead(each, lines)
+      ? [{ node, span }]
+      : [];
   });
 }
 
@@ -119,7 +146,7 @@ export function outlineOf(lines: readonly string[], tag?: string): Outline {
   }
   const inner = syntax.statements.flatMap((node) => [
     ...bodiesIn(node),
-    ...watchableIn(node, lines).map((each) => spanOf(each, lines)),
+    ...watchableIn(node, lines).map(({ span }) => span),
   ]).sort((a, b) => a.from - b.from || b.to - a.to);
   const ends = new Map(
     [...inner, ...statements].filter(({ isBody }) => !isBody)

@@ -1,55 +1,83 @@
-/** A statement may print and also have a value, and node can spell each in two ways. The page says which it shows. */
-import { matchLines, outputLines } from "../../src/core/match/compare.ts";
-import type { MatchRules } from "../../src/core/match/compare.ts";
+/** A statement may print and also have a value, and node can spell each in two ways. The judge chooses among them. */
+import type { ResolvedAdapter } from "../../src/core/adapter/adapter.ts";
 import { isLiteral, parseLiteral } from "../../src/core/match/value/parse.ts";
+import type { Result } from "../../src/core/model/ending.ts";
+import type { Switches } from "../../src/core/session/driver.ts";
 import { callerOutput } from "../repl/caller_output.ts";
 import { pastedTolerance } from "./tolerance.ts";
 
-/** What the driver recorded of a statement, over all the times that it ran. Each text ends its line. */
-export interface Trace {
+/** The texts that the driver recorded of a line, over all the times that it ran. */
+type Texts = {
   readonly printed: string;
-  /** The same, with each lone argument of `console.log` as a whole literal. */
+  /** The same, with the arguments of each `console.log` as one whole literal. */
   readonly logged: string;
+  /** For a top-level statement: the same with what lines with results of their own have printed. */
+  readonly all: string;
+  /** What it had printed by its own end, if more came later. */
+  readonly early?: string;
+  /** What earlier statements printed in the meantime. */
+  readonly others: string;
   /** As the REPL would show it. */
   readonly value: string;
   /** The same, with nothing cut short. */
   readonly whole: string;
-  /** Given if the value is a promise: how it stands now. */
+  /** Given if the value is a promise: how it stands at last. */
   readonly promise?: string;
-  readonly isPending?: boolean;
-  /** What earlier statements printed in the meantime. */
-  readonly others: string;
-  /** Whether a line with a result of its own has printed too, which `printed` leaves out. */
-  readonly isShownInside?: boolean;
   /** What was thrown or rejected. */
   readonly error: string;
+};
+
+export interface Trace extends Texts {
+  /** Whether a `console.assert` was false. */
+  readonly hasFailed?: boolean;
+  /** Whether an error ended its block while it may have had more to print. */
+  readonly isCut?: boolean;
 }
 
 const NOTHING = /^(undefined\n)*$/;
-const RULES: MatchRules = {
-  match: "normal",
-  "exit-codes": "documented",
-  "undocumented-output": "fail",
-  replace: [],
-  tolerance: pastedTolerance,
-};
 
-export function fits(
-  expected: readonly string[],
-  output: string,
-  tolerance = pastedTolerance,
-): boolean {
-  const rules = { ...RULES, tolerance };
-  const actual = outputLines(output, rules);
-  return matchLines({ expected, actual }, "", rules) !== undefined;
+function ended(text: string): string {
+  return text.replace(/[^\n]$/, "$&\n");
+}
+
+/** A statement's trace, given all the output of its step. Only that holds what a child process printed. */
+export function withOutput(trace: Trace, output: string): Trace {
+  if (output === trace.all) return trace;
+  const own = trace.printed === trace.all
+    ? { printed: output, logged: output }
+    : {};
+  return { ...trace, ...own, all: output };
+}
+
+/** A statement's trace, with what came between its end and its block's. */
+export function withLate(early: Trace, late: Trace): Trace {
+  return {
+    ...late,
+    early: early.all,
+    printed: early.printed + late.printed,
+    logged: early.logged + late.logged,
+    all: early.all + late.all,
+  };
+}
+
+export function resultOfTrace(trace: Trace): Result {
+  const forms = Object.fromEntries(
+    Object.entries(trace).filter(([, text]) => typeof text === "string")
+      .map(([name, text]) => [name, ended(text)]),
+  );
+  const printed = forms.all || forms.printed;
+  return {
+    output: trace.error ? printed + trace.error : printed || trace.value,
+    forms,
+    exitCode: trace.error || trace.hasFailed ? 1 : 0,
+  };
 }
 
 /**
  * How many levels of a value to write out for these lines, or 0 if they show no literal or
  * node's own cut. Without a bound, a socket's tangle of objects would take minutes.
  */
-export function depthFor(shown: readonly string[]): number {
-  const text = shown.join("\n");
+function depthFor(text: string): number {
   if (!/[[{<'"`]/.test(text) || /\.\.\. \d+ more /.test(text)) return 0;
   let [depth, deepest] = [0, 0];
   for (const [bracket] of text.matchAll(/[[\]{}]/g)) {
@@ -59,80 +87,74 @@ export function depthFor(shown: readonly string[]): number {
   return deepest + 6;
 }
 
+export function switchesFor(expected: readonly string[]): Switches {
+  const text = expected.join("\n");
+  return {
+    depth: depthFor(text),
+    showsOutput: expected.length > 0,
+    mayThrow: pastedTolerance.showsFailure?.(expected) ?? false,
+    // A browser's console allows both of these, and node's REPL neither.
+    refusesImport: text.includes("Cannot use import statement"),
+    refusesRedeclaring: text.includes("has already been declared"),
+  };
+}
+
 /** The forms that a result comment may show, the likeliest first. */
-function formsOf(trace: Trace, shown: readonly string[]): string[] {
-  const { printed, logged, value, whole, promise, others, error } = trace;
-  if (error) return [printed + error, error];
+function commentForms(
+  texts: Texts,
+  hasFailed: boolean,
+  shown: readonly string[],
+): string[] {
+  const { printed, logged, early = "", value, whole, promise, others, error } =
+    texts;
+  if (hasFailed) return [printed + error, error];
   const literal = parseLiteral(shown.join("\n"), "javascript");
   const isValue = literal !== "not-literals";
   const values = isValue ? [whole, value] : [value, whole];
   if (printed === "") return [...promise ? [promise] : [], ...values, others];
   const isString = typeof literal === "object" && literal.type === "string";
   const prints = isValue && (isString || !/^['"`]/.test(logged))
-    ? [logged, printed]
-    : [printed, logged];
+    ? [logged, printed, early]
+    : [printed, logged, early];
   if (NOTHING.test(value) || promise) return prints;
   return isValue && !isLiteral(printed, "javascript")
     ? [...values, ...prints]
     : [...prints, ...values];
 }
 
-/** The form that the comment shows, or else the one that a fix should write. */
-export function resultFor(
-  trace: Trace,
+/** The forms of a block's output. A fix writes its last value only if the output block has room for it. */
+function cellForms(
+  output: string,
+  { value, whole, promise }: Texts,
   shown: readonly string[],
-): { readonly output: string; readonly isShown: boolean } {
-  const forms = [...new Set(formsOf(trace, shown))];
-  // What was printed or echoed comes before an equal form, for `match: exact`.
-  const plain = trace.error ? "" : trace.printed || trace.value;
-  const found = plain === `${shown.join("\n")}\n`
-    ? plain
-    : forms.find((form, at) => (form || at === 0) && fits(shown, form));
-  return { output: found ?? forms[0], isShown: found !== undefined };
-}
-
-/** The same for a top-level statement. `whole` has all that was printed while it ran. */
-export function callerResultFor(
-  own: Trace,
-  whole: Trace,
-  shown: readonly string[],
-): string {
-  const all = resultFor(whole, shown);
-  if (!own.isShownInside || all.isShown) return all.output;
-  const { output, isShown } = resultFor(own, shown);
-  return isShown
-    ? output
-    : callerOutput({ own: output, whole: all.output }, shown);
-}
-
-/** Whether waiting may bring what the comment shows. */
-export function mayComeLater(trace: Trace, shown: readonly string[]): boolean {
-  const { printed, value, error, isPending } = trace;
-  if (error || resultFor(trace, shown).isShown) return false;
-  if (isPending) return true;
-  return printed === ""
-    ? NOTHING.test(value) || !isLiteral(value, "javascript")
-    : printed.split("\n").length <= shown.length;
-}
-
-/** A block's last value, if its output block has room for it below what was printed. */
-export function cellValueFor(
-  { printed, value, whole, promise }: Trace,
-  shown: readonly string[],
-): string {
-  if (NOTHING.test(value)) return "";
-  const end = shown.findLastIndex((line) => line.trim() !== "") + 1;
-  const start = shown.findLastIndex((line) => /^[^\s\]}]/.test(line));
-  const last = shown.slice(Math.max(start, 0), end);
-  const lines = outputLines(printed, RULES);
-  if (lines.length > 0 && fits(shown, printed)) return "";
-  const found = [value, whole].find((form) => fits(last, form));
-  const hasRoom = lines.length === 0 || end > lines.length;
+): string[] {
+  if (NOTHING.test(value)) return [output];
+  const count = output.trim() === "" ? 0 : output.trimEnd().split("\n").length;
+  const hasRoom = count === 0 ||
+    shown.findLastIndex((line) => line.trim() !== "") >= count;
   // A promise, a timer or a server is not what a script is run for.
-  const isData = !promise && (isLiteral(value, "javascript") || !lines.length);
-  return found && last[0]?.trim() !== "..."
-    ? found
-    : hasRoom && isData
-    ? value
-    : "";
+  const isData = !promise && (count === 0 || isLiteral(value, "javascript"));
+  const withValue = [value, whole].map((form) => ended(output) + form);
+  return hasRoom && isData ? [...withValue, output] : [output, ...withValue];
 }
+
+export const formsFor: ResolvedAdapter["formsFor"] = (
+  { output, forms, exitCode },
+  { expected, mode },
+) => {
+  if (!forms || mode === "script") return [output];
+  if (!mode) return [forms.whole, output];
+  const texts = forms as Texts;
+  if (mode === "cell") {
+    return exitCode ? [output] : cellForms(output, texts, expected);
+  }
+  const formsOf = (texts: Texts) =>
+    commentForms(texts, exitCode !== 0, expected).filter((form, at) =>
+      form || at === 0
+    );
+  const own = formsOf(texts);
+  if (!texts.all || texts.all === texts.printed) return [...new Set(own)];
+  const all = formsOf({ ...texts, printed: texts.all, logged: texts.all });
+  const likeliest = callerOutput({ own: own[0], whole: all[0] }, expected);
+  return [...new Set([likeliest, ...all, ...own])];
+};

@@ -13,6 +13,7 @@ import {
   errorLike,
   FRAME,
   isUncaught,
+  maySayMissing,
   saysThrows,
   showsError,
 } from "./errors.ts";
@@ -39,9 +40,9 @@ function withoutArrows({ expected, actual }: Sides<string>): Sides<string> {
   return { expected: expected.map(bare), actual };
 }
 
-function keysOf(lines: Sides<string>): Sides<Key> {
+function keysOf(lines: Sides<string>, command: string): Sides<Key> {
   const { expected, actual } = withoutArrows(lines);
-  if (hasThrown(actual)) return errorKeys({ expected, actual });
+  if (hasThrown(actual)) return errorKeys({ expected, actual }, command);
   // An error may also be printed, or be a value.
   const plain = (line: string) =>
     ASYNC_ID.test(line) ||
@@ -66,6 +67,9 @@ function restyle(changes: readonly Change[]): Change[] {
 function doubt({ expected, actual }: Sides<string>): string | undefined {
   if (expected.some(saysThrows) && !hasThrown(actual)) {
     return "the page says that it throws, and it does not: edit the comment by hand";
+  }
+  if (expected.some(showsError) && actual.some(maySayMissing)) {
+    return "it may throw only because what it calls is missing";
   }
   const [shown, real] = [expected, actual].map((side) =>
     side.join("\n").trim()
@@ -103,10 +107,10 @@ export const nodeTolerance: Tolerance = {
     const hasOptionalEcho = DEFINITION.test(command) ||
       ASSIGNMENT.test(command) ||
       (actual.length > 1 && actual.at(-1) === "undefined");
-    if (hasThrown(actual) || !hasOptionalEcho) return keysOf(lines);
+    if (hasThrown(actual) || !hasOptionalEcho) return keysOf(lines, command);
     // Every later line of a value is indented, or closes a bracket.
     return withOptionalEcho(
-      keysOf(lines),
+      keysOf(lines, command),
       actual.findLastIndex((line) => /^[^\s\]}]/.test(line)),
     );
   },

@@ -1,37 +1,28 @@
 // Serves rehearse's requests. Beside `hold`, `release` and `say` of ../../repl/protocol.ts they are:
 //
 //   type JSON     runs a command as the REPL would
-//   paste JSON    runs some statements of a block; after its last, waits until the block is done
-//   settle JSON   waits for those statements' promise, or for all that is going on
-//   recall JSON   gives the trace of a watched statement
+//   paste JSON    starts a block's program, and runs some of its lines; after its last, waits until it is done
+//   step JSON     runs more lines of the program, which has stood still in between
 //
-// ../results.ts describes a trace, which is sent between two NULs.
-const { Buffer } = require("node:buffer");
-const { read, readSync } = require("node:fs");
+// The status of a `step` is `lost` if the program cannot go on at those lines.
+const { executionAsyncResource } = require("node:async_hooks");
 const process = require("node:process");
 const { setInterval, clearInterval, setTimeout } = require("node:timers");
 const { isPromise } = require("node:util").types;
-const output = require("./output.cjs");
+const { Block } = require("./block.cjs");
 const prompt = require("./prompt.cjs");
+const requests = require("./requests.cjs");
 const scope = require("./scope.cjs");
 const settle = require("./settle.cjs");
+const { describe, formsOf } = require("./spelling.cjs");
+const traces = require("./traces.cjs");
 
+const { running, send } = traces;
 const INTERRUPTED = 130;
 
-// These come with -e, and a prompt has none of them.
-process.execArgv.splice(-2);
-for (const name of ["__filename", "__dirname", "exports"]) {
-  delete globalThis[name];
-}
-
 let status = 0;
-/** Whether the next request is likely to be the next statement of a block. */
-let isMidBlock = false;
-/** The trace of the last statements that were pasted, and their value. */
-let current;
-/** What nobody caught, until a pasted statement fails for it. */
-let strays = "";
-let isPasting = false;
+/** Whether the step that was last asked for has had its answer. */
+let isAnswered = true;
 let interrupt = () => {};
 
 process.on("SIGINT", () => interrupt());
@@ -39,17 +30,26 @@ process.on("uncaughtException", function uncaught(error) {
   const isHandled = process.listeners("uncaughtException").some((listener) =>
     listener !== uncaught && listener.name !== "domainUncaughtExceptionClear"
   );
-  if (isHandled) return;
-  if (!isPasting) return output.print(output.describe(error));
-  strays += output.describe(
-    error,
-    output.isFromEarlier() ? "(in an earlier statement) " : "",
-  );
-  // A file would have ended here, so nothing more is waited for.
-  interrupt(true);
+  if (isHandled || traces.originNow()?.block?.hasDied) return;
+  if (!running.block) traces.print(describe(error));
+  else if (running.block.takeUncaught(error)) interrupt(true);
 });
 
-/** Waits for a promise, but not beyond Ctrl-C or an uncaught error. Gives what stopped it. */
+const { exit } = process;
+process.exit = function (code = process.exitCode) {
+  const { block } = running;
+  // Only the end of the process stops what is under way. With nothing under way, the page keeps its names.
+  if (block && !block.isAsync && scope.canAbort()) {
+    block.step.exitCode = Number(code ?? 0) & 255;
+    scope.abort();
+  }
+  exit(code);
+};
+process.on("exit", () => {
+  if (running.block) send(running.block.close());
+});
+
+/** Waits for a promise, but not beyond Ctrl-C or an uncaught error. */
 function wait(promise) {
   return new Promise((resolve, reject) => {
     interrupt = (isError) => {
@@ -60,146 +60,174 @@ function wait(promise) {
   }).finally(() => interrupt = () => {});
 }
 
-/** Runs a program, and then `done` with how it ended. Gives a promise only if it must wait. */
-function run(program, trace, done) {
+/** Runs a program, and then `done` with any `error`. Gives a promise only if it must wait. */
+function run(program, hooks, done) {
   const fail = (error) => {
     const isStopped = error?.code === "ERR_SCRIPT_EXECUTION_INTERRUPTED";
     status = isStopped ? INTERRUPTED : 1;
-    scope.dropUnset(program.names);
     return done({ error });
   };
   status = 0;
   let ending;
   try {
-    ending = scope.run(program, trace);
+    ending = traces.within(undefined, () => scope.run(program, hooks));
   } catch (error) {
     return fail(error);
   }
-  if (!isPromise(ending)) return done(ending);
+  if (!isPromise(ending)) return done({});
   const keeper = setInterval(() => {}, 1e6);
   return wait(ending).finally(() => clearInterval(keeper))
-    .then((ending) => done(ending ?? {}), fail);
+    .then(() => done({}), fail);
 }
 
-function send(data) {
-  output.print(`\0${JSON.stringify(data)}\0`);
+function begin(request) {
+  [status, isAnswered] = [0, false];
+  running.block.begin(request);
 }
 
-function report() {
-  if (strays && status === 0) status = 1;
-  current.trace.error += strays;
-  strays = "";
-  send({ ...current.trace, ...output.promiseIn(current.value) });
+function answer(data) {
+  const { error, hasFailed } = data.trace;
+  if (status === 0 && (error || hasFailed)) status = 1;
+  isAnswered = true;
+  send(data);
 }
 
-async function waitFor(isDone) {
-  const waiting = settle.start(isDone);
-  await wait(waiting.done);
-  waiting.stop();
-}
-
-async function endBlock() {
-  if (status !== INTERRUPTED && !strays) await waitFor();
-  if (process.exitCode) strays += `Uncaught exit code ${process.exitCode}\n`;
+async function endBlock(block) {
+  const { step } = block;
+  const endsBlock = step.exitCode !== undefined;
+  const isOver = () => endsBlock || block.isFatal || status === INTERRUPTED;
+  if (!isOver()) {
+    const waiting = settle.start(() => block.takeListeners("beforeExit"));
+    await wait(waiting.done);
+    waiting.stop();
+  }
+  if (!isOver()) block.checkStatus();
+  const code = step.exitCode ?? (step.trace.error ? 1 : 0);
+  try {
+    for (const listener of block.takeListeners("exit")) listener(code);
+  } catch (error) {
+    step.trace.error += describe(error);
+  }
+  if (isOver()) block.die();
+  if (endsBlock) status = step.exitCode;
   process.exitCode = undefined;
-  report();
-  output.endBlock();
-  isPasting = false;
+  answer({ ...block.close(), endsBlock });
 }
+
+/** Answers the step, now that its program has ended or there is none. */
+function conclude(block) {
+  const { step } = block;
+  if (status === INTERRUPTED) step.isFatal = true;
+  if (step.isContinued && !step.hasBegun && !step.isEnd) {
+    status = "lost";
+    return;
+  }
+  return step.isLast || step.exitCode !== undefined
+    ? endBlock(block)
+    : answer(block.report());
+}
+
+/** Serves requests without leaving the program, and says whether the next was for more of it. */
+function awaitStep() {
+  for (;;) {
+    requests.fillSync();
+    const [verb, rest] = requests.queue[0];
+    if (verb !== "step" && !(verb in plumbing)) return false;
+    requests.queue.shift();
+    if (verb === "step") {
+      begin(JSON.parse(rest));
+      return true;
+    }
+    plumbing[verb](rest);
+  }
+}
+
+/** Runs a block's program, which asks `at` before each statement whether to run it. */
+function runBlock(block, program) {
+  let isStopped = false;
+  /** The async resource in which the statement began: it is in another once it has awaited. */
+  let start;
+  const hooks = {
+    at(line) {
+      while (!isStopped && (line >= block.step.to || block.step.trace.error)) {
+        const { step } = block;
+        step.hasAwaited = start !== executionAsyncResource();
+        block.closeStep();
+        isStopped = step.isLast || !step.hasBegun || line < step.to;
+        if (isStopped) break;
+        answer(block.report());
+        isStopped = !awaitStep();
+      }
+      if (isStopped || line < block.step.from) return false;
+      Object.assign(block.step, { hasBegun: true, value: undefined });
+      start = executionAsyncResource();
+      traces.setOrigin({ block, top: block.step.trace });
+      return true;
+    },
+    keep: (value) => isStopped ? value : block.step.value = value,
+    track: (value) => hooks.keep(settle.track(value)),
+    fail(error) {
+      if (!isStopped) block.step.trace.error += describe(error);
+    },
+  };
+  return run(program, hooks, (ending) => {
+    isStopped = true;
+    const { step } = block;
+    if (isAnswered) return;
+    if (step.exitCode !== undefined) status = 0;
+    else if ("error" in ending) step.trace.error += describe(ending.error);
+    return conclude(block);
+  });
+}
+
+const plumbing = {
+  hold: traces.hold,
+  release: traces.release,
+  say: (text) => traces.print(`${text.replace("%s", status)}\n`),
+};
 
 const verbs = {
+  ...plumbing,
   async type(json) {
-    const { text, program, isQuiet, depth, fixedName } = JSON.parse(json);
-    isMidBlock = isPasting = false;
-    output.endBlock();
+    const { text, program, isQuiet, depth } = JSON.parse(json);
+    running.block = running.compared = undefined;
+    let value, forms;
     if (!program) status = await prompt.type(text);
     else {
-      await run(
-        { ...program, isTyped: true, fixedName },
-        undefined,
-        (ending) => {
-          if (status !== INTERRUPTED || "error" in ending) {
-            prompt.show(ending, isQuiet);
-          }
-          if (depth && status === 0) {
-            send(output.formsOf(ending.value, depth, prompt.writer));
-          }
-        },
-      );
+      await run(program, { keep: (kept) => value = kept }, (ending) => {
+        if (status !== INTERRUPTED || "error" in ending) {
+          prompt.show({ value, ...ending }, isQuiet);
+        }
+        if (depth && status === 0) forms = formsOf(value, depth, prompt.writer);
+      });
     }
     // What is due at once would show before a reader could type again.
     if (!isQuiet) await new Promise((done) => setTimeout(done, 1));
+    send({ trace: forms, recorded: traces.takeRecorded() });
   },
   paste(json) {
-    const {
-      program,
-      functions,
-      watched,
-      isLast,
-      mode,
-      depth,
-      awaitsIntervals,
-    } = JSON.parse(json);
-    settle.awaitIntervals(awaitsIntervals);
-    if (watched) {
-      output.startBlock(watched);
-      settle.startBlock();
-    }
-    [isMidBlock, isPasting] = [!isLast, true];
-    const trace = output.startStatement(depth, mode === "result");
-    return run({ ...program, functions }, trace, (ending) => {
-      current = { trace, value: ending.value };
-      if ("error" in ending) trace.error = output.describe(ending.error);
-      else if (mode !== "script") {
-        Object.assign(trace, output.formsOf(ending.value, depth));
-      }
-      return isLast ? endBlock() : report();
-    });
+    const { program, block, ...request } = JSON.parse(json);
+    if (running.block?.id !== block.id) new Block(block);
+    running.block.code += program.code;
+    begin(request);
+    return runBlock(running.block, program);
   },
-  async settle(json) {
-    const isAll = JSON.parse(json);
-    await waitFor(() => !isAll && !output.isPending(current.value));
-    report();
+  step(json) {
+    const request = JSON.parse(json);
+    if (!running.block) return void (status = request.isEnd ? 0 : "lost");
+    begin(request);
+    return conclude(running.block);
   },
-  recall(json) {
-    const id = JSON.parse(json);
-    const trace = output.recall(id);
-    status = !trace && output.isExpected(id) ? "unreached" : 0;
-    if (trace) send(trace);
-  },
-  hold: output.hold,
-  release: output.release,
-  say: (text) => output.print(`${text.replace("%s", status)}\n`),
 };
-
-const buffer = Buffer.alloc(65536);
-const decoder = new TextDecoder();
-const requests = [];
-let partial = "";
-
-function receive(length) {
-  if (!length) process.exit();
-  const [first, ...rest] = decoder
-    .decode(buffer.subarray(0, length), { stream: true }).split("\n");
-  requests.push(partial + first, ...rest);
-  partial = requests.pop();
-}
 
 function serve() {
   for (;;) {
-    if (requests.length > 0) {
-      const [, verb, rest] = /^(\w*) ?(.*)/s.exec(requests.shift());
-      const pending = verbs[verb](rest);
-      if (isPromise(pending)) return void pending.then(serve);
-    } else if (isMidBlock) {
-      // As in a file, no timer and no promise runs between two statements.
-      receive(readSync(3, buffer));
-    } else {
-      return read(3, buffer, 0, buffer.length, null, (_error, length) => {
-        receive(length);
-        serve();
-      });
-    }
+    // As in a file, no timer and no promise runs between two statements.
+    if (running.block) requests.fillSync();
+    if (requests.queue.length === 0) return requests.fill(serve);
+    const [verb, rest] = requests.queue.shift();
+    const pending = verbs[verb](rest);
+    if (isPromise(pending)) return void pending.then(serve);
   }
 }
 

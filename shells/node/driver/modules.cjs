@@ -6,9 +6,14 @@ const process = require("node:process");
 const { pathToFileURL } = require("node:url");
 const { launchFolder, copyRoot } = require("./options.json");
 
+// The flag lets `metaOf` resolve from another file. A child process is not to inherit it.
+process.execArgv.pop();
+
 const NEEDS_NEWER_NODE = (what, version) =>
   `${what} needs node ${version} or later, which can strip types, and this is ${process.version}: put a newer one on PATH, or set adapters.node.command`;
 
+/** The name of the file that a block is taken to be. */
+let fileName = "rehearse-block.js";
 /** Where relative paths start, and where the project is looked for. */
 let base = process.cwd();
 let home = process.env.REHEARSE_DOC_DIR ?? base;
@@ -18,16 +23,17 @@ function memoized(make) {
   return (key) => (made.has(key) ? made : made.set(key, make(key))).get(key);
 }
 
-/** The `require` and `import` of a file in this folder. */
-const loaderIn = memoized((folder) => {
-  const path = join(folder, "[example].js");
+/** The `require` and `import` of a file. */
+const loaderOf = memoized((path) => {
   const file = new Module(path);
   file._compile(
     "module.exports = (name, options) => import(name, options)",
     path,
+    "commonjs",
   );
   return { require: Module.createRequire(path), import: file.exports };
 });
+const loaderIn = (folder) => loaderOf(join(folder, fileName));
 
 /** The packages that hold a folder, the nearest first. */
 const packagesAround = memoized((folder) => {
@@ -116,6 +122,24 @@ requireModule.resolve = (given) => {
 };
 requireModule.cache = Module._cache;
 
+/** The `import.meta` of the file that a block is taken to be, with the fields that this node gives one. */
+async function metaOf(filename) {
+  const { default: real } = await import(
+    "data:text/javascript,export default import.meta"
+  );
+  return {
+    __proto__: null,
+    dirname: dirname(filename),
+    filename,
+    ..."main" in real && { main: true },
+    resolve(given) {
+      const [folder, name] = locate(`${given}`);
+      return real.resolve(name, pathToFileURL(join(folder, fileName)).href);
+    },
+    url: pathToFileURL(filename).href,
+  };
+}
+
 function stripTypes(code) {
   if (!Module.stripTypeScriptTypes) {
     throw new Error(NEEDS_NEWER_NODE("TypeScript", "22.13"));
@@ -154,12 +178,16 @@ async function enter(given) {
 module.exports = {
   importModule,
   requireModule,
+  metaOf,
   stripTypes,
   enter,
   isCommonJs: (namespace) =>
     Object.values(Module._cache).some((each) =>
       each.exports === namespace.default
     ),
-  /** The path of the file that a block is taken to be. */
-  examplePath: () => join(base, "[example].js"),
+  /** Takes the next block for a file in this language, and gives its path. */
+  placeBlock(isTypeScript) {
+    fileName = `rehearse-block.${isTypeScript ? "ts" : "js"}`;
+    return join(base, fileName);
+  },
 };

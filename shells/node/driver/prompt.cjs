@@ -1,7 +1,8 @@
 // Node's own REPL, which shows the results of typed commands and takes those that are not JavaScript.
 const process = require("node:process");
 const { PassThrough, Writable } = require("node:stream");
-const { describe, print, trim } = require("./output.cjs");
+const { describe, trim } = require("./spelling.cjs");
+const { print } = require("./traces.cjs");
 
 let repl;
 /** Stands in for the REPL's evaluation of the next line. */
@@ -14,6 +15,7 @@ function started() {
   const { Recoverable, start } = require("node:repl");
   // The REPL takes `_` for its last value, but a page may have given that name to lodash already.
   const underscore = Object.getOwnPropertyDescriptor(globalThis, "_");
+  const globals = new Set(Object.getOwnPropertyNames(globalThis));
   repl = start({
     input: new PassThrough(),
     output: new Writable({
@@ -28,6 +30,10 @@ function started() {
     prompt: "",
   });
   if (underscore) Object.defineProperty(globalThis, "_", underscore);
+  // It makes `fs` and the like global. Typed commands get those from scope.cjs, and pasted blocks must not.
+  for (const name of Object.getOwnPropertyNames(globalThis)) {
+    if (!globals.has(name) && !name.startsWith("_")) delete globalThis[name];
+  }
   repl.on("exit", () => process.exit());
   // The REPL prompts when a command has ended, however it has.
   repl.displayPrompt = () => finish();

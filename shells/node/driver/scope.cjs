@@ -1,10 +1,10 @@
 // Runs what ../compile.ts makes, and keeps the names that it declares.
+const { builtinModules } = require("node:module");
 const { dirname } = require("node:path");
-const { pathToFileURL } = require("node:url");
+const process = require("node:process");
 const { Script } = require("node:vm");
 const modules = require("./modules.cjs");
-const output = require("./output.cjs");
-const { track } = require("./settle.cjs");
+const { enter, watch } = require("./traces.cjs");
 
 /** A page's names are not global, or its `const Map` would be every library's too. */
 const pageScope = Object.create(null);
@@ -12,7 +12,11 @@ const pageScope = Object.create(null);
 let scope = pageScope;
 /** Each module's exports, which the scopes of its examples inherit. */
 const exportScopes = new WeakMap();
+/** The keyword that last declared each name: `var` or `let`. */
+const keywords = new Map();
 let count = 0;
+/** Whether the running code was called by `NEXT`, and has not awaited since. */
+let canAbort = false;
 
 /** The one global that the driver adds. A script takes its function from here, so that Ctrl-C can stop it. */
 const driver = {
@@ -77,47 +81,83 @@ function valueIn(holder, name) {
   }
 }
 
-/** What a file has besides the globals. */
-function fileNames({ isTyped }) {
+/** What a prompt has besides the globals: each built-in module, until its name is given to something else. */
+function promptNames() {
   const require = modules.requireModule;
-  if (isTyped) return { __proto__: null, require };
-  const __filename = modules.examplePath();
-  if (require.main?.filename !== __filename) {
-    require.main = { filename: __filename, exports: {} };
+  const names = { __proto__: null, require, module: { exports: {}, require } };
+  for (const name of builtinModules) {
+    if (name in names || name in globalThis || !/^[a-z]\w*$/.test(name)) {
+      continue;
+    }
+    Object.defineProperty(names, name, {
+      get: () => name in globalThis ? globalThis[name] : require(name),
+      set: (value) => globalThis[name] = value,
+    });
   }
-  const { main: module } = require;
-  const [__dirname, { exports }] = [dirname(__filename), module];
+  return names;
+}
+
+/** What a file has besides the globals. */
+function fileNames(__filename, code) {
+  const require = modules.requireModule;
+  const exports = {};
+  const module = require.main = { filename: __filename, exports };
+  // Only for a block that asks, since libraries take it for a file that exists.
+  process.argv[1] = code.includes("argv")
+    ? __filename
+    : process.mainModule.filename;
+  const __dirname = dirname(__filename);
   return { __proto__: null, require, module, exports, __filename, __dirname };
 }
 
-function execute(program, trace) {
+/** Has node's parser judge the new declarations below the old ones, as its REPL would. */
+function assertMayDeclare({ names, vars }) {
+  const known = names.filter((name) => keywords.has(name));
+  new Function(
+    known.map((name) => `${keywords.get(name)} ${name};`).join("") +
+      known.map((name) => `${vars.includes(name) ? "var" : "let"} ${name};`)
+        .join(""),
+  );
+}
+
+/** Lends a program's names to all later code, and gives a function that takes back those which it never set. */
+function lend(accessors, vars, globals) {
+  const isVar = new Set(vars);
+  const undos = Object.keys(accessors).map((name) => {
+    const earlier = Object.getOwnPropertyDescriptor(scope, name);
+    const [owner, keyword] = [scope, keywords.get(name)];
+    delete scope[name];
+    keywords.set(name, isVar.has(name) ? "var" : "let");
+    Reflect.defineProperty(
+      globals.has(name) ? globalThis : scope,
+      name,
+      Object.getOwnPropertyDescriptor(accessors, name),
+    );
+    return () => {
+      if (valueIn(accessors, name)) return;
+      if (earlier) Object.defineProperty(owner, name, earlier);
+      else delete owner[name];
+      if (keyword) keywords.set(name, keyword);
+      else keywords.delete(name);
+    };
+  });
+  return () => undos.forEach((undo) => undo());
+}
+
+/** What `lend` gave for the last program. */
+let takeBack = () => {};
+
+function execute(program, hooks, filename) {
   const { code, vars, callees, isAsync, isStrict, isModule, hasTypes } =
     program;
   const globals = new Set(program.isTyped && scope === pageScope ? vars : []);
-  const filename = modules.examplePath();
   const tools = {
-    value: undefined,
-    declare(accessors) {
-      for (const name of Object.keys(accessors)) {
-        const accessor = Object.getOwnPropertyDescriptor(accessors, name);
-        delete scope[name];
-        Reflect.defineProperty(
-          globals.has(name) ? globalThis : scope,
-          name,
-          accessor,
-        );
-      }
-    },
-    track: trace ? track : (value) => value,
-    watch: output.watch,
-    expect: output.expect,
+    ...hooks,
+    declare: (accessors) => takeBack = lend(accessors, vars, globals),
+    watch,
+    enter,
     first: ([value]) => value,
     import: modules.importModule,
-    meta: {
-      url: pathToFileURL(filename).href,
-      filename,
-      dirname: dirname(filename),
-    },
   };
   // As a parameter, a `var` that is declared again keeps its value.
   const given = new Map([
@@ -139,40 +179,41 @@ function execute(program, trace) {
     } })`,
     { filename: `REPL${++count}` },
   ).runInThisContext();
-  const action = make(tools, fileNames(program), scope);
+  const names = program.isTyped ? promptNames() : fileNames(filename, code);
+  const action = make(tools, names, scope);
   const values = [...given.values()].map((found) => found?.[0]);
   driver.next = () => action.apply(isModule ? undefined : globalThis, values);
-  const ended = output.as(
-    trace,
-    () => NEXT.runInThisContext({ breakOnSigint: true, displayErrors: false }),
-  );
-  const ending = () => ({ value: tools.value });
-  return isAsync ? ended.then(ending) : ending();
+  canAbort = true;
+  try {
+    return NEXT.runInThisContext({ breakOnSigint: true, displayErrors: false });
+  } finally {
+    canAbort = false;
+  }
 }
 
-const NEXT = new Script("__rehearse_driver.next()", { filename: "[eval]" });
+const NEXT = new Script("__rehearse_driver.next()", { filename: __filename });
 
 module.exports = {
-  /** Gives `{ value }`, or a promise of that if the program must wait. */
-  run(program, trace) {
-    const { functions, imports, names, fixedName, hasTypes } = program;
-    if (
-      names.includes(fixedName) &&
-      (fixedName in scope || fixedName in globalThis)
-    ) {
-      throw new SyntaxError(
-        `Identifier '${fixedName}' has already been declared`,
-      );
+  /** Gives a promise if the program must wait. `hooks` join what its code knows as `__rehearse`. */
+  run(program, hooks) {
+    const { imports, isModule, hasTypes, isTypeScript } = program;
+    takeBack();
+    takeBack = () => {};
+    if (program.refusesRedeclaring) assertMayDeclare(program);
+    const filename = modules.placeBlock(isTypeScript);
+    if (!isModule && imports.length === 0) {
+      return execute(program, hooks, filename);
     }
-    if (functions) execute(functions, trace);
-    if (imports.length === 0) return execute(program, trace);
-    return output.as(trace, async () => {
+    // A module runs in a promise's turn, so that its promises come before its ticks.
+    return modules.metaOf(filename).then(async (meta) => {
       for (const each of imports) await link(each, hasTypes);
-      return execute(program, trace);
+      return execute(program, { ...hooks, meta }, filename);
     });
   },
-  /** Forgets the names whose declarations failed. */
-  dropUnset(names) {
-    for (const name of names) if (!valueIn(scope, name)) delete scope[name];
+  canAbort: () => canAbort,
+  /** Stops the program as Ctrl-C does, which no `catch` or `finally` sees. */
+  abort() {
+    process.kill(process.pid, "SIGINT");
+    for (;;);
   },
 };

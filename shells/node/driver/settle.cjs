@@ -4,7 +4,8 @@ const { Socket } = require("node:net");
 const process = require("node:process");
 const { setImmediate, setInterval, clearInterval } = require("node:timers");
 const { isPromise } = require("node:util").types;
-const { isPending, timers } = require("./output.cjs");
+const { isPending } = require("./spelling.cjs");
+const { timers } = require("./traces.cjs");
 
 const POLL_MS = 10;
 /** Nothing tells a connection that is kept for later from one that awaits its answer. */
@@ -68,20 +69,27 @@ module.exports = {
     if (isPromise(value)) promises.push(value);
     return value;
   },
-  /** `done` resolves when nothing holds the block, or `isDone` says so. */
-  start(isDone = () => false) {
+  /** `done` resolves when nothing holds the block. `onIdle` hears of the first `beforeExit`. */
+  start(onIdle) {
     const released = new Set();
     let finish;
     const done = new Promise((resolve) => finish = resolve);
     const poll = () => {
-      if (isDone()) return finish();
       for (const each of bystanders()) {
         if (each.unref) released.add(each);
         each.unref?.();
       }
     };
     const poller = setInterval(poll, POLL_MS).unref();
-    process.on("beforeExit", finish);
+    let wasIdle = false;
+    // Other listeners may begin more work, as node:test's does to print its summary.
+    const idle = () => {
+      if (wasIdle) return finish();
+      wasIdle = true;
+      onIdle();
+      setImmediate(poll);
+    };
+    process.on("beforeExit", idle);
     setImmediate(poll);
     // Whether an interval ticks once more before the end is chance, unless a timer comes after it.
     timers.isMuted = (timer) =>
@@ -89,7 +97,7 @@ module.exports = {
       liveTimers().every((other) => other._repeat);
     const stop = () => {
       clearInterval(poller);
-      process.off("beforeExit", finish);
+      process.off("beforeExit", idle);
       timers.isMuted = () => false;
       for (const each of released) each.ref?.();
     };

@@ -1,0 +1,147 @@
+// A pasted block, from its first statement until a file would have ended.
+const process = require("node:process");
+const { clearImmediate, clearTimeout } = require("node:timers");
+const { inspect, types: { isPromise } } = require("node:util");
+const settle = require("./settle.cjs");
+const { describe, formsOf } = require("./spelling.cjs");
+const traces = require("./traces.cjs");
+
+const CANCEL = { Timeout: clearTimeout, Immediate: clearImmediate };
+
+/** A statement's trace, with how its promise stands now. */
+function reportOf({ trace, value }) {
+  return isPromise(value)
+    ? { ...trace, promise: `${inspect(value)}\n` }
+    : { ...trace };
+}
+
+class Block {
+  /** The lines that rehearse has last asked for, with their `trace` and `value`. */
+  step;
+  /** The text of its programs. */
+  code = "";
+  /** Whether an error or an exit has ended it. */
+  hasDied = false;
+  /** Whether it has begun anything that may go on by itself. */
+  isAsync = false;
+  /** The steps whose results wait for the block's end, by their traces. */
+  #pending = new Map();
+  #timers = [];
+  #tests = [];
+
+  constructor({ id, watched }) {
+    this.id = id;
+    traces.running.block = this;
+    traces.watchFor(watched);
+    settle.startBlock();
+  }
+
+  /** Hears of each async resource that its code makes. */
+  own(type, resource) {
+    this.isAsync = true;
+    if (type in CANCEL) this.#timers.push([CANCEL[type], resource]);
+    if (type === "Test") this.#tests.push(resource);
+  }
+
+  begin(request) {
+    const trace = traces.newTrace(request);
+    // The request that ends a block early keeps the reason.
+    const isFatal = request.isEnd && this.isFatal;
+    this.step = { ...request, trace, isFatal };
+    traces.running.compared = request.hasResult ? trace : undefined;
+    settle.awaitIntervals(request.awaitsIntervals);
+  }
+
+  /** Whether the step has met what would end a file, and its page does not go on from that. */
+  get isFatal() {
+    const { isFatal, trace, mayThrow } = this.step;
+    return isFatal || (trace.error !== "" && !mayThrow);
+  }
+
+  /** Spells the step's value before any later code can change it. */
+  closeStep() {
+    const { step } = this;
+    traces.setOrigin({ block: this });
+    if (step.isClosed) return;
+    step.isClosed = true;
+    if (!step.showsValue || step.trace.error) return;
+    Object.assign(step.trace, formsOf(step.value, step.depth));
+  }
+
+  failAssertion(trace) {
+    (this.#pending.has(trace) ? trace : this.step.trace).hasFailed = true;
+  }
+
+  /** Takes an error that nobody caught, and says whether it stops the running step. */
+  takeUncaught(error) {
+    const { top = this.step.trace } = traces.originNow() ?? {};
+    if (this.#pending.get(top)?.mayThrow) {
+      top.error += describe(error);
+      return false;
+    }
+    const isEarlier = this.step.hasResult && top !== this.step.trace;
+    const note = isEarlier ? "(in an earlier statement) " : "";
+    this.step.trace.error += describe(error, note);
+    return true;
+  }
+
+  /** The answer to a step that is not the last. */
+  report() {
+    const { step, step: { trace } } = this;
+    const data = { trace: reportOf(step) };
+    const mayGoOn = trace.isAsync || isPromise(step.value);
+    if (!step.hasResult || !mayGoOn || trace.error || trace.hasFailed) {
+      return data;
+    }
+    // From here on, the trace holds what comes late.
+    Object.assign(trace, { printed: "", logged: "", all: "" });
+    this.#pending.set(trace, step);
+    return { ...data, isPending: true };
+  }
+
+  /** Drops what the end of its process would have dropped. Unreferenced timers are libraries' own. */
+  die() {
+    this.hasDied = true;
+    for (const [cancel, timer] of this.#timers) {
+      if (timer.hasRef()) cancel(timer);
+    }
+  }
+
+  /** Takes off the listeners that the page's own code has added. A library's last as long as the library. */
+  takeListeners(event) {
+    const own = process.listeners(event).filter((listener) =>
+      this.code.includes(`${listener}`)
+    );
+    for (const listener of own) process.off(event, listener);
+    return own;
+  }
+
+  /** Fails the last step for what would give a file a status other than 0. */
+  checkStatus() {
+    // node:test itself sets the status only once in a process, and so only for the first block.
+    const failed = this.#tests.filter(({ parent, passed, isTodo }) =>
+      parent && !passed && !isTodo
+    ).map(({ name, error }) =>
+      `the test "${name}" failed: ${error?.message ?? "it never ended"}`
+    );
+    const why = failed.at(0) ??
+      (process.exitCode && `exit code ${process.exitCode}`);
+    if (why) this.step.trace.error += `Uncaught ${why}\n`;
+  }
+
+  /** The last answer. */
+  close() {
+    const wasCut = this.hasDied && this.isFatal;
+    const late = [...this.#pending.values()].map((step) => [
+      step.watchedId,
+      { ...reportOf(step), isCut: wasCut && !step.hasAwaited },
+    ]);
+    traces.running.block = traces.running.compared = undefined;
+    return {
+      trace: reportOf(this.step),
+      recorded: [...late, ...traces.takeRecorded()],
+    };
+  }
+}
+
+module.exports = { Block };
