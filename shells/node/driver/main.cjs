@@ -43,11 +43,9 @@ process.exit = function (code = process.exitCode) {
     block.step.exitCode = Number(code ?? 0) & 255;
     scope.abort();
   }
+  if (block) process.once("exit", () => send(block.close()));
   exit(code);
 };
-process.on("exit", () => {
-  if (running.block) send(running.block.close());
-});
 
 /** Waits for a promise, but not beyond Ctrl-C or an uncaught error. */
 function wait(promise) {
@@ -102,7 +100,7 @@ async function endBlock(block) {
     waiting.stop();
   }
   if (!isOver()) block.checkStatus();
-  const code = step.exitCode ?? (step.trace.error ? 1 : 0);
+  const code = step.exitCode ?? (process.exitCode || Number(isOver()));
   try {
     for (const listener of block.takeListeners("exit")) listener(code);
   } catch (error) {

@@ -3,6 +3,13 @@ const { Buffer } = require("node:buffer");
 const { read, readSync } = require("node:fs");
 const process = require("node:process");
 
+// `cluster.fork()` starts the main file again, and its descriptor 3 is then the channel to its parent.
+if (process.channel) {
+  throw new Error(
+    "a pasted block has no file to fork: use the directive `run`",
+  );
+}
+
 const buffer = Buffer.alloc(65536);
 const decoder = new TextDecoder();
 const { exit } = process;
