@@ -79,7 +79,7 @@ function doubt({ expected, actual }: Sides<string>): string | undefined {
     parseLiteral(shown, "javascript") === "not-literals" &&
     (/^[[{]/.test(shown) || shown.endsWith(` ${real}`));
   return isOwnNotation
-    ? "the page seems to describe the value in its own notation, which is replaced only with --force"
+    ? "the page seems to describe the value in its own notation"
     : undefined;
 }
 

@@ -146,5 +146,5 @@ export function doubtAboutColumns(
   return contentsIn(expected.map((line) => line.trimEnd()))
       .every((page) => results.some((result) => looksLike(page, result)))
     ? undefined
-    : "the page's table does not look like the result, and is replaced only with --force";
+    : "the page's table does not look like the result";
 }

@@ -1,144 +1,118 @@
-/** Decides which fixes are made. It is loaded only for a run that fixes. */
-import type { BaselineMatch } from "../features/baseline/known_failures.ts";
-import { unwritable } from "../core/fix/fix_document.ts";
-import { knockOnDoubts } from "../core/fix/knock_on.ts";
-import { type Fix, fixFor } from "../core/fix/fix.ts";
-import { reread } from "../core/fix/verify.ts";
-import { textsOf } from "../core/match/changes.ts";
-import { isToday } from "../core/match/kinds.ts";
-import { delay } from "../core/os/wait.ts";
+/** The consumer of results that fixes. It is loaded only for a run that does. */
+import { EvidenceFinder, type PastVerdict } from "../core/fix/evidence.ts";
+import { fixFor, noticeOf } from "../core/fix/fix.ts";
+import { fixDocument } from "../core/fix/fix_document.ts";
+import { Gaps } from "../core/fix/gaps.ts";
+import { Proposals } from "../core/fix/proposals.ts";
+import type { Mismatch } from "../core/judge/outcome.ts";
 import type { Document } from "../core/read/read.ts";
 import type { Step } from "../core/read/steps.ts";
-import type { FileResult } from "../report/results.ts";
-import { hasFailed, type Mismatch } from "../core/judge/outcome.ts";
-import type { Plan } from "../core/run/plan.ts";
-import type { Ledger } from "./ledger.ts";
+import type { BaselineMatch } from "../features/baseline/known_failures.ts";
+import type { Reviewer } from "../features/review/review.ts";
+import type { CommandResult, FileResult } from "../report/results.ts";
+import type { PlannedGroup, Result } from "./result_stream.ts";
+import { leaveUnconfirmed, type Rerun } from "./second_run.ts";
 
-export { fixDocument } from "../core/fix/fix_document.ts";
-export { noticeOf } from "../core/fix/fix.ts";
-
-/** Leaving a fix that binds an id changes later commands, so the rest is tried again. */
-const MOST_RERUNS = 3;
-
-/** Whether what the documents do stays in a sandbox and a scratch folder. */
-export function isRepeatable(
-  { settings }: Document,
-  { workdir }: Plan,
-): boolean {
-  return settings.sandbox && workdir !== "here";
+export interface FixOptions {
+  /** What to do with output that has drifted: write it into the page, or into a patch. */
+  readonly fix?: "write" | "patch";
+  readonly force?: boolean;
+  /** Chooses the fixes to make. */
+  readonly reviewer?: Reviewer;
+  /** Whether a baseline has been written, so that an example which it does not list has passed. */
+  readonly hasBaseline?: boolean;
 }
 
-/** The fix for a mismatch, or the reason to leave it. Dropping an entry must not turn the next run red. */
-export function fixUnderBaseline(
-  mismatch: Mismatch,
-  baselineMatch: BaselineMatch | undefined,
-  { force, isRerun }: { force: boolean; isRerun: boolean },
-): Fix | string {
-  if (baselineMatch?.listed.some(({ flaky }) => flaky)) {
-    return "the baseline says that it fails only now and then";
-  }
-  const fix = fixFor(mismatch, { force });
-  if (typeof fix === "string" || force) return fix;
-  const mayChange = isRerun
-    ? fix.varying.some(({ kind, text }) =>
-      kind.name === "date" && isToday(text)
-    )
-    : baselineMatch?.excuse && fix.varying.length > 0;
-  return mayChange
-    ? "it would record a value that is likely to change, which happens only with --force: list its kind under varies"
-    : fix;
-}
+/** Decides on each fix of a group as its results come, and makes the fixes at the end. */
+export class Fixer {
+  readonly #gaps = new Gaps();
+  readonly #proposals = new Map<Document, Proposals>();
+  readonly #finders = new Map<Document, EvidenceFinder>();
+  readonly #passed = new Set<Step>();
 
-/** Leaves the fixes that a page cannot hold, and those that may follow from what is left. */
-export function leaveUnsound(ledgers: readonly Ledger[], force: boolean): void {
-  const leaveUnwritable = (ledger: Ledger) => {
-    if (ledger.fixes.length > 0) {
-      ledger.leave(unwritable(ledger.document, ledger.fixes));
+  constructor(readonly group: PlannedGroup, readonly options: FixOptions) {
+    for (const document of group.documents) {
+      this.#proposals.set(document, new Proposals(document));
+      this.#finders.set(document, new EvidenceFinder(document, this.#gaps));
     }
-  };
-  ledgers.forEach(leaveUnwritable);
-  if (force) return;
-  const doubts = knockOnDoubts(
-    ledgers.flatMap(({ outcomes }) => outcomes),
-    new Set(
-      ledgers.flatMap(({ fixes }) => fixes.map(({ step }) => step)),
-    ),
-  );
-  for (
-    const ledger of ledgers.filter(({ fixes }) =>
-      fixes.some(({ step }) => doubts.has(step))
-    )
-  ) {
-    ledger.leave(doubts);
-    leaveUnwritable(ledger);
   }
-}
 
-/** Runs the fixed documents, and leaves each fix that does not hold, or under which another command newly fails. */
-export async function leaveUnconfirmed(
-  all: readonly Ledger[],
-  rerun: (documents: Document[]) => Promise<FileResult[]>,
-): Promise<void> {
-  for (let round = 0; round < MOST_RERUNS; round++) {
-    const fixes = all.flatMap(({ fixes }) => fixes);
-    if (fixes.length === 0) return;
-    // Within one second, the clock and the hashes that depend on it would seem not to vary.
-    if (
-      round === 0 &&
-      fixes.some(({ changes }) => /\d/.test(textsOf(changes, "added").join()))
-    ) {
-      await delay(1000 - Date.now() % 1000);
-    }
-    const ledgers = all.filter(({ document, fixes }) =>
-      !document.isModule || fixes.length > 0
-    );
-    const readings = ledgers.map(({ document, fixes }) =>
-      reread(document, fixes)
-    );
-    const files = await rerun(readings.map(({ fixed }) => fixed));
-    const left = new Map<Step, string>();
-    let binders: Step[] = [];
-    ledgers.forEach(({ outcomes, fixes }, at) => {
-      const results = new Map(
-        files[at]?.commands.map((result) => [result.line, result]),
-      );
-      const byStep = new Map<Step, Fix>(
-        fixes.map((each) => [each.step, each]),
-      );
-      for (const { step, status } of outcomes) {
-        const after = readings[at].counterparts.get(step);
-        const result = after && results.get(after.line);
-        const fix = byStep.get(step);
-        if (fix && after && result?.status !== "passed") {
-          left.set(step, "it printed something else in a second run");
-        } else if (fix?.captures?.length) binders.push(step);
-        else if (
-          !fix && status === "passed" && result && hasFailed(result) &&
-          !result.baselineMatch?.excuse
-        ) {
-          for (const binder of binders) {
-            left.set(
-              binder,
-              `with it, line ${step.line} failed in a second run`,
-            );
-          }
-          binders = [];
-        }
-      }
-    });
-    const isSettled = !fixes.some(({ step, captures }) =>
-      left.has(step) && captures?.length
-    );
-    for (const ledger of ledgers) ledger.leave(left);
-    if (isSettled) return;
+  /** Returns whether the result is to be fixed. */
+  add(result: Result): boolean {
+    const { document, outcome, baselineMatch, isWanted } = result;
+    this.#gaps.reach(outcome.step, document);
+    if (outcome.status === "passed") this.#passed.add(outcome.step);
+    const isFixed = isWanted && "seen" in outcome &&
+      this.#propose(outcome, result);
+    this.#gaps.note(outcome, baselineMatch?.excuse !== undefined);
+    return isFixed;
   }
-  for (const ledger of all) {
-    ledger.leave(
-      new Map(
-        ledger.fixes.map((
-          { step },
-        ) => [step, "its page printed something else in each run"]),
-      ),
+
+  #pastVerdict(match: BaselineMatch | undefined): PastVerdict {
+    return this.options.hasBaseline && match ? match.past : "unknown";
+  }
+
+  #propose(
+    mismatch: Mismatch,
+    { document, baselineMatch, pool }: Result,
+  ): boolean {
+    const { step } = mismatch;
+    const proposals = this.#proposals.get(document) as Proposals;
+    const finder = this.#finders.get(document) as EvidenceFinder;
+    const fix = baselineMatch?.listed.some(({ flaky }) => flaky)
+      ? "the baseline says that it fails only now and then"
+      : fixFor(mismatch);
+    if (typeof fix === "string") {
+      proposals.left.set(step, fix);
+      return false;
+    }
+    proposals.possible.set(step, fix);
+    if (!this.options.force) {
+      const past = this.#pastVerdict(baselineMatch);
+      proposals.decide(step, finder.evidenceFor(mismatch, fix, past));
+    }
+    if (proposals.left.has(step)) return false;
+    // Later commands may use the ids that the fixed page shows.
+    fix.captures?.forEach((capture) => pool.judge.bindings.bind(capture));
+    return true;
+  }
+
+  /** Call it once the group has run and its interpreters are gone. */
+  async confirm(rerun: Rerun): Promise<void> {
+    const all = [...this.#proposals.values()];
+    for (const proposals of all) proposals.dropUnwritable();
+    if (this.options.force) return;
+    await leaveUnconfirmed(all, this.group, this.#passed, rerun);
+  }
+
+  /** Makes a document's fixes, and returns its result as it then is. */
+  async apply(document: Document, file: FileResult): Promise<FileResult> {
+    const { fix: mode = "write", reviewer } = this.options;
+    const proposals = this.#proposals.get(document) as Proposals;
+    const { possible, left } = proposals;
+    await reviewer?.review(proposals, file.commands);
+    // Fixes that hold together need not hold apart.
+    if (left.size > 0) proposals.dropUnwritable();
+    const { patch, error, unwritten } = await fixDocument(
+      document,
+      proposals.accepted,
+      mode,
     );
+    function fixed(result: CommandResult): CommandResult {
+      const fix = possible.get(result.step);
+      const unfixed = left.get(result.step) ?? (fix && unwritten);
+      if (unfixed) return { ...result, unfixed };
+      if (!fix) return result;
+      const warning = noticeOf(fix) ?? result.warning;
+      return patch
+        ? { ...result, warning, isInPatch: true }
+        : { ...result, warning, status: "fixed", hint: undefined };
+    }
+    return {
+      ...file,
+      commands: file.commands.map(fixed),
+      ...error && { error: [file.error, error].filter(Boolean).join("\n") },
+      ...patch && { patch },
+    };
   }
 }

@@ -26,6 +26,7 @@ export async function runWithBaseline(
   await runProject(project, {
     ...options,
     knownIn: (path) => baseline.entriesOf(path),
+    hasBaseline: baseline.exists,
     onFile(file) {
       const { path, commands, error } = file;
       const fixed = commands.flatMap(({ status, baselineMatch }) =>

@@ -22,7 +22,10 @@ const HELP = [
   "q - stop, and keep the fixes that were accepted",
 ];
 
-function offerLines({ path, result, doubt }: Offer, paint: Paint): string[] {
+function offerLines(
+  { path, result, objections }: Offer,
+  paint: Paint,
+): string[] {
   const { line, reason = "", warning } = result;
   return [
     "",
@@ -31,11 +34,13 @@ function offerLines({ path, result, doubt }: Offer, paint: Paint): string[] {
     }`,
     ...[
       ...failureLines(
-        { ...result, hint: undefined, unfixed: undefined },
+        { ...result, hint: undefined },
         paint,
       ),
       ...warning ? [paint("yellow", `warning: ${oneLine(warning)}`)] : [],
-      ...doubt ? [paint("yellow", `doubtful: ${oneLine(doubt)}`)] : [],
+      ...objections.map((text) =>
+        paint("yellow", `doubtful: ${oneLine(text)}`)
+      ),
     ].map((text) => `  ${text}`),
   ];
 }
@@ -53,7 +58,7 @@ export function reviewDialogue(
     keyboard ??= (Deno.stdin.isTerminal() ? openKeys : openLines)(signal, show);
     print(stream, offerLines(offer, paint));
     const question = `(${offer.number}/${offer.count}) Make this fix${
-      offer.doubt ? " all the same" : ""
+      offer.objections.length > 0 ? " all the same" : ""
     } [y,n,a,q,?]? `;
     for (;;) {
       const typed = (await keyboard.read(paint("cyan", question)))?.trim() ??

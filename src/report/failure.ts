@@ -103,7 +103,7 @@ export function failureLines(result: CommandResult, paint: Paint): string[] {
   const output = diff?.length
     ? diffLines(diff, paint)
     : abridged(actual, MOST_OUTPUT_LINES).map((line) => `| ${line}`.trimEnd());
-  const advice = unfixed ? `not fixed: ${unfixed}` : hint && `hint: ${hint}`;
+  const advice = [unfixed && `not fixed: ${unfixed}`, hint && `hint: ${hint}`];
   return [
     ...typed,
     ...output,
@@ -111,8 +111,8 @@ export function failureLines(result: CommandResult, paint: Paint): string[] {
       `stderr| ${line}`.trimEnd()
     ),
     ...exitCode === null ? [] : [paint("dim", `exit status ${exitCode}`)],
-    ...advice
-      ? [paint("cyan", printable(clipped(advice, LONGEST_ADVICE)))]
-      : [],
+    ...advice.flatMap((text) =>
+      text ? paint("cyan", printable(clipped(text, LONGEST_ADVICE))) : []
+    ),
   ];
 }

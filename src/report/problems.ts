@@ -183,7 +183,7 @@ function hintAt(
     }
     case "wrong-status":
       if (exitCode === 0) {
-        return "the command now succeeds; --fix removes the status from the page";
+        return "the command now succeeds; --fix --force removes the status from the page";
       }
       return step.rules.tolerance.assertsStatus && step.kind === "command"
         ? `if it is meant to fail so, end its output with [${exitCode}]`

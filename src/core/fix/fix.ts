@@ -7,10 +7,10 @@ import type { Observation } from "../match/observation.ts";
 import { judge } from "../judge/verdict.ts";
 import type { Example } from "../read/steps.ts";
 import type { Mismatch } from "../judge/outcome.ts";
-import { doubtAbout, markupFault } from "./doubts.ts";
+import { lostParagraphs } from "./authored_text.ts";
 import { withKeptWildcards } from "./kept_wildcards.ts";
 
-/** A change to one command's output that is safe to record, if the page then reads back right. */
+/** A change to one command's output that would make it pass, if the page then reads back right. */
 export interface Fix {
   readonly step: Example;
   readonly seen: Observation;
@@ -21,6 +21,8 @@ export interface Fix {
   /** The values that it records, of kinds that often vary. */
   readonly varying: readonly Value[];
 }
+
+const VARYING_KINDS = ["hash", "uuid", "date", "duration"] as const;
 
 function capturesAfter({ seen, rules }: Mismatch, changes: readonly Change[]) {
   const expected = changes.filter(({ kind }) => kind !== "removed").map((
@@ -35,15 +37,17 @@ function varyingValues(
   { rules }: Mismatch,
   changes: readonly Change[],
 ): Value[] {
-  const unlisted = (["hash", "uuid", "date", "duration"] as const).filter((
-    name,
-  ) => !rules.varies?.includes(name));
-  const kinds = kindsOf(unlisted);
+  const listed = rules.varies ?? [];
+  const unlisted = VARYING_KINDS.filter((name) => !listed.includes(name));
+  // The listed kinds take their values first, or the pieces of a UUID would pass for hashes.
+  const kinds = kindsOf([...listed, ...unlisted], rules.folders);
   const valuesIn = (kind: Change["kind"]) =>
     textsOf(changes, kind).flatMap((line) => partsOf(line, kinds, "shown"))
       .filter((part) => typeof part !== "string");
   const old = new Set(valuesIn("removed").map(({ text }) => text));
-  return valuesIn("added").filter(({ text }) => !old.has(text));
+  return valuesIn("added").filter(({ kind, text }) =>
+    !old.has(text) && unlisted.some((name) => name === kind.name)
+  );
 }
 
 /** The warning for a fixed command. */
@@ -55,17 +59,28 @@ export function noticeOf({ varying }: Fix): string | undefined {
   }] to rehearse.yaml`;
 }
 
-/** The change that would mend a mismatch, or the reason to leave it. */
-export function fixFor(
-  mismatch: Mismatch,
-  { force }: { readonly force: boolean },
-): Fix | string {
+/** A slip in the page that makes other text look like output. */
+function markupFault(
+  { seen, step }: Mismatch,
+  changes: readonly Change[],
+): string | undefined {
+  const removed = textsOf(changes, "removed");
+  if (removed.length === 0) return;
+  if (/(?<!\\)\\[ \t]+(#.*)?$/.test(seen.command)) {
+    return "a space follows the backslash that ends its line, so the command does not go on: remove the space";
+  }
+  const isCutShort = lostParagraphs(changes).length > 0 ||
+    removed.length > textsOf(changes, "added").length;
+  if (step.slot.block.isUnclosed && isCutShort) {
+    return "its block has no closing fence, so the text below it may not be output: close the block";
+  }
+}
+
+/** The change that would mend a mismatch, or why there is none, even under `--force`. */
+export function fixFor(mismatch: Mismatch): Fix | string {
   const { step, seen, rules } = mismatch;
   if (mismatch.problem.kind === "wrong-folder") {
     return "the rest of the page would then run in the wrong folder";
-  }
-  if (mismatch.problem.kind === "too-deep" && !force) {
-    return "the value may be right, so it is rewritten only with --force";
   }
   if (step.mustFail && seen.exitCode === 0) {
     return "no change to its output would make it pass";
@@ -98,11 +113,8 @@ export function fixFor(
         mismatch.changes,
       rules.ellipsis,
     );
-  // A file is the same in each run, and the author has said that the block is a copy of it.
-  const isCopy = step.kind === "source";
-  const doubt = markupFault(mismatch, changes) ??
-    (force || isCopy ? undefined : doubtAbout(mismatch, changes));
-  if (doubt) return doubt;
+  const fault = markupFault(mismatch, changes);
+  if (fault) return fault;
   if (changes.every(({ kind }) => kind === "same")) {
     return "no change to its output would make it pass";
   }
@@ -123,6 +135,6 @@ export function fixFor(
     rules,
     changes,
     captures,
-    varying: isCopy ? [] : varyingValues(mismatch, changes),
+    varying: step.kind === "source" ? [] : varyingValues(mismatch, changes),
   };
 }

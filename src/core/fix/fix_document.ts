@@ -11,10 +11,8 @@ import { soundFixes } from "./verify.ts";
 
 /** What fixing did to a document. */
 export interface Repair {
-  /** The steps whose fixes are in the file, or in the patch. */
-  readonly made: ReadonlySet<Step>;
-  /** Why each of the others was left. */
-  readonly left: ReadonlyMap<Step, string>;
+  /** Why the fixes are not in the file. */
+  readonly unwritten?: string;
   readonly patch?: string;
   readonly error?: string;
 }
@@ -71,20 +69,12 @@ export async function fixDocument(
   sound: readonly Fix[],
   mode: "write" | "patch",
 ): Promise<Repair> {
-  const left = new Map<Step, string>();
-  const made = new Set<Step>(sound.map(({ step }) => step));
-  if (made.size === 0) return { made, left };
+  if (sound.length === 0) return {};
   const fixed = applyFixes(document, sound);
-  if (mode === "patch") return { made, left, patch: patchFor(document, fixed) };
-  const unwritten = (reason: string, error?: string) => {
-    for (const step of made) left.set(step, reason);
-    return { made: new Set<Step>(), left, error };
-  };
+  if (mode === "patch") return { patch: patchFor(document, fixed) };
   return await replaceText(document.path, document.text, fixed).then(
     (isWritten) =>
-      isWritten
-        ? { made, left }
-        : unwritten("the file changed on disk during the run"),
-    ifOurs((error) => unwritten("the file could not be written", error)),
+      isWritten ? {} : { unwritten: "the file changed on disk during the run" },
+    ifOurs((error) => ({ unwritten: "the file could not be written", error })),
   );
 }

@@ -96,12 +96,16 @@ function textOf(files: ReadonlyMap<string, readonly Entry[]>): string {
 export class BaselineFile {
   readonly #folder: string;
   readonly #stored: Stored;
+  /** Whether the file was there when the run began. */
+  readonly exists: boolean;
   readonly #changes = new Map<string, Change>();
 
   /** Throws if the file is damaged or newer, unless it may be replaced. */
   constructor(readonly path: string, readonly mayReplace = false) {
     this.#folder = realPathOf(dirname(path));
-    this.#stored = this.#read().stored;
+    const { text, stored } = this.#read();
+    this.#stored = stored;
+    this.exists = text !== undefined;
   }
 
   get isVersion1(): boolean {

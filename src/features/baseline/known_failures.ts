@@ -12,6 +12,8 @@ import {
   type Outcome,
 } from "../../core/judge/outcome.ts";
 import { BROKEN_PIPE, shownStatus } from "../../core/match/observation.ts";
+import type { PastVerdict } from "../../core/fix/evidence.ts";
+import { failsInPipeline } from "../../guess/failures.ts";
 import { type Entry, excuses, type FailureKind, Identities } from "./entry.ts";
 
 /** What the baseline says about one outcome. */
@@ -20,6 +22,7 @@ export interface BaselineMatch {
   readonly own: Entry;
   /** The entries that may mean its command. */
   readonly listed: readonly Entry[];
+  readonly past: PastVerdict;
   /** Whether an entry for its text is left over, since the page shows other output now. */
   readonly hasOrphan?: boolean;
   /** The one that makes this failure known. */
@@ -52,10 +55,11 @@ function kindOf(outcome: Outcome | Mismatch): FailureKind {
     stages.some((stage) => isSignal(stage) && stage !== BROKEN_PIPE);
   if (hasCrashed) return "crash";
   if (exitCode && !("seen" in outcome && failsAsShown(outcome))) return "error";
+  if ("seen" in outcome && failsInPipeline(outcome)) return "error";
   return status === "failed" ? "output" : "incomplete";
 }
 
-/** Whether the commands after it fare as they did if it is left out, which they may not if it changes the folder. */
+/** Whether a known timeout can go unrun. If it changes the folder, the commands after it may need that change. */
 function canLeaveOut(
   step: Step,
   examples: readonly Step[],
@@ -74,6 +78,8 @@ export class KnownFailures {
   readonly #places = new Map<Step, { identities: Identities; at: number }>();
   readonly #listed = new Map<Step, Entry[]>();
   readonly #orphans = new Set<string>();
+  /** The commands that have had their outcome, any of which may be what an entry is blocked `by`. */
+  readonly #earlier = new Set<string>();
   readonly #used = new Set<Entry>();
   readonly #excused = new Map<Step, Entry>();
   /** The known timeouts, which are not waited for again, and the commands that they block. */
@@ -128,6 +134,12 @@ export class KnownFailures {
     }
   }
 
+  #pastVerdict(listed: readonly Entry[], orphanKey: string): PastVerdict {
+    if (listed.some(({ by }) => by === undefined)) return "failed";
+    const wasBlocked = listed.some(({ by = "" }) => this.#earlier.has(by));
+    return wasBlocked || this.#orphans.has(orphanKey) ? "unknown" : "passed";
+  }
+
   /** Call it once for each outcome, in order: an entry excuses only one failure. */
   matchOf(outcome: Outcome, path: string): BaselineMatch {
     const { step, skip: { blockedBy } = {} } = outcome;
@@ -147,10 +159,13 @@ export class KnownFailures {
       : hasFailed(outcome)
       ? { ...identity, kind: kindOf(outcome) }
       : identity;
+    const past = this.#pastVerdict(listed, `${path}\0${command}`);
+    this.#earlier.add(command);
     if (own.kind === undefined) {
       return {
         own,
         listed,
+        past,
         hasOrphan: this.#orphans.delete(`${path}\0${command}`),
       };
     }
@@ -167,6 +182,7 @@ export class KnownFailures {
     return {
       own,
       listed,
+      past,
       excuse,
       ...isNewlyBlocked && { newlyBlockedBy: blockedBy },
     };

@@ -1,4 +1,4 @@
-/** What the baseline makes of results, and what they make of it. Pure. */
+/** Marks a file's known failures, and gives the entries that its results call for. Pure. */
 
 import type { Entry } from "./entry.ts";
 import type { CommandResult } from "../../report/results.ts";

@@ -1,16 +1,15 @@
-import { unwritable } from "../../core/fix/fix_document.ts";
+import { objectionsTo } from "../../core/fix/decision.ts";
 import { type Fix, noticeOf } from "../../core/fix/fix.ts";
-import type { Step } from "../../core/read/steps.ts";
+import type { Proposals } from "../../core/fix/proposals.ts";
 import { type CommandResult, shortDiff } from "../../report/results.ts";
-import type { Ledger } from "../../app/ledger.ts";
 
 /** A fix that waits for an answer. */
 export interface Offer {
   readonly path: string;
   /** The failure, with the whole of the fix as its diff. */
   readonly result: CommandResult;
-  /** Why `--fix` would leave it. */
-  readonly doubt?: string;
+  /** Why `--fix` would leave it; empty if it would not. */
+  readonly objections: readonly string[];
   /** Its place among those of its file, from 1. */
   readonly number: number;
   readonly count: number;
@@ -20,45 +19,39 @@ export type Answer = "yes" | "no" | "all" | "quit";
 
 /** Keeps only the fixes that the user accepts. An answer of `all` or `quit` holds for later documents too. */
 export class Reviewer {
-  #standing: "all" | "quit" | undefined;
+  #lastingAnswer: "all" | "quit" | undefined;
 
   constructor(readonly ask: (offer: Offer) => Promise<Answer>) {}
 
-  async review(ledger: Ledger): Promise<void> {
-    const { document, doubtful } = ledger;
-    const sure = new Map<Step, Fix>(ledger.fixes.map((fix) => [fix.step, fix]));
-    const all = new Map([...doubtful, ...sure]);
-    const refused = doubtful.size > 0
-      ? unwritable(document, [...all.values()])
-      : undefined;
-    const results = ledger.results.filter(({ step }) =>
-      sure.has(step) ||
-      (all.has(step) && !refused?.has(step) && ledger.isWanted(step))
-    );
-    const declined = new Map<Step, string>();
-    for (const [at, result] of results.entries()) {
-      const { step, unfixed: doubt } = result;
-      const fix = all.get(step) as Fix;
-      const answer = this.#standing ?? await this.ask({
+  /** Asks about each of a document's results that has a fix. */
+  async review(
+    proposals: Proposals,
+    results: readonly CommandResult[],
+  ): Promise<void> {
+    const { document, possible, evidence, left } = proposals;
+    proposals.dropUnwritable([...possible.values()]);
+    const offered = results.filter(({ step }) => possible.has(step));
+    for (const [at, result] of offered.entries()) {
+      const { step } = result;
+      const fix = possible.get(step) as Fix;
+      const facts = evidence.get(step);
+      const answer = this.#lastingAnswer ?? await this.ask({
         path: document.path,
         result: {
           ...result,
           diff: shortDiff(fix.changes, Infinity),
           warning: noticeOf(fix),
         },
-        doubt,
+        objections: facts ? objectionsTo(facts) : [],
         number: at + 1,
-        count: results.length,
+        count: offered.length,
       });
-      if (answer === "all" || answer === "quit") this.#standing = answer;
-      if (answer === "yes" && doubt) ledger.accept(fix);
-      if (answer === "no") declined.set(step, "it was declined");
-      if (answer === "quit") declined.set(step, "the review ended before it");
-    }
-    ledger.leave(declined);
-    // Fixes that hold together need not hold apart.
-    if (ledger.fixes.length > 0) {
-      ledger.leave(unwritable(document, ledger.fixes));
+      if (answer === "all" || answer === "quit") this.#lastingAnswer = answer;
+      if (answer === "yes") left.delete(step);
+      else if (answer === "no") left.set(step, "it was declined");
+      else if (answer === "quit" && !left.has(step)) {
+        left.set(step, "the review ended before it");
+      }
     }
   }
 }

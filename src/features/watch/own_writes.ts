@@ -2,7 +2,7 @@ import { basename, extname } from "node:path";
 import { FORMATS } from "../../formats/index.ts";
 import { statOf } from "../../core/os/text_file.ts";
 import type { Step } from "../../core/read/steps.ts";
-import type { PlannedGroup } from "../../app/check_group.ts";
+import type { PlannedGroup } from "../../app/result_stream.ts";
 import { isSourceCode } from "../../guess/source_code.ts";
 import type { FileChange } from "./watched_files.ts";
 
