@@ -18,15 +18,14 @@ export type PastVerdict = "failed" | "unknown" | "passed";
 /** A directive stands this many lines above its block at most, as a rule. */
 const DIRECTIVE_LINES = 2;
 
+/** Whether the new lines hold no word or sign that the old ones lack, and hold fewer. */
 function onlyRemoves(changes: readonly Change[]): boolean {
-  const [removed, added] = (["removed", "added"] as const).map((kind) =>
-    textsOf(changes, kind).join("\n")
-  );
-  if (added.trim() === "") return removed.trim() !== "";
-  const wordsOf = (text: string) => text.match(/[\p{L}\p{N}_]+/gu) ?? [];
-  const unmatched = Map.groupBy(wordsOf(removed), (word) => word);
-  return wordsOf(added).every((word) => unmatched.get(word)?.pop()) &&
-    [...unmatched.values()].some(({ length }) => length > 0);
+  const tokensOf = (kind: Change["kind"]) =>
+    textsOf(changes, kind).join("\n").match(/[\p{L}\p{N}_]+|\S/gu) ?? [];
+  const [removed, added] = [tokensOf("removed"), tokensOf("added")];
+  const unmatched = Map.groupBy(removed, (token) => token);
+  return added.length < removed.length &&
+    added.every((token) => unmatched.get(token)?.pop());
 }
 
 /** The first and the last line of an example, with its output. */
