@@ -44,8 +44,8 @@ Deno.test("--update-baseline and --fix change only the entries of the files run"
   ];
   await box.run(["--diff"]);
   assert.deepEqual(listed(box), all);
-  const { code, statuses } = await box.check(["--fix", "docs/b.md"]);
-  assert.deepEqual([code, statuses], [0, "fixed known"]);
+  const { code, statuses } = await box.check(["--fix", "docs/b.md:2"]);
+  assert.deepEqual([code, statuses], [0, "fixed"]);
   assert.deepEqual(listed(box), [all[0], all[2]]);
 });
 

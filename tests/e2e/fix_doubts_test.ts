@@ -14,6 +14,10 @@ const LEFT = [
   [/prose/, shell("$ echo a", "a", "Then use it:")],
   [/remark/, shell("$ echo 3", "3    # one for each file")],
   [/remark/, fence("pycon", ">>> 1 + 1", "3 (the sum)")],
+  [/typed input/, shell("$ echo kv 1.0; echo bye", "kv 0.9", "kv> quit")],
+  [/merge conflict/, shell("$ echo a; echo c", "a", "<<<<<<< HEAD", "b")],
+  [/half/, shell("$ echo x", "a", "b", "c")],
+  [/wildcard/, shell("$ echo took 17", "took [..]")],
   [/wildcard/, shell("$ echo saved run-17", "wrote job-...")],
   [/backslash/, shell("$ echo a \\ ", "  b", "a b")],
   [/error message/, shell("$ ls --bad-flag | sort", "a")],
@@ -35,6 +39,9 @@ const FIXED = [
   shell("$ echo '[1, 2]'", "[1, 2] and more"),
   shell("$ printf 'a\\n\\nNew words here.'", "a", "", "Old words here."),
   shell("$ echo 'notes: text' | sort", "notes: data"),
+  shell("$ echo a >a; echo b | diff a -", "1c1", "< a", "---", "> c"),
+  shell("$ cat absent", "cat: absent: No such file"),
+  shell("$ echo 'Go on? yes'", "Go on? yeq"),
   shell("$ seq 3") + "\n" + fence("text", "other"),
 ];
 
@@ -47,6 +54,7 @@ Deno.test("--fix leaves what may not be output, and says why", async () => {
 });
 
 Deno.test("--fix still mends drift that only resembles those", async () => {
-  const { statuses } = await checkPage(FIXED.join("\n# Next\n\n"), ["--fix"]);
+  const page = ["# All\n", ...FIXED].join("\n## Next\n\n");
+  const { statuses } = await checkPage(page, ["--fix", "README.md:1"]);
   assert.equal(statuses, FIXED.map(() => "fixed").join(" "));
 });

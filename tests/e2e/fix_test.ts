@@ -53,7 +53,9 @@ for (
       "````console\n$ echo '```'\n```\n````\n",
     ],
     ["updates [N]", shell("$ (exit 4)", "[3]"), shell("$ (exit 4)", "[4]")],
-    ["removes [N] after a success", shell("$ true", "[3]"), shell("$ true")],
+    ["removes [N] after a success", shell("$ true", "[3]"), shell("$ true"), [
+      "--force",
+    ]],
     [
       "adds no [N] of its own",
       shell("$ echo a; false"),
@@ -108,7 +110,18 @@ for (
 
 for (
   const [what, page, args, reason] of [
-    ["a failure", shell("$ echo a; false", "b"), [], /only with --force/],
+    [
+      "a failure",
+      shell("$ echo a; false", "b"),
+      [],
+      /command failed; take it with --review or --force/,
+    ],
+    [
+      "a success where the page shows a failure",
+      shell("$ echo a", "b", "[3]"),
+      [],
+      /it succeeds/,
+    ],
     [
       "a missing program",
       shell("$ no-such-tool", "usage", "[2]"),
@@ -119,7 +132,7 @@ for (
       "a NameError",
       python(">>> absent", ...TRACEBACK, "KeyError: 1"),
       [],
-      /only with --force/,
+      /name is missing/,
     ],
     [
       "a missing table",
@@ -176,13 +189,13 @@ for (
   });
 }
 
-Deno.test("--fix runs each command once, and keeps the mode and the link", async () => {
+Deno.test("--fix runs each command once in the real folder, and keeps the mode and the link", async () => {
   using box = new Sandbox({
     "real.md": shell("$ echo x >>runs; echo new", "old"),
   });
   await box.sh("chmod 640 real.md; ln -s real.md README.md");
   assert.match(
-    (await box.run(["--fix"])).stdout,
+    (await box.run(["--fix", "--workdir=here"])).stdout,
     /fixed README.md:2[^]*1 fixed/,
   );
   assert.equal(box.read("runs"), "x\n");

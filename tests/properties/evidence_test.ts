@@ -24,7 +24,7 @@ const ADAPTERS = {
   node: {
     tag: "js",
     prompt: "> ",
-    set: (text) => `void (globalThis.v = '${text}')`,
+    set: (text) => `v = '${text}'`,
     show: "console.log(v)",
   },
   irb: {
@@ -42,8 +42,8 @@ const ADAPTERS = {
   sqlite3: {
     tag: "sql",
     prompt: "sqlite> ",
-    set: (text) => `.nullvalue '${text}'`,
-    show: "SELECT NULL;",
+    set: (text) => `DROP VIEW IF EXISTS v; CREATE VIEW v AS SELECT '${text}';`,
+    show: "SELECT * FROM v;",
   },
 };
 
@@ -144,24 +144,25 @@ for (const [name, adapter] of Object.entries(ADAPTERS)) {
   const writers = Object.values(WRITERS).filter(({ only = name }) =>
     only === name
   );
-  const cases = (record) => {
+  const cases = async (record) => {
     const pairs = writers.flatMap((writer) =>
       Object.entries(GAPS).map(([kind, gap]) => ({ writer, kind, gap }))
     );
     const ending = fc.constantFrom("\n", "\r\n");
-    return samples(fc.record({ ...record, ending }), pairs.length).map((
-      sample,
-      at,
-    ) => ({
-      ...sample,
-      ...pairs[at],
-      path: `docs/${pairs[at].kind}_page.${pairs[at].writer.ending}`,
-    }));
+    return (await samples(fc.record({ ...record, ending }), pairs.length))
+      .slice(0, pairs.length).map((
+        sample,
+        at,
+      ) => ({
+        ...sample,
+        ...pairs[at],
+        path: `docs/${pairs[at].kind}_page.${pairs[at].writer.ending}`,
+      }));
   };
 
   Deno.test(`${name}: a right page is never changed, whatever did not run above an example`, async () => {
     using box = projectFor(name);
-    const pages = cases({ first: text, second: text }).map((each) => {
+    const pages = (await cases({ first: text, second: text })).map((each) => {
       const { writer, kind, gap, first, second, ending, path } = each;
       const kept = `${second} now`;
       const page = pageOf(writer, [
@@ -187,7 +188,7 @@ for (const [name, adapter] of Object.entries(ADAPTERS)) {
     using box = projectFor(name);
     const change = fc.tuple(text, fc.nat(), fc.constantFrom("q", "7", "_"));
     const changes = fc.array(change, { minLength: 2, maxLength: 4 });
-    const pages = cases({ changes }).map(
+    const pages = (await cases({ changes })).map(
       ({ writer, gap, changes, ending, path }) => {
         const pageWith = (shown) =>
           pageOf(writer, [

@@ -18,14 +18,15 @@ export type PastVerdict = "failed" | "unknown" | "passed";
 /** A directive stands this many lines above its block at most, as a rule. */
 const DIRECTIVE_LINES = 2;
 
-/** Whether the new lines hold no word or sign that the old ones lack, and hold fewer. */
+/** Whether the change loses words or whole lines, and brings no new word or sign. */
 function onlyRemoves(changes: readonly Change[]): boolean {
   const tokensOf = (kind: Change["kind"]) =>
-    textsOf(changes, kind).join("\n").match(/[\p{L}\p{N}_]+|\S/gu) ?? [];
+    textsOf(changes, kind).join("\n").match(/[\p{L}\p{N}]+|\S/gu) ?? [];
   const [removed, added] = [tokensOf("removed"), tokensOf("added")];
-  const unmatched = Map.groupBy(removed, (token) => token);
-  return added.length < removed.length &&
-    added.every((token) => unmatched.get(token)?.pop());
+  if (added.length === 0) return removed.length > 0;
+  const lost = Map.groupBy(removed, (token) => token);
+  return added.every((token) => lost.get(token)?.pop()) &&
+    /[\p{L}\p{N}]/u.test([...lost.values()].flat().join(""));
 }
 
 /** The first and the last line of an example, with its output. */
