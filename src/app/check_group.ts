@@ -79,11 +79,17 @@ export async function checkGroup(
       }),
     );
   }
-  const { fix, signal, knownIn, copies } = options;
-  const fixer = fix && new (await import("./fixing.ts")).Fixer(group, options);
+  const fixer = options.fix &&
+    new (await import("./fixing.ts")).Fixer(group, options);
   const records = await runOn(host, group, options, fixer)
     .finally(() => host.close());
-  const again = { signal, knownIn, copies };
+  // A second run fixes nothing, and nobody hears of its results.
+  const again = {
+    ...options,
+    fix: undefined,
+    onResult: undefined,
+    onFailure: undefined,
+  };
   await fixer?.confirm((documents) =>
     checkGroup(planGroup({ documents }, again), again)
   );

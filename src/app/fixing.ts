@@ -5,12 +5,13 @@ import { fixDocument } from "../core/fix/fix_document.ts";
 import { Gaps } from "../core/fix/gaps.ts";
 import { Proposals } from "../core/fix/proposals.ts";
 import type { Mismatch } from "../core/judge/outcome.ts";
+import { realPathOf } from "../core/os/text_file.ts";
 import type { Document } from "../core/read/read.ts";
 import type { Step } from "../core/read/steps.ts";
 import type { BaselineMatch } from "../features/baseline/known_failures.ts";
 import type { Reviewer } from "../features/review/review.ts";
 import type { CommandResult, FileResult } from "../report/results.ts";
-import type { PlannedGroup, Result } from "./result_stream.ts";
+import type { PlannedGroup, Result, StreamOptions } from "./result_stream.ts";
 import { leaveUnconfirmed, type Rerun } from "./second_run.ts";
 
 export interface FixOptions {
@@ -30,7 +31,10 @@ export class Fixer {
   readonly #finders = new Map<Document, EvidenceFinder>();
   readonly #passed = new Set<Step>();
 
-  constructor(readonly group: PlannedGroup, readonly options: FixOptions) {
+  constructor(
+    readonly group: PlannedGroup,
+    readonly options: FixOptions & StreamOptions,
+  ) {
     for (const document of group.documents) {
       this.#proposals.set(document, new Proposals(document));
       this.#finders.set(document, new EvidenceFinder(document, this.#gaps));
@@ -87,17 +91,18 @@ export class Fixer {
 
   /** Makes a document's fixes, and returns its result as it then is. */
   async apply(document: Document, file: FileResult): Promise<FileResult> {
-    const { fix: mode = "write", reviewer } = this.options;
+    const { fix: mode = "write", reviewer, drafts } = this.options;
     const proposals = this.#proposals.get(document) as Proposals;
     const { possible, left } = proposals;
     await reviewer?.review(proposals, file.commands);
     // Fixes that hold together need not hold apart.
     if (left.size > 0) proposals.dropUnwritable();
-    const { patch, error, unwritten } = await fixDocument(
+    const { patch, draft, error, unwritten } = await fixDocument(
       document,
       proposals.accepted,
       mode,
     );
+    if (draft) drafts?.set(realPathOf(document.path), draft);
     function fixed(result: CommandResult): CommandResult {
       const fix = possible.get(result.step);
       const unfixed = left.get(result.step) ?? (fix && unwritten);

@@ -37,6 +37,8 @@ export interface Result {
 export interface StreamOptions {
   readonly signal: AbortSignal;
   readonly onStep?: (path: string, step: Step) => void;
+  /** Under `--diff`, the fixed texts by their real paths, for `source=` blocks to be compared with. */
+  readonly drafts?: Map<string, string>;
 }
 
 /** Under `PATH:LINE`, only the chosen examples count, and the preparations that they depend on. */
@@ -53,13 +55,14 @@ function wantedTest({ selection, steps }: Document): (step: Step) => boolean {
 export async function* resultsOf(
   { documents, unreported, plans, known }: PlannedGroup,
   pool: SessionPool,
-  { signal, onStep }: StreamOptions,
+  { signal, onStep, drafts }: StreamOptions,
 ): AsyncGenerator<Result> {
   const runs = documents.map((document, at) => {
     const { path } = document;
     const counts = wantedTest(document);
     const run = new DocumentRun(plans[at], pool, {
       signal,
+      drafts,
       onStep: (step) => onStep?.(path, step),
     });
     function resultOf(outcome: Outcome | Mismatch): Result {

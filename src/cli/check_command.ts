@@ -53,6 +53,7 @@ export async function checkCommand(
       : switches.has("fix")
       ? "write"
       : undefined,
+    drafts: new Map(),
     force: switches.has("force"),
     updatesBaseline: switches.has("update-baseline"),
     failFast: switches.has("fail-fast"),

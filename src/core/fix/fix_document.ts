@@ -14,6 +14,8 @@ export interface Repair {
   /** Why the fixes are not in the file. */
   readonly unwritten?: string;
   readonly patch?: string;
+  /** The text that the patch would give. */
+  readonly draft?: string;
   readonly error?: string;
 }
 
@@ -71,7 +73,9 @@ export async function fixDocument(
 ): Promise<Repair> {
   if (sound.length === 0) return {};
   const fixed = applyFixes(document, sound);
-  if (mode === "patch") return { patch: patchFor(document, fixed) };
+  if (mode === "patch") {
+    return { patch: patchFor(document, fixed), draft: fixed };
+  }
   return await replaceText(document.path, document.text, fixed).then(
     (isWritten) =>
       isWritten ? {} : { unwritten: "the file changed on disk during the run" },

@@ -23,12 +23,14 @@ import type { Batch, Plan } from "./plan.ts";
 import { evaluate, runScript, scriptOutcome } from "./scripts.ts";
 import type { SessionPool } from "./session_pool.ts";
 import { NOT_OPENED, type SessionState } from "./session_state.ts";
+import type { Drafts } from "./source_file.ts";
 
 export interface RunOptions {
   /** Stops the run, though not its teardowns. See `STOPPED_EARLY`. */
   readonly signal: AbortSignal;
   /** Hears of each step as it starts. */
   readonly onStep?: (step: Step) => void;
+  readonly drafts?: Drafts;
 }
 
 /** The abort reason that stops documents without blaming their running commands. */
@@ -294,7 +296,9 @@ export class DocumentRun {
     }
     if (step.kind === "source") {
       const { checkSource } = await import("./source_file.ts");
-      return yield await this.#conclude(checkSource(step, pool.judge));
+      return yield await this.#conclude(
+        checkSource(step, pool.judge, this.options.drafts),
+      );
     }
     if (step.kind === "run") {
       const { runBlock } = await import("./run_block.ts");

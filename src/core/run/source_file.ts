@@ -25,7 +25,15 @@ function isIgnored(path: string, project: string): boolean {
   return false;
 }
 
-function readInProject(name: string, path: string, project: string): string {
+/** The texts that files would have if a patch were applied, by their real paths. */
+export type Drafts = ReadonlyMap<string, string>;
+
+function readInProject(
+  name: string,
+  path: string,
+  project: string,
+  drafts?: Drafts,
+): string {
   const real = realPathOf(path);
   const refusal = (why: string) =>
     new RehearseError(`${name} is refused: ${why}`);
@@ -37,7 +45,7 @@ function readInProject(name: string, path: string, project: string): string {
     throw new RehearseError(`there is no file ${name}: ${advice}`);
   }
   if (isIgnored(real, project)) throw refusal("git ignores it");
-  return readText(relative(".", real) || ".");
+  return drafts?.get(real) ?? readText(relative(".", real) || ".");
 }
 
 function partOf(
@@ -71,14 +79,20 @@ function partOf(
   return lines.slice(start + 1, end);
 }
 
-function textOf({ document, target }: SourceStep): string {
+/** The file that a block shows, and the name of the part if it shows only one. */
+export function fileShownBy({ document, target }: SourceStep) {
   const folder = dirname(realPathOf(document));
   const project = projectOf(folder, true);
   const pathOf = (name: string) =>
     name.startsWith("/") ? join(project, name) : resolve(folder, name);
   const [, name = target, part] =
     !statOf(pathOf(target)) && /^(.+)#([^#]+)$/.exec(target) || [];
-  const { lines } = splitSource(readInProject(name, pathOf(name), project));
+  return { name, path: pathOf(name), project, part };
+}
+
+function textOf(step: SourceStep, drafts?: Drafts): string {
+  const { name, path, project, part } = fileShownBy(step);
+  const { lines } = splitSource(readInProject(name, path, project, drafts));
   return dedent(part ? partOf(lines, name, part) : lines).join("\n").replace(
     /^\s*\n/,
     "",
@@ -89,9 +103,10 @@ function textOf({ document, target }: SourceStep): string {
 export function checkSource(
   step: SourceStep,
   judge: Judge,
+  drafts?: Drafts,
 ): Outcome | Mismatch {
   try {
-    const output = textOf(step);
+    const output = textOf(step, drafts);
     return judge.outcomeOf(step, {
       kind: "finished",
       output,
