@@ -2,13 +2,11 @@
 import { EvidenceFinder, type PastVerdict } from "../core/fix/evidence.ts";
 import { fixFor, noticeOf } from "../core/fix/fix.ts";
 import { fixDocument } from "../core/fix/fix_document.ts";
-import { Gaps } from "../core/fix/gaps.ts";
 import { Proposals } from "../core/fix/proposals.ts";
 import type { Mismatch } from "../core/judge/outcome.ts";
 import { realPathOf } from "../core/os/text_file.ts";
 import type { Document } from "../core/read/read.ts";
 import type { Step } from "../core/read/steps.ts";
-import type { BaselineMatch } from "../features/baseline/known_failures.ts";
 import type { Reviewer } from "../features/review/review.ts";
 import type { CommandResult, FileResult } from "../report/results.ts";
 import type { PlannedGroup, Result, StreamOptions } from "./result_stream.ts";
@@ -26,43 +24,41 @@ export interface FixOptions {
 
 /** Decides on each fix of a group as its results come, and makes the fixes at the end. */
 export class Fixer {
-  readonly #gaps = new Gaps();
+  readonly #finder: EvidenceFinder;
   readonly #proposals = new Map<Document, Proposals>();
-  readonly #finders = new Map<Document, EvidenceFinder>();
   readonly #passed = new Set<Step>();
 
   constructor(
     readonly group: PlannedGroup,
     readonly options: FixOptions & StreamOptions,
   ) {
+    this.#finder = new EvidenceFinder(options.hasBaseline ?? false);
     for (const document of group.documents) {
       this.#proposals.set(document, new Proposals(document));
-      this.#finders.set(document, new EvidenceFinder(document, this.#gaps));
     }
   }
 
   /** Returns whether the result is to be fixed. */
   add(result: Result): boolean {
     const { document, outcome, baselineMatch, isWanted } = result;
-    this.#gaps.reach(outcome.step, document);
+    const past = this.options.hasBaseline && baselineMatch?.past || "unknown";
     if (outcome.status === "passed") this.#passed.add(outcome.step);
     const isFixed = isWanted && "seen" in outcome &&
-      this.#propose(outcome, result);
-    this.#gaps.note(outcome, baselineMatch?.excuse !== undefined);
+      this.#propose(outcome, result, past);
+    if (!this.options.force) {
+      const isKnown = baselineMatch?.excuse !== undefined;
+      this.#finder.note(document, outcome, { past, isKnown });
+    }
     return isFixed;
-  }
-
-  #pastVerdict(match: BaselineMatch | undefined): PastVerdict {
-    return this.options.hasBaseline && match ? match.past : "unknown";
   }
 
   #propose(
     mismatch: Mismatch,
     { document, baselineMatch, pool }: Result,
+    past: PastVerdict,
   ): boolean {
     const { step } = mismatch;
     const proposals = this.#proposals.get(document) as Proposals;
-    const finder = this.#finders.get(document) as EvidenceFinder;
     const fix = baselineMatch?.listed.some(({ flaky }) => flaky)
       ? "the baseline says that it fails only now and then"
       : fixFor(mismatch);
@@ -72,8 +68,10 @@ export class Fixer {
     }
     proposals.possible.set(step, fix);
     if (!this.options.force) {
-      const past = this.#pastVerdict(baselineMatch);
-      proposals.decide(step, finder.evidenceFor(mismatch, fix, past));
+      proposals.decide(
+        step,
+        this.#finder.evidenceFor(document, mismatch, fix, past),
+      );
     }
     if (proposals.left.has(step)) return false;
     // Later commands may use the ids that the fixed page shows.

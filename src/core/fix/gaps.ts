@@ -1,7 +1,6 @@
 /** What did not run as the page's reader would run it, and so may have changed the output of the examples below. */
-import { unshownFailure } from "../../guess/failures.ts";
 import { onlyInstalls } from "../../guess/installing.ts";
-import { hasFailed, type Mismatch, type Outcome } from "../judge/outcome.ts";
+import type { Outcome } from "../judge/outcome.ts";
 import { blockContextOf } from "../read/context.ts";
 import { entriesOf } from "../read/entries.ts";
 import type { Document } from "../read/read.ts";
@@ -13,14 +12,16 @@ import {
 } from "../read/steps.ts";
 import { unreadOf } from "../read/unread.ts";
 
-/** An unread block, a skipped command or a known error. */
-export interface Gap {
+/** The unread blocks, skipped commands and known errors in one part of a page. */
+export interface GapsAbove {
   /** In words, such as "the unread block on line 3". */
-  readonly name: string;
-  readonly document: Document;
-  /** The line that its block opens on, and its own. */
-  readonly lines: readonly [number, number];
+  readonly first: string;
+  /** Whether one was made after the last commit, so that no example has passed below it. */
+  hasNew: boolean;
 }
+
+/** A block's directive is taken to stand within this many lines above it. */
+const DIRECTIVE_LINES = 2;
 
 interface UnreadBlock {
   readonly line: number;
@@ -50,6 +51,15 @@ function unreadBlocksOf(document: Document): UnreadBlock[] {
   );
 }
 
+function installersIn({ steps }: Document): Set<number> {
+  const blocks = [...Map.groupBy(steps, ({ scope }) => scope.block)];
+  return new Set(
+    blocks.filter(([, own]) =>
+      onlyInstalls(own.map(({ text }) => text), own[0].scope.headings)
+    ).map(([line]) => line),
+  );
+}
+
 /** Names the part of a page that a gap reaches: its isolated section, or its Sphinx group. */
 function partOf(scope: Scope, group = ""): string {
   return `${isolatedPartOf(scope)}\0${group}`;
@@ -75,10 +85,20 @@ export class Gaps {
   #unread: UnreadBlock[] | undefined;
   /** The line at which the current docstring opens; 0 on a page. */
   #start = 0;
-  #byPart = new Map<string, Gap[]>();
-  #blocks = new Map<number, Step[]>();
+  readonly #byPart = new Map<string, GapsAbove>();
+  /** The lines that open the blocks which only install software. */
+  #installers: Set<number> | undefined;
+  #variants: Map<number, Step[]> | undefined;
   /** The first new error or unmet condition, in words. */
   errorAbove: string | undefined;
+
+  constructor(
+    readonly isCommitted: (
+      document: Document,
+      from: number,
+      to: number,
+    ) => boolean,
+  ) {}
 
   /** Call it for each outcome, in order, before the other methods. */
   reach(step: Step, document: Document): void {
@@ -86,8 +106,7 @@ export class Gaps {
       // A chapter goes on from the end of the one before it.
       if (!document.isModule) this.#passUnread(Infinity);
       this.#document = document;
-      this.#unread = undefined;
-      this.#blocks = Map.groupBy(document.steps, ({ scope }) => scope.block);
+      this.#unread = this.#installers = this.#variants = undefined;
       if (document.isModule) this.#startAfresh(0);
     }
     if (step.kind === "setup" && step.isPrelude && !step.isShared) {
@@ -101,53 +120,59 @@ export class Gaps {
     this.errorAbove = undefined;
   }
 
-  #add(part: string, gap: Gap): void {
-    this.#byPart.get(part)?.push(gap) ?? this.#byPart.set(part, [gap]);
+  #add(part: string, what: string, { block }: Scope, line: number): void {
+    const gaps = this.#byPart.get(part) ??
+      { first: `the ${what} on line ${line}`, hasNew: false };
+    const document = this.#document as Document;
+    gaps.hasNew ||= !this.isCommitted(document, block - DIRECTIVE_LINES, line);
+    this.#byPart.set(part, gaps);
   }
 
   #passUnread(until: number): void {
-    const document = this.#document;
-    if (!document) return;
-    const unread = this.#unread ??= unreadBlocksOf(document).reverse();
+    if (!this.#document) return;
+    const unread = this.#unread ??= unreadBlocksOf(this.#document).reverse();
     while (unread.length > 0 && unread[unread.length - 1].line < until) {
       const { line, scope } = unread.pop() as UnreadBlock;
-      if (line < this.#start) continue;
-      const name = `the unread block on line ${line}`;
       const part = isolatedPartOf(scope) ? partOf(scope) : WHOLE_PAGE;
-      this.#add(part, { name, document, lines: [line, line] });
+      if (line >= this.#start) this.#add(part, "unread block", scope, line);
     }
   }
 
   /** The gaps above the step, in any interpreter. */
-  above(step: Step): Gap[] {
+  above(step: Step): GapsAbove[] {
     this.#passUnread(step.line);
     return [WHOLE_PAGE, partOf(step.scope, groupOf(step))].flatMap((part) =>
       this.#byPart.get(part) ?? []
     );
   }
 
-  /** Takes note of what an outcome means for the steps below it. One that only printed something else means nothing. */
-  note(outcome: Outcome | Mismatch, isKnown: boolean): void {
+  /** Sphinx's `testcode` is one step for each `testoutput`, and has run unless all of those are skipped. */
+  #isLastVariant({ line, conditions }: Step): boolean {
+    if (!conditions) return true;
+    const { steps } = this.#document as Document;
+    this.#variants ??= Map.groupBy(steps.filter(isExample), ({ line }) => line);
+    const left = this.#variants.get(line);
+    left?.pop();
+    return !left?.length;
+  }
+
+  /** Takes note of what an outcome means for the steps below it. */
+  note(outcome: Outcome, isError: boolean, isKnown: boolean): void {
     const { step, status, problem } = outcome;
     const { line, scope } = step;
-    if (step.kind === "source" || status === "passed") return;
-    const isError = "seen" in outcome
-      ? unshownFailure(outcome) !== undefined
-      : hasFailed(outcome);
+    if (step.kind === "source") return;
     if (isError && !isKnown) {
       this.errorAbove ??= `the failure on line ${line}`;
     } else if (hasUnmetCondition(outcome)) {
       this.errorAbove ??= `skipping line ${line}, whose condition is not met`;
     } else if (
-      isError || status === "skipped" || problem?.kind === "typed-input"
+      isError || (status === "skipped" && this.#isLastVariant(step)) ||
+      problem?.kind === "typed-input"
     ) {
-      const block = this.#blocks.get(scope.block) ?? [step];
-      if (onlyInstalls(block.map(({ text }) => text), scope.headings)) return;
-      this.#add(isExample(step) ? partOf(scope, groupOf(step)) : WHOLE_PAGE, {
-        name: `the ${hasFailed(outcome) ? "failure" : "skip"} on line ${line}`,
-        document: this.#document as Document,
-        lines: [scope.block, line],
-      });
+      this.#installers ??= installersIn(this.#document as Document);
+      if (this.#installers.has(scope.block)) return;
+      const part = isExample(step) ? partOf(scope, groupOf(step)) : WHOLE_PAGE;
+      this.#add(part, status === "skipped" ? "skip" : "failure", scope, line);
     }
   }
 }

@@ -31,13 +31,22 @@ function countLines(lines: readonly string[]): number {
   return lines.filter((line) => line.trim() !== "").length;
 }
 
-/** Whether each replaced line only has one other character, which loses no text, whatever the line looks like. */
-function isRespelling(removed: string[], added: string[]): boolean {
-  return removed.length === added.length && removed.every((line, at) => {
-    const [old, fresh] = [[...line], [...added[at]]];
-    return old.length > 1 && old.length === fresh.length &&
-      old.filter((character, n) => character !== fresh[n]).length <= 1;
-  });
+/** The new characters, if the change only replaces one in each line. That loses no text, whatever the line looks like. */
+export function respelledCharacters(
+  changes: readonly Change[],
+): string | undefined {
+  const [removed, added] = (["removed", "added"] as const).map((kind) =>
+    textsOf(changes, kind).map((line) => [...line])
+  );
+  const differences = added.map((line, at) =>
+    line.length > 1 && line.length === removed[at]?.length
+      ? line.filter((character, n) => character !== removed[at][n])
+      : undefined
+  );
+  return removed.length === added.length &&
+      differences.every((each) => each && each.length <= 1)
+    ? differences.flat().join("")
+    : undefined;
 }
 
 /** What a wildcard stood for would be recorded, and is likely to differ next time. */
@@ -174,7 +183,7 @@ export function lostText(
   if (mismatch.problem.kind === "too-deep") {
     return "the value is too deep to compare, and may be right";
   }
-  if (isRespelling(removed, added)) return undefined;
+  if (respelledCharacters(changes)) return undefined;
   const words = lostWords(mismatch, changes);
   return words
     ? `it would remove ${words}`
