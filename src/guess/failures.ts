@@ -22,12 +22,16 @@ function speakerOf(line: string): string | undefined {
   return /^(?:\S*\/)?([^\s:]+): /.exec(line)?.[1];
 }
 
+function announcesError(line: string): boolean {
+  return isError(line) || /^(ERROR|FATAL|[Uu]sage:) /.test(line);
+}
+
 /** Whether the page shows an error too. If only the output's line is surely one, the two share their speaker, as in `ls: …`. */
 function showsError({ expected, actual }: Observation): boolean {
   const speakers = new Set(actual.filter(isError).map(speakerOf));
   speakers.delete(undefined);
   return expected.some((line) =>
-    isError(line) || speakers.has(speakerOf(line))
+    announcesError(line) || speakers.has(speakerOf(line))
   );
 }
 
@@ -79,7 +83,7 @@ export function unshownFailure(mismatch: Mismatch): string | undefined {
     return `a ${missing.kind} is missing`;
   }
   if (showsFailure(mismatch)) return undefined;
-  if (showsError(seen) && actual.some(isError)) return undefined;
+  if (showsError(seen) && actual.some(announcesError)) return undefined;
   const isStopped = changes.some(({ kind, text }) =>
     kind === "same" && /\^[CZ]/.test(text)
   );

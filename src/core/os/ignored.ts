@@ -10,7 +10,7 @@ interface IgnoreFile {
 }
 
 /** Undefined if git fails, or is not installed. */
-export function askGit(folder: string, ...args: string[]): string | undefined {
+function askGit(folder: string, ...args: string[]): string | undefined {
   // A hook's GIT_DIR and GIT_INDEX_FILE may be relative, or belong to another repository.
   const env = without(inheritedEnvironment(), /^GIT_(?!CONFIG|EXEC_PATH)/);
   try {

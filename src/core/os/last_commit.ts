@@ -1,5 +1,5 @@
 import { basename, dirname, join } from "node:path";
-import { askGit } from "./ignored.ts";
+import { askGit } from "./git.ts";
 import { foldersUp } from "./project_folder.ts";
 import { realPathOf, statOf } from "./text_file.ts";
 
