@@ -44,8 +44,8 @@ function unreadBlocksOf(document: Document): UnreadBlock[] {
       if (block.kind !== "code") return [];
       const { line, lines } = block;
       const scope = blockContextOf(line, directive, { ...document, headings });
-      const isUnread = counted.has(line) ||
-        (!read.has(line) && unreadOf(block, directive, scope).length > 0);
+      const isUnread = !read.has(line) &&
+        (counted.has(line) || unreadOf(block, directive, scope).length > 0);
       return isUnread && !onlyInstalls(lines, headings) ? { line, scope } : [];
     },
   );
