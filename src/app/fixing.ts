@@ -82,7 +82,11 @@ export class Fixer {
   /** Call it once the group has run and its interpreters are gone. */
   async confirm(rerun: Rerun): Promise<void> {
     const all = [...this.#proposals.values()];
-    for (const proposals of all) proposals.dropUnwritable();
+    for (const proposals of all) {
+      // A fix that is left says how to take it, which must then be possible.
+      proposals.dropUnwritable(proposals.refused);
+      proposals.dropUnwritable();
+    }
     if (this.options.force) return;
     await leaveUnconfirmed(all, this.group, this.#passed, rerun);
   }

@@ -20,6 +20,12 @@ export class Proposals {
     );
   }
 
+  get refused(): Fix[] {
+    return [...this.possible.values()].filter(({ step }) =>
+      this.left.has(step)
+    );
+  }
+
   /** Leaves the step's fix, unless the evidence allows it. */
   decide(step: Step, evidence: FixEvidence): void {
     this.evidence.set(step, evidence);
