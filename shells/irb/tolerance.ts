@@ -43,7 +43,10 @@ function sameInEveryVersion(message: string): string {
   return message.replaceAll("`", "'")
     .replace(/^\(irb\)(:\d+)?: /, "")
     .replace(/^syntax error.*/, "syntax error")
-    .replace(/ for (main|nil|true|false):\w+$/, " for $1")
+    .replace(
+      /(?<= for )(main:Object|nil:NilClass|true:TrueClass|false:FalseClass)$/,
+      (receiver) => receiver.split(":")[0],
+    )
     .replace(
       / for (\S+):(Class|Module)$/,
       (_, name, kind) => ` for ${kind.toLowerCase()} ${name}`,

@@ -2,7 +2,9 @@ import assert from "node:assert/strict";
 import { existsSync, globSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { GNU_SHELL } from "../../scripts/prerequisites.ts";
+import { mutated, MUTATIONS, picker } from "./mutations.ts";
 import { ROOT, Sandbox } from "./sandbox.ts";
+import { isTolerated } from "./tolerances.ts";
 
 const CASES = join(ROOT, "tests/cases");
 const FLAGS = ["--workdir", "temp", "--timeout", "20"];
@@ -128,5 +130,66 @@ export function testCasesOn(label, pattern, { bin, flags = [], except }) {
       const { code, stderr } = await run();
       assert.equal(code, 0, stderr);
     });
+  }
+}
+
+/** The mutations that passed, and that the manual does not tolerate. */
+function survivorsIn(before, mutations, after, isDialogue) {
+  assert.equal(after.commands.length, before.commands.length, before.path);
+  return before.commands.flatMap((command, at) => {
+    const [shown, rerun] = [mutations.get(command), after.commands[at]];
+    if (shown === undefined || rerun.status !== "passed") return [];
+    // Another answer makes another right page, if the screen then shows just that.
+    const printed = isDialogue ? { ...command, actual: rerun.actual } : command;
+    return isTolerated(shown, printed)
+      ? []
+      : [{ place: `${before.path}:${command.line}`, shown }];
+  });
+}
+
+/** Each mutation of what the recordings show must fail. One run tries one on every command of a folder. */
+export function testMutations(pattern, { flags = [], isDialogue } = {}) {
+  for (const [folder, paths] of foldersOf(pattern)) {
+    const original = once(async () => {
+      using box = sandboxOf(paths);
+      return await checkAll(box, paths, flags, environment());
+    });
+
+    for (const [name, mutate] of Object.entries(MUTATIONS)) {
+      Deno.test(`${folder}: a page with ${name} fails`, async () => {
+        const { code, stdout, files, commands } = await original();
+        assert.equal(code, 0, stdout);
+        const outputsOf = ({ adapter }) =>
+          commands.filter((each) => each.adapter === adapter && each.expected)
+            .map(({ expected }) => expected);
+        using box = sandboxOf(paths);
+        const mutations = files.map(({ path, commands }) => {
+          const pick = picker(`${path} ${name}`);
+          const { page, shown } = mutated(
+            box.read(path),
+            commands.filter(({ status, adapter }) =>
+              status === "passed" && adapter !== "run"
+            ),
+            (lines, command) => mutate(lines, pick, outputsOf(command)),
+          );
+          box.write(path, page);
+          return shown;
+        });
+        // A dialogue that has lost its ^C waits for its timeout.
+        const hurried = isDialogue ? ["--timeout", "3", "--jobs", "8"] : [];
+        const run = await checkAll(
+          box,
+          paths,
+          [...flags, ...hurried],
+          environment(),
+        );
+        assert.deepEqual(
+          files.flatMap((file, at) =>
+            survivorsIn(file, mutations[at], run.files[at], isDialogue)
+          ),
+          [],
+        );
+      });
+    }
   }
 }
