@@ -7,11 +7,15 @@ import {
   type Tolerance,
 } from "../../src/core/match/tolerance.ts";
 import type { Observation } from "../../src/core/match/observation.ts";
-import { realign, RECORD } from "../sql/realign.ts";
+import { realign } from "../sql/realign.ts";
 import { redrawTables } from "../sql/redraw.ts";
 import { statementsOf } from "../sql/statements.ts";
-import { findTables, FOOTER, isRule } from "../sql/table.ts";
-import { doubtAboutColumns, unpadded, withCellKeys } from "../sql/tolerance.ts";
+import { findTables, FOOTER, isRule, RECORD } from "../sql/table.ts";
+import {
+  doubtAboutColumns,
+  unpadded,
+  withTableKeys,
+} from "../sql/tolerance.ts";
 import { scanSql } from "./scanner.ts";
 
 export const ERROR_LINE = /^(psql:.*: )?(ERROR|FATAL|PANIC): /m;
@@ -94,15 +98,19 @@ function omitsTags(shown: readonly string[], command: string): boolean {
       statementsOf(command, scanSql).length > 1);
 }
 
-function keys(lines: Sides<string>, command: string): Sides<Key> {
+function keys(
+  lines: Sides<string>,
+  command: string,
+  rules: MatchRules,
+): Sides<Key> {
   // A page that shows nothing yet has left nothing out, and gets all that psql prints.
   if (lines.expected.length === 0) {
     return { expected: [], actual: keysOf(lines.actual, true) };
   }
-  const keys = withCellKeys(lines, {
+  const keys = withTableKeys(lines, {
     expected: keysOf(lines.expected, false),
     actual: keysOf(lines.actual, false),
-  });
+  }, rules);
   const actual = withOptionalFooters(keys, lines.actual);
   return {
     expected: keys.expected,

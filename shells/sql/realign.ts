@@ -1,11 +1,11 @@
 import type { Change } from "../../src/core/match/changes.ts";
+import type { MatchRules } from "../../src/core/match/compare.ts";
 import { displayWidth } from "../../src/core/match/terminal.ts";
 import { isGap, lineTest, WILDCARD } from "../../src/core/match/wildcards.ts";
+import { isText } from "./indents.ts";
 import { lineUp } from "./redraw.ts";
-import { BAR, isRule, PADDED_BAR } from "./table.ts";
-
-/** The line that opens a row in psql's expanded display. */
-export const RECORD = /^[-+─┌├]+\[ RECORD (\d+) \][-+─┬┼┐┤]*$/;
+import { BAR, isRule, PADDED_BAR, RECORD } from "./table.ts";
+import { lineByLine } from "./whole_rows.ts";
 
 /** Puts the page's wildcards into a row of the output, keeping the output's columns. */
 function withWildcards(page: string, row: string): string {
@@ -20,7 +20,7 @@ function withWildcards(page: string, row: string): string {
     if (!pattern.includes(WILDCARD) || !lineTest(pattern)(cell.trim())) {
       return cell;
     }
-    const text = cell.startsWith(" ") ? ` ${pattern}` : pattern;
+    const text = cell.match(isText(pattern) ? /^ */ : /^ ?/)?.[0] + pattern;
     return text +
       " ".repeat(Math.max(0, displayWidth(cell) - displayWidth(text)));
   }).join("").trimEnd();
@@ -74,9 +74,12 @@ function linedUp(changes: readonly Change[]): Change[] {
 }
 
 /** When new cells change a table's widths, redraws its other rows to fit. */
-export function realign(changes: readonly Change[]): Change[] {
+export function realign(
+  changes: readonly Change[],
+  { match }: MatchRules,
+): Change[] {
   const tables: Change[][] = [[]];
-  for (const change of changes) {
+  for (const change of match === "unordered" ? lineByLine(changes) : changes) {
     tables[tables.length - 1].push(change);
     if (change.kind === "same" && change.text === "") tables.push([]);
   }

@@ -1,51 +1,75 @@
 import { displayWidth } from "../../src/core/match/terminal.ts";
 import type { Sides } from "../../src/core/match/tolerance.ts";
 import { isGap } from "../../src/core/match/wildcards.ts";
+import { indentsOf, isRightOrCentred, roomIn } from "./indents.ts";
 import { escapeCell, unescapeCell } from "./markdown_cell.ts";
-import { alignedCells, cellsOf, findTables, type Table } from "./table.ts";
+import {
+  alignedCells,
+  findTables,
+  isMarked,
+  marginOf,
+  paddedCellsOf,
+  type Table,
+} from "./table.ts";
 
 type Alignment = "left" | "right" | "centre";
 type Grid = readonly (readonly string[])[];
 
-/** psql's mark on a value that goes on in the next line. */
-const GOES_ON = /[+↵]$/;
-
 /** A table's rows as cells with their padding; the header is the first. */
 function gridOf(table: Table, lines: readonly string[]): string[][] {
   return [table.header, ...table.rows.map((at) => lines[at])]
-    // The last cell has lost the spaces that show which way it leans.
-    .map((row) =>
-      cellsOf(table.isFramed ? row : pad(row, table.rule.length), table)
-    );
+    .map((row) => paddedCellsOf(row, table));
 }
 
 function withoutGaps(table: Table, lines: readonly string[]): Table {
   return { ...table, rows: table.rows.filter((at) => !isGap(lines[at])) };
 }
 
-function trimmed(grid: Grid): Grid {
-  return grid.map((cells) =>
-    cells.map((cell) => cell.trim().replace(/ +(?=[+↵]$)/, ""))
+function columnOf(rows: Grid, column: number): string[] {
+  return rows.map((cells) => cells[column] ?? "");
+}
+
+/**
+ * The cells without their padding. Indents stay, but for columns that `isPadded`.
+ * psql's mark on a value that goes on follows a line break.
+ */
+function trimmed(
+  grid: Grid,
+  table: Table,
+  isPadded: (column: string[]) => boolean = () => false,
+): Grid {
+  const indents = grid[0].map((_, at) => {
+    const column = columnOf(grid.slice(1), at);
+    return isPadded(column) ? [] : indentsOf(column, marginOf(table));
+  });
+  return grid.map((cells, row) =>
+    cells.map((cell, at) =>
+      " ".repeat(indents[at][row - 1] ?? 0) +
+      (isMarked(cell, at, table)
+        ? `${cell.slice(0, -1).trim()}\n${cell.at(-1)}`
+        : cell.trim().replace(/ +(?=[+↵]$)/, "\n"))
+    )
   );
 }
 
+/** Whether sqlite3, which draws a rule where a row ends, draws none above this line of a grid. */
+function isUndivided(line: number, { rows, divider }: Table): boolean {
+  return divider !== undefined && rows[line - 1] === rows[line - 2] + 1;
+}
+
 /** Trims the cells, and joins the lines of each row: Markdown has no row of several lines. */
-function wholeRows(grid: Grid, { spans, rows: places, divider }: Table): Grid {
+function wholeRows(grid: Grid, table: Table): Grid {
   const rows: string[][] = [];
   let marks: boolean[] = [];
   for (const [line, cells] of grid.entries()) {
-    // psql marks a cell that goes on, and sqlite3 draws a rule where a row ends.
-    const isBelow = divider !== undefined &&
-      places[line - 1] === places[line - 2] + 1;
     const above = marks;
-    marks = cells.map((cell, at) =>
-      GOES_ON.test(cell) &&
-      displayWidth(cell) === spans[at]?.[1] - spans[at]?.[0]
-    );
+    marks = cells.map((cell, at) => isMarked(cell, at, table));
     const texts = cells.map((cell, at) =>
       (marks[at] ? cell.slice(0, -1) : cell).trim()
     );
-    const begun = isBelow || above.includes(true) ? rows.pop() : undefined;
+    const begun = isUndivided(line, table) || above.includes(true)
+      ? rows.pop()
+      : undefined;
     rows.push(
       begun?.map((text, at) =>
         above[at] || texts[at] ? `${text}\n${texts[at]}` : text
@@ -61,8 +85,7 @@ function leaning(
   margin: number,
 ): Alignment | undefined {
   if (!cell?.trim()) return undefined;
-  const before = cell.length - cell.trimStart().length - margin;
-  const after = cell.length - cell.trimEnd().length - margin;
+  const { before, after } = roomIn(cell, margin);
   if (before > 0) return after > 0 ? "centre" : "right";
   return after > 0 ? "left" : undefined;
 }
@@ -72,7 +95,9 @@ function alignmentOf(
   column: number,
   margin: number,
 ): Alignment | undefined {
-  const seen = new Set(rows.map((cells) => leaning(cells[column], margin)));
+  const cells = columnOf(rows, column);
+  if (!isRightOrCentred(cells, margin)) return "left";
+  const seen = new Set(cells.map((cell) => leaning(cell, margin)));
   return (["centre", "right", "left"] as const).find((way) => seen.has(way));
 }
 
@@ -113,28 +138,27 @@ function junctionFor(corner: string, { isMarkdown }: Table): string {
   return isMarkdown ? "|" : "┬┬┼┴┴╪╦╬╫╩┳╋╇┻"[at] ?? "+";
 }
 
-/** Draws rows in the border, widths and alignment of the page's table. Where that shows none, the output's counts. */
+/** Draws the rows of `source` in the border, widths and alignment of the page's table. Where that shows none, the output's counts. */
 function draw(
   rows: Grid,
   style: Table,
   lines: readonly string[],
+  source: Table,
   output: Grid = [],
 ): string[] {
   const page = gridOf(style, lines);
   const isAligned = isLinedUp(style, lines);
-  const hasMargin = style.bar
-    ? page[0].some((cell) => /^ | $/.test(cell))
-    : style.spans.length === 1;
-  const margin = hasMargin ? 1 : 0;
+  const margin = marginOf(style);
   const names = page[0].map((cell) => leaning(cell, margin));
   // psql's own border always centres them, though a narrow column does not show it.
   const centresNames = !style.isMarkdown &&
-    (names.includes("centre") || (hasMargin && !style.isFramed));
+    (names.includes("centre") || (margin > 0 && !style.isFramed));
   const columns = rows[0].map((_, at) => {
     const [from, to] = style.spans[at] ?? [0, 3];
     const declared = style.isMarkdown &&
       /^ *(:?)-+:/.exec(style.rule.slice(from, to));
-    const body = alignmentOf(page.slice(1), at, margin) ??
+    const isIndented = rows.some((cells) => cells[at]?.startsWith(" "));
+    const body = isIndented ? "left" : alignmentOf(page.slice(1), at, margin) ??
       (declared ? declared[1] ? "centre" : "right" : undefined) ??
       (style.isMarkdown ? "left" : alignmentOf(output.slice(1), at, 1));
     return {
@@ -142,7 +166,9 @@ function draw(
       body,
       width: rows.reduce(
         (most, cells) =>
-          isAligned ? Math.max(most, displayWidth(cells[at] ?? "")) : most,
+          isAligned
+            ? Math.max(most, displayWidth(cells[at]?.split("\n")[0] ?? ""))
+            : most,
         to - from - 2 * margin,
       ),
     } as const;
@@ -154,11 +180,11 @@ function draw(
       ? "|"
       : style.rule.slice(style.spans[0][1], style.spans[1][0]));
   const [header, ...body] = rows.map((cells, row) => {
-    const text = columns.map(({ head, body, width }, at) =>
-      space +
-      pad(cells[at] ?? "", isAligned ? width : 0, row === 0 ? head : body) +
-      space
-    ).join(between);
+    const text = columns.map(({ head, body, width }, at) => {
+      const [value, mark = space] = (cells[at] ?? "").split("\n");
+      return space +
+        pad(value, isAligned ? width : 0, row === 0 ? head : body) + mark;
+    }).join(between);
     return (edge
       ? edge + text + edge
       : style.isMarkdown
@@ -173,7 +199,11 @@ function draw(
     ...rule(style.top),
     header,
     ...rule(style.rule),
-    ...body.flatMap((row, at) => at === 0 ? [row] : [...divider, row]),
+    ...body.flatMap((row, at) =>
+      at === 0 || (!style.isMarkdown && isUndivided(at + 1, source))
+        ? [row]
+        : [...divider, row]
+    ),
     ...rule(style.bottom),
   ];
 }
@@ -222,10 +252,10 @@ export function redrawTables(
     if (output.some((cells) => cells.length > output[0].length)) continue;
     const rows = style.isMarkdown
       ? asMarkdown(wholeRows(output, table), gridOf(style, lines))
-      : trimmed(output);
+      : trimmed(output, table);
     pieces.push(
       actual.slice(next, table.from),
-      draw(rows, style, lines, output),
+      draw(rows, style, lines, table, output),
     );
     next = table.to;
   }
@@ -249,7 +279,14 @@ export function lineUp(
     ) continue;
     const places = [...lines.slice(table.from, table.to).keys()]
       .map((at) => table.from + at).filter((at) => !isGap(lines[at]));
-    const drawn = draw(trimmed(grid), table, lines);
+    // A new row has the output's padding, so only the others show how the page lays a column out.
+    const isPadded = (column: string[]) => {
+      const kept = column.filter((_, row) => !isNew(table.rows[row]));
+      return table.isMarkdown ||
+        (indentsOf(kept, marginOf(table)).some(Boolean) && table.isFramed &&
+          isRightOrCentred(kept, marginOf(table)));
+    };
+    const drawn = draw(trimmed(grid, table, isPadded), table, lines, table);
     if (drawn.length === places.length) {places.forEach((place, at) =>
         result[place] = drawn[at]
       );}

@@ -7,6 +7,8 @@ export const BAR = /((?<!\\)[|│║┃])/;
 /** In a row with bars to spare, those that have a space on each side. */
 export const PADDED_BAR = /((?<![^ ])[|│║┃](?![^ ]))/;
 export const FOOTER = /^\((\d+|\.\.\.) rows?\)$/;
+/** The line that opens a row in psql's expanded display. */
+export const RECORD = /^[-+─┌├]+\[ RECORD (\d+) \][-+─┬┼┐┤]*$/;
 
 const RULE = /^[-=+|: \u2500-\u257f]+$/;
 const STROKE = /:?[-=─═━]+:?/g;
@@ -163,6 +165,33 @@ export function cellsOf(row: string, table: Table): string[] {
       : pieces;
   });
   return fewer.length === table.spans.length ? fewer : cells;
+}
+
+/** A row's cells, the last of which has got back the spaces that show which way it leans. */
+export function paddedCellsOf(row: string, table: Table): string[] {
+  const lost = table.isFramed ? 0 : table.rule.length - displayWidth(row);
+  return cellsOf(row + " ".repeat(Math.max(0, lost)), table);
+}
+
+/** How many spaces stand between a bar and the widest text. */
+export function marginOf(table: Table): number {
+  const hasMargin = table.bar
+    ? paddedCellsOf(table.header, table).some((cell) => /^ | $/.test(cell))
+    : table.spans.length === 1;
+  return hasMargin ? 1 : 0;
+}
+
+/** Whether a cell ends in psql's mark for a value that goes on in the next line. It stands in the margin. */
+export function isMarked(cell: string, column: number, table: Table): boolean {
+  const [from, to] = table.spans[column] ?? [];
+  return /[+↵]$/.test(cell) && displayWidth(cell) === to - from;
+}
+
+/** Whether psql marks this line as not the last of its row. */
+export function goesOn(row: string, table: Table): boolean {
+  return paddedCellsOf(row, table).some((cell, at) =>
+    isMarked(cell, at, table)
+  );
 }
 
 /** The names of a table's columns. */

@@ -7,7 +7,7 @@ import {
 } from "../../src/core/match/tolerance.ts";
 import { realign } from "../sql/realign.ts";
 import { redrawTables } from "../sql/redraw.ts";
-import { doubtAboutColumns, withCellKeys } from "../sql/tolerance.ts";
+import { doubtAboutColumns, withTableKeys } from "../sql/tolerance.ts";
 
 /** Each version has its own words before an error's message, and some put a code after it. */
 const ERROR =
@@ -24,11 +24,11 @@ function keysOf(lines: readonly string[]): Key[] {
 }
 
 export const sqliteTolerance: Tolerance = {
-  keys: (lines) =>
-    withCellKeys(lines, {
+  keys: (lines, _command, rules) =>
+    withTableKeys(lines, {
       expected: keysOf(lines.expected),
       actual: keysOf(lines.actual),
-    }),
+    }, rules),
   redraw: redrawTables,
   restyle: realign,
   doubt: doubtAboutColumns,

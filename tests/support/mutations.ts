@@ -69,10 +69,10 @@ function rowsOf(page, { line, expected, command }) {
   const rows = [];
   // psql prints between the lines of a command.
   for (let row = line; row < page.length && rows.length < shown.length; row++) {
-    const text = shown[rows.length];
-    const margin = page[row].slice(0, page[row].length - text.length);
+    const [whole, text] = [page[row].trimEnd(), shown[rows.length].trimEnd()];
+    const margin = whole.slice(0, whole.length - text.length);
     if (typed.length > 0 && page[row].endsWith(typed[0])) typed.shift();
-    else if (page[row].endsWith(text) && /^[\s>]*$/.test(margin)) {
+    else if (whole.endsWith(text) && /^[\s>]*$/.test(margin)) {
       rows.push({ row, margin });
     }
   }

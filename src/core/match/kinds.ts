@@ -83,6 +83,11 @@ const REAL_FLOAT = raw`${FLOAT}|(?<![\w.])-?\d+e[-+]?\d+`;
 /** A full stop at the end belongs to the sentence. */
 const PATH_TAIL = raw`(?:[^\s'"\x60,;:()<>[\]{}|]*[^\s'"\x60,;:()<>[\]{}|.])?`;
 const PATH_START = raw`(?:(?<![\w/.~<])|(?<=file://))`;
+/** Such as `/home/ada`, `/Users/ada`, `/root` and `/path/to/home`. */
+const HOME_FOLDER = /\/(home|users?)\d*\/[^/]+$|\/(root|home|user)$/i;
+/** Nobody keeps a project in these. */
+const SYSTEM_FOLDER =
+  /^\/(etc|dev|proc|sys|boot|(usr\/(local\/)?)?(s?bin|lib|etc))(\/|$)/;
 
 /** Whether a date is today's, in any of its forms, or is only a time of day. */
 export function isToday(date: string, now = new Date()): boolean {
@@ -117,7 +122,13 @@ export function foldersOf({ work, home }: Partial<Folders> = {}): string[] {
     .sort((a, b) => b.length - a.length);
 }
 
-function pathKind(folders: readonly string[]): Kind {
+/** Whether a page may call a real folder by this name. */
+function mayName(name: string, folder: string, { work }: Partial<Folders>) {
+  return folder === work ? !SYSTEM_FOLDER.test(name) : HOME_FOLDER.test(name);
+}
+
+function pathKind(known: Partial<Folders> = {}): Kind {
+  const folders = foldersOf(known);
   const roots = folders.map(escapeRegExp).join("|") || "(?!)";
   return {
     ...kindOf(
@@ -128,11 +139,13 @@ function pathKind(folders: readonly string[]): Kind {
     meet(shown, real) {
       for (const folder of folders.filter((each) => real.startsWith(each))) {
         const below = real.slice(folder.length);
-        if (below === "") return { shown, real };
+        const isName = (name: string) =>
+          name === folder || mayName(name, folder, known);
+        if (below === "" && isName(shown)) return { shown, real };
         // The page's path may stop short, at a wildcard.
         for (let at = 0; (at = shown.indexOf("/", at + 1)) !== -1;) {
           const rest = shown.slice(at);
-          if (!below.startsWith(rest)) continue;
+          if (!below.startsWith(rest) || !isName(shown.slice(0, at))) continue;
           return { shown: shown.slice(0, at), real: folder, rest };
         }
       }
@@ -149,7 +162,7 @@ const KINDS: Record<Extract<Varies, string>, (folders?: Folders) => Kind> = {
   uuid: () => ({ ...kindOf("uuid", UUID, UUID, "gi"), isId: true }),
   date: () => kindOf("date", DATE),
   duration: () => kindOf("duration", DURATION),
-  path: (folders) => pathKind(foldersOf(folders)),
+  path: (folders) => pathKind(folders),
   float: () => ({ ...kindOf("float", FLOAT, REAL_FLOAT, "gi"), meet: rounded }),
 };
 

@@ -26,6 +26,23 @@ function countCuts(tree: Value): number[] {
   return counts;
 }
 
+const DECIMALS = /^-?\d+\.\d+$/;
+
+/**
+ * Whether two spellings of a number that stands alone may be two texts, as versions `3.1` and `3.10` are.
+ * In JavaScript, where `19.90` is `19.9`, only a last zero that node would never print tells of a text.
+ */
+function mayBeTexts(shown: Value, real: Value, language?: Language): boolean {
+  const isRespelled = shown.kind === "scalar" && real.kind === "scalar" &&
+    real.type === "number" && shown.value === real.value &&
+    shown.text !== real.text;
+  if (!isRespelled || language === undefined) return isRespelled;
+  return DECIMALS.test(real.text) &&
+    (language === "python"
+      ? DECIMALS.test(shown.text)
+      : real.text.endsWith("0"));
+}
+
 /** Compares what a page shows with what was printed, as data. */
 export function compareValues(
   shownText: string,
@@ -37,6 +54,9 @@ export function compareValues(
   if (shown === "not-literals") return { kind: shown };
   if (typeof real === "string") return { kind: real };
   if (typeof shown === "string") return { kind: shown };
+  if (mayBeTexts(shown, real, options.language)) {
+    return { kind: "not-literals" };
+  }
   const matcher = new Matcher(options.patternOf ?? patternOf);
   const pairs = matcher.fits(shown, real) && matcher.scalarPairs(shown, real);
   if (pairs && !pairs.some(hasOtherDtype)) {

@@ -2,6 +2,7 @@
 import type { Comparison } from "../compare.ts";
 import type { Capture } from "../kinds.ts";
 import { matchInOrder } from "../ordered.ts";
+import { isGap, type Pattern } from "../wildcards.ts";
 import { compareValues, type ValueOptions } from "./compare.ts";
 import { parseLiteral } from "./parse.ts";
 import { repairValue } from "./repair.ts";
@@ -14,15 +15,52 @@ function paragraphsOf(lines: readonly string[]): string[] {
   return lines.join("\n").split(/\n(?=[^\s\])}])/);
 }
 
+/**
+ * Pairs each value around the page's `...` lines with one that it fits, or else with the
+ * one that is as far from the output's start or end. A gap is paired with itself.
+ */
+function pairsAroundGaps(
+  shown: readonly string[],
+  real: readonly string[],
+  fits: (shown: string, real: string) => boolean,
+): string[][] {
+  const patterns = shown.map((text): Pattern => ({
+    text,
+    kind: isGap(text) ? "gap" : "loose",
+    fits: (printed) => fits(text, printed),
+  }));
+  const places = matchInOrder(patterns, real);
+  const firstGap = shown.findIndex(isGap);
+  let left = shown.filter((text) => !isGap(text)).length;
+  return shown.map((text, at) => {
+    if (isGap(text)) return [text, text];
+    const fromEnd = real.length - left--;
+    return [text, real[places?.[at] ?? (at < firstGap ? at : fromEnd)]];
+  });
+}
+
 /** What the page shows, beside what was printed there: all at once, or else value by value. */
-function pairsIn({ patterns, lines }: Comparison, language?: Language) {
+function pairsIn(
+  { patterns, lines, patternOf }: Comparison,
+  language?: Language,
+) {
   const page = patterns.map(({ text }) => text);
   const [shown, real] = [page, lines].map(paragraphsOf);
-  const isOneValue = shown.length !== real.length ||
-    parseLiteral(page.join("\n"), language) !== "not-literals";
-  return isOneValue
-    ? [[page.join("\n"), lines.join("\n")]]
-    : shown.map((text, at) => [text, real[at]]);
+  const gaps = patterns.some(({ kind }) => kind === "gap")
+    ? shown.filter(isGap).length
+    : 0;
+  const isOneValue =
+    parseLiteral(page.join("\n"), language) !== "not-literals" ||
+    (gaps > 0
+      ? shown.length - gaps > real.length
+      : shown.length !== real.length);
+  if (isOneValue) return [[page.join("\n"), lines.join("\n")]];
+  if (gaps === 0) return shown.map((text, at) => [text, real[at]]);
+  return pairsAroundGaps(
+    shown,
+    real,
+    (...pair) => textsThatMeet(pair, { language, patternOf }).met !== undefined,
+  );
 }
 
 /** The scalars or lines that met, unless the two differ. */
@@ -47,9 +85,13 @@ export function matchValues(
   language?: Language,
 ): readonly Capture[] | "different" | "text" {
   const { patternOf, context: { bindings, kinds } } = comparison;
-  const results = pairsIn(comparison, language)
+  const pairs = pairsIn(comparison, language);
+  const results = pairs.filter(([shown]) => !isGap(shown) || pairs.length === 1)
     .map((pair) => textsThatMeet(pair, { language, patternOf }));
-  if (results.some(({ isValue, met }) => isValue && !met)) return "different";
+  if (results.some(({ isValue, met }) => isValue && !met)) {
+    // A gap may also stand for a part of a value, which only its lines can show.
+    return results.length < pairs.length ? "text" : "different";
+  }
   if (results.every(({ isValue }) => !isValue)) return "text";
   if (results.some(({ met }) => !met)) return "text";
   const agrees = ([shown, real]: readonly string[]) => {
