@@ -37,11 +37,11 @@ const DRIVER_FLAGS = [
   NO_MODULE_NAME,
 ] as const;
 
-type Command = Omit<Request, "timeoutMs">;
+type PythonCommand = Omit<Request, "timeoutMs">;
 
 /** What block.py is told. The block itself is sent once, and again if an id in it gets its real value. */
 function pasteRequest(
-  { text, mode }: Command,
+  { text, mode }: PythonCommand,
   { id, source, watched, from, to, isLast }: Pasted,
   previous: Pasted | undefined,
 ): string {
@@ -62,7 +62,7 @@ function pasteRequest(
 }
 
 /** The request as the driver takes it, with its mode and options on the first line. */
-function spelled(command: Command, previous: Pasted | undefined): string {
+function spelled(command: PythonCommand, previous: Pasted | undefined): string {
   const { text, mode, splitsErrors, switches, flags: given, pasted } = command;
   const flags = flagsOf(text, { "doctest-flags": given });
   const options = DRIVER_FLAGS.reduce(

@@ -36,10 +36,10 @@ export interface Link {
   readonly kind: "folder" | "broken";
 }
 
-interface Entry extends Found {
+interface FoundEntry extends Found {
   readonly isBroken?: boolean;
   /** For a link to a folder, what a walk would find there. */
-  readonly behindLink?: Iterable<Entry>;
+  readonly behindLink?: Iterable<FoundEntry>;
 }
 
 /** `above` is what is ignored in the folder above, unless the walk starts here. */
@@ -48,7 +48,7 @@ function* walk(
   depth: number,
   isWanted: PathTest,
   above?: Ignored,
-): Generator<Entry> {
+): Generator<FoundEntry> {
   let entries: Deno.DirEntry[];
   let ignored: Ignored;
   try {
@@ -84,7 +84,8 @@ function filesUnder(
   isWanted: PathTest,
   onLink?: Search["onLink"],
 ): Found[] {
-  const isFound = ({ isBroken, behindLink }: Entry) => !isBroken && !behindLink;
+  const isFound = ({ isBroken, behindLink }: FoundEntry) =>
+    !isBroken && !behindLink;
   const entries = [...walk(folder, depth, isWanted)];
   const found = entries.filter(isFound);
   if (found.length === entries.length) return found;

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { Page } from "../../src/features/terminal/page.ts";
+import { ShownLines } from "../../src/features/terminal/page.ts";
 import { Typist } from "../../src/features/terminal/typist.ts";
 import { linesOf } from "../support/matching.ts";
 
@@ -29,7 +29,7 @@ for (
     const areEqual = (shown, actual) => shown.join("\n") === actual.join("\n");
     const lines = screen.split("|");
     const view = { lines, row: lines.length - 1, beforeCursor: lines.at(-1) };
-    const choice = new Typist(new Page(linesOf(page), areEqual), answers)
+    const choice = new Typist(new ShownLines(linesOf(page), areEqual), answers)
       .choose(view, { ...READS, ...pause });
     assert.equal(choice?.keys ?? choice?.why, wanted);
   });

@@ -4,14 +4,14 @@ import { pairInAnyOrder } from "./unordered.ts";
 import type { Pattern } from "./wildcards.ts";
 
 /** One step from the page's lines to the output's; the numbers index them. */
-export type Step =
+export type AlignmentStep =
   | { readonly kind: "same"; readonly row: number; readonly line?: number }
   | { readonly kind: "removed"; readonly row: number; readonly line?: never }
   | { readonly kind: "added"; readonly row?: never; readonly line: number };
 
 type Patterns = readonly Pattern[];
-type Lines = readonly string[];
-type Pair = readonly [row: number, line: number];
+type OutputLines = readonly string[];
+type LinePair = readonly [row: number, line: number];
 
 /** A larger table is first cut at lines whose place is sure. */
 const MOST_CELLS = 8_000_000;
@@ -39,7 +39,7 @@ function likeness(a: string, b: string): number {
 }
 
 /** The best move from each pair of places, found from the ends backwards. */
-function bestMoves(patterns: Patterns, lines: Lines) {
+function bestMoves(patterns: Patterns, lines: OutputLines) {
   const width = lines.length + 1;
   const moves = new Uint8Array((patterns.length + 1) * width).fill(LINE);
   let below = new Float64Array(width).map((_, j) => (lines.length - j) * ADD);
@@ -65,7 +65,7 @@ function bestMoves(patterns: Patterns, lines: Lines) {
 }
 
 /** The last resort: the first line with the first, and so on. A gap takes what is over. */
-function plainMoves(patterns: Patterns, lines: Lines) {
+function plainMoves(patterns: Patterns, lines: OutputLines) {
   return (row: number, line: number) => {
     if (row === patterns.length) return LINE;
     if (line === lines.length) return ROW;
@@ -75,7 +75,7 @@ function plainMoves(patterns: Patterns, lines: Lines) {
 }
 
 /** Beside a gap, only a line that is printed once has a sure place. */
-function equalLines(patterns: Patterns, lines: Lines): Pair[] {
+function equalLines(patterns: Patterns, lines: OutputLines): LinePair[] {
   const hasGap = patterns.some(({ kind }) => kind === "gap");
   const counts = new Map<string, number>();
   for (const line of lines) {
@@ -96,14 +96,14 @@ function equalLines(patterns: Patterns, lines: Lines): Pair[] {
     if (added) column += value.length;
     if (removed) row += value.length;
     if (added || removed) return [];
-    return value.map((): Pair => [rows[row++], columns[column++]]);
+    return value.map((): LinePair => [rows[row++], columns[column++]]);
   });
 }
 
 /** Places each run between two gaps, or the half of it that is still right. */
-function wholeRuns(patterns: Patterns, lines: Lines): Pair[] {
+function wholeRuns(patterns: Patterns, lines: OutputLines): LinePair[] {
   const gaps = [...patterns.keys()].filter((at) => patterns[at].kind === "gap");
-  const pairs: Pair[] = [];
+  const pairs: LinePair[] = [];
   let [from, misses] = [0, 0];
   for (let n = 1; n < gaps.length && misses < MOST_EDITS; n++) {
     const [top, end] = [gaps[n - 1] + 1, gaps[n]];
@@ -121,8 +121,11 @@ function wholeRuns(patterns: Patterns, lines: Lines): Pair[] {
 }
 
 /** The fewest changes that make the patterns match the lines. Lines that a gap covers get no step. */
-export function alignInOrder(patterns: Patterns, lines: Lines): Step[] {
-  const steps: Step[] = [];
+export function alignInOrder(
+  patterns: Patterns,
+  lines: OutputLines,
+): AlignmentStep[] {
+  const steps: AlignmentStep[] = [];
   // The first pair of places that has no step yet.
   let [row, line] = [0, 0];
   const keep = () => steps.push({ kind: "same", row: row++, line: line++ });
@@ -175,13 +178,16 @@ export function alignInOrder(patterns: Patterns, lines: Lines): Step[] {
 }
 
 /** The same for `unordered`: a wrong line gives its place to a line that the page lacks. */
-export function alignInAnyOrder(patterns: Patterns, lines: Lines): Step[] {
+export function alignInAnyOrder(
+  patterns: Patterns,
+  lines: OutputLines,
+): AlignmentStep[] {
   const lineOf = pairInAnyOrder(patterns, lines);
   const taken = new Set(lineOf);
   const spare = [...lines.keys()].filter((line) => !taken.has(line))
-    .map((line): Step => ({ kind: "added", line }));
+    .map((line): AlignmentStep => ({ kind: "added", line }));
   let used = 0;
-  const steps = patterns.flatMap(({ kind }, row): Step[] =>
+  const steps = patterns.flatMap(({ kind }, row): AlignmentStep[] =>
     kind === "gap" || lineOf[row] !== undefined
       ? [{ kind: "same", row, line: lineOf[row] }]
       : [{ kind: "removed", row }, ...spare.slice(used, ++used)]

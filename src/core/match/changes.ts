@@ -1,4 +1,4 @@
-import { alignInAnyOrder, alignInOrder, type Step } from "./align.ts";
+import { alignInAnyOrder, alignInOrder, type AlignmentStep } from "./align.ts";
 import {
   bindIds,
   type Comparison,
@@ -45,7 +45,10 @@ export function textsOf(
 /** Longer output is reported without a diff, and never written into a page. */
 export const MOST_ALIGNED_LINES = 100_000;
 
-function stepsFor(comparison: Comparison, { match }: MatchRules): Step[] {
+function stepsFor(
+  comparison: Comparison,
+  { match }: MatchRules,
+): AlignmentStep[] {
   const align = match === "unordered" ? alignInAnyOrder : alignInOrder;
   const steps = align(comparison.patterns, comparison.lines);
   const lineOf: (number | undefined)[] = [];

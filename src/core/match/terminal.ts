@@ -34,7 +34,7 @@ export function expandTabs(line: string): string {
 }
 
 /** The rows of a screen that never scrolls or wraps. */
-class Screen {
+class ScreenRows {
   readonly rows = [""];
   #row = 0;
   /** The current row, one character a cell, once the cursor has moved in it. Until then tabs are kept. */
@@ -131,7 +131,7 @@ class Screen {
 export function render(output: string): string {
   if (!CONTROL.test(output)) return output;
   const text = output.replaceAll("\r\n", "\n");
-  const screen = new Screen();
+  const screen = new ScreenRows();
   let from = 0;
   for (const match of text.matchAll(SEQUENCE)) {
     screen.write(text.slice(from, match.index));

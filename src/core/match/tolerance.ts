@@ -2,7 +2,7 @@ import type { Missing } from "../model/problem.ts";
 import type { Change } from "./changes.ts";
 import type { MatchRules } from "./compare.ts";
 import type { Varies } from "./kinds.ts";
-import type { Language } from "./value/tree.ts";
+import type { LiteralSyntax } from "./value/tree.ts";
 import type { Observation } from "./observation.ts";
 
 /** A line that may be there or not. */
@@ -21,7 +21,7 @@ export interface Sides<Line> {
 /** What an adapter knows about its interpreter's output. */
 export interface Tolerance {
   /** The language of the literals that it prints. */
-  readonly language?: Language;
+  readonly language?: LiteralSyntax;
   /** Whether `normal` matching compares those as `value` does. */
   readonly comparesValues?: boolean;
   /** Gives each line of both sides the key that it is compared as. */

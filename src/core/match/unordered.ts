@@ -1,7 +1,7 @@
 import { hasWildcard, type Pattern } from "./wildcards.ts";
 
 /** Equal patterns, which are interchangeable. */
-interface Group {
+interface EqualPatterns {
   readonly pattern: Pattern;
   readonly rows: number[];
   /** The lines that fit. */
@@ -28,13 +28,13 @@ export function pairInAnyOrder(
   patterns: readonly Pattern[],
   lines: readonly string[],
 ): (number | undefined)[] {
-  const groups = new Map<string, Group>();
+  const groups = new Map<string, EqualPatterns>();
   patterns.forEach((pattern, row) => {
     const shape = pattern.shape?.() ?? pattern.text;
     if (groups.get(shape)?.rows.push(row)) return;
     groups.set(shape, { pattern, rows: [row], candidates: [], next: 0 });
   });
-  const owners = new Map<number, Group>();
+  const owners = new Map<number, EqualPatterns>();
 
   // Equal lines are interchangeable, so a literal loses nothing by taking the first.
   const free = [...lines.keys()].filter((line) => {
@@ -59,12 +59,12 @@ export function pairInAnyOrder(
   }
 
   /** Takes a free line, or one whose owner can take another. */
-  function take(group: Group, tried: Set<Group>): boolean {
+  function take(group: EqualPatterns, tried: Set<EqualPatterns>): boolean {
     const { candidates } = group;
     tried.add(group);
     while (owners.has(candidates[group.next])) group.next++;
     const line = candidates[group.next] ?? candidates.find((line) => {
-      const rival = owners.get(line) as Group;
+      const rival = owners.get(line) as EqualPatterns;
       return !tried.has(rival) && take(rival, tried);
     });
     if (line !== undefined) owners.set(line, group);

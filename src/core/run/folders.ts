@@ -10,7 +10,7 @@ export interface ShellFolders {
 }
 
 /** A command that asked for another folder, and what came of it. */
-export interface Move {
+export interface FolderMove {
   readonly changes: readonly FolderChange[];
   readonly output: string;
   readonly hasSucceeded: boolean;
@@ -30,7 +30,9 @@ function destination(
     : resolve(folder, ...targets);
 }
 
-function hasArrived({ changes, hasSucceeded, before, after }: Move): boolean {
+function hasArrived(
+  { changes, hasSucceeded, before, after }: FolderMove,
+): boolean {
   const required = changes.filter(({ isOptional }) => !isOptional);
   if (required.length === 0) return true;
   if (hasSucceeded && !required.some((each) => each.isOvertaken)) return true;
@@ -47,7 +49,7 @@ function hasArrived({ changes, hasSucceeded, before, after }: Move): boolean {
 }
 
 /** Whether a change of folder that the command counted on did not happen. */
-export function hasFailed(move: Move, semantics: Semantics): boolean {
+export function hasFailed(move: FolderMove, semantics: Semantics): boolean {
   const isHandled = move.hasSucceeded &&
     move.changes.every((each) => each.isOptional && !each.isInLoop);
   return !hasArrived(move) ||

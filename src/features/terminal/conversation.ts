@@ -5,8 +5,8 @@ import type {
   Pause,
   Request,
 } from "../../core/session/driver.ts";
-import { type Input, unexplainedLine } from "./input_signs.ts";
-import { Page } from "./page.ts";
+import { type KeysRead, unexplainedLine } from "./input_signs.ts";
+import { ShownLines } from "./page.ts";
 import { Screen } from "./screen.ts";
 import { type Keystrokes, Typist } from "./typist.ts";
 
@@ -51,7 +51,7 @@ export class Conversation {
       if (replies && !pause.isLineMode) return { keys: replies };
     }
     const { shown = [], matches = areEqual, answers = [] } = this.#request;
-    this.#typist ??= new Typist(new Page(shown, matches), answers);
+    this.#typist ??= new Typist(new ShownLines(shown, matches), answers);
     const view = this.#screen.view();
     const choice = this.#typist.choose(view, pause);
     if (choice === undefined) return "";
@@ -149,7 +149,7 @@ export class Conversation {
   }
 }
 
-interface Typed extends Keystrokes, Input {
+interface Typed extends Keystrokes, KeysRead {
   /** For keys that leave a prompt: all that stood above it. */
   readonly lastScreen?: readonly string[];
 }

@@ -23,7 +23,7 @@ export function endsInQuestion(output: readonly string[]): boolean {
 }
 
 /** Keys that a program has read. */
-export interface Input {
+export interface KeysRead {
   /** The line of the screen that they went to. */
   readonly row: number;
   /** What stood in that line. */
@@ -38,7 +38,7 @@ export interface Input {
 export function unexplainedLine(
   command: string,
   screen: readonly string[],
-  inputs: readonly Input[],
+  inputs: readonly KeysRead[],
   answers: readonly Answer[],
 ): string | undefined {
   const rows = inputs.filter(({ isWholeLine }) => isWholeLine).map(({ row }) =>

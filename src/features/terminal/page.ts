@@ -8,7 +8,7 @@ export interface Place {
 }
 
 /** The lines that a page shows under a command, searched for the place that the screen has reached. */
-export class Page {
+export class ShownLines {
   readonly lines: readonly string[];
   /** The number of lines before the blank ones at the end. */
   readonly end: number;

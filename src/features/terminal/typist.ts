@@ -1,10 +1,10 @@
 import type { Stop } from "../../core/model/problem.ts";
 import type { Answer, Pause } from "../../core/session/driver.ts";
-import { endsInQuestion, type Input, isPrompt } from "./input_signs.ts";
-import type { Page, Place } from "./page.ts";
+import { endsInQuestion, isPrompt, type KeysRead } from "./input_signs.ts";
+import type { Place, ShownLines } from "./page.ts";
 import type { View } from "./screen.ts";
 
-export interface Keystrokes extends Omit<Input, "row" | "asked"> {
+export interface Keystrokes extends Omit<KeysRead, "row" | "asked"> {
   readonly keys: string;
   /** What the page shows for a key that the terminal does not echo. */
   readonly drawn?: string;
@@ -19,7 +19,7 @@ export interface Keystrokes extends Omit<Input, "row" | "asked"> {
 export type Choice = Keystrokes | Extract<Stop, { kind: "unanswered" }>;
 
 /** What has been typed so far. */
-interface Progress {
+interface TypedSoFar {
   /** The last line of the page that was typed from, and the line of the screen that it became. */
   readonly at: number;
   readonly row: number;
@@ -54,11 +54,11 @@ const KEY = /\x1b[[O][\d;]*[@-~]|./gsu;
 
 /** Decides what to type for one command, from its page and its screen. It does no I/O and reads no clock. */
 export class Typist {
-  readonly #page: Page;
-  #progress: Progress;
-  #before: Progress;
+  readonly #page: ShownLines;
+  #progress: TypedSoFar;
+  #before: TypedSoFar;
 
-  constructor(page: Page, answers: readonly Answer[]) {
+  constructor(page: ShownLines, answers: readonly Answer[]) {
     this.#page = page;
     this.#before = this.#progress = {
       at: -1,
@@ -288,7 +288,7 @@ export class Typist {
     { row, beforeCursor }: View,
     place: Place | undefined,
     keystrokes: Keystrokes,
-    changes: Partial<Progress> = {},
+    changes: Partial<TypedSoFar> = {},
   ): Keystrokes {
     const before = this.#before = this.#progress;
     // Half a line is no question, and there would be one for each key.

@@ -36,24 +36,24 @@ export function hasCallouts(substitutions: ReadonlySet<string>): boolean {
 }
 
 /** What opens a span of markup, and what closes it. */
-type Pair = readonly [open: RegExp, close: RegExp];
+type Delimiters = readonly [open: RegExp, close: RegExp];
 
 /** A mark that counts only at the edges of words. */
-function aroundWords(mark: string): Pair {
+function aroundWords(mark: string): Delimiters {
   return [
     new RegExp(`(?<![a-zA-Z\\d])[${mark}](?=\\S)`),
     new RegExp(`\\S[${mark}](?![a-zA-Z\\d])`),
   ];
 }
 
-function doubled(mark: string): Pair {
+function doubled(mark: string): Delimiters {
   return [new RegExp(`[${mark}]{2}`), new RegExp(`[${mark}]{2}`)];
 }
 
 const NOTHING = /^/;
 
 /** For each substitution, all that it may act on, and a little more. */
-const MARKUP: Readonly<Record<string, readonly Pair[]>> = {
+const MARKUP: Readonly<Record<string, readonly Delimiters[]>> = {
   quotes: [
     ...[..."*_`#"].flatMap((mark) => [aroundWords(mark), doubled(mark)]),
     [/\^\S[^\s^]*\^|~\S[^\s~]*~/, NOTHING],
@@ -74,7 +74,7 @@ const MARKUP: Readonly<Record<string, readonly Pair[]>> = {
 const HTML = /<[a-zA-Z/!]|&#?\w+;/;
 const ATTRIBUTE = /(\$?)\{(\w[\w-]*|(?:set|counter2?):[^{}]+)\\?\}/g;
 
-function holds(text: string, [open, close]: Pair): boolean {
+function holds(text: string, [open, close]: Delimiters): boolean {
   const start = open.exec(text);
   return start !== null &&
     close.test(text.slice(start.index + start[0].length));

@@ -2,10 +2,10 @@ import type { CodeBlock, Mark, Marks } from "../../core/model/blocks.ts";
 import { indentOf, isBlank } from "../margins.ts";
 import {
   call,
-  type Comment,
-  type Example,
   isPython,
+  type MarkComment,
   type MarkReader,
+  type PromptedSource,
 } from "./reader.ts";
 
 const DIRECTIVE =
@@ -17,7 +17,10 @@ function conditionOf(name: string, argument: string): string | undefined {
 }
 
 /** The line that ends the body of a directive, or its own if it has none. */
-function bodyEnd({ line, opener }: Comment, lines: readonly string[]): number {
+function bodyEnd(
+  { line, opener }: MarkComment,
+  lines: readonly string[],
+): number {
   if (!/^[.`~:]/.test(opener)) return line;
   const column = indentOf(
     lines[line - 1].slice(0, lines[line - 1].indexOf(opener))
@@ -44,7 +47,7 @@ export class DoctestplusMarks implements MarkReader {
 
   constructor(readonly lines: readonly string[]) {}
 
-  hear(comment: Comment): void {
+  hear(comment: MarkComment): void {
     const [, name, all = "", argument] = DIRECTIVE.exec(comment.text) ?? [];
     if (!name) return;
     const mark = {
@@ -57,7 +60,7 @@ export class DoctestplusMarks implements MarkReader {
     else this.#next.push(mark);
   }
 
-  marksOf(block: CodeBlock, examples: readonly Example[]): Marks {
+  marksOf(block: CodeBlock, examples: readonly PromptedSource[]): Marks {
     this.#bodies = this.#bodies.filter(({ end }) => block.line <= end);
     const whole = this.#bodies.map(({ mark }) => mark);
     // The tool runs only Python, so what lies outside a body is marked only if it is that.

@@ -3,7 +3,7 @@ import { pythonNotation } from "../../../shells/python/notation.ts";
 import { isPrompt } from "../examples.ts";
 
 /** The first line of a comment or a directive. */
-export interface Comment {
+export interface MarkComment {
   /** From 1. */
   readonly line: number;
   /** What opens it, such as `..` or `<!--`. */
@@ -12,15 +12,15 @@ export interface Comment {
 }
 
 /** A `>>>` line and the `...` lines below it, without their prompts. */
-export interface Example {
+export interface PromptedSource {
   readonly line: number;
   readonly source: readonly string[];
 }
 
 /** Follows one tool's marks down a page. */
 export interface MarkReader {
-  hear?(comment: Comment): void;
-  marksOf(block: CodeBlock, examples: readonly Example[]): Marks;
+  hear?(comment: MarkComment): void;
+  marksOf(block: CodeBlock, examples: readonly PromptedSource[]): Marks;
 }
 
 /** reStructuredText, MyST, HTML, MDX and plain text; then a MyST directive's fence. */
@@ -32,7 +32,7 @@ const COMMENT_END = /-?-->.*|\*\/\s*\}.*/;
 export function commentsIn(
   lines: readonly string[],
   blocks: readonly Block[],
-): Comment[] {
+): MarkComment[] {
   const quoted = new Set(
     blocks.flatMap((block) => block.kind === "code" ? block.places : []),
   );
@@ -44,7 +44,7 @@ export function commentsIn(
   });
 }
 
-export function examplesIn({ lines, places }: CodeBlock): Example[] {
+export function examplesIn({ lines, places }: CodeBlock): PromptedSource[] {
   const examples: { line: number; source: string[] }[] = [];
   let isOpen = false;
   for (const [at, line] of lines.entries()) {
@@ -56,13 +56,13 @@ export function examplesIn({ lines, places }: CodeBlock): Example[] {
   return examples;
 }
 
-export function isOnlyComments({ source }: Example): boolean {
+export function isOnlyComments({ source }: PromptedSource): boolean {
   return pythonNotation.isEmpty(source.join("\n"));
 }
 
 export function isPython(
   { language }: CodeBlock,
-  examples: readonly Example[],
+  examples: readonly PromptedSource[],
 ): boolean {
   return examples.length > 0 || /^(py|python3?)$/.test(language);
 }

@@ -2,11 +2,11 @@ import type { CodeBlock, Mark, Marks } from "../../core/model/blocks.ts";
 import { isBlank } from "../margins.ts";
 import {
   call,
-  type Comment,
-  type Example,
   isOnlyComments,
   isPython,
+  type MarkComment,
   type MarkReader,
+  type PromptedSource,
 } from "./reader.ts";
 
 const SKIP = /^skip::?\s*(next|start|end)(?:\s+(.*))?$/;
@@ -20,7 +20,7 @@ export class SybilMarks implements MarkReader {
 
   constructor(readonly lines: readonly string[]) {}
 
-  hear({ line, opener, text }: Comment): void {
+  hear({ line, opener, text }: MarkComment): void {
     if (HIDDEN_CODE.test(text)) this.#next = undefined;
     const [, action, rest = ""] = SKIP.exec(text) ?? [];
     if (!action || opener === "#") return;
@@ -38,7 +38,7 @@ export class SybilMarks implements MarkReader {
     }
   }
 
-  marksOf(block: CodeBlock, examples: readonly Example[]): Marks {
+  marksOf(block: CodeBlock, examples: readonly PromptedSource[]): Marks {
     const [whole, next] = [this.#started, this.#next];
     if (!next) return { whole };
     // A project's sybil may know only Python, and then passes over any other block.

@@ -2,9 +2,9 @@ import { PythonScanner } from "../../../shells/python/scanner.ts";
 import type { CodeBlock, Mark, Marks } from "../../core/model/blocks.ts";
 import {
   call,
-  type Example,
   isOnlyComments,
   type MarkReader,
+  type PromptedSource,
 } from "./reader.ts";
 
 const COMMENT = /#\s*(x?doc(?:test)?):(.*)/i;
@@ -16,7 +16,7 @@ const DISABLING_COMMENT =
 /** The marks in force, by `SKIP` or by their requirement. */
 type State = Map<string, Mark>;
 
-function commentsOf({ source }: Example): string[] {
+function commentsOf({ source }: PromptedSource): string[] {
   const scanner = new PythonScanner();
   return source.flatMap((line) => {
     scanner.feed(line);
@@ -49,7 +49,7 @@ function apply(comment: string, state: State, isAlone: boolean): void {
 export class XdoctestMarks implements MarkReader {
   readonly #state: State = new Map();
 
-  marksOf(_: CodeBlock, examples: readonly Example[]): Marks {
+  marksOf(_: CodeBlock, examples: readonly PromptedSource[]): Marks {
     const byLine = new Map<number, Mark[]>();
     for (const example of examples) {
       const isAlone = isOnlyComments(example);

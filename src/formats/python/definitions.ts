@@ -21,17 +21,17 @@ export interface Definition {
   readonly body: Position;
 }
 
-type Scope = Pick<Definition, "names" | "isLocal" | "isConditional">;
+type Enclosure = Pick<Definition, "names" | "isLocal" | "isConditional">;
 
-interface Suite extends Scope {
+interface Suite extends Enclosure {
   readonly indent: number;
 }
 
 /** A logical line, from `line` up to `end`, counted from 0. */
-export interface Statement {
+export interface LogicalLine {
   readonly line: number;
   end: number;
-  readonly scope: Scope;
+  readonly scope: Enclosure;
   /** Where each of its strings starts. */
   readonly strings: Position[];
 }
@@ -50,7 +50,7 @@ const MODULE = { names: [], isLocal: false, isConditional: false };
  */
 export function findDefinitions(
   lines: readonly string[],
-  statements?: Statement[],
+  statements?: LogicalLine[],
 ): Definition[] | Mistake {
   const found: Definition[] = [
     { ...MODULE, line: 1, body: { line: 0, column: 0 } },

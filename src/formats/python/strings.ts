@@ -2,8 +2,8 @@
 import {
   type Definition,
   findDefinitions,
+  type LogicalLine,
   type Position,
-  type Statement,
 } from "./definitions.ts";
 import { docstringAt, type Literal } from "./literal.ts";
 
@@ -33,8 +33,8 @@ const ATTRIBUTE = /^\s*(\p{ID_Continue}+)\s*(:.*\w|=(?!=))/u;
 /** The strings of the statement that are docstrings. */
 function docstringsOf(
   lines: readonly string[],
-  { line, scope, strings }: Statement,
-  previous: Statement | undefined,
+  { line, scope, strings }: LogicalLine,
+  previous: LogicalLine | undefined,
 ): Assigned[] {
   const assigned = (
     literal: Literal | undefined,
@@ -112,7 +112,7 @@ export function findOtherStrings(
     !isRead[at] && pattern.test(lines[at]);
   if (!lines.some((_, at) => isLeft(MAY_BE_EXAMPLE, at))) return [];
 
-  const statements: Statement[] = [];
+  const statements: LogicalLine[] = [];
   findDefinitions(lines, statements);
   const found: (Assigned | Passed)[] = [];
   for (const [index, statement] of statements.entries()) {

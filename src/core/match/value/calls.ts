@@ -1,4 +1,4 @@
-import type { Group, Member, Scalar, Value } from "./tree.ts";
+import type { Collection, Member, Scalar, Value } from "./tree.ts";
 import { isGap } from "./tree.ts";
 
 const NUMPY = /^(?:np|numpy)\.((?:u?int|float|complex)\d+|bool_?|str_|bytes_)$/;
@@ -25,7 +25,7 @@ function fromScalar(name: string, { type, text }: Scalar) {
   return date ? ["Date", date] : undefined;
 }
 
-function fromGroup(name: string, group: Group): Value | undefined {
+function fromGroup(name: string, group: Collection): Value | undefined {
   const { type, members, start, end } = group;
   if (name === "Map" || name === "OrderedDict") {
     const entries = members.flatMap((member) => entryOf(member) ?? []);
@@ -47,7 +47,7 @@ function fromGroup(name: string, group: Group): Value | undefined {
 }
 
 /** The value that a call only spells, such as `new Set([1])` or `np.int64(1)`. Any other call stays as it is. */
-export function simplifyCall(name: string, call: Group): Value {
+export function simplifyCall(name: string, call: Collection): Value {
   const { members, start, end } = call;
   if (members.length === 0) return fromGroup(name, call) ?? call;
   if (members.length > 1 || members[0].key) return call;

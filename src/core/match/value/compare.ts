@@ -1,20 +1,20 @@
 import { type Pattern, patternOf } from "../wildcards.ts";
 import { hasOtherDtype, Matcher, type Pair } from "./matcher.ts";
-import { parseLiteral, type Refusal } from "./parse.ts";
-import { type Language, type Value, valuesIn } from "./tree.ts";
+import { parseLiteral, type ParseRefusal } from "./parse.ts";
+import { type LiteralSyntax, type Value, valuesIn } from "./tree.ts";
 
 export interface ValueOptions {
-  readonly language?: Language;
+  readonly language?: LiteralSyntax;
   /** Reads a shown scalar's text: `patternOf` by default, `literal` for no wildcards, or a `varyingPattern`. */
   readonly patternOf?: (text: string) => Pattern;
 }
 
-export type Comparison =
+export type ValueComparison =
   /** `texts` are the scalars that met, in which a caller finds the ids to bind. */
   | { readonly kind: "equal"; readonly texts: readonly Pair<string>[] }
   | { readonly kind: "different"; readonly trees: Pair<Value> }
   /** With `cut-short`, they do not match, and the output leaves out more than the page does. */
-  | { readonly kind: "cut-short" | Refusal };
+  | { readonly kind: "cut-short" | ParseRefusal };
 
 /** How many plain `...` a value holds, and how many of node's marks, such as `[Object]`. */
 function countCuts(tree: Value): number[] {
@@ -32,7 +32,11 @@ const DECIMALS = /^-?\d+\.\d+$/;
  * Whether two spellings of a number that stands alone may be two texts, as versions `3.1` and `3.10` are.
  * In JavaScript, where `19.90` is `19.9`, only a last zero that node would never print tells of a text.
  */
-function mayBeTexts(shown: Value, real: Value, language?: Language): boolean {
+function mayBeTexts(
+  shown: Value,
+  real: Value,
+  language?: LiteralSyntax,
+): boolean {
   const isRespelled = shown.kind === "scalar" && real.kind === "scalar" &&
     real.type === "number" && shown.value === real.value &&
     shown.text !== real.text;
@@ -48,7 +52,7 @@ export function compareValues(
   shownText: string,
   realText: string,
   options: ValueOptions = {},
-): Comparison {
+): ValueComparison {
   const shown = parseLiteral(shownText, options.language);
   const real = parseLiteral(realText, options.language, "real");
   if (shown === "not-literals") return { kind: shown };

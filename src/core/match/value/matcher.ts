@@ -1,7 +1,7 @@
 import { matchInOrder } from "../ordered.ts";
 import { pairInAnyOrder } from "../unordered.ts";
 import { lineTest, literal, type Pattern } from "../wildcards.ts";
-import type { Group, Member, Scalar, Value } from "./tree.ts";
+import type { Collection, Member, Scalar, Value } from "./tree.ts";
 import { byOrder, countOf, isGap, sizeOf } from "./tree.ts";
 
 export type Pair<Part> = readonly [shown: Part, real: Part];
@@ -41,7 +41,7 @@ function isOwnWord({ type, value, unseen }: Scalar): boolean {
 export class Matcher {
   #numbers = new Map<string, number>();
   #words = new Map<Value, string>();
-  #lines = new Map<Group, string>();
+  #lines = new Map<Collection, string>();
   #patterns = new Map<Scalar, Pattern>();
   /** A search may try one pair several times in a row, which would multiply with the depth. */
   #last = new Map<Value, readonly [real: Value, fits: boolean]>();
@@ -127,7 +127,10 @@ export class Matcher {
     return test(real.unseen ? real.text + UNSEEN : real.text);
   }
 
-  #memberPairs(shown: Group, real: Group): Pair<Member>[] | undefined {
+  #memberPairs(
+    shown: Collection,
+    real: Collection,
+  ): Pair<Member>[] | undefined {
     const [items, entries] = byOrder(shown);
     const [realItems, realEntries] = byOrder(real);
     if (!items.some(isGap) && entries.length !== realEntries.length) return;
@@ -187,7 +190,7 @@ export class Matcher {
     return word;
   }
 
-  #groupLine(group: Group, isShown: boolean): string {
+  #groupLine(group: Collection, isShown: boolean): string {
     let line = this.#lines.get(group);
     if (line !== undefined) return line;
     const wordOf = ({ key, value }: Member) =>

@@ -6,7 +6,7 @@ import { isGap, type Pattern } from "../wildcards.ts";
 import { compareValues, type ValueOptions } from "./compare.ts";
 import { parseLiteral } from "./parse.ts";
 import { repairValue } from "./repair.ts";
-import type { Language } from "./tree.ts";
+import type { LiteralSyntax } from "./tree.ts";
 
 export { MAX_DEPTH } from "./parse.ts";
 
@@ -42,7 +42,7 @@ function pairsAroundGaps(
 /** What the page shows, beside what was printed there: all at once, or else value by value. */
 function pairsIn(
   { patterns, lines, patternOf }: Comparison,
-  language?: Language,
+  language?: LiteralSyntax,
 ) {
   const page = patterns.map(({ text }) => text);
   const [shown, real] = [page, lines].map(paragraphsOf);
@@ -82,7 +82,7 @@ function textsThatMeet(
 /** The bindings that a match makes. Where the output is only text, this decides nothing. */
 export function matchValues(
   comparison: Comparison,
-  language?: Language,
+  language?: LiteralSyntax,
 ): readonly Capture[] | "different" | "text" {
   const { patternOf, context: { bindings, kinds } } = comparison;
   const pairs = pairsIn(comparison, language);
@@ -107,7 +107,7 @@ export function matchValues(
 /** The page's lines with only the wrong parts of their values changed; undefined if its text is wrong too. */
 export function repairedLines(
   comparison: Comparison,
-  language?: Language,
+  language?: LiteralSyntax,
 ): string[] | undefined {
   const options = { language, patternOf: comparison.patternOf };
   const pairs = pairsIn(comparison, language);
@@ -121,7 +121,7 @@ export function repairedLines(
 }
 
 /** Whether a value has too many open brackets to be compared as one. */
-export function isTooDeep(comparison: Comparison, language?: Language) {
+export function isTooDeep(comparison: Comparison, language?: LiteralSyntax) {
   return pairsIn(comparison, language).some(([page, output]) => {
     const shown = parseLiteral(page, language);
     const real = parseLiteral(output, language, "real");

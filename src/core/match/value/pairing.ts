@@ -1,7 +1,7 @@
 import { alignInOrder } from "../align.ts";
 import { pairInAnyOrder } from "../unordered.ts";
 import { type Matcher, pairsOf } from "./matcher.ts";
-import { byOrder, type Group, isGap, type Member } from "./tree.ts";
+import { byOrder, type Collection, isGap, type Member } from "./tree.ts";
 
 /** What a repair does with the members of a group. A shown member with no partner goes, unless it is a gap. */
 export interface Pairing {
@@ -25,8 +25,8 @@ function alignItems(matcher: Matcher, shown: Member[], real: Member[]) {
 
 export function pairMembers(
   matcher: Matcher,
-  shown: Group,
-  real: Group,
+  shown: Collection,
+  real: Collection,
 ): Pairing {
   const [items, entries] = byOrder(shown);
   const [realItems, realEntries] = byOrder(real);

@@ -1,15 +1,21 @@
 import { simplifyCall } from "./calls.ts";
-import { Cursor, readScalar, readString } from "./scalars.ts";
-import type { Group, Language, Member, Scalar, Value } from "./tree.ts";
+import { readScalar, readString, TextCursor } from "./scalars.ts";
+import type {
+  Collection,
+  LiteralSyntax,
+  Member,
+  Scalar,
+  Value,
+} from "./tree.ts";
 import { isGap } from "./tree.ts";
 
 /** The most brackets that may be open at once. */
 export const MAX_DEPTH = 200;
 
-export type Refusal = "not-literals" | "too-deep";
+export type ParseRefusal = "not-literals" | "too-deep";
 
 class Refused extends Error {
-  constructor(readonly refusal: Refusal = "not-literals") {
+  constructor(readonly refusal: ParseRefusal = "not-literals") {
     super(refusal);
   }
 }
@@ -25,10 +31,10 @@ const LABEL =
 const NULL_PROTOTYPE = ": null prototype";
 const CLOSERS: Record<string, string> = { "[": "]", "{": "}", "(": ")" };
 
-class Parser extends Cursor {
+class LiteralParser extends TextCursor {
   #depth = 0;
 
-  constructor(text: string, language?: Language, readonly isShown = true) {
+  constructor(text: string, language?: LiteralSyntax, readonly isShown = true) {
     super(text, language);
   }
 
@@ -161,7 +167,7 @@ class Parser extends Cursor {
     return { ...group, type: bracket === "(" ? "tuple" : "set" };
   }
 
-  #group(start: number, type: string): Group {
+  #group(start: number, type: string): Collection {
     if (++this.#depth > MAX_DEPTH) throw new Refused("too-deep");
     const isNamed = start < this.at;
     const bracket = this.text[this.at++];
@@ -258,20 +264,20 @@ function joinHoles(a: Value, b: Value): Scalar | undefined {
 /** The diagnosis of a failure compares the same two texts a dozen times. */
 const lastParsed: Record<
   string,
-  { text: string; language?: Language; value: Value | Refusal }
+  { text: string; language?: LiteralSyntax; value: Value | ParseRefusal }
 > = {};
 
 /** Parses text that is wholly one literal. Nothing is evaluated. */
 export function parseLiteral(
   text: string,
-  language?: Language,
+  language?: LiteralSyntax,
   side: "shown" | "real" = "shown",
-): Value | Refusal {
+): Value | ParseRefusal {
   const last = lastParsed[side];
   if (last?.text === text && last.language === language) return last.value;
-  let value: Value | Refusal;
+  let value: Value | ParseRefusal;
   try {
-    value = new Parser(text, language, side === "shown").whole();
+    value = new LiteralParser(text, language, side === "shown").whole();
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
     value = error.refusal;
@@ -281,7 +287,7 @@ export function parseLiteral(
 }
 
 /** Whether a plain comment is a literal, and cannot be prose or code, as `O(1)`, `Returns [1]` and `(1)` can. */
-export function isLiteral(text: string, language?: Language): boolean {
+export function isLiteral(text: string, language?: LiteralSyntax): boolean {
   const value = parseLiteral(text, language);
   if (typeof value === "string") return value === "too-deep";
   if (value.kind === "omission") return false;

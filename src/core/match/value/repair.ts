@@ -2,12 +2,12 @@ import { patternOf } from "../wildcards.ts";
 import { compareValues, type ValueOptions } from "./compare.ts";
 import { hasOtherDtype, hasType, Matcher } from "./matcher.ts";
 import { pairMembers } from "./pairing.ts";
-import type { Group, Member, Value } from "./tree.ts";
+import type { Collection, Member, Value } from "./tree.ts";
 import { countOf, isGap, sizeOf } from "./tree.ts";
 import { indentIn, slice, Writer } from "./writer.ts";
 
 /** A member's text, with what surrounds it. */
-interface Slot {
+interface MemberText {
   /** The spaces, and the comments on lines of their own, before it. */
   readonly lead: string;
   readonly body: string;
@@ -20,9 +20,12 @@ interface Slot {
 const REMARK = /^[ \t]*(?:(?:\/\/|#).*|\/\*(?:(?!\*\/).)*\*\/[ \t]*)(?=\r?\n)/;
 
 /** Cuts the inside of a group into slots, and what follows the last. */
-function slotsOf(text: string, { members, inside }: Group): [Slot[], string] {
+function slotsOf(
+  text: string,
+  { members, inside }: Collection,
+): [MemberText[], string] {
   let from = inside.start;
-  const slots = members.map(({ start, end, comma }, at): Slot => {
+  const slots = members.map(({ start, end, comma }, at): MemberText => {
     const [lead, next] = [text.slice(from, start), members[at + 1]];
     from = comma ? comma + 1 : end;
     const mark = comma || next ? text.slice(end, from) : undefined;
@@ -34,7 +37,7 @@ function slotsOf(text: string, { members, inside }: Group): [Slot[], string] {
   return [slots, text.slice(from, inside.end)];
 }
 
-class Repair {
+class ValueRepair {
   constructor(readonly matcher: Matcher, readonly writer: Writer) {}
 
   /** The new text of `shown`. Its line has the `indent`, unless it must stay on one line. */
@@ -54,7 +57,12 @@ class Repair {
       !this.matcher.scalarPairs(shown, real).some(hasOtherDtype);
   }
 
-  #member(shown: Member, real: Member, group: Group, indent?: string): string {
+  #member(
+    shown: Member,
+    real: Member,
+    group: Collection,
+    indent?: string,
+  ): string {
     const { key, value, start, end } = shown;
     const text = this.writer.shown;
     if (!key !== !real.key) return this.writer.member(real, group, indent);
@@ -66,7 +74,7 @@ class Repair {
       text.slice(value.end, end);
   }
 
-  #group(shown: Group, real: Group, outer?: string): string {
+  #group(shown: Collection, real: Collection, outer?: string): string {
     const { writer } = this;
     const { partners, added } = pairMembers(this.matcher, shown, real);
     const [slots, closing] = slotsOf(writer.shown, shown);
@@ -81,13 +89,13 @@ class Repair {
     const breaks = slots.map(({ lead }) => lead.includes("\n"));
     // Python's pprint keeps the first member beside its bracket.
     const isTall = breaks.slice(slots.length > 1 ? 1 : 0).every(Boolean);
-    const written: Slot[] = [];
+    const written: MemberText[] = [];
     let indent = indentIn(slots[isTall ? slots.length - 1 : 0].lead) ?? outer;
     const separator = isTall ? writer.newline + indent : writer.space;
     /** What stood before members that were removed. */
     let orphan: string | undefined;
 
-    const put = (slot: Slot) => {
+    const put = (slot: MemberText) => {
       written.push({
         ...slot,
         lead: joinLeads(orphan, slot.lead, !written.length),
@@ -142,7 +150,7 @@ class Repair {
 
 /** Gives each member the comma that it needs, and ends the line after each remark. */
 function joinSlots(
-  slots: readonly Slot[],
+  slots: readonly MemberText[],
   closing: string,
   { hasLastComma, lineBreak }: { hasLastComma: boolean; lineBreak: string },
 ): string {
@@ -178,7 +186,7 @@ export function repairValue(
   if (comparison.kind === "equal") return shownText;
   if (comparison.kind !== "different") return undefined;
   const [shown, real] = comparison.trees;
-  const repair = new Repair(
+  const repair = new ValueRepair(
     new Matcher(options.patternOf ?? patternOf),
     new Writer(shownText, realText, shown),
   );

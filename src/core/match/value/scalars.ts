@@ -1,9 +1,9 @@
-import type { Language, Scalar } from "./tree.ts";
+import type { LiteralSyntax, Scalar } from "./tree.ts";
 
 /** A place in a text, which moves on as it is read. */
-export class Cursor {
+export class TextCursor {
   at = 0;
-  constructor(readonly text: string, readonly language?: Language) {}
+  constructor(readonly text: string, readonly language?: LiteralSyntax) {}
 
   /** Passes what a sticky pattern matches here. */
   take(pattern: RegExp): RegExpExecArray | undefined {
@@ -26,7 +26,11 @@ const ESCAPED: Record<string, string> = {
   ...{ "\\": "\\", "'": "'", '"': '"' },
 };
 
-function unescape(body: string, isBytes: boolean, language?: Language): string {
+function unescape(
+  body: string,
+  isBytes: boolean,
+  language?: LiteralSyntax,
+): string {
   return body.replace(
     ESCAPE,
     (all, hex?: string, octal?: string, char = "") => {
@@ -43,7 +47,7 @@ function unescape(body: string, isBytes: boolean, language?: Language): string {
 }
 
 /** Reads one quoted piece of a string. */
-export function readString(cursor: Cursor): Scalar | undefined {
+export function readString(cursor: TextCursor): Scalar | undefined {
   const { text, at: start, language } = cursor;
   const opening = cursor.take(
     language === "javascript" ? /()(['"`])/y : /(u|br?|rb?|)('''|"""|['"`])/iy,
@@ -87,7 +91,11 @@ function exactly(decimal: string): string {
   return kept ? `${kept}e${Number(exponent) + shift}` : "0";
 }
 
-function numberValue(written: string, suffix: string, language?: Language) {
+function numberValue(
+  written: string,
+  suffix: string,
+  language?: LiteralSyntax,
+) {
   const plain = written.replaceAll("_", "").toLowerCase();
   const digits = /^0[xob]/.test(plain) ? String(BigInt(plain)) : plain;
   const isInteger = !/[.e]/.test(digits);
@@ -101,7 +109,7 @@ function numberValue(written: string, suffix: string, language?: Language) {
   return `float ${exactly(isDouble ? String(double) : digits)}`;
 }
 
-function readNumber(cursor: Cursor): Scalar | undefined {
+function readNumber(cursor: TextCursor): Scalar | undefined {
   const start = cursor.at;
   const cut = cursor.take(/-?\d+\.\d+\.\.\.(?:e[-+]\d+)?/y);
   if (cut) return cursor.scalar(start, "number", cut[0]);
@@ -122,7 +130,7 @@ function readNumber(cursor: Cursor): Scalar | undefined {
 }
 
 /** Reads a repr such as `<function <lambda> at 0x7f3a>`, whose address does not count. */
-function readAngled(cursor: Cursor): Scalar | undefined {
+function readAngled(cursor: TextCursor): Scalar | undefined {
   const start = cursor.at;
   if (!cursor.take(/</y)) return undefined;
   for (let depth = 1; depth > 0;) {
@@ -136,23 +144,28 @@ function readAngled(cursor: Cursor): Scalar | undefined {
 }
 
 /** Scalars that one pattern reads. What it captures is the value. */
-const FORMS: readonly (readonly [type: string, RegExp, only?: Language])[] = [
-  ["word", /(true|false|null|undefined|NaN|-?Infinity|Invalid Date)\b/y],
-  ["word", /(True|False|None|nan|-?inf)\b/y, "python"],
-  ["Date", /((?:\d{4}|[-+]\d{6})-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z)/y],
-  ["holes", /<(\d+) empty (?:item|slot)s?>/y],
-  ["holes", /empty(?: [×x] (\d+)|(?=\s*[,\]]))/y, "javascript"],
-  ["Symbol", /Symbol\((?:'([^'\\]*)'|"([^"\\]*)"|([^()\n]*))\)/y, "javascript"],
-  ["Buffer", /<Buffer ?([\da-f .]*?)(?: \.\.\. (?<more>\d+) more bytes?)?>/y],
-  [
-    "RegExp",
-    /(\/(?![*/])(?:[^\\/[\n]|\\.|\[(?:[^\\\]\n]|\\.){0,999}\]){1,9999}\/)([dgimsuvy]*)/y,
-    "javascript",
-  ],
-];
+const FORMS:
+  readonly (readonly [type: string, RegExp, only?: LiteralSyntax])[] = [
+    ["word", /(true|false|null|undefined|NaN|-?Infinity|Invalid Date)\b/y],
+    ["word", /(True|False|None|nan|-?inf)\b/y, "python"],
+    ["Date", /((?:\d{4}|[-+]\d{6})-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z)/y],
+    ["holes", /<(\d+) empty (?:item|slot)s?>/y],
+    ["holes", /empty(?: [×x] (\d+)|(?=\s*[,\]]))/y, "javascript"],
+    [
+      "Symbol",
+      /Symbol\((?:'([^'\\]*)'|"([^"\\]*)"|([^()\n]*))\)/y,
+      "javascript",
+    ],
+    ["Buffer", /<Buffer ?([\da-f .]*?)(?: \.\.\. (?<more>\d+) more bytes?)?>/y],
+    [
+      "RegExp",
+      /(\/(?![*/])(?:[^\\/[\n]|\\.|\[(?:[^\\\]\n]|\\.){0,999}\]){1,9999}\/)([dgimsuvy]*)/y,
+      "javascript",
+    ],
+  ];
 
 /** Reads any scalar but a string. */
-export function readScalar(cursor: Cursor): Scalar | undefined {
+export function readScalar(cursor: TextCursor): Scalar | undefined {
   const { at: start, language } = cursor;
   for (const [type, pattern, only] of FORMS) {
     if (only && language && only !== language) continue;

@@ -1,5 +1,5 @@
 /** Where it is not known, as for a shell's output, only what every language reads alike is equal. */
-export type Language = "javascript" | "python";
+export type LiteralSyntax = "javascript" | "python";
 
 export interface Range {
   readonly start: number;
@@ -19,7 +19,7 @@ export interface Scalar extends Range {
   readonly dtype?: string;
 }
 
-export interface Group extends Range {
+export interface Collection extends Range {
   readonly kind: "group";
   /** Such as `Array`, `Object`, `tuple`, `Point`, or `Point()` for a call. */
   readonly type: string;
@@ -39,7 +39,7 @@ export interface Omission extends Range {
   readonly size?: number;
 }
 
-export type Value = Scalar | Group | Omission;
+export type Value = Scalar | Collection | Omission;
 
 export interface Member extends Range {
   readonly key?: Value;
@@ -54,14 +54,14 @@ export function isGap({ key, value }: Member): boolean {
 }
 
 /** The members that are compared in order, with the gaps, and then the others. */
-export function byOrder({ members, order }: Group): [Member[], Member[]] {
+export function byOrder({ members, order }: Collection): [Member[], Member[]] {
   const isOrdered = (member: Member) =>
     order === "all" || isGap(member) || (order === "unkeyed" && !member.key);
   return [members.filter(isOrdered), members.filter((m) => !isOrdered(m))];
 }
 
 /** What these members add to the size of a group. It is NaN with a `...` among them. */
-export function countOf(group: Group, members = group.members): number {
+export function countOf(group: Collection, members = group.members): number {
   return members.reduce((count, member) => {
     const { key, value } = member;
     if (key && group.order === "unkeyed") return count;
@@ -72,7 +72,7 @@ export function countOf(group: Group, members = group.members): number {
   }, 0);
 }
 
-export function sizeOf(group: Group): number {
+export function sizeOf(group: Collection): number {
   return group.size ?? countOf(group);
 }
 

@@ -1,4 +1,4 @@
-import type { Group, Member, Range, Scalar, Value } from "./tree.ts";
+import type { Collection, Member, Range, Scalar, Value } from "./tree.ts";
 import { valuesIn } from "./tree.ts";
 
 const NAME = /^(?!(?:True|False|None)$)[A-Za-z_$][\w$]*$/;
@@ -35,7 +35,7 @@ export class Writer {
   #quote?: string;
   #entry?: Member;
   /** For each opening bracket, a group of the page to take the layout from. */
-  #models = new Map<string, Group>();
+  #models = new Map<string, Collection>();
 
   constructor(readonly shown: string, readonly real: string, tree: Value) {
     const values = valuesIn(tree);
@@ -71,7 +71,7 @@ export class Writer {
   }
 
   /** Writes a member of `group`, like `sibling` on the page if it has a key too. */
-  member(member: Member, group: Group, indent?: string, sibling?: Member) {
+  member(member: Member, group: Collection, indent?: string, sibling?: Member) {
     const { key, value } = member;
     const written = this.value(value, indent);
     if (!key) return written;
@@ -85,7 +85,7 @@ export class Writer {
   }
 
   /** Writes a key of `group`, bare or quoted like the page's key `like`. */
-  key(key: Value, group: Group, like?: Value): string {
+  key(key: Value, group: Collection, like?: Value): string {
     const printed = slice(this.real, key);
     // These are the keywords of a call, and keys such as `[Symbol(a)]`.
     if (group.order === "unkeyed" || printed[0] === "[") return printed;
@@ -119,7 +119,7 @@ export class Writer {
     return scalar.dtype && scalar.type !== "bytes" ? scalar.text : printed;
   }
 
-  #group(group: Group, indent?: string): string {
+  #group(group: Collection, indent?: string): string {
     const { members, inside, start, end, type } = group;
     const bracket = this.real[inside.start - 1];
     const isPlain = type === "Array" || type === "Object";
