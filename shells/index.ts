@@ -4,6 +4,7 @@ import type { Language } from "../src/core/adapter/adapter.ts";
 import { type Prompt, promptPattern } from "../src/core/adapter/notation.ts";
 import { bash } from "./bash.ts";
 import { psqlPrompts, SQL_TAG } from "./psql/prompts.ts";
+import { pythonCrash } from "./python/crash.ts";
 
 export const DEFAULT_SHELL = "bash";
 
@@ -67,6 +68,7 @@ export const LANGUAGES: readonly Language[] = [{
   tags: /^(py|python3?)$/,
   transcriptTags: /^(pycon|py(thon)?-?(repl|console)|doctest)$/,
   scripts: [{ tags: /^(py|python3?)$/, extension: ".py" }],
+  crash: pythonCrash,
   load: async () => (await import("./python.ts")).python,
 }, {
   name: "psql",

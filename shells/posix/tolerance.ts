@@ -1,3 +1,4 @@
+import type { Observation } from "../../src/core/match/observation.ts";
 import {
   type Key,
   missingFinder,
@@ -51,9 +52,17 @@ function keys(hasJobs: boolean): Tolerance["keys"] {
   });
 }
 
+/** The shell's statuses for a program that could not start, or that a signal ended. */
+function isFatal({ calls, exitCode }: Observation): boolean {
+  // `wait` only passes on the status of a job, which the page may well have killed.
+  return exitCode >= 126 && exitCode <= 192 && exitCode !== 128 &&
+    calls?.at(-1)?.words[0] !== "wait";
+}
+
 export const shellTolerance: Tolerance = {
   keys: keys(false),
   assertsStatus: true,
+  isFatal,
   findMissing: missingFinder([
     ["program", /^\S*sh:(?:\d+:)? command not found: (.+)$/m],
     ["program", /^\S*sh: (?:(?:line )?\d+: )?(.+): (?:command )?not found$/m],

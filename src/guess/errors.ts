@@ -1,7 +1,8 @@
+import { LANGUAGES } from "../../shells/index.ts";
 import type { Observation } from "../core/match/observation.ts";
 import { hasWildcard, isGap, lineTest } from "../core/match/wildcards.ts";
 
-const TRACEBACK = /^Traceback \(most recent call last\):/;
+const CRASHES = LANGUAGES.flatMap(({ crash }) => crash ?? []);
 /** Anchored, so that an error which a diff or a listing merely quotes is none. */
 const ERROR =
   /^(?:[\w./]\S* ?: ){0,3}(?:fatal|(?:fatal |syntax |[\w.]*)error(?:\[\w+\])?|panic|[\w.]+exception)(?::|$)|^[\w./]\S*: .*(?:not found|no such file or directory|permission denied)|^(?:segmentation fault|exception in thread|thread .* panicked at)/i;
@@ -11,9 +12,13 @@ const ERROR_WORDS =
 const NOT_FOUND =
   /^\S*sh:(?:\d+:)? (?:command not found: (\S+)|(?:(?:line )?\d+: )?(\S+): (?:command not found|not found|No such file or directory))$/;
 
+function opensCrash(line: string): boolean {
+  return CRASHES.some(({ opening }) => opening.test(line));
+}
+
 /** Whether the line is surely a program's report that it failed. */
 export function isError(line: string): boolean {
-  return TRACEBACK.test(line) || ERROR.test(line);
+  return opensCrash(line) || ERROR.test(line);
 }
 
 /** Whether the page's own words, rather than its wildcards, tell of the error in the output. */
@@ -21,14 +26,11 @@ export function spellsOutError(
   shown: readonly string[],
   actual: readonly string[],
 ): boolean {
-  // An exception may have any name. It is the first flush line after the frames.
-  const top = actual.findLastIndex((line) => TRACEBACK.test(line));
-  const raised = top !== -1 &&
-    actual.find((line, at) => at > top && /^\S/.test(line))?.split(":")[0];
+  const raised = CRASHES.map((crash) => crash.nameIn(actual));
   // The line of a file's error is mostly its name, so any part of it will do.
   const aboutFile = actual.findLast((line) => FILE_ERROR.test(line));
   return shown.some((line) =>
-    isError(line) || line.split(":")[0] === raised ||
+    isError(line) || raised.includes(line.split(":")[0]) ||
     (hasWildcard(line) && ERROR_WORDS.test(line)) ||
     (aboutFile !== undefined && !isGap(line) && lineTest(line)(aboutFile))
   );
@@ -48,5 +50,5 @@ export function missingProgramIn(
 
 /** Whether the line tells of a crash even where the status is 0. */
 export function isCrash(line: string): boolean {
-  return TRACEBACK.test(line) || NOT_FOUND.test(line);
+  return opensCrash(line) || NOT_FOUND.test(line);
 }

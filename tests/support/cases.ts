@@ -140,7 +140,14 @@ function survivorsIn(before, mutations, after, isDialogue) {
     const [shown, rerun] = [mutations.get(command), after.commands[at]];
     if (shown === undefined || rerun.status !== "passed") return [];
     // Another answer makes another right page, if the screen then shows just that.
-    const printed = isDialogue ? { ...command, actual: rerun.actual } : command;
+    // Likewise in node, where a name may be declared again unless the page shows that error.
+    const hasOtherInput = isDialogue ||
+      before.commands.slice(0, at).some(({ expected }) =>
+        expected.endsWith("has already been declared")
+      );
+    const printed = hasOtherInput
+      ? { ...command, actual: rerun.actual }
+      : command;
     return isTolerated(shown, printed)
       ? []
       : [{ place: `${before.path}:${command.line}`, shown }];

@@ -35,7 +35,7 @@ for (
     ["wrong-status", "# Prose", "", { exitCode: 127 }],
     ["wrong-status", "", "", { exitCode: 139 }],
     ["warning", "", "", { exitCode: 130 }, {
-      tolerance: { assertsStatus: true, hasOwnStatuses: true },
+      tolerance: { assertsStatus: true },
     }],
     ["passed", "[139]", "", { exitCode: 139 }],
     ["passed", "", "", { exitCode: 127, nextCommand: "echo $?" }],

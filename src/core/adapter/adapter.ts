@@ -126,6 +126,13 @@ export interface ScriptRunner {
   readonly command?: readonly string[];
 }
 
+/** What a program prints when an error ends it, such as a traceback. */
+export interface CrashReport {
+  readonly opening: RegExp;
+  /** The name of the last error that is reported in these lines. */
+  nameIn(lines: readonly string[]): string | undefined;
+}
+
 /** A row of shells/index.ts: enough to tell whether a page needs the language. */
 export interface Language {
   readonly name: string;
@@ -142,6 +149,8 @@ export interface Language {
   /** As in a configured adapter: the tags in which it takes the shell's prompts. */
   readonly languages?: readonly string[];
   readonly scripts?: readonly ScriptRunner[];
+  /** Any command may run a program in this language, so this is known before the rest loads. */
+  readonly crash?: CrashReport;
   load(): Promise<Implementation>;
 }
 

@@ -62,7 +62,7 @@ function derive(name: string, own: Adapter, parent: Parent): Parent {
       ? { ...notation, continuation: promptPattern(merged.continuation) }
       : notation,
     tolerance: isPlain
-      ? { assertsStatus: (merged.status ?? "0") !== "0", hasOwnStatuses: true }
+      ? { assertsStatus: (merged.status ?? "0") !== "0" }
       : parent.tolerance,
   };
 }

@@ -17,7 +17,7 @@ import type { Missing, Problem } from "../model/problem.ts";
 import type { CommandReport } from "../model/report_data.ts";
 import { type Example, isGuestSession, type Step } from "../read/steps.ts";
 import { missingProgramIn, spellsOutError } from "../../guess/errors.ts";
-import { isFatal, judge, type Verdict } from "./verdict.ts";
+import { judge, type Verdict } from "./verdict.ts";
 
 /** What became of one step: an `Ending` says what happened, and this says what it means. */
 export interface Outcome {
@@ -141,7 +141,7 @@ function missingProgram(
   { effects, rules }: Example,
   output: string,
 ): string | undefined {
-  if (!rules.tolerance.assertsStatus || !mindsFailures(rules)) return;
+  if (!mindsFailures(rules)) return;
   return output.split("\n").map((line) => missingProgramIn(line, effects ?? {}))
     .find(Boolean);
 }
@@ -201,8 +201,7 @@ function statusProblem(
   const isUnshown = joins && mindsFailures(rules) &&
     !spellsOutError(joins.lines, actual) && !step.statusShownNext;
   if (
-    isUnshown && isFatal(seen) && rules.tolerance.assertsStatus &&
-    !rules.tolerance.hasOwnStatuses
+    isUnshown && rules.tolerance.isFatal?.(seen)
   ) {
     return { kind: "fatal-status" };
   }

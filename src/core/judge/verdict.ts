@@ -47,13 +47,6 @@ function mustSucceed(shown: readonly string[], rules: MatchRules): boolean {
     shown.every((line) => isGap(line) || line.trim() === "");
 }
 
-/** The shell's statuses for a program that could not start, or that a signal ended. */
-export function isFatal({ calls, exitCode }: Observation): boolean {
-  // `wait` only passes on the status of a job, which the page may well have killed.
-  return exitCode >= 126 && exitCode <= 192 && exitCode !== 128 &&
-    calls?.at(-1)?.words[0] !== "wait";
-}
-
 /** Judges a command whose output matches, on a page that gives no `[N]`. */
 function judgeUnshownStatus(
   seen: Observation,
@@ -61,7 +54,7 @@ function judgeUnshownStatus(
   rules: MatchRules,
 ): Verdict {
   const { command, actual, exitCode, isStatusShownNext } = seen;
-  const { assertsStatus, hasOwnStatuses, showsFailure } = rules.tolerance;
+  const { assertsStatus, isFatal, showsFailure } = rules.tolerance;
   if (exitCode !== 0 && mustSucceed(shown, rules)) {
     return judgeStatus(exitCode, 0);
   }
@@ -70,7 +63,7 @@ function judgeUnshownStatus(
     (assertsStatus && isStatusShownNext)
   ) return PASSED;
   if (exitCode !== 0 && shown.every((line) => line.trim() === "")) {
-    if (assertsStatus && !hasOwnStatuses && isFatal(seen)) {
+    if (isFatal?.(seen)) {
       return judgeStatus(exitCode, 0);
     }
     const advice = `; if it is meant to, put [${exitCode}] under it`;
@@ -83,7 +76,7 @@ function judgeUnshownStatus(
     spellsOutError(shown, actual)
   ) return PASSED;
   const error = exitCode === 0
-    ? actual.find((line) => assertsStatus && missingProgramIn(line, seen))
+    ? actual.find((line) => missingProgramIn(line, seen))
     : actual.findLast((line) => isError(line) || showsFailure?.([line]));
   if (error !== undefined) return { kind: "hidden-error", error };
   const crash = actual.find(isCrash)?.slice(0, 200);

@@ -7,6 +7,7 @@ import {
   redrawn,
 } from "./compare.ts";
 import { bindUnchangedIds, withKeptValues } from "./kept_values.ts";
+import type { Change } from "./line_change.ts";
 import { rewrapped } from "./rewrap.ts";
 import { DETAIL, type Key, OPTIONAL, type Sides } from "./tolerance.ts";
 import { expandTabs } from "./terminal.ts";
@@ -21,19 +22,7 @@ import {
 } from "./observation.ts";
 import { literal } from "./wildcards.ts";
 
-/** What becomes of one line when the page is brought up to date. */
-export interface Change {
-  readonly kind: "same" | "removed" | "added";
-  readonly text: string;
-  /** Its place among the page's output lines, unless it is added. */
-  readonly index?: number;
-  /** For a line that stays, the line of output that it matched. */
-  readonly matched?: string;
-  /** For a new line that keeps the page's varying values, the line as it was printed. */
-  readonly printed?: string;
-  /** What was printed under it and is not compared, such as a traceback's frames. */
-  readonly details?: readonly string[];
-}
+export type { Change };
 
 export function textsOf(
   changes: readonly Change[],

@@ -1,6 +1,6 @@
-import type { Replacement } from "../model/adapter.ts";
 import { Bindings } from "./bindings.ts";
-import { type Capture, type Folders, kindsOf, type Varies } from "./kinds.ts";
+import { type Capture, kindsOf, type Varies } from "./kinds.ts";
+import type { MatchOptions } from "./options.ts";
 import { matchInOrder } from "./ordered.ts";
 import { expandTabs, render } from "./terminal.ts";
 import type { Key, Sides, Tolerance } from "./tolerance.ts";
@@ -13,31 +13,9 @@ import { literal, type Pattern, patternOf, WILDCARD } from "./wildcards.ts";
 /** Ids that still disagree after this many tries at placing the lines do not match. */
 const MOST_ROUNDS = 20;
 
-export type MatchMode =
-  | "normal"
-  | "exact"
-  | "words"
-  | "unordered"
-  | "value"
-  | "ignore"
-  | "mdoctest";
-
 /** All that decides whether a command's output is what its page shows. */
-export interface MatchRules {
-  readonly match: MatchMode;
-  readonly "exit-codes": "documented" | "strict" | "ignore";
-  readonly "undocumented-output": "fail" | "ignore";
-  readonly replace: readonly Replacement[];
-  readonly "doctest-flags"?: readonly string[];
-  /** More spellings of `...`. */
-  readonly ellipsis?: readonly string[];
-  readonly varies?: readonly Varies[];
-  readonly folders?: Folders;
-  /** What the document's earlier commands have bound. Judging leaves it as it is. */
-  readonly bindings?: Bindings;
+export interface MatchRules extends MatchOptions {
   readonly tolerance: Tolerance;
-  /** A line of prose between commands. */
-  readonly comment?: RegExp;
 }
 
 /** Whether output counts as a terminal would show it, with the page's comments set aside. */

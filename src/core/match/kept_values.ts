@@ -1,5 +1,5 @@
 import { alignInOrder } from "./align.ts";
-import type { Change } from "./changes.ts";
+import type { Change } from "./line_change.ts";
 import { type Folders, foldersOf, meet, partsOf, type Value } from "./kinds.ts";
 import type { Sides } from "./tolerance.ts";
 import type { MatchContext } from "./varying.ts";

@@ -1,9 +1,9 @@
 import type { Missing } from "../model/problem.ts";
-import type { Change } from "./changes.ts";
-import type { MatchRules } from "./compare.ts";
+import type { Change } from "./line_change.ts";
 import type { Varies } from "./kinds.ts";
 import type { LiteralSyntax } from "./value/tree.ts";
 import type { Observation } from "./observation.ts";
+import type { MatchOptions } from "./options.ts";
 
 /** A line that may be there or not. */
 export const OPTIONAL = 0;
@@ -25,30 +25,30 @@ export interface Tolerance {
   /** Whether `normal` matching compares those as `value` does. */
   readonly comparesValues?: boolean;
   /** Gives each line of both sides the key that it is compared as. */
-  keys?(lines: Sides<string>, command: string, rules: MatchRules): Sides<Key>;
+  keys?(lines: Sides<string>, command: string, rules: MatchOptions): Sides<Key>;
   /** The output in the page's own style, such as a table in its border. All else sees this in its place. */
   redraw?(lines: Sides<string>, command: string): readonly string[];
   /** Why recording this output needs `--force`. */
   doubt?(lines: Sides<string>): string | undefined;
   /** More kinds of value that vary in this command's output. */
-  varies?(command: string, rules: MatchRules): readonly Varies[];
+  varies?(command: string, rules: MatchOptions): readonly Varies[];
   /** Whether three dots are only text in this command's output. */
-  isLiteral?(command: string, rules: MatchRules): boolean;
+  isLiteral?(command: string, rules: MatchOptions): boolean;
   /** The interpreter's own rule for a right page: what it accepts passes outright. */
-  accepts?(seen: Observation, rules: MatchRules): boolean;
+  accepts?(seen: Observation, rules: MatchOptions): boolean;
   /** A doubt about the command as written. It is a warning, and a fix leaves the command. */
-  caution?(command: string, rules: MatchRules): string | undefined;
+  caution?(command: string, rules: MatchOptions): string | undefined;
   /** Adjusts the lines that a fix would write. */
   restyle?(
     changes: readonly Change[],
-    rules: MatchRules,
+    rules: MatchOptions,
     command: string,
     output?: string,
   ): Change[];
   /** Whether a last line `[N]` asserts the exit status. */
   readonly assertsStatus?: boolean;
-  /** Whether its statuses from 126 up may mean something else than in a POSIX shell. */
-  readonly hasOwnStatuses?: boolean;
+  /** Whether the status says that a program could not start, or that a signal ended it. */
+  isFatal?(seen: Observation): boolean;
   /** Whether these lines show the command failing. */
   showsFailure?(lines: readonly string[]): boolean;
   findMissing?(output: string): Missing | undefined;

@@ -1,9 +1,12 @@
 /** The way in to `value/`, which only a run that compares values loads. */
-import type { MatchRules } from "./compare.ts";
+import type { MatchMode } from "./options.ts";
+import type { Tolerance } from "./tolerance.ts";
 
 let loaded: typeof import("./value/output.ts") | undefined;
 
-export function comparesValues({ match, tolerance }: MatchRules): boolean {
+export function comparesValues(
+  { match, tolerance }: { match: MatchMode; tolerance: Tolerance },
+): boolean {
   return match === "value" ||
     (match === "normal" && tolerance.comparesValues === true);
 }
