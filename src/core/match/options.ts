@@ -3,14 +3,7 @@ import type { BlockOptions } from "../model/block_rule.ts";
 import type { Bindings } from "./bindings.ts";
 import type { Folders, Varies } from "./kinds.ts";
 
-export type MatchMode =
-  | "normal"
-  | "exact"
-  | "words"
-  | "unordered"
-  | "value"
-  | "ignore"
-  | "mdoctest";
+export type MatchMode = NonNullable<BlockOptions["match"]>;
 
 /** The options of a command's block, and what its page has bound. An adapter may read options of its own here. */
 export interface MatchOptions extends BlockOptions {
