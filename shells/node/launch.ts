@@ -10,7 +10,7 @@ import traces from "./driver/traces.cjs" with { type: "text" };
 import { loadValues } from "../../src/core/match/values.ts";
 import type { LaunchContext, Protocol } from "../../src/core/session/driver.ts";
 import { replProtocol } from "../repl/protocol.ts";
-import { Evaluator } from "./evaluate.ts";
+import { Evaluator, replyIn } from "./evaluate.ts";
 import { loadParser } from "./syntax.ts";
 
 const DRIVER = {
@@ -54,6 +54,7 @@ export async function launch(context: LaunchContext): Promise<Protocol> {
       env: context.env,
       evaluate: (request, tell) => evaluator.evaluate(request, tell),
     }),
-    replyAtExit: (rest) => evaluator.replyAtExit(rest),
+    // As it exits, the driver tells what its block has recorded.
+    replyAtExit: replyIn,
   };
 }

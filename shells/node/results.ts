@@ -11,7 +11,7 @@ type Texts = {
   readonly printed: string;
   /** The same, with the arguments of each `console.log` as one whole literal. */
   readonly logged: string;
-  /** For a top-level statement: the same with what lines with results of their own have printed. */
+  /** The same, with what lines with results of their own have printed. */
   readonly all: string;
   /** What it had printed by its own end, if more came later. */
   readonly early?: string;
@@ -28,10 +28,11 @@ type Texts = {
 };
 
 export interface Trace extends Texts {
+  /** Whether the page shows its result, so that its value is output too. */
+  readonly hasResult: boolean;
   /** Whether a `console.assert` was false. */
   readonly hasFailed?: boolean;
-  /** Whether an error ended its block while it may have had more to print. */
-  readonly isCut?: boolean;
+  readonly skipReason?: string;
 }
 
 const NOTHING = /^(undefined\n)*$/;
@@ -40,36 +41,22 @@ function ended(text: string): string {
   return text.replace(/[^\n]$/, "$&\n");
 }
 
-/** A statement's trace, given all the output of its step. Only that holds what a child process printed. */
-export function withOutput(trace: Trace, output: string): Trace {
-  if (output === trace.all) return trace;
-  const own = trace.printed === trace.all
-    ? { printed: output, logged: output }
-    : {};
-  return { ...trace, ...own, all: output };
-}
-
-/** A statement's trace, with what came between its end and its block's. */
-export function withLate(early: Trace, late: Trace): Trace {
-  return {
-    ...late,
-    early: early.all,
-    printed: early.printed + late.printed,
-    logged: early.logged + late.logged,
-    all: early.all + late.all,
+/** `output` is all that came while the line ran. Only that holds what a child process printed. */
+export function resultOfTrace(trace: Trace, output = trace.all): Result {
+  const { hasResult, hasFailed, value, error } = trace;
+  const hasChildPrinted = output !== trace.all && trace.printed === trace.all;
+  const forms = {
+    ...trace,
+    printed: ended(hasChildPrinted ? output : trace.printed),
+    logged: ended(hasChildPrinted ? output : trace.logged),
+    all: ended(output),
   };
-}
-
-export function resultOfTrace(trace: Trace): Result {
-  const forms = Object.fromEntries(
-    Object.entries(trace).filter(([, text]) => typeof text === "string")
-      .map(([name, text]) => [name, ended(text)]),
-  );
-  const printed = forms.all || forms.printed;
   return {
-    output: trace.error ? printed + trace.error : printed || trace.value,
-    forms,
-    exitCode: trace.error || trace.hasFailed ? 1 : 0,
+    output: error ? forms.all + error : output || (hasResult ? value : ""),
+    forms: Object.fromEntries(
+      Object.entries(forms).filter(([, text]) => typeof text === "string"),
+    ) as Texts,
+    exitCode: error || hasFailed ? 1 : 0,
   };
 }
 
@@ -153,7 +140,7 @@ export const formsFor: ResolvedAdapter["formsFor"] = (
       form || at === 0
     );
   const own = formsOf(texts);
-  if (!texts.all || texts.all === texts.printed) return [...new Set(own)];
+  if (texts.all === texts.printed) return [...new Set(own)];
   const all = formsOf({ ...texts, printed: texts.all, logged: texts.all });
   const likeliest = callerOutput({ own: own[0], whole: all[0] }, expected);
   return [...new Set([likeliest, ...all, ...own])];

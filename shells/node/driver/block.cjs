@@ -10,9 +10,8 @@ const CANCEL = { Timeout: clearTimeout, Immediate: clearImmediate };
 
 /** A statement's trace, with how its promise stands now. */
 function reportOf({ trace, value }) {
-  return isPromise(value)
-    ? { ...trace, promise: `${inspect(value)}\n` }
-    : { ...trace };
+  const promise = isPromise(value) ? `${inspect(value)}\n` : undefined;
+  return { ...trace, promise };
 }
 
 class Block {
@@ -28,28 +27,41 @@ class Block {
   #pending = new Map();
   #timers = [];
   #tests = [];
+  /** The id of each top-level result, by its last line. */
+  #ids = new Map();
 
-  constructor({ id, watched }) {
-    this.id = id;
+  constructor({ id, watched, endsIntervals }) {
+    Object.assign(this, { id, endsIntervals });
+    this.hasResults = watched.some(({ isRemark }) => !isRemark);
+    for (const line of watched) {
+      if (line.kind === "top" && !line.isRemark) {
+        this.#ids.set(line.to, line.id);
+      } else traces.watchFor(line);
+    }
     traces.running.block = this;
-    traces.watchFor(watched);
     settle.startBlock();
   }
 
-  /** Hears of each async resource that its code makes. */
-  own(type, resource) {
-    this.isAsync = true;
+  /** Hears of each async resource that its code makes, and of the statement that led to it. */
+  own(type, resource, trace = {}) {
+    this.isAsync = trace.isAsync = true;
     if (type in CANCEL) this.#timers.push([CANCEL[type], resource]);
     if (type === "Test") this.#tests.push(resource);
+    if (type === "PROCESSWRAP") trace.hasChild = true;
   }
 
   begin(request) {
-    const trace = traces.newTrace(request);
-    // The request that ends a block early keeps the reason.
-    const isFatal = request.isEnd && this.isFatal;
-    this.step = { ...request, trace, isFatal };
-    traces.running.compared = request.hasResult ? trace : undefined;
-    settle.awaitIntervals(request.awaitsIntervals);
+    const hasResult = request.mode === "result";
+    const trace = traces.newTrace({ ...request, hasResult });
+    const mayThrow = hasResult && request.mayThrow;
+    // An `end` asks for no line, and keeps the reason why the block stopped.
+    const ending = request.mode === "end" &&
+      { from: 0, to: 0, isLast: true, isFatal: this.isFatal };
+    this.step = { ...request, trace, hasResult, mayThrow, ...ending };
+    traces.running.compared = hasResult ? trace : undefined;
+    settle.awaitIntervals(
+      this.endsIntervals && (this.hasResults || request.showsOutput),
+    );
   }
 
   /** Whether the step has met what would end a file, and its page does not go on from that. */
@@ -64,7 +76,7 @@ class Block {
     traces.setOrigin({ block: this });
     if (step.isClosed) return;
     step.isClosed = true;
-    if (!step.showsValue || step.trace.error) return;
+    if (!/result|cell/.test(step.mode) || step.trace.error) return;
     Object.assign(step.trace, formsOf(step.value, step.depth));
   }
 
@@ -88,15 +100,15 @@ class Block {
   /** The answer to a step that is not the last. */
   report() {
     const { step, step: { trace } } = this;
-    const data = { trace: reportOf(step) };
-    const mayGoOn = trace.isAsync || isPromise(step.value);
-    if (!step.hasResult || !mayGoOn || trace.error || trace.hasFailed) {
-      return data;
+    // What a child process prints is in no trace, and so can be compared only at once.
+    const isPending = step.hasResult && !trace.error && !trace.hasFailed &&
+      (trace.isAsync || isPromise(step.value)) &&
+      !(trace.hasChild && step.hasAwaited);
+    if (isPending) {
+      trace.early = trace.all;
+      this.#pending.set(trace, step);
     }
-    // From here on, the trace holds what comes late.
-    Object.assign(trace, { printed: "", logged: "", all: "" });
-    this.#pending.set(trace, step);
-    return { ...data, isPending: true };
+    return { trace: reportOf(step), isPending };
   }
 
   /** Drops what the end of its process would have dropped. Unreferenced timers are libraries' own. */
@@ -131,10 +143,12 @@ class Block {
 
   /** The last answer. */
   close() {
-    const wasCut = this.hasDied && this.isFatal;
+    const skipReason = this.isFatal
+      ? "an error ended its block before it was done"
+      : undefined;
     const late = [...this.#pending.values()].map((step) => [
-      step.watchedId,
-      { ...reportOf(step), isCut: wasCut && !step.hasAwaited },
+      this.#ids.get(step.to),
+      { ...reportOf(step), ...!step.hasAwaited && { skipReason } },
     ]);
     traces.running.block = traces.running.compared = undefined;
     return {

@@ -116,7 +116,7 @@ async function endBlock(block) {
 function conclude(block) {
   const { step } = block;
   if (status === INTERRUPTED) step.isFatal = true;
-  if (step.isContinued && !step.hasBegun && !step.isEnd) {
+  if (!step.hasBegun && !step.isFirst && step.mode !== "end") {
     status = "lost";
     return;
   }
@@ -187,32 +187,37 @@ const plumbing = {
 const verbs = {
   ...plumbing,
   async type(json) {
-    const { text, program, isQuiet, depth } = JSON.parse(json);
+    const { text, program, mode, depth, refusesRedeclaring } = JSON.parse(json);
+    const isQuiet = mode !== undefined;
     running.block = running.compared = undefined;
-    let value, forms;
+    let value, echo;
     if (!program) status = await prompt.type(text);
     else {
-      await run(program, { keep: (kept) => value = kept }, (ending) => {
+      await run({ ...program, refusesRedeclaring }, {
+        keep: (kept) => value = kept,
+      }, (ending) => {
         if (status !== INTERRUPTED || "error" in ending) {
           prompt.show({ value, ...ending }, isQuiet);
         }
-        if (depth && status === 0) forms = formsOf(value, depth, prompt.writer);
+        if (depth && status === 0) echo = formsOf(value, depth, prompt.writer);
       });
     }
     // What is due at once would show before a reader could type again.
     if (!isQuiet) await new Promise((done) => setTimeout(done, 1));
-    send({ trace: forms, recorded: traces.takeRecorded() });
+    send({ echo, recorded: traces.takeRecorded() });
   },
   paste(json) {
-    const { program, block, ...request } = JSON.parse(json);
+    const { program, block, step } = JSON.parse(json);
     if (running.block?.id !== block.id) new Block(block);
     running.block.code += program.code;
-    begin(request);
+    begin({ ...step, isFirst: true });
     return runBlock(running.block, program);
   },
   step(json) {
     const request = JSON.parse(json);
-    if (!running.block) return void (status = request.isEnd ? 0 : "lost");
+    if (!running.block) {
+      return void (status = request.mode === "end" ? 0 : "lost");
+    }
     begin(request);
     return conclude(running.block);
   },

@@ -43,8 +43,7 @@ createHook({
     const origin = originNow();
     if (type === "Timeout") timers.all.add(resource);
     if (!origin) return;
-    origin.block?.own(type, resource);
-    if (origin.top) origin.top.isAsync = true;
+    origin.block?.own(type, resource, origin.top);
     const isTimer = type === "Timeout" && !origin.timer?._repeat;
     origins.set(resource, isTimer ? { ...origin, timer: resource } : origin);
   },
@@ -82,6 +81,7 @@ function passes(chunk) {
   const text = typeof chunk === "string" ? chunk : `${Buffer.from(chunk)}`;
   for (const trace of takersOf(origin)) {
     trace.printed += text;
+    if (trace !== origin.top) trace.all += text;
     trace.logged += logging && trace.depth ? loggedLiteral(trace.depth) : text;
   }
   if (origin.top?.hasResult) origin.top.all += text;
@@ -167,7 +167,8 @@ module.exports = {
   within,
   newTrace,
   watch,
-  watchFor: (lines) => lines.forEach((line) => watched.set(line.id, line)),
+  watchFor: ({ id, isRemark, switches }) =>
+    watched.set(id, { ...switches, hasResult: !isRemark }),
   /** Notes that the function around these watched lines has begun. */
   enter(...ids) {
     if (!isMuted(originNow())) ids.forEach((id) => entered.add(id));
