@@ -13,6 +13,7 @@ import { statementsOf } from "../sql/statements.ts";
 import { findTables, FOOTER, isRule, RECORD } from "../sql/table.ts";
 import {
   doubtAboutColumns,
+  fieldKey,
   unpadded,
   withTableKeys,
 } from "../sql/tolerance.ts";
@@ -47,7 +48,10 @@ function isSpacing(
   return opensTable || (inTable && !next.startsWith(" "));
 }
 
-function keysOf(lines: readonly string[], keepsSpacing: boolean): Key[] {
+function keysOf(
+  lines: readonly string[],
+  { keepsSpacing = false, isExpanded = false },
+): Key[] {
   const hasTable = lines.some((line) => isRule(line) || RECORD.test(line));
   let blanksEnd = 0;
   let blank: Key = "";
@@ -69,7 +73,7 @@ function keysOf(lines: readonly string[], keepsSpacing: boolean): Key[] {
     if (isRule(line)) return line.replace(/([-─═=])\1*/g, "$1");
     // An error's caret points at a column, so its padding counts.
     if (/^ *\^$/.test(line) || !(hasTable || /^[ |│]/.test(line))) return line;
-    return unpadded(line);
+    return isExpanded ? fieldKey(line) : unpadded(line);
   });
 }
 
@@ -105,11 +109,15 @@ function keys(
 ): Sides<Key> {
   // A page that shows nothing yet has left nothing out, and gets all that psql prints.
   if (lines.expected.length === 0) {
-    return { expected: [], actual: keysOf(lines.actual, true) };
+    return {
+      expected: [],
+      actual: keysOf(lines.actual, { keepsSpacing: true }),
+    };
   }
+  const isExpanded = lines.actual.some((line) => RECORD.test(line));
   const keys = withTableKeys(lines, {
-    expected: keysOf(lines.expected, false),
-    actual: keysOf(lines.actual, false),
+    expected: keysOf(lines.expected, { isExpanded }),
+    actual: keysOf(lines.actual, { isExpanded }),
   }, rules);
   const actual = withOptionalFooters(keys, lines.actual);
   return {

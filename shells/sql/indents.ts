@@ -20,11 +20,12 @@ export function isText(cell: string): boolean {
 
 /** How far the text in each cell of a column is indented. */
 export function indentsOf(column: readonly string[], margin: number): number[] {
-  const hasNumber = column.some((cell) => NUMBER.test(cell.trim()));
+  // Among numbers, psql moves its word for a null to the right too.
+  const mayBeNull = column.some((cell) => NUMBER.test(cell.trim())) &&
+    new Set(column.filter(isText).map((cell) => cell.trim())).size === 1;
   return column.map((cell) => {
     const { before, after } = roomIn(cell, margin);
-    // Among numbers, psql moves its word for a null to the right too.
-    return isText(cell) && !(hasNumber && after === 0) ? before : 0;
+    return isText(cell) && !(mayBeNull && after === 0) ? before : 0;
   });
 }
 

@@ -34,6 +34,16 @@ export function unpadded(line: string): string {
     .join(" ");
 }
 
+/** The same for a field of psql's expanded display, whose value may be indented. */
+export function fieldKey(line: string): string {
+  const [name, bar, ...rest] = line.split(BAR);
+  const value = rest.join("");
+  const [indent] = indentsOf([value], 1);
+  return unpadded(
+    name + (bar ?? "") + INDENT_KEY.repeat(indent) + value.trimStart(),
+  );
+}
+
 function rowKey(
   row: string,
   table: Table,

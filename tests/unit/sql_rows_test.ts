@@ -88,6 +88,13 @@ testPages("one indented text", "  a;-----;   x", [[false, "  a;-----; x"]]);
 testPages("a word for null", " count;-------;  null;    12", [
   [true, " count;---; null; 12"],
 ]);
+testPages("texts beside a number", "   a;-------; pear;   fig; 12", [
+  [false, "   a;-------; pear; fig; 12"],
+]);
+testPages("a record", "-[ RECORD 1 ];k    | 1;name |   fig", [
+  [true, "-[ RECORD 1 ];k |  1;name |   fig"],
+  [false, "-[ RECORD 1 ];k    | 1;name | fig"],
+]);
 testPages("a plan with no header", " Sort;   Sort Key: a;   ->  Seq Scan", [
   [true, "...;   ->  Seq Scan"],
   [true, "Sort;  Sort Key: a;  ->  Seq Scan"],
