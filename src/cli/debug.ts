@@ -10,7 +10,7 @@ import { reasonFor } from "../report/problems.ts";
 import { resultOf } from "../report/results.ts";
 import { oneLine, printable } from "../report/text.ts";
 import type { SessionState } from "../core/run/session_state.ts";
-import type { Dialogue, DialogueOptions } from "./dialogue.ts";
+import type { DialogueOptions, UserDialogue } from "./dialogue.ts";
 import { print, printError, write } from "./output.ts";
 
 const SHOW_OUTPUT_EVERY_MS = 200;
@@ -108,7 +108,7 @@ async function converse(
 }
 
 /** Stops at the first failure, and lets the user type commands into its interpreter. */
-export function debugDialogue(options: DialogueOptions): Dialogue {
+export function debugDialogue(options: DialogueOptions): UserDialogue {
   const { stream, paint, signal, stop, hideProgress } = options;
   let isDone = false;
   /** Under `PATH:LINE`, the failures above the chosen examples. */

@@ -12,7 +12,7 @@ export interface DialogueOptions {
 }
 
 /** A consumer of results that talks with the user. */
-export interface Dialogue {
+export interface UserDialogue {
   readonly options: ProjectRunOptions;
   close(): Promise<void>;
 }

@@ -1,15 +1,15 @@
 import {
-  type Answer,
-  type Offer,
+  type OfferedFix,
+  type ReviewAnswer,
   Reviewer,
 } from "../features/review/review.ts";
 import { type Keyboard, openKeys, openLines } from "./keyboard.ts";
 import { failureLines } from "../report/failure.ts";
 import { oneLine, type Paint } from "../report/text.ts";
-import type { Dialogue, DialogueOptions } from "./dialogue.ts";
+import type { DialogueOptions, UserDialogue } from "./dialogue.ts";
 import { print, write } from "./output.ts";
 
-const ANSWERS = new Map<string, Answer>(
+const ANSWERS = new Map<string, ReviewAnswer>(
   (["yes", "no", "all", "quit"] as const).flatMap((
     answer,
   ) => [[answer, answer], [answer[0], answer]]),
@@ -23,7 +23,7 @@ const HELP = [
 ];
 
 function offerLines(
-  { path, result, objections }: Offer,
+  { path, result, objections }: OfferedFix,
   paint: Paint,
 ): string[] {
   const { line, reason = "", warning } = result;
@@ -48,11 +48,11 @@ function offerLines(
 /** Shows each fix, and asks whether to make it. */
 export function reviewDialogue(
   { stream, paint, signal, stop, hideProgress }: DialogueOptions,
-): Dialogue {
+): UserDialogue {
   const show = (text: string) => write(stream, text);
   let keyboard: Keyboard | undefined;
 
-  async function ask(offer: Offer): Promise<Answer> {
+  async function ask(offer: OfferedFix): Promise<ReviewAnswer> {
     if (signal.aborted) return "quit";
     hideProgress();
     keyboard ??= (Deno.stdin.isTerminal() ? openKeys : openLines)(signal, show);

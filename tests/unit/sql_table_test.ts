@@ -143,7 +143,7 @@ Deno.test("a table is in doubt if it does not look like the result", () => {
       table("name|n", "What it is called|How many there are"),
       " name | meaning;------+--------; n    | A count",
     ]
-  ) assert.match(doubt(page), /--force/, page);
+  ) assert.match(doubt(page), /does not look like/, page);
   for (
     const page of [
       "no table",

@@ -40,7 +40,7 @@ const SCHEMA = v.object({
 });
 
 type Stored = v.InferOutput<typeof SCHEMA>;
-type Change = (entries: readonly Entry[]) => readonly Entry[];
+type EntriesChange = (entries: readonly Entry[]) => readonly Entry[];
 
 /** Returns what it holds, or what is wrong with the text. */
 function parse(text: string): Stored | string {
@@ -98,7 +98,7 @@ export class BaselineFile {
   readonly #stored: Stored;
   /** Whether the file was there when the run began. */
   readonly exists: boolean;
-  readonly #changes = new Map<string, Change>();
+  readonly #changes = new Map<string, EntriesChange>();
 
   /** Throws if the file is damaged or newer, unless it may be replaced. */
   constructor(readonly path: string, readonly mayReplace = false) {

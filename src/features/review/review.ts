@@ -4,7 +4,7 @@ import type { Proposals } from "../../core/fix/proposals.ts";
 import { type CommandResult, shortDiff } from "../../report/results.ts";
 
 /** A fix that waits for an answer. */
-export interface Offer {
+export interface OfferedFix {
   readonly path: string;
   /** The failure, with the whole of the fix as its diff. */
   readonly result: CommandResult;
@@ -15,13 +15,13 @@ export interface Offer {
   readonly count: number;
 }
 
-export type Answer = "yes" | "no" | "all" | "quit";
+export type ReviewAnswer = "yes" | "no" | "all" | "quit";
 
 /** Keeps only the fixes that the user accepts. An answer of `all` or `quit` holds for later documents too. */
 export class Reviewer {
   #lastingAnswer: "all" | "quit" | undefined;
 
-  constructor(readonly ask: (offer: Offer) => Promise<Answer>) {}
+  constructor(readonly ask: (offer: OfferedFix) => Promise<ReviewAnswer>) {}
 
   /** Asks about each of a document's results that has a fix. */
   async review(

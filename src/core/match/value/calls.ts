@@ -1,4 +1,4 @@
-import type { Collection, Member, Scalar, Value } from "./tree.ts";
+import type { Collection, CollectionMember, Literal, Scalar } from "./tree.ts";
 import { isGap } from "./tree.ts";
 
 const NUMPY = /^(?:np|numpy)\.((?:u?int|float|complex)\d+|bool_?|str_|bytes_)$/;
@@ -7,7 +7,7 @@ const COLLECTION = /^(?:Array|Object|tuple|set)$/;
 const ISO_DATE = /^(\d{4}-\d\d-\d\d)(?:(T\d\d:\d\d:\d\d)(\.\d{3})?Z)?$/;
 
 /** Reads `[key, value]` as a keyed member. */
-function entryOf(member: Member): Member | undefined {
+function entryOf(member: CollectionMember): CollectionMember | undefined {
   if (member.key || isGap(member)) return member;
   const pair = member.value.kind === "group" ? member.value.members : [];
   return pair.length === 2 && /^(Array|tuple)$/.test(member.value.type ?? "")
@@ -25,7 +25,7 @@ function fromScalar(name: string, { type, text }: Scalar) {
   return date ? ["Date", date] : undefined;
 }
 
-function fromGroup(name: string, group: Collection): Value | undefined {
+function fromGroup(name: string, group: Collection): Literal | undefined {
   const { type, members, start, end } = group;
   if (name === "Map" || name === "OrderedDict") {
     const entries = members.flatMap((member) => entryOf(member) ?? []);
@@ -47,7 +47,7 @@ function fromGroup(name: string, group: Collection): Value | undefined {
 }
 
 /** The value that a call only spells, such as `new Set([1])` or `np.int64(1)`. Any other call stays as it is. */
-export function simplifyCall(name: string, call: Collection): Value {
+export function simplifyCall(name: string, call: Collection): Literal {
   const { members, start, end } = call;
   if (members.length === 0) return fromGroup(name, call) ?? call;
   if (members.length > 1 || members[0].key) return call;

@@ -1,7 +1,7 @@
 import { type Pattern, patternOf } from "../wildcards.ts";
 import { hasOtherDtype, Matcher, type Pair } from "./matcher.ts";
 import { parseLiteral, type ParseRefusal } from "./parse.ts";
-import { type LiteralSyntax, type Value, valuesIn } from "./tree.ts";
+import { type Literal, type LiteralSyntax, valuesIn } from "./tree.ts";
 
 export interface ValueOptions {
   readonly language?: LiteralSyntax;
@@ -12,12 +12,12 @@ export interface ValueOptions {
 export type ValueComparison =
   /** `texts` are the scalars that met, in which a caller finds the ids to bind. */
   | { readonly kind: "equal"; readonly texts: readonly Pair<string>[] }
-  | { readonly kind: "different"; readonly trees: Pair<Value> }
+  | { readonly kind: "different"; readonly trees: Pair<Literal> }
   /** With `cut-short`, they do not match, and the output leaves out more than the page does. */
   | { readonly kind: "cut-short" | ParseRefusal };
 
 /** How many plain `...` a value holds, and how many of node's marks, such as `[Object]`. */
-function countCuts(tree: Value): number[] {
+function countCuts(tree: Literal): number[] {
   const counts = [0, 0];
   for (const value of valuesIn(tree)) {
     if (value.kind === "omission") counts[value.type || value.size ? 1 : 0]++;
@@ -33,8 +33,8 @@ const DECIMALS = /^-?\d+\.\d+$/;
  * In JavaScript, where `19.90` is `19.9`, only a last zero that node would never print tells of a text.
  */
 function mayBeTexts(
-  shown: Value,
-  real: Value,
+  shown: Literal,
+  real: Literal,
   language?: LiteralSyntax,
 ): boolean {
   const isRespelled = shown.kind === "scalar" && real.kind === "scalar" &&

@@ -1,7 +1,7 @@
 import { matchInOrder } from "../ordered.ts";
 import { pairInAnyOrder } from "../unordered.ts";
 import { lineTest, literal, type Pattern } from "../wildcards.ts";
-import type { Collection, Member, Scalar, Value } from "./tree.ts";
+import type { Collection, CollectionMember, Literal, Scalar } from "./tree.ts";
 import { byOrder, countOf, isGap, sizeOf } from "./tree.ts";
 
 export type Pair<Part> = readonly [shown: Part, real: Part];
@@ -12,7 +12,7 @@ const LOOSE = "\0";
 const UNSEEN = "\uffff";
 
 /** Whether the page's type is right. A page that leaves members out may leave out `<ref *1>` too. */
-export function hasType(shown: Value, real: Value): boolean {
+export function hasType(shown: Literal, real: Literal): boolean {
   if (shown.type === real.type) return true;
   const members = shown.kind === "group" ? shown.members : [];
   const isOpen = shown.kind === "omission" || members.some(isGap);
@@ -40,15 +40,15 @@ function isOwnWord({ type, value, unseen }: Scalar): boolean {
  */
 export class Matcher {
   #numbers = new Map<string, number>();
-  #words = new Map<Value, string>();
+  #words = new Map<Literal, string>();
   #lines = new Map<Collection, string>();
   #patterns = new Map<Scalar, Pattern>();
   /** A search may try one pair several times in a row, which would multiply with the depth. */
-  #last = new Map<Value, readonly [real: Value, fits: boolean]>();
+  #last = new Map<Literal, readonly [real: Literal, fits: boolean]>();
 
   constructor(readonly patternOf: (text: string) => Pattern) {}
 
-  fits(shown: Value, real: Value): boolean {
+  fits(shown: Literal, real: Literal): boolean {
     const word = this.#word(shown, true);
     if (!word.includes(LOOSE)) return word === this.#word(real, false);
     const last = this.#last.get(shown);
@@ -59,7 +59,7 @@ export class Matcher {
   }
 
   /** The scalars that meet in two values that fit. */
-  scalarPairs(shown: Value, real: Value, found: Pair<Scalar>[] = []) {
+  scalarPairs(shown: Literal, real: Literal, found: Pair<Scalar>[] = []) {
     if (shown.kind === "scalar" && real.kind === "scalar") {
       found.push([shown, real]);
     } else if (shown.kind === "group" && real.kind === "group") {
@@ -73,8 +73,8 @@ export class Matcher {
 
   /** The shown members as patterns, and the real ones as the lines that they are tried on. */
   asLines(
-    shown: readonly Member[],
-    real: readonly Member[],
+    shown: readonly CollectionMember[],
+    real: readonly CollectionMember[],
   ): [Pattern[], string[]] {
     const lines = real.map((member) => this.#memberLine(member, false));
     const byLine = new Map(lines.map((line, at) => [line, real[at]]));
@@ -83,7 +83,7 @@ export class Matcher {
       if (isGap(member)) return { text, kind: "gap", fits: () => false };
       if (!text.includes(LOOSE)) return literal(text);
       const fits = (line: string) => {
-        const { key, value } = byLine.get(line) as Member;
+        const { key, value } = byLine.get(line) as CollectionMember;
         return (member.key && key
           ? this.fits(member.key, key)
           : member.key === key) &&
@@ -94,7 +94,7 @@ export class Matcher {
     return [patterns, lines];
   }
 
-  #fitsLoosely(shown: Value, real: Value): boolean {
+  #fitsLoosely(shown: Literal, real: Literal): boolean {
     if (shown.kind === "omission" && !shown.type) return true;
     if (!hasType(shown, real)) return false;
     if (shown.kind === "scalar") {
@@ -107,7 +107,7 @@ export class Matcher {
       return shown.size === size || real.kind === "omission" ||
         real.members.length > 0;
     }
-    const isCounted = ({ value }: Member) =>
+    const isCounted = ({ value }: CollectionMember) =>
       value.kind === "omission" && !value.type && value.size !== undefined;
     if (shown.members.some(isCounted) && countOf(shown) !== size) return false;
     return real.kind === "group"
@@ -130,7 +130,7 @@ export class Matcher {
   #memberPairs(
     shown: Collection,
     real: Collection,
-  ): Pair<Member>[] | undefined {
+  ): Pair<CollectionMember>[] | undefined {
     const [items, entries] = byOrder(shown);
     const [realItems, realEntries] = byOrder(real);
     if (!items.some(isGap) && entries.length !== realEntries.length) return;
@@ -163,7 +163,7 @@ export class Matcher {
     return (isLoose ? LOOSE : "") + number;
   }
 
-  #word(value: Value, isShown: boolean): string {
+  #word(value: Literal, isShown: boolean): string {
     if (
       value.kind === "scalar" && isOwnWord(value) &&
       !(isShown && this.#isLoose(value))
@@ -193,7 +193,7 @@ export class Matcher {
   #groupLine(group: Collection, isShown: boolean): string {
     let line = this.#lines.get(group);
     if (line !== undefined) return line;
-    const wordOf = ({ key, value }: Member) =>
+    const wordOf = ({ key, value }: CollectionMember) =>
       `${key ? this.#word(key, isShown) : ""}:${this.#word(value, isShown)}`;
     const [items, entries] = byOrder(group).map((part) => part.map(wordOf));
     const members = [...items, "|", ...entries.sort()].join(" ");
@@ -205,7 +205,7 @@ export class Matcher {
     return line;
   }
 
-  #memberLine({ key, value }: Member, isShown: boolean): string {
+  #memberLine({ key, value }: CollectionMember, isShown: boolean): string {
     const line = value.kind === "group"
       ? this.#groupLine(value, isShown)
       : this.#word(value, isShown);
@@ -215,10 +215,10 @@ export class Matcher {
 
 /** Pairs each shown member that has a place with the real member there. */
 export function pairsOf(
-  shown: readonly Member[],
-  real: readonly Member[],
+  shown: readonly CollectionMember[],
+  real: readonly CollectionMember[],
   places: readonly (number | undefined)[],
-): Pair<Member>[] {
+): Pair<CollectionMember>[] {
   return places.flatMap((at, row) =>
     at === undefined ? [] : [[shown[row], real[at]] as const]
   );

@@ -1,17 +1,26 @@
 import { alignInOrder } from "../align.ts";
 import { pairInAnyOrder } from "../unordered.ts";
 import { type Matcher, pairsOf } from "./matcher.ts";
-import { byOrder, type Collection, isGap, type Member } from "./tree.ts";
+import {
+  byOrder,
+  type Collection,
+  type CollectionMember,
+  isGap,
+} from "./tree.ts";
 
 /** What a repair does with the members of a group. A shown member with no partner goes, unless it is a gap. */
 export interface Pairing {
   /** The real member that each shown one is to become. */
-  readonly partners: Map<Member, Member>;
+  readonly partners: Map<CollectionMember, CollectionMember>;
   /** The real members to write after each shown one, or under `undefined`, before all. */
-  readonly added: Map<Member | undefined, Member[]>;
+  readonly added: Map<CollectionMember | undefined, CollectionMember[]>;
 }
 
-function alignItems(matcher: Matcher, shown: Member[], real: Member[]) {
+function alignItems(
+  matcher: Matcher,
+  shown: CollectionMember[],
+  real: CollectionMember[],
+) {
   const [patterns, lines] = matcher.asLines(shown, real);
   const steps = alignInOrder(patterns, lines);
   const added = steps.filter(({ kind }) => kind === "added").length;
@@ -31,7 +40,7 @@ export function pairMembers(
   const [items, entries] = byOrder(shown);
   const [realItems, realEntries] = byOrder(real);
   const isOpen = items.some(isGap);
-  const owners = new Map<Member, Member>();
+  const owners = new Map<CollectionMember, CollectionMember>();
   const fresh = new Set(isOpen ? [] : realEntries);
 
   const steps = alignItems(matcher, items, realItems);
@@ -45,9 +54,13 @@ export function pairMembers(
 
   let [left, spare] = [entries, realEntries];
   /** Pairs those left that are alike in one respect. */
-  function pairBy(part: (member: Member) => Member | undefined) {
+  function pairBy(
+    part: (member: CollectionMember) => CollectionMember | undefined,
+  ) {
     const [a, b] = [left, spare].map((side) => side.filter(part));
-    const [rows, lines] = [a, b].map((side) => side.map(part) as Member[]);
+    const [rows, lines] = [a, b].map((side) =>
+      side.map(part) as CollectionMember[]
+    );
     const pairs = pairsOf(
       a,
       b,
@@ -70,7 +83,7 @@ export function pairMembers(
     .forEach((member, at) => owners.set(unkeyed[at], member));
 
   const added: Pairing["added"] = new Map();
-  let last: Member | undefined;
+  let last: CollectionMember | undefined;
   for (const member of real.members) {
     if (owners.has(member)) last = owners.get(member);
     else if (fresh.has(member) && !added.get(last)?.push(member)) {

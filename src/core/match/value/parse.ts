@@ -2,10 +2,10 @@ import { simplifyCall } from "./calls.ts";
 import { readScalar, readString, TextCursor } from "./scalars.ts";
 import type {
   Collection,
+  CollectionMember,
+  Literal,
   LiteralSyntax,
-  Member,
   Scalar,
-  Value,
 } from "./tree.ts";
 import { isGap } from "./tree.ts";
 
@@ -38,7 +38,7 @@ class LiteralParser extends TextCursor {
     super(text, language);
   }
 
-  whole(): Value {
+  whole(): Literal {
     const value = this.#value();
     if (this.language === "javascript") {
       if (this.isShown) this.take(/;?(\s+\/\/.*)?/y);
@@ -60,7 +60,7 @@ class LiteralParser extends TextCursor {
     );
   }
 
-  #value(): Value {
+  #value(): Literal {
     this.#skip();
     const start = this.at;
     const gap = this.take(GAP);
@@ -73,7 +73,7 @@ class LiteralParser extends TextCursor {
     return this.#unnamed();
   }
 
-  #omission(start: number, type?: string, count?: string): Value {
+  #omission(start: number, type?: string, count?: string): Literal {
     const size = count === undefined ? undefined : Number(count);
     return { kind: "omission", type, size, start, end: this.at };
   }
@@ -100,7 +100,7 @@ class LiteralParser extends TextCursor {
   }
 
   /** The forms of node's inspector and of a browser's console. */
-  #inspected(): Value | undefined {
+  #inspected(): Literal | undefined {
     const start = this.at;
     const [label, type, detail] = this.take(LABEL) ?? [];
     if (label) {
@@ -129,7 +129,7 @@ class LiteralParser extends TextCursor {
     };
   }
 
-  #call(): Value | undefined {
+  #call(): Literal | undefined {
     const start = this.at;
     const truth = this.take(/(?:np|numpy)\.(True|False)_/y);
     if (truth) {
@@ -144,7 +144,7 @@ class LiteralParser extends TextCursor {
     return simplifyCall(name, this.#group(start, `${name}()`));
   }
 
-  #unnamed(): Value {
+  #unnamed(): Literal {
     const bracket = this.text[this.at];
     const group = this.#group(this.at, bracket === "[" ? "Array" : "Object");
     const { members, start, end } = group;
@@ -172,7 +172,7 @@ class LiteralParser extends TextCursor {
     const isNamed = start < this.at;
     const bracket = this.text[this.at++];
     const from = this.at;
-    const members: Member[] = [];
+    const members: CollectionMember[] = [];
     for (this.#skip(); this.text[this.at] !== CLOSERS[bracket]; this.#skip()) {
       const member = this.#member(bracket, isNamed);
       const last = members.at(-1);
@@ -194,9 +194,9 @@ class LiteralParser extends TextCursor {
     return { kind: "group", type, members, order, inside, start, end: this.at };
   }
 
-  #member(bracket: string, isNamed: boolean): Member {
+  #member(bracket: string, isNamed: boolean): CollectionMember {
     const start = this.at;
-    const member = (value: Value, key?: Value) => (
+    const member = (value: Literal, key?: Literal) => (
       { key, value, start, end: value.end }
     );
     if (bracket === "[" && this.language === "javascript" && this.isShown) {
@@ -233,7 +233,7 @@ class LiteralParser extends TextCursor {
   }
 
   /** `[Symbol(a)]` is the key `Symbol(a)`, and in JavaScript `1` is the key `'1'`. */
-  #propertyKey(key: Value): Value {
+  #propertyKey(key: Literal): Literal {
     const { start, end } = key;
     if (
       key.type === "Array" && key.kind === "group" && key.members.length === 1
@@ -248,13 +248,13 @@ class LiteralParser extends TextCursor {
 }
 
 /** Node prints no number as `1.50` or `0x10`, so that is text, and its spelling counts. */
-function isFormatted(value: Value): boolean {
+function isFormatted(value: Literal): boolean {
   return value.kind === "scalar" && value.type === "number" &&
     !/^-0$|n$/.test(value.text) && String(Number(value.text)) !== value.text;
 }
 
 /** Node shows `[, , 1]` with one run of two holes. */
-function joinHoles(a: Value, b: Value): Scalar | undefined {
+function joinHoles(a: Literal, b: Literal): Scalar | undefined {
   if (a.kind !== "scalar" || b.kind !== "scalar") return undefined;
   if (a.type !== "holes" || b.type !== "holes") return undefined;
   const value = String(Number(a.value) + Number(b.value));
@@ -264,7 +264,7 @@ function joinHoles(a: Value, b: Value): Scalar | undefined {
 /** The diagnosis of a failure compares the same two texts a dozen times. */
 const lastParsed: Record<
   string,
-  { text: string; language?: LiteralSyntax; value: Value | ParseRefusal }
+  { text: string; language?: LiteralSyntax; value: Literal | ParseRefusal }
 > = {};
 
 /** Parses text that is wholly one literal. Nothing is evaluated. */
@@ -272,10 +272,10 @@ export function parseLiteral(
   text: string,
   language?: LiteralSyntax,
   side: "shown" | "real" = "shown",
-): Value | ParseRefusal {
+): Literal | ParseRefusal {
   const last = lastParsed[side];
   if (last?.text === text && last.language === language) return last.value;
-  let value: Value | ParseRefusal;
+  let value: Literal | ParseRefusal;
   try {
     value = new LiteralParser(text, language, side === "shown").whole();
   } catch (error) {

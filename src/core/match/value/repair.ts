@@ -2,7 +2,7 @@ import { patternOf } from "../wildcards.ts";
 import { compareValues, type ValueOptions } from "./compare.ts";
 import { hasOtherDtype, hasType, Matcher } from "./matcher.ts";
 import { pairMembers } from "./pairing.ts";
-import type { Collection, Member, Value } from "./tree.ts";
+import type { Collection, CollectionMember, Literal } from "./tree.ts";
 import { countOf, isGap, sizeOf } from "./tree.ts";
 import { indentIn, slice, Writer } from "./writer.ts";
 
@@ -41,7 +41,7 @@ class ValueRepair {
   constructor(readonly matcher: Matcher, readonly writer: Writer) {}
 
   /** The new text of `shown`. Its line has the `indent`, unless it must stay on one line. */
-  value(shown: Value, real: Value, indent?: string): string {
+  value(shown: Literal, real: Literal, indent?: string): string {
     if (this.#isRight(shown, real)) return slice(this.writer.shown, shown);
     const isAlike = shown.kind === "group" && real.kind === "group" &&
       hasType(shown, real) && shown.members.length > 0;
@@ -52,14 +52,14 @@ class ValueRepair {
       : this.writer.value(real, indent, shown);
   }
 
-  #isRight(shown: Value, real: Value): boolean {
+  #isRight(shown: Literal, real: Literal): boolean {
     return this.matcher.fits(shown, real) &&
       !this.matcher.scalarPairs(shown, real).some(hasOtherDtype);
   }
 
   #member(
-    shown: Member,
-    real: Member,
+    shown: CollectionMember,
+    real: CollectionMember,
     group: Collection,
     indent?: string,
   ): string {
@@ -102,7 +102,7 @@ class ValueRepair {
       });
       orphan = undefined;
     };
-    const add = (after?: Member) => {
+    const add = (after?: CollectionMember) => {
       for (const member of added.get(after) ?? []) {
         const sibling = after?.key ? after : keyed;
         const body = writer.member(

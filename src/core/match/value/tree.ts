@@ -23,7 +23,7 @@ export interface Collection extends Range {
   readonly kind: "group";
   /** Such as `Array`, `Object`, `tuple`, `Point`, or `Point()` for a call. */
   readonly type: string;
-  readonly members: readonly Member[];
+  readonly members: readonly CollectionMember[];
   /** The members whose order counts. */
   readonly order: "all" | "unkeyed" | "none";
   /** What lies between the brackets. */
@@ -39,23 +39,25 @@ export interface Omission extends Range {
   readonly size?: number;
 }
 
-export type Value = Scalar | Collection | Omission;
+export type Literal = Scalar | Collection | Omission;
 
-export interface Member extends Range {
-  readonly key?: Value;
-  readonly value: Value;
+export interface CollectionMember extends Range {
+  readonly key?: Literal;
+  readonly value: Literal;
   /** The place of the comma after it. */
   readonly comma?: number;
 }
 
 /** Whether it stands for any number of members. */
-export function isGap({ key, value }: Member): boolean {
+export function isGap({ key, value }: CollectionMember): boolean {
   return !key && value.kind === "omission" && !value.type;
 }
 
 /** The members that are compared in order, with the gaps, and then the others. */
-export function byOrder({ members, order }: Collection): [Member[], Member[]] {
-  const isOrdered = (member: Member) =>
+export function byOrder(
+  { members, order }: Collection,
+): [CollectionMember[], CollectionMember[]] {
+  const isOrdered = (member: CollectionMember) =>
     order === "all" || isGap(member) || (order === "unkeyed" && !member.key);
   return [members.filter(isOrdered), members.filter((m) => !isOrdered(m))];
 }
@@ -77,7 +79,7 @@ export function sizeOf(group: Collection): number {
 }
 
 /** A value and all that it holds, but for keys, in the order of the text. */
-export function valuesIn(value: Value, found: Value[] = []): Value[] {
+export function valuesIn(value: Literal, found: Literal[] = []): Literal[] {
   found.push(value);
   if (value.kind !== "group") return found;
   for (const member of value.members) valuesIn(member.value, found);

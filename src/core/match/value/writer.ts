@@ -1,4 +1,10 @@
-import type { Collection, Member, Range, Scalar, Value } from "./tree.ts";
+import type {
+  Collection,
+  CollectionMember,
+  Literal,
+  Range,
+  Scalar,
+} from "./tree.ts";
 import { valuesIn } from "./tree.ts";
 
 const NAME = /^(?!(?:True|False|None)$)[A-Za-z_$][\w$]*$/;
@@ -33,11 +39,11 @@ export class Writer {
   readonly space: string;
   #step: string;
   #quote?: string;
-  #entry?: Member;
+  #entry?: CollectionMember;
   /** For each opening bracket, a group of the page to take the layout from. */
   #models = new Map<string, Collection>();
 
-  constructor(readonly shown: string, readonly real: string, tree: Value) {
+  constructor(readonly shown: string, readonly real: string, tree: Literal) {
     const values = valuesIn(tree);
     const groups = values.flatMap((value) =>
       value.kind === "group" && value.members.length > 0 ? [value] : []
@@ -63,7 +69,7 @@ export class Writer {
   }
 
   /** Writes a value in the place of `old`. With an `indent`, it may take several lines. */
-  value(value: Value, indent?: string, old?: Value): string {
+  value(value: Literal, indent?: string, old?: Literal): string {
     if (value.kind === "group") return this.#group(value, indent);
     return value.kind === "scalar" && !value.unseen
       ? this.#scalar(value, old)
@@ -71,13 +77,18 @@ export class Writer {
   }
 
   /** Writes a member of `group`, like `sibling` on the page if it has a key too. */
-  member(member: Member, group: Collection, indent?: string, sibling?: Member) {
+  member(
+    member: CollectionMember,
+    group: Collection,
+    indent?: string,
+    sibling?: CollectionMember,
+  ) {
     const { key, value } = member;
     const written = this.value(value, indent);
     if (!key) return written;
     const like = sibling ?? (group.type === "Object" ? this.#entry : undefined);
     const [text, model] = like ? [this.shown, like] : [this.real, member];
-    const { start, end } = model.key as Value;
+    const { start, end } = model.key as Literal;
     const between = text.slice(end, model.value.start);
     return text.slice(model.start, start) + this.key(key, group, like?.key) +
       (/[\n#/]/.test(between) ? `${/=>|[:=,→]/.exec(between)} ` : between) +
@@ -85,7 +96,7 @@ export class Writer {
   }
 
   /** Writes a key of `group`, bare or quoted like the page's key `like`. */
-  key(key: Value, group: Collection, like?: Value): string {
+  key(key: Literal, group: Collection, like?: Literal): string {
     const printed = slice(this.real, key);
     // These are the keywords of a call, and keys such as `[Symbol(a)]`.
     if (group.order === "unkeyed" || printed[0] === "[") return printed;
@@ -98,12 +109,12 @@ export class Writer {
     return written[0] === "`" ? quoted(key.text, "'") : written;
   }
 
-  #quoteOf(value?: Value): string | undefined {
+  #quoteOf(value?: Literal): string | undefined {
     if (value?.type !== "string") return undefined;
     return /^\(?\w?(['"`])/.exec(slice(this.shown, value))?.[1];
   }
 
-  #scalar(scalar: Scalar, old?: Value): string {
+  #scalar(scalar: Scalar, old?: Literal): string {
     const printed = slice(this.real, scalar);
     if (old?.kind === "scalar" && old.dtype && scalar.dtype) return printed;
     const own = /^\(?(['"`])/.exec(printed)?.[1];
