@@ -10,14 +10,14 @@ import { INSTALL_ADVICE } from "./advice.ts";
 import { cancelQueries, queryArguments } from "./binaries.ts";
 import { connectionVariables, withoutPgSettings } from "./environment.ts";
 
-/** Of several hosts, or of none, only the client knows which one it reached. */
+/** Has psql print the server that it reached, which a URL with several hosts, or with none, does not tell. */
 const ASK_PLACE = "\\echo reached :PORT :USER '\\t' :HOST";
 const PLACE = /^reached (\d+) (.*) \t (.*)$/m;
 
 /** Parameters that choose a server, which is by then chosen, and those that hold a secret. */
 const NOT_PASSED_ON = /^(service|hostaddr|passfile|\w*(password|secret|_key))$/;
 
-/** In a file, the password shows neither in `ps` nor in a page that prints its environment. */
+/** Writes a password file, in which the password shows neither in `ps` nor in a page that prints its environment. */
 function writePassword(path: string, places: string[][], password: string) {
   const lines = places.map((place) =>
     [...place, "*", "*", password]

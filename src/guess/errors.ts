@@ -3,7 +3,7 @@ import type { Observation } from "../core/match/observation.ts";
 import { hasWildcard, isGap, lineTest } from "../core/match/wildcards.ts";
 
 const CRASHES = LANGUAGES.flatMap(({ crash }) => crash ?? []);
-/** Anchored, so that an error which a diff or a listing merely quotes is none. */
+/** A line such as `fatal: …`. It is anchored, so that an error which a diff or a listing merely quotes does not count. */
 const ERROR =
   /^(?:[\w./]\S* ?: ){0,3}(?:fatal|(?:fatal |syntax |[\w.]*)error(?:\[\w+\])?|panic|[\w.]+exception)(?::|$)|^[\w./]\S*: .*(?:not found|no such file or directory|permission denied)|^(?:segmentation fault|exception in thread|thread .* panicked at)/i;
 const FILE_ERROR = /no such file or directory|permission denied/i;
@@ -27,7 +27,7 @@ export function spellsOutError(
   actual: readonly string[],
 ): boolean {
   const raised = CRASHES.map((crash) => crash.nameIn(actual));
-  // The line of a file's error is mostly its name, so any part of it will do.
+  // `cat: a.txt: No such file` is mostly the file's name, so a page that shows `cat: a.txt: ...` shows the error.
   const aboutFile = actual.findLast((line) => FILE_ERROR.test(line));
   return shown.some((line) =>
     isError(line) || raised.includes(line.split(":")[0]) ||

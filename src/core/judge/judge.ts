@@ -29,7 +29,7 @@ export class Judge {
   folders: MatchRules["folders"];
   /** What earlier commands printed that a later one is to be compared with. */
   #carried: { block: CodeBlock; ending: Ending } | undefined;
-  /** Those of the current document, among which a later one may have its cause. */
+  /** The current document's failures so far, one of which may be the cause of a later one. */
   #failures: Outcome[] = [];
 
   startDocument(): void {

@@ -15,7 +15,7 @@ type LinePair = readonly [row: number, line: number];
 
 /** A larger table is first cut at lines whose place is sure. */
 const MOST_CELLS = 8_000_000;
-/** Keeps those cuts quick when nearly every line differs. */
+/** Limits the search for those cuts, so that it is quick when nearly every line differs. */
 const MOST_EDITS = 1500;
 
 // Keeping a line that matches outweighs all else. Replacing a wrong line beats
@@ -64,7 +64,7 @@ function bestMoves(patterns: Patterns, lines: OutputLines) {
   return (row: number, line: number) => moves[row * width + line];
 }
 
-/** The last resort: the first line with the first, and so on. A gap takes what is over. */
+/** Pairs the page's lines with the output's by position, for a table too large to search. A gap takes the lines left over. */
 function plainMoves(patterns: Patterns, lines: OutputLines) {
   return (row: number, line: number) => {
     if (row === patterns.length) return LINE;

@@ -2,7 +2,7 @@ import type { Capture, Value } from "./kinds.ts";
 
 type Side = "shown" | "real";
 
-/** Nothing that a shell, Python or SQL would read as syntax. */
+/** An id that is safe to put into a command: it holds nothing that a shell, Python or SQL would read as syntax. */
 const PLAIN_VALUE = /^[\w.:/][\w.:/-]*$/;
 const SHORTEST_HASH = 7;
 
@@ -10,7 +10,7 @@ function isHash(text: string): boolean {
   return /^[\da-f]{7,64}$/i.test(text);
 }
 
-/** Shared by a short hash and its long form. */
+/** The key under which a value is indexed. A short hash and its long form share theirs. */
 function keyOf(side: Side, text: string): string {
   return side + (isHash(text) ? text.slice(0, SHORTEST_HASH) : text);
 }
@@ -35,7 +35,7 @@ function entryOf<Key, Entry>(
 
 /** The real values that a page's ids and folders have captured so far. */
 export class Bindings {
-  /** Those that were made here, rather than in the parent. */
+  /** The bindings that were made here, rather than in the parent. */
   readonly captures: Capture[] = [];
   readonly #parent: Bindings | undefined;
   /** By key, then by length, then by text: ids that count up share their key. */
@@ -77,7 +77,7 @@ export class Bindings {
     );
   }
 
-  /** Returns false, and does nothing, if that is not allowed. */
+  /** Binds an id or a folder to its real value. Returns false, and does nothing, if an earlier binding forbids that. */
   bind(capture: Capture): boolean {
     const { kind, shown, real } = capture;
     if (!this.allows(capture)) return false;

@@ -142,7 +142,7 @@ function outputEnd(
   const isPrinted = (line: string) => printed.has(line.trimEnd());
   const end = Math.max(start, expected.findLastIndex(isPrinted) + 1);
   const last = actual[actual.length - 1];
-  // A comment flush against the output, where the output ends in another, has drifted.
+  // If the output ends in `# port 81` and the page's in `# port 80`, that line is stale output, not prose.
   const hasDrifted = printed.has(last) && expected[end]?.trim() &&
     expected[end - 1]?.trimEnd() !== last;
   return hasDrifted ? end + 1 : end;

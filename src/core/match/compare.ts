@@ -80,7 +80,7 @@ export interface Comparison {
   /** Where each of those stands among all the lines of its side. */
   readonly places: Sides<number>;
   readonly keys: Sides<Key>;
-  /** Its bindings are a trial, which the patterns heed. */
+  /** The patterns match under its bindings, which are a copy: the document's own stay as they are. */
   readonly context: MatchContext;
 }
 
@@ -150,7 +150,7 @@ export function bindIds(
   if (context.kinds.length === 0) return true;
   const rows = [...patterns.keys()];
   if (!isOrdered) {
-    // A pattern with no twin is the surest to have found its own line.
+    // A pattern whose shape is unique is the surest to have found its own line, so it binds first.
     const shapes = patterns.map(({ shape }) => shape?.());
     const counts = new Map<string | undefined, number>();
     for (const shape of shapes) counts.set(shape, (counts.get(shape) ?? 0) + 1);

@@ -71,7 +71,7 @@ export function pairInAnyOrder(
     return line !== undefined;
   }
 
-  // The choosiest go first, so that few have to be moved.
+  // The patterns that fit the fewest lines go first, so that few have to be moved.
   loose.sort((a, b) => a.candidates.length - b.candidates.length);
   for (const group of loose) group.rows.every(() => take(group, new Set()));
 

@@ -7,7 +7,7 @@ export class SlowPatternError extends Error {
   }
 }
 
-/** Each has its own cell, so that late news of the start cannot end the wait for the finish. */
+/** The worker signals its start and its finish in separate cells, so that a late start signal cannot end the wait for the finish. */
 const enum Trial {
   Started,
   Finished,

@@ -98,7 +98,7 @@ export function varyingPattern(
     return (isLiteral ? literal : patternOf)(text);
   }
   const squeezed = isWords ? pieces : parse(squeeze(text));
-  // A value may take text that a piece after a wildcard needs.
+  // A varying value reads greedily, and may swallow text that the piece after a wildcard needs. So the line is also tried as plain text.
   const fitsAsText = pieces.length > 1 &&
     !values.some(({ kind }) => kind.isId) && lineTest(text);
 

@@ -10,7 +10,7 @@ export interface Pattern {
   fits(line: string): boolean;
   /** If it holds values that vary: those that they meet in a line that fits. */
   captures?(line: string): Capture[] | undefined;
-  /** The same for patterns that fit the same lines. It has a NUL for whatever is not text. */
+  /** A text that is equal for patterns that fit the same lines. It has a NUL for each wildcard and varying value. */
   shape?(): string;
 }
 
