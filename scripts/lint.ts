@@ -10,6 +10,7 @@ const SHELL_SCRIPTS = [
   "integrations/action.sh",
   "integrations/pre_commit.sh",
   "shells/bash.init.bash",
+  "shells/posix/pasted.sh",
   "shells/sh.init.sh",
   "src/core/os/watchdog.sh",
 ];

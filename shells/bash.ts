@@ -67,6 +67,7 @@ export const bash: Implementation = {
     continuation: ">",
     quote: dollarQuote,
     hasErrorTrap: true,
+    mayShadowBuiltins: true,
   }),
   onTerminal: async () => (await import("./terminal/shells.ts")).bashOnTerminal,
   driver(context) {

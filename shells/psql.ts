@@ -4,6 +4,7 @@ import { INSTALL_ADVICE } from "./psql/advice.ts";
 import { psqlSemantics } from "./psql/semantics.ts";
 import { psqlHandOver } from "./psql/hand_over.ts";
 import { psqlNotation } from "./psql/notation.ts";
+import { psqlResults } from "./psql/output.ts";
 import { scanSql } from "./psql/scanner.ts";
 import { psqlTolerance } from "./psql/tolerance.ts";
 import { pasting } from "./sql/statements.ts";
@@ -20,6 +21,7 @@ export const psql: Implementation = {
   driver: async (context) =>
     (await import("./psql/protocol.ts")).psqlProtocol(context),
   paste: pasting(scanSql),
+  ...psqlResults,
   handOver: psqlHandOver,
   service: {
     async start(context) {

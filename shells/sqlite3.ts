@@ -3,6 +3,7 @@ import { pasting } from "./sql/statements.ts";
 import { sqliteHandOver } from "./sqlite3/hand_over.ts";
 import { sqliteNotation } from "./sqlite3/notation.ts";
 import { scanSqlite } from "./sqlite3/scanner.ts";
+import { sqliteResults } from "./sqlite3/tables.ts";
 import { sqliteTolerance } from "./sqlite3/tolerance.ts";
 
 export const sqlite3: Implementation = {
@@ -17,5 +18,6 @@ export const sqlite3: Implementation = {
   driver: async (context) =>
     (await import("./sqlite3/protocol.ts")).sqliteProtocol(context),
   paste: pasting(scanSqlite),
+  ...sqliteResults,
   handOver: sqliteHandOver,
 };

@@ -59,6 +59,7 @@ export const zsh: Implementation = {
     continuation: `(?:(?:${OPEN}) ?)*>`,
     quote: dollarQuote,
     hasErrorTrap: true,
+    mayShadowBuiltins: true,
   }),
   onTerminal: async () => (await import("./terminal/shells.ts")).zshOnTerminal,
   driver: (context) => ({

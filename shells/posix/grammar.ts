@@ -421,7 +421,11 @@ export function scanScript(
     } catch (error) {
       if (!(error instanceof ParseStop)) throw error;
     }
-    if (/^\s*[^\s#]/.test(lines[from])) statements.push({ from, to });
+    if (/^\s*[^\s#]/.test(lines[from])) {
+      // Between two statements, the statuses of a pipeline's stages would be lost.
+      const above = /pipestatus/i.test(lines[from]) && statements.pop();
+      statements.push({ from: above ? above.from : from, to });
+    }
     for (const { line, column } of parser.comments) {
       comments.push({ line: from + line, column });
     }

@@ -68,7 +68,7 @@ function readCommand(cursor: Cursor, dialect: Dialect): TypedCommand {
 }
 
 /** As under `set -e`, a false test before && is no failure. */
-function withTestAsCondition(command: string): string {
+export function withTestAsCondition(command: string): string {
   const match =
     /^\s*(\[\[ .*? \]\]|\[ .*? \]|(?:test|!) [^&|;'"]*(?:"[^"]*"[^&|;'"]*)*)\s*&&([^;]*)$/
       .exec(command);

@@ -1,9 +1,11 @@
+import type { Protocol } from "../../src/core/session/driver.ts";
 import { shellSemantics } from "./semantics.ts";
 import { scanScript } from "./grammar.ts";
-import { shellNotation, type ShellNotationOptions } from "./notation.ts";
+import { shellNotation } from "./notation.ts";
+import { type PastingOptions, withPastedBlocks } from "./pasted_block.ts";
 import { shellTolerance } from "./tolerance.ts";
 
-interface ShellOptions extends ShellNotationOptions {
+interface ShellOptions extends PastingOptions {
   /** Whether it can report a command that fails in the middle of a script. */
   readonly hasErrorTrap?: boolean;
 }
@@ -17,6 +19,7 @@ export function posixShell(options: ShellOptions) {
       commentMark: "#",
       scan: (lines: readonly string[]) => scanScript(lines, options.dialect),
     },
+    decorate: (protocol: Protocol) => withPastedBlocks(protocol, options),
     tolerance: shellTolerance,
     semantics: shellSemantics(options.dialect, options.hasErrorTrap ?? false),
   };

@@ -1,3 +1,5 @@
+import type { ResolvedAdapter } from "../../src/core/adapter/adapter.ts";
+import { tablesIn } from "../sql/pasted.ts";
 import { cellsOf, findTables } from "../sql/table.ts";
 
 /** A message of the server, with its fields, or one of psql's own. */
@@ -5,7 +7,7 @@ export const MESSAGE =
   /^(?:(?:psql:.*: )?(?:ERROR|FATAL|PANIC|WARNING|NOTICE|INFO|LOG|DEBUG): {2}.*\n(?:(?:DETAIL|HINT|CONTEXT|QUERY|LOCATION|LINE \d+): .*\n| +\^\n)*|(?:invalid command \\|\\\w+: |Did not find any ).*\n)/gm;
 
 /** A result as a comment shows it: the rows alone, with their cells parted as the page parts them. */
-export function asValues(output: string, shown: readonly string[]): string {
+function asValues(output: string, shown: readonly string[]): string {
   const lines = output.split("\n").map((line) => line.trimEnd());
   const table = findTables(lines).at(-1);
   if (table === undefined) return output;
@@ -16,3 +18,14 @@ export function asValues(output: string, shown: readonly string[]): string {
     `${cellsOf(lines[at], table).map((cell) => cell.trim()).join(bar)}\n`
   ).join("");
 }
+
+export const psqlResults: Pick<ResolvedAdapter, "switchesFor" | "formsFor"> = {
+  switchesFor: (expected) => ({
+    isMarkdown: tablesIn(expected)[0]?.isMarkdown === true,
+  }),
+  formsFor: ({ output }, { expected, mode }) => [
+    mode === "result" && tablesIn(expected).length === 0
+      ? asValues(output, expected)
+      : output,
+  ],
+};

@@ -6,7 +6,7 @@ import type {
   Reply,
 } from "../../src/core/session/driver.ts";
 import { fillSend, fillSentinel } from "../../src/core/session/template.ts";
-import { askInTurn, showsTable, splitErrors } from "../sql/pasted.ts";
+import { askInTurn, splitErrors } from "../sql/pasted.ts";
 import { withoutDiscards, withQuotedData } from "./copy_data.ts";
 import {
   restrictionAfter,
@@ -16,7 +16,7 @@ import {
   wentOnAfterError,
 } from "./interactive.ts";
 import { psqlLaunch } from "./launch.ts";
-import { asValues, MESSAGE } from "./output.ts";
+import { MESSAGE } from "./output.ts";
 import { END_OF_DATA, type MetaCommand, scanSql } from "./scanner.ts";
 import { ERROR_LINE } from "./tolerance.ts";
 
@@ -204,12 +204,8 @@ export function psqlProtocol(context: LaunchContext): Protocol {
       yield* exchange(`\\set ERROR false\n${adapter.init ?? ""}`);
     },
     *ask(request) {
-      const { mode, shown = [], splitsErrors } = request;
-      const merged = yield* askInTurn(request, scanSql, type);
-      const reply = splitsErrors ? splitErrors(merged, MESSAGE) : merged;
-      return mode === "result" && !showsTable(request)
-        ? { ...reply, output: asValues(reply.output, shown) }
-        : reply;
+      const reply = yield* askInTurn(request, scanSql, type);
+      return request.splitsErrors ? splitErrors(reply, MESSAGE) : reply;
     },
     *resynchronize() {
       yield* exchange("");

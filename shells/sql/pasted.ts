@@ -4,11 +4,11 @@ import type {
   Request,
 } from "../../src/core/session/driver.ts";
 import { returnsRows, type Scan, statementsOf } from "./statements.ts";
-import { findTables } from "./table.ts";
+import { findTables, type Table } from "./table.ts";
 
-/** Whether the page shows this request's output as a table. */
-export function showsTable({ shown = [] }: Pick<Request, "shown">): boolean {
-  return findTables(shown.map((line) => line.trimEnd())).length > 0;
+/** The tables among the lines that a page shows. */
+export function tablesIn(expected: readonly string[]): Table[] {
+  return findTables(expected.map((line) => line.trimEnd()));
 }
 
 /** Statements that share a line are typed together, and each prints its table. */
@@ -20,7 +20,7 @@ function fromLastTable(output: string): string {
 
 /** Types a pasted block's statements one by one, up to the first that fails. Only the last shows its rows, and only it speaks in a Markdown table. */
 export function* askInTurn(
-  { text, mode, shown = [] }: Pick<Request, "text" | "mode" | "shown">,
+  { text, mode, switches }: Pick<Request, "text" | "mode" | "switches">,
   scan: Scan,
   ask: (statement: string) => Dialogue<Reply>,
 ): Dialogue<Reply> {
@@ -33,7 +33,7 @@ export function* askInTurn(
       return { ...reply, output: output + reply.output };
     }
     const isLast = mode !== "script" && at === statements.length - 1;
-    if (isLast && findTables(shown)[0]?.isMarkdown) output = "";
+    if (isLast && switches?.isMarkdown) output = "";
     if (isLast) output += fromLastTable(reply.output);
     else if (!returnsRows(statement, scan)) output += reply.output;
   }

@@ -10,14 +10,14 @@ import type {
   LaunchContext,
   Protocol,
   Reply,
+  Switches,
 } from "../../src/core/session/driver.ts";
 import { fillSend, fillSentinel } from "../../src/core/session/template.ts";
 import { askInTurn, splitErrors } from "../sql/pasted.ts";
 import { returnsRows, statementsOf } from "../sql/statements.ts";
-import { findTables, type Table } from "../sql/table.ts";
 import { EXIT } from "./notation.ts";
 import { scanSqlite } from "./scanner.ts";
-import { showsLiterals, withHeader, withPlainCells } from "./tables.ts";
+import { withHeader } from "./tables.ts";
 
 /** An error as it is worded for a file, with the lines that point at its place. */
 const ERROR_IN_FILE =
@@ -71,6 +71,8 @@ export function sqliteProtocol(
   let hasNullValue = hasFlag("nullvalue");
   let showsStatistics = hasFlag("stats");
   let isRedirected = false;
+  /** Whether the last request was run in a mode that gives each cell as a literal. */
+  let isQuoted = false;
 
   Deno.writeTextFileSync(
     file("run"),
@@ -152,22 +154,19 @@ export function sqliteProtocol(
   /** Types a command whose result the page shows as a table. The default mode draws none. */
   function* typeForTable(
     command: string,
-    table: Table,
-    page: readonly string[],
+    { isMarkdown, showsLiterals }: Switches,
     mayChooseMode: boolean,
   ): Dialogue<Reply> {
     if (command.startsWith(".")) return yield* type(command);
-    const ask = table.isMarkdown ? typeForHeader : type;
+    const ask = isMarkdown ? typeForHeader : type;
     if (!mayChooseMode || !/\blist\b/.test((yield* exchange(".mode")).output)) {
       return yield* ask(command);
     }
-    const quotes = !hasNullValue && showsLiterals(table, page);
-    yield* exchange(`.mode ${quotes ? "qbox" : "table"} --wrap 0`);
+    isQuoted = !hasNullValue && showsLiterals === true;
+    yield* exchange(`.mode ${isQuoted ? "qbox" : "table"} --wrap 0`);
     const reply = yield* ask(command);
     yield* exchange(".mode list");
-    return quotes
-      ? { ...reply, output: withPlainCells(reply.output, table, page) }
-      : reply;
+    return reply;
   }
 
   const [program, ...options] = adapter.command;
@@ -181,18 +180,19 @@ export function sqliteProtocol(
       }
     },
     *ask(request) {
-      const page = request.shown?.map((line) => line.trimEnd()) ?? [];
-      const table = findTables(page).at(-1);
-      const mayChooseMode = request.mode !== undefined || !hasChosenMode;
-      const reply = yield* askInTurn(
+      const { mode, switches, splitsErrors } = request;
+      const mayChooseMode = mode !== undefined || !hasChosenMode;
+      isQuoted = false;
+      const merged = yield* askInTurn(
         request,
         scanSqlite,
         (command) =>
-          table
-            ? typeForTable(command, table, page, mayChooseMode)
+          switches?.showsTable
+            ? typeForTable(command, switches, mayChooseMode)
             : type(command),
       );
-      return request.splitsErrors ? splitErrors(reply, MESSAGE) : reply;
+      const reply = splitsErrors ? splitErrors(merged, MESSAGE) : merged;
+      return isQuoted ? { ...reply, forms: { literals: reply.output } } : reply;
     },
     *resynchronize() {
       yield* exchange("");

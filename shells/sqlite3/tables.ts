@@ -1,5 +1,6 @@
 /** Gives sqlite3's results what a page's table shows, and sqlite3 does not print for us. */
 import { Buffer } from "node:buffer";
+import type { ResolvedAdapter } from "../../src/core/adapter/adapter.ts";
 import { displayWidth } from "../../src/core/match/terminal.ts";
 import { findTables, namesOf, rowsOf, type Table } from "../sql/table.ts";
 
@@ -44,7 +45,7 @@ export function withHeader(output: string): string {
 }
 
 /** Since 3.53, a terminal gets `NULL`, and quotes around a value that could be mistaken, such as `'3'`. */
-export function showsLiterals(table: Table, page: readonly string[]): boolean {
+function showsLiterals(table: Table, page: readonly string[]): boolean {
   const cells = rowsOf(table, page).flat();
   const hasTallRow = table.divider || cells.some((cell) => cell.includes("\n"));
   return !hasTallRow && cells.some((cell) => LITERAL.test(cell));
@@ -58,7 +59,7 @@ function plain(literal: string): string {
 }
 
 /** Takes a result whose cells are all literals, and keeps those that the page shows as such. */
-export function withPlainCells(
+function withPlainCells(
   output: string,
   table: Table,
   page: readonly string[],
@@ -81,3 +82,26 @@ export function withPlainCells(
     ...lines.slice(result.to),
   ].join("\n");
 }
+
+function lastTableIn(expected: readonly string[]) {
+  const page = expected.map((line) => line.trimEnd());
+  return { page, table: findTables(page).at(-1) };
+}
+
+/** A query cannot be run twice, so reading chooses the mode that draws its table. */
+export const sqliteResults: Pick<ResolvedAdapter, "switchesFor" | "formsFor"> =
+  {
+    switchesFor(expected) {
+      const { page, table } = lastTableIn(expected);
+      return {
+        showsTable: table !== undefined,
+        isMarkdown: table?.isMarkdown === true,
+        showsLiterals: table !== undefined && showsLiterals(table, page),
+      };
+    },
+    formsFor({ forms }, { expected }) {
+      if (!forms?.literals) return [];
+      const { page, table } = lastTableIn(expected);
+      return table ? [withPlainCells(forms.literals, table, page)] : [];
+    },
+  };

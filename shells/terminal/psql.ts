@@ -1,10 +1,9 @@
 import type { Driver } from "../../src/core/session/driver.ts";
 import { MORE } from "../posix/prompt_protocol.ts";
 import { psqlLaunch } from "../psql/launch.ts";
-import { asValues } from "../psql/output.ts";
 import { exitCodeOf } from "../psql/protocol.ts";
 import { scanSql } from "../psql/scanner.ts";
-import { askInTurn, showsTable } from "../sql/pasted.ts";
+import { askInTurn } from "../sql/pasted.ts";
 import { promptedOnTerminal } from "./prompted.ts";
 
 const MAY_CHANGE_PROMPTS =
@@ -33,12 +32,7 @@ export const psqlOnTerminal: Driver = (context) => {
       ...prompts.map(([name, text]) => `--set=${name}=${text}`),
     ],
     env: { ...env, PSQL_EDITOR: "false" },
-    *ask(request, type) {
-      const reply = yield* askInTurn(request, scanSql, type);
-      return request.mode === "result" && !showsTable(request)
-        ? { ...reply, output: asValues(reply.output, request.shown ?? []) }
-        : reply;
-    },
+    ask: (request, type) => askInTurn(request, scanSql, type),
     linesOf: (command) =>
       command.split("\n").map((line) =>
         MAY_CHANGE_PROMPTS.test(line) ? line + repair : line

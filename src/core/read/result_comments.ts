@@ -5,11 +5,14 @@ import type {
   ResultLine,
   Statement,
 } from "../adapter/adapter.ts";
+import { isLiteral } from "../match/value/parse.ts";
 
 /** `#> 3`, `# => 3`, `#=>3` or `// -> 3`, after the comment's mark. */
 const ARROW = /^ *(?:[=-]?>(?: |$)|=>(?![=>]))/;
 /** Prose uses these too, so they count only before a literal. */
 const OTHER_ARROW = /^ *(?:→|⇒|==>) ?/;
+/** The words that may stand before a plain result, as in `// Returns: 3`. */
+const LABEL = /^ *(?:returns:|returns(?= |$)|output:) ?/i;
 const STRING = /(["'`])(?:\\.|[^\\])*?\1/g;
 
 /** Whether a line seems to hold a result, for a block that is not parsed. */
@@ -27,28 +30,33 @@ export interface ResultComments {
 
 interface Comment extends ResultLine {
   readonly hasArrow: boolean;
+  readonly label?: string;
   readonly isAlone: boolean;
 }
 
 function commentsIn(
   lines: readonly string[],
   { comments }: Outline,
-  { commentMark, isLiteral }: Pasting,
+  pasting: Pasting,
 ): Map<number, Comment> {
+  const { commentMark } = pasting;
   return new Map(comments.flatMap(({ line: at, column }) => {
     if (!lines[at].startsWith(commentMark, column)) return [];
     const code = lines[at].slice(0, column);
     const rest = lines[at].slice(column + commentMark.length);
     const other = OTHER_ARROW.exec(rest)?.[0];
-    const arrow = other && isLiteral?.(rest.slice(other.length))
+    const arrow = other && pasting.isLiteral?.(rest.slice(other.length))
       ? other
       : ARROW.exec(rest)?.[0];
+    const label = arrow ? undefined : LABEL.exec(rest)?.[0];
+    const lead = arrow ?? label;
     return [[at, {
       at,
       code,
-      mark: commentMark + (arrow?.trimEnd() ?? ""),
-      text: arrow ? rest.slice(arrow.length) : rest.replace(/^ /, ""),
+      mark: commentMark + (lead?.trimEnd() ?? ""),
+      text: lead ? rest.slice(lead.length) : rest.replace(/^ /, ""),
       hasArrow: arrow !== undefined,
+      label,
       isAlone: code.trim() === "",
     }]];
   }));
@@ -107,6 +115,8 @@ export function resultCommentsIn(
   const owners = ownersOf(lines, outline, comments);
   const results = new Map<Statement, ResultLine[]>();
   const plain = new Map<Statement, ResultLine[]>();
+  /** Those with text after `Output:` that is no literal. It may be prose, so it is never a result. */
+  const worded = new Map<Statement, ResultLine[]>();
   const strays = [...outline.strays ?? []];
   let next = 0;
   for (const comment of comments.values()) {
@@ -117,15 +127,26 @@ export function resultCommentsIn(
       if (hasArrow) strays.push(at);
       continue;
     }
-    const isAtEnd = at === owner.to - 1 || at === owner.to;
-    const isResult = hasArrow || (isAtEnd && pasting.showsError?.(text));
-    const mayBePlain = owner.isExpression &&
-      (isAtEnd || plain.get(owner)?.at(-1)?.at === at - 1);
-    if (!isResult && !mayBePlain) continue;
+    const isAtEnd = (line: number) =>
+      line === owner.to - 1 || line === owner.to;
+    const above = comments.get(at - 1);
+    // A label may have a line to itself, with its result below.
+    const label = isAtEnd(at) && comment.label ||
+      (comment.isAlone && isAtEnd(at - 1) && !above?.text.trim() &&
+        above?.label);
+    const isResult = hasArrow || (isAtEnd(at) && pasting.showsError?.(text));
+    const goesOn = (found: typeof plain) =>
+      found.get(owner)?.at(-1)?.at === at - 1;
+    const mayBePlain = label || goesOn(plain) || goesOn(worded) ||
+      (owner.isExpression && isAtEnd(at));
+    if (!isResult && (!mayBePlain || !text.trim())) continue;
     const run = withRest(comment, comments);
     const whole = run.map(({ text }) => text).join("\n");
-    if (!isResult && !pasting.isLiteral?.(whole)) continue;
-    const found = isResult ? results : plain;
+    const isPlain = !goesOn(worded) &&
+      (pasting.isLiteral?.(whole) ?? (label && isLiteral(whole)));
+    const isWorded = goesOn(worded) || /output/i.test(label || "");
+    if (!isResult && !isPlain && !isWorded) continue;
+    const found = isResult ? results : isPlain ? plain : worded;
     if (!found.has(owner)) found.set(owner, []);
     for (const line of run) found.get(owner)?.push(line);
     next = at + run.length;
@@ -139,7 +160,10 @@ export function resultCommentsIn(
   strays.sort((a, b) => a - b);
   // Beside an arrow, a literal is the author's note.
   for (const owner of results.keys()) plain.delete(owner);
+  for (const owner of [...results.keys(), ...plain.keys()]) {
+    worded.delete(owner);
+  }
   return takesPlain
-    ? { results: new Map([...results, ...plain]), remarks: new Map(), strays }
-    : { results, remarks: plain, strays };
+    ? { results: new Map([...results, ...plain]), remarks: worded, strays }
+    : { results, remarks: new Map([...plain, ...worded]), strays };
 }

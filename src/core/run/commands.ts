@@ -31,13 +31,9 @@ export function requestFor(
     return { text: step.text, timeoutMs, mode: "script", answers };
   }
   const { mode, pasted, expected, rules, adapter } = step;
-  // Pasted text is a script, in which ! and # mean what they mean in a file.
-  const text = mode && adapter.semantics?.shell
-    ? adapter.notation.splitScript(typed).join("; ")
-    : typed;
   const hasStatus = hasTerminal && shownStatus(expected, rules) !== undefined;
   return {
-    text,
+    text: typed,
     timeoutMs,
     mode,
     switches: adapter.switchesFor?.(expected),

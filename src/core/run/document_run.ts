@@ -72,7 +72,9 @@ export class DocumentRun {
       endBlock: async (step) => {
         const session = this.#sessionOf(step);
         if (!session.interpreter || signal.aborted) return undefined;
-        if (!step.adapter.paste?.isUnit) return undefined;
+        if (!step.adapter.paste?.isUnit && !step.adapter.isShell) {
+          return undefined;
+        }
         const request = requestFor(step, pool, "");
         return await session.run({ ...request, text: "", mode: "end" });
       },

@@ -18,6 +18,8 @@ export interface LaunchSpec extends Adapter {
   readonly driver?: Driver;
   /** Loads the driver that is used under the `terminal` option. With none, it stays on pipes. */
   readonly onTerminal?: () => Promise<Driver>;
+  /** Adds to the protocol of either driver. */
+  decorate?(protocol: Protocol): Protocol;
   /** Whether a page's shell command opened it, and `command` is that command's words. */
   readonly isHandedOver?: boolean;
 }

@@ -63,7 +63,7 @@ export async function startInterpreter(
   const scratchFolder = () => (scratch ??= host.scratchFolder()).path;
   const marker = randomMarker();
   const driver = (terminal && await adapter.onTerminal?.()) || adapter.driver;
-  const protocol = await (driver ?? templateDriver)({
+  const bare = await (driver ?? templateDriver)({
     adapter,
     marker,
     env,
@@ -71,6 +71,7 @@ export async function startInterpreter(
     host,
     scratchFolder,
   });
+  const protocol = adapter.decorate?.(bare) ?? bare;
   const engine = new Engine(protocol, marker, (listener) => {
     const start = (terminal?: TerminalLink) =>
       startOnPipes(
