@@ -27,7 +27,7 @@ export const OPEN = "open";
 
 export type Command = Pick<
   Request,
-  "text" | "mode" | "pasted" | "shown" | "switches"
+  "text" | "mode" | "pasted" | "switches"
 >;
 /** Gives the text that sends a request, and asks for its status. */
 export type Tell = (request: string) => string;

@@ -53,7 +53,7 @@ n = 1  #> 1`,
   steps: [
     "print('n is', n)",
     "n += 1; note(n)",
-    "'no docstring'\nprint(__doc__, __name__)",
+    "pass\n'no docstring'\nprint(__doc__, __name__)",
     "print(os.path.basename(__file__), sys.argv)",
     "def twice(x):\n    print(x)\n\n    return 2 * x\nnote(twice(n))",
     "for word in 'ab':\n    size = len(word)  #> ...\n    print(word)\n    if size: break",

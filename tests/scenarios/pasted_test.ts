@@ -1,3 +1,5 @@
+import { NEW_PYTHON } from "../../scripts/prerequisites.ts";
 import { testScenarios } from "../support/scenarios.ts";
 
-testScenarios("pasted/*");
+testScenarios("pasted/**/*");
+testScenarios("pasted/pools/*", NEW_PYTHON);

@@ -11,14 +11,16 @@ import {
 } from "./outcome.ts";
 
 function joined(earlier: Ending, later: Ending): Ending {
-  if (later.kind !== "finished") return later;
+  if (later.kind !== "finished" && later.kind !== "exited") return later;
   const lines = (text = "") =>
     text === "" || text.endsWith("\n") ? text : `${text}\n`;
   return {
     ...later,
     output: lines(earlier.output) + later.output,
     errors: lines(earlier.errors) + (later.errors ?? ""),
-    exitCode: later.exitCode || earlier.exitCode,
+    exitCode: later.ended || later.endsBlock
+      ? later.exitCode
+      : later.exitCode || earlier.exitCode,
   };
 }
 

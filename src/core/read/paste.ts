@@ -126,7 +126,6 @@ export function readPasted(
           : statement.isLink
           ? "link"
           : "inner",
-        shown: shown.map(({ text }) => text),
         isRemark: remarks.has(statement),
         switches: adapter.switchesFor?.(shown.map(({ text }) => text)),
       },
@@ -136,9 +135,7 @@ export function readPasted(
     id: ++lastId,
     source: code.join("\n"),
     tag,
-    watched: [...watched.values()].filter(({ kind, isRemark }) =>
-      paste?.isUnit || isRemark || kind !== "top"
-    ),
+    watched: [...watched.values()],
   };
   const { tolerance, ...usual } = rulesFor(scope, adapter);
   const rules = {

@@ -5,7 +5,6 @@ import type {
   ResultLine,
   Statement,
 } from "../adapter/adapter.ts";
-import { isLiteral } from "../match/value/parse.ts";
 
 /** `#> 3`, `# => 3`, `#=>3` or `// -> 3`, after the comment's mark. */
 const ARROW = /^ *(?:[=-]?>(?: |$)|=>(?![=>]))/;
@@ -13,6 +12,8 @@ const ARROW = /^ *(?:[=-]?>(?: |$)|=>(?![=>]))/;
 const OTHER_ARROW = /^ *(?:→|⇒|==>) ?/;
 /** The words that may stand before a plain result, as in `// Returns: 3`. */
 const LABEL = /^ *(?:returns:|returns(?= |$)|output:) ?/i;
+/** A literal, where the language has no grammar for them. */
+const LITERAL = /^(-?[\d.]+|(["']).*\2|\[.*\]|\{.*\})$/s;
 const STRING = /(["'`])(?:\\.|[^\\])*?\1/g;
 
 /** Whether a line seems to hold a result, for a block that is not parsed. */
@@ -142,8 +143,11 @@ export function resultCommentsIn(
     if (!isResult && (!mayBePlain || !text.trim())) continue;
     const run = withRest(comment, comments);
     const whole = run.map(({ text }) => text).join("\n");
-    const isPlain = !goesOn(worded) &&
-      (pasting.isLiteral?.(whole) ?? (label && isLiteral(whole)));
+    // Several lines below a label may be the output of several statements.
+    const isList = label && !comment.label &&
+      comments.get(at + run.length)?.isAlone;
+    const isPlain = !goesOn(worded) && !isList &&
+      (pasting.isLiteral?.(whole) ?? (label && LITERAL.test(whole)));
     const isWorded = goesOn(worded) || /output/i.test(label || "");
     if (!isResult && !isPlain && !isWorded) continue;
     const found = isResult ? results : isPlain ? plain : worded;

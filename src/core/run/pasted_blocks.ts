@@ -107,7 +107,7 @@ export class PastedBlocks {
       const skip = hasRun && !step.skipReason
         ? undefined
         : yield* this.runner.check(step);
-      if (!skip && step.adapter.paste?.isUnit) yield* this.#settle(step, stop);
+      if (!skip) yield* this.#settle(step, stop);
     }
     yield* this.#release();
   }
@@ -183,7 +183,7 @@ export class PastedBlocks {
     if (remarks.length === 0 || (paste?.isUnit && !own.recordings)) return;
     await loadValues();
     for (const remark of remarks) {
-      const { line, text, rules, watchedId } = remark;
+      const { line, text, rules, expected, scope, watchedId } = remark;
       // Where nothing is recorded, a statement that ran alone has its own output.
       const ending = paste?.isUnit
         ? this.#recorded.get(keyOf(step, watchedId))
@@ -197,9 +197,16 @@ export class PastedBlocks {
       if (!real || real === paste?.nothing || !outcomes.every(hasFailed)) {
         continue;
       }
+      // A list under `Output:` may begin with what the statements above it printed.
+      if (expected.join("\n").endsWith(`\n${ending.output.trimEnd()}`)) {
+        continue;
+      }
+      const option = scope.settings.results === "plain"
+        ? ""
+        : " or set results: plain";
       return `"${text.split("\n")[0].trim()}" gives ${
         real.slice(0, LONGEST_QUOTE)
-      }, unlike its comment; if that is a result, write ${paste?.commentMark} => or set results: plain`;
+      }, unlike its comment; if that is a result, write ${paste?.commentMark} =>${option}`;
     }
   }
 }

@@ -94,7 +94,6 @@ export interface Watched {
   readonly to: number;
   /** A statement at the `top` level, an `inner` one, or a `link` of a chain of calls. */
   readonly kind: "top" | "inner" | "link";
-  readonly shown: readonly string[];
   /** Whether its comment has no arrow, so that a difference is only worth a warning. */
   readonly isRemark: boolean;
   readonly switches?: Switches;
@@ -122,13 +121,14 @@ export interface Request {
    * Absent for a command typed at a prompt. A `script` shows no value, a `cell` only
    * that of its last expression, and a `result` what it prints or else its value.
    * An `end` runs nothing: it tells that the rest of a pasted block is dropped.
+   * An `inner` is never sent: it is a result that the driver records while its block runs.
    */
   readonly mode?: "script" | "cell" | "result" | "inner" | "end";
   readonly switches?: Switches;
   readonly pasted?: Pasted;
   /** Whether standard error is wanted apart from the output. */
   readonly splitsErrors?: boolean;
-  /** The lines that the page shows under it, without a last `[N]`. */
+  /** The lines that the page shows under it, without a last `[N]`. Only a terminal's typist gets them. */
   readonly shown?: readonly string[];
   /** The option `doctest-flags` of its block. */
   readonly flags?: readonly string[];
@@ -140,6 +140,13 @@ export interface Request {
   readonly isQuery?: boolean;
   /** Whether it is left running, so that nothing is typed at it and its output waits for `drain`. */
   readonly isUnattended?: boolean;
+}
+
+/** A request as a driver may see it. What it has not seen, it cannot be led to print. */
+export function withoutPage<Kind extends Pick<Request, "shown" | "matches">>(
+  request: Kind,
+): Kind {
+  return { ...request, shown: undefined, matches: undefined };
 }
 
 export type LinesMatcher = (

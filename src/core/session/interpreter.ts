@@ -9,13 +9,14 @@ import {
   startOnPipes,
   type TerminalLink,
 } from "../os/transport.ts";
-import type {
-  Dialogue,
-  LaunchSpec,
-  Protocol,
-  Reply,
-  Request,
-  Server,
+import {
+  type Dialogue,
+  type LaunchSpec,
+  type Protocol,
+  type Reply,
+  type Request,
+  type Server,
+  withoutPage,
 } from "./driver.ts";
 import { Engine } from "./engine.ts";
 import { templateDriver } from "./template.ts";
@@ -82,14 +83,16 @@ export async function startInterpreter(
       );
     return protocol.connect?.(start, listener) ?? start();
   });
+  const visible = (request: Request) =>
+    protocol.connect ? request : withoutPage(request);
   const submit = (request: Request, canQueue = false) =>
     engine.submit(protocol.ask(request), request, canQueue);
   const interpreter: Omit<Interpreter, "greeting"> = {
-    run: (request) => submit(request),
+    run: (request) => submit(visible(request)),
     *runAll(requests) {
       const sent: Promise<Ending>[] = [];
       let window = FIRST_AHEAD;
-      for (const request of requests) {
+      for (const request of requests.map(visible)) {
         const canQueue = protocol.canQueue?.(request) ?? false;
         if (!canQueue) yield* sent.splice(0);
         if (sent.length === window) {

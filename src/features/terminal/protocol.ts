@@ -1,10 +1,11 @@
 import type { Environment } from "../../core/os/environment.ts";
-import type {
-  Dialogue,
-  LaunchContext,
-  Mark,
-  Move,
-  Protocol,
+import {
+  type Dialogue,
+  type LaunchContext,
+  type Mark,
+  type Move,
+  type Protocol,
+  withoutPage,
 } from "../../core/session/driver.ts";
 import { Conversation } from "./conversation.ts";
 import { startOnTerminal } from "./transport.ts";
@@ -119,7 +120,7 @@ export function onTerminal(
     *ask(request) {
       for (const { type } of request.answers ?? []) secrets.add(type);
       const conversations: Conversation[] = [];
-      const reply = yield* overheard(bare.ask(request), () => {
+      const reply = yield* overheard(bare.ask(withoutPage(request)), () => {
         conversations.push(new Conversation(request, secrets));
         return listener = conversations[conversations.length - 1];
       });
