@@ -41,7 +41,12 @@ for (const [Scanner, mark, texts] of STATEMENTS) {
     Deno.test(`${Scanner.name} reads ${JSON.stringify(text)}`, () => {
       const lines = text.split("\n");
       const to = lines.length;
-      assert.deepEqual(scanBlock(new Scanner(), [...lines, "", "after"]), {
+      const { statements, comments } = scanBlock(new Scanner(), [
+        ...lines,
+        "",
+        "after",
+      ]);
+      assert.deepEqual({ statements, comments }, {
         statements: [{ from: 0, to }, { from: to + 1, to: to + 2 }],
         comments: lines
           .map((each, line) => ({

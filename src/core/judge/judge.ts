@@ -10,10 +10,11 @@ import {
   outcomeOf,
 } from "./outcome.ts";
 
-function joined(earlier: Ending, later: Ending): Ending {
+/** A prompt opens a line of its own. The statements of a pasted block print on where the last left off. */
+function joined(earlier: Ending, later: Ending, { pasted }: Example): Ending {
   if (later.kind !== "finished" && later.kind !== "exited") return later;
   const lines = (text = "") =>
-    text === "" || text.endsWith("\n") ? text : `${text}\n`;
+    pasted || text === "" || text.endsWith("\n") ? text : `${text}\n`;
   return {
     ...later,
     output: lines(earlier.output) + later.output,
@@ -81,7 +82,7 @@ export class Judge {
         ? { ...outcome, rules: { ...outcome.rules, folders: this.folders } }
         : outcome;
     }
-    const whole = earlier ? joined(earlier, ending) : ending;
+    const whole = earlier ? joined(earlier, ending, step) : ending;
     if (step.joins) this.#carried = { block: step.joins, ending: whole };
     return {
       ...outcomeOf(
