@@ -19,7 +19,6 @@ const PYTHON = [
   "shells/python",
   "shells/ipython",
   "src/features/compat/mdoctest",
-  "src/features/copy",
 ];
 
 /** The Python that has MkDocs and Sphinx, whose types the plug-ins use. */

@@ -17,7 +17,7 @@ import {
   resultsOf,
   type StreamOptions,
 } from "./result_stream.ts";
-import { hostFor, type HostOptions } from "./sandboxed.ts";
+import { hostFor, type HostOptions } from "./hosts.ts";
 
 export interface GroupCheckOptions
   extends StreamOptions, FixOptions, Omit<HostOptions, "signal"> {

@@ -24,7 +24,7 @@ import { type Document, readSteps } from "../core/read/read.ts";
 import type { FileResult } from "../report/results.ts";
 import type { Found } from "./find_files.ts";
 import type { Project } from "./project.ts";
-import { confinement } from "./sandboxed.ts";
+import { confinement } from "./hosts.ts";
 
 /** The languages that these blocks may be in. Any may serve a configured adapter, a server or a mark's condition. */
 function languagesFor(

@@ -29,9 +29,10 @@ export interface ProjectRunOptions
   readonly onNotice?: (message: string) => void;
 }
 
-/** Whether some of its commands run in a real folder. */
-function sharesFolder({ steps }: Document, { workdir }: Plan): boolean {
+/** A page in a real folder must run alone. So does one in the default copy, since pages may share a port or a server. */
+function runsAlone({ steps, settings }: Document, { workdir }: Plan): boolean {
   return workdir === "here" ||
+    (workdir === "copy" && settings.workdir === "auto") ||
     steps.some((step) => (step.kind === "run" ? step : step.adapter)?.folder);
 }
 
@@ -51,6 +52,7 @@ export async function runProject(
   const stop = new AbortController();
   const interrupt = () => stop.abort(signal?.reason);
   const onFailure = failFast ? () => stop.abort(STOPPED_EARLY) : undefined;
+  const pages = project.files.map(({ path }) => path);
   const ruleUse = new RuleUse(project);
   const files: FileResult[] = [];
   const running = new Set<Promise<unknown>>();
@@ -64,7 +66,7 @@ export async function runProject(
     }
     const { documents } = group;
     documents.forEach((document) => ruleUse.add(document));
-    const how = { ...options, copies, signal: stop.signal, onFailure };
+    const how = { ...options, copies, pages, signal: stop.signal, onFailure };
     const planned = planGroup(group, how);
     if (planned.plans[0].workdir !== "copy") epoch = undefined;
     const run = async () => {
@@ -80,7 +82,7 @@ export async function runProject(
           )
         ));
     };
-    return jobs === undefined && sharesFolder(documents[0], planned.plans[0])
+    return jobs === undefined && runsAlone(documents[0], planned.plans[0])
       ? lastShared = lastShared.then(run)
       : run();
   }

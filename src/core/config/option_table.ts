@@ -162,7 +162,7 @@ const OPTIONS = {
     one("SECONDS", seconds, 30),
   ),
   workdir: page(
-    "Run commands in the page's own folder, in an empty one, or in a copy of the project",
+    "Run commands in a quick copy of the project (auto), in the page's real folder, in an empty one, or in a full copy",
     choice("auto", "here", "temp", "copy"),
   ),
   cwd: page(
@@ -182,8 +182,8 @@ const OPTIONS = {
     choice("document", "heading", "block", "folder"),
   ),
   home: page(
-    "Give commands your real home folder, or an empty temporary one",
-    choice("real", "temp"),
+    "Give commands an empty temporary home folder, or your real one, which is the default under workdir: here",
+    choice("temp", "real"),
   ),
   "file-base": block(
     "Write the files of file= and run blocks in the working folder, or in the shell's current one",

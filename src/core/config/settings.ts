@@ -58,7 +58,10 @@ export function withLayer<Below extends DocumentOptions | Settings>(
 export function settingsFrom(
   layers: readonly DocumentOptions[],
 ): Settings {
-  return layers.reduce<Settings>(withLayer, DEFAULTS);
+  const settings = layers.reduce<Settings>(withLayer, DEFAULTS);
+  const isInPlace = settings.workdir === "here" &&
+    !layers.some(({ home }) => home);
+  return isInPlace ? { ...settings, home: "real" } : settings;
 }
 
 /** Makes a layer's paths absolute, so that they mean the same in any working folder. */

@@ -7,15 +7,15 @@ export interface DocumentOptions {
   readonly shell?: string;
   /** Seconds allowed for each command. Default: 30. */
   readonly timeout?: number;
-  /** Where commands run. Default: `auto`. */
+  /** Where commands run. Default: `auto`, a copy of the project. */
   readonly workdir?: "auto" | "here" | "temp" | "copy";
-  /** The folder that `here` and `copy` mean. Default: the document's. */
+  /** The folder that commands start in, or in the copy of. Default: the document's. */
   readonly cwd?: string;
   /** Variables added to the inherited environment. */
   readonly env?: Readonly<Record<string, string>>;
   /** Folders put before `PATH`. */
   readonly path?: string | readonly string[];
-  /** With `temp`, commands get an empty home folder. Default: `real`. */
+  /** With `temp`, commands get an empty home folder. Default: `temp`, but `real` under `workdir: here`. */
   readonly home?: "real" | "temp";
   /** With `shell`, `file` and `run` follow the shell's folder. Default: `workdir`. */
   readonly "file-base"?: "workdir" | "shell";

@@ -18,6 +18,13 @@ export interface Copy {
   readonly originals: readonly string[];
   /** A folder that the processes in the copy must be able to read. */
   readonly hooks: string;
+  /** Given if large parts are linked. The real `/a/b` must be readable at `realRoot/a/b`. */
+  readonly links?: {
+    readonly realRoot: string;
+    readonly hasLargeParts: boolean;
+    /** Whether a real folder is in the copy, and not behind a link. */
+    copiesWhole(folder: string): boolean;
+  };
   /** The place in the copy of a path in the project. Any other text is returned as it is. */
   locate(path: string): string;
   /** The variables, made to lead to the copy wherever they led to the project. */

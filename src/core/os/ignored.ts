@@ -1,29 +1,12 @@
 /** What a walk leaves out. git is asked; the .gitignore files are read only where it has no answer. */
 import { dirname, join, relative } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { inheritedEnvironment, without } from "./environment.ts";
+import { askGit } from "./git.ts";
 import { realPathOf, statOf } from "./text_file.ts";
 
 interface IgnoreFile {
   readonly folder: string;
   readonly rules: Ignore;
-}
-
-/** Undefined if git fails, or is not installed. */
-function askGit(folder: string, ...args: string[]): string | undefined {
-  // A hook's GIT_DIR and GIT_INDEX_FILE may be relative, or belong to another repository.
-  const env = without(inheritedEnvironment(), /^GIT_(?!CONFIG|EXEC_PATH)/);
-  try {
-    const { success, stdout } = new Deno.Command("git", {
-      args: ["-c", "core.fsmonitor=", ...args],
-      cwd: folder,
-      clearEnv: true,
-      env,
-    }).outputSync();
-    return success ? new TextDecoder().decode(stdout) : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 /** On macOS, git may spell a name otherwise than the disk does. */

@@ -43,6 +43,11 @@ export function isTooWide(folder: string): boolean {
     dirname(folder) === "/home" || basename(folder) === ".local";
 }
 
+/** Whether a folder has a repository or a config of its own. */
+export function isProject(folder: string): boolean {
+  return [".git", ...CONFIGS].some((name) => statOf(join(folder, name)));
+}
+
 /**
  * The repository that holds this folder; or else the folder of its config, the current one, or itself.
  * No option moves it. A folder that is too wide counts only under `mayBeWide`.

@@ -12,6 +12,8 @@ import type { Scope, Step } from "./steps.ts";
 export interface Profile {
   /** Options that lie under the user's own. */
   readonly preset: DocumentOptions;
+  /** Whether `workdir: auto` means the real folder, and not a copy. */
+  readonly worksInPlace?: boolean;
   /** The variables that its interpreters start from. */
   environment(): Readonly<Record<string, string>>;
   adapter(builtIn: ResolvedAdapter, settings: Settings): ResolvedAdapter;

@@ -199,7 +199,9 @@ export function planFor(
     ? settings.workdir
     : makesFiles
     ? "temp"
-    : "here";
+    : profile?.worksInPlace
+    ? "here"
+    : "copy";
   const isTeardown = (step: Step): step is ScriptStep =>
     step.kind === "teardown";
   const rest = steps.filter((step) => !isTeardown(step));

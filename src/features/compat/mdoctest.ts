@@ -24,7 +24,13 @@ function asProgram(step: RunStep, { path, settings }: ReadContext): RunStep {
 }
 
 export const profile: Profile = {
-  preset: { isolate: "block", match: "mdoctest", "exit-codes": "ignore" },
+  preset: {
+    isolate: "block",
+    match: "mdoctest",
+    "exit-codes": "ignore",
+    home: "real",
+  },
+  worksInPlace: true,
   environment: () => ({ TERM: "dumb", ...inheritedEnvironment() }),
   adapter: asInMdoctest,
   blocks: adapt,

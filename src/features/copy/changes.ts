@@ -14,16 +14,33 @@ export interface Changes {
   readonly isComplete: boolean;
 }
 
-/** What was made, written, renamed or given another mode since the stamp. A deletion changes its folder. */
+/**
+ * What was made, written, renamed or given another mode since the stamp. A deletion changes its folder.
+ * In a `shallow` folder, only its own entries are looked at.
+ */
 export async function changesSince(
   stamp: string,
   folders: readonly string[],
+  shallow: readonly string[] = [],
 ): Promise<Changes> {
   if (!FIND) {
     throw new RehearseError("a copy needs the program find: install findutils");
   }
+  const pruning = shallow.flatMap((folder) => [
+    ...["-path", `${folder.replace(/[*?[\\]/g, "\\$&")}/*`, "-prune", "-o"],
+  ]);
   const result = await new Deno.Command(FIND, {
-    args: [...folders, "-cnewer", stamp, "-print0"],
+    args: [
+      ...folders,
+      "(",
+      ...pruning,
+      "-name",
+      "*",
+      ")",
+      "-cnewer",
+      stamp,
+      "-print0",
+    ],
     clearEnv: true,
     stdin: "null",
     stderr: "null",

@@ -1,4 +1,4 @@
-/** The way in to `workdir: copy`. The code in `copy/` is loaded when the first copy is taken. */
+/** The way in to a copy of the project. The rest of this folder is loaded when the first copy is taken. */
 import type { Pool } from "./pool.ts";
 import type { Copy } from "../../core/os/host.ts";
 
@@ -8,12 +8,16 @@ export interface CopyRequest {
   readonly folders: readonly string[];
   /** In the sandbox, a link may not bring in anything from outside the project. */
   readonly isSandboxed: boolean;
+  /** Whether what is large and untracked is linked, and git's objects are borrowed. */
+  readonly linksLargeParts?: boolean;
 }
 
 export interface TakeOptions {
   readonly signal?: AbortSignal;
   /** Names a time in which the project does not change, so that it is searched for changes only once. */
   readonly epoch?: symbol;
+  /** All the pages of the run, whose folders are never linked. */
+  readonly pages?: readonly string[];
 }
 
 /** Owns the copies, and keeps them from one page and one run to the next. */
@@ -24,6 +28,11 @@ export class Copies {
   async take(request: CopyRequest, options: TakeOptions = {}): Promise<Copy> {
     this.#pool ??= import("./pool.ts").then(({ Pool }) => new Pool());
     return await (await this.#pool).take(request, options);
+  }
+
+  /** The real paths at which earlier pages have made something in their copies. */
+  async leftovers(): Promise<ReadonlySet<string>> {
+    return (await this.#pool)?.leftovers ?? new Set();
   }
 
   /** Removes every copy. */

@@ -6,6 +6,7 @@ import {
 } from "../../core/os/project_folder.ts";
 import { SCRATCH_PREFIX } from "../../core/os/scratch.ts";
 import { isInside, realPathOf, statOf } from "../../core/os/text_file.ts";
+import type { LargeParts } from "./large_parts.ts";
 
 /** What may follow a path in a script, a config file or a variable. */
 const DELIMITERS = String.raw`\s:;,'"()`;
@@ -19,6 +20,12 @@ export const DEVICE = /^\/(dev(?!\/shm)|proc)(\/|$)/;
  */
 export class Layout {
   root = "";
+  /** Given if they are linked rather than copied. */
+  largeParts: LargeParts | undefined;
+  /** What stands before a real path in a link to it. In the sandbox, the path itself leads to the copy. */
+  realRoot = "";
+  /** What stops a push, for each repository's config. */
+  readonly pushBlocks = new Map<string, string>();
   #originals: readonly string[] = [];
   /** The starts of our own temporary folders' paths, where TMPDIR is in the project. */
   #scratches: readonly string[] = [];

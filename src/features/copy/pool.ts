@@ -7,7 +7,7 @@ import { outermost, projectOf } from "../../core/os/project_folder.ts";
 import { scratchFolder } from "../../core/os/scratch.ts";
 import { now, within } from "../../core/os/wait.ts";
 import { Layout } from "./layout.ts";
-import { writePythonHook } from "./python_hook.ts";
+import { writeImportHook } from "../../../shells/python/in_copy.ts";
 import { LIMIT, TooLargeError } from "./survey.ts";
 import { Tree } from "./tree.ts";
 
@@ -30,10 +30,15 @@ async function update(tree: Tree, options: TakeOptions): Promise<void> {
   }
 }
 
-function copyOf(tree: Tree, release: () => void, epoch?: symbol): Copy {
+function copyOf(
+  tree: Tree,
+  release: () => void,
+  { epoch, pages }: TakeOptions,
+): Copy {
   const { layout } = tree;
   const hooks = join(tree.scratch.path, "hooks");
-  writePythonHook(hooks, layout);
+  const searchPath = writeImportHook(hooks, layout.root, layout.originals);
+  const { largeParts, realRoot } = layout;
   const before = (folder: string, list?: string) =>
     [folder, ...list ? list.split(":").filter((each) => each !== folder) : []]
       .join(":");
@@ -41,6 +46,12 @@ function copyOf(tree: Tree, release: () => void, epoch?: symbol): Copy {
     root: layout.root,
     originals: layout.originals,
     hooks,
+    links: largeParts &&
+      {
+        realRoot,
+        hasLargeParts: !largeParts.isEmpty,
+        copiesWhole: (folder) => largeParts.copiesWhole(folder),
+      },
     locate: (path) => layout.locate(path),
     environment(real) {
       const env: Environment = Object.fromEntries(
@@ -50,7 +61,7 @@ function copyOf(tree: Tree, release: () => void, epoch?: symbol): Copy {
       );
       return {
         ...env,
-        PYTHONPATH: before(hooks, env.PYTHONPATH),
+        [searchPath]: before(hooks, env[searchPath]),
         // TMPDIR may lie in a real repository.
         GIT_CEILING_DIRECTORIES: before(
           tree.scratch.path,
@@ -58,7 +69,7 @@ function copyOf(tree: Tree, release: () => void, epoch?: symbol): Copy {
         ),
       };
     },
-    reset: () => update(tree, { epoch }),
+    reset: () => update(tree, { epoch, pages }),
     release,
   };
 }
@@ -73,12 +84,13 @@ class ProjectCopies {
   #queue: Promise<unknown> = Promise.resolve();
   #onRelease = () => {};
   #patienceMs = 0;
-  /** It stands for as long as it took to find, so that not every page pays for it. */
+  /** A project that is too large is refused again at once, for as long as the survey took. So not every page pays for one. */
   #refusal: { readonly error: Error; readonly until: number } | undefined;
 
   constructor(
     readonly projects: readonly string[],
-    readonly isSandboxed: boolean,
+    readonly request: CopyRequest,
+    readonly leftovers: Set<string>,
   ) {}
 
   async take(options: TakeOptions): Promise<Copy> {
@@ -98,7 +110,7 @@ class ProjectCopies {
         tree.move();
         await update(tree, options);
       }
-      return copyOf(tree, release, options.epoch);
+      return copyOf(tree, release, options);
     } catch (error) {
       release();
       throw error;
@@ -125,7 +137,12 @@ class ProjectCopies {
       throw this.#refusal.error;
     }
     const layout = new Layout(this.projects);
-    const tree = new Tree(layout, scratchFolder(), this.isSandboxed);
+    const tree = new Tree(
+      layout,
+      scratchFolder(),
+      this.request,
+      (path) => this.leftovers.add(path),
+    );
     try {
       tree.move();
       await update(tree, options);
@@ -145,17 +162,22 @@ class ProjectCopies {
 /** The copies of every project. */
 export class Pool {
   readonly #projects = new Map<string, ProjectCopies>();
+  readonly leftovers = new Set<string>();
 
   take(
-    { folders, isSandboxed }: CopyRequest,
+    request: CopyRequest,
     options: TakeOptions,
   ): Promise<Copy> {
+    const { folders, isSandboxed, linksLargeParts = false } = request;
     const projects = outermost(
       [...new Set(folders)].map((folder) => projectOf(folder, !isSandboxed)),
     );
-    const key = JSON.stringify([projects, isSandboxed]);
+    const key = JSON.stringify([projects, isSandboxed, linksLargeParts]);
     if (!this.#projects.has(key)) {
-      this.#projects.set(key, new ProjectCopies(projects, isSandboxed));
+      this.#projects.set(
+        key,
+        new ProjectCopies(projects, request, this.leftovers),
+      );
     }
     return this.#projects.get(key)!.take(options);
   }

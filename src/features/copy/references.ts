@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { isExecutable } from "../../core/os/program.ts";
 import { isTooWide } from "../../core/os/project_folder.ts";
 import { realPathOf, statOf } from "../../core/os/text_file.ts";
+import { pushBlockFor } from "./git.ts";
 import { DEVICE, type Layout } from "./layout.ts";
 
 /** What belongs to the machine, and may work only where it was installed. */
@@ -82,7 +83,7 @@ function baseOf(pointer: string): string {
     : dirname(pointer);
 }
 
-function isGitFolder(path: string): boolean {
+function isGitData(path: string): boolean {
   return holdsAny(path, "HEAD") ||
     (basename(path) === "objects" && holdsAny(dirname(path), "HEAD"));
 }
@@ -92,7 +93,7 @@ export function neededByFile(path: string, layout: Layout): string[] {
   if (!isGitPointer(path) || path.endsWith("/gitdir")) return [];
   return [...(textOf(path) ?? "").matchAll(POINTER_LINE)]
     .map(([, , text]) => destinationOf(baseOf(path), text, layout))
-    .filter((folder) => !layout.holds(folder) && isGitFolder(folder));
+    .filter((folder) => !layout.holds(folder) && isGitData(folder));
 }
 
 /** What this link leads to outside the project, if that is data which a page could damage through it. */
@@ -112,7 +113,7 @@ export function neededByLink(
   const isData = !isSandboxed && !isSystem(destination, text) &&
     (isDirectory || (isFile && !isExecutable(destination))) &&
     !isTooWide(destination) && layout.namesTowards(destination).length === 0;
-  const isRepository = path.endsWith("/.git") && isGitFolder(destination);
+  const isRepository = path.endsWith("/.git") && isGitData(destination);
   return isData || isRepository ? [destination] : [];
 }
 
@@ -132,6 +133,15 @@ export function relocatedLink(
     : resolve(dirname(path), text);
 }
 
+/** A config is rewritten for each page, and git is asked only once. */
+function pushBlockOf(config: string, text: string, layout: Layout): string {
+  if (!/remote|include/i.test(text)) return "";
+  const key = `${config}\0${text}`;
+  const block = layout.pushBlocks.get(key) ?? pushBlockFor(config);
+  layout.pushBlocks.set(key, block);
+  return block;
+}
+
 /** What the copy of a file that may refer to a path must say, unless that is what it says. */
 export function relocatedText(
   path: string,
@@ -149,7 +159,7 @@ export function relocatedText(
     ? layout.relocate(before.replace(
       WORKTREE_SETTING,
       (_, key, text) => key + layout.placeOf(realPathOf(text)),
-    ))
+    )) + pushBlockOf(path, before, layout)
     : layout.relocate(before);
   return after === before ? undefined : after;
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { RehearseError } from "../../core/model/errors.ts";
 import { foldersUp } from "../../core/os/project_folder.ts";
 import { isInside } from "../../core/os/text_file.ts";
+import { borrowedObjects, isGitLock } from "./git.ts";
 import type { Layout } from "./layout.ts";
 import { mayRefer, neededByFile, neededByLink } from "./references.ts";
 
@@ -16,20 +17,29 @@ const LIMIT_IN_WORDS = { entries: "250,000 files", bytes: "4 GiB" };
 
 /** A real file, folder or link. */
 export interface Entry {
-  /** A `referrer` is a file that may hold paths. */
-  readonly kind: "folder" | "file" | "referrer" | "link";
+  /**
+   * A `referrer` is a file that may hold paths. What is `large` becomes a link to the real thing, and
+   * `alternates` is the file that lends git the real objects.
+   */
+  readonly kind:
+    | "folder"
+    | "file"
+    | "referrer"
+    | "link"
+    | "large"
+    | "alternates";
   readonly inode: number;
   readonly mode: number;
   readonly mtime: Date;
   readonly bytes: number;
-  /** What a link says. */
+  /** What a link says, or the real path that is linked or lent. */
   readonly target: string;
   /** What a folder holds. */
   readonly names: readonly string[];
 }
 
-/** A folder above the project, whose copy holds only the way down. */
-const ABOVE = {
+/** For an entry that is not copied from a real one, such as a folder above the project. */
+const MADE_UP = {
   kind: "folder",
   inode: -1,
   mode: 0o755,
@@ -38,17 +48,30 @@ const ABOVE = {
   target: "",
 } as const;
 
-/** Undefined for what is left out: what is gone or cannot be read, and sockets, named pipes and devices. */
+/** Undefined for what is left out: what is gone or cannot be read, git's locks, sockets, named pipes and devices. */
 export function entryAt(path: string, layout: Layout): Entry | undefined {
   if (!layout.holds(path)) {
     const names = layout.namesTowards(path);
-    return names.length > 0 ? { ...ABOVE, names } : undefined;
+    return names.length > 0 ? { ...MADE_UP, names } : undefined;
+  }
+  const { largeParts } = layout;
+  if (isGitLock(path) || largeParts?.isLeftOut(path)) return undefined;
+  const borrowed = largeParts && borrowedObjects(path);
+  if (borrowed) {
+    const { store, names } = borrowed;
+    if (names) return { ...MADE_UP, names };
+    return path === join(store, "info/alternates")
+      ? { ...MADE_UP, kind: "alternates", target: store, names: [] }
+      : undefined;
   }
   let info: Deno.FileInfo;
   let target = "";
   let names: string[] = [];
   try {
     info = Deno.lstatSync(path);
+    if (largeParts?.isLinked(path, info.isDirectory)) {
+      return { ...MADE_UP, kind: "large", target: path, names: [] };
+    }
     if (info.isSymlink) target = Deno.readLinkSync(path);
     if (info.isDirectory) names = namesIn(path);
   } catch {
@@ -83,6 +106,8 @@ export class Survey {
   /** By real path. A folder comes before what it holds. */
   readonly entries = new Map<string, Entry>();
   readonly size: Size = { entries: 0, bytes: 0 };
+  /** The folders that were listed only as the way to an original. */
+  readonly #above = new Set<string>();
 
   constructor(readonly layout: Layout, readonly isSandboxed: boolean) {}
 
@@ -90,7 +115,9 @@ export class Survey {
   *list(path: string): Generator<void> {
     const { layout, entries } = this;
     // A second listing adds only the way to the new originals, and those.
-    if ((entries.get(path) ?? ABOVE).inode !== ABOVE.inode) return;
+    if (entries.has(path) && !this.#above.delete(path)) return;
+    if (!layout.holds(path)) this.#above.add(path);
+    else if (layout.originals.includes(path)) layout.largeParts?.search(path);
     const entry = entryAt(path, layout);
     if (!entry) return;
     entries.set(path, entry);

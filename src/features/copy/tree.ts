@@ -1,10 +1,11 @@
 import { dirname, join } from "node:path";
-import type { TakeOptions } from "./copies.ts";
+import type { CopyRequest, TakeOptions } from "./copies.ts";
 import { foldersUp } from "../../core/os/project_folder.ts";
 import { removeTree, type Scratch } from "../../core/os/scratch.ts";
-import { statOf } from "../../core/os/text_file.ts";
+import { realPathOf, statOf } from "../../core/os/text_file.ts";
 import { delay, now } from "../../core/os/wait.ts";
 import { changesSince, writeStamp } from "./changes.ts";
+import { LargeParts } from "./large_parts.ts";
 import type { Layout } from "./layout.ts";
 import { relocatedLink, relocatedText } from "./references.ts";
 import { type Entry, entryAt, namesIn, type Size, Survey } from "./survey.ts";
@@ -47,8 +48,13 @@ export class Tree {
   constructor(
     readonly layout: Layout,
     readonly scratch: Scratch,
-    readonly isSandboxed: boolean,
+    readonly request: Omit<CopyRequest, "folders">,
+    /** Hears of each path at which a page has made something. */
+    readonly onLeftover: (path: string) => void,
   ) {
+    if (request.isSandboxed && request.linksLargeParts) {
+      Deno.symlinkSync("/", layout.realRoot = join(scratch.path, "real"));
+    }
     this.#stamps = { copy: join(scratch.path, "copied"), project: "" };
   }
 
@@ -62,16 +68,16 @@ export class Tree {
   }
 
   /** Makes the copy what the project is now. */
-  async update({ signal, epoch }: TakeOptions): Promise<void> {
+  async update({ signal, epoch, pages = [] }: TakeOptions): Promise<void> {
     const isKnown = this.#isKnown;
     const isSameProject = epoch !== undefined && epoch === this.#epoch;
     [this.#isKnown, this.#signal, this.#epoch] = [false, signal, epoch];
     const isDone = isKnown && await this.#copyChanges(isSameProject);
-    if (!isDone) await this.#copyAll();
+    if (!isDone) await this.#copyAll(pages);
     this.#isKnown = true;
   }
 
-  async #copyAll(): Promise<void> {
+  async #copyAll(pages: readonly string[]): Promise<void> {
     const { layout } = this;
     // The root itself stays, since a sandbox may have it mounted.
     if (identityOf(layout.root)) {
@@ -81,8 +87,11 @@ export class Tree {
       }
     } else await removeTree(layout.root);
     [this.#folders, this.#relocated, this.#open].forEach((all) => all.clear());
+    if (this.request.linksLargeParts) {
+      layout.largeParts = new LargeParts(pages.map(realPathOf));
+    }
     await this.#stampProject();
-    const survey = new Survey(layout, this.isSandboxed);
+    const survey = new Survey(layout, this.request.isSandboxed);
     while (!await this.#list(survey, ["/"]));
     this.size = survey.size;
     await this.#write(survey);
@@ -105,7 +114,7 @@ export class Tree {
     ]);
     this.#relocated.clear();
     const removed = await this.#removeStale(changed);
-    const survey = new Survey(layout, this.isSandboxed);
+    const survey = new Survey(layout, this.request.isSandboxed);
     if (removed.has("/") || !await this.#list(survey, removed)) return false;
     // A move changes the root every time, so that alone calls for no new stamp.
     const isRewritten = [...this.#open].some((folder) => folder !== "/");
@@ -117,8 +126,9 @@ export class Tree {
   async #changesInProject(): Promise<string[]> {
     const { layout } = this;
     const stamp = this.#stamps.project;
+    const linked = [...layout.largeParts?.folders ?? []];
     const look = async () =>
-      (await changesSince(stamp, layout.originals)).paths
+      (await changesSince(stamp, layout.originals, linked)).paths
         .filter((path) => layout.holds(path))
         // No folder that is searched tells of an original that has gone.
         .concat(layout.originals.filter((path) => !statOf(path)));
@@ -170,6 +180,7 @@ export class Tree {
     this.#openFolder(folder);
     const extra = new Set(namesIn(place));
     const missing = known.entry.names.filter((name) => !extra.delete(name));
+    extra.forEach((name) => this.onLeftover(join(folder, name)));
     return [...missing, ...extra].map((name) => join(folder, name));
   }
 
@@ -223,6 +234,15 @@ export class Tree {
       this.#folders.set(path, { entry, identity: identityOf(place) });
       this.#open.add(path);
       return;
+    }
+    if (kind === "large") {
+      return Deno.symlinkSync(layout.realRoot + path, place);
+    }
+    if (kind === "alternates") {
+      return Deno.writeTextFileSync(
+        place,
+        `${layout.realRoot}${entry.target}\n`,
+      );
     }
     if (kind === "link") {
       const text = relocatedLink(path, entry.target, layout);

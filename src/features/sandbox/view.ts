@@ -3,6 +3,7 @@ import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { RehearseError } from "../../core/model/errors.ts";
 import type { Copy } from "../../core/os/host.ts";
 import { inheritedEnvironment } from "../../core/os/environment.ts";
+import { askGit } from "../../core/os/git.ts";
 import { isExecutable } from "../../core/os/program.ts";
 import {
   CONFIGS,
@@ -101,12 +102,23 @@ export function projectsFor(needs: Needs): string[] {
   return projects;
 }
 
+/** The git folders that a linked worktree or a submodule has elsewhere. */
+function repositoriesOutside(project: string): string[] {
+  if (!statOf(join(project, ".git"))?.isFile) return [];
+  const folders = askGit(project, "rev-parse", "--git-dir", "--git-common-dir");
+  return (folders?.trim().split("\n") ?? [])
+    .map((folder) => realPathOf(resolve(project, folder)));
+}
+
 /** The copy also stands in the project's own place, so that an absolute path leads to it. */
-function mountsOf({ root, hooks, originals }: Copy): string[][] {
+function mountsOf({ root, hooks, originals, links }: Copy): string[][] {
   return [
     ["--bind", root, root],
     ["--ro-bind", hooks, hooks],
     ...originals.map((path) => ["--bind", root + path, path]),
+    ...links
+      ? originals.map((path) => ["--ro-bind", path, links.realRoot + path])
+      : [],
   ];
 }
 
@@ -117,7 +129,12 @@ export function viewFor(needs: Needs, scratch: string): string[] {
   const isReal = (path: string) =>
     !copy?.originals.some((original) => isInside(path, original));
   const written = folder && needs.writes ? [realPathOf(folder)] : [];
-  const shown = outermost([...known.toolchains, ...projectsFor(needs)]).filter(
+  const projects = projectsFor(needs);
+  const shown = outermost([
+    ...known.toolchains,
+    ...projects,
+    ...copy ? [] : projects.flatMap(repositoriesOutside),
+  ]).filter(
     isReal,
   );
   const controls = written.flatMap((folder) =>
@@ -126,7 +143,11 @@ export function viewFor(needs: Needs, scratch: string): string[] {
   );
   const masked = [...known.secrets, ...listeningSockets()].filter((path) =>
     !isCovered(path) || shown.some((folder) => isInside(path, folder))
-  ).filter(isReal);
+  ).filter(isReal).concat(
+    listeningSockets().flatMap((path) =>
+      copy?.links && !isReal(path) ? copy.links.realRoot + path : []
+    ),
+  );
   const mounts = [
     ...TEMPORARY_FOLDERS.map((path) => ["--perms", "1777", "--tmpfs", path]),
     ...PERSONAL_FOLDERS.map((path) => ["--tmpfs", path]),

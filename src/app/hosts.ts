@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import type { Settings } from "../core/config/settings.ts";
 import type { DocumentOptions } from "../core/model/options.ts";
 import type { Copies, TakeOptions } from "../features/copy/copies.ts";
-import { type Host, inCopy, THIS_MACHINE } from "../core/os/host.ts";
+import { type Copy, type Host, inCopy, THIS_MACHINE } from "../core/os/host.ts";
 import { requireFolder } from "../core/os/scratch.ts";
 import { isInside, realPathOf } from "../core/os/text_file.ts";
 import type { Document } from "../core/read/read.ts";
@@ -16,9 +16,9 @@ export function confinement(
   page: Settings,
 ): DocumentOptions {
   const isScratch = ({ workdir }: Settings) =>
-    workdir === "temp" || workdir === "copy";
+    workdir === "auto" ? project.sandbox : workdir !== "here";
   const folderOf = ({ cwd }: Settings) => realPathOf(cwd ?? dirname(path));
-  const widens = !isScratch(page) &&
+  const widens = page.workdir === "here" &&
     (isScratch(project) || !isInside(folderOf(page), folderOf(project)));
   return { sandbox: true, ...widens && { workdir: "copy" } };
 }
@@ -27,9 +27,45 @@ export interface HostOptions extends TakeOptions {
   readonly copies: Copies;
 }
 
-/** Where documents that share a stage run. */
+/** Under `workdir: auto` large parts are linked, unless the documents would work in them or install into them. */
+async function copyFor(
+  documents: readonly Document[],
+  start: string,
+  isSandboxed: boolean,
+  options: HostOptions,
+): Promise<Copy> {
+  const { packageFolderOf } = await import("../../shells/python/in_copy.ts");
+  const folders = [
+    ...new Set(documents.map(({ path }) => packageFolderOf(path))),
+    requireFolder(start),
+  ];
+  const take = (linksLargeParts: boolean) =>
+    options.copies.take({ folders, isSandboxed, linksLargeParts }, options);
+  const copy = await take(documents[0].settings.workdir === "auto");
+  const { links } = copy;
+  const needsAll = links &&
+    (!folders.map(realPathOf).every(links.copiesWhole) ||
+      (links.hasLargeParts && await runsInstaller(documents)));
+  if (!needsAll) return copy;
+  copy.release();
+  return await take(false);
+}
+
+async function runsInstaller(documents: readonly Document[]): Promise<boolean> {
+  const { risksIn, risksOf } = await import("../guess/risks.ts");
+  return documents.some(({ steps, settings, adapters }) =>
+    [
+      ...steps.filter(({ skipReason }) => !skipReason).flatMap(risksOf),
+      ...Object.entries(settings.setup).flatMap(([name, text]) =>
+        risksIn(text, adapters.get(name)?.isShell)
+      ),
+    ].some(({ kind }) => kind === "installs")
+  );
+}
+
+/** Where documents that share their interpreters run. */
 export async function hostFor(
-  documents: readonly Pick<Document, "path" | "settings">[],
+  documents: readonly Document[],
   { workdir }: Pick<Plan, "workdir">,
   options: HostOptions,
 ): Promise<Host> {
@@ -49,8 +85,7 @@ export async function hostFor(
     : undefined;
   await sandbox?.requireSandbox(needs);
   if (sandbox && workdir !== "copy") return await sandbox.openSandbox(needs);
-  const folders = [...paths.map(dirname), requireFolder(folder)];
-  const copy = await options.copies.take({ folders, isSandboxed }, options);
+  const copy = await copyFor(documents, folder, isSandboxed, options);
   try {
     const host = await sandbox?.openSandbox({ ...needs, copy });
     return inCopy(host ?? THIS_MACHINE, copy);

@@ -1,0 +1,136 @@
+/** Finds what is large and not tracked by git, which `workdir: auto` links rather than copies. */
+import { basename, dirname, join } from "node:path";
+import { askGit } from "../../core/os/git.ts";
+import {
+  foldersUp,
+  isProject,
+  isTooWide,
+} from "../../core/os/project_folder.ts";
+import { entriesOf, statOf } from "../../core/os/text_file.ts";
+import { isGitFolder } from "./git.ts";
+
+const MOST = { files: 2000, bytes: 50_000_000 };
+
+/** Inside a large folder, these hold the scripts and workspace links that must lead to the copy. */
+const LEADS_TO_PROJECT = /^(\.?bin|@.+)$/;
+
+function isIgnored(folder: string): boolean {
+  return basename(folder) === "node_modules" ||
+    askGit(dirname(folder), "check-ignore", "-q", folder) !== undefined;
+}
+
+/**
+ * The large parts of a project. A large folder is still a folder in the copy, and the folders in it are
+ * links. So `rm -rf build/*` removes only links.
+ */
+export class LargeParts {
+  readonly folders = new Set<string>();
+  readonly #files = new Set<string>();
+  /** The folders beside a page that stands straight in a home or in /tmp. They are no part of its project. */
+  readonly #leftOut = new Set<string>();
+  /** What git tracks and what the pages are, with the folders above them. */
+  readonly #needed = new Set<string>();
+
+  constructor(pages: readonly string[]) {
+    pages.forEach((path) => this.#need(path));
+  }
+
+  get isEmpty(): boolean {
+    return this.folders.size + this.#files.size === 0;
+  }
+
+  isLinked(path: string, isFolder: boolean): boolean {
+    return isFolder
+      ? this.folders.has(dirname(path)) && !this.folders.has(path)
+      : this.#files.has(path);
+  }
+
+  isLeftOut(path: string): boolean {
+    return this.#leftOut.has(path);
+  }
+
+  /** Whether the copy has this folder with all that is in it, other than large parts. */
+  copiesWhole(folder: string): boolean {
+    return !foldersUp(folder).some((each) =>
+      this.folders.has(each) || this.#leftOut.has(each)
+    );
+  }
+
+  /** Looks through a folder that is to be copied. */
+  search(top: string): void {
+    if (!this.#isLarge(top)) return;
+    if (isTooWide(top) && !isProject(top)) {
+      for (const { name, isDirectory } of entriesOf(top)) {
+        const path = join(top, name);
+        if (isDirectory && !this.#needed.has(path)) this.#leftOut.add(path);
+      }
+    }
+    const tracked = askGit(top, "ls-files", "-z", "--recurse-submodules");
+    tracked?.split("\0").forEach((name) => this.#need(join(top, name, ".")));
+    this.#visit(top);
+  }
+
+  #need(path: string): void {
+    for (; !this.#needed.has(path); path = dirname(path)) {
+      this.#needed.add(path);
+    }
+  }
+
+  #visit(folder: string): void {
+    if (this.#leftOut.has(folder)) return;
+    if (isGitFolder(folder)) return this.#visit(join(folder, "lfs"));
+    const isNeeded = this.#needed.has(folder);
+    if (!isNeeded && !this.#isLarge(folder)) return;
+    // An ignored folder is a tool's own. Any other may be small but for one part, such as its node_modules.
+    if (!isNeeded && isIgnored(folder)) return this.#link(folder);
+    const entries = entriesOf(folder);
+    for (const { name, isDirectory } of entries) {
+      if (isDirectory) this.#visit(join(folder, name));
+    }
+    this.#linkLargestFiles(folder, entries);
+    if (!isNeeded && this.#isLarge(folder)) this.#link(folder);
+  }
+
+  #link(folder: string): void {
+    const entries = entriesOf(folder);
+    this.folders.add(folder);
+    this.#linkLargestFiles(folder, entries);
+    for (const { name, isDirectory } of entries) {
+      if (isDirectory && LEADS_TO_PROJECT.test(name)) {
+        this.#link(join(folder, name));
+      }
+    }
+  }
+
+  /** A write goes through a link, so the smallest of a folder's untracked files are copied, up to the limit. */
+  #linkLargestFiles(folder: string, entries: readonly Deno.DirEntry[]): void {
+    const files = entries.filter(({ isFile }) => isFile)
+      .map(({ name }) => join(folder, name))
+      .filter((path) => !this.#needed.has(path))
+      .map((path) => ({ path, bytes: statOf(path)?.size ?? 0 }))
+      .sort((a, b) => a.bytes - b.bytes);
+    let total = 0;
+    files.forEach(({ path, bytes }, at) => {
+      total += bytes;
+      if (at >= MOST.files || total > MOST.bytes) this.#files.add(path);
+    });
+  }
+
+  /** Whether what is not linked yet is over the limit. It stops counting there. */
+  #isLarge(top: string): boolean {
+    let [files, bytes] = [0, 0];
+    const folders = [top];
+    for (const folder of folders) {
+      for (const { name, isDirectory, isFile } of entriesOf(folder)) {
+        const path = join(folder, name);
+        if (this.folders.has(path) || this.#files.has(path)) continue;
+        if (name === ".git") folders.push(join(path, "lfs"));
+        else if (isDirectory) folders.push(path);
+        else files++;
+        if (isFile) bytes += statOf(path)?.size ?? 0;
+        if (files > MOST.files || bytes > MOST.bytes) return true;
+      }
+    }
+    return false;
+  }
+}
