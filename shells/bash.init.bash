@@ -5,6 +5,7 @@
   exec 231>&1 233</dev/null
   unset MAILCHECK
   export -n HISTFILE
+  @OPTIONS@
   # Joining the lines of a long here-document for the history takes seconds.
   shopt -u cmdhist
   compgen -A function >/dev/null && __rehearse_inherits=yes
@@ -38,6 +39,18 @@
   __rehearse_sync() {
     local status=$?
     builtin printf @SYNCED@ >&231
+    return "$status"
+  }
+  # Makes its arguments the history, but for the last, which is there to keep $_.
+  __rehearse_history() {
+    local status=$? HISTCONTROL=''
+    HISTIGNORE=
+    builtin history -c
+    while (($# > 1)); do
+      builtin history -s -- "$1"
+      builtin shift
+    done
+    HISTIGNORE='*'
     return "$status"
   }
   # An inherited function could do such harm under any name.

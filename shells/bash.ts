@@ -6,6 +6,7 @@ import type { LaunchContext } from "../src/core/session/driver.ts";
 import { ErrorFile } from "../src/core/session/error_file.ts";
 import { fillSentinel } from "../src/core/session/template.ts";
 import { shellSyntax } from "./posix/grammar.ts";
+import { History } from "./posix/history.ts";
 import { dollarQuote } from "./posix/notation.ts";
 import {
   asTyped,
@@ -25,6 +26,9 @@ export const MAY_BREAK_PROMPTS =
 const MAY_CHANGE_PROMPTS =
   /PS[12]|\$\{!|\bexec\s+(--\s+)?(\d*|&|\{\w+\})[<>]|\b(export|unset|declare|typeset|printf -v)\s[^=;|&]*[$`]|(^|[;&{]|\b(then|do))\s*(\$\(|`)/m;
 export const REPAIR = '; { \\__rehearse_repair "$_" && \\: "$_"; } >&- 2>&-';
+
+/** With job control, which macOS's bash 3.2 starts with, a signal to the shell's group would reach no command. */
+const ON_PIPES = "set +m; HISTIGNORE='*'";
 
 /** Bash takes long options only before short ones, so ours go straight after its name. */
 function withStartupOptions(command: readonly string[]): string[] {
@@ -46,7 +50,8 @@ export function bashLaunch({ adapter, env }: LaunchContext) {
 /** The script that makes the prompts marks, and runs `beforePrompt` ahead of each. */
 export function bashScript(
   { adapter, marker }: LaunchContext,
-  beforePrompt = "",
+  beforePrompt: string,
+  options = "",
 ): string {
   const prompt = (answer: string) =>
     shellQuote(fillSentinel(adapter, hiddenMarker(marker), answer));
@@ -55,6 +60,7 @@ export function bashScript(
     PS_TWO: prompt(MORE),
     SYNCED: prompt(SYNCED),
     BEFORE_PROMPT: beforePrompt,
+    OPTIONS: options,
   });
 }
 
@@ -76,7 +82,8 @@ export const bash: Implementation = {
       ...promptProtocol({
         adapter: context.adapter,
         dialect: "bash",
-        bootstrap: bashScript(context),
+        bootstrap: bashScript(context, "", ON_PIPES),
+        history: new History(),
         errorFile: new ErrorFile(context.scratchFolder),
         closingLine: (command, redirection) =>
           `} <&233${redirection}${
@@ -85,7 +92,7 @@ export const bash: Implementation = {
               : ""
           }`,
         isOneWrite: (command) =>
-          !/[\n!]|^\s*(#|$)/.test(command) &&
+          !/[\n!]|^\s*(#|$)/.test(command) && !History.mayBeUsedBy(command) &&
           shellSyntax(command, "bash").kind === "complete",
       }),
     };

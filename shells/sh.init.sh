@@ -5,6 +5,10 @@
   __rehearse_head=@HEAD@ __rehearse_pipe=@PIPE@
   unset MAILCHECK
   HISTFILE=/dev/null
+  # macOS's sh is bash 3.2. Its job control would keep signals from commands, and its !$ would be our brace.
+  set +m
+  # shellcheck disable=SC3040
+  [ -z "${BASH_VERSION-}" ] || set +o histexpand
 
   # Follows each command, since sh has no hook before its prompt.
   __rehearse_prompt() {

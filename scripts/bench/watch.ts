@@ -22,7 +22,7 @@ async function started(): Promise<[Watching, name: string, text: string]> {
   return [watch, name, text];
 }
 
-/** The median time from a save that changes only shown output to its verdict. */
+/** The median time from a save to its verdict. */
 export async function saveToVerdict(): Promise<number> {
   const [watching, name, text] = await started();
   await using watch = watching;
@@ -31,7 +31,7 @@ export async function saveToVerdict(): Promise<number> {
     await delay(100);
     const start = performance.now();
     watch.save(name, text.replace(/```\s*$/, `stale ${n}\n$&`));
-    await watch.verdict("1 failed in 1 file\nNothing had to run");
+    await watch.verdict("1 failed in 1 file");
     samples.push(performance.now() - start);
   }
   return median(samples);

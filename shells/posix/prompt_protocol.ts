@@ -12,6 +12,7 @@ import type {
 import type { ErrorFile } from "../../src/core/session/error_file.ts";
 import { exitCodeOf, fillSend } from "../../src/core/session/template.ts";
 import { shellSyntax } from "./grammar.ts";
+import { History, withRefusedStatus } from "./history.ts";
 import type { Dialect } from "./lexer.ts";
 
 // A sentinel command would clobber $?, $_ and PIPESTATUS, so these shells print
@@ -36,6 +37,8 @@ export interface PromptShell {
   readonly errorFile: ErrorFile;
   /** The line that closes `{ COMMAND`, takes its input away and adds the redirection; absent if hooks do that. */
   closingLine?(command: string, redirection: string): string;
+  /** Given if the shell cannot keep a history of its own. */
+  readonly history?: History;
   /** Whether both lines of a braced command may go in one write. */
   isOneWrite?(command: string): boolean;
 }
@@ -115,7 +118,11 @@ function closing(
 }
 
 /** Types a command as a person would: each line after the prompt that asks for it. */
-function* typeLines(command: string, shell: PromptShell): Dialogue<Reply> {
+function* typeLines(
+  command: string,
+  shell: PromptShell,
+  history?: History,
+): Dialogue<Reply> {
   const syntax = shellSyntax(command, shell.dialect);
   // Around an open command the closing brace would be a syntax error.
   if (syntax.kind === "open" && shell.closingLine) {
@@ -126,20 +133,32 @@ function* typeLines(command: string, shell: PromptShell): Dialogue<Reply> {
   const closingLine = isBare ? undefined : closing(command, shell);
   let output = "";
   let answer = "0";
-  for (const line of command.split("\n")) {
+  const expands = history && History.mayBeUsedBy(command);
+  if (expands) yield history.loader;
+  const lines = command.split("\n");
+  for (const [at, typed] of lines.entries()) {
+    // Behind the brace, bash would not see that ^old^new opens the line.
+    const line = expands && at === 0 ? typed.replace(/^\^/, "!!:s^") : typed;
     // After a syntax error the shell is back at PS1, and the brace is gone.
     const opening = closingLine && answer !== MORE ? "{ " : "";
     if (opening && /^\s*(#|$)/.test(line)) continue;
     const mark = yield `${opening}${line}\n`;
-    output += mark.before;
     answer = mark.answer;
+    // Nothing runs before the brace is closed, so this is the shell's echo of the expanded line.
+    const isEcho = expands && mark.before.startsWith(opening) &&
+      mark.before !== "" && answer === MORE;
+    if (isEcho) lines[at] = mark.before.slice(opening.length).trimEnd();
+    output += isEcho ? `${lines[at]}\n` : mark.before;
   }
+  if (answer === MORE || !expands) history?.add(lines.join("\n"));
   if (closingLine && answer === MORE) {
     const mark = yield `${closingLine}\n`;
     output += mark.before;
     answer = mark.answer;
   }
-  if (answer !== MORE) return { output, ...statusesIn(answer) };
+  if (answer !== MORE) {
+    return withRefusedStatus({ output, ...statusesIn(answer) }, command);
+  }
   // zsh notices the interrupt only once it has read a line.
   const afterInterrupt = shell.dialect === "zsh" ? "\n" : "";
   yield* untilMark({ afterInterrupt }, isStatus);
@@ -150,7 +169,12 @@ function* typeLines(command: string, shell: PromptShell): Dialogue<Reply> {
   return { output, refusal: leftOpen(what) };
 }
 
-function* sendInOneWrite(command: string, shell: PromptShell): Dialogue<Reply> {
+function* sendInOneWrite(
+  command: string,
+  shell: PromptShell,
+  history?: History,
+): Dialogue<Reply> {
+  history?.add(command);
   const first = yield `{ ${command}\n${closing(command, shell)}\n`;
   const second = yield "";
   if (second.answer === MORE) {
@@ -183,6 +207,7 @@ export function promptProtocol(
       const reply = yield* (isOneWrite(text) ? sendInOneWrite : typeLines)(
         text,
         shell,
+        isQuery ? undefined : shell.history,
       );
       const tidy = (text: string) =>
         text.includes("] tcsetattr: ") ? text.replace(NO_TERMINAL, "") : text;

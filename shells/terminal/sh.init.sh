@@ -3,6 +3,8 @@
 # They write to the terminal, wherever stderr has been sent.
 unset ENV MAILCHECK
 HISTFILE=/dev/null
+# shellcheck disable=SC3040 # Where sh is bash, !$ would be a word of rehearse's own.
+[ -z "${BASH_VERSION-}" ] || set +o histexpand
 
 __rehearse_prompt() {
   [ "$1" = more ] || __rehearse_gate

@@ -4,6 +4,7 @@ import type { Driver, LaunchContext } from "../../src/core/session/driver.ts";
 import { GATE, GATE_KEY } from "../../src/features/terminal/protocol.ts";
 import { bashLaunch, bashScript, MAY_BREAK_PROMPTS, REPAIR } from "../bash.ts";
 import { shellSyntax } from "../posix/grammar.ts";
+import { withRefusedStatus } from "../posix/history.ts";
 import type { Dialect } from "../posix/lexer.ts";
 import {
   ASIDE,
@@ -45,10 +46,11 @@ function typing(
       `${isQuery ? ASIDE : ""}${closingLine(command) ? "{ " : ""}${command}`
         .split("\n"),
     closingLine,
-    replyTo: (_, { before, answer }) => ({
-      output: before.replace(OWN_LINE, ""),
-      ...statusesIn(answer),
-    }),
+    replyTo: (command, { before, answer }) =>
+      withRefusedStatus({
+        output: before.replace(OWN_LINE, ""),
+        ...statusesIn(answer),
+      }, command),
     openIn(command) {
       const syntax = shellSyntax(command, dialect);
       return syntax.kind === "open"
@@ -63,7 +65,7 @@ export const bashOnTerminal: Driver = (context) => {
   // No start-up file: with one, bash on Debian reads the system's too.
   const script = [
     "unset PROMPT_COMMAND __rehearse_init",
-    `HISTIGNORE='${ASIDE}*:*__rehearse_*'`,
+    `HISTIGNORE='${ASIDE}*:*__rehearse_*:eval $?*'`,
     gate(context, "builtin"),
     bashScript(context, "__rehearse_gate"),
     "__rehearse_repair",

@@ -3,6 +3,7 @@ import { resolveOneAdapter } from "../core/config/adapters.ts";
 import type { Adapter } from "../core/model/adapter.ts";
 import type { RunResult } from "../core/model/ending.ts";
 import { RehearseError } from "../core/model/errors.ts";
+import { unknownName } from "../core/model/nearest.ts";
 import { neutralEnvironment } from "../core/os/environment.ts";
 import { THIS_MACHINE } from "../core/os/host.ts";
 import { requireFolder } from "../core/os/scratch.ts";
@@ -42,9 +43,24 @@ export interface Session extends AsyncDisposable {
   close(): Promise<void>;
 }
 
+const SESSION_OPTIONS = ["cwd", "env", "postgres", "terminal", "answers"];
+const RUN_OPTIONS = ["timeoutMs", "signal"];
+
+/** An option that was passed over, such as `sandbox`, would promise what it does not do. */
+function requireKnown(options: object, known: string[], caller: string): void {
+  const name = Object.keys(options).find((each) => !known.includes(each));
+  if (name === undefined) return;
+  throw new RehearseError(
+    `${caller}: ${unknownName("option", name, known)} (it takes ${
+      known.join(", ")
+    })`,
+  );
+}
+
 /**
  * Starts an interpreter: `bash`, `zsh`, `sh`, `python`, `psql`, or one that an
  * {@linkcode Adapter} describes. Rejects if it is missing or does not answer.
+ * It runs in the real folder, with the real home.
  *
  * ```ts
  * await using shell = await openSession("bash");
@@ -56,6 +72,7 @@ export async function openSession(
   adapter: string | Adapter,
   options: SessionOptions = {},
 ): Promise<Session> {
+  requireKnown(options, SESSION_OPTIONS, "openSession");
   const resolved = await resolveOneAdapter(adapter);
   const host = THIS_MACHINE;
   const cwd = requireFolder(resolve(options.cwd ?? "."));
@@ -83,8 +100,10 @@ export async function openSession(
 
   async function run(
     command: string,
-    { timeoutMs = 30_000, signal }: RunOptions,
+    options: RunOptions,
   ): Promise<RunResult> {
+    requireKnown(options, RUN_OPTIONS, "run");
+    const { timeoutMs = 30_000, signal } = options;
     if (closed) throw new RehearseError("cannot run: the session is closed");
     if (!(timeoutMs > 0)) throw new RangeError("timeoutMs must be above 0");
     signal?.throwIfAborted();

@@ -10,7 +10,7 @@ import {
   planGroup,
 } from "./check_group.ts";
 import { type Group, groupsOf } from "./groups.ts";
-import { hinted } from "./hints.ts";
+import { hinted, withPlaceHints } from "./hints.ts";
 import type { Project } from "./project.ts";
 import { RuleUse } from "./rule_use.ts";
 
@@ -72,15 +72,17 @@ export async function runProject(
     const run = async () => {
       if (stop.signal.aborted) return [];
       const files = await checkGroup(planned, { ...how, epoch });
-      return options.omitsHints
-        ? files
-        : await Promise.all(files.map((file) =>
-          hinted(
-            file,
-            documents.find(({ path }) => path === file.path),
-            project,
-          )
-        ));
+      if (options.omitsHints) return files;
+      const { workdir } = planned.plans[0];
+      const leftovers = await copies.leftovers();
+      return await Promise.all(files.map(async (file) => {
+        const document = documents.find(({ path }) => path === file.path)!;
+        return withPlaceHints(await hinted(file, document, project), {
+          document,
+          workdir,
+          leftovers,
+        });
+      }));
     };
     return jobs === undefined && runsAlone(documents[0], planned.plans[0])
       ? lastShared = lastShared.then(run)

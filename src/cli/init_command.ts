@@ -1,4 +1,4 @@
-import { SCAFFOLDING } from "../features/init/scaffold.ts";
+import { repositoryAbove, scaffolding } from "../features/init/scaffold.ts";
 import { RehearseError } from "../core/model/errors.ts";
 import type { Options } from "../core/model/options.ts";
 import { print, printError } from "./output.ts";
@@ -14,9 +14,9 @@ export async function initCommand(
   formats?: Options["formats"],
 ): Promise<number> {
   let status = 0;
-  for (const step of SCAFFOLDING) {
+  for (const step of scaffolding(formats)) {
     try {
-      const { action, path } = await step(formats);
+      const { action, path } = await step();
       print(Deno.stdout, [`${action.padEnd(7)} ${path}`]);
     } catch (error) {
       if (!(error instanceof RehearseError)) throw error;
@@ -24,6 +24,12 @@ export async function initCommand(
       status = 2;
     }
   }
-  if (status === 0) print(Deno.stdout, NEXT_STEPS);
+  const top = repositoryAbove();
+  const elsewhere = [
+    "",
+    "GitHub reads workflows, and pre-commit its config, only at the top of a repository.",
+    `To add those, run rehearse --init in ${top}.`,
+  ];
+  if (status === 0) print(Deno.stdout, top ? elsewhere : NEXT_STEPS);
   return status;
 }

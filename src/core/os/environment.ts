@@ -32,7 +32,8 @@ const EDITOR = /^(VISUAL|FCEDIT|(\w+_)?EDITOR)$/;
 /** With these, a page's `cd` could lead to a folder of the user's. */
 const FOLDERS = /^(OLDPWD|CDPATH)$/;
 
-const SHELL_NAME = /^[A-Za-z_]\w*$/;
+/** What /bin/sh passes on. On macOS it is a protected program, and so loses the variables of the dynamic linker. */
+const SHELL_NAME = /^(?!DYLD_)[A-Za-z_]\w*$/;
 
 export function without(env: Environment, names: RegExp): Environment {
   return Object.fromEntries(
@@ -54,7 +55,7 @@ export function inheritedEnvironment(): Environment {
   return [GIT_REPOSITORY, EDITOR, FOLDERS].reduce(without, ownEnvironment());
 }
 
-/** Makes a command that /bin/sh starts get the variables that dash drops: `my.var`, and bash's exported functions. */
+/** Makes a command that /bin/sh starts get the variables that it drops: `my.var`, bash's exported functions, and `DYLD_*`. */
 export function withOddVariables(
   argv: readonly string[],
   env: Environment,

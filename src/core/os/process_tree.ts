@@ -1,9 +1,21 @@
+import { Descendants } from "./ps.ts";
+
 /** A detached child: the leader of a session and of a process group. */
 export interface Leader {
   readonly pid: number;
   /** When it was started, by `performance.now()`. */
   readonly startedAt: number;
+  /** Given where there is no /proc. */
+  readonly descendants?: Descendants;
 }
+
+export function leaderWith(pid: number): Leader {
+  hasProc ??= readOrNothing("/proc/self/stat") !== "";
+  const descendants = hasProc ? undefined : new Descendants(pid);
+  return { pid, startedAt: performance.now(), descendants };
+}
+
+let hasProc: boolean | undefined;
 
 /** Too short a time for process ids to go all the way round. */
 const YOUNG_MS = 500;
@@ -61,8 +73,9 @@ function candidates({ pid, startedAt }: Leader): number[] {
 
 /** The other groups in the leader's session, such as `timeout` and job control make. */
 function strayGroups(leader: Leader): Set<number> {
-  const groups = new Set<number>();
-  if (Deno.build.os !== "linux") return groups;
+  const groups = new Set(leader.descendants?.groups());
+  groups.delete(leader.pid);
+  if (leader.descendants) return groups;
   for (const { group, session } of candidates(leader).map(describe)) {
     if (session === leader.pid && group !== leader.pid) groups.add(group);
   }
@@ -81,7 +94,8 @@ export function signalIfAlive(id: number, signal: Deno.Signal): void {
 /** Whole groups, since no fork escapes a signal to its group; and again, since a new group may have. */
 function killTree(leader: Leader): void {
   const killed = new Set<number>();
-  let groups = [leader.pid];
+  // Without /proc, a job can be told only while its shell is alive.
+  let groups = [leader.pid, ...leader.descendants ? strayGroups(leader) : []];
   while (groups.length > 0) {
     for (const group of groups) {
       signalIfAlive(-group, "SIGKILL");

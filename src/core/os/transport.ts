@@ -1,7 +1,7 @@
 import { withOddVariables } from "./environment.ts";
 import { type Host, type Launch, THIS_MACHINE } from "./host.ts";
 import { Input } from "./input.ts";
-import { signalIfAlive, signalTree } from "./process_tree.ts";
+import { leaderWith, signalIfAlive, signalTree } from "./process_tree.ts";
 import { shellQuote } from "./quote.ts";
 import { delay, sleepUndisturbed, within } from "./wait.ts";
 import { guard } from "./watchdog.ts";
@@ -31,6 +31,8 @@ export interface Transport {
   endInput(): void;
   /** Signals the process and all that it started. */
   signal(signal: Deno.Signal): void;
+  /** Takes note of the jobs that are running, where they could not be found once their shell has ended. */
+  noteJobs?(): void;
   /** On a terminal: presses keys, which it may echo. */
   press?(keys: string): void;
   /** On a terminal: kills the foreground job, unless that is the interpreter. */
@@ -86,7 +88,7 @@ export function startOnPipes(
     stderr: "null",
     detached: true,
   }).spawn();
-  const leader = { pid: child.pid, startedAt: performance.now() };
+  const leader = leaderWith(child.pid);
   const release = guard(
     (endsBy ? `kill -s ${endsBy} ${child.pid}; sleep 0.2; ` : "") +
       `end_session ${child.pid}`,
@@ -123,7 +125,9 @@ export function startOnPipes(
     pid: child.pid,
     exited: supervise(),
     write: (text) => input.write(text),
+    noteJobs: () => void leader.descendants?.groups(),
     endInput() {
+      leader.descendants?.groups();
       inputEnded ??= input.close();
     },
     signal(signal) {

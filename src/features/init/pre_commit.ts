@@ -1,23 +1,19 @@
 import { isMap, isScalar, isSeq, parseDocument, stringify } from "yaml";
 import { parseYaml } from "../../core/config/yaml.ts";
 import { RehearseError } from "../../core/model/errors.ts";
-import { FORMATS } from "../../formats/index.ts";
 
-/** A local hook needs no address: it runs the rehearse on PATH. */
-function entryFor(formats: readonly string[]): object {
-  const endings = formats.map((name) => FORMATS[name].ending.source);
-  return {
-    repo: "local",
-    hooks: [{
-      id: "rehearse",
-      name: "rehearse",
-      entry: "rehearse --allow-empty",
-      language: "system",
-      files: `(?i)${endings.join("|")}`,
-      require_serial: true,
-    }],
-  };
-}
+/** A local hook needs no address. It runs the configured check at every commit, since code is what causes drift. */
+const ENTRY = {
+  repo: "local",
+  hooks: [{
+    id: "rehearse",
+    name: "rehearse",
+    entry: "rehearse --allow-empty",
+    language: "system",
+    always_run: true,
+    pass_filenames: false,
+  }],
+};
 
 function hasHook(config: unknown): boolean {
   return [Object(config).repos].flat()
@@ -59,11 +55,10 @@ function withEntry(text: string, entry: object): string {
 export function withHook(
   saved: string,
   path: string,
-  formats: readonly string[],
 ): string {
   const text = saved.replace(/^\ufeff/, "");
   if (hasHook(parseYaml(text, path).value)) return saved;
-  const edited = withEntry(text, entryFor(formats));
+  const edited = withEntry(text, ENTRY);
   const result = parseDocument(edited);
   if (result.errors.length > 0 || !hasHook(result.toJS())) {
     throw new RehearseError(

@@ -8,8 +8,8 @@ files: [README.md]
 # The kinds of file to take from a folder: markdown, rst, asciidoc, python.
 # formats: [markdown]
 
-# Where commands run: here (the document's folder), temp (an empty folder),
-# copy (the same, in a scratch copy of the project) or auto.
+# Where commands run: auto (a scratch copy of the project), copy (the same, with large
+# folders copied too), temp (an empty folder) or here (the document's real folder).
 # workdir: auto
 
 # What runs shell prompts, and the seconds allowed for each command.

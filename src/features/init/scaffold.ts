@@ -1,9 +1,10 @@
-import { dirname } from "node:path";
+import { dirname, join, relative } from "node:path";
 import configText from "./rehearse.yaml" with { type: "text" };
 import workflowText from "./workflow.yaml" with { type: "text" };
-import { loadConfig, nearestConfig } from "../../core/config/config_file.ts";
+import { nearestConfig } from "../../core/config/config_file.ts";
 import { causeOf, RehearseError } from "../../core/model/errors.ts";
 import type { Options } from "../../core/model/options.ts";
+import { projectOf } from "../../core/os/project_folder.ts";
 import { replaceText } from "../../core/os/replace_text.ts";
 import { readText, statOf } from "../../core/os/text_file.ts";
 import { withHook } from "./pre_commit.ts";
@@ -44,10 +45,9 @@ function configWith(formats: Formats): string {
     .replace(/^# formats: .*/m, `formats: [${[formats].flat().join(", ")}]`);
 }
 
-async function addHook(given: Formats): Promise<Scaffolded> {
-  const formats = given ?? (await loadConfig())?.options.formats ?? "markdown";
-  const add = (text: string) => withHook(text, PRE_COMMIT, [formats].flat());
+async function addHook(): Promise<Scaffolded> {
   const path = PRE_COMMIT;
+  const add = (text: string) => withHook(text, path);
   if (!statOf(path)) return create([path], add(""));
   const before = readText(path);
   const after = add(before);
@@ -60,15 +60,22 @@ async function addHook(given: Formats): Promise<Scaffolded> {
   );
 }
 
+/** The top of the repository, if the current folder is below it. GitHub and pre-commit look for their files only there. */
+export function repositoryAbove(): string | undefined {
+  const top = projectOf(Deno.cwd());
+  return top !== Deno.cwd() && statOf(join(top, ".git"))
+    ? relative(".", top)
+    : undefined;
+}
+
 /** The steps of `--init`, in the current folder. One may fail without the others. */
-export const SCAFFOLDING:
-  readonly ((formats: Formats) => Scaffolded | Promise<Scaffolded>)[] = [
-    // A new config would hide one in a folder above.
-    (formats) =>
-      create(
-        [nearestConfig(Deno.cwd()) ?? "rehearse.yaml"],
-        configWith(formats),
-      ),
-    () => create(WORKFLOWS, workflowText),
-    addHook,
-  ];
+export function scaffolding(
+  formats: Formats,
+): (() => Scaffolded | Promise<Scaffolded>)[] {
+  // A new config would hide one in a folder above.
+  const config = () =>
+    create([nearestConfig(Deno.cwd()) ?? "rehearse.yaml"], configWith(formats));
+  return repositoryAbove()
+    ? [config]
+    : [config, () => create(WORKFLOWS, workflowText), addHook];
+}

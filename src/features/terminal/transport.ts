@@ -12,6 +12,9 @@ const [FIRST_LOOK_MS, LAST_LOOK_MS] = [2, 25];
 const GUESS_AFTER_MS = 300;
 /** The time that a program has to read those keys. */
 const TAKE_BACK_AFTER_MS = 50;
+/** There, a program that falls silent in mid-line is tested for reading after this long, which is no round number of seconds. */
+const FIRST_PROBE_MS = 2300;
+const NEWLINE = 10;
 
 /** Puts a process on a terminal of its own, and reports each pause in its output. */
 export function startOnTerminal(
@@ -35,19 +38,42 @@ export function startOnTerminal(
   let interpreterGroup = 0;
   let pressed = "";
   let isMidLine = false;
+  let endsMidLine = false;
+  let probeAfterMs = FIRST_PROBE_MS;
+  let mayHaveJob = false;
 
   function pass(bytes: Uint8Array): boolean {
     if (bytes.length === 0) return false;
     quietSince = performance.now();
+    endsMidLine = bytes.at(-1) !== NEWLINE;
+    probeAfterMs = FIRST_PROBE_MS;
     listener.output(bytes);
     return true;
   }
 
+  /** Waits until the input has been read. If it is not, takes it back. */
+  async function isInputRead(): Promise<boolean> {
+    const deadline = performance.now() + TAKE_BACK_AFTER_MS;
+    do await delay(1); while (
+      isOpen && pty.hasUnreadInput && performance.now() < deadline
+    );
+    if (!isOpen || !pty.hasUnreadInput) return true;
+    pty.dropUnreadInput();
+    return false;
+  }
+
+  /** Hands over a letter with no Enter. A program that asks a question takes it, and waits for the rest of the line. */
+  async function probe(quietMs: number): Promise<void> {
+    probeAfterMs *= 2;
+    pty.writeUnechoed("n");
+    if (await isInputRead() && isOpen) {
+      listener.pause({ ...pty.mode, activity: "may-listen", quietMs });
+    }
+  }
+
   /** Takes back guessed keys that nobody reads, and their echo. */
   async function checkGuess(keys: string): Promise<void> {
-    await delay(TAKE_BACK_AFTER_MS);
-    if (!isOpen || !pty.hasUnreadInput) return;
-    pty.dropUnreadInput();
+    if (await isInputRead()) return;
     const output = Buffer.from(pty.read());
     const echo = Buffer.from(keys.replace("\r", "\r\n"));
     const at = output.indexOf(echo);
@@ -70,6 +96,10 @@ export function startOnTerminal(
     if (activity !== "unknown") return;
     isMidLine = /^[ -~]$/.test(pressed);
     if (pressed) await checkGuess(pressed);
+    else if (
+      endsMidLine && quietMs >= probeAfterMs && pty.mode.isLineMode &&
+      listener.isWatching()
+    ) await probe(quietMs);
   }
 
   async function pump(): Promise<void> {
@@ -102,6 +132,9 @@ export function startOnTerminal(
     exited: supervise(),
     write: whileOpen((text: string) => {
       if (text === "") return;
+      if (mayHaveJob) process.noteJobs?.();
+      // The next line that is typed may be the shell's last.
+      mayHaveJob = /(?<![&>|])&(?![&>])/.test(text);
       quietSince = performance.now();
       interpreterGroup = pty.foregroundGroup;
       if (isInput) return pty.writeUnechoed(text);
@@ -114,9 +147,11 @@ export function startOnTerminal(
       pty.press(keys);
     }),
     // Twice, since a shell with a stopped job only warns at the first.
-    endInput: whileOpen<void>(() =>
-      isInput ? pty.press("\x04\x04") : process.endInput()
-    ),
+    endInput: whileOpen<void>(() => {
+      if (!isInput) return process.endInput();
+      process.noteJobs?.();
+      pty.press("\x04\x04");
+    }),
     signal: whileOpen((signal: Deno.Signal) =>
       signal === "SIGINT" ? pty.interrupt() : process.signal(signal)
     ),

@@ -1,8 +1,9 @@
 import { basename, dirname, join } from "node:path";
 import { causeOf, RehearseError } from "../../core/model/errors.ts";
 import { entriesOf, statOf } from "../../core/os/text_file.ts";
-import { delay, now } from "../../core/os/wait.ts";
+import { delay } from "../../core/os/wait.ts";
 import { Ignored } from "../../core/os/ignored.ts";
+import { folderEvents } from "./folder_events.ts";
 
 /** An editor saves in several steps, which are over after so long a pause. */
 const QUIET_MS = 20;
@@ -11,8 +12,6 @@ const DRAFT_MS = 200;
 const MOST_PAUSES = 15;
 /** How often folders that keep coming and going are listed. */
 const MOST_TRIES = 3;
-/** Deno queues so many events, and drops the rest. */
-const QUEUE_LENGTH = 16;
 
 const PASSED_OVER = /^(\.git|\.hg|\.jj|node_modules|__pycache__|\.DS_Store)$/;
 /** The swap files, locks and backups of vim, Emacs, Kate and JetBrains' editors. */
@@ -20,7 +19,7 @@ const EDITORS_OWN =
   /^(\..*\.sw[a-x]|4913|\.#.*|#.*#|.*~|.*\.kate-swp|.*___jb_\w+___)$/;
 
 /** What to watch. Paths are real ones. */
-export interface Territory {
+export interface WatchTargets {
   /** All that git does not ignore in these. */
   readonly folders: readonly string[];
   /** And these, wherever they are, and whether or not they exist. */
@@ -35,7 +34,7 @@ export interface FileChange {
 interface Listing {
   /** Each file has a stamp, which changes when it does. */
   readonly stamps: Map<string, string | undefined>;
-  readonly folders: Map<string, number | null | undefined>;
+  readonly folders: Set<string>;
   readonly ignored: Set<string>;
 }
 
@@ -68,14 +67,14 @@ function holdsNoFile(folder: string): boolean {
   }
 }
 
-function list({ folders, files }: Territory): Listing {
+function list({ folders, files }: WatchTargets): Listing {
   const listing: Listing = {
     stamps: new Map(),
-    folders: new Map(),
+    folders: new Set(),
     ignored: new Set(),
   };
   function walk(folder: string, ignored: Ignored): void {
-    listing.folders.set(folder, statOf(folder)?.ino);
+    listing.folders.add(folder);
     for (const { name, isDirectory } of entriesOf(folder)) {
       const path = join(folder, name);
       if (isPassedOver(name)) continue;
@@ -94,7 +93,7 @@ function list({ folders, files }: Territory): Listing {
     let folder = dirname(path);
     while (!statOf(folder)) folder = dirname(folder);
     listing.stamps.set(path, stampOf(path));
-    listing.folders.set(folder, statOf(folder)?.ino);
+    listing.folders.add(folder);
   }
   return listing;
 }
@@ -104,18 +103,18 @@ function list({ folders, files }: Territory): Listing {
  * and one by one, so that an ignored folder costs nothing. Events only say where to look.
  */
 export class WatchedFiles {
-  #territory: Territory = { folders: [], files: [] };
-  #listing: Listing = list(this.#territory);
-  #watcher: Deno.FsWatcher | undefined;
+  #targets: WatchTargets = { folders: [], files: [] };
+  #listing: Listing = list(this.#targets);
+  readonly #watcher = folderEvents((path) => this.#hear(path));
   #events: string[] = [];
   #mayLackEvents = false;
   #wake = () => {};
 
   /** Watches this from now on. What is new to it is taken as it stands. */
-  cover(territory: Territory): void {
-    if (JSON.stringify(territory) === JSON.stringify(this.#territory)) return;
+  cover(targets: WatchTargets): void {
+    if (JSON.stringify(targets) === JSON.stringify(this.#targets)) return;
     const { stamps } = this.#listing;
-    this.#territory = territory;
+    this.#targets = targets;
     this.#relist();
     for (const [path, stamp] of stamps) {
       if (this.#listing.stamps.has(path)) this.#listing.stamps.set(path, stamp);
@@ -167,46 +166,40 @@ export class WatchedFiles {
   }
 
   close(): void {
-    this.#watcher?.close();
-    this.#watcher = undefined;
+    this.#watcher.close();
   }
 
-  /** Lists again after each new watch, since a file may have come before its folder was watched. */
+  /**
+   * Lists again after a new watch, since a file may have come before its folder was watched. A folder
+   * that was made anew looks like the old one, so those that are known are watched again first.
+   */
   #relist(): void {
     for (let tries = 1;; tries++) {
-      const before = this.#listing.folders;
-      const { folders } = this.#listing = list(this.#territory);
-      const isWatched = this.#watcher && folders.size === before.size &&
-        [...folders].every(([path, id]) => before.get(path) === id);
-      if (isWatched) return;
-      this.close();
+      const watched = this.#listing.folders;
+      const folders = [...watched].filter(statOf);
       try {
-        this.#watcher = Deno.watchFs([...folders.keys()], { recursive: false });
-        this.#listen(this.#watcher);
-        if (tries >= MOST_TRIES) return;
+        if (folders.length > 0) this.#watcher.watch(folders);
       } catch (error) {
-        if ([...folders.keys()].every(statOf) && tries >= MOST_TRIES) {
-          throw new RehearseError(
-            `cannot watch ${folders.size} folders: ${causeOf(error)}`,
-          );
-        }
+        if (!folders.every(statOf)) continue;
+        throw new RehearseError(
+          `cannot watch ${folders.length} folders: ${causeOf(error)}`,
+        );
       }
+      if (tries > MOST_TRIES) return;
+      this.#listing = list(this.#targets);
+      if ([...this.#listing.folders].every((path) => watched.has(path))) return;
     }
   }
 
-  async #listen(watcher: Deno.FsWatcher): Promise<void> {
-    let [burst, lastAt] = [0, 0];
-    for await (const { kind, paths } of watcher) {
-      burst = now() - lastAt < QUIET_MS ? burst + 1 : 1;
-      lastAt = now();
-      this.#mayLackEvents ||= burst >= QUEUE_LENGTH;
-      if (kind === "access") continue;
-      this.#events.push(
-        ...paths.filter((path) =>
-          !isPassedOver(basename(path)) && !this.#listing.ignored.has(path)
-        ),
-      );
-      if (this.#events.length > 0 || this.#mayLackEvents) this.#wake();
+  #hear(path?: string): void {
+    if (path === undefined) this.#mayLackEvents = true;
+    else {
+      const { folders, stamps, ignored } = this.#listing;
+      const isOurs = folders.has(dirname(path)) || folders.has(path) ||
+        stamps.has(path);
+      if (!isOurs || isPassedOver(basename(path)) || ignored.has(path)) return;
+      this.#events.push(path);
     }
+    this.#wake();
   }
 }
