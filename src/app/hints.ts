@@ -5,7 +5,7 @@ import type { PageSite } from "./place_hints.ts";
 import type { Project } from "./project.ts";
 
 function isNewFailure(result: CommandResult): boolean {
-  return hasFailed(result) && !result.standing?.excuse;
+  return hasFailed(result) && !result.baselineMatch?.excuse;
 }
 
 /** Adds what --adopt would try to each new failure and unread block. With neither, nothing is loaded. */

@@ -31,7 +31,7 @@ const WORKING_FOLDER = RegExp(`^/.*/${SCRATCH_PREFIX}\\w+/`);
 /** What a failure may have missed. Of a command that ran well, only what it printed and should not have counts. */
 function namesIn(result: CommandResult): string[] {
   const { problem, command, actual, stderr = "", expected, exitCode } = result;
-  const wordsOf = (text: string) =>
+  const wordsOf = (text: string): string[] =>
     text.match(/[^\s'"`‘’“”:;,=<>|&()[\]]*[^\s'"`‘’“”:;,=<>|&()[\].]/g) ?? [];
   const shown = new Set(wordsOf(expected));
   const printed = wordsOf(`${actual}\n${stderr}`.slice(-20_000))
