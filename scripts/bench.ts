@@ -179,6 +179,7 @@ const TABLES: Record<string, Table> = {
       ),
       "copy-pages": cost(features.copyOfManyPages, ratioIn, 2, "×"),
       "copy-files": cost(features.copyOfManyFiles, ratioIn, 2, "×"),
+      "copy-default": cost(features.defaultCopy, ratioIn, 3, "×"),
       jsdoc: cost(features.jsdoc, ownTime, 10, " s"),
       adopt: cost(features.adopt, ratioIn, 4, "×"),
     },

@@ -63,6 +63,7 @@ const ON_LINUX = [
 /** The other tests, and the manual, count on Debian's programs, /proc or bubblewrap. */
 const PORTABLE_TESTS = [
   "tests/e2e/smoke_test.ts",
+  "tests/e2e/portable_test.ts",
   "tests/e2e/shell_cases_test.ts",
   "tests/e2e/other_cases_test.ts",
 ];

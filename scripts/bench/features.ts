@@ -72,6 +72,33 @@ export function copyOfManyFiles(): Contest {
   };
 }
 
+/** The default, in a repository of 1,000 tracked files beside 20,000 ignored ones. */
+export function defaultCopy(): Contest {
+  const files = (count: number, top: string) =>
+    times(
+      count,
+      (n) => [`${top}/p${n % (count / 20)}/f${n}.js`, `${n}`.padEnd(500)],
+    );
+  const workload = {
+    files: {
+      "README.md": "```console\n$ echo one\none\n```\n",
+      ".gitignore": "node_modules\n",
+      ...Object.fromEntries([
+        ...files(1000, "src"),
+        ...files(20_000, "node_modules"),
+      ]),
+    },
+    counts: { passed: 1 },
+  };
+  return {
+    ...workload,
+    prepare: "git init -q; git add -A",
+    args: ["README.md"],
+    peerName: "in place",
+    peer: rehearse({ ...workload, args: ["--workdir=here", "README.md"] }),
+  };
+}
+
 /** The plain run follows each adoption, and so runs under its config. */
 export function adopt(): Contest {
   const { files, counts } = documents(DOCUMENTS);

@@ -36,14 +36,14 @@ Deno.test("the two hooks check and fix, from this repository's URL", async () =>
   assert.equal((await hook("rehearse", "README.md")).code, 0);
 });
 
-Deno.test("the entry from --init needs no address, and takes any Markdown name", async () => {
+Deno.test("the entry from --init needs no address, and runs the configured check whatever has changed", async () => {
   using box = new Sandbox({
     ...PAGES,
     "repo/OLD.MKD": PAGES["repo/README.md"],
   });
   await box.sh(`git init -q; "${BINARY}" --init; git add -A`, { cwd: "repo" });
-  const { code, stdout } = await preCommit(box, ["run", "--all-files"]);
+  const { code, stdout } = await preCommit(box, ["run", "--files", "prose.md"]);
   assert.equal(code, 1);
   assert.match(stdout, /FAIL {2}README.md:2/);
-  assert.match(stdout, /FAIL {2}OLD.MKD:2/);
+  assert.doesNotMatch(stdout, /OLD.MKD/);
 });

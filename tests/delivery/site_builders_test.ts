@@ -82,7 +82,7 @@ for (const [name, { argv, files }] of Object.entries(BUILDERS)) {
 Deno.test("MkDocs, as it serves, runs a page again only once its text changes", async () => {
   using box = new Sandbox({
     ...BUILDERS.MkDocs.files({}),
-    "docs/index.md": shell("$ echo ran >>note.txt"),
+    "docs/index.md": shell("$ echo ran >>$TMPDIR/note.txt"),
     // Each build loads the config anew in one process, as under `mkdocs serve`.
     "serve.py": `from mkdocs.commands.build import build
 from mkdocs.config import load_config
@@ -94,7 +94,7 @@ for addition in "", "", "More prose.", "":
   await box.sh(`$(sed -n '1s/^#!//p' "$(command -v mkdocs)") -B serve.py`, {
     env: { PATH: PATH_WITH_BINARY },
   });
-  assert.equal(box.read("docs/note.txt"), "ran\nran\n");
+  assert.equal(box.read("../tmp/note.txt"), "ran\nran\n");
 });
 
 Deno.test("Sphinx fails a wrong reStructuredText page, with file and line", async () => {

@@ -3,6 +3,7 @@ import {
   checkPage,
   directive,
   fence,
+  HERE,
   Sandbox,
   shell,
 } from "../support/sandbox.ts";
@@ -158,7 +159,7 @@ Deno.test("chapters run in the order of their numbers, and their teardowns last"
     "11.md": shell("$ touch later"),
     ...config("isolate: folder"),
   });
-  const { code, files } = await box.check(["--fix", "--force", "10.md"]);
+  const { code, files } = await box.check(["--fix", "--force", HERE, "10.md"]);
   assert.deepEqual([code, files.length, box.has("later")], [0, 1, false]);
   assert.match(files[0].warnings[0].message, /2.md:4 failed/);
   assert.match(box.read("2.md"), /wrong/);

@@ -5,6 +5,7 @@ import {
   directive,
   fence,
   finished,
+  HERE,
   REHEARSE,
   Sandbox,
   shell,
@@ -25,7 +26,7 @@ const EVERYTHING = directive("teardown touch torn-down") +
 
 async function startEverything(box) {
   box.write("README.md", EVERYTHING);
-  const child = box.spawn(REHEARSE);
+  const child = box.spawn([...REHEARSE, HERE]);
   await until("the last command runs", () => box.has("ready"));
   return child;
 }
@@ -80,7 +81,7 @@ for (const name of ["bash", "zsh", "sh"]) {
         "$ nohup sleep 100 2>&1 & echo $! >>pids",
       ),
     });
-    assertPasses(await box.check(["--shell", name]));
+    assertPasses(await box.check([HERE, "--shell", name]));
     await assertEnded(pidsIn(box.read("pids")));
     assert.deepEqual(box.leftovers(), []);
   });

@@ -4,6 +4,7 @@ import {
   assertPasses,
   fence,
   finished,
+  HERE,
   REHEARSE,
   Sandbox,
   shell,
@@ -93,7 +94,7 @@ for (const how of ["ends", "is killed"]) {
       ),
     });
     // The watchdog removes sh's scratch folder once it has ended the session.
-    const child = box.spawn([...REHEARSE, "--shell", "sh"]);
+    const child = box.spawn([...REHEARSE, HERE, "--shell", "sh"]);
     await until("jobs are starting", () => box.has("ready"));
     if (how !== "ends") child.kill("SIGKILL");
     await finished(child);

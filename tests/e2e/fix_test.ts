@@ -3,6 +3,7 @@ import {
   checkPage,
   directive,
   fence,
+  HERE,
   REHEARSE,
   Sandbox,
   shell,
@@ -206,7 +207,7 @@ Deno.test("--fix runs each command once in the real folder, and keeps the mode a
 
 Deno.test("--fix refuses a file that changed during the run", async () => {
   const page = STALE + shell("$ echo edit >>README.md");
-  const result = await checkPage(page, ["--fix"]);
+  const result = await checkPage(page, ["--fix", HERE]);
   assert.deepEqual([result.code, result.page], [1, `${page}edit\n`]);
   assert.match(result.commands[0].reason, /changed on disk/);
 });
@@ -229,6 +230,7 @@ Deno.test("a write that fails half-way leaves the original whole, and no draft",
     "-",
     ...REHEARSE,
     "--fix",
+    HERE,
   ];
   const { code, stderr } = await box.exec(limited);
   assert.equal(code, 2);

@@ -3,6 +3,7 @@ import {
   checkPage,
   directive,
   fence,
+  HERE,
   Sandbox,
   shell,
 } from "../support/sandbox.ts";
@@ -52,7 +53,7 @@ Deno.test("skipped changes of folder that undo each other stop nothing", async (
   const page = directive("skip") + shell("$ cd sub", "$ make", "$ cd ..") +
     shell("$ true");
   assert.equal(
-    (await checkPage(page, [], FILES)).statuses,
+    (await checkPage(page, [HERE], FILES)).statuses,
     "skipped skipped skipped passed",
   );
 });
@@ -65,7 +66,7 @@ Deno.test("a skipped os.chdir stops Python alone", async () => {
     ">>> pass",
   ) + shell("$ true");
   assert.equal(
-    (await checkPage(page, [], FILES)).statuses,
+    (await checkPage(page, [HERE], FILES)).statuses,
     "passed skipped skipped passed",
   );
 });
@@ -77,7 +78,7 @@ Deno.test("a teardown follows a function's cd, though the shell has died", async
     "README.md": directive("teardown rm keep") +
       shell("$ enter() { cd sub/deep; }", "$ enter", "$ kill -9 $$"),
   });
-  await box.check();
+  await box.check([HERE]);
   assert.deepEqual([box.has("keep"), box.has("sub/deep/keep")], [true, false]);
 });
 
@@ -96,7 +97,10 @@ Deno.test("requires sees the PATH that the page has set", async () => {
   const page =
     shell('$ ln -s "$(command -v cat)" sub/own; PATH=$PWD/sub:$PATH') +
     directive("requires=own") + shell("$ own");
-  assert.equal((await checkPage(page, [], FILES)).statuses, "passed passed");
+  assert.equal(
+    (await checkPage(page, [HERE], FILES)).statuses,
+    "passed passed",
+  );
 });
 
 Deno.test("a run in which all is skipped says so", async () => {

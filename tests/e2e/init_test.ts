@@ -74,19 +74,3 @@ Deno.test("--init leaves a broken pre-commit config as it is", async () => {
   assert.deepEqual([code, box.read(HOOKS)], [2, "repos: [\n"]);
   assert.match(stderr, /pre-commit-config.yaml:\d+:\d+: invalid YAML/);
 });
-
-Deno.test("a new hook takes the formats that are asked for, and no others", async () => {
-  for (
-    const [files, args, taken] of [
-      [{}, [], ["a.md"]],
-      [{ "rehearse.yaml": "formats: [rst, python]" }, [], ["a.rst", "a.py"]],
-      [{}, ["--formats", "asciidoc"], ["a.adoc"]],
-    ]
-  ) {
-    using box = new Sandbox(files);
-    await box.run(["--init", ...args]);
-    const pattern = parse(box.read(HOOKS)).repos[0].hooks[0].files.slice(4);
-    const names = ["a.md", "a.rst", "a.py", "a.adoc"];
-    assert.deepEqual(names.filter((name) => name.match(pattern)), taken);
-  }
-});

@@ -2,7 +2,14 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { assertEnded, pidsIn, until } from "../support/processes.ts";
 import { realPython } from "../support/python.ts";
-import { fence, REHEARSE, ROOT, Sandbox, shell } from "../support/sandbox.ts";
+import {
+  fence,
+  HERE,
+  REHEARSE,
+  ROOT,
+  Sandbox,
+  shell,
+} from "../support/sandbox.ts";
 
 /** Each move is a pattern to wait for, and the keys or the signal that follow it. */
 async function onTerminal(box, args, moves) {
@@ -125,7 +132,7 @@ for (
 ) {
   Deno.test(`${flag} leaves nothing behind when its terminal closes`, async () => {
     using box = new Sandbox({ "README.md": text });
-    const { code } = await onTerminal(box, [flag], [...moves, [
+    const { code } = await onTerminal(box, [flag, HERE], [...moves, [
       "./begun",
       "HANGUP",
     ]]);

@@ -5,6 +5,7 @@ import {
   assertPasses,
   fence,
   finished,
+  HERE,
   REHEARSE,
   Sandbox,
 } from "../support/sandbox.ts";
@@ -20,7 +21,7 @@ Deno.test("runs that race for the template each get a private server, off the ne
     "[]",
   );
   using box = new Sandbox({ "a.md": page, "b.md": page });
-  const args = [".", "--env", `XDG_CACHE_HOME=${box.path("cache")}`];
+  const args = [".", "--env", `XDG_CACHE_HOME=${box.path("../cache")}`];
   const env = {
     PGHOST: box.path("nowhere"),
     PGUSER: "nobody",
@@ -28,7 +29,7 @@ Deno.test("runs that race for the template each get a private server, off the ne
   };
   (await Promise.all([box.check(args, { env }), box.check(args, { env })]))
     .forEach(assertPasses);
-  assert.match(await box.sh("ls cache/rehearse"), /^postgres-\w+\n$/);
+  assert.match(await box.sh("ls ../cache/rehearse"), /^postgres-\w+\n$/);
   assert.deepEqual(box.leftovers(), []);
 });
 
@@ -106,6 +107,7 @@ Deno.test("the scratch database is dropped after SIGKILL too", async () => {
   });
   const child = box.spawn([
     ...REHEARSE,
+    HERE,
     "--postgres",
     server.url("s3cr%3At%40"),
   ]);
@@ -167,9 +169,9 @@ Deno.test("\\restrict holds between commands, and a failed \\connect keeps the s
 
 Deno.test("a cached cluster that would start, but has lost a table, is made again", async () => {
   using box = new Sandbox({ "README.md": fence("psql", ...CREATE) });
-  const args = ["--env", `XDG_CACHE_HOME=${box.path("cache")}`];
+  const args = ["--env", `XDG_CACHE_HOME=${box.path("../cache")}`];
   assertPasses(await box.check(args));
-  await box.sh("rm cache/rehearse/*/base/*/1259");
+  await box.sh("rm ../cache/rehearse/*/base/*/1259");
   assertPasses(await box.check(args));
-  await box.sh("ls cache/rehearse/*/base/1/1259");
+  await box.sh("ls ../cache/rehearse/*/base/1/1259");
 });

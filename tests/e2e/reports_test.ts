@@ -6,6 +6,7 @@ import {
   checkPage,
   directive,
   fence,
+  HERE,
   REHEARSE,
   Sandbox,
   shell,
@@ -223,7 +224,7 @@ Deno.test("on a terminal, a live line shows the running command, which cannot re
   const screen = () => box.sh(`${tmux} capture-pane -p`);
   await box.sh(
     `${tmux} new -d ${
-      shellQuote(`${REHEARSE.map(shellQuote).join(" ")}; sleep 100`)
+      shellQuote(`${[...REHEARSE, HERE].map(shellQuote).join(" ")}; sleep 100`)
     }`,
   );
   try {

@@ -4,6 +4,7 @@ import {
   directive,
   fence,
   finished,
+  HERE,
   REHEARSE,
   Sandbox,
   shell,
@@ -193,7 +194,7 @@ Deno.test(
     it.options.env.PATH = `${it.box.path(".local/bin")}:${
       Deno.env.get("PATH")
     }`;
-    const { code, stdout } = await it.check("--sandbox");
+    const { code, stdout } = await it.check("--sandbox", "--home=real");
     assert.equal(code, 0, stdout);
   },
 );
@@ -222,7 +223,7 @@ Deno.test("with no sandbox to be had, nothing runs", { ignore }, async () => {
   });
   Deno.chmodSync(it.box.path("project/bin/bwrap"), 0o755);
   it.options.env.PATH = `${it.box.path("project/bin")}:${Deno.env.get("PATH")}`;
-  const { code, stderr } = await it.box.run(["--sandbox"], it.options);
+  const { code, stderr } = await it.box.run(["--sandbox", HERE], it.options);
   assert.equal(code, 2);
   assert.match(
     stderr,
@@ -240,7 +241,7 @@ Deno.test("after SIGKILL nothing of the sandbox is left, not even a daemon", {
       `$ setsid -f sleep ${seconds}; touch ready; sleep ${seconds}`,
     ),
   });
-  const child = it.box.spawn([...REHEARSE, "--sandbox"], it.options);
+  const child = it.box.spawn([...REHEARSE, "--sandbox", HERE], it.options);
   await until("the command runs", () => it.box.has("project/ready"));
   const sleepers = async () =>
     pidsIn(await it.box.sh(`pgrep -fx "sleep ${seconds}" || echo 0`));

@@ -1,13 +1,21 @@
 import assert from "node:assert/strict";
+import { recursiveWatcher } from "../../src/features/watch/folder_events.ts";
 import { movedLine } from "../../src/features/watch/pages.ts";
 import { delay } from "../../src/core/os/wait.ts";
 import { assertEnded, pidsIn, until } from "../support/processes.ts";
-import { directive, fence, REHEARSE, shell } from "../support/sandbox.ts";
+import {
+  directive,
+  fence,
+  HERE,
+  REHEARSE,
+  Sandbox,
+  shell,
+} from "../support/sandbox.ts";
 import { COUNT, Watching } from "../support/watching.ts";
 
 const FRUIT = shell(COUNT, "$ cat fruit.txt", "pear");
 
-Deno.test("--watch judges edited output as a run would, at its new lines", async () => {
+Deno.test("--watch gives a fresh run's verdicts, at its new lines", async () => {
   const page = shell(COUNT, "$ echo one", "one", "$ false", "[1]") +
     directive("if=false") +
     shell("$ echo never") + directive("paste") +
@@ -27,47 +35,17 @@ Deno.test("--watch judges edited output as a run would, at its new lines", async
     ["1\n$", "...\n$"],
   ];
   for (const [old, text] of edits) {
-    const replayed = await watch.edit("README.md", old, text);
+    const watched = await watch.edit("README.md", old, text);
     const { stdout } = await watch.box.run(["-v"], {
       env: { RUNS: "/dev/null" },
     });
-    assert.equal(verdicts(replayed), verdicts(stdout));
+    assert.equal(verdicts(watched), verdicts(stdout));
   }
-  assert.equal(watch.runs, 1);
   await watch.edit("README.md", "Prose.", "Prose.");
-  assert.equal(watch.runs, 2, "a save with no change asks for a run");
-});
-
-Deno.test("--watch runs again where shown output decides what happens", async () => {
-  const [id, other] = ["1a2b3c4", "5d6e7f8"];
-  await using watch = new Watching({
-    "rehearse.yaml": "varies: [hash]\n",
-    "id.md": shell(
-      "$ echo 9f9f9f1",
-      id,
-      `$ test ${id} = 9f9f9f1 && echo bound`,
-      "bound",
-    ),
-    "cd.md": shell("$ cd nowhere", "$ echo after", "after"),
-    "ask.md": directive("terminal") +
-      shell("$ read -p 'Name: ' n; echo $n", "Name: a", "a"),
-  }, ["."]);
-  await watch.next();
-  assert.match(
-    await watch.edit("id.md", id, other),
-    /1 passed, 1 failed[^]*Still failing: cd.md/,
-  );
-  assert.match(
-    await watch.edit(
-      "cd.md",
-      "nowhere\n",
-      "nowhere\n...No such file or directory\n",
-    ),
-    /2 passed, 0 failed/,
-  );
-  assert.match(
-    await watch.edit("ask.md", "a\na", "b\nb"),
-    /1 passed, 0 failed/,
+  assert.equal(
+    watch.runs,
+    edits.length + 2,
+    "a save with no change asks for a run",
   );
 });
 
@@ -85,7 +63,6 @@ Deno.test("--watch outlives a bad save, a deleted page and a broken config", asy
   assert.match(await watch.next(), /not UTF-8/);
   watch.save("docs/a.md", FRUIT);
   assert.match(await watch.next(), /2 passed, 0 failed/);
-  assert.equal(watch.runs, 1);
   Deno.removeSync(watch.box.path("docs"), { recursive: true });
   assert.match(await watch.next(), /cannot read/);
   watch.box.write("docs/fruit.txt", "fig\n");
@@ -97,7 +74,7 @@ Deno.test("--watch outlives a bad save, a deleted page and a broken config", asy
   assert.match(await watch.next(), /2 passed, 0 failed/);
 });
 
-Deno.test("--watch runs the page that changed, a new one, or all for another file", async () => {
+Deno.test("--watch runs the saved page first, and then the others", async () => {
   await using watch = new Watching({
     "a.md": FRUIT,
     "b.md": FRUIT,
@@ -109,32 +86,39 @@ Deno.test("--watch runs the page that changed, a new one, or all for another fil
     "git init -q; echo >x.log; echo >.a.md.swp; echo >a.md~; mkdir -p new/deep",
   );
   assert.match(
-    await watch.edit("a.md", "cat", "sort"),
-    /Changed: a.md\n[^]*in 1 file/,
+    await watch.edit("b.md", "cat", "sort"),
+    /Changed: b.md\nok +b.md.*\nok +a.md/,
   );
   watch.save("c.md", shell(COUNT));
-  assert.match(await watch.next(), /Changed: c.md\n[^]*in 1 file/);
-  assert.equal(watch.runs, 4);
+  assert.match(await watch.next(), /Changed: c.md\nok +c.md[^]*in 3 files/);
+  assert.equal(watch.runs, 7);
   watch.box.write("new/deep/data", "");
   assert.match(await watch.next(), /in 3 files/);
-  assert.equal(watch.runs, 7);
+  assert.equal(watch.runs, 10);
 });
 
-Deno.test("--watch runs a module again for its code, and every page with it", async () => {
+Deno.test("--watch keeps the order of modules, which share their Python", async () => {
   await using watch = new Watching({
-    "jar.py": 'def f():\n    """\n    >>> f()\n    2\n    """\n    return 1\n',
-    "a.md": shell(COUNT) + fence("pycon", ">>> import jar; jar.f()", "1"),
-  }, ["jar.py", "a.md"]);
+    "a.md": shell(COUNT),
+    "one.py": '"""\n>>> import sys; sys.seen = 1\n"""\n',
+    "two.py": '"""\n>>> import sys; sys.seen\n2\n"""\n',
+  }, ["a.md", "one.py", "two.py"]);
   await watch.next();
   assert.match(
-    await watch.edit("jar.py", "2", "1"),
-    /1 passed, 0 failed[^]*Nothing had to run/,
+    await watch.edit("two.py", "2", "1"),
+    /ok +one.py.*\nok +two.py.*\nok +a.md/,
   );
-  assert.match(
-    await watch.edit("jar.py", "return 1", "return 33"),
-    /2 failed in 2 files/,
-  );
-  assert.equal(watch.runs, 2);
+});
+
+Deno.test("the watcher for macOS hears of a save in a folder that came later", async () => {
+  using box = new Sandbox({ "docs/a.md": "" });
+  const heard = new Set();
+  const events = recursiveWatcher((path) => heard.add(path));
+  events.watch([box.folder, box.path("docs")]);
+  await until("the save is heard", () => {
+    box.write("docs/new/b.md", "");
+    return heard.has(box.path("docs/new/b.md"));
+  }).finally(() => events.close());
 });
 
 Deno.test("a page's own writes start no run", async () => {
@@ -148,7 +132,7 @@ Deno.test("a page's own writes start no run", async () => {
     "README.md": page,
     "log.txt": "",
     "old.txt": "",
-  });
+  }, [HERE]);
   assert.match(await watch.next(), /own work: old.txt\n/);
   await watch.edit("README.md", "echo one", "echo  one");
   await delay(400);
@@ -254,7 +238,7 @@ Deno.test("a page that rewrites another page is not run again for that", async (
   await using watch = new Watching({
     "a.md": writer,
     "made.py": '"""\n>>> 1\n1\n"""\n',
-  }, ["a.md", "made.py"]);
+  }, [HERE, "a.md", "made.py"]);
   await watch.next();
   await delay(400);
   assert.equal(watch.runs, 1);
@@ -267,7 +251,7 @@ const SLOW = {
     "$ sh slow.sh",
   ),
   "slow.sh": 'echo started >> "$RUNS"; sleep 500\n',
-  "rehearse.yaml": "timeout: 600\n",
+  "rehearse.yaml": "timeout: 600\nworkdir: here\n",
 };
 
 for (
@@ -309,26 +293,13 @@ Deno.test("a file that is made during a run is not lost", async () => {
   assert.equal(writer.runs, 1);
 });
 
-Deno.test("output is not judged again once a file that it may come from has changed", async () => {
-  await using watch = new Watching({
-    "a.md": shell("$ echo pear > made.txt"),
-    "b.md": shell("$ cat made.txt", "pear"),
-    "c.md": directive("source=d.md") + fence("text", "Old."),
-    "d.md": "Old.\n",
-  }, ["."]);
-  assert.match(await watch.next(), /3 passed, 0 failed/);
-  await watch.edit("a.md", "pear", "fig");
-  assert.match(await watch.edit("b.md", "```", "Prose.\n```"), /1 failed/);
-  assert.match(await watch.edit("d.md", "Old", "New"), /FAIL +c.md/);
-});
-
-Deno.test("a save that was taken for a page's own write leaves no recording", async () => {
+Deno.test("a save that was taken for a page's own write is named, and seen by the next run", async () => {
   await using watch = new Watching({
     "README.md": shell("$ sh show.sh", "pear"),
     "show.sh":
       'cat fruit.txt; echo >> "$RUNS"; until [ -e "$RUNS.go" ]; do sleep 0.05; done',
     "fruit.txt": "pear\n",
-  });
+  }, [HERE]);
   await until("the page runs", () => watch.runs === 1);
   watch.box.write("fruit.txt", "fig\n");
   watch.box.write("../runs.go", "");
@@ -341,7 +312,7 @@ Deno.test("a page that rewrites its own commands comes to rest", async () => {
     "README.md": shell(COUNT, "$ sh renumber.sh 0"),
     "renumber.sh":
       'sed "s/sh [0-9]*$/sh $$/" README.md > "$RUNS.new"; cat "$RUNS.new" > README.md',
-  });
+  }, [HERE]);
   await watch.next(/own work: README.md[^]*Waiting/);
   const { runs } = watch;
   await delay(1500);
@@ -366,7 +337,7 @@ Deno.test("what a Python function writes starts no run", async () => {
     "README.md": fence("pycon", ">>> import jar; jar.fill()"),
     "jar.py": 'def fill():\n    open("log.txt", "a").write("x")\n',
     "log.txt": "",
-  });
+  }, [HERE]);
   await watch.next();
   await delay(400);
   assert.equal(watch.box.read("log.txt"), "x");

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { directive, fence, Sandbox, shell } from "../support/sandbox.ts";
+import { directive, fence, HERE, Sandbox, shell } from "../support/sandbox.ts";
 
 /** `RUNS` and `SKIPS` each become an example that passes, and that names its fate. */
 function page(text) {
@@ -137,6 +137,6 @@ Deno.test("a mark's condition is listed, and one that breaks fails the run", asy
     "a.rst": ".. skip: next if(1 / 0)\n\n>>> open('ran', 'w')\n",
   });
   assert.match((await box.run(["--list", "a.rst"])).stdout, /unless.*1 \/ 0/);
-  assert.equal((await box.check(["a.rst"])).statuses, "error skipped");
+  assert.equal((await box.check([HERE, "a.rst"])).statuses, "error skipped");
   assert.ok(!box.has("ran"));
 });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { openSession } from "../../mod.ts";
-import { Sandbox } from "../support/sandbox.ts";
+import { HERE, Sandbox } from "../support/sandbox.ts";
 
 const docstring = (...lines) => `"""\n${lines.join("\n")}\n"""\n`;
 
@@ -30,7 +30,7 @@ Deno.test("a failed import names its Python, and the next module still runs", as
     "a.py": `${docstring(">>> open('ran', 'w').close()")}import absent_module`,
     "b.py": docstring(">>> 1", "1"),
   });
-  const { code, stdout } = await box.run(["--jobs=1", "a.py", "b.py"]);
+  const { code, stdout } = await box.run([HERE, "a.py", "b.py"]);
   assert.equal(code, 1);
   assert.match(
     stdout,

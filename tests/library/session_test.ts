@@ -85,3 +85,26 @@ Deno.test("the example program prints what its comments promise, and exits", asy
     "timed-out: timed out after 0.2 s\nhello, world (exit status 0)\n",
   ]);
 });
+
+Deno.test("an option that is not known is refused", async () => {
+  await assert.rejects(
+    openSession("bash", { sandbox: true }),
+    /unknown option "sandbox"/,
+  );
+  await using shell = await openSession("bash");
+  await assert.rejects(
+    shell.run("true", { timeout: 1 }),
+    /did you mean "timeoutMs"/,
+  );
+});
+
+for (const name of ["bash", "zsh"]) {
+  for (const terminal of [false, true]) {
+    Deno.test(`a line that ${name} throws away fails${terminal ? ", on a terminal" : ""}`, async () => {
+      await using shell = await openSession(name, { terminal });
+      await shell.run("true");
+      assert.notEqual((await shell.run("echo !nosuch")).exitCode, 0);
+      assert.equal((await shell.run("echo next")).output.trim(), "next");
+    });
+  }
+}

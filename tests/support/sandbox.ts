@@ -15,6 +15,9 @@ export const REHEARSE = underTest ? [underTest] : [
   join(ROOT, "src/main.ts"),
 ];
 
+/** A file that a page makes or removes can be seen only under this flag. In a copy, a test that looks for it could not fail. */
+export const HERE = "--workdir=here";
+
 /** A run that takes longer has hung. */
 const HANG_MS = 120_000;
 

@@ -18,7 +18,7 @@ function unpack(box, name, text) {
   if (text.startsWith("#!")) Deno.chmodSync(box.path(name), 0o755);
 }
 
-async function runScenario(archive, folders) {
+export async function runScenario(archive, folders = []) {
   const [script, ...files] = archive.split(/^-- (\S+) --\n/m);
   using box = new Sandbox();
   for (const folder of ["project", "home"]) Deno.mkdirSync(box.path(folder));

@@ -8,30 +8,30 @@ const nameOf = ({ kind, steps, text }) =>
 
 for (
   const [name, page, options, expected] of [
-    ["one batch across blocks", shell("$ a") + shell("$ b"), {}, "here: [a b]"],
+    ["one batch across blocks", shell("$ a") + shell("$ b"), {}, "copy: [a b]"],
     [
       "a cd ends a batch",
       shell("$ a", "$ cd x", "$ b"),
       {},
-      "here: [a] cd x [b]",
+      "copy: [a] cd x [b]",
     ],
     [
       "so does another interpreter",
       shell("$ a") + fence("pycon", ">>> b"),
       {},
-      "here: [a] [b]",
+      "copy: [a] [b]",
     ],
     [
       "and a skip",
       shell("$ a", "$ b", "$ c"),
       { skip: "b" },
-      "here: [a] b [c]",
+      "copy: [a] b [c]",
     ],
     [
       "a teardown forbids batches",
       directive("teardown t") + shell("$ a", "$ b"),
       {},
-      "here: a b",
+      "copy: a b",
     ],
     [
       "a setup is replayed",
