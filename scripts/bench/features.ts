@@ -93,7 +93,7 @@ export function defaultCopy(): Contest {
   return {
     ...workload,
     prepare: "git init -q; git add -A",
-    args: ["README.md"],
+    args: ["--workdir=auto", "README.md"],
     peerName: "in place",
     peer: rehearse({ ...workload, args: ["--workdir=here", "README.md"] }),
   };

@@ -83,6 +83,7 @@ export function inFolder<Result>(
     Deno.mkdirSync(dirname(join(folder, path)), { recursive: true });
     Deno.writeTextFileSync(join(folder, path), text);
   }
+  if (workload.prepare) timed(["/bin/sh", "-ec", workload.prepare], folder);
   const argv = [...rehearse(workload), "--reporter=json"];
   const { summary } = JSON.parse(
     timed(argv, folder, statusOf(workload)).stdout,

@@ -7,6 +7,8 @@ export interface Workload {
   readonly files: Readonly<Record<string, string>>;
   /** Default: every Markdown file. */
   readonly args?: readonly string[];
+  /** A shell script that is run in the folder first. */
+  readonly prepare?: string;
   /** What is timed on our side, where that is not a check of the workload. */
   readonly ours?: readonly string[];
   /** The counts that its summary must give; `failed` is 0 unless given. */

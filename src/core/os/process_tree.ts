@@ -9,13 +9,16 @@ export interface Leader {
   readonly descendants?: Descendants;
 }
 
-export function leaderWith(pid: number): Leader {
-  hasProc ??= readOrNothing("/proc/self/stat") !== "";
-  const descendants = hasProc ? undefined : new Descendants(pid);
-  return { pid, startedAt: performance.now(), descendants };
+let isProcThere: boolean | undefined;
+
+export function hasProc(): boolean {
+  return isProcThere ??= readOrNothing("/proc/self/stat") !== "";
 }
 
-let hasProc: boolean | undefined;
+export function leaderWith(pid: number): Leader {
+  const descendants = hasProc() ? undefined : new Descendants(pid);
+  return { pid, startedAt: performance.now(), descendants };
+}
 
 /** Too short a time for process ids to go all the way round. */
 const YOUNG_MS = 500;

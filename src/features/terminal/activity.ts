@@ -1,4 +1,8 @@
-import { type Member, readOrNothing } from "../../core/os/process_tree.ts";
+import {
+  hasProc,
+  type Member,
+  readOrNothing,
+} from "../../core/os/process_tree.ts";
 import type { Activity } from "../../core/session/driver.ts";
 
 const RANKING: readonly Activity[] = [
@@ -152,7 +156,7 @@ export function activityOf(
   terminal: string,
   listSession: () => Member[],
 ): Activity {
-  if (Deno.build.os !== "linux") return "unknown";
+  if (!hasProc()) return "unknown";
   const threadsIn = (members: Member[]) =>
     members.filter((member) => member.group === group).flatMap(threadsOf);
   const members = listSession();
