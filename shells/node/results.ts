@@ -94,7 +94,7 @@ function commentForms(
 ): string[] {
   const { printed, logged, early = "", value, whole, promise, others, error } =
     texts;
-  if (hasFailed) return [printed + error, error];
+  if (hasFailed) return [printed + error || others, error];
   const literal = parseLiteral(shown.join("\n"), "javascript");
   const isValue = literal !== "not-literals";
   const values = isValue ? [whole, value] : [value, whole];

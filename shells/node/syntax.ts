@@ -22,6 +22,7 @@ export interface Fault {
 }
 
 const SCRIPT: ParserOptions = { sourceType: "script" };
+const COMMONJS: ParserOptions = { ...SCRIPT, allowReturnOutsideFunction: true };
 const MODULE: ParserOptions = { sourceType: "module" };
 const TYPESCRIPT: ParserOptions = { ...MODULE, plugins: ["typescript"] };
 
@@ -86,7 +87,7 @@ function parseAsAny(
 }
 
 export function parseBlock(source: string, tag = "js"): Syntax | Fault {
-  const options = TYPESCRIPT_TAG.test(tag) ? [TYPESCRIPT] : [SCRIPT, MODULE];
+  const options = TYPESCRIPT_TAG.test(tag) ? [TYPESCRIPT] : [COMMONJS, MODULE];
   return parseAsAny(options.map((each) => [source, each]));
 }
 

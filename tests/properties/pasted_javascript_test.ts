@@ -60,7 +60,10 @@ function blocks(isNew) {
   // Only the end of the process would stop a promise, so none is under way in a block that ends early.
   const early = fc.tuple(some(sync), fc.constantFrom(...ENDINGS), some(sync));
   return fc.oneof(
-    fc.tuple(fc.constant("cjs"), some(sync, QUEUED)),
+    fc.tuple(
+      fc.constant("cjs"),
+      some(sync, QUEUED, [() => "if (note) return;"]),
+    ),
     fc.tuple(fc.constant("mjs"), some(sync, QUEUED, AWAITING)),
     fc.tuple(fc.constantFrom("cjs", "mjs"), early.map((parts) => parts.flat())),
   );

@@ -1,4 +1,5 @@
 // A pasted block, from its first statement until a file would have ended.
+const { ChildProcess } = require("node:child_process");
 const process = require("node:process");
 const { clearImmediate, clearTimeout } = require("node:timers");
 const { inspect, types: { isPromise } } = require("node:util");
@@ -58,6 +59,7 @@ class Block {
     const ending = request.mode === "end" &&
       { from: 0, to: 0, isLast: true, isFatal: this.isFatal };
     this.step = { ...request, trace, hasResult, mayThrow, ...ending };
+    this.hasDied &&= request.mode === "end";
     traces.running.compared = hasResult ? trace : undefined;
     settle.awaitIntervals(
       this.endsIntervals && (this.hasResults || request.showsOutput),
@@ -94,6 +96,8 @@ class Block {
     const isEarlier = this.step.hasResult && top !== this.step.trace;
     const note = isEarlier ? "(in an earlier statement) " : "";
     this.step.trace.error += describe(error, note);
+    // At once, since the next timer may be due in the same turn.
+    if (this.isFatal) this.die();
     return true;
   }
 
@@ -141,14 +145,21 @@ class Block {
     if (why) this.step.trace.error += `Uncaught ${why}\n`;
   }
 
+  /** Why a pending result cannot be compared. */
+  #whyUnknown({ value, hasAwaited }) {
+    if (value instanceof ChildProcess && value.stdout === null) {
+      return "its child process prints along with the rest of the block";
+    }
+    if (this.isFatal && !hasAwaited) {
+      return "an error ended its block before it was done";
+    }
+  }
+
   /** The last answer. */
   close() {
-    const skipReason = this.isFatal
-      ? "an error ended its block before it was done"
-      : undefined;
     const late = [...this.#pending.values()].map((step) => [
       this.#ids.get(step.to),
-      { ...reportOf(step), ...!step.hasAwaited && { skipReason } },
+      { ...reportOf(step), skipReason: this.#whyUnknown(step) },
     ]);
     traces.running.block = traces.running.compared = undefined;
     return {

@@ -40,7 +40,8 @@ process.exit = function (code = process.exitCode) {
   const { block } = running;
   // Only the end of the process stops what is under way. With nothing under way, the page keeps its names.
   if (block && !block.isAsync && scope.canAbort()) {
-    block.step.exitCode = Number(code ?? 0) & 255;
+    const exitCode = Number(code ?? 0) & 255;
+    Object.assign(block.step, { exitCode, isLast: true, endsBlock: true });
     scope.abort();
   }
   if (block) process.once("exit", () => send(block.close()));
@@ -92,8 +93,8 @@ function answer(data) {
 
 async function endBlock(block) {
   const { step } = block;
-  const endsBlock = step.exitCode !== undefined;
-  const isOver = () => endsBlock || block.isFatal || status === INTERRUPTED;
+  const hasExited = step.exitCode !== undefined;
+  const isOver = () => hasExited || block.isFatal || status === INTERRUPTED;
   if (!isOver()) {
     const waiting = settle.start(() => block.takeListeners("beforeExit"));
     await wait(waiting.done);
@@ -107,9 +108,9 @@ async function endBlock(block) {
     step.trace.error += describe(error);
   }
   if (isOver()) block.die();
-  if (endsBlock) status = step.exitCode;
+  if (hasExited) status = step.exitCode;
   process.exitCode = undefined;
-  answer({ ...block.close(), endsBlock });
+  answer({ ...block.close(), endsBlock: step.endsBlock });
 }
 
 /** Answers the step, now that its program has ended or there is none. */
@@ -120,9 +121,7 @@ function conclude(block) {
     status = "lost";
     return;
   }
-  return step.isLast || step.exitCode !== undefined
-    ? endBlock(block)
-    : answer(block.report());
+  return step.isLast ? endBlock(block) : answer(block.report());
 }
 
 /** Serves requests without leaving the program, and says whether the next was for more of it. */
@@ -169,9 +168,15 @@ function runBlock(block, program) {
     },
   };
   return run(program, hooks, (ending) => {
-    isStopped = true;
     const { step } = block;
+    const hasReturned = !isStopped && step.hasBegun && status === 0 &&
+      !step.trace.error;
+    isStopped = true;
     if (isAnswered) return;
+    if (hasReturned) {
+      block.closeStep();
+      step.isLast = step.endsBlock = true;
+    }
     if (step.exitCode !== undefined) status = 0;
     else if ("error" in ending) step.trace.error += describe(ending.error);
     return conclude(block);

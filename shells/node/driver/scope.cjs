@@ -84,6 +84,7 @@ function valueIn(holder, name) {
 /** What a prompt has besides the globals: each built-in module, until its name is given to something else. */
 function promptNames() {
   const require = modules.requireModule;
+  process.argv.length = 1;
   const names = { __proto__: null, require, module: { exports: {}, require } };
   for (const name of builtinModules) {
     if (name in names || name in globalThis || !/^[a-z]\w*$/.test(name)) {
