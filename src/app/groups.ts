@@ -1,5 +1,5 @@
 import { basename, dirname, extname, resolve } from "node:path";
-import type { Document } from "../core/read/read.ts";
+import { type Document, isChapter } from "../core/read/read.ts";
 import type { FileResult } from "../report/results.ts";
 import type { Found } from "./find_files.ts";
 import { tryToLoad } from "./load.ts";
@@ -14,8 +14,8 @@ export interface Group {
 
 type Loaded = Document | FileResult;
 
-function isChapter(loaded: Loaded): boolean {
-  return "steps" in loaded && loaded.settings.isolate === "folder";
+function isLoadedChapter(loaded: Loaded): boolean {
+  return "steps" in loaded && isChapter(loaded);
 }
 
 /** What the modules that can share an interpreter have in common. */
@@ -92,7 +92,10 @@ export async function* groupsOf(
     const others = (await project.siblingsOf(path)).filter((found) =>
       !waiting.has(resolve(found.path))
     );
-    const documents = await take([...named, ...others].sort(byName), isChapter);
+    const documents = await take(
+      [...named, ...others].sort(byName),
+      isLoadedChapter,
+    );
     const paths = new Set(named.map(({ path }) => path));
     documents.length = documents.findLastIndex(({ path }) => paths.has(path)) +
       1;
@@ -113,8 +116,8 @@ export async function* groupsOf(
   for (const [path, found] of waiting) {
     const loaded = await load(found);
     const key = sharingKey(loaded);
-    if (key || isChapter(loaded)) cache.set(found, loaded);
-    if (isChapter(loaded)) yield await chaptersWith(path);
+    if (key || isLoadedChapter(loaded)) cache.set(found, loaded);
+    if (isLoadedChapter(loaded)) yield await chaptersWith(path);
     else if (key) yield* await modulesWith(loaded as Document, key);
     else {
       waiting.delete(path);

@@ -12,7 +12,7 @@ import {
   withLayer,
 } from "../core/config/settings.ts";
 import { formatNameOf, FORMATS } from "../formats/index.ts";
-import type { Block } from "../core/model/blocks.ts";
+import { type Block, blocksIn } from "../core/model/blocks.ts";
 import { isExample } from "../core/read/steps.ts";
 import { comparesValues, loadValues } from "../core/match/values.ts";
 import { ifOurs } from "../core/model/errors.ts";
@@ -58,7 +58,8 @@ async function loadDocument(
   const source = splitSource(text);
   const isMarkdown = name === "markdown";
   const { format } = await load(mayChange ? undefined : text);
-  const blocks = format.scan(source, path);
+  const groups = format.scan(source, path);
+  const blocks = blocksIn(groups);
   const variant = FORMATS[name].variant ?? format.variantFor?.(blocks) ?? "";
   // Another tool's front matter is no concern of ours on a page with nothing to check.
   const isOurs = blocks.some(({ kind }) => kind === "code") ||
@@ -93,7 +94,7 @@ async function loadDocument(
     );
     const adapters = resolveAdapters(loaded, settings, locateIn(layers));
     const context = { path, source, settings, adapters, profile, rules };
-    const reading = readSteps(blocks, context);
+    const reading = readSteps(groups, context);
     const needsValues = reading.steps.some((step) =>
       isExample(step) && comparesValues(step.rules)
     );

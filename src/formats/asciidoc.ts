@@ -4,7 +4,7 @@ import { type AsciiDocBlock, writeBlock } from "./asciidoc/verbatim.ts";
 
 /** AsciiDoc, as Asciidoctor reads it. */
 export const format: Format = {
-  scan: ({ lines }) => new AsciiDocScanner(lines).scan(),
+  scan: ({ lines }) => [{ blocks: new AsciiDocScanner(lines).scan() }],
   write: (block, changes, source) =>
     writeBlock(block as AsciiDocBlock, changes, source),
 };

@@ -3,7 +3,13 @@ import {
   parseBlock,
   TYPESCRIPT_TAG,
 } from "../../shells/node/syntax.ts";
-import type { Block, CodeBlock, Format } from "../core/model/blocks.ts";
+import type {
+  Block,
+  CodeBlock,
+  ExampleGroup,
+  Format,
+  GroupSetup,
+} from "../core/model/blocks.ts";
 import { dedent, type Source, type Splice } from "../core/model/source.ts";
 import { type CommentLine, docCommentsIn } from "./jsdoc/comments.ts";
 import { isBlank } from "./margins.ts";
@@ -169,43 +175,28 @@ function codeIn(section: Section, ownTag: string): CodeBlock[] {
       language,
       ownTag,
     )];
+  const roles = [{ kind: "paste", adapter: "node" }] as const;
   return blocks.map((block) => {
     const { language, info = "" } = block;
     if (IGNORED.test(` ${info}`)) {
-      return {
-        ...block,
-        implied: {
-          paste: "node",
-          skip: true,
-          reason: "its fence says not to run it",
-        },
-      };
+      const guard = { skip: true, reason: "its fence says not to run it" };
+      return { ...block, implied: { roles, guard } };
     }
     if (language === "output" || language === "error") return block;
     return isExample &&
         (JAVASCRIPT_TAG.test(language) || TYPESCRIPT_TAG.test(language))
-      ? { ...block, implied: { paste: "node" } }
+      ? { ...block, implied: { roles } }
       : { ...block, optIn: "only JavaScript under @example runs by itself" };
   });
 }
 
 /** The driver answers this call by importing the file, and making a scope with its exports. */
-function prelude(line: number, path: string, defaultName?: string): CodeBlock {
+function setupOf(line: number, path: string, defaultName?: string): GroupSetup {
   const names = [path, ...defaultName ? [defaultName] : []];
   const text = `await __rehearse_driver.enter(${
     JSON.stringify(names).slice(1, -1)
   })`;
-  return {
-    kind: "code",
-    line,
-    language: "js",
-    lines: [],
-    rawLines: [],
-    places: [],
-    implied: {
-      script: { kind: "setup", adapter: "node", text, isPrelude: true },
-    },
-  };
+  return { line, adapter: "node", text, title: "importing the module" };
 }
 
 function directivesIn({ lines, places }: CodeBlock): Block[] {
@@ -217,27 +208,39 @@ function directivesIn({ lines, places }: CodeBlock): Block[] {
   }));
 }
 
-function scan({ lines }: Source, path: string): Block[] {
+function scan({ lines }: Source, path: string): ExampleGroup[] {
   if (!lines.some((line) => MAY_HOLD_EXAMPLE.test(line))) return [];
   const found = docCommentsIn(lines, path);
   if (isFault(found)) {
     const text = `this file cannot be parsed: ${found.message}`;
-    return [{ kind: "fault", line: found.line + 1, text }];
+    return [{ blocks: [{ kind: "fault", line: found.line + 1, text }] }];
   }
   const ownTag = /\.[cm]?ts$/i.test(path) ? "ts" : "js";
-  const blocks = found.comments.flatMap(({ lines, subject = "" }): Block[] => [
-    { kind: "heading", line: lines[0].at + 1, text: subject, level: 1 },
-    ...sectionsOf(lines).flatMap((section) => {
-      const blocks = codeIn(section, ownTag);
-      return [
-        ...blocks.filter(({ implied }) => !implied?.skip).slice(0, 1)
-          .map(() => prelude(blocks[0].line, path, found.defaultName)),
-        ...blocks.flatMap((block) => [...directivesIn(block), block]),
-      ];
+  const groups = found.comments.flatMap((
+    { lines, subject = "" },
+  ): ExampleGroup[] => [
+    {
+      blocks: [{
+        kind: "heading",
+        line: lines[0].at + 1,
+        text: subject,
+        level: 1,
+      }],
+    },
+    ...sectionsOf(lines).map((section) => {
+      const code = codeIn(section, ownTag);
+      const mayRun = code.some(({ implied }) => !implied?.guard?.skip);
+      return {
+        setup: mayRun
+          ? setupOf(code[0].line, path, found.defaultName)
+          : undefined,
+        blocks: code.flatMap((block) => [...directivesIn(block), block]),
+      };
     }),
   ]);
   const why = "it stands in a // comment; write it as an @example";
-  return [...blocks, ...found.prompted.map((at) => unreadBlock(at + 1, why))];
+  const blocks = found.prompted.map((at) => unreadBlock(at + 1, why));
+  return [...groups, { blocks }];
 }
 
 /** The margin for a line of its own in the comment that this line is in. */

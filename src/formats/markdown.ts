@@ -28,9 +28,7 @@ function asMdx(
         : block;
     }
     if (block.line !== block.places[0] + 1) {
-      return block.implied?.mayBeQuoted
-        ? { ...block, implied: undefined }
-        : block;
+      return { ...block, mayBeQuoted: false };
     }
     if (
       depth < NESTING_LIMIT && block.lines.some((line) => FENCE_LINE.test(line))
@@ -140,8 +138,10 @@ export const format: Format = {
       ),
     );
     const { pythonDocs } = loaded;
-    return pythonDocs?.arrangeTests(pythonDocs.withMarks(shown, lines)) ??
-      shown;
+    const arranged = pythonDocs?.arrangeTests(
+      pythonDocs.withMarks(shown, lines),
+    );
+    return [{ blocks: arranged ?? shown }];
   },
   variantFor: (blocks) =>
     (blocks as SphinxBlock[]).some((each) => each.directive || each.isParagraph)

@@ -14,8 +14,15 @@ function merged(all: readonly Marks[]): Marks {
   return { whole: all.flatMap(({ whole = [] }) => whole), byLine };
 }
 
-/** Gives each code block its marks. The blocks must be in the order of the lines. */
-export function withMarks(blocks: Block[], lines: readonly string[]): Block[] {
+/**
+ * Gives each code block its marks. The blocks must be in the order of the lines.
+ * At each of `restarts`, the lines on which docstrings open, the marks above come to an end.
+ */
+export function withMarks(
+  blocks: Block[],
+  lines: readonly string[],
+  restarts: readonly number[] = [],
+): Block[] {
   if (!lines.some((line) => MAY_HOLD_MARKS.test(line))) return blocks;
   const comments = commentsIn(lines, blocks).reverse();
   const sybil = new SybilMarks(lines);
@@ -25,19 +32,20 @@ export function withMarks(blocks: Block[], lines: readonly string[]): Block[] {
     new XdoctestMarks(),
   ];
   let readers: MarkReader[] = newReaders();
-  return blocks.map((block) => {
-    if (block.kind !== "code") return block;
-    const isNewDocstring = block.implied?.script?.isPrelude;
-    while (
-      (comments.at(-1)?.line ?? Infinity) < block.line + Number(!isNewDocstring)
-    ) {
+  function hearUpTo(line: number): void {
+    while ((comments.at(-1)?.line ?? Infinity) <= line) {
       const [comment] = comments.splice(-1);
       for (const reader of readers) reader.hear?.(comment);
     }
-    if (isNewDocstring) {
+  }
+  let next = 0;
+  return blocks.map((block) => {
+    if (block.kind !== "code") return block;
+    while (restarts[next] <= block.line) {
+      hearUpTo(restarts[next++] - 1);
       readers = newReaders();
-      return block;
     }
+    hearUpTo(block.line);
     const examples = examplesIn(block);
     const marks = readers.map((reader) => reader.marksOf(block, examples));
     return { ...block, marks: merged([block.marks ?? {}, ...marks]) };

@@ -1,4 +1,9 @@
-import type { Block, CodeBlock, Format } from "../core/model/blocks.ts";
+import type {
+  Block,
+  ExampleGroup,
+  Format,
+  GroupSetup,
+} from "../core/model/blocks.ts";
 import type { Source } from "../core/model/source.ts";
 import { withMarks } from "./marks.ts";
 import { listingMarks } from "./marks/doctestplus.ts";
@@ -20,74 +25,70 @@ const LISTING = /\b__doctest_(skip|requires)__\b/;
 const LOCAL = "like doctest, rehearse reads no docstring inside a function";
 
 /** The doctest driver answers this call by importing the file, and choosing the names that examples see. */
-function prelude(
+function setupOf(
   path: string,
   { opening }: Literal,
-  isShared = false,
+  isShared: boolean,
   session?: string,
-): CodeBlock {
-  const text = `enter_docstring(${JSON.stringify(path)}${
-    isShared ? ", True" : ""
-  })`;
+): GroupSetup {
   return {
-    kind: "code",
     line: opening.line + 1,
-    language: "python",
-    info: "python",
-    lines: [],
-    rawLines: [],
-    places: [],
-    implied: {
-      ...session && { session },
-      script: {
-        kind: "setup",
-        adapter: "python",
-        text,
-        isPrelude: true,
-        isShared,
-      },
-    },
+    adapter: "python",
+    session,
+    text: `enter_docstring(${JSON.stringify(path)}${isShared ? ", True" : ""})`,
+    title: "importing the module",
+    isShared,
   };
 }
 
 /** Whether the block may need its module. */
 function mayBePython(block: Block): block is DocstringBlock {
-  return isInDocstring(block) && !block.markup && !block.implied?.unread &&
+  return isInDocstring(block) && !block.markup && !block.unread &&
     /^(|py\w*)$/.test(block.language);
 }
 
 /**
- * Gives Sphinx's directives their meaning. As on a page that autodoc makes of the module, the
- * docstrings that hold one share the names of their group.
+ * Makes a group of each of these docstrings, once for each of its sessions. As on a page that
+ * autodoc makes of the module, the docstrings that hold one of Sphinx's directives share their names.
  */
-function asSphinxPage(blocks: Block[], path: string): Block[] {
+function groupsIn(
+  blocks: Block[],
+  docstrings: ReadonlySet<Literal>,
+  path: string,
+): ExampleGroup[] {
   const shared = new Set(
     blocks.filter(isInDocstring).filter(({ directive }) => directive)
       .map(({ literal }) => literal),
   );
-  if (shared.size === 0) return blocks;
-  const entered = new Map<string | undefined, Literal>();
-  return arrangeTests(
-    blocks.filter((block) =>
-      block.kind !== "code" || !block.implied?.script?.isPrelude
-    ).map((block) =>
+  const arranged = shared.size === 0 ? blocks : arrangeTests(
+    blocks.map((block) =>
       isInDocstring(block) && !shared.has(block.literal)
         ? { ...block, isParagraph: false }
         : block
     ),
-  ).flatMap((block) => {
-    if (!mayBePython(block)) return block;
-    const { literal, implied: { session } = {} } = block;
-    if (entered.get(session) === literal) return block;
-    entered.set(session, literal);
-    return [prelude(path, literal, shared.has(literal), session), block];
-  });
+  );
+  const groups: { setup?: GroupSetup; blocks: Block[] }[] = [{ blocks: [] }];
+  const entered = new Map<string | undefined, Literal>();
+  for (const block of arranged) {
+    if (isInDocstring(block) && docstrings.has(block.literal)) {
+      const { literal, implied: { session } = {} } = block;
+      // Under Sphinx, only a Python block says which session is entered.
+      const enters = shared.size === 0 || mayBePython(block);
+      if (enters && entered.get(session) !== literal) {
+        entered.set(session, literal);
+        const setup = setupOf(path, literal, shared.has(literal), session);
+        groups.push({ setup, blocks: [] });
+      }
+    }
+    groups[groups.length - 1].blocks.push(block);
+  }
+  return groups;
 }
 
 function asUnread(block: DocstringBlock, reason: string): DocstringBlock {
   return block.optIn || block.markup
     ? { ...block, markup: { reason } }
-    : { ...block, directive: undefined, implied: { unread: reason } };
+    : { ...block, directive: undefined, unread: reason };
 }
 
 /** A definition or an assignment, and its docstring if it has one. */
@@ -112,13 +113,14 @@ function absenceTest(
     : undefined;
 }
 
-function scan(source: Source, path: string): Block[] {
+function scan(source: Source, path: string): ExampleGroup[] {
   const { lines } = source;
   if (!lines.some((line) => MAY_HOLD_EXAMPLE.test(line))) return [];
   const found = findDefinitions(lines);
   if (!Array.isArray(found)) {
     const { line, text } = found;
-    return [{ kind: "fault", line, text: `this is not valid Python: ${text}` }];
+    const why = `this is not valid Python: ${text}`;
+    return [{ blocks: [{ kind: "fault", line, text: why }] }];
   }
   const definitions: Documented[] = found.map((definition) => ({
     ...definition,
@@ -129,6 +131,8 @@ function scan(source: Source, path: string): Block[] {
     definitions.flatMap(({ literal }) => literal ?? []),
   );
   const blocks: Block[] = [];
+  /** Those that need their module. */
+  const docstrings = new Set<Literal>();
   /** The text of the docstrings, each line in its place. */
   const documentation = lines.map(() => "");
   const hasListing = lines.some((line) => LISTING.test(line));
@@ -165,13 +169,14 @@ function scan(source: Source, path: string): Block[] {
       return underLabels({
         ...block,
         marks,
-        ...isTested && { implied: { unless } },
+        ...isTested && { implied: { guard: { unless } } },
       }, labels);
     });
-    if (own.some(mayBePython)) blocks.push(prelude(path, literal));
+    if (own.some(mayBePython)) docstrings.add(literal);
     for (const block of own) blocks.push(block);
   }
-  return asSphinxPage(withMarks(blocks, documentation), path);
+  const starts = [...docstrings].map(({ opening }) => opening.line + 1);
+  return groupsIn(withMarks(blocks, documentation, starts), docstrings, path);
 }
 
 /** The examples in a Python file's docstrings. Each class and function is a heading. */

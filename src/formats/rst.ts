@@ -6,7 +6,10 @@ import { arrangeTests } from "./sphinx/groups.ts";
 
 /** reStructuredText, with the directives of Sphinx's doctest extension. */
 export const format: Format = {
-  scan: ({ lines }) =>
-    arrangeTests(withMarks(new RstScanner(lines).scan(), lines)),
+  scan: (
+    { lines },
+  ) => [{
+    blocks: arrangeTests(withMarks(new RstScanner(lines).scan(), lines)),
+  }],
   write: (block, changes) => writeBlock(block as RstBlock, changes),
 };

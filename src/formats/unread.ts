@@ -9,7 +9,7 @@ export function unreadBlock(line: number, unread: string): CodeBlock {
     lines: [],
     rawLines: [],
     places: [],
-    implied: { unread },
+    unread,
     isStandIn: true,
   };
 }

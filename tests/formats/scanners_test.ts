@@ -2,21 +2,30 @@ import assert from "node:assert/strict";
 import { format as asciidoc } from "../../src/formats/asciidoc.ts";
 import { format as python } from "../../src/formats/python.ts";
 import { format as rst } from "../../src/formats/rst.ts";
-import { scan, written } from "../support/formats.ts";
+import { roleOf } from "../../src/core/model/directive.ts";
+import { splitSource } from "../../src/core/model/source.ts";
+import { written } from "../support/formats.ts";
 
 function outline(
-  { kind, line, text, level, language, lines, implied = {}, markup },
+  { kind, line, text, level, language, lines, implied = {}, unread, markup },
 ) {
   if (kind !== "code") return `${line} ${kind}${level ?? ""} ${text.trim()}`;
-  const { script, session, output, unread, unless } = implied;
+  const { session, guard: { unless } = {} } = implied;
   return [
     line,
-    script?.kind ??
-      (output ? "output" : unread || markup ? "unread" : language),
+    roleOf(implied, "script")?.stage ?? roleOf(implied, "output")?.kind ??
+      (unread || markup ? "unread" : language),
     session && `in ${session}`,
-    script?.text ?? lines.join("|"),
+    lines.join("|"),
     unless && `unless ${unless}`,
   ].filter(Boolean).join(" ");
+}
+
+function outlineOf(format, text) {
+  return format.scan(splitSource(text), "page").flatMap(({ setup, blocks }) => [
+    ...setup ? [`${setup.line} setup ${setup.text}`] : [],
+    ...blocks.map(outline),
+  ]);
 }
 
 const SCANS = [
@@ -144,7 +153,7 @@ const SCANS = [
 
 for (const [format, name, text, blocks] of SCANS) {
   Deno.test(`scan: ${name}`, () => {
-    assert.deepEqual(scan(format, text).map(outline), blocks);
+    assert.deepEqual(outlineOf(format, text), blocks);
   });
 }
 

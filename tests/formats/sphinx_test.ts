@@ -254,7 +254,7 @@ Deno.test("a MyST directive's options are YAML", () => {
     ]
   ) {
     const [block] = scan(markdown, `:::{doctest}\n${options}\n>>> 1\n:::`);
-    assert.deepEqual([block.implied.unless, block.lines], ['a == "b"', [
+    assert.deepEqual([block.implied.guard.unless, block.lines], ['a == "b"', [
       ">>> 1",
     ]]);
   }

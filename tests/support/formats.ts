@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { blocksIn } from "../../src/core/model/blocks.ts";
 import { splitSource } from "../../src/core/model/source.ts";
 
 /** Seeded as `holds` is, for an oracle that takes all its cases in one process. */
@@ -28,14 +29,11 @@ export async function oracle([program, ...args], input) {
 }
 
 export function scan(format, text) {
-  return format.scan(splitSource(text), "page");
+  return blocksIn(format.scan(splitSource(text), "page"));
 }
 
-/** The blocks that the page shows, without a docstring's hidden setup. */
 export function codeIn(format, text) {
-  return scan(format, text).filter(({ kind, implied }) =>
-    kind === "code" && !implied?.script?.isPrelude
-  );
+  return scan(format, text).filter(({ kind }) => kind === "code");
 }
 
 /** The text after these changes to one of its blocks, or the refusal. */

@@ -68,6 +68,13 @@ Deno.test("the pure stages do not reach the system", () => {
   );
 });
 
+Deno.test("few files outside formats know that a document is a module", () => {
+  const files = FILES.filter(({ path, text }) =>
+    /^src\/(?!formats\/)/.test(path) && /\bis(Module|Prelude)\b/.test(text)
+  ).map(({ path }) => path);
+  assert.ok(files.length > 0 && files.length <= 6, files.join(", "));
+});
+
 const outsideCompat = (pattern) =>
   FILES.filter(({ path, text }) =>
     !path.startsWith("src/features/compat/") && pattern.test(text)

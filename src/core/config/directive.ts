@@ -1,5 +1,10 @@
 import type { BlockRule } from "../model/block_rule.ts";
-import type { Directive } from "../model/blocks.ts";
+import {
+  type Directive,
+  hasRole,
+  type Role,
+  type ScriptRole,
+} from "../model/directive.ts";
 import { RehearseError } from "../model/errors.ts";
 import { editDistance, unknownName } from "../model/nearest.ts";
 import { dedent } from "../model/source.ts";
@@ -8,6 +13,8 @@ import { validate } from "./schema.ts";
 import { listOf, withLayer } from "./settings.ts";
 
 const NAMES = ["setup", "teardown", ...DIRECTIVES.keys()];
+const BLOCK_OPTIONS = [...optionsAt("block").keys()];
+const SWITCHED_ROLES = ["run", "paste", "output"] as const;
 const WORD = /(?:[^\s"']+|"(?:\\.|[^"\\])*"|'[^']*')+|["']/gs;
 const SCRIPT = /^\s*(setup|teardown)(?::(\S*))?(?=\s|$)(.*)$/is;
 
@@ -32,40 +39,58 @@ export function splitPair(
   return [name.toLowerCase(), value.length > 0 ? value.join("=") : undefined];
 }
 
-export function scriptIn(body: string): Directive["script"] {
+export function scriptIn(body: string): ScriptRole | undefined {
   const match = SCRIPT.exec(body);
   if (match === null) return undefined;
   const [first, ...rest] = match[3].split("\n");
   const lines = first.trim() ? [first.trimStart(), ...rest] : dedent(rest);
   return {
-    kind: match[1].toLowerCase() === "setup" ? "setup" : "teardown",
+    kind: "script",
+    stage: match[1].toLowerCase() === "setup" ? "setup" : "teardown",
     adapter: match[2] || undefined,
     text: lines.join("\n").trimEnd() || undefined,
   };
 }
 
-/** Sorts a rule's directives into options and the rest. */
-export function directiveFrom(
-  { skip, setup, teardown, requires, ...rest }: BlockRule,
-): Directive {
-  const { options = [], own = [] } = Object.groupBy(
-    Object.entries(rest),
-    ([name]) => DIRECTIVES.get(name)?.level === "block" ? "options" : "own",
-  );
+function rolesIn(
+  { file, source, run, paste, output, setup, teardown }: BlockRule,
+): Role[] {
+  const nameIn = (value: boolean | string) =>
+    typeof value === "string" ? value : undefined;
+  const roles: Role[] = [];
+  if (file) roles.push({ kind: "file", path: file });
+  if (source) roles.push({ kind: "source", target: source });
+  if (run) roles.push({ kind: "run" });
+  if (paste) roles.push({ kind: "paste", adapter: nameIn(paste) });
+  if (output) roles.push({ kind: "output" });
   const script = setup || teardown;
+  if (script) {
+    const stage = setup ? "setup" : "teardown";
+    roles.push({ kind: "script", stage, adapter: nameIn(script) });
+  }
+  return roles;
+}
+
+/** Sorts the words of a rule or a comment. Those that it lacks stay absent, so that a weaker directive's hold. */
+export function directiveFrom(said: BlockRule): Directive {
+  const { skip, requires } = said;
+  const only = (names: readonly string[]) =>
+    Object.fromEntries(
+      Object.entries(said).filter(([name]) => names.includes(name)),
+    );
   return {
-    ...Object.fromEntries(own),
-    ...typeof skip === "boolean" && { skip },
-    ...script &&
-      {
-        script: {
-          kind: setup ? "setup" : "teardown",
-          adapter: script === true ? undefined : script,
-        },
-      },
-    requires: listOf(requires),
+    ...only(["session"]),
+    roles: rolesIn(said),
+    deniedRoles: SWITCHED_ROLES.filter((kind) => said[kind] === false),
+    guard: {
+      ...only(["reason", "if"]),
+      ...typeof skip === "boolean" && { skip },
+      requires: listOf(requires),
+    },
+    program: only(["cmd", "ext"]),
+    waiting: only(["background", "retry"]),
     options: {
-      ...Object.fromEntries(options),
+      ...only(BLOCK_OPTIONS),
       skip: typeof skip === "boolean" ? [] : listOf(skip),
     },
   };
@@ -74,7 +99,7 @@ export function directiveFrom(
 function rehearseDirective(body: string, place: string): Directive {
   const fault = (cause: string) => new RehearseError(`${place}: ${cause}`);
   const script = scriptIn(body);
-  if (script) return { place, script };
+  if (script) return { roles: [script] };
   const words = splitWords(body, place);
   if (words.length === 0) throw fault("the directive is empty");
   const said: Record<string, string | string[]> = {};
@@ -108,11 +133,12 @@ function rehearseDirective(body: string, place: string): Directive {
   }
   // Besides being a pattern, this takes back a rule's skip.
   if (listOf(said.skip).includes("false")) skip ??= false;
-  return {
-    ...directiveFrom(validate(DIRECTIVE_SCHEMA, said, () => place)),
-    ...skip !== undefined && { skip },
-    place,
-  };
+  const directive = directiveFrom(
+    validate(DIRECTIVE_SCHEMA, said, () => place),
+  );
+  return skip === undefined
+    ? directive
+    : joined(directive, { guard: { skip } });
 }
 
 /** Many write comments as `<!--- text --->`. */
@@ -144,47 +170,57 @@ export function parseDirective(
   return undefined;
 }
 
-/** Joins directives that stand one above the other. */
+/** Joins the directives of comments that stand one above the other; `place` is the lower one's. */
 export function combine(
   above: Directive | undefined,
   below: Directive,
+  place: string,
 ): Directive {
   if (above === undefined) return below;
-  const roles = ["script", "file", "source"] as const;
-  if (roles.some((role) => above[role] && below[role])) {
+  const kinds = ["script", "file", "source"] as const;
+  if (kinds.some((kind) => hasRole(above, kind) && hasRole(below, kind))) {
     throw new RehearseError(
-      `${below.place}: the directive above this one has taken the block already`,
+      `${place}: the directive above this one has taken the block already`,
     );
   }
   return joined(above, below);
 }
 
 function joined(weaker: Directive, stronger: Directive): Directive {
+  const { roles = [], deniedRoles = [] } = stronger;
+  const isKept = (kind: Role["kind"]) =>
+    !hasRole(stronger, kind) && !deniedRoles.includes(kind);
+  const requires = [weaker, stronger].flatMap(({ guard }) =>
+    guard?.requires ?? []
+  );
   return {
-    ...weaker,
-    ...stronger,
+    roles: [
+      ...listOf(weaker.roles).filter(({ kind }) => isKept(kind)),
+      ...roles,
+    ],
+    deniedRoles: [...listOf(weaker.deniedRoles).filter(isKept), ...deniedRoles],
+    guard: { ...weaker.guard, ...stronger.guard, requires },
+    session: stronger.session ?? weaker.session,
+    program: { ...weaker.program, ...stronger.program },
+    waiting: { ...weaker.waiting, ...stronger.waiting },
     options: withLayer(weaker.options ?? {}, stronger.options ?? {}),
-    requires: [...listOf(weaker.requires), ...listOf(stronger.requires)],
-    rules: [...listOf(weaker.rules), ...listOf(stronger.rules)],
   };
 }
 
-/** Lays one directive over another. A block has one role: a comment's `run` replaces a rule's `file`. */
+/** Lays one directive over another, whose roles it replaces: a comment's `run` ends a rule's `file`. */
 export function overlay(
   weaker: Directive | undefined,
   stronger: Directive,
+  from: "rule" | "comment",
 ): Directive {
   if (weaker === undefined) return stronger;
-  const { file, source, run, script, output, paste, place } = stronger;
   // A rule's paste is meant for a tag's plain blocks, so it leaves files and output alone.
-  if (!(file || source || run || script || output || (paste && place))) {
-    return joined(weaker, stronger);
-  }
-  const ended = /^(file|source|run|script|output|paste)$/;
-  const rest = Object.entries(weaker).filter(([name]) =>
-    !ended.test(name) && (run || !/^(cmd|ext)$/.test(name))
+  const replaces = stronger.roles?.some(({ kind }) =>
+    kind !== "paste" || from === "comment"
   );
-  return joined(Object.fromEntries(rest), stronger);
+  if (!replaces) return joined(weaker, stronger);
+  const program = hasRole(stronger, "run") ? weaker.program : undefined;
+  return joined({ ...weaker, roles: [], deniedRoles: [], program }, stronger);
 }
 
 /** Whether prose holds a directive outside its code spans, where it would have no effect. */

@@ -1,6 +1,7 @@
 import { search } from "../match/user_pattern.ts";
 import type { BlockRule } from "../model/block_rule.ts";
-import type { CodeBlock, Directive } from "../model/blocks.ts";
+import type { CodeBlock } from "../model/blocks.ts";
+import type { Directive } from "../model/directive.ts";
 import { shellQuote } from "../os/quote.ts";
 import { directiveFrom } from "./directive.ts";
 import type { Layer } from "./layer.ts";
@@ -48,9 +49,9 @@ const QUOTING: Record<string, (text: string) => string> = {
 };
 
 function withGroups(
-  directive: Directive,
+  said: BlockRule,
   groups: readonly string[],
-): Directive {
+): BlockRule {
   const fill = (name: string, value: unknown) =>
     name in QUOTING
       ? String(value).replace(
@@ -59,7 +60,7 @@ function withGroups(
       )
       : value;
   return Object.fromEntries(
-    Object.entries(directive).map(([name, value]) => [name, fill(name, value)]),
+    Object.entries(said).map(([name, value]) => [name, fill(name, value)]),
   );
 }
 
@@ -87,7 +88,7 @@ function allows(tags: BlockRule["tag"], tag: string | undefined): boolean {
 export function compileRule(written: BlockRule, place: string): Rule {
   const { tag, "next-tag": next, ...others } = written;
   const { info, after, heading, contains, command, ...rest } = others;
-  const directive = { ...directiveFrom(rest), rules: [place] };
+  const directive = directiveFrom(rest);
   const [inInfo, inParagraph, inHeading] = [info, after, heading].map((
     source,
   ) => finderFor(source, "", place));
@@ -115,7 +116,7 @@ export function compileRule(written: BlockRule, place: string): Rule {
       const groups = [ofCommand, ofParagraph, ofInfo].find(({ length }) =>
         length > 1
       );
-      return groups ? withGroups(directive, groups) : directive;
+      return groups ? directiveFrom(withGroups(rest, groups)) : directive;
     },
   };
 }

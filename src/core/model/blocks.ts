@@ -1,54 +1,5 @@
-import type { DocumentOptions } from "./options.ts";
+import type { Directive } from "./directive.ts";
 import type { Source, Splice } from "./source.ts";
-
-/** What is to be done with a block, besides reading its prompts. */
-export interface Directive {
-  /** `path:line`, if someone wrote it. */
-  readonly place?: string;
-  readonly options?: DocumentOptions;
-  /** The places of the rules that went into it. */
-  readonly rules?: readonly string[];
-  /** Why the block cannot be read, though it is an example. */
-  readonly unread?: string;
-  /** Whether the block is opt-in, and nothing selects it. */
-  readonly isLeftOut?: boolean;
-  /** Whether it may be only a quotation, so that its prompts alone do not make it run. */
-  readonly mayBeQuoted?: boolean;
-  /** A shell command that must succeed. */
-  readonly if?: string;
-  /** An expression that must not be true in the block's own interpreter. */
-  readonly unless?: string;
-  /** An adapter's name, or whether to choose one by the tag. */
-  readonly paste?: string | boolean;
-  /** Whether it is a program's text: it has no prompts or result comments, and shows no value. */
-  readonly isPlainCode?: boolean;
-  readonly output?: boolean;
-  readonly background?: boolean;
-  /** In seconds. */
-  readonly retry?: number;
-  readonly requires?: readonly string[];
-  readonly skip?: boolean;
-  readonly reason?: string;
-  readonly session?: string;
-  readonly file?: string;
-  /** The file that it must equal, perhaps with `#NAME`. */
-  readonly source?: string;
-  readonly run?: boolean;
-  readonly cmd?: string;
-  readonly ext?: string;
-  readonly script?: {
-    readonly kind: "setup" | "teardown";
-    readonly adapter?: string;
-    /** Given if the script stands in the directive, which then takes no block. */
-    readonly text?: string;
-    /** Whether it is the format's own, and its interpreter refuses what follows if it fails. */
-    readonly isPrelude?: boolean;
-    /** For a prelude: whether later docstrings see what its own defines. */
-    readonly isShared?: boolean;
-    /** For a teardown: whether it runs as soon as its interpreter has no more to do. */
-    readonly endsSession?: boolean;
-  };
-}
 
 /** Another tool's mark for "do not run". */
 export interface Mark {
@@ -93,6 +44,12 @@ export interface CodeBlock {
   readonly isUnclosed?: boolean;
   /** Given if it runs only where a rule or a directive selects it: a sentence that says so. */
   readonly optIn?: string;
+  /** Whether it may be only a quotation, so that its prompts alone do not make it run. */
+  readonly mayBeQuoted?: boolean;
+  /** Whether it is a program's text: it has no prompts or result comments, and shows no value. */
+  readonly isPlainCode?: boolean;
+  /** Why it cannot be read, though it is an example. */
+  readonly unread?: string;
   /** Whether it only marks the place of an example that is unread. No rule or directive is meant for it. */
   readonly isStandIn?: boolean;
   /** The file that such a block stands for. It counts only if that holds an example. */
@@ -123,6 +80,29 @@ export interface TextBlock {
 
 export type Block = CodeBlock | TextBlock;
 
+/** The script, written by a format, that gives a group's examples their names. */
+export interface GroupSetup {
+  /** Where the group opens, from 1. */
+  readonly line: number;
+  readonly adapter: string;
+  readonly session?: string;
+  readonly text: string;
+  /** What messages call it, such as "importing the module". */
+  readonly title: string;
+  /** Whether later groups see the names that this one defines. */
+  readonly isShared?: boolean;
+}
+
+/** Blocks that share their names: a whole page, or one docstring. With no setup, they go on from the group before. */
+export interface ExampleGroup {
+  readonly setup?: GroupSetup;
+  readonly blocks: readonly Block[];
+}
+
+export function blocksIn(groups: readonly ExampleGroup[]): Block[] {
+  return groups.flatMap(({ blocks }) => blocks);
+}
+
 /** A fence with such a tag quotes a page, so nothing in it is an example. */
 export function isMarkdownTag(language: string): boolean {
   return /^(markdown|md|mdx|myst|gfm|commonmark|rmd)$/.test(language);
@@ -130,7 +110,7 @@ export function isMarkdownTag(language: string): boolean {
 
 /** A kind of file: how to find its blocks, and how to change one. */
 export interface Format {
-  scan(source: Source, path: string): Block[];
+  scan(source: Source, path: string): ExampleGroup[];
   /** The variant of the adapters for a file with these blocks, if its format has no fixed one. */
   variantFor?(blocks: readonly Block[]): string | undefined;
   /** Turns changes to the lines of a block that it found into changes to the file's. */

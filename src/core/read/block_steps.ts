@@ -5,13 +5,21 @@ import { splitWords } from "../config/directive.ts";
 import { listOf, type Settings, withLayer } from "../config/settings.ts";
 import { commentsStart } from "../match/observation.ts";
 import { search } from "../match/user_pattern.ts";
-import type { CodeBlock, Directive, TextBlock } from "../model/blocks.ts";
+import type { CodeBlock, GroupSetup, TextBlock } from "../model/blocks.ts";
+import {
+  type Directive,
+  type Guard,
+  hasRole,
+  roleOf,
+  type ScriptRole,
+} from "../model/directive.ts";
 import { RehearseError } from "../model/errors.ts";
 import { programRules, readCommands, rulesFor } from "./commands.ts";
 import {
   type BlockContext,
   blockContextOf,
   type ReadContext,
+  type Ruling,
 } from "./context.ts";
 import type { Entry } from "./entries.ts";
 import { underMarks } from "./marks.ts";
@@ -31,17 +39,15 @@ import type { Transcripts } from "./transcripts.ts";
 
 /** A setup or teardown. One that takes a block is its commands if it has prompts, or else all of it. */
 export function scriptStep(
-  { adapter: name, text, ...rest }: NonNullable<
-    Directive["script"]
-  >,
+  { stage, adapter: name, text, endsSession }: ScriptRole,
   block: CodeBlock | TextBlock,
   place: string,
   scope: BlockContext,
-  isPlainCode = false,
 ): ScriptStep {
   const named = name ? adapterNamed(name, scope.adapters, place) : undefined;
   const step = {
-    ...rest,
+    kind: stage,
+    endsSession,
     line: block.line,
     scope,
     adapter: named ?? scope.shell,
@@ -49,7 +55,7 @@ export function scriptStep(
   if (text !== undefined || block.kind !== "code") {
     return { ...step, text: text ?? "" };
   }
-  const opening = isPlainCode ? undefined : findOpening(block, scope);
+  const opening = block.isPlainCode ? undefined : findOpening(block, scope);
   const implied = opening?.adapter ??
     [...scope.adapters.values()].find((
       { name, tags, isOptIn, extends: parent = name },
@@ -61,6 +67,29 @@ export function scriptStep(
     ...step,
     adapter: named ?? implied ?? scope.shell,
     text: lines.join("\n"),
+  };
+}
+
+/** No rule, directive or skip pattern is meant for it. */
+export function groupSetupStep(
+  { line, adapter: name, session, text, title }: GroupSetup,
+  context: ReadContext,
+): ScriptStep {
+  const place = `${context.path}:${line}`;
+  const scope = blockContextOf(line, {
+    directive: { session },
+    rules: [],
+    place,
+  }, context);
+  const adapter = adapterNamed(name, scope.adapters, place);
+  return {
+    kind: "setup",
+    line,
+    scope,
+    adapter,
+    text,
+    title,
+    guardsItself: true,
   };
 }
 
@@ -115,11 +144,10 @@ function sourceStep(
 
 function runStep(
   block: CodeBlock,
-  directive: Directive,
-  place: string,
+  { directive, place, written }: Entry,
   scope: BlockContext,
 ): RunStep {
-  const { cmd, ext } = directive;
+  const { cmd, ext } = directive.program ?? {};
   const runner = scriptRunnerFor(block.language);
   const owner = cmd ? undefined : scope.adapters.get(runner?.adapter ?? "");
   const command = cmd
@@ -128,7 +156,7 @@ function runStep(
   const unknown = command.length > 0
     ? undefined
     : `run knows no program for "${block.language}" blocks: add cmd="PROGRAM"`;
-  if (unknown && directive.place) {
+  if (unknown && written) {
     throw new RehearseError(`${place}: ${unknown}`);
   }
   if (ext?.includes("/")) {
@@ -149,23 +177,26 @@ function runStep(
   };
 }
 
+/** The steps that a block's roles give it. With none, it is a transcript if it has a prompt. */
 function usualSteps(
   block: CodeBlock,
-  directive: Directive,
-  place: string,
+  entry: Entry,
   scope: BlockContext,
   transcripts: Transcripts,
 ): Step[] {
-  const { script, file, run, paste, skip, isPlainCode } = directive;
-  if (script) return [scriptStep(script, block, place, scope, isPlainCode)];
+  const { directive, place, written } = entry;
+  const script = roleOf(directive, "script");
+  if (script) return [scriptStep(script, block, place, scope)];
+  const [file, paste] = [roleOf(directive, "file"), roleOf(directive, "paste")];
   const steps: Step[] = [];
-  if (file) steps.push(fileStep(block, file, place, scope));
-  if (run) steps.push(runStep(block, directive, place, scope));
-  if (steps.length > 0 && !(paste && directive.place)) return steps;
-  if (directive.mayBeQuoted && !paste) return steps;
-  const commands = (isPlainCode ? undefined : transcripts.read(block, scope)) ??
-    (paste ? transcripts.paste(block, directive, place, scope) : undefined);
-  if (!commands && directive.place && !skip) {
+  if (file) steps.push(fileStep(block, file.path, place, scope));
+  if (hasRole(directive, "run")) steps.push(runStep(block, entry, scope));
+  if (steps.length > 0 && !hasRole(written, "paste")) return steps;
+  if (block.mayBeQuoted && !paste) return steps;
+  const commands =
+    (block.isPlainCode ? undefined : transcripts.read(block, scope)) ??
+      (paste && transcripts.paste(block, paste.adapter, place, scope));
+  if (!commands && written && !directive.guard?.skip) {
     throw new RehearseError(
       paste
         ? `${place}: paste knows no interpreter for this block: write paste=ADAPTER`
@@ -178,7 +209,7 @@ function usualSteps(
 /** Gives the commands of a block its `retry` and `background`. */
 function withWaiting(
   steps: Step[],
-  { retry, background }: Directive,
+  { retry, background }: Directive["waiting"] = {},
   place: string,
 ): Step[] {
   if (!retry && !background) return steps;
@@ -202,14 +233,14 @@ function withWaiting(
 /** Gives the steps of a block its `if` and `unless`. */
 function withConditions(
   steps: Step[],
-  directive: Directive,
+  guard: Guard,
   scope: Scope,
 ): Step[] {
-  if (!directive.if && !directive.unless) return steps;
+  if (!guard.if && !guard.unless) return steps;
   const first = steps.find(({ skipReason }) => !skipReason);
   const kinds = [["if", scope.shell], ["unless", first?.adapter]] as const;
   const conditions = kinds.flatMap(([kind, adapter]) => {
-    const text = directive[kind];
+    const text = guard[kind];
     return text && adapter
       ? [{ kind, line: scope.block, scope, text, adapter }]
       : [];
@@ -233,7 +264,7 @@ function skipPatternIn(
 }
 
 export function withSkipPatterns(step: Step): Step {
-  if (step.skipReason || (step.kind === "setup" && step.isPrelude)) return step;
+  if (step.skipReason) return step;
   const pattern = skipPatternIn(step, step.scope.settings.skip);
   return pattern === undefined
     ? step
@@ -271,14 +302,21 @@ export function withShownFile(step: Step, document: string): Step[] {
 /** A command under a directive of its own, which differs from that of its block. */
 function selected(
   step: CommandStep,
-  own: Directive,
+  ruling: Ruling,
   ofBlock: Directive,
-  place: string,
   context: ReadContext,
 ): Step[] {
-  const { session, ...rest } = blockContextOf(step.scope.block, own, context);
-  const isOwn = (name: keyof Directive) => own[name] !== ofBlock[name];
-  const scope = { ...step.scope, ...rest, ...isOwn("session") && { session } };
+  const { directive: own, place } = ruling;
+  /** What the command's rules say, and its block's do not. */
+  function added<Value>(part: (directive: Directive) => Value) {
+    return part(own) === part(ofBlock) ? undefined : part(own);
+  }
+  const scope = {
+    ...step.scope,
+    ...blockContextOf(step.scope.block, ruling, context),
+    session: added(({ session }) => session) ?? step.scope.session,
+  };
+  const test = added(({ guard }) => guard?.if);
   const { comment, tolerance, match } = step.rules;
   const command: CommandStep = {
     ...step,
@@ -290,21 +328,21 @@ function selected(
       // A pasted statement with no result has nothing to match.
       ...match !== step.scope.settings.match && { match },
     },
-    showsFile: isOwn("file") ? own.file : undefined,
-    conditions: own.if && isOwn("if")
+    showsFile: added((each) => roleOf(each, "file")?.path),
+    conditions: test
       ? [{
         kind: "if",
         line: step.line,
         scope,
-        text: own.if,
+        text: test,
         adapter: scope.shell,
       }]
       : undefined,
   };
-  const background = own.background && isOwn("background");
-  return own.skip
-    ? skipped([command], own.reason ?? "marked skip")
-    : withWaiting([command], { retry: own.retry, background }, place);
+  const background = added(({ waiting }) => waiting?.background);
+  return own.guard?.skip
+    ? skipped([command], own.guard.reason ?? "marked skip")
+    : withWaiting([command], { ...own.waiting, background }, place);
 }
 
 /** Ends a pasted block at the last of its statements that is not skipped. */
@@ -318,70 +356,73 @@ function withEnd(steps: Step[]): Step[] {
     : steps;
 }
 
+/** Why the block cannot have all of its roles, if it cannot. */
+function conflictIn({ directive, written }: Entry): string | undefined {
+  const { cmd, ext } = directive.program ?? {};
+  if ((cmd || ext) && !hasRole(directive, "run")) return "cmd and ext need run";
+  const script = roleOf(directive, "script");
+  if (script && hasRole(directive, "file", "run")) {
+    return `a block that a ${script.stage} takes cannot have file= or run too`;
+  }
+  const isUsed = hasRole(directive, "script", "file", "run") ||
+    hasRole(written, "paste");
+  return isUsed && hasRole(directive, "source")
+    ? "a block with source= is only compared, so it cannot run or be written to a file too"
+    : undefined;
+}
+
 /** The steps of one code block, under its directive. */
 export function blockSteps(
   block: CodeBlock,
-  { directive, directiveFor, written }: Entry,
+  entry: Entry,
   context: ReadContext,
   transcripts: Transcripts,
 ): Step[] {
-  const {
-    script,
-    file,
-    run,
-    cmd,
-    ext,
-    place = `${context.path}:${block.line}`,
-  } = directive;
-  const fault = (cause: string) => new RehearseError(`${place}: ${cause}`);
-  if (!run && (cmd || ext)) throw fault("cmd and ext need run");
-  if (script && (file || run)) {
-    throw fault(
-      `a block that a ${script.kind} takes cannot have file= or run too`,
-    );
-  }
-  const scope = blockContextOf(block.line, directive, context);
-  const { source } = directive;
-  if (source && (script || file || run || (written?.source && written.paste))) {
-    throw fault(
-      "a block with source= is only compared, so it cannot run or be written to a file too",
-    );
-  }
+  const { directive, place, written, rules, rulingFor } = entry;
+  const { guard = {} } = directive;
+  const conflict = conflictIn(entry);
+  if (conflict) throw new RehearseError(`${place}: ${conflict}`);
+  const scope = blockContextOf(block.line, entry, context);
+  const source = roleOf(directive, "source");
   const usual = (opening?: Opening) =>
     source
-      ? [sourceStep(block, source, context.path, scope)]
+      ? [sourceStep(block, source.target, context.path, scope)]
       : opening
       ? readCommands(block, opening, scope)
-      : usualSteps(block, directive, place, scope, transcripts);
-  const steps =
-    context.profile && !directive.place && !directive.rules?.length && !script
-      ? context.profile.stepsOf(block, scope, context.source, usual)
-      : usual();
+      : usualSteps(block, entry, scope, transcripts);
+  const isOurs = written || rules.length > 0 || hasRole(directive, "script");
+  const steps = context.profile && !isOurs
+    ? context.profile.stepsOf(block, scope, context.source, usual)
+    : usual();
   // `skip="too slow"` reads like a reason, and would otherwise let the block run.
   for (const pattern of listOf(written?.options?.skip)) {
-    if (directive.skip || written?.skip === false) break;
+    if (guard.skip || written?.guard?.skip === false) break;
     if (steps.some((step) => skipPatternIn(step, [pattern]))) continue;
-    throw fault(
-      `skip=${pattern} matches no command of its block; to skip all of it, write skip reason="..."`,
+    throw new RehearseError(
+      `${place}: skip=${pattern} matches no command of its block; to skip all of it, write skip reason="..."`,
     );
   }
-  const waiting = directive.skip ? steps : withWaiting(steps, directive, place);
+  const waiting = guard.skip
+    ? steps
+    : withWaiting(steps, directive.waiting, place);
   const directed = waiting.flatMap((step) => {
-    const own = runsText(step) ? directiveFor?.(step.text) : undefined;
+    const own = runsText(step) ? rulingFor?.(step.text) : undefined;
     if (own && step.kind === "command") {
-      return selected(step, own, directive, place, context);
+      return selected(step, own, directive, context);
     }
     // A program or a script runs whole, so one forbidden command skips all of it.
-    const skipping = [own, directive].find((each) => each?.skip);
-    if (!skipping) return step;
-    const scope = { ...step.scope, rules: skipping.rules ?? [] };
-    return skipped([{ ...step, scope }], skipping.reason ?? "marked skip");
+    const { directive: { guard }, rules } = own?.directive.guard?.skip
+      ? own
+      : entry;
+    if (!guard?.skip) return step;
+    const scope = { ...step.scope, rules };
+    return skipped([{ ...step, scope }], guard.reason ?? "marked skip");
   });
   const marked = underMarks(
     directed.map(withSkipPatterns),
     block,
-    directive,
+    guard,
     scope,
   );
-  return withConditions(withEnd(marked), directive, scope);
+  return withConditions(withEnd(marked), guard, scope);
 }

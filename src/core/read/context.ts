@@ -2,7 +2,8 @@ import type { ResolvedAdapter } from "../adapter/adapter.ts";
 import { type Adapters, shellNamed } from "../config/adapters.ts";
 import type { Rule } from "../config/rules.ts";
 import { type Settings, withLayer } from "../config/settings.ts";
-import type { Block, CodeBlock, Directive } from "../model/blocks.ts";
+import type { Block, CodeBlock } from "../model/blocks.ts";
+import type { Directive } from "../model/directive.ts";
 import type { DocumentOptions } from "../model/options.ts";
 import type { Source } from "../model/source.ts";
 import type { Opening } from "./prompts.ts";
@@ -44,6 +45,7 @@ export interface ReadContext {
   readonly rules?: readonly Rule[];
   /** Those above the block that is being read. */
   readonly headings?: Scope["headings"];
+  readonly group?: Scope["group"];
 }
 
 /** A block's scope, and what its prompts may belong to. */
@@ -53,13 +55,23 @@ export interface BlockContext extends Scope {
   readonly isShellChosen: boolean;
 }
 
+/** All that is said about a block, or about one of its commands. */
+export interface Ruling {
+  /** What the markup, the rules and the comments above it say, in rising strength. */
+  readonly directive: Directive;
+  /** The places of the rules that went into that. */
+  readonly rules: readonly string[];
+  /** Where an error in it is reported: at its last comment, or else at the block. */
+  readonly place: string;
+}
+
 export function blockContextOf(
   block: number,
-  { options, place, session = "", requires = [], rules = [] }: Directive,
-  { adapters, path, settings: below, headings = [] }: ReadContext,
+  { directive: { options, guard, session = "" }, rules, place }: Ruling,
+  { adapters, settings: below, headings = [], group }: ReadContext,
 ): BlockContext {
   const settings = options ? withLayer(below, options) : below;
-  const shell = shellNamed(settings.shell, adapters, place ?? path);
+  const shell = shellNamed(settings.shell, adapters, place);
   const isShellChosen = options?.shell !== undefined;
   return {
     adapters,
@@ -67,9 +79,10 @@ export function blockContextOf(
     shell,
     isShellChosen,
     session,
-    requires,
+    requires: guard?.requires ?? [],
     rules,
     block,
     headings,
+    group,
   };
 }

@@ -5,30 +5,39 @@ import {
   parseDirective,
 } from "../config/directive.ts";
 import type { Surroundings } from "../config/rules.ts";
-import type {
-  Block,
-  CodeBlock,
-  Directive,
-  TextBlock,
+import {
+  type Block,
+  blocksIn,
+  type CodeBlock,
+  type ExampleGroup,
+  type GroupSetup,
+  type TextBlock,
 } from "../model/blocks.ts";
+import { type Directive, roleOf } from "../model/directive.ts";
 import { RehearseError } from "../model/errors.ts";
-import type { ReadContext } from "./context.ts";
+import type { ReadContext, Ruling } from "./context.ts";
 import type { Heading } from "./steps.ts";
 
 /** A code block, a table, or a comment that holds a script, with all that is said about it. */
-export interface Entry {
+export interface Entry extends Ruling {
   readonly block: CodeBlock | TextBlock;
-  /** What the markup, the rules and the comments above it say, in rising strength. */
-  readonly directive: Directive;
-  /** The part of that which stands in comments. */
+  /** The part of its directive that a person wrote in comments above it. */
   readonly written?: Directive;
+  /** Whether the block is opt-in, and nothing selects it. */
+  readonly isLeftOut?: boolean;
   readonly around?: Surroundings;
-  /** The directive for one of its commands, if a rule selects that by `command`. */
-  readonly directiveFor?: (command: string) => Directive | undefined;
+  /** What is said about one of its commands, if a rule selects that by `command`. */
+  readonly rulingFor?: (command: string) => Ruling | undefined;
   /** The same array for all the entries of a section. */
   readonly headings: readonly Heading[];
+  readonly group?: GroupSetup;
   /** Whether only blank lines and comments part it from the code block before it. */
   readonly isAdjacent: boolean;
+}
+
+/** Whether the block only holds a script for another tool, which the reader does not see. */
+function isHiddenScript({ implied }: CodeBlock): boolean {
+  return roleOf(implied, "script")?.text !== undefined;
 }
 
 /** For each code block, the tag of the next one that the reader sees under the same heading. */
@@ -39,82 +48,95 @@ function nextTagsOf(blocks: readonly Block[]): Map<Block, string | undefined> {
     if (block.kind === "heading") tag = undefined;
     if (block.kind !== "code") continue;
     tags.set(block, tag);
-    if (block.implied?.script?.text === undefined) tag = block.language;
+    if (!isHiddenScript(block)) tag = block.language;
   }
   return tags;
 }
 
 /** Pairs each block with the directives above it and the rules that select it. */
 export function* entriesOf(
-  given: Iterable<Block>,
+  groups: readonly ExampleGroup[],
   { path, rules = [] }: ReadContext,
 ): Generator<Entry> {
-  const blocks = [...given];
+  const blocks = blocksIn(groups);
+  const setups = new Map(groups.map(({ blocks, setup }) => [blocks[0], setup]));
   const nextTags = nextTagsOf(rules.length > 0 ? blocks : []);
   const forCommands = rules.filter(({ isForCommands }) => isForCommands);
   let headings: readonly Heading[] = [];
+  let group: GroupSetup | undefined;
   let paragraph: string | undefined;
   let written: Directive | undefined;
+  let writtenAt = "";
   let isAdjacent = false;
   const orphan = () =>
     new RehearseError(
-      `${written?.place}: this directive needs a code block directly below it`,
+      `${writtenAt}: this directive needs a code block directly below it`,
     );
 
+  /** For a block that rules and comments pass over. */
+  function bareEntry(block: Block, directive: Directive = {}): Entry {
+    const place = `${path}:${block.line}`;
+    return { block, directive, rules: [], place, headings, group, isAdjacent };
+  }
+
   function entryOf(block: CodeBlock, written: Directive | undefined): Entry {
+    const place = written ? writtenAt : `${path}:${block.line}`;
     const around = {
       paragraph,
       headings: headings.map(({ text }) => text),
       nextTag: nextTags.get(block),
     };
-    const directiveOf = (command?: string) => {
+    const rulingOf = (command?: string) => {
       let directive = block.implied;
-      let isLeftOut = block.optIn !== undefined;
+      let isLeftOut = block.optIn !== undefined && !written;
+      const used: string[] = [];
       for (const rule of rules) {
         const found = rule.apply(block, around, command);
-        if (found) directive = overlay(directive, found);
+        if (!found) continue;
+        directive = overlay(directive, found, "rule");
+        used.push(rule.place);
         // With paste: false, a later rule takes the selection back.
-        if (found && rule.optsIn && block.optIn) {
-          isLeftOut = found.paste === false;
+        if (rule.optsIn && block.optIn && !written) {
+          isLeftOut = found.deniedRoles?.includes("paste") ?? false;
         }
       }
-      if (written) return overlay(directive, written);
-      return isLeftOut ? { ...directive, isLeftOut } : directive ?? {};
+      if (written) directive = overlay(directive, written, "comment");
+      return { directive: directive ?? {}, rules: used, place, isLeftOut };
     };
-    const directiveFor = (command: string) =>
+    const rulingFor = (command: string) =>
       forCommands.some((rule) => rule.apply(block, around, command))
-        ? directiveOf(command)
+        ? rulingOf(command)
         : undefined;
     return {
       block,
-      directive: directiveOf(),
-      directiveFor: forCommands.length > 0 ? directiveFor : undefined,
+      ...rulingOf(),
+      rulingFor: forCommands.length > 0 ? rulingFor : undefined,
       written,
       around,
       headings,
+      group,
       isAdjacent,
     };
   }
 
   for (const block of blocks) {
+    group = setups.get(block) ?? group;
     const fault = (cause: string) =>
       new RehearseError(`${path}:${block.line}: ${cause}`);
     if (block.kind === "code") {
-      // Rules and directives pass over a stand-in, and a script that the reader does not see.
-      if (
-        block.implied &&
-        (block.isStandIn || block.implied.script?.text !== undefined)
-      ) {
-        yield { block, directive: block.implied, headings, isAdjacent };
+      if (block.isStandIn || isHiddenScript(block)) {
+        yield bareEntry(block, block.implied);
       } else {
         yield entryOf(block, written);
         [written, paragraph, isAdjacent] = [undefined, undefined, true];
       }
     } else if (block.kind === "comment") {
-      const directive = parseDirective(block.text, `${path}:${block.line}`);
-      if (directive?.script?.text) {
-        yield { block, directive, headings, isAdjacent };
-      } else if (directive) written = combine(written, directive);
+      const place = `${path}:${block.line}`;
+      const directive = parseDirective(block.text, place);
+      if (roleOf(directive, "script")?.text) yield bareEntry(block, directive);
+      else if (directive) {
+        [written, writtenAt] = [combine(written, directive, place), place];
+      }
     } else if (block.kind === "fault") throw fault(block.text);
     else if (block.kind === "break") isAdjacent = false;
     else {
@@ -122,7 +144,7 @@ export function* entriesOf(
         throw fault("a directive must start its own line");
       }
       if (written) throw orphan();
-      if (block.table) yield { block, directive: {}, headings, isAdjacent };
+      if (block.table) yield bareEntry(block);
       isAdjacent = false;
       paragraph = block.kind === "prose" ? block.text : undefined;
       if (block.kind === "prose") continue;

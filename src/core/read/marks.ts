@@ -1,4 +1,5 @@
-import type { CodeBlock, Directive, Mark } from "../model/blocks.ts";
+import type { CodeBlock, Mark } from "../model/blocks.ts";
+import type { Guard } from "../model/directive.ts";
 import type { BlockContext } from "./context.ts";
 import { type Condition, runsText, type Step } from "./steps.ts";
 
@@ -26,7 +27,7 @@ function conditionOf(mark: Mark, step: Step, scope: BlockContext): Condition[] {
 /** Whether a mark skips all of the block, whatever a run finds. */
 export function isMarkedOff(
   { marks }: CodeBlock,
-  { skip }: Directive,
+  { skip }: Guard,
 ): boolean {
   return skip !== false &&
     (marks?.whole?.some(({ condition }) => !condition) ?? false);
@@ -36,7 +37,7 @@ export function isMarkedOff(
 export function underMarks(
   steps: Step[],
   { marks }: CodeBlock,
-  { skip }: Directive,
+  { skip }: Guard,
   scope: BlockContext,
 ): Step[] {
   if (!marks || skip === false) return steps;

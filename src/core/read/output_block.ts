@@ -2,7 +2,8 @@ import type { ResolvedAdapter } from "../adapter/adapter.ts";
 import { withLayer } from "../config/settings.ts";
 import { type Key, OPTIONAL, type Tolerance } from "../match/tolerance.ts";
 import { commentsStart } from "../match/observation.ts";
-import type { CodeBlock, Directive } from "../model/blocks.ts";
+import type { CodeBlock } from "../model/blocks.ts";
+import { type Directive, hasRole } from "../model/directive.ts";
 import { programRules, rulesFor } from "./commands.ts";
 import type { BlockContext } from "./context.ts";
 import type { Entry } from "./entries.ts";
@@ -14,10 +15,11 @@ const OUTPUT_TAG = /^(output|error)$/;
 
 export function mayBeOutput(
   { language }: CodeBlock,
-  { output, file, source, run, script }: Directive,
+  directive: Directive,
 ): boolean {
-  return output ??
-    (OUTPUT_TAG.test(language) && !file && !source && !run && !script);
+  return hasRole(directive, "output") ||
+    (OUTPUT_TAG.test(language) && !directive.deniedRoles?.includes("output") &&
+      !hasRole(directive, "file", "source", "run", "script"));
 }
 
 function showsNothing(step: Step): step is Example {
@@ -82,11 +84,12 @@ export function withOutput(
 ): Step[] | undefined {
   const end = steps.findLastIndex((step) => !isInner(step)) + 1;
   const last: Step | undefined = steps[end - 1];
-  const isOffered = directive.output || isAdjacent;
+  const isMarked = hasRole(directive, "output");
+  const isOffered = isMarked || isAdjacent;
   // The output of a skipped example is skipped with it.
   if (isOffered && (!last || last.skipReason)) return [...steps];
   if (!last || !isOffered || !showsNothing(last)) return undefined;
-  if (!directive.output && !isImplied(last, block, kind !== "code", scope)) {
+  if (!isMarked && !isImplied(last, block, kind !== "code", scope)) {
     return undefined;
   }
   const settings = withLayer(last.scope.settings, directive.options ?? {});
@@ -115,7 +118,7 @@ export function withOutput(
     comment: undefined,
   };
   // With a part missing, the whole cannot be compared.
-  const isWhole = !directive.skip &&
+  const isWhole = !directive.guard?.skip &&
     !steps.slice(first, end).some(({ skipReason }) => skipReason);
   return steps.map((step, at) => {
     if (at < first || at >= end || !isExample(step)) return step;

@@ -1,12 +1,14 @@
 import { shellLikeEffects } from "../../../shells/posix/effects.ts";
 import type { FormatEntry } from "../../formats/index.ts";
 import type { Tolerance } from "../match/tolerance.ts";
-import type { Block, CodeBlock, Format } from "../model/blocks.ts";
+import type { CodeBlock, ExampleGroup, Format } from "../model/blocks.ts";
+import { hasRole, roleOf } from "../model/directive.ts";
 import type { Effects } from "../model/effects.ts";
 import { RehearseError } from "../model/errors.ts";
 import type { Unread } from "../model/report_data.ts";
 import {
   blockSteps,
+  groupSetupStep,
   scriptStep,
   withShownFile,
   withSkipPatterns,
@@ -55,6 +57,11 @@ export interface Document extends ReadContext, Reading {
   readonly spellDirective?: FormatEntry["directive"];
 }
 
+/** Whether the page goes on in the interpreters and the folder that the one before it has left. */
+export function isChapter({ settings }: Document): boolean {
+  return settings.isolate === "folder";
+}
+
 /** Gives each command what it depends on in the commands around it. */
 function linked(steps: readonly Step[]): Step[] {
   const tolerances = new Map<string, Tolerance>();
@@ -86,12 +93,12 @@ function linked(steps: readonly Step[]): Step[] {
 
 /** Turns a document's blocks into the steps to run, in order; throws if it cannot be run as it stands. */
 export function readSteps(
-  blocks: readonly Block[],
+  groups: readonly ExampleGroup[],
   document: ReadContext,
 ): Reading {
   const { path, profile, settings } = document;
   let context = document;
-  const groups: Step[][] = [];
+  const byBlock: Step[][] = [];
   const unread: Unread[] = [];
   const usedRules = new Set<string>();
   const transcripts = new Transcripts();
@@ -101,31 +108,34 @@ export function readSteps(
   /** Gives the block to that example, if it is its output and there is room for it. */
   function isTaken(block: CodeBlock, entry: Entry): boolean {
     const isNear = example?.headings === entry.headings && !profile;
-    const isAdjacent = entry.isAdjacent && example?.at === groups.length - 1;
-    const scope = blockContextOf(block.line, entry.directive, context);
+    const isAdjacent = entry.isAdjacent && example?.at === byBlock.length - 1;
+    const scope = blockContextOf(block.line, entry, context);
     const steps = example && isNear &&
-      withOutput(groups[example.at], block, entry, isAdjacent, scope);
+      withOutput(byBlock[example.at], block, entry, isAdjacent, scope);
     if (!example || !steps) return false;
-    groups[example.at] = steps;
+    byBlock[example.at] = steps;
     example = undefined;
     return true;
   }
 
-  for (
-    const entry of entriesOf(
-      profile?.blocks(blocks, context) ?? blocks,
-      context,
-    )
-  ) {
-    const { block, directive, headings } = entry;
-    if (headings !== context.headings) context = { ...document, headings };
-    const { script, place = path, output } = directive;
-    for (const rule of directive.rules ?? []) usedRules.add(rule);
+  const adapted = groups.map(({ setup, blocks }) => ({
+    setup,
+    blocks: profile ? [...profile.blocks(blocks, context)] : blocks,
+  }));
+  for (const entry of entriesOf(adapted, context)) {
+    const { block, directive, place, headings, group } = entry;
+    const opensGroup = group && group !== context.group;
+    if (opensGroup || headings !== context.headings) {
+      context = { ...document, headings, group };
+    }
+    if (opensGroup) byBlock.push([groupSetupStep(group, context)]);
+    for (const rule of entry.rules) usedRules.add(rule);
+    const scope = () => blockContextOf(block.line, entry, context);
     if (block.kind !== "code") {
+      const script = roleOf(directive, "script");
       if (script) {
-        const scope = blockContextOf(block.line, {}, context);
-        groups.push([
-          withSkipPatterns(scriptStep(script, block, place, scope)),
+        byBlock.push([
+          withSkipPatterns(scriptStep(script, block, place, scope())),
         ]);
       } else if (block.table) isTaken(block.table, entry);
       continue;
@@ -134,37 +144,38 @@ export function readSteps(
       if (block.markup) unread.push(unreadFor(block, block.markup.reason));
       continue;
     }
-    if (entry.written?.output) {
+    if (hasRole(entry.written, "output")) {
       throw new RehearseError(
         `${place}: output needs an example above it, under the same heading, that shows no output of its own`,
       );
     }
-    const scope = () => blockContextOf(block.line, directive, context);
     const standIns = block.markup && stepsInPlaceOf(block, scope());
-    const steps = output || directive.unread || directive.isLeftOut
-      ? []
-      : standIns ?? blockSteps(block, entry, context, transcripts);
-    const skip = directive.skip || isMarkedOff(block, directive);
+    const steps =
+      hasRole(directive, "output") || block.unread || entry.isLeftOut
+        ? []
+        : standIns ?? blockSteps(block, entry, context, transcripts);
+    const { guard = {} } = directive;
+    const skip = guard.skip || isMarkedOff(block, guard);
     const isMissed = steps.length === 0 ||
       (block.markup && (standIns || steps.some(hasUnknownOutput)));
-    const missed = isMissed && !skip ? unreadOf(block, directive, scope()) : [];
-    const previous = groups.at(-1)?.at(-1);
+    const missed = isMissed && !skip ? unreadOf(block, entry, scope()) : [];
+    const previous = byBlock.at(-1)?.at(-1);
     if (steps.length === 0 && previous?.kind === "command") {
       previous.followedBy = block.lines;
     }
-    if (directive.source) example = undefined;
+    if (hasRole(directive, "source")) example = undefined;
     else if (steps.some(isExample) || skip) {
-      example = { at: groups.length, headings };
+      example = { at: byBlock.length, headings };
     } else if (missed.length > 0) example = undefined;
-    if (entry.directiveFor) {
+    if (entry.rulingFor) {
       for (const { scope } of steps) {
         scope.rules.forEach((rule) => usedRules.add(rule));
       }
     }
     unread.push(...missed);
-    groups.push(steps);
+    byBlock.push(steps);
   }
-  const all = groups.flat().map(asReaderSees).flatMap((step) =>
+  const all = byBlock.flat().map(asReaderSees).flatMap((step) =>
     withShownFile(step, path)
   );
   const steps = withoutRemoteCommands(

@@ -34,23 +34,13 @@ function examplesAt(
 
 /** In a module, a heading goes on from its first decorator to the line before its docstring. */
 function definitionAt(line: number, { steps }: Document): number | undefined {
-  const prelude = steps.find((step) =>
-    step.kind === "setup" && step.isPrelude && line < step.line &&
-    line >= (step.scope.headings.at(-1)?.line ?? Infinity)
+  const below = steps.find(({ scope: { group, headings } }) =>
+    group && line < group.line && line >= (headings.at(-1)?.line ?? Infinity)
   );
-  const start = prelude?.scope.headings.at(-1)?.line ?? line;
+  const start = below?.scope.headings.at(-1)?.line ?? line;
   // A later docstring's `testsetup` may have been moved up under this heading.
   const isPast = (step: Step) => step.line >= start && step.line <= line;
   return steps.some(isPast) ? undefined : start;
-}
-
-/** The examples of the docstring that opens on this line, as a fence opens a block. */
-function docstringAt(line: number, document: Document): Example[] {
-  const { steps, isModule } = document;
-  const parts = partsOf(document);
-  return steps.filter((step, at): step is Example =>
-    isModule === true && isExample(step) && steps[parts[at]].line === line
-  );
 }
 
 function noExampleAt(
@@ -81,22 +71,13 @@ function noExampleAt(
   );
 }
 
-/** For each step, the part of the page whose interpreters it shares. In a module, that is its docstring. */
-function partsOf({ steps, isModule }: Document): number[] {
-  let prelude = 0;
-  return steps.map((step, at) => {
-    if (step.kind === "setup" && step.isPrelude) prelude = at;
-    return isModule ? prelude : isolatedPartOf(step.scope);
-  });
-}
-
 /** Chooses the example at each line, or the section of a heading there; throws if a line has neither. */
 export function selectionOf(
   document: Document,
   blocks: readonly Block[],
   lines: readonly number[],
 ): Selection {
-  const { steps, isModule } = document;
+  const { steps } = document;
   const examples = steps.filter(isExample);
   const named = new Set(lines.flatMap((line) => {
     const found = examplesAt(
@@ -105,7 +86,10 @@ export function selectionOf(
       blocks,
     );
     if (found.length > 0) return found;
-    const docstring = docstringAt(line, document);
+    // A docstring's first line stands for all of it, as a fence does for its block.
+    const docstring = examples.filter(({ scope }) =>
+      scope.group?.line === line
+    );
     if (docstring.length > 0) return docstring;
     throw noExampleAt(line, examples, document, blocks);
   }));
@@ -117,14 +101,13 @@ export function selectionOf(
   const chosen = [...steps.keys()].filter((at) => isChosen(steps[at]));
   // Nothing needs to run for a file to be compared.
   const running = chosen.filter((at) => steps[at].kind !== "source");
-  const parts = partsOf(document);
+  const parts = steps.map(({ scope }) => isolatedPartOf(scope));
   const ends = new Map(running.map((at) => [parts[at], at]));
   const isNeeded = (step: Step, at: number) => {
-    if (step.kind === "teardown" && !isModule) return running.length > 0;
-    const first = steps[parts[at]];
-    const isOwn = isModule
-      ? !(first.kind === "setup" && first.isShared)
-      : isExample(step);
+    const { group } = step.scope;
+    if (step.kind === "teardown" && !group) return running.length > 0;
+    // A group has its setups to itself, where a page replays them for each isolated part.
+    const isOwn = group ? !group.isShared : isExample(step);
     const end = isOwn ? ends.get(parts[at]) : running.at(-1);
     return at <= (end ?? -1) || isChosen(step);
   };

@@ -5,7 +5,7 @@ import type {
 } from "../adapter/adapter.ts";
 import type { Settings } from "../config/settings.ts";
 import type { MatchRules } from "../match/compare.ts";
-import type { CodeBlock } from "../model/blocks.ts";
+import type { CodeBlock, GroupSetup } from "../model/blocks.ts";
 import type { Effects } from "../model/effects.ts";
 import type { Request } from "../session/driver.ts";
 import type { Opening } from "./prompts.ts";
@@ -25,6 +25,8 @@ export interface Scope {
   readonly block: number;
   /** The headings that it stands under, outermost first. */
   readonly headings: readonly Heading[];
+  /** The setup that gave it its names, if its format has groups of examples such as docstrings. */
+  readonly group?: GroupSetup;
 }
 
 export interface Heading {
@@ -109,10 +111,10 @@ export interface CommandStep extends Placed, Expectation {
 export interface ScriptStep extends Placed {
   readonly kind: "setup" | "teardown";
   readonly adapter: ResolvedAdapter;
-  /** Whether it is its format's own, and its interpreter refuses what follows if it fails. */
-  readonly isPrelude?: boolean;
-  /** For a prelude: whether later docstrings see what its own defines. */
-  readonly isShared?: boolean;
+  /** What messages show in place of its text, if the page's author did not write that. */
+  readonly title?: string;
+  /** Whether its interpreter refuses what follows if it fails, so that nothing need wait for its verdict. */
+  readonly guardsItself?: boolean;
   /** For a teardown: whether it runs as soon as its interpreter has no more to do. */
   readonly endsSession?: boolean;
   /** Whether its status does not count. */
@@ -170,8 +172,11 @@ export function runsText({ kind }: Step): boolean {
   return kind !== "file" && kind !== "source";
 }
 
-/** The line that opens the part of its page that starts afresh under `isolate`; 0 if the page is one part. */
-export function isolatedPartOf({ settings, block, headings }: Scope): number {
+/** The line that opens the part of its page that starts afresh, as a docstring does or under `isolate`; 0 if the page is one part. */
+export function isolatedPartOf(
+  { settings, block, headings, group }: Scope,
+): number {
+  if (group) return group.line;
   if (settings.isolate === "block") return block;
   return settings.isolate === "heading" ? headings.at(-1)?.line ?? 0 : 0;
 }
@@ -192,7 +197,7 @@ export function commandOf(step: Step): string {
 /** What a message calls a step that is no example. */
 export function scriptName(step: Step): string {
   if (step.kind === "if" || step.kind === "unless") return "the condition";
-  if (step.kind === "setup" && step.isPrelude) return "importing the module";
+  if (step.kind === "setup" && step.title) return step.title;
   return "isOption" in step
     ? `the setup option for ${step.adapter.name}`
     : `the ${step.kind}`;

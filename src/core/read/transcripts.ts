@@ -4,7 +4,7 @@ import { adapterNamed } from "../config/adapters.ts";
 import type { MatchRules } from "../match/compare.ts";
 import { type Key, OPTIONAL, type Tolerance } from "../match/tolerance.ts";
 import { search } from "../match/user_pattern.ts";
-import type { CodeBlock, Directive } from "../model/blocks.ts";
+import type { CodeBlock } from "../model/blocks.ts";
 import { readCommands, rulesFor } from "./commands.ts";
 import type { BlockContext } from "./context.ts";
 import { pasteAdapterFor, readPasted } from "./paste.ts";
@@ -82,13 +82,13 @@ export class Transcripts {
   /** The same for a block with no prompts; undefined if no interpreter takes it. */
   paste(
     block: CodeBlock,
-    { paste, isPlainCode = false }: Directive,
+    name: string | undefined,
     place: string,
     scope: BlockContext,
   ): Step[] | undefined {
     const guest = this.#guests.get(scope.session);
-    const adapter = typeof paste === "string"
-      ? adapterNamed(paste, scope.adapters, place)
+    const adapter = name
+      ? adapterNamed(name, scope.adapters, place)
       : guest?.adapter.tags?.test(block.language)
       ? guest.adapter
       : pasteAdapterFor(block.language, scope);
@@ -97,7 +97,12 @@ export class Transcripts {
       ? guest.session
       : scope.session;
     return adapter &&
-      readPasted(block, adapter, { ...scope, session }, isPlainCode);
+      readPasted(
+        block,
+        adapter,
+        { ...scope, session },
+        block.isPlainCode ?? false,
+      );
   }
 
   #prompts({ adapters }: BlockContext): RegExp[] {

@@ -1,11 +1,9 @@
 import { isTranscriptTag, SHELL_TAG } from "../../../shells/index.ts";
-import {
-  type CodeBlock,
-  type Directive,
-  isMarkdownTag,
-} from "../model/blocks.ts";
+import { type CodeBlock, isMarkdownTag } from "../model/blocks.ts";
+import { type Directive, hasRole } from "../model/directive.ts";
 import type { Unread } from "../model/report_data.ts";
 import type { BlockContext } from "./context.ts";
+import type { Entry } from "./entries.ts";
 import { pasteAdapterFor } from "./paste.ts";
 import { findOpening, literalPattern } from "./prompts.ts";
 import { mayShowResult } from "./result_comments.ts";
@@ -44,7 +42,7 @@ function reasonFor(
   const { language: tag, lines } = block;
   const adapters = [...scope.adapters.values()];
   const selector = tagSelector(tag);
-  if (directive.output) {
+  if (hasRole(directive, "output")) {
     return "it is output, and no example above it under the same heading lacks any";
   }
   const dormant = adapters.find((adapter) =>
@@ -88,7 +86,7 @@ function reasonFor(
     adapters.some(({ tags, languages, isOptIn }) =>
       !isOptIn && tag && (tags?.test(tag) || languages?.includes(tag))
     );
-  if (directive.paste) {
+  if (hasRole(directive, "paste")) {
     const isKnown = (DATA_TAG.test(tag) && !block.isCell) ||
       pasteAdapterFor(tag, scope);
     return isKnown ? undefined : byRule(
@@ -143,22 +141,22 @@ export function unreadFor(
 /** The block, if it looks like an example; the caller has found that it is not read, or not all of it. */
 export function unreadOf(
   block: CodeBlock,
-  directive: Directive,
+  { directive, written, isLeftOut }: Entry,
   scope: BlockContext,
 ): Unread[] {
   const { language, lines, markup } = block;
-  const opens = !directive.output && findOpening(block, scope);
+  const opens = !hasRole(directive, "output") && findOpening(block, scope);
   const isExempt = lines.every((each) => each.trim() === "") ||
     isMarkdownTag(language);
   const own = isExempt || opens
     ? undefined
     : reasonFor(block, directive, scope);
-  const isWaiting = !isExempt && directive.isLeftOut && (opens || !language);
+  const isWaiting = !isExempt && isLeftOut && (opens || !language);
   const usual = own ?? (isWaiting ? optInReason(block, !!opens) : undefined);
-  const { place, file, run, script, paste } = directive;
-  const isExample = usual || opens || place || file || run || script ||
-    (paste && pasteAdapterFor(language, scope));
-  const reason = directive.unread ?? (isExample ? markup?.reason : undefined) ??
+  const isExample = usual || opens || written ||
+    hasRole(directive, "file", "run", "script") ||
+    (hasRole(directive, "paste") && pasteAdapterFor(language, scope));
+  const reason = block.unread ?? (isExample ? markup?.reason : undefined) ??
     usual;
   return reason ? [unreadFor(block, reason)] : [];
 }

@@ -139,7 +139,7 @@ function withSessionTeardowns(
 
 /** Whether the step is certain to run if its interpreter is alive, and nothing waits on its verdict. */
 function isRoutine(step: Step | Restart): step is CommandStep | ScriptStep {
-  if (step.kind === "setup") return step.isPrelude === true;
+  if (step.kind === "setup") return step.guardsItself === true;
   if (
     step.kind !== "command" || step.skipReason || step.retry ||
     step.staysRunning || step.handOver

@@ -4,7 +4,11 @@ import type { ProjectFiles } from "../../core/adapter/advice.ts";
 import { compileRule } from "../../core/config/rules.ts";
 import { hasFailed } from "../../core/judge/outcome.ts";
 import type { BlockRule } from "../../core/model/block_rule.ts";
-import { type CodeBlock, isMarkdownTag } from "../../core/model/blocks.ts";
+import {
+  blocksIn,
+  type CodeBlock,
+  isMarkdownTag,
+} from "../../core/model/blocks.ts";
 import { ifOurs } from "../../core/model/errors.ts";
 import type { ProgramCall } from "../../core/model/effects.ts";
 import type { Remedy } from "../../core/model/problem.ts";
@@ -64,6 +68,11 @@ export function keyOf({ line, text }: Step): string {
   return `${line}:${text}`;
 }
 
+/** Whether its examples come in groups that each start afresh, as docstrings do. */
+export function hasGroups({ document }: Page): boolean {
+  return document.steps.some(({ scope }) => scope.group);
+}
+
 export function failuresOf({ results }: Page): Failure[] {
   return results.filter((result): result is Failure =>
     hasFailed(result) && result.step.kind === "command"
@@ -100,9 +109,10 @@ export function showsOutput(step: Step): boolean {
 
 function samplesOf(document: Document): Map<number, Sample> {
   const { path, source, format, steps, unread } = document;
-  const blocks = format.scan(source, path);
+  const groups = format.scan(source, path);
+  const blocks = blocksIn(groups);
   const entries = new Map(
-    [...entriesOf(blocks, document)].map((entry) => [entry.block, entry]),
+    [...entriesOf(groups, document)].map((entry) => [entry.block, entry]),
   );
   const read = new Set(steps.flatMap((step) => [
     step.scope.block,
@@ -176,7 +186,7 @@ export function stepsUnder(
 ): readonly Step[] {
   const rules = [compileRule({ tag: block.language, ...directive }, "")];
   try {
-    return readSteps([block], { ...context, rules }).steps;
+    return readSteps([{ blocks: [block] }], { ...context, rules }).steps;
   } catch (error) {
     return ifOurs(() => [])(error);
   }

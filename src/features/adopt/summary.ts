@@ -135,7 +135,7 @@ function mendOf(result: Placed, all: ReadonlyMap<string, Placed>): string {
   if (hasRemark(result)) {
     return "show the result alone, with any remark on a line of its own";
   }
-  if (step.kind === "setup" && step.isPrelude) {
+  if (step.kind === "setup" && step.title) {
     return "mend the import of the module";
   }
   return exitCode === 0

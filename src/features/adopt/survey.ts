@@ -2,7 +2,7 @@
 import { basename, relative } from "node:path";
 import type { Survey } from "./adoption.ts";
 import { type Config, Noted, plain } from "./config_text.ts";
-import { type Page, pageOf } from "./page.ts";
+import { hasGroups, type Page, pageOf } from "./page.ts";
 import { projectFiles } from "./project_files.ts";
 import { reasonIn } from "./scope.ts";
 import type { Entry } from "../baseline/entry.ts";
@@ -88,7 +88,7 @@ export async function survey(
     const page = pageOf(document, Deno.cwd(), project);
     if (page.samples.size === 0) continue;
     if (
-      HISTORY.test(basename(path)) && !document.isModule &&
+      HISTORY.test(basename(path)) && !hasGroups(page) &&
       !named.includes(path)
     ) {
       left.set(path, "it tells of earlier versions");

@@ -30,10 +30,12 @@ export class Page {
   #text: string | undefined;
   /** The last version in which the chosen lines held examples. */
   #anchor: { text: string; lines: readonly number[] } | undefined;
-  readonly isModule: boolean;
+  /** The same for the files that share an interpreter, and so must keep their order. */
+  readonly unit: string;
 
   constructor(public found: Found) {
-    this.isModule = FORMATS[formatNameOf(found.path)].isModule === true;
+    const format = formatNameOf(found.path);
+    this.unit = FORMATS[format].isModule ? `\0${format}` : found.path;
   }
 
   /** Reads it again, and follows its chosen lines. Tells whether its text has changed. */

@@ -144,12 +144,10 @@ export class Watcher {
 
   /** The saved pages come first. Modules share an interpreter, so they keep their order. */
   #filesInOrder(): Found[] {
-    const saved = [...this.#saved].flatMap((path) =>
-      this.#pages.get(path) ?? []
+    const saved = new Set(
+      [...this.#saved].map((path) => this.#pages.get(path)?.unit),
     );
-    const hasModule = saved.some(({ isModule }) => isModule);
-    const isFirst = (page: Page) =>
-      page.isModule ? hasModule : saved.includes(page);
+    const isFirst = ({ unit }: Page) => saved.has(unit);
     return [...this.#pages.values()]
       .sort((a, b) => Number(isFirst(b)) - Number(isFirst(a)))
       .map(({ found }) => found);

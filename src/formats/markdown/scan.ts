@@ -213,7 +213,7 @@ export function* scanBlocks(
       else {
         for (const inner of scanBlocks(block.lines, start, fences)) {
           if (inner.kind === "code") {
-            yield { ...inner, implied: { mayBeQuoted: true } };
+            yield { ...inner, mayBeQuoted: true };
           }
         }
       }

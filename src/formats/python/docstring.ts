@@ -43,7 +43,7 @@ interface Region {
 /** Whether its prompts are examples, which are found as doctest finds them. Nothing else in a `doctest` runs. */
 function holdsExamples({ block }: Region): boolean {
   return block.directive?.name === "doctest" ||
-    (!block.implied?.unread && !isPlainCode(block) &&
+    (!block.unread && !isPlainCode(block) &&
       block.lines.some(isPrompt));
 }
 

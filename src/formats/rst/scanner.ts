@@ -237,7 +237,7 @@ export class RstScanner {
         },
       ...test && { directive: { name, argument, options, isCramped } },
       ...(isForeign &&
-        { implied: { unread: `rehearse does not read ${name} directives` } }),
+        { unread: `rehearse does not read ${name} directives` }),
     };
     this.#blocks.push(block);
     this.#at = end;

@@ -84,7 +84,7 @@ function versionTests({ name, options }: Directive): (string | undefined)[] {
 export function conditionsOf({ directive, implied }: SphinxBlock): string[] {
   const versions = directive ? versionTests(directive) : [];
   return [
-    implied?.unless ?? "",
+    implied?.guard?.unless ?? "",
     directive?.options.get("skipif") ?? "",
     versions.length > 0 ? `not (${versions.join(" and ")})` : "",
   ].filter(Boolean);

@@ -44,7 +44,7 @@ function inGroup(
     ...block,
     implied: {
       ...(group !== DEFAULT_GROUP && { session: group }),
-      unless: anyOf(conditionsOf(block)),
+      guard: { unless: anyOf(conditionsOf(block)) },
       options: { "doctest-flags": flags },
       ...implied,
     },
@@ -90,7 +90,7 @@ function codeWithOutput(
     refusal: "no testoutput directive follows it: add an empty one",
   };
   const all = [{ block: none, comments: [] }, ...outputs.get(group) ?? []];
-  const isOwn = (test: string) => test !== block.implied?.unless;
+  const isOwn = (test: string) => test !== block.implied?.guard?.unless;
   const conditions = all.map(({ block }) => conditionsOf(block).filter(isOwn));
   const first = conditions.findLastIndex(({ length }) => length === 0);
   return all.flatMap(({ block: output, comments: above }, at) => {
@@ -100,19 +100,22 @@ function codeWithOutput(
         : [];
     }
     const own = [...flags, ...ownFlags(output.directive)];
+    const unless = anyOf([
+      ...conditionsOf(block),
+      ...conditions[at],
+      ...conditions.slice(at + 1).flat().map((test) => `not (${test})`),
+    ]);
     return [
       ...comments,
-      inGroup(block, group, [...own, "+DONT_ACCEPT_BLANKLINE"], {
-        paste: "python",
-        isPlainCode: true,
-        unless: anyOf([
-          ...conditionsOf(block),
-          ...conditions[at],
-          ...conditions.slice(at + 1).flat().map((test) => `not (${test})`),
-        ]),
+      inGroup({ ...block, isPlainCode: true }, group, [
+        ...own,
+        "+DONT_ACCEPT_BLANKLINE",
+      ], {
+        roles: [{ kind: "paste", adapter: "python" }],
+        guard: { unless },
       }),
       ...above,
-      { ...output, implied: { output: true } },
+      { ...output, implied: { roles: [{ kind: "output" }] } },
     ];
   });
 }
@@ -125,13 +128,17 @@ function blocksOf(
   const { block, comments, name } = test;
   if (name === "testcode") return codeWithOutput(test, group, flags);
   if (name === "" && !block.isParagraph) return [...comments, block];
-  const kind = name === "testsetup" ? "setup" : "teardown";
+  const stage = name === "testsetup" ? "setup" : "teardown";
   return [
     ...comments,
     isScript(test)
-      ? inGroup(block, group, flags, {
-        script: { kind, adapter: "python", endsSession: true },
-        isPlainCode: isPlainCode(block),
+      ? inGroup({ ...block, isPlainCode: isPlainCode(block) }, group, flags, {
+        roles: [{
+          kind: "script",
+          stage,
+          adapter: "python",
+          endsSession: true,
+        }],
       })
       : inGroup(block, group, [...flags, ...ownFlags(block.directive)]),
   ];
@@ -145,8 +152,8 @@ export function takeComments(blocks: Block[]): Block[] {
 }
 
 function testOf(block: SphinxBlock, above: Block[]): Test | undefined {
-  const { directive, lines, implied } = block;
-  if (!directive && (implied?.unread || !lines.some(isPrompt))) {
+  const { directive, lines, unread } = block;
+  if (!directive && (unread || !lines.some(isPrompt))) {
     return undefined;
   }
   return {
@@ -167,7 +174,7 @@ function isShared({ groups }: Test): boolean {
 }
 
 function unreadOutput({ block }: Pick<Test, "block">, unread: string): Block {
-  return { ...block, language: "output", implied: { unread } };
+  return { ...block, language: "output", unread };
 }
 
 function isScript({ name }: Test): boolean {

@@ -1,11 +1,11 @@
 import { basename } from "node:path";
 import type { Offer } from "../offer.ts";
-import { failuresOf, missing, type Page } from "../page.ts";
+import { failuresOf, hasGroups, missing, type Page } from "../page.ts";
 
 /** Given the pages of one folder: they are numbered, and a later one lacks a folder or a file, or may lack a change to one. */
 export function chapters(pages: readonly Page[]): Offer | undefined {
-  const numbered = pages.filter(({ path, document }) =>
-    /^\D{0,10}\d/.test(basename(path)) && !document.isModule
+  const numbered = pages.filter((page) =>
+    /^\D{0,10}\d/.test(basename(page.path)) && !hasGroups(page)
   );
   const hasWriter = numbered.slice(0, -1).flatMap(({ results }) => results)
     .some(({ status, step }) =>

@@ -85,7 +85,7 @@ export function* projectSettings(page: Page): Generator<Offer> {
     // An earlier command that failed would have defined it.
     if (name ? firsts.get(name)?.[0].causedBy : causedBy) continue;
     if (!name && problem?.kind !== "wrong-output") continue;
-    const isCommonest = name === commonest && !given && !page.document.isModule;
+    const isCommonest = name === commonest && !given && !step.scope.group;
     const need = { name, isCommonest, command: step.text, path, project };
     for (const advice of step.adapter.advise?.(need) ?? []) {
       const { why, setup, doctestFlags, isShared } = advice;
@@ -190,7 +190,7 @@ export function* freshSections(page: Page): Generator<Offer> {
   const targets = page.results.flatMap(({ step, blockedBy }) =>
     blockedBy && sectionOf(blockedBy) !== sectionOf(step) ? [step] : []
   );
-  if (targets.length === 0 || page.document.isModule) return;
+  if (targets.length === 0 || targets[0].scope.group) return;
   yield {
     why: "a failure stops only its own section",
     targets,

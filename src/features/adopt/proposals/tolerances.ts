@@ -170,9 +170,9 @@ export function unshownIn(page: Page): Failure[] {
       command
     ),
   );
-  return failuresOf(page).filter(({ problem, command }) =>
+  return failuresOf(page).filter(({ problem, command, step }) =>
     problem?.kind === "undocumented-output" && !shown.has(command) &&
-    !page.document.isModule
+    !step.scope.group
   );
 }
 

@@ -11,11 +11,12 @@ import {
   scanBlocks,
 } from "../../../formats/markdown/scan.ts";
 import { FENCE_LINE } from "../../../formats/markdown/tokens.ts";
-import type {
-  Block,
-  CodeBlock,
-  Directive,
-} from "../../../core/model/blocks.ts";
+import type { Block, CodeBlock } from "../../../core/model/blocks.ts";
+import {
+  type Directive,
+  hasRole,
+  roleOf,
+} from "../../../core/model/directive.ts";
 import type { Source } from "../../../core/model/source.ts";
 import type {
   BlockContext,
@@ -55,17 +56,16 @@ function directiveIn(
   settings: Settings,
 ): Directive {
   const script = scriptIn(body);
-  if (script?.kind === "setup") return { script };
+  if (script?.stage === "setup") return { roles: [script] };
   const verb = /\w+/.exec(body)?.[0].toLowerCase();
-  if (verb !== "run") return { skip: verb === "skip" };
+  if (verb !== "run") return { guard: { skip: verb === "skip" } };
   const { cmd, ext } = Object.fromEntries(
     splitWords(body, place).map(splitPair),
   );
   // mdoctest's limit for these is fixed.
   return {
-    run: true,
-    cmd,
-    ext,
+    roles: [{ kind: "run" }],
+    program: { cmd, ext },
     options: { timeout: Math.max(60, settings.timeout) },
   };
 }
@@ -83,21 +83,27 @@ export function* adapt(
     const above = { ...pending, ...swallowed };
     swallowed = undefined;
     if (kind === "code") {
-      const script = above.script &&
-        { ...above.script, text: block.lines.join("\n") };
-      yield { ...block, implied: { ...above, script } };
+      const roles = above.roles?.map((role) =>
+        role.kind === "script"
+          ? { ...role, text: block.lines.join("\n") }
+          : role
+      );
+      // mdoctest knows nothing of what a site builder makes of the page.
+      const plain = { ...block, unread: undefined, mayBeQuoted: false };
+      yield { ...plain, implied: { ...above, roles } };
       pending = undefined;
       continue;
     }
     const text = kind === "comment" ? withoutExtraDashes(block.text) : "";
     const body = OWN_COMMENT.exec(text)?.[1];
     if (
-      kind !== "comment" || !(pending?.script || /^\s*rehearse/i.test(text))
+      kind !== "comment" ||
+      !(hasRole(pending, "script") || /^\s*rehearse/i.test(text))
     ) pending = undefined;
     const directive = body === undefined
       ? undefined
       : directiveIn(body, `${path}:${line}`, settings);
-    if (directive?.script?.text) {
+    if (roleOf(directive, "script")?.text) {
       yield {
         kind: "code",
         line,
@@ -108,7 +114,9 @@ export function* adapt(
         implied: directive,
       };
       const reason = `${NEVER_RAN}: a one-line setup is directly above it`;
-      if (!block.text.includes("\n")) swallowed = { skip: true, reason };
+      if (!block.text.includes("\n")) {
+        swallowed = { guard: { skip: true, reason } };
+      }
     } else if (directive) pending = { ...pending, ...directive };
     else yield block;
   }
@@ -150,7 +158,9 @@ function openingOf(
     const start = fenceTags && prompt && promptStart(block, fenceTags, prompt);
     if (start !== undefined) return { adapter, prompt, continuation, start };
   }
-  if (block.implied?.run && !SESSION_TAGS.always.test(block.language)) {
+  if (
+    hasRole(block.implied, "run") && !SESSION_TAGS.always.test(block.language)
+  ) {
     return undefined;
   }
   // A bare "$" is output.
@@ -171,7 +181,7 @@ function openingOf(
 export const stepsOf: Profile["stepsOf"] = (block, scope, source, usual) => {
   if (!isPlainFence(block, source)) return skipped(usual(), NEVER_RAN);
   const opening = openingOf(block, scope, source);
-  return opening || block.implied?.run
+  return opening || hasRole(block.implied, "run")
     ? usual(opening)
     : skipped(usual(), NEVER_RAN);
 };
