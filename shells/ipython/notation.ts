@@ -9,6 +9,7 @@ import { pythonNotation } from "../python/notation.ts";
 export const ipythonNotation: Notation = {
   continuation: promptPattern(String.raw` *\.{3,}:`),
   comment: pythonNotation.comment,
+  findQuoted: pythonNotation.findQuoted,
   read(cursor) {
     const { lines, start, prompt, continuation } = cursor;
     const typed = [afterPrompt(lines[start], prompt) ?? ""];

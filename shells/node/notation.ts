@@ -2,8 +2,16 @@ import {
   type Notation,
   promptPattern,
 } from "../../src/core/adapter/notation.ts";
+import { type Quoted, quotedInAnyCode } from "../../src/core/model/strings.ts";
 import { type Lines, readWhileOpen } from "../repl/notation.ts";
-import { isFault, parseCommand } from "./syntax.ts";
+import {
+  isFault,
+  type Node,
+  nodesIn,
+  parseBlock,
+  parseCommand,
+  rangeOf,
+} from "./syntax.ts";
 
 /** The lines of one command. */
 function command(): Lines {
@@ -21,10 +29,25 @@ function command(): Lines {
   };
 }
 
+function findQuoted(text: string): Quoted[] {
+  const parsed = parseBlock(text, "ts");
+  if (isFault(parsed)) return quotedInAnyCode(text);
+  const isQuoted = ({ type }: Node) =>
+    /^(String|Template|RegExp|Directive)Literal$/.test(type);
+  const all = parsed.statements.flatMap((each) => nodesIn(each)).filter(
+    isQuoted,
+  );
+  let end = 0;
+  // A template's fields may hold more strings and comments.
+  return [...all, ...parsed.comments].map(rangeOf).sort(([a], [b]) => a - b)
+    .flatMap(([from, to]) => from < end ? [] : { from, to: end = to });
+}
+
 export const nodeNotation: Notation = {
   // Before Node 24, the dots grew with the depth.
   continuation: promptPattern(String.raw`\.{3,}|\|`),
   comment: /^\/\/(?! ?=>)/,
+  findQuoted,
   read: (cursor) =>
     readWhileOpen(
       cursor,

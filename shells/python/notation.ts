@@ -7,7 +7,7 @@ import {
   type TypedCommand,
 } from "../../src/core/adapter/notation.ts";
 import { flagsOf } from "./flags.ts";
-import { PythonScanner } from "./scanner.ts";
+import { PythonScanner, quotedInPython } from "./scanner.ts";
 
 const COMPOUND =
   /^(@|(if|for|while|try|with|def|class|async)\b|match\b.*:\s*(#.*)?$)/;
@@ -97,6 +97,7 @@ export function hasMode(command: string): boolean {
 export const pythonNotation: Notation = {
   continuation: promptPattern("\\.\\.\\."),
   comment: /^#+( |$)/,
+  findQuoted: quotedInPython,
   read: readCommand,
   wantsMore(typed) {
     const scanner = new PythonScanner();

@@ -1,3 +1,5 @@
+import type { Quoted } from "../../src/core/model/strings.ts";
+
 const CODE_TOKEN =
   /\\.?|(?<!\w)(?:[ft]r?|r[ft])(?:'''|"""|["'])|'''|"""|["'#:()[\]{}]/gi;
 const TEXT_TOKEN = /\\N\{|\\[^{}]|\\$|["'{}]/g;
@@ -36,6 +38,8 @@ export class PythonScanner {
 
   /** Hears the column of each string's prefix or quote, but not of those in an f-string's fields. */
   onString?: (column: number) => void;
+  /** Hears the column after each such string. */
+  onStringEnd?: (column: number) => void;
 
   feed(line: string): void {
     this.#isJoined = false;
@@ -59,6 +63,11 @@ export class PythonScanner {
     if (code) this.endsInColon = code.endsWith(":");
   }
 
+  /** True in an f-string's fields too. */
+  get isInString(): boolean {
+    return this.#contexts.some(isText);
+  }
+
   get open(): string | undefined {
     const last = this.#contexts.at(-1);
     if (isText(last)) return `a string ${last.quote}`;
@@ -74,7 +83,9 @@ export class PythonScanner {
         return this.#reject("a field is never closed");
       }
       this.#contexts.pop();
-      return index + text.quote.length;
+      const end = index + text.quote.length;
+      if (this.onStringEnd && !this.isInString) this.onStringEnd(end);
+      return end;
     }
     const isRaw = text.prefix.includes("r");
     if (token === "\\N{" && isRaw) return index + 2;
@@ -91,7 +102,7 @@ export class PythonScanner {
     const string = /^(\w*)(["']+)$/.exec(token);
     if (string) {
       const prefix = string[1].toLowerCase();
-      if (this.onString && !this.#contexts.some(isText)) {
+      if (this.onString && !this.isInString) {
         const before = match.input.slice(Math.max(0, index - 2), index);
         this.onString(index - (/\b[bru]{1,2}$/i.exec(before)?.[0].length ?? 0));
       }
@@ -130,4 +141,23 @@ export function openIn(command: string): string | undefined {
   const scanner = new PythonScanner();
   for (const line of command.split("\n")) scanner.feed(line);
   return scanner.open;
+}
+
+/** The strings and comments of Python code. A string that is never closed ends with its line. */
+export function quotedInPython(text: string): Quoted[] {
+  const found: { from: number; to: number }[] = [];
+  const scanner = new PythonScanner();
+  let [start, end] = [0, -1];
+  scanner.onString = (column) => found.push({ from: start + column, to: end });
+  scanner.onStringEnd = (column) => found[found.length - 1].to = start + column;
+  for (const line of text.split("\n")) {
+    [start, end] = [end + 1, end + 1 + line.length];
+    if (scanner.isInString) found[found.length - 1].to = end;
+    scanner.feed(line);
+    const { commentAt, isInString } = scanner;
+    if (commentAt !== undefined && !isInString) {
+      found.push({ from: start + commentAt, to: end });
+    }
+  }
+  return found;
 }

@@ -1,6 +1,8 @@
 import type { Semantics } from "../../src/core/adapter/adapter.ts";
+import { stripStrings } from "../../src/core/model/strings.ts";
+import { quotedInPython } from "./scanner.ts";
 
-const STRING_OR_COMMENT = /("""|'{3}|"|')(?:\\.|[^\\])*?\1|#.*/g;
+const CALL = /\b\w+(?=\()/g;
 /** In a definition it does not run yet, and `with` comes back by itself. */
 const STAYS = /^(@|def|class|async|with)\b|\blambda\b/;
 const WRITES =
@@ -10,8 +12,12 @@ export const pythonSemantics: Semantics = {
   effectsReader() {
     const changers = new Set(["chdir"]);
     return (command) => {
-      const code = command.replace(STRING_OR_COMMENT, "");
-      const calls: string[] = code.match(/\b\w+(?=\()/g) ?? [];
+      // Most commands call nothing that matters, and need no scan.
+      const matters = (name: string) => changers.has(name) || WRITES.test(name);
+      const code = command.match(CALL)?.some(matters)
+        ? stripStrings(command, quotedInPython).code
+        : "";
+      const calls: string[] = code.match(CALL) ?? [];
       const changes = calls.some((name) => changers.has(name));
       const defined = changes && /^def (\w+)/m.exec(code)?.[1];
       if (defined) changers.add(defined);

@@ -2,6 +2,11 @@
 import { shellLikeEffects } from "../../shells/posix/effects.ts";
 import { programName, wrappedCommand } from "../../shells/posix/wrappers.ts";
 import type { ProgramCall } from "../core/model/effects.ts";
+import {
+  type FindQuoted,
+  quotedInAnyCode,
+  stripStrings,
+} from "../core/model/strings.ts";
 import type { Step } from "../core/read/steps.ts";
 
 export interface Risk {
@@ -38,8 +43,6 @@ const FUNCTIONS = Object.entries({
 
 const SHELL = /^(ba|z|da|k)?sh$/;
 const STARTS_PROGRAM = /subprocess|spawn|exec|system|popen|\b(run|call)\(/i;
-const STRING_OR_COMMENT =
-  /("""|'{3}|["'`])((?:\\.|[^\\])*?)\1|(?<!\S)(?:#|\/\/).*/g;
 /** `!ls` in IPython, `\! ls` in psql and `.shell ls` in sqlite3; IPython's `%pip` too. */
 const SHELL_ESCAPE = /^\s*(?:\\?!|\.(?:shell|system) |%(?=pip|conda))(.*)/gm;
 
@@ -87,11 +90,9 @@ function risksOfCalls(calls: readonly ProgramCall[]): Risk[] {
 }
 
 /** In code that starts no program, a string such as "http" is only data. */
-function risksOfCode(text: string): Risk[] {
-  const code = text.replace(STRING_OR_COMMENT, '""');
-  const strings = STARTS_PROGRAM.test(code)
-    ? [...text.matchAll(STRING_OR_COMMENT)].flatMap((match) => match[2] ?? [])
-    : [];
+function risksOfCode(text: string, find: FindQuoted = quotedInAnyCode): Risk[] {
+  const { code, strings: all } = stripStrings(text, find);
+  const strings = STARTS_PROGRAM.test(code) ? all : [];
   const escapes = [...text.matchAll(SHELL_ESCAPE)].map(([, line]) => line);
   return [
     ...risksOfCalls(
@@ -105,20 +106,29 @@ function risksOfCode(text: string): Risk[] {
 }
 
 /** The risks of a text in a shell's language, or in another. */
-export function risksIn(text: string, isShell = false): Risk[] {
-  return isShell ? risksOfCalls(callsIn(text)) : risksOfCode(text);
+export function risksIn(
+  text: string,
+  isShell = false,
+  find?: FindQuoted,
+): Risk[] {
+  return isShell ? risksOfCalls(callsIn(text)) : risksOfCode(text, find);
 }
 
 export function risksOf(step: Step): Risk[] {
   if (step.kind === "run") {
     return [
       ...risksOfCalls([{ words: step.command }]),
-      ...risksIn(step.text, step.extension.endsWith("sh")),
+      ...risksIn(
+        step.text,
+        step.extension.endsWith("sh"),
+        step.owner?.notation.findQuoted,
+      ),
     ];
   }
   const calls = step.effects?.calls;
   return calls ? risksOfCalls(calls) : risksIn(
     step.text,
     step.adapter?.isShell || step.text.startsWith("#!/bin/"),
+    step.adapter?.notation.findQuoted,
   );
 }

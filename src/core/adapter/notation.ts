@@ -1,4 +1,5 @@
 import type { Refusal } from "../model/problem.ts";
+import type { FindQuoted } from "../model/strings.ts";
 
 /** A prompt that can open a block. */
 export interface Prompt {
@@ -30,6 +31,7 @@ export interface Notation {
   readonly comment?: RegExp;
   /** Whether text after a blank line is prose rather than output. */
   readonly blankLineEndsOutput?: boolean;
+  readonly findQuoted?: FindQuoted;
   read(cursor: Cursor): TypedCommand;
   /** Whether a prompt would wait for more of these lines, though the interpreter might take them as they are. */
   wantsMore?(typed: readonly string[]): boolean;

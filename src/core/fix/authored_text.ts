@@ -1,6 +1,7 @@
 /** Finds text that a fix would remove, and that the author rather than a run may have written. */
 import { type Change, textsOf } from "../match/changes.ts";
 import { commentsStart } from "../match/observation.ts";
+import { quotedInOutput, stripStrings } from "../model/strings.ts";
 import type { Mismatch } from "../judge/outcome.ts";
 
 /** Two words, or the end of a sentence. */
@@ -10,7 +11,6 @@ const LEAD_IN = /^\s*\p{Lu}\p{Ll}*,?( \S+)+:$/u;
 /** The markup of a docstring: a field, a section's title or its rule, or a directive. */
 const FIELD =
   /^\s*(:\w[^:]*:(\s|$)|@\w+[ :]|\.\. [\w-]+::|(Args|Arguments|Parameters|Attributes|Returns?|Yields?|Raises|Notes?|Examples?|See [Aa]lso):?$)/;
-const STRING = /(["'`])(?:\\.|[^\\])*?\1/g;
 const BRACKETS = /[([{<][^()[\]{}<>]*[)\]}>]/g;
 /** A comment or an arrow after a space, with a word behind it. */
 const MARKED_REMARK = /\S\s+(#|\/\/|--|<-+|←|;;)\s.*\p{L}{2}/u;
@@ -90,7 +90,7 @@ export function losesProse(
 
 /** Whether a word follows the value, outside its strings and brackets. */
 function hasTrailingWords(line: string): boolean {
-  let text = line.replace(STRING, "0");
+  let text = stripStrings(line, quotedInOutput).code;
   for (let before = ""; text !== before;) {
     [before, text] = [text, text.replace(BRACKETS, "0")];
   }
@@ -109,7 +109,7 @@ export function losesRemark(
   const loses = (isRemark: (line: string) => boolean) =>
     removed.some(({ text }) => isRemark(text)) && !kept.some(isRemark);
   const marked = (remark: RegExp) => (line: string) =>
-    remark.test(line.replace(STRING, "0"));
+    remark.test(stripStrings(line, quotedInOutput).code);
   if (loses(marked(MARKED_REMARK))) return true;
   if (rules.tolerance.assertsStatus && !leads) {
     // Programs print words in brackets too, so only a phrase after a right line counts.

@@ -5,6 +5,7 @@ import type {
   ResultLine,
   Statement,
 } from "../adapter/adapter.ts";
+import { quotedInOutput, stripStrings } from "../model/strings.ts";
 
 /** `#> 3`, `# => 3`, `#=>3` or `// -> 3`, after the comment's mark. */
 const ARROW = /^ *(?:[=-]?>(?: |$)|=>(?![=>]))/;
@@ -14,7 +15,6 @@ const OTHER_ARROW = /^ *(?:→|⇒|==>) ?/;
 const LABEL = /^ *(?:returns:|returns(?= |$)|output:) ?/i;
 /** A literal, where the language has no grammar for them. */
 const LITERAL = /^(-?[\d.]+|(["']).*\2|\[.*\]|\{.*\})$/s;
-const STRING = /(["'`])(?:\\.|[^\\])*?\1/g;
 
 /** Whether a line seems to hold a result, for a block that is not parsed. */
 export function mayShowResult(line: string, commentMark: string): boolean {
@@ -96,7 +96,7 @@ function withRest(
     line && (line === first || (line.isAlone && !line.hasArrow));
     line = comments.get(line.at + 1)
   ) {
-    const text = line.text.replace(STRING, "");
+    const text = stripStrings(line.text, quotedInOutput).code;
     depth += text.split(/[[{(]/).length - text.split(/[\]})]/).length;
     run.push(line);
     const isOpened = line === first && first.hasArrow && !line.text.trim() &&
