@@ -18,6 +18,8 @@ import { isSourceCode } from "../guess/source_code.ts";
 /** The documents of one run, and the options that lie under their own. */
 export interface Project {
   readonly files: readonly Found[];
+  /** The paths that the user gave, or else those of the config. */
+  readonly named: readonly string[];
   /** Whether these are the configured files, since no path was named. */
   readonly isWhole: boolean;
   readonly flags: Layer;
@@ -27,6 +29,8 @@ export interface Project {
   readonly baseline?: string;
   /** What the user should know about the search for the files. */
   readonly notices: readonly string[];
+  /** False if the path is excluded. */
+  isWanted(path: string): boolean;
   /** The levels of options for the document at this absolute path, the weakest first. */
   layersFor(path: string): Layer[];
   /** The documents that stand in the same folder as this one, in order. */
@@ -51,14 +55,7 @@ async function testFor(
   return pathTest(patterns, folder);
 }
 
-async function expand(
-  pattern: string,
-  folder: string,
-  search: Search,
-): Promise<Found[]> {
-  const path = folder === Deno.cwd()
-    ? pattern
-    : relative(".", resolve(folder, pattern)) || ".";
+async function expand(path: string, search: Search): Promise<Found[]> {
   if (statOf(path)?.isDirectory === false) return [{ path }];
   // Editors add a column.
   const [, file, line] = !statOf(path) && /^(.+?):(\d+)(?::\d+)?$/.exec(path) ||
@@ -112,21 +109,25 @@ async function filesFor(
   layers: readonly Layer[],
   { formats, isWanted }: Scope,
   layersFor: Project["layersFor"],
-): Promise<Pick<Project, "files" | "notices">> {
+): Promise<Pick<Project, "files" | "named" | "notices">> {
   const listed = paths.length > 0
     ? undefined
     : layers.findLast(({ options }) => options.files);
   const patterns = paths.length > 0
     ? paths
     : listOf(listed?.options.files ?? "README.md");
+  const folder = listed?.folder ?? Deno.cwd();
+  const named = patterns.map((pattern) =>
+    folder === Deno.cwd()
+      ? pattern
+      : relative(".", resolve(folder, pattern)) || "."
+  );
   // A file named twice, or through a link, is run and fixed once.
   const files = new Map<string, Found>();
   const links: Link[] = [];
   const search = { formats, onLink: (link: Link) => links.push(link) };
-  for (const pattern of patterns) {
-    for (
-      const file of await expand(pattern, listed?.folder ?? Deno.cwd(), search)
-    ) {
+  for (const path of named) {
+    for (const file of await expand(path, search)) {
       const identity = realPathOf(file.path);
       const known = files.get(identity);
       const lines = known?.lines && file.lines &&
@@ -147,6 +148,7 @@ async function filesFor(
   );
   return {
     files: documents,
+    named,
     notices: [
       ...links.filter(({ path }) => isWanted(path))
         .map(({ path, kind }) => `${path} ${LINK_NOTICES[kind]}`),
@@ -193,6 +195,7 @@ export async function openProject(request: ProjectRequest): Promise<Project> {
   return {
     ...await filesFor(request.paths, levels, scope, layersFor),
     isWhole: request.paths.length === 0,
+    isWanted: scope.isWanted,
     flags,
     layers: rules.map(({ layer }) => layer),
     baseline: known &&

@@ -11,6 +11,7 @@ import {
 } from "./check_group.ts";
 import { type Group, groupsOf } from "./groups.ts";
 import { hinted, withPlaceHints } from "./hints.ts";
+import { PassedOver } from "./passed_over.ts";
 import type { Project } from "./project.ts";
 import { RuleUse } from "./rule_use.ts";
 
@@ -54,6 +55,7 @@ export async function runProject(
   const onFailure = failFast ? () => stop.abort(STOPPED_EARLY) : undefined;
   const pages = project.files.map(({ path }) => path);
   const ruleUse = new RuleUse(project);
+  const passedOver = new PassedOver(project);
   const files: FileResult[] = [];
   const running = new Set<Promise<unknown>>();
   let reported = Promise.resolve();
@@ -66,6 +68,7 @@ export async function runProject(
     }
     const { documents } = group;
     documents.forEach((document) => ruleUse.add(document));
+    documents.forEach((document) => passedOver.add(document));
     const how = { ...options, copies, pages, signal: stop.signal, onFailure };
     const planned = planGroup(group, how);
     if (planned.plans[0].workdir !== "copy") epoch = undefined;
@@ -117,8 +120,10 @@ export async function runProject(
     if (!options.copies) await copies.close();
     await release();
   }
-  if (!stop.signal.aborted) {
-    ruleUse.notices.forEach((notice) => onNotice?.(notice));
+  if (onNotice && !stop.signal.aborted) {
+    [...ruleUse.notices, ...await passedOver.notices()].forEach((notice) =>
+      onNotice(notice)
+    );
   }
   return files;
 }

@@ -1,7 +1,4 @@
-import { findFiles } from "../app/find_files.ts";
-import { formatNameOf, FORMATS } from "../formats/index.ts";
 import type { Unread } from "../core/model/report_data.ts";
-import { statOf } from "../core/os/text_file.ts";
 import { plural } from "../report/text.ts";
 import type { Invocation } from "./arguments.ts";
 import { printError } from "./output.ts";
@@ -24,29 +21,14 @@ export function unreadLines(files: Files): string[] {
 /** Says what a run with nothing to check saw, and how to read it. */
 export function explainEmptyRun(
   files: Files,
-  { paths, switches }: Invocation,
+  { switches }: Invocation,
 ): void {
-  const taken = new Set(files.map(({ path }) => path));
-  const formats = Object.keys(FORMATS).filter((name) => name !== "markdown");
-  const others = paths.filter((path) => statOf(path)?.isDirectory)
-    .flatMap((path) => findFiles(path, { formats }))
-    .filter(({ path, fault }) => !fault && !taken.has(path));
-  const names = new Set(others.map(({ path }) => formatNameOf(path)));
   printError([
     files.length === 0
       ? "nothing to check: no Markdown file was found, or every one is excluded"
       : "nothing to check: no transcript was found. A transcript is a code block " +
         'whose first line has a prompt, such as "$ ", ">>> " or "postgres=# "',
     ...unreadLines(files),
-    ...others.length > 0
-      ? [
-        `Passed over: ${
-          plural(others.length, "file")
-        } of other formats, such as ${
-          others[0].path
-        }. The option formats takes them: --formats ${["markdown", ...names]}`,
-      ]
-      : [],
     ...switches.has("list")
       ? []
       : ["rehearse --adopt tries ways to read more."],

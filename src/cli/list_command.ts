@@ -1,5 +1,6 @@
 import { groupsOf } from "../app/groups.ts";
 import { hinted } from "../app/hints.ts";
+import { PassedOver } from "../app/passed_over.ts";
 import type { Project } from "../app/project.ts";
 import { RuleUse } from "../app/rule_use.ts";
 import { RehearseError } from "../core/model/errors.ts";
@@ -54,6 +55,7 @@ export async function listCommand(
   }
   const files: ListedFile[] = [];
   const ruleUse = new RuleUse(project);
+  const passedOver = new PassedOver(project);
   // A group holds the earlier chapters too, which would run unnamed.
   for await (const group of groupsOf(project, false)) {
     if (!("documents" in group)) {
@@ -62,21 +64,23 @@ export async function listCommand(
       continue;
     }
     for (const document of group.documents) {
-      const { path } = document;
+      const { path, installers } = document;
       const { unread } = await hinted(
         { commands: [], unread: document.unread },
         document,
         project,
       );
       ruleUse.add(document);
-      files.push({ path, commands: commandsOf(document), unread });
+      passedOver.add(document);
+      files.push({ path, commands: commandsOf(document), unread, installers });
     }
   }
   if (reporter === "json") {
     const summary = { unread: files.flatMap(({ unread }) => unread).length };
     write(Deno.stdout, `${toJson({ version: 1, summary, files })}\n`);
   } else print(Deno.stdout, prettyListing(files, paintFor(Deno.stdout, color)));
-  [...project.notices, ...ruleUse.notices].forEach(printWarning);
+  [...project.notices, ...ruleUse.notices, ...await passedOver.notices()]
+    .forEach(printWarning);
   if (files.some(({ error }) => error)) return 2;
   if (
     invocation.switches.has("allow-empty") ||

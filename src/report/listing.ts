@@ -22,6 +22,8 @@ export interface ListedFile {
   readonly path: string;
   readonly commands: readonly ListedCommand[];
   readonly unread: readonly Unread[];
+  /** The blocks that are not read, and do not count because they only install software. */
+  readonly installers?: readonly Unread[];
   readonly error?: string;
 }
 
@@ -107,14 +109,15 @@ export function prettyListing(
   const running = all.filter(({ reason }) => !reason);
   const risky = running.filter(({ risks }) => risks.length > 0);
   return [
-    ...files.flatMap(({ path, commands, unread }) =>
-      [...commands, ...unread].sort((a, b) => a.line - b.line).map((entry) =>
-        "tag" in entry
-          ? `${oneLine(path)}:${entry.line}: ${paint("yellow", "[not read]")} ${
-            oneLine(entry.reason)
-          }`
-          : row(path, entry, paint)
-      )
+    ...files.flatMap(({ path, commands, unread, installers = [] }) =>
+      [...commands, ...unread, ...installers].sort((a, b) => a.line - b.line)
+        .map((entry) =>
+          "tag" in entry
+            ? `${oneLine(path)}:${entry.line}: ${
+              paint("yellow", "[not read]")
+            } ${oneLine(entry.reason)}`
+            : row(path, entry, paint)
+        )
     ),
     `${running.length} to run (${risky.length} marked), ${
       all.length - running.length

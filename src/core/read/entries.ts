@@ -18,7 +18,7 @@ import { RehearseError } from "../model/errors.ts";
 import type { ReadContext, Ruling } from "./context.ts";
 import type { Heading } from "./steps.ts";
 
-/** A code block, a table, or a comment that holds a script, with all that is said about it. */
+/** A code block, a paragraph, a heading, or a comment that holds a script, with all that is said about it. */
 export interface Entry extends Ruling {
   readonly block: CodeBlock | TextBlock;
   /** The part of its directive that a person wrote in comments above it. */
@@ -144,7 +144,7 @@ export function* entriesOf(
         throw fault("a directive must start its own line");
       }
       if (written) throw orphan();
-      if (block.table) yield bareEntry(block);
+      yield bareEntry(block);
       isAdjacent = false;
       paragraph = block.kind === "prose" ? block.text : undefined;
       if (block.kind === "prose") continue;

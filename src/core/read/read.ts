@@ -18,6 +18,7 @@ import { entriesOf, type Entry } from "./entries.ts";
 import { isMarkedOff } from "./marks.ts";
 import { asReaderSees, hasUnknownOutput, stepsInPlaceOf } from "./markup.ts";
 import { mayBeOutput, withOutput } from "./output_block.ts";
+import { onlyInstalls } from "../../guess/installing.ts";
 import { withoutRemoteCommands } from "../../guess/remote_shells.ts";
 import {
   adapterNameOf,
@@ -27,12 +28,19 @@ import {
   type Step,
 } from "./steps.ts";
 import { Transcripts } from "./transcripts.ts";
-import { unreadFor, unreadOf } from "./unread.ts";
+import {
+  unreadFor,
+  unreadOf,
+  unreadParagraph,
+  unreadResultOf,
+} from "./unread.ts";
 
 /** What a document holds. */
 export interface Reading {
   readonly steps: readonly Step[];
   readonly unread: readonly Unread[];
+  /** The blocks that are not read and only install software. They are listed, but not counted. */
+  readonly installers: readonly Unread[];
   /** The places of the rules that selected a block. */
   readonly usedRules: ReadonlySet<string>;
 }
@@ -100,6 +108,7 @@ export function readSteps(
   let context = document;
   const byBlock: Step[][] = [];
   const unread: Unread[] = [];
+  const installers: Unread[] = [];
   const usedRules = new Set<string>();
   const transcripts = new Transcripts();
   /** The example that a later block may show the output of. */
@@ -116,6 +125,14 @@ export function readSteps(
     byBlock[example.at] = steps;
     example = undefined;
     return true;
+  }
+
+  function count(missed: Unread[], lines: readonly string[]): void {
+    if (missed.length === 0) return;
+    if (onlyInstalls(lines, context.headings ?? [])) {
+      const reason = "it only installs software, so it is not counted";
+      installers.push({ ...missed[0], reason });
+    } else unread.push(...missed);
   }
 
   const adapted = groups.map(({ setup, blocks }) => ({
@@ -137,7 +154,10 @@ export function readSteps(
         byBlock.push([
           withSkipPatterns(scriptStep(script, block, place, scope())),
         ]);
-      } else if (block.table) isTaken(block.table, entry);
+      } else if (!block.table || !isTaken(block.table, entry)) {
+        const found = unreadParagraph(block, document.source);
+        if (found) count([found.unread], found.lines);
+      }
       continue;
     }
     if (mayBeOutput(block, directive) && isTaken(block, entry)) {
@@ -172,7 +192,8 @@ export function readSteps(
         scope.rules.forEach((rule) => usedRules.add(rule));
       }
     }
-    unread.push(...missed);
+    if (skip) transcripts.forgetGuestOf(block);
+    count(missed, block.lines);
     byBlock.push(steps);
   }
   const all = byBlock.flat().map(asReaderSees).flatMap((step) =>
@@ -181,9 +202,18 @@ export function readSteps(
   const steps = withoutRemoteCommands(
     linked(profile?.steps(all, document) ?? all),
   );
-  return settings.skip.includes(true)
-    ? { usedRules, steps: skipped(steps, "its page is skipped"), unread: [] }
-    : { usedRules, steps, unread: settings.unread === "ignore" ? [] : unread };
+  const isSkipped = settings.skip.includes(true);
+  const isCounted = !isSkipped && settings.unread !== "ignore";
+  return {
+    usedRules,
+    steps: isSkipped ? skipped(steps, "its page is skipped") : steps,
+    unread: isCounted
+      ? [...unread, ...steps.flatMap(unreadResultOf)].sort((a, b) =>
+        a.line - b.line
+      )
+      : [],
+    installers: isCounted ? installers : [],
+  };
 }
 
 /** The steps to run. Those after the chosen ones are skipped, so that a teardown knows of a `cd` that it lacks. */

@@ -20,6 +20,7 @@ import {
 interface Guest {
   readonly adapter: ResolvedAdapter;
   readonly session: string;
+  readonly openedIn: CodeBlock;
 }
 
 /** What a page shows where its author pressed Ctrl-D. */
@@ -105,6 +106,13 @@ export class Transcripts {
       );
   }
 
+  /** A REPL that a skipped block would open takes no later block: those are read as if it were not there. */
+  forgetGuestOf(block: CodeBlock): void {
+    for (const [session, { openedIn }] of this.#guests) {
+      if (openedIn === block) this.#guests.delete(session);
+    }
+  }
+
   #prompts({ adapters }: BlockContext): RegExp[] {
     return this.#guestPrompts ??= [...adapters.values()]
       .filter((adapter) => adapter.handOver || adapter["started-by"])
@@ -178,7 +186,7 @@ export class Transcripts {
       ...this.#inGuest(
         slot.block,
         opening,
-        { adapter: guest, session },
+        { adapter: guest, session, openedIn: slot.block },
         scope,
         limit,
       ),

@@ -1,12 +1,20 @@
 import { isTranscriptTag, SHELL_TAG } from "../../../shells/index.ts";
-import { type CodeBlock, isMarkdownTag } from "../model/blocks.ts";
+import {
+  type CodeBlock,
+  isMarkdownTag,
+  type TextBlock,
+} from "../model/blocks.ts";
 import { type Directive, hasRole } from "../model/directive.ts";
+import { barePromptIn, isPromptedInProse } from "../../guess/bare_prompts.ts";
+import { commentsStart } from "../match/observation.ts";
+import type { Source } from "../model/source.ts";
 import type { Unread } from "../model/report_data.ts";
 import type { BlockContext } from "./context.ts";
 import type { Entry } from "./entries.ts";
 import { pasteAdapterFor } from "./paste.ts";
 import { findOpening, literalPattern } from "./prompts.ts";
 import { mayShowResult } from "./result_comments.ts";
+import type { Step } from "./steps.ts";
 
 /** Prompts that a reader knows at sight, each with a command after it. */
 export const FAMILIAR_PROMPT = new RegExp(
@@ -86,6 +94,10 @@ function reasonFor(
     adapters.some(({ tags, languages, isOptIn }) =>
       !isOptIn && tag && (tags?.test(tag) || languages?.includes(tag))
     );
+  const bare = isCode ? undefined : barePromptIn(lines, tag);
+  if (bare) {
+    return `"${bare}" is not a known prompt; an entry under adapters can describe its interpreter`;
+  }
   if (hasRole(directive, "paste")) {
     const isKnown = (DATA_TAG.test(tag) && !block.isCell) ||
       pasteAdapterFor(tag, scope);
@@ -159,4 +171,41 @@ export function unreadOf(
   const reason = block.unread ?? (isExample ? markup?.reason : undefined) ??
     usual;
   return reason ? [unreadFor(block, reason)] : [];
+}
+
+/** The paragraph's lines, if a prompt opens one of them, and the entry that counts it. */
+export function unreadParagraph(
+  { line, text }: TextBlock,
+  source: Source,
+): { unread: Unread; lines: readonly string[] } | undefined {
+  const lines = text.split("\n");
+  // Markdown takes `>>>` for three quotes, so only the source still has that.
+  const at = lines.findIndex((each, at) =>
+    isPromptedInProse(each) ||
+    isPromptedInProse(source.lines[line - 1 + at] ?? "")
+  );
+  if (at === -1) return undefined;
+  const reason =
+    "its prompt stands in a paragraph; put the example in a code block";
+  return { unread: { line: line + at, tag: "", reason }, lines };
+}
+
+/** A comment such as `# => 2`, beside or under a command at its prompt. Only pasted code has such results. */
+export function unreadResultOf(step: Step): Unread[] {
+  if (step.kind !== "command" || !step.opening || step.skipReason) return [];
+  const { text, expected, rules, adapter: { paste }, slot: { block } } = step;
+  if (!paste) return [];
+  const isResult = (line: string) => mayShowResult(line, paste.commentMark);
+  const lines = text.split("\n");
+  const isBeside = isResult(text) &&
+    paste.scan(lines, block.language).comments.some(({ line, column }) =>
+      isResult(lines[line].slice(column))
+    );
+  const isUnder = isResult(expected[0] ?? "") &&
+    commentsStart(expected, rules) === 0;
+  const reason =
+    "a result comment after a prompt is not compared; show the result as the command's output";
+  return isBeside || isUnder
+    ? [{ line: step.line, tag: block.language, reason }]
+    : [];
 }

@@ -1,0 +1,81 @@
+/** Recognises examples by their shape alone, where neither a tag nor a known prompt says that they are any. */
+import { effectsReader } from "../../shells/posix/effects.ts";
+import { risksIn } from "./risks.ts";
+
+const COMMENT = /^\s*(#|--|\/\/|;|$)/;
+/** How a quotation or a comment reads. Up to three words in lower case may be a command. */
+const PROSE = [
+  /^["“*_]*\p{L}[\p{Ll}'’]*[,:]?( [\p{L}\d"“(][\p{L}\d'’"”*_,:)-]*[.!?]?){3,}$/u,
+  /^\p{Lu}[\p{Ll}'’]*(,?( [\p{L}'’]+,?)+[.:!?]?|[.,:!?])$/u,
+];
+/** What npm prints before a script's output, and the marked line of an error's excerpt. */
+const NO_INPUT = /^\S+@\d\S* \S|^\d+ \|/;
+const DIFF_HUNK = /^\d+(,\d+)?[acd]\d/;
+const PHRASE_END = /;;\s*$/;
+const PLAIN_TAG = /^(|te?xt|plain(text)?|none)$/;
+const PROGRAM_WITH_OPTION = /^[a-z./][\w./-]*( \S+)? (--?[a-z]|\| )/;
+
+function isProse(text: string): boolean {
+  return PROSE.some((pattern) => pattern.test(text.trim()));
+}
+
+/** Whether the text is a command line, and no comment such as "ignore the logs". */
+function isCommandLine(text: string): boolean {
+  const onlyReads = () => !effectsReader("bash")(text).mayWrite;
+  return /^[a-z./]/.test(text) && !isProse(text) &&
+    (PROGRAM_WITH_OPTION.test(text) || risksIn(text, true).length > 0 ||
+      (/^[a-z]+( |$)/.test(text) && onlyReads()));
+}
+
+function isReply(line = ""): boolean {
+  return line.trim() !== "" && !/^[>#]( |$)/.test(line);
+}
+
+/** It opens with a `>`, or has two below a banner, and one of them has a reply. */
+function hasArrowPrompts(lines: readonly string[]): boolean {
+  const isInput = (line = "") =>
+    /^> \S/.test(line) && !isProse(line.slice(2)) &&
+    !NO_INPUT.test(line.slice(2));
+  const answered = lines.filter((line, at) =>
+    isInput(line) && isReply(lines[at + 1])
+  );
+  const opens = isInput(lines.find((line) => !COMMENT.test(line)));
+  return answered.length > (opens ? 0 : 1) &&
+    !lines.some((line) => DIFF_HUNK.test(line));
+}
+
+/** `#` opens a comment in most languages, so it counts only before a phrase that ends in `;;`, or as root's prompt in plain text. */
+function hasHashPrompts(lines: readonly string[], tag: string): boolean {
+  let isInPhrase = false;
+  for (const [at, line] of lines.entries()) {
+    // Indented lines carry a phrase on.
+    isInPhrase = /^# \S/.test(line) || (isInPhrase && /^ +\S/.test(line));
+    const isAnswered = /^\S/.test(lines[at + 1] ?? "") &&
+      isReply(lines[at + 1]);
+    if (isInPhrase && PHRASE_END.test(line) && isAnswered) return true;
+  }
+  const start = lines.findIndex((line) => line.trim() !== "");
+  const end = lines.findIndex((line) => isReply(line));
+  return PLAIN_TAG.test(tag) && end > start &&
+    [lines[start], lines[end - 1]].every((line) =>
+      line.startsWith("# ") && isCommandLine(line.slice(2))
+    );
+}
+
+/** The prompt, if the block is a session whose prompt is a bare `>` or `#`. */
+export function barePromptIn(
+  lines: readonly string[],
+  tag: string,
+): string | undefined {
+  if (hasArrowPrompts(lines)) return ">";
+  return hasHashPrompts(lines, tag) ? "#" : undefined;
+}
+
+/** `$ ls`, but neither `$ 5` nor mathematics such as `$ x + 1 $`. */
+const SHELL_LINE = /^\s*\$ (?:[a-z.~/]|[A-Z_]+=)(?!.*\$(?![\w{(?#@*!$'"]))/;
+const PYTHON_LINE = /^\s*>>> \S/;
+
+/** Whether a line of a paragraph is a command at its prompt. */
+export function isPromptedInProse(line: string): boolean {
+  return SHELL_LINE.test(line) || PYTHON_LINE.test(line);
+}
