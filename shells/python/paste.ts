@@ -5,8 +5,9 @@ import type {
   Statement,
 } from "../../src/core/adapter/adapter.ts";
 import { isLiteral } from "../../src/core/match/value/parse.ts";
+import { stripStrings } from "../../src/core/model/strings.ts";
 import { layoutTolerance } from "./layout.ts";
-import { PythonScanner } from "./scanner.ts";
+import { PythonScanner, quotedInPython } from "./scanner.ts";
 
 const CLAUSE = /^\s*(else|elif|except|finally)\b/;
 const DEFINITION = /^\s*(async\s+)?def\s/;
@@ -15,7 +16,6 @@ const LINK = /^\s*\.\s*[\p{L}_]/u;
 /** A statement that begins so is no expression. */
 const KEYWORD =
   /^\s*(@|(assert|async|break|class|continue|def|del|for|from|global|if|import|nonlocal|pass|raise|return|try|while|with|yield)\b)/;
-const STRING = /("""|'''|"|')(?:\\[^]|[^\\])*?\1|#.*/g;
 /** A statement that is only a string. What would be a bad escape makes it a syntax error, and no output. */
 const BARE_STRING =
   /^([ \t]*("""|'''|"|'))((?:\\(?:x[\da-f]{2}|u[\da-f]{4}|[^xuUN])|(?!\2)[^\\])*)(\2\s*)$/;
@@ -27,6 +27,10 @@ interface Node {
   readonly indent: number;
   readonly body: Node[];
   isDefinition: boolean;
+}
+
+function codeOf(lines: readonly string[]): string {
+  return stripStrings(lines.join("\n"), quotedInPython).code;
 }
 
 /** As in `def size(path):  # -> int`. */
@@ -99,7 +103,7 @@ function isExpression(
   lines: readonly string[],
 ): boolean {
   if (body.length > 0 || KEYWORD.test(lines[from])) return false;
-  const code = lines.slice(from, to).join("\n").replace(STRING, "");
+  const code = codeOf(lines.slice(from, to));
   let depth = 0;
   return (code.match(/[([{]|[)\]}]|(?<![<>])[=!<>]=|=/g) ?? []).every(
     (token) => {
@@ -190,7 +194,7 @@ function innerOf(node: Node, lines: readonly string[]): Statement[] {
       const isWatchable = !inner.isDefinition &&
         !(inner.body.length > 0 && /^\s*case\b/.test(lines[inner.from]));
       const waits = /\byield\b/.test(
-        lines.slice(inner.from, inner.to).join("\n").replace(STRING, ""),
+        codeOf(lines.slice(inner.from, inner.to)),
       );
       return [
         ...isWatchable
