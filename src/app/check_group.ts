@@ -1,7 +1,7 @@
 import { hasFailed } from "../core/judge/outcome.ts";
 import { ifOurs } from "../core/model/errors.ts";
 import type { Host } from "../core/os/host.ts";
-import { stepsToRun } from "../core/read/read.ts";
+import { isChapter, stepsToRun } from "../core/read/read.ts";
 import { planFor } from "../core/run/plan.ts";
 import { SessionPool } from "../core/run/session_pool.ts";
 import { Workspace } from "../core/run/workspace.ts";
@@ -42,11 +42,11 @@ export function planGroup(
     new KnownFailures(documents, knownIn, updatesBaseline);
   const groupSteps = documents.flatMap(({ steps }) => steps);
   const plans = documents.map((document, at) => {
-    const { steps, settings, isModule, profile } = document;
+    const { steps, settings, profile } = document;
     // A later chapter needs all of this one.
-    const isWhole = !isModule && at < documents.length - 1;
+    const isWhole = isChapter(document) && at < documents.length - 1;
     return planFor(isWhole ? steps : stepsToRun(document), settings, {
-      groupSteps: isModule ? steps : groupSteps,
+      groupSteps: isChapter(document) ? groupSteps : steps,
       isStepwise: Boolean(onFailure ?? onResult),
       profile,
       leftOut: known?.leftOut,

@@ -4,7 +4,7 @@ import {
   type Mismatch,
   type Outcome,
 } from "../core/judge/outcome.ts";
-import type { Document } from "../core/read/read.ts";
+import { type Document, isChapter } from "../core/read/read.ts";
 import { isExample, type Step } from "../core/read/steps.ts";
 import { DocumentRun } from "../core/run/document_run.ts";
 import type { Plan } from "../core/run/plan.ts";
@@ -76,13 +76,13 @@ export async function* resultsOf(
   });
   for (const { document, run, resultOf } of runs) {
     for await (const outcome of run.run()) yield resultOf(outcome);
-    if (!document.isModule) continue;
+    if (isChapter(document)) continue;
     // A module's cleanups need its names, which the next module replaces.
     for await (const outcome of run.tearDown()) yield resultOf(outcome);
     await pool.dropBrokenSessions();
   }
   for (const { document, run, resultOf } of runs) {
-    if (document.isModule) continue;
+    if (!isChapter(document)) continue;
     for await (const outcome of run.tearDown()) yield resultOf(outcome);
   }
 }

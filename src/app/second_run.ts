@@ -4,7 +4,7 @@ import { reread } from "../core/fix/verify.ts";
 import { hasFailed } from "../core/judge/outcome.ts";
 import { textsOf } from "../core/match/changes.ts";
 import { delay } from "../core/os/wait.ts";
-import type { Document } from "../core/read/read.ts";
+import { type Document, isChapter } from "../core/read/read.ts";
 import type { Step } from "../core/read/steps.ts";
 import { risksIn, risksOf } from "../guess/risks.ts";
 import type { FileResult } from "../report/results.ts";
@@ -32,7 +32,7 @@ function neededOf(all: readonly Proposals[]): Proposals[] {
   const hasFix = ({ accepted }: Proposals) =>
     accepted.some(({ step }) => step.kind !== "source");
   return all.slice(0, all.findLastIndex(hasFix) + 1).filter((each) =>
-    !each.document.isModule || hasFix(each)
+    isChapter(each.document) || hasFix(each)
   );
 }
 

@@ -3,14 +3,14 @@ import { onlyInstalls } from "../../guess/installing.ts";
 import type { Outcome } from "../judge/outcome.ts";
 import { blockContextOf } from "../read/context.ts";
 import { entriesOf } from "../read/entries.ts";
-import type { Document } from "../read/read.ts";
+import { type Document, isChapter } from "../read/read.ts";
 import {
   isExample,
   isolatedPartOf,
   type Scope,
   type Step,
 } from "../read/steps.ts";
-import { unreadOf } from "../read/unread.ts";
+import { unreadOf, unreadParagraph } from "../read/unread.ts";
 
 /** The unread blocks, skipped commands and known errors in one part of a page. */
 export interface GapsAbove {
@@ -40,12 +40,17 @@ function unreadBlocksOf(document: Document): UnreadBlock[] {
     ),
   );
   return [...entriesOf(format.scan(source, path), document)].flatMap(
-    ({ block, directive, headings }) => {
-      if (block.kind !== "code") return [];
-      const { line, lines } = block;
-      const scope = blockContextOf(line, directive, { ...document, headings });
-      const isUnread = !read.has(line) &&
-        (counted.has(line) || unreadOf(block, directive, scope).length > 0);
+    (entry) => {
+      const { block, headings } = entry;
+      const { line } = block;
+      const scope = blockContextOf(line, entry, { ...document, headings });
+      const lines = block.kind === "code"
+        ? block.lines
+        : block.text.split("\n");
+      const isUnread = block.kind !== "code"
+        ? block.kind !== "comment" && unreadParagraph(block, source).length > 0
+        : !read.has(line) &&
+          (counted.has(line) || unreadOf(block, entry, scope).length > 0);
       return isUnread && !onlyInstalls(lines, headings) ? { line, scope } : [];
     },
   );
@@ -104,12 +109,13 @@ export class Gaps {
   reach(step: Step, document: Document): void {
     if (document !== this.#document) {
       // A chapter goes on from the end of the one before it.
-      if (!document.isModule) this.#passUnread(Infinity);
+      if (isChapter(document)) this.#passUnread(Infinity);
       this.#document = document;
       this.#unread = this.#installers = this.#variants = undefined;
-      if (document.isModule) this.#startAfresh(0);
+      if (!isChapter(document)) this.#startAfresh(0);
     }
-    if (step.kind === "setup" && step.isPrelude && !step.isShared) {
+    const { group } = step.scope;
+    if (step.kind === "setup" && step.line === group?.line && !group.isShared) {
       this.#startAfresh(step.line);
     }
   }

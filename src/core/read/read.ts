@@ -105,6 +105,7 @@ export function readSteps(
   document: ReadContext,
 ): Reading {
   const { path, profile, settings } = document;
+  const isSkipped = settings.skip.includes(true);
   let context = document;
   const byBlock: Step[][] = [];
   const unread: Unread[] = [];
@@ -145,7 +146,9 @@ export function readSteps(
     if (opensGroup || headings !== context.headings) {
       context = { ...document, headings, group };
     }
-    if (opensGroup) byBlock.push([groupSetupStep(group, context)]);
+    if (opensGroup && !isSkipped) {
+      byBlock.push([groupSetupStep(group, context)]);
+    }
     for (const rule of entry.rules) usedRules.add(rule);
     const scope = () => blockContextOf(block.line, entry, context);
     if (block.kind !== "code") {
@@ -155,8 +158,7 @@ export function readSteps(
           withSkipPatterns(scriptStep(script, block, place, scope())),
         ]);
       } else if (!block.table || !isTaken(block.table, entry)) {
-        const found = unreadParagraph(block, document.source);
-        if (found) count([found.unread], found.lines);
+        count(unreadParagraph(block, document.source), block.text.split("\n"));
       }
       continue;
     }
@@ -202,7 +204,6 @@ export function readSteps(
   const steps = withoutRemoteCommands(
     linked(profile?.steps(all, document) ?? all),
   );
-  const isSkipped = settings.skip.includes(true);
   const isCounted = !isSkipped && settings.unread !== "ignore";
   return {
     usedRules,

@@ -176,7 +176,7 @@ export function runsText({ kind }: Step): boolean {
 export function isolatedPartOf(
   { settings, block, headings, group }: Scope,
 ): number {
-  if (group) return group.line;
+  if (group && !group.isShared) return group.line;
   if (settings.isolate === "block") return block;
   return settings.isolate === "heading" ? headings.at(-1)?.line ?? 0 : 0;
 }

@@ -173,21 +173,19 @@ export function unreadOf(
   return reason ? [unreadFor(block, reason)] : [];
 }
 
-/** The paragraph's lines, if a prompt opens one of them, and the entry that counts it. */
+/** The paragraph, if a prompt opens one of its lines. */
 export function unreadParagraph(
   { line, text }: TextBlock,
   source: Source,
-): { unread: Unread; lines: readonly string[] } | undefined {
-  const lines = text.split("\n");
+): Unread[] {
   // Markdown takes `>>>` for three quotes, so only the source still has that.
-  const at = lines.findIndex((each, at) =>
+  const at = text.split("\n").findIndex((each, at) =>
     isPromptedInProse(each) ||
     isPromptedInProse(source.lines[line - 1 + at] ?? "")
   );
-  if (at === -1) return undefined;
   const reason =
     "its prompt stands in a paragraph; put the example in a code block";
-  return { unread: { line: line + at, tag: "", reason }, lines };
+  return at === -1 ? [] : [{ line: line + at, tag: "", reason }];
 }
 
 /** A comment such as `# => 2`, beside or under a command at its prompt. Only pasted code has such results. */
