@@ -64,10 +64,12 @@ class Block:
 
     def parse(self, texts: "list[str]", lines: "list[Any]") -> "Any":
         """A statement that the page shows with a SyntaxError raises it only in its turn."""
-        source = "\n".join(texts) + "\n"
         try:
-            self.repl.compile(source, "exec")
-            return self.repl.compile(source, "exec", ONLY_AST)
+            module = self.repl.compile("\n".join(texts) + "\n", "exec", ONLY_AST)
+            # Each statement is compiled again in its turn, and warns then.
+            with library("warnings").catch_warnings(record=True):
+                self.repl.compile(module, "exec")
+            return module
         except SyntaxError as error:
             for at, line in enumerate(lines):
                 start, end = line["from"], line["to"]
@@ -102,8 +104,8 @@ class Block:
         self.watch.enter(*[key for line in numbers for key in self.keys.get(line, ())])
         last = body[-1] if body else None
         value = body.pop().value if type(last) is ast.Expr else None
-        if body and type(body[0]) is ast.Expr:
-            body.insert(0, ast.copy_location(ast.Pass(), body[0]))  # It is no docstring.
+        while body and type(body[0]) is ast.Expr and type(body[0].value) is ast.Constant:
+            del body[0]  # It would be taken for the docstring.
         self.repl.evaluate(ast.Module(body, []), "exec")
         if value:
             return last, self.repl.evaluate(ast.Expression(value), "eval")

@@ -77,7 +77,7 @@ for (const isNew of [false, true]) {
       "README.md": page("kind | price", "fig  | 3    "),
     });
     assert.equal(
-      (await check(box, "--fix")).statuses,
+      (await check(box, "--fix", "--force")).statuses,
       "fixed fixed passed passed",
     );
     assert.equal(box.read("README.md"), page("name | stock"));

@@ -45,6 +45,7 @@ const SHELL = {
 const PYTHON = {
   tag: "python",
   opening: `"""The docstring."""
+from __future__ import annotations
 import atexit, os, sys, threading, time
 def note(text):
     with open("log", "a") as log:

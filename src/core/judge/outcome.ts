@@ -232,8 +232,7 @@ function judged(
   const problem: Problem | undefined = isInWrongFolder
     ? { kind: "wrong-folder" }
     : statusProblem(step, seen, rules) ?? (hasMatched ? undefined : verdict);
-  const warning = rules.tolerance.caution?.(step.text, rules) ?? step.doubt ??
-    ending.warning;
+  const warning = rules.tolerance.caution?.(step.text, rules) ?? step.doubt;
   if (problem && !mayStay) {
     const errors = ending.errors && render(clipped(ending.errors)).trimEnd();
     return {

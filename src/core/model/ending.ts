@@ -54,8 +54,6 @@ export interface Ending
   readonly durationMs: number;
   /** Given if the command itself asked to be skipped, as `pytest.skip()` does. */
   readonly skipReason?: string;
-  /** A doubt about the page that came up in the run. */
-  readonly warning?: string;
   /** The status of each stage, if it ended with a pipeline and the shell tells. */
   readonly pipeStatuses?: readonly number[];
   /** Whether the interpreter is gone. */

@@ -64,17 +64,10 @@ export class DocumentRun {
     pool.judge.startDocument();
     const blocks = new PastedBlocks({
       run: (step, skip) => this.#step(step, undefined, skip),
-      check: (step) =>
-        this.#step(
-          step,
-          step.adapter.paste?.isUnit ? (async function* () {})() : undefined,
-        ),
+      check: (step) => this.#step(step, (async function* () {})()),
       endBlock: async (step) => {
         const session = this.#sessionOf(step);
         if (!session.interpreter || signal.aborted) return undefined;
-        if (!step.adapter.paste?.isUnit && !step.adapter.isShell) {
-          return undefined;
-        }
         const request = requestFor(step, pool, "");
         return await session.run({ ...request, text: "", mode: "end" });
       },

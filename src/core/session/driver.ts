@@ -158,7 +158,7 @@ export type Answer = NonNullable<Options["answers"]>[number];
 
 /** What a dialogue learnt about its command. */
 export type Reply =
-  & Pick<Ending, "output" | "errors" | "skipReason" | "warning" | "forms">
+  & Pick<Ending, "output" | "errors" | "skipReason" | "forms">
   & BlockProgress
   & (
     | { readonly exitCode: number; readonly pipeStatuses?: readonly number[] }
