@@ -10,11 +10,12 @@ __rehearse_return() {
   return "$1"
 }
 # Ends the block and keeps the shell: an interrupt drops every function and loop that is running.
+# A subshell, which has a process id of its own, really exits.
 __rehearse_exit() {
   {
-    set -- "${1-$?}" "${__rehearse_in_block-}" "$(exec /bin/sh -c 'echo $PPID')"
-    case $2$3 in
-      "yes$$")
+    set -- "${1-$?}" "$(exec /bin/sh -c 'echo $PPID')"
+    case $2 in
+      "${__rehearse_block_pid-}")
         __rehearse_status=$(($1 & 255))
         __rehearse_goes_on=2
         set +ex

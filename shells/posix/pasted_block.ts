@@ -26,7 +26,8 @@ const [RAN, DROPPED, EXITED] = [0, 1, 2];
 /** A line of what `trap` lists. An action may span lines. */
 const TRAP = /^trap -- ([^]*?['\w]) (?:SIG)?([A-Z][A-Z\d]+)$/gm;
 /** The lines of `set +o` that undo a script's header, such as `set -euo pipefail`. */
-const SCRIPT_OPTION = /^set [-+]o (?:no)?(errexit|unset|pipefail|verbose)$/gm;
+const SCRIPT_OPTION =
+  /^set [-+]o (?:no)?(errexit|unset|pipefail|verbose|xtrace)$/gm;
 /** What only an interactive shell says: `[1] 4242` as a job starts, and `[1]+  Done  sleep 1` after it. */
 const STARTS_JOB = /(?<![&>|<])&(?![&>])/;
 const JOB_STARTED = /^\[\d+\]( \d+)+\n/gm;
@@ -95,13 +96,13 @@ class PastedBlock {
     });
     const { output } = yield* this.#tell(
       `eval ${quote(functions)}`,
-      mayShadowBuiltins
-        ? 'exit() { \\__rehearse_exit "$@"; }'
-        : "alias exit=__rehearse_exit",
-      "__rehearse_in_block=yes __rehearse_status=0 __rehearse_last=$0",
+      "__rehearse_block_pid=$$ __rehearse_status=0 __rehearse_last=$0",
       "__rehearse_trace=+x",
       this.redirects ? "exec 7>&1 8>&2" : "",
       "trap; set +o",
+      mayShadowBuiltins
+        ? 'exit() { \\__rehearse_exit "$@"; }'
+        : "alias exit=__rehearse_exit",
     );
     this.#before = output;
   }
@@ -171,7 +172,7 @@ class PastedBlock {
     }
     yield* this.#tell(
       this.options.mayShadowBuiltins ? "unset -f exit" : "unalias exit",
-      "__rehearse_in_block=''",
+      "__rehearse_block_pid=''",
       restored.length > 0
         ? `eval ${this.options.quote(restored.join(";"))}`
         : "",

@@ -34,7 +34,8 @@ class Block:
             repl.namespace["__file__"] = os.path.abspath(FILE_NAME)
             self.undo.append(lambda: repl.namespace.pop("__file__", None))
         if sys.argv == [""]:
-            sys.argv[0] = FILE_NAME
+            prompts, sys.argv = sys.argv, [FILE_NAME]
+            self.undo.append(lambda: sys.argv == [FILE_NAME] and setattr(sys, "argv", prompts))
 
     def load(self, source: str, lines: "list[Any]") -> None:
         """Compiles all of it first, since a file with a syntax error runs nothing."""
