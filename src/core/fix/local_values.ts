@@ -75,6 +75,7 @@ export function spellingsOf(now: Date): LocalValue[] {
 /** The values of this machine, as the commands of one document meet them. */
 export class LocalValues {
   readonly #values: LocalValue[];
+  #today = { minute: 0, values: [] as LocalValue[] };
 
   constructor({ path, settings, steps }: Document) {
     const env = inheritedEnvironment();
@@ -131,9 +132,13 @@ export class LocalValues {
   addedBy({ changes, seen, rules }: Fix): string | undefined {
     const added = textsOf(changes, "added").join("\n");
     const written = [seen.command, ...seen.expected].join("\n");
+    const minute = Math.floor(Date.now() / MINUTE_MS);
+    if (minute !== this.#today.minute) {
+      this.#today = { minute, values: spellingsOf(new Date()) };
+    }
     const values = rules.varies?.includes("date")
       ? this.#values
-      : [...this.#values, ...spellingsOf(new Date())];
+      : [...this.#values, ...this.#today.values];
     return values.find(([, pattern]) =>
       pattern.test(added) && !pattern.test(written)
     )?.[0];
