@@ -97,9 +97,12 @@ export async function runProject(
   const release = holdWatchdog();
   try {
     // Later documents are read while those before them run.
-    for await (
-      const group of groupsOf(project, Boolean(options.fix), jobs)
-    ) {
+    let groups = groupsOf(project, Boolean(options.fix), jobs);
+    if (options.fix) {
+      const { withSourcesLast } = await import("./source_order.ts");
+      groups = withSourcesLast(groups, project, () => reported);
+    }
+    for await (const group of groups) {
       if (running.size >= (jobs ?? navigator.hardwareConcurrency)) {
         await Promise.race(running);
       }

@@ -1,5 +1,5 @@
 /** Whether a command whose output differs has also failed, where its status alone does not tell. */
-import type { Mismatch } from "../core/judge/outcome.ts";
+import { type Mismatch, STOPPING_KEY } from "../core/judge/outcome.ts";
 import { textsOf } from "../core/match/changes.ts";
 import {
   BROKEN_PIPE,
@@ -85,7 +85,7 @@ export function unshownFailure(mismatch: Mismatch): string | undefined {
   if (showsFailure(mismatch)) return undefined;
   if (showsError(seen) && actual.some(announcesError)) return undefined;
   const isStopped = changes.some(({ kind, text }) =>
-    kind === "same" && /\^[CZ]/.test(text)
+    kind === "same" && STOPPING_KEY.test(text)
   );
   const hasAnswered = isAnswer(exitCode, calls?.at(-1)?.words.slice(0, 2)) &&
     actual.length > 0 && expected.length > 0;

@@ -12,6 +12,8 @@ const LEFT = [
   [/prose/, shell("$ true", "", "Then:")],
   [/prose/, shell("$ echo a", "a", "Now open the file in your editor.")],
   [/prose/, shell("$ echo a", "a", "Then use it:")],
+  [/prose/, shell("$ echo made", "Then use it:")],
+  [/prose/, fence("pycon", ">>> 1 + 1", "3", ":returns: the sum")],
   [/remark/, shell("$ echo 3", "3    # one for each file")],
   [/remark/, fence("pycon", ">>> 1 + 1", "3 (the sum)")],
   [/typed input/, shell("$ echo kv 1.0; echo bye", "kv 0.9", "kv> quit")],

@@ -1,13 +1,11 @@
 /** Finds text that a fix would remove, and that the author rather than a run may have written. */
 import { type Change, textsOf } from "../match/changes.ts";
-import { commentsStart } from "../match/observation.ts";
 import { quotedInOutput, stripStrings } from "../model/strings.ts";
 import type { Mismatch } from "../judge/outcome.ts";
 
-/** Two words, or the end of a sentence. */
-const SENTENCE = /^\S.*\p{L},? \p{L}|\p{L}[.:!?。：]$/u;
-const LONG_SENTENCE = /^\p{Lu}\p{Ll}*,?( \S+){5,}[.:]$/u;
-const LEAD_IN = /^\s*\p{Lu}\p{Ll}*,?( \S+)+:$/u;
+const TWO_WORDS = /^\s*\p{L}.*(\p{L},? \p{L}|[.:!?。：]$)/u;
+/** Six words and a full stop, or a lead-in such as "Then use it:". */
+const SENTENCE = /^\p{Lu}\p{Ll}*,?(( \S+){5,}\.|( \S+)+:)$/u;
 /** The markup of a docstring: a field, a section's title or its rule, or a directive. */
 const FIELD =
   /^\s*(:\w[^:]*:(\s|$)|@\w+[ :]|\.\. [\w-]+::|(Args|Arguments|Parameters|Attributes|Returns?|Yields?|Raises|Notes?|Examples?|See [Aa]lso):?$)/;
@@ -17,75 +15,27 @@ const MARKED_REMARK = /\S\s+(#|\/\/|--|<-+|←|;;)\s.*\p{L}{2}/u;
 const PHRASE = /(?<=\S)\s+\(\p{L}+(?: \p{L}+){2,}\)\s*$/u;
 const BRACKETED_REMARK = /\S\s+\([^()]*\p{L}{2}[^()]*\)\W*$/u;
 
-/** The page's paragraphs after the first, of which no line would stay. */
-export function lostParagraphs(changes: readonly Change[]): Change[][] {
-  const paragraphs: Change[][] = [];
-  for (const change of changes) {
-    if (change.kind === "added") continue;
-    if (change.text.trim() === "") paragraphs.push([]);
-    else paragraphs.at(-1)?.push(change);
-  }
-  return paragraphs.filter((lines) =>
-    lines.length > 0 && lines.every(({ kind }) => kind === "removed")
-  );
-}
-
-function losesParagraph(
-  { seen, rules }: Mismatch,
-  changes: readonly Change[],
-): boolean {
-  const breaks = (lines: readonly string[]) =>
-    lines.filter((line, at) => line.trim() && lines[at - 1]?.trim() === "")
-      .length;
-  const shown = seen.expected.slice(0, commentsStart(seen.expected, rules));
-  return breaks(shown) > breaks(seen.actual) &&
-    lostParagraphs(changes).flat().some(({ text }) => SENTENCE.test(text));
-}
-
-/** A whole sentence under the output, with nothing like it in its place. */
-function losesSentence(changes: readonly Change[]): boolean {
-  const added = textsOf(changes, "added");
-  const isSentence = (line: string) =>
-    LONG_SENTENCE.test(line.trimEnd()) || LEAD_IN.test(line.trimEnd());
-  const openings = new Set(added.map((line) => line.split(" ")[0]));
-  return !added.some(isSentence) &&
-    changes.some(({ kind, text, index }) =>
-      kind === "removed" && isSentence(text) &&
-      !openings.has(text.split(" ")[0]) &&
-      (index !== 0 || added.length === 0 || LEAD_IN.test(text))
-    );
-}
-
-/** Where only a blank line ends the output, whatever the author wrote straight below is taken for more of it. */
-function losesTextBelow(
-  { seen, step }: Mismatch,
-  changes: readonly Change[],
-): boolean {
-  if (!step.opening?.adapter.notation.blankLineEndsOutput) return false;
-  const isField = (line: string) => FIELD.test(line);
-  if (textsOf(changes, "removed").some(isField) && !seen.actual.some(isField)) {
-    return true;
-  }
-  const words = new Set(
-    seen.actual.flatMap((line) => line.match(/\p{L}{3,}/gu) ?? []),
-  );
-  const isForeign = (line: string) => {
-    const own = line.match(/\p{L}{3,}/gu) ?? [];
-    return /^\s*\p{L}/u.test(line) && SENTENCE.test(line.trim()) &&
-      own.filter((word) => words.has(word)).length * 4 <= own.length;
-  };
-  return !step.rules.tolerance.showsFailure?.(seen.expected) &&
-    changes.some(({ kind, text, index = 0 }) =>
-      kind === "removed" && index >= seen.actual.length && isForeign(text)
-    );
-}
-
+/** Whether a removed line reads as prose, and has hardly a word in common with the output. */
 export function losesProse(
-  mismatch: Mismatch,
+  { seen: { expected, actual }, step, rules }: Mismatch,
   changes: readonly Change[],
 ): boolean {
-  return losesParagraph(mismatch, changes) || losesSentence(changes) ||
-    losesTextBelow(mismatch, changes);
+  if (rules.tolerance.showsFailure?.(expected)) return false;
+  const wordsOf = (line: string) => line.match(/\p{L}{3,}/gu) ?? [];
+  const printed = new Set(actual.flatMap(wordsOf));
+  const isForeign = (words: string[]) =>
+    words.filter((word) => printed.has(word)).length * 4 <= words.length;
+  // In doctest's notation only a blank line ends the output, so any text straight below is taken for more of it.
+  const isOpenEnded = step.opening?.adapter.notation.blankLineEndsOutput;
+  return changes.some(({ kind, text, index = 0 }) => {
+    const isSurplus = index >= actual.length;
+    const isApart = expected[index - 1]?.trim() === "";
+    const isProse =
+      (SENTENCE.test(text.trim()) && (index > 0 || text.endsWith(":"))) ||
+      (isOpenEnded && FIELD.test(text)) ||
+      (isSurplus && (isApart || isOpenEnded) && TWO_WORDS.test(text));
+    return kind === "removed" && isProse && isForeign(wordsOf(text));
+  });
 }
 
 /** Whether a word follows the value, outside its strings and brackets. */

@@ -7,7 +7,6 @@ import type { Observation } from "../match/observation.ts";
 import { judge } from "../judge/verdict.ts";
 import type { Example } from "../read/steps.ts";
 import type { Mismatch } from "../judge/outcome.ts";
-import { lostParagraphs } from "./authored_text.ts";
 import { withKeptWildcards } from "./kept_wildcards.ts";
 
 /** A change to one command's output that would make it pass, if the page then reads back right. */
@@ -69,7 +68,7 @@ function markupFault(
   if (/(?<!\\)\\[ \t]+(#.*)?$/.test(seen.command)) {
     return "a space follows the backslash that ends its line, so the command does not go on: remove the space";
   }
-  const isCutShort = lostParagraphs(changes).length > 0 ||
+  const isCutShort = removed.some((line) => line.trim() === "") ||
     removed.length > textsOf(changes, "added").length;
   if (step.slot.block.isUnclosed && isCutShort) {
     return "its block has no closing fence, so the text below it may not be output: close the block";

@@ -67,7 +67,8 @@ function installersIn({ steps }: Document): Set<number> {
 
 /** Names the part of a page that a gap reaches: its isolated section, or its Sphinx group. */
 function partOf(scope: Scope, group = ""): string {
-  return `${isolatedPartOf(scope)}\0${group}`;
+  // Docstrings that share their names are one part, and any other has started afresh.
+  return `${scope.group ? 0 : isolatedPartOf(scope)}\0${group}`;
 }
 
 function groupOf(step: Step): string | undefined {
