@@ -74,6 +74,7 @@ export const LANGUAGES: readonly Language[] = [{
   name: "psql",
   command: ["psql"],
   prompts: psqlPrompts,
+  isServed: ({ postgres }) => postgres === "private",
   tags: SQL_TAG,
   transcriptTags: SQL_TAG,
   load: async () => (await import("./psql.ts")).psql,

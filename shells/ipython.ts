@@ -4,6 +4,7 @@ import { ipythonTolerance } from "./ipython/tolerance.ts";
 import { pythonSemantics } from "./python/semantics.ts";
 import { unwatchedPasting } from "./python/paste.ts";
 import { handOverOf } from "./repl/hand_over.ts";
+import { errorBlockKeys } from "./python/tolerance.ts";
 
 export const ipython: Implementation = {
   install:
@@ -15,7 +16,8 @@ export const ipython: Implementation = {
     (await import("./ipython/launch.ts")).launch(context),
   notation: ipythonNotation,
   tolerance: ipythonTolerance,
-  comparesLastErrorLine: true,
+  programsPrintAlike: true,
+  errorBlockKeys,
   semantics: {
     ...pythonSemantics,
     effectsReader() {

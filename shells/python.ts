@@ -7,7 +7,7 @@ import { inMode, pythonNotation } from "./python/notation.ts";
 import { pythonPasting } from "./python/paste.ts";
 import { pythonDriver } from "./python/protocol.ts";
 import { pythonResults } from "./python/results.ts";
-import { pythonTolerance } from "./python/tolerance.ts";
+import { errorBlockKeys, pythonTolerance } from "./python/tolerance.ts";
 
 export const python: Implementation = {
   install:
@@ -30,7 +30,8 @@ export const python: Implementation = {
     runsScript: (words) => Boolean(replInvocation(words)?.program.length),
     banner: /^(Python (\d|\.\.\.)|\[(GCC|Clang|MSC) |Type "help")/,
   },
-  comparesLastErrorLine: true,
+  programsPrintAlike: true,
+  errorBlockKeys,
   test: (expression) => inMode("test", expression),
   variants: {
     doctest: doctestVariant,

@@ -195,6 +195,19 @@ export function restyle(
   });
 }
 
+/** Keeps only the last line with text. */
+function lastLineOnly(lines: readonly string[]): Key[] {
+  const last = lines.findLastIndex((line) => line.trim() !== "");
+  return lines.map((line, at) => at === last ? line : OPTIONAL);
+}
+
+/** An `error` block is compared by its last line alone, which names the exception. */
+export function errorBlockKeys(
+  { expected, actual }: Sides<string>,
+): Sides<Key> {
+  return { expected: lastLineOnly(expected), actual: lastLineOnly(actual) };
+}
+
 export const pythonTolerance: Tolerance = {
   language: "python",
   keys: (lines, command, rules) => keysUnder(lines, flagsOf(command, rules)),

@@ -2,7 +2,6 @@ import gateScript from "./gate.sh" with { type: "text" };
 import shScript from "./sh.init.sh" with { type: "text" };
 import type { Driver, LaunchContext } from "../../src/core/session/driver.ts";
 import { GATE, GATE_KEY } from "../../src/features/terminal/protocol.ts";
-import { bashLaunch, bashScript, MAY_BREAK_PROMPTS, REPAIR } from "../bash.ts";
 import { shellSyntax } from "../posix/grammar.ts";
 import { withRefusedStatus } from "../posix/history.ts";
 import type { Dialect } from "../posix/lexer.ts";
@@ -13,8 +12,14 @@ import {
   shellEnvironment,
   statusesIn,
 } from "../posix/prompt_protocol.ts";
-import { zshLaunch } from "../zsh.ts";
 import { type Prompted, promptedOnTerminal } from "./prompted.ts";
+import {
+  bashLaunch,
+  bashScript,
+  MAY_BREAK_PROMPTS,
+  REPAIR,
+} from "../posix/bash_launch.ts";
+import { zshLaunch } from "../posix/zsh_launch.ts";
 
 /** What `set -v` shows of rehearse's own lines. */
 const OWN_LINE = /(\}; )?\{ \\__rehearse_(prompt|repair).*\n/g;

@@ -2,12 +2,13 @@
 import { dirname } from "node:path";
 import type { Settings } from "../core/config/settings.ts";
 import type { DocumentOptions } from "../core/model/options.ts";
-import type { Copies, TakeOptions } from "../features/copy/copies.ts";
+import type { Copies } from "../features/copy/copies.ts";
 import { type Copy, type Host, inCopy, THIS_MACHINE } from "../core/os/host.ts";
 import { requireFolder } from "../core/os/scratch.ts";
 import { isInside, realPathOf } from "../core/os/text_file.ts";
 import type { Document } from "../core/read/read.ts";
 import type { Plan } from "../core/run/plan.ts";
+import type { TakeOptions } from "../features/copy/request.ts";
 
 /** The options that keep a page from writing more than it would under the project's settings alone. */
 export function confinement(

@@ -4,8 +4,8 @@ import type { Block } from "../core/model/blocks.ts";
 import { ifOurs } from "../core/model/errors.ts";
 import type { Unread } from "../core/model/report_data.ts";
 import { readText, realPathOf, statOf } from "../core/os/text_file.ts";
-import { FAMILIAR_PROMPT } from "../core/read/unread.ts";
 import type { Project } from "./project.ts";
+import { FAMILIAR_PROMPT } from "../guess/familiar_prompts.ts";
 
 const TEST_DIRECTIVE = /^\s*(\.\. +|[`~:]{3,}\{)(doctest|testcode)\b/;
 

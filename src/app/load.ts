@@ -26,21 +26,21 @@ import type { Found } from "./find_files.ts";
 import type { Project } from "./project.ts";
 import { confinement } from "./hosts.ts";
 
-/** The languages that these blocks may be in. Any may serve a configured adapter, a server or a mark's condition. */
+/** The languages that these blocks may be in. Any may serve a configured adapter or a mark's condition. */
 function languagesFor(
   blocks: readonly Block[],
-  { adapters, postgres }: Settings,
+  settings: Settings,
 ): readonly Language[] {
   const code = blocks.filter((block) => block.kind === "code");
   if (
-    Object.keys(adapters).length > 0 || postgres ||
+    Object.keys(settings.adapters).length > 0 ||
     code.some(({ marks }) =>
       marks?.byLine || marks?.whole?.some(({ condition }) => condition)
     )
   ) return LANGUAGES;
   const isUsed = mayBeIn(code);
   return LANGUAGES.filter((each) =>
-    each.name === DEFAULT_SHELL || isUsed(each)
+    each.name === DEFAULT_SHELL || isUsed(each) || each.isServed?.(settings)
   );
 }
 

@@ -9,6 +9,7 @@ import type {
 } from "../session/driver.ts";
 import type { Advice, Need } from "./advice.ts";
 import type { Notation, Prompt } from "./notation.ts";
+import type { DocumentOptions } from "../model/options.ts";
 
 /** A shell command that runs one program, with no pipe or redirection. */
 export interface PlainCall {
@@ -151,6 +152,8 @@ export interface Language {
   readonly scripts?: readonly ScriptRunner[];
   /** Any command may run a program in this language, so this is known before the rest loads. */
   readonly crash?: CrashReport;
+  /** Whether these options ask for its server on a page that has none of its blocks. */
+  isServed?(options: DocumentOptions): boolean;
   load(): Promise<Implementation>;
 }
 
@@ -180,8 +183,10 @@ export interface ResolvedAdapter extends LaunchSpec, Omit<Language, "load"> {
   advise?(need: Need): Advice[];
   /** Whether its prompt opens a block after any text. */
   readonly allowsBanner?: boolean;
-  /** Whether an `error` block is compared by its last line alone. */
-  readonly comparesLastErrorLine?: boolean;
+  /** Whether its programs print addresses and errors as its prompt does, so that its tolerance holds for `run` blocks. */
+  readonly programsPrintAlike?: boolean;
+  /** The keys for any `error` block, in place of its tolerance. */
+  readonly errorBlockKeys?: Tolerance["keys"];
   /** The keys for an `error` block below a `run` block, which set aside what surrounds the error. */
   readonly crashKeys?: Tolerance["keys"];
   /** A command whose status is 0 if the expression is true, 1 if it is false, and otherwise 2. */

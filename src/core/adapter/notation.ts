@@ -1,5 +1,6 @@
 import type { Refusal } from "../model/problem.ts";
 import type { FindQuoted } from "../model/strings.ts";
+import type { BlockOptions } from "../model/block_rule.ts";
 
 /** A prompt that can open a block. */
 export interface Prompt {
@@ -42,13 +43,13 @@ export interface Notation {
   /** Why the command itself asks not to be run. */
   skipReason?(
     command: string,
-    rules: { readonly "doctest-flags"?: readonly string[] },
+    options: BlockOptions,
   ): string | undefined;
   /** Whether the command, or what the page shows under it, says that it has only to succeed. */
   ignoresOutput?(
     command: string,
     shown: readonly string[],
-    rules: { readonly "doctest-flags"?: readonly string[] },
+    options: BlockOptions,
   ): boolean;
   /** Turns a setup or teardown script into commands, each of which must succeed. */
   splitScript(script: string): string[];

@@ -1,24 +1,50 @@
-import type { DocumentOptions } from "./options.ts";
+import type { Replacement } from "./adapter.ts";
 
 /** The options that may differ from one block to the next. */
-export type BlockOptions = Pick<
-  DocumentOptions,
-  | "shell"
-  | "timeout"
-  | "match"
-  | "exit-codes"
-  | "undocumented-output"
-  | "results"
-  | "stderr"
-  | "ellipsis"
-  | "varies"
-  | "replace"
-  | "doctest-flags"
-  | "prompt"
-  | "cont"
-  | "terminal"
-  | "file-base"
->;
+export interface BlockOptions {
+  /** The adapter for shell prompts, or a path to a shell. Default: `bash`. */
+  readonly shell?: string;
+  /** Seconds allowed for each command. Default: 30. */
+  readonly timeout?: number;
+  /** How output is compared. Default: `normal`. */
+  readonly match?:
+    | "normal"
+    | "exact"
+    | "words"
+    | "unordered"
+    | "value"
+    | "ignore"
+    | "mdoctest";
+  /** Which exit statuses are checked. Default: `documented`. */
+  readonly "exit-codes"?: "documented" | "strict" | "ignore";
+  /** With `ignore`, a command shown with no output need only succeed. Default: `fail`. */
+  readonly "undocumented-output"?: "fail" | "ignore";
+  /** With `plain`, a comment that is wholly a literal is a result too. Default: `arrow`. */
+  readonly results?: "arrow" | "plain";
+  /** With `ignore`, standard error is not compared. Default: `merge`. */
+  readonly stderr?: "merge" | "ignore";
+  /** More spellings of the wildcard. */
+  readonly ellipsis?: string | readonly string[];
+  /** Kinds of values that may differ from those on the page. */
+  readonly varies?: readonly (
+    "hash" | "uuid" | "date" | "duration" | "path" | "float" | {
+      readonly pattern: string;
+      readonly id?: boolean;
+    }
+  )[];
+  /** Rewrites of actual output, made before it is compared. */
+  readonly replace?: readonly Replacement[];
+  /** Flags of Python's doctest, for every example. */
+  readonly "doctest-flags"?: readonly string[];
+  /** The literal text of the shell prompt, in place of the usual ones. */
+  readonly prompt?: string | readonly string[];
+  /** The literal text of the shell's continuation prompt. */
+  readonly cont?: string;
+  /** Runs interpreters on a pseudo-terminal. */
+  readonly terminal?: boolean;
+  /** With `shell`, `file` and `run` follow the shell's folder. Default: `workdir`. */
+  readonly "file-base"?: "workdir" | "shell";
+}
 
 /** Directives for the blocks that all its selectors hold for. `$1` is the first group of `command`, `after` or `info`. */
 export interface BlockRule extends BlockOptions {

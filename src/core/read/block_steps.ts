@@ -23,10 +23,11 @@ import {
 } from "./context.ts";
 import type { Entry } from "./entries.ts";
 import { underMarks } from "./marks.ts";
-import { findOpening, type Opening } from "./prompts.ts";
+import { findOpening } from "./prompts.ts";
 import {
   type CommandStep,
   type FileStep,
+  type Opening,
   type RunStep,
   runsText,
   type Scope,

@@ -3,8 +3,7 @@ import { afterPrompt } from "../adapter/notation.ts";
 import type { MatchRules } from "../match/compare.ts";
 import { isGap } from "../match/wildcards.ts";
 import type { CodeBlock } from "../model/blocks.ts";
-import type { Opening } from "./prompts.ts";
-import type { CommandStep, Scope } from "./steps.ts";
+import type { CommandStep, Opening, Scope } from "./steps.ts";
 
 export function rulesFor(
   { settings }: Scope,

@@ -6,8 +6,7 @@ import type { Block, CodeBlock } from "../model/blocks.ts";
 import type { Directive } from "../model/directive.ts";
 import type { DocumentOptions } from "../model/options.ts";
 import type { Source } from "../model/source.ts";
-import type { Opening } from "./prompts.ts";
-import type { Scope, Step } from "./steps.ts";
+import type { Opening, Scope, Step } from "./steps.ts";
 
 /** How another tool reads and runs a page, as changes to each stage's own result. */
 export interface Profile {

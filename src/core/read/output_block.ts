@@ -1,6 +1,6 @@
 import type { ResolvedAdapter } from "../adapter/adapter.ts";
 import { withLayer } from "../config/settings.ts";
-import { type Key, OPTIONAL, type Tolerance } from "../match/tolerance.ts";
+import type { Tolerance } from "../match/tolerance.ts";
 import { commentsStart } from "../match/observation.ts";
 import type { CodeBlock } from "../model/blocks.ts";
 import { type Directive, hasRole } from "../model/directive.ts";
@@ -31,26 +31,15 @@ function isInner(step: Step): boolean {
   return step.kind === "command" && step.mode === "inner";
 }
 
-/** Keeps only the last line with text. */
-function lastLineOnly(lines: readonly string[]): Key[] {
-  const last = lines.findLastIndex((line) => line.trim() !== "");
-  return lines.map((line, at) => at === last ? line : OPTIONAL);
-}
-
 function errorTolerance(
   tolerance: Tolerance,
   adapter: ResolvedAdapter | undefined,
 ): Tolerance {
   const showsFailure = () => true;
-  if (!adapter?.comparesLastErrorLine) return { ...tolerance, showsFailure };
-  return {
-    showsFailure,
-    findMissing: tolerance.findMissing,
-    keys: ({ expected, actual }) => ({
-      expected: lastLineOnly(expected),
-      actual: lastLineOnly(actual),
-    }),
-  };
+  const keys = adapter?.errorBlockKeys;
+  return keys
+    ? { showsFailure, findMissing: tolerance.findMissing, keys }
+    : { ...tolerance, showsFailure };
 }
 
 /** Whether a block that nothing marks as output is the output of this command all the same. */
@@ -109,8 +98,7 @@ export function withOutput(
     ...last.kind === "command"
       ? rulesFor(own, last.adapter)
       : programRules(own),
-    // A program prints its addresses and tracebacks as its REPL does.
-    tolerance: last.kind === "run" && last.owner?.comparesLastErrorLine
+    tolerance: last.kind === "run" && last.owner?.programsPrintAlike
       ? { ...last.rules.tolerance, ...last.owner.tolerance }
       : crashKeys
       ? { ...last.rules.tolerance, keys: crashKeys }

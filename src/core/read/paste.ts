@@ -13,7 +13,7 @@ import type { BlockContext } from "./context.ts";
 import { shellFor } from "./prompts.ts";
 import { type ResultComments, resultCommentsIn } from "./result_comments.ts";
 import type { CommandStep, Scope } from "./steps.ts";
-import { FAMILIAR_PROMPT } from "./unread.ts";
+import { FAMILIAR_PROMPT } from "../../guess/familiar_prompts.ts";
 
 const NO_RESULTS: ResultComments = {
   results: new Map(),

@@ -8,15 +8,7 @@ import {
 import type { Settings } from "../config/settings.ts";
 import { type CodeBlock, isMarkdownTag } from "../model/blocks.ts";
 import type { BlockContext } from "./context.ts";
-
-/** How a block is read as a transcript. */
-export interface Opening {
-  readonly adapter: ResolvedAdapter;
-  readonly prompt: RegExp;
-  readonly continuation: RegExp | undefined;
-  /** The first of the block's lines that has the prompt. */
-  readonly start: number;
-}
+import type { Opening } from "./steps.ts";
 
 const PREAMBLE = /^\s*(#|--|\/\/|:[\w-]+:(\s|$)|$)/;
 

@@ -8,7 +8,15 @@ import type { MatchRules } from "../match/compare.ts";
 import type { CodeBlock, GroupSetup } from "../model/blocks.ts";
 import type { Effects } from "../model/effects.ts";
 import type { Request } from "../session/driver.ts";
-import type { Opening } from "./prompts.ts";
+
+/** How a block is read as a transcript. */
+export interface Opening {
+  readonly adapter: ResolvedAdapter;
+  readonly prompt: RegExp;
+  readonly continuation: RegExp | undefined;
+  /** The first of the block's lines that has the prompt. */
+  readonly start: number;
+}
 
 /** What the steps of one block share. */
 export interface Scope {

@@ -8,11 +8,12 @@ import type { CodeBlock } from "../model/blocks.ts";
 import { readCommands, rulesFor } from "./commands.ts";
 import type { BlockContext } from "./context.ts";
 import { pasteAdapterFor, readPasted } from "./paste.ts";
-import { findOpening, type Opening, openingAmong } from "./prompts.ts";
+import { findOpening, openingAmong } from "./prompts.ts";
 import {
   type CommandStep,
   guestSessionAt,
   isolatedPartOf,
+  type Opening,
   type Step,
 } from "./steps.ts";
 

@@ -15,25 +15,7 @@ import { pasteAdapterFor } from "./paste.ts";
 import { findOpening, literalPattern } from "./prompts.ts";
 import { mayShowResult } from "./result_comments.ts";
 import type { Step } from "./steps.ts";
-
-/** Prompts that a reader knows at sight, each with a command after it. */
-export const FAMILIAR_PROMPT = new RegExp(
-  `^\\s*(${
-    [
-      "(?:\\([\\w.@/-]+\\) ?)?(?:[~/][\\w./~-]*|[\\w.-]+@[\\w.-]+(?:[: ][^\\s$#%]*)?|\\[[\\w.-]+@[^\\]]+\\]) ?[$#%>]",
-      "(?:\\([\\w.@/-]+\\) ?)?[$❯➜λ]",
-      "(?:ba|z)?sh(?:-[\\d.]+)? ?[$#%]",
-      ">>>",
-      "In \\[\\d+\\]:",
-      "irb[(:]\\S*[>*]",
-      "(?:\\[\\d+\\] )?pry\\(\\S*\\)>",
-      "iex(?:\\(\\S*\\))?>",
-      "(?:mysql|sqlite|duckdb|redis|mongo|julia|scala|ghci|Prelude|jshell|php ?|MariaDB \\[\\S*\\]|[\\d.]+:6379)>",
-      "\\w+=[*!]?#",
-      "(?:PS )?[A-Z]:\\\\[^>]*>|PS(?: [^>]*)?>",
-    ].join("|")
-  })(?: +\\S|(?<=:\\\\.*)\\w)`,
-);
+import { FAMILIAR_PROMPT } from "../../guess/familiar_prompts.ts";
 
 const DATA_TAG =
   /^(|json\w*|ya?ml|toml|xml|html|ini|conf|[ct]sv|diff|te?xt|plain(text)?)$/;

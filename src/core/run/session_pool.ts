@@ -60,15 +60,12 @@ export class SessionPool {
     const steps = documents.flatMap(({ steps }) => steps).filter((
       { skipReason },
     ) => !skipReason);
-    const users = settings.postgres === "private"
-      ? [...adapters.values()].reverse()
-      : [];
     this.settings = settings;
     this.answers = [
       ...new Set(documents.flatMap(({ settings }) => settings.answers)),
     ];
     this.client = steps.find(({ adapter }) => adapter?.service)?.adapter ??
-      users.find(({ service }) => service);
+      [...adapters.values()].findLast((each) => each.isServed?.(settings));
     this.#terminals = new Set(
       steps.filter(({ scope }) => scope.settings.terminal).map(sessionKeyOf),
     );

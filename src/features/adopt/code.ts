@@ -2,8 +2,8 @@
 import { SHELL_TAG } from "../../../shells/index.ts";
 import type { BlockRule } from "../../core/model/block_rule.ts";
 import { isExample, type Step } from "../../core/read/steps.ts";
-import { FAMILIAR_PROMPT } from "../../core/read/unread.ts";
 import { callsOf, isFree, type Page, type Sample, stepsUnder } from "./page.ts";
+import { FAMILIAR_PROMPT } from "../../guess/familiar_prompts.ts";
 
 /** `>`, an arrow such as `▶`, or a name that ends as a shell's prompt does, such as `box:~$`. */
 const PROMPT = /^(\$?>|[›»λ＄∴⚡→⇒▶-▻❭-❱➔-➾⟩]|[\w~/[(]\S*[$#%]) +\S/u;

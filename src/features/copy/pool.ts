@@ -1,7 +1,6 @@
 import { dirname, join } from "node:path";
 import { causeOf, RehearseError } from "../../core/model/errors.ts";
 import type { Copy } from "../../core/os/host.ts";
-import type { CopyRequest, TakeOptions } from "./copies.ts";
 import type { Environment } from "../../core/os/environment.ts";
 import { outermost, projectOf } from "../../core/os/project_folder.ts";
 import { scratchFolder } from "../../core/os/scratch.ts";
@@ -10,6 +9,7 @@ import { Layout } from "./layout.ts";
 import { writeImportHook } from "../../../shells/python/in_copy.ts";
 import { LIMIT, TooLargeError } from "./survey.ts";
 import { Tree } from "./tree.ts";
+import type { CopyRequest, TakeOptions } from "./request.ts";
 
 /** How long pages wait for a copy, rather than take more room than one copy may. */
 const WAIT_FOR_ROOM_MS = 300_000;

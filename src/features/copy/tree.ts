@@ -1,5 +1,4 @@
 import { dirname, join } from "node:path";
-import type { CopyRequest, TakeOptions } from "./copies.ts";
 import { foldersUp } from "../../core/os/project_folder.ts";
 import { removeTree, type Scratch } from "../../core/os/scratch.ts";
 import { realPathOf, statOf } from "../../core/os/text_file.ts";
@@ -9,6 +8,7 @@ import { LargeParts } from "./large_parts.ts";
 import type { Layout } from "./layout.ts";
 import { relocatedLink, relocatedText } from "./references.ts";
 import { type Entry, entryAt, namesIn, type Size, Survey } from "./survey.ts";
+import type { CopyRequest, TakeOptions } from "./request.ts";
 
 /** Blocking calls copy twice as fast, but the pages that are running must be heard in between. */
 const MOST_BLOCKING = { ms: 10, bytes: 4 << 20 };

@@ -23,12 +23,8 @@ import type {
   Profile,
   ReadContext,
 } from "../../../core/read/context.ts";
-import {
-  customPrompt,
-  type Opening,
-  shellContinuation,
-} from "../../../core/read/prompts.ts";
-import { skipped } from "../../../core/read/steps.ts";
+import { customPrompt, shellContinuation } from "../../../core/read/prompts.ts";
+import { type Opening, skipped } from "../../../core/read/steps.ts";
 import type { FenceTags, MdoctestAdapter } from "./adapters.ts";
 
 const NEVER_RAN = "mdoctest does not run this block";
