@@ -25,14 +25,15 @@ export const psql: Implementation = {
   handOver: psqlHandOver,
   service: {
     async start(context) {
-      if (context.url === undefined || context.url === "private") {
+      const url = context.options.postgres;
+      if (url === undefined || url === "private") {
         const { startPrivateServer } = await import("./psql/private_server.ts");
         return await startPrivateServer(context);
       }
       const { startScratchDatabase } = await import(
         "./psql/scratch_database.ts"
       );
-      return await startScratchDatabase(context, context.url);
+      return await startScratchDatabase(context, url);
     },
     withhold: (env) => ({
       ...without(env, /^(DATABASE_URL|PGHOSTADDR|PGSERVICE)$/),

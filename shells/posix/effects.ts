@@ -5,7 +5,7 @@ import {
   UNKNOWN_EFFECTS,
 } from "../../src/core/model/effects.ts";
 import { type Call, callsIn, parseCommands } from "./grammar.ts";
-import type { Dialect } from "./lexer.ts";
+import type { ShellDialect } from "./lexer.ts";
 import { shellOpenedBy } from "./opened_shell.ts";
 import { unwrapped } from "./wrappers.ts";
 
@@ -68,7 +68,9 @@ export function shellLikeEffects(command: string): Effects {
 }
 
 /** Reads one shell's commands in order. */
-export function effectsReader(dialect: Dialect): (command: string) => Effects {
+export function effectsReader(
+  dialect: ShellDialect,
+): (command: string) => Effects {
   /** The changes of folder in each function and alias. */
   const defined = new Map<string, FolderChange[]>();
   let hasRunOtherCode = false;

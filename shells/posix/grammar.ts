@@ -1,14 +1,14 @@
 import type { Pasting } from "../../src/core/adapter/adapter.ts";
 import {
-  type Dialect,
   Lexer,
   type LineSource,
   ParseStop,
+  type ShellDialect,
   type ShellToken,
 } from "./lexer.ts";
 
 /** Whether a shell would run the text, reject it, or wait for more. */
-export type Syntax =
+export type ShellSyntax =
   | { readonly kind: "complete" | "invalid" }
   | { readonly kind: "open"; readonly what: string };
 
@@ -383,7 +383,7 @@ const PLAIN =
 /** Parses some commands. They have no calls if the shell would not run them. */
 export function parseCommands(
   text: string,
-  dialect: Dialect,
+  dialect: ShellDialect,
 ): { calls: Call[]; readsStatus?: Parser["readsStatus"] } {
   if (PLAIN.test(text) && !/^\S*=/.test(text)) {
     return { calls: [{ words: text.trimEnd().split(/ +/), redirections: [] }] };
@@ -399,14 +399,14 @@ export function parseCommands(
   return parser;
 }
 
-export function callsIn(text: string, dialect: Dialect): Call[] {
+export function callsIn(text: string, dialect: ShellDialect): Call[] {
   return parseCommands(text, dialect).calls;
 }
 
 /** Cuts a script into its top-level commands, and finds its comments. */
 export function scanScript(
   lines: readonly string[],
-  dialect: Dialect,
+  dialect: ShellDialect,
 ): ReturnType<Pasting["scan"]> {
   const statements: { from: number; to: number }[] = [];
   const comments: { line: number; column: number }[] = [];
@@ -436,9 +436,9 @@ export function scanScript(
 /** Reads one command, taking lines from `more` for as long as it is open. */
 export function shellSyntax(
   text: string,
-  dialect: Dialect,
+  dialect: ShellDialect,
   more: LineSource = () => undefined,
-): Syntax {
+): ShellSyntax {
   if (PLAIN.test(text)) return { kind: "complete" };
   try {
     new Parser(text, dialect, more).parse();

@@ -19,7 +19,7 @@ export class ParseStop {
   constructor(readonly open?: string) {}
 }
 
-export type Dialect = "bash" | "zsh";
+export type ShellDialect = "bash" | "zsh";
 
 const OPERATOR =
   /\n|&&|\|\||;;&|;;|;&|\|&|&>>|&>|(?:\d*|\{\w+\})(?:<<<|<<-|<<|<&|<>|>>|>&|>\||[<>](?!\())|[;&|()]/y;
@@ -38,7 +38,7 @@ export abstract class Lexer {
   /** Where each comment begins. */
   readonly comments: { line: number; column: number }[] = [];
   readsStatus: Effects["readsStatus"];
-  protected readonly dialect: Dialect;
+  protected readonly dialect: ShellDialect;
   /** Whether the next word may be an assignment, with a subscript or a list. */
   protected assignable = true;
   readonly #lines: string[];
@@ -48,7 +48,7 @@ export abstract class Lexer {
   #depth = 0;
   #pending: (HereDocument & { joinsLines: boolean })[] = [];
 
-  constructor(text: string, dialect: Dialect, more: LineSource) {
+  constructor(text: string, dialect: ShellDialect, more: LineSource) {
     this.#lines = text.split("\n").map((line) => `${line}\n`);
     this.dialect = dialect;
     this.#more = more;

@@ -7,10 +7,14 @@ import {
   type TypedCommand,
 } from "../../src/core/adapter/notation.ts";
 import { shellSyntax } from "./grammar.ts";
-import { type Dialect, endsHereDocument, type HereDocument } from "./lexer.ts";
+import {
+  endsHereDocument,
+  type HereDocument,
+  type ShellDialect,
+} from "./lexer.ts";
 
 export interface ShellNotationOptions {
-  readonly dialect: Dialect;
+  readonly dialect: ShellDialect;
   /** A regular expression for the secondary prompt. */
   readonly continuation: string;
   /** Writes text as one word, safe from history expansion. */
@@ -45,7 +49,7 @@ function hasPrompts(
   return true;
 }
 
-function readCommand(cursor: Cursor, dialect: Dialect): TypedCommand {
+function readCommand(cursor: Cursor, dialect: ShellDialect): TypedCommand {
   const { lines, start, prompt, continuation } = cursor;
   const typed = [afterPrompt(lines[start], prompt) ?? ""];
   let current: HereDocument | undefined;

@@ -13,7 +13,7 @@ import type { ErrorFile } from "../../src/core/session/error_file.ts";
 import { exitCodeOf, fillSend } from "../../src/core/session/template.ts";
 import { shellSyntax } from "./grammar.ts";
 import { History, withRefusedStatus } from "./history.ts";
-import type { Dialect } from "./lexer.ts";
+import type { ShellDialect } from "./lexer.ts";
 
 // A sentinel command would clobber $?, $_ and PIPESTATUS, so these shells print
 // the mark as their prompt: the status at PS1, and MORE at PS2.
@@ -31,7 +31,7 @@ const NO_TERMINAL =
 
 export interface PromptShell {
   readonly adapter: LaunchSpec;
-  readonly dialect: Dialect;
+  readonly dialect: ShellDialect;
   /** Text that installs the prompts, unless a start-up file does. */
   readonly bootstrap: string;
   readonly errorFile: ErrorFile;

@@ -2,7 +2,7 @@ import type { Semantics } from "../../src/core/adapter/adapter.ts";
 import { shellQuote } from "../../src/core/os/quote.ts";
 import { effectsReader, literal } from "./effects.ts";
 import { callsIn } from "./grammar.ts";
-import type { Dialect } from "./lexer.ts";
+import type { ShellDialect } from "./lexer.ts";
 import { toleranceAfter } from "./tolerance.ts";
 
 /** zsh names the function or the file in place of itself. */
@@ -22,7 +22,7 @@ function goTo(folder: string): string {
 }
 
 export function shellSemantics(
-  dialect: Dialect,
+  dialect: ShellDialect,
   hasErrorTrap: boolean,
 ): Semantics {
   return {

@@ -63,8 +63,9 @@ function pasteRequest(
 
 /** The request as the driver takes it, with its mode and options on the first line. */
 function spelled(command: PythonCommand, previous: Pasted | undefined): string {
-  const { text, mode, splitsErrors, switches, flags: given, pasted } = command;
-  const flags = flagsOf(text, { "doctest-flags": given });
+  const { text, mode, splitsErrors, switches, options: given, pasted } =
+    command;
+  const flags = flagsOf(text, given);
   const options = DRIVER_FLAGS.reduce(
     (all, flag) => flags[flag] ? `${all} ${flag}` : all,
     "",

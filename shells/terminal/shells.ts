@@ -4,7 +4,7 @@ import type { Driver, LaunchContext } from "../../src/core/session/driver.ts";
 import { GATE, GATE_KEY } from "../../src/features/terminal/protocol.ts";
 import { shellSyntax } from "../posix/grammar.ts";
 import { withRefusedStatus } from "../posix/history.ts";
-import type { Dialect } from "../posix/lexer.ts";
+import type { ShellDialect } from "../posix/lexer.ts";
 import {
   ASIDE,
   fillScript,
@@ -37,7 +37,7 @@ function gate({ marker }: LaunchContext, builtin: string): string {
 
 /** Commands are typed bare, as a person would. Only one that a repair must follow is put in braces. */
 function typing(
-  dialect: Dialect,
+  dialect: ShellDialect,
   repairAfter: (command: string) => string | undefined = () => undefined,
 ): Omit<Prompted, "argv" | "env"> {
   function closingLine(command: string): string | undefined {

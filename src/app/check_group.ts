@@ -13,8 +13,8 @@ import type { Fixer, FixOptions } from "./fixing.ts";
 import type { Group } from "./groups.ts";
 import {
   type PlannedGroup,
-  type Result,
   resultsOf,
+  type StreamedOutcome,
   type StreamOptions,
 } from "./result_stream.ts";
 import { hostFor, type HostOptions } from "./hosts.ts";
@@ -24,7 +24,7 @@ export interface GroupCheckOptions
   /** Hears of each group as it starts. */
   readonly onGroup?: (group: PlannedGroup) => void;
   /** The next command waits for this. To stop the run, abort `signal`. */
-  readonly onResult?: (result: Result) => void | Promise<void>;
+  readonly onResult?: (result: StreamedOutcome) => void | Promise<void>;
   /** Called at a failure that is not known, and will not be fixed. */
   readonly onFailure?: () => void;
   /** The baseline's entries for a document. */
@@ -120,7 +120,7 @@ async function runOn(
   const warned = new Set<string>();
 
   /** An earlier chapter is not reported, so the next one that is warns of its first failure. */
-  function warnOf({ document, outcome, baselineMatch }: Result): void {
+  function warnOf({ document, outcome, baselineMatch }: StreamedOutcome): void {
     const { path } = document;
     if (!hasFailed(outcome) || baselineMatch?.excuse || warned.has(path)) {
       return;

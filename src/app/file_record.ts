@@ -6,7 +6,7 @@ import {
   type FileResult,
   resultOf,
 } from "../report/results.ts";
-import type { Result } from "./result_stream.ts";
+import type { StreamedOutcome } from "./result_stream.ts";
 
 /** Collects one document's results for the report. */
 export class FileRecord {
@@ -24,7 +24,7 @@ export class FileRecord {
     }));
   }
 
-  add({ outcome, baselineMatch, isWanted }: Result): void {
+  add({ outcome, baselineMatch, isWanted }: StreamedOutcome): void {
     const { step, status, warning, problem, skip } = outcome;
     if (problem?.kind === "cannot-run") {
       this.addFault(problem.message, step.line);

@@ -9,7 +9,11 @@ import type { Document } from "../core/read/read.ts";
 import type { Step } from "../core/read/steps.ts";
 import type { Reviewer } from "../features/review/review.ts";
 import type { CommandResult, FileResult } from "../report/results.ts";
-import type { PlannedGroup, Result, StreamOptions } from "./result_stream.ts";
+import type {
+  PlannedGroup,
+  StreamedOutcome,
+  StreamOptions,
+} from "./result_stream.ts";
 import { leaveUnconfirmed, type Rerun } from "./second_run.ts";
 
 export interface FixOptions {
@@ -39,7 +43,7 @@ export class Fixer {
   }
 
   /** Returns whether the result is to be fixed. */
-  add(result: Result): boolean {
+  add(result: StreamedOutcome): boolean {
     const { document, outcome, baselineMatch, isWanted } = result;
     const past = this.options.hasBaseline && baselineMatch?.past || "unknown";
     if (outcome.status === "passed") this.#passed.add(outcome.step);
@@ -54,7 +58,7 @@ export class Fixer {
 
   #propose(
     mismatch: Mismatch,
-    { document, baselineMatch, pool }: Result,
+    { document, baselineMatch, pool }: StreamedOutcome,
     past: PastVerdict,
   ): boolean {
     const { step } = mismatch;

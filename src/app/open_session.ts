@@ -81,7 +81,7 @@ export async function openSession(
     command: resolved.command,
     env,
     host,
-    url: options.postgres,
+    options,
   });
   const interpreter = await startInterpreter(resolved, {
     cwd,

@@ -70,12 +70,12 @@ async function expand(path: string, search: Search): Promise<Found[]> {
 }
 
 /** Which files the options let a run take. */
-interface Scope {
+interface FileScope {
   readonly formats?: readonly string[];
   readonly isWanted: (path: string) => boolean;
 }
 
-async function scopeOf(layers: readonly Layer[]): Promise<Scope> {
+async function scopeOf(layers: readonly Layer[]): Promise<FileScope> {
   const exclusions = await Promise.all(
     layers.map(({ options, folder }) =>
       testFor(listOf(options.exclude), folder)
@@ -107,7 +107,7 @@ function sourceNotices(paths: readonly string[]): string[] {
 async function filesFor(
   paths: readonly string[],
   layers: readonly Layer[],
-  { formats, isWanted }: Scope,
+  { formats, isWanted }: FileScope,
   layersFor: Project["layersFor"],
 ): Promise<Pick<Project, "files" | "named" | "notices">> {
   const listed = paths.length > 0

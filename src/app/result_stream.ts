@@ -22,7 +22,7 @@ export interface PlannedGroup extends Group {
 }
 
 /** One outcome as a consumer gets it, before anything is written. */
-export interface Result {
+export interface StreamedOutcome {
   readonly document: Document;
   readonly outcome: Outcome | Mismatch;
   readonly baselineMatch?: BaselineMatch;
@@ -56,7 +56,7 @@ export async function* resultsOf(
   { documents, unreported, plans, known }: PlannedGroup,
   pool: SessionPool,
   { signal, onStep, drafts }: StreamOptions,
-): AsyncGenerator<Result> {
+): AsyncGenerator<StreamedOutcome> {
   const runs = documents.map((document, at) => {
     const { path } = document;
     const counts = wantedTest(document);
@@ -65,7 +65,7 @@ export async function* resultsOf(
       drafts,
       onStep: (step) => onStep?.(path, step),
     });
-    function resultOf(outcome: Outcome | Mismatch): Result {
+    function resultOf(outcome: Outcome | Mismatch): StreamedOutcome {
       const baselineMatch = known?.matchOf(outcome, path);
       const isWanted = !unreported?.has(document) && counts(outcome.step);
       const isFailure = isWanted && hasFailed(outcome) &&

@@ -1,4 +1,4 @@
-import type { Result } from "../app/result_stream.ts";
+import type { StreamedOutcome } from "../app/result_stream.ts";
 import { hasFailed } from "../core/judge/outcome.ts";
 import { render } from "../core/match/terminal.ts";
 import { type Ending, LONGEST_TIMER_MS } from "../core/model/ending.ts";
@@ -17,7 +17,7 @@ const SHOW_OUTPUT_EVERY_MS = 200;
 
 /** The failed step's interpreter, or else its page's shell; a new one if that is not running. */
 async function liveSession(
-  { outcome: { step }, pool }: Result,
+  { outcome: { step }, pool }: StreamedOutcome,
   { stream, signal }: DialogueOptions,
 ): Promise<SessionState> {
   const adapter = step.adapter ?? step.scope.shell;
@@ -112,9 +112,9 @@ export function debugDialogue(options: DialogueOptions): UserDialogue {
   const { stream, paint, signal, stop, hideProgress } = options;
   let isDone = false;
   /** Under `PATH:LINE`, the failures above the chosen examples. */
-  const unreported = new Map<Step | undefined, Result>();
+  const unreported = new Map<Step | undefined, StreamedOutcome>();
 
-  async function onResult(latest: Result): Promise<void> {
+  async function onResult(latest: StreamedOutcome): Promise<void> {
     const { isWanted, baselineMatch, outcome: { step, skip } } = latest;
     if (!isWanted && hasFailed(latest.outcome) && !baselineMatch?.excuse) {
       unreported.set(step, latest);

@@ -1,5 +1,5 @@
 /** Finds the marks with which other test tools keep an example from running. */
-import type { Block, Mark, Marks } from "../core/model/blocks.ts";
+import type { Block, Marks, SkipMark } from "../core/model/blocks.ts";
 import { MAY_HOLD_MARKS } from "./markdown/optional.ts";
 import { DoctestplusMarks } from "./marks/doctestplus.ts";
 import { SybilMarks } from "./marks/sybil.ts";
@@ -7,7 +7,7 @@ import { commentsIn, examplesIn, type MarkReader } from "./marks/reader.ts";
 import { XdoctestMarks } from "./marks/xdoctest.ts";
 
 function merged(all: readonly Marks[]): Marks {
-  const byLine = new Map<number, readonly Mark[]>();
+  const byLine = new Map<number, readonly SkipMark[]>();
   for (const [line, marks] of all.flatMap(({ byLine = [] }) => [...byLine])) {
     byLine.set(line, [...byLine.get(line) ?? [], ...marks]);
   }

@@ -14,7 +14,7 @@ import {
   isInDocstring,
   mayOpenBlock,
 } from "./python/docstring.ts";
-import { docstringAt, type Literal } from "./python/literal.ts";
+import { docstringAt, type StringLiteral } from "./python/literal.ts";
 import { type Assigned, findOtherStrings } from "./python/strings.ts";
 import { type DocstringBlock, writeDocstring } from "./python/write.ts";
 import { arrangeTests } from "./sphinx/groups.ts";
@@ -27,7 +27,7 @@ const LOCAL = "like doctest, rehearse reads no docstring inside a function";
 /** The doctest driver answers this call by importing the file, and choosing the names that examples see. */
 function setupOf(
   path: string,
-  { opening }: Literal,
+  { opening }: StringLiteral,
   isShared: boolean,
   session?: string,
 ): GroupSetup {
@@ -53,7 +53,7 @@ function mayBePython(block: Block): block is DocstringBlock {
  */
 function groupsIn(
   blocks: Block[],
-  docstrings: ReadonlySet<Literal>,
+  docstrings: ReadonlySet<StringLiteral>,
   path: string,
 ): ExampleGroup[] {
   const shared = new Set(
@@ -68,7 +68,7 @@ function groupsIn(
     ),
   );
   const groups: { setup?: GroupSetup; blocks: Block[] }[] = [{ blocks: [] }];
-  const entered = new Map<string | undefined, Literal>();
+  const entered = new Map<string | undefined, StringLiteral>();
   for (const block of arranged) {
     if (isInDocstring(block) && docstrings.has(block.literal)) {
       const { literal, implied: { session } = {} } = block;
@@ -92,7 +92,9 @@ function asUnread(block: DocstringBlock, reason: string): DocstringBlock {
 }
 
 /** A definition or an assignment, and its docstring if it has one. */
-type Documented = Omit<Assigned, "literal"> & { readonly literal?: Literal };
+type Documented = Omit<Assigned, "literal"> & {
+  readonly literal?: StringLiteral;
+};
 
 /** doctest sees only what an import leaves in the module: this expression is true if that lacks the docstring. */
 function absenceTest(
@@ -132,7 +134,7 @@ function scan(source: Source, path: string): ExampleGroup[] {
   );
   const blocks: Block[] = [];
   /** Those that need their module. */
-  const docstrings = new Set<Literal>();
+  const docstrings = new Set<StringLiteral>();
   /** The text of the docstrings, each line in its place. */
   const documentation = lines.map(() => "");
   const hasListing = lines.some((line) => LISTING.test(line));

@@ -75,6 +75,27 @@ Deno.test("few files outside formats know that a document is a module", () => {
   assert.ok(files.length > 0 && files.length <= 6, files.join(", "));
 });
 
+Deno.test("no two files import each other, types included", () => {
+  const pairs = new Set(IMPORTS.map(({ from, to }) => `${from} ${to}`));
+  assert.deepEqual(
+    IMPORTS.filter(({ from, to }) => pairs.has(`${to} ${from}`)),
+    [],
+  );
+});
+
+Deno.test("at most ten type names are declared more than once", () => {
+  const declarations = FILES.filter(({ path }) => path.endsWith(".ts"))
+    .flatMap(({ text }) =>
+      text.match(
+        /(?<=^(export )?(abstract )?(interface|type|class|enum) )\w+/gm,
+      ) ?? []
+    );
+  const shared = [...Map.groupBy(declarations, (name) => name)]
+    .filter(([, all]) => all.length > 1).map(([name]) => name);
+  assert.ok(declarations.length > 100);
+  assert.ok(shared.length <= 10, shared.join(", "));
+});
+
 const outsideCompat = (pattern) =>
   FILES.filter(({ path, text }) =>
     !path.startsWith("src/features/compat/") && pattern.test(text)

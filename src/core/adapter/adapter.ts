@@ -5,11 +5,11 @@ import type {
   LaunchSpec,
   Request,
   Service,
+  ServiceContext,
   Switches,
 } from "../session/driver.ts";
 import type { Advice, Need } from "./advice.ts";
 import type { Notation, Prompt } from "./notation.ts";
-import type { DocumentOptions } from "../model/options.ts";
 
 /** A shell command that runs one program, with no pipe or redirection. */
 export interface PlainCall {
@@ -153,7 +153,7 @@ export interface Language {
   /** Any command may run a program in this language, so this is known before the rest loads. */
   readonly crash?: CrashReport;
   /** Whether these options ask for its server on a page that has none of its blocks. */
-  isServed?(options: DocumentOptions): boolean;
+  isServed?(options: ServiceContext["options"]): boolean;
   load(): Promise<Implementation>;
 }
 

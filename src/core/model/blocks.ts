@@ -2,7 +2,7 @@ import type { Directive } from "./directive.ts";
 import type { Source, Splice } from "./source.ts";
 
 /** Another tool's mark for "do not run". */
-export interface Mark {
+export interface SkipMark {
   /** Why an example under it is skipped. */
   readonly reason: string;
   /** A Python expression; if it is false, the examples run all the same. */
@@ -11,9 +11,9 @@ export interface Mark {
 
 export interface Marks {
   /** Those for all of a block. */
-  readonly whole?: readonly Mark[];
+  readonly whole?: readonly SkipMark[];
   /** Those for one command, by the line that it starts on, from 1. */
-  readonly byLine?: ReadonlyMap<number, readonly Mark[]>;
+  readonly byLine?: ReadonlyMap<number, readonly SkipMark[]>;
 }
 
 /** Says that a block's source is not what the reader of the built page sees. */

@@ -21,7 +21,7 @@ import {
   type ReadContext,
   type Ruling,
 } from "./context.ts";
-import type { Entry } from "./entries.ts";
+import type { PageEntry } from "./entries.ts";
 import { underMarks } from "./marks.ts";
 import { findOpening } from "./prompts.ts";
 import {
@@ -145,7 +145,7 @@ function sourceStep(
 
 function runStep(
   block: CodeBlock,
-  { directive, place, written }: Entry,
+  { directive, place, written }: PageEntry,
   scope: BlockContext,
 ): RunStep {
   const { cmd, ext } = directive.program ?? {};
@@ -181,7 +181,7 @@ function runStep(
 /** The steps that a block's roles give it. With none, it is a transcript if it has a prompt. */
 function usualSteps(
   block: CodeBlock,
-  entry: Entry,
+  entry: PageEntry,
   scope: BlockContext,
   transcripts: Transcripts,
 ): Step[] {
@@ -358,7 +358,7 @@ function withEnd(steps: Step[]): Step[] {
 }
 
 /** Why the block cannot have all of its roles, if it cannot. */
-function conflictIn({ directive, written }: Entry): string | undefined {
+function conflictIn({ directive, written }: PageEntry): string | undefined {
   const { cmd, ext } = directive.program ?? {};
   if ((cmd || ext) && !hasRole(directive, "run")) return "cmd and ext need run";
   const script = roleOf(directive, "script");
@@ -375,7 +375,7 @@ function conflictIn({ directive, written }: Entry): string | undefined {
 /** The steps of one code block, under its directive. */
 export function blockSteps(
   block: CodeBlock,
-  entry: Entry,
+  entry: PageEntry,
   context: ReadContext,
   transcripts: Transcripts,
 ): Step[] {

@@ -19,7 +19,7 @@ import type { ReadContext, Ruling } from "./context.ts";
 import type { Heading } from "./steps.ts";
 
 /** A code block, a paragraph, a heading, or a comment that holds a script, with all that is said about it. */
-export interface Entry extends Ruling {
+export interface PageEntry extends Ruling {
   readonly block: CodeBlock | TextBlock;
   /** The part of its directive that a person wrote in comments above it. */
   readonly written?: Directive;
@@ -57,7 +57,7 @@ function nextTagsOf(blocks: readonly Block[]): Map<Block, string | undefined> {
 export function* entriesOf(
   groups: readonly ExampleGroup[],
   { path, rules = [] }: ReadContext,
-): Generator<Entry> {
+): Generator<PageEntry> {
   const blocks = blocksIn(groups);
   const setups = new Map(groups.map(({ blocks, setup }) => [blocks[0], setup]));
   const nextTags = nextTagsOf(rules.length > 0 ? blocks : []);
@@ -74,12 +74,15 @@ export function* entriesOf(
     );
 
   /** For a block that rules and comments pass over. */
-  function bareEntry(block: Block, directive: Directive = {}): Entry {
+  function bareEntry(block: Block, directive: Directive = {}): PageEntry {
     const place = `${path}:${block.line}`;
     return { block, directive, rules: [], place, headings, group, isAdjacent };
   }
 
-  function entryOf(block: CodeBlock, written: Directive | undefined): Entry {
+  function entryOf(
+    block: CodeBlock,
+    written: Directive | undefined,
+  ): PageEntry {
     const place = written ? writtenAt : `${path}:${block.line}`;
     const around = {
       paragraph,

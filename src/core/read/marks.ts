@@ -1,12 +1,16 @@
-import type { CodeBlock, Mark } from "../model/blocks.ts";
+import type { CodeBlock, SkipMark } from "../model/blocks.ts";
 import type { Guard } from "../model/directive.ts";
 import type { BlockContext } from "./context.ts";
 import { type Condition, runsText, type Step } from "./steps.ts";
 
 /** One for each mark, so that it is evaluated once. */
-const conditions = new WeakMap<Mark, Condition>();
+const conditions = new WeakMap<SkipMark, Condition>();
 
-function conditionOf(mark: Mark, step: Step, scope: BlockContext): Condition[] {
+function conditionOf(
+  mark: SkipMark,
+  step: Step,
+  scope: BlockContext,
+): Condition[] {
   // A condition is Python, also above a shell block.
   const adapter = step.adapter?.test
     ? step.adapter

@@ -6,7 +6,7 @@ import type { CodeBlock } from "../model/blocks.ts";
 import { type Directive, hasRole } from "../model/directive.ts";
 import { programRules, rulesFor } from "./commands.ts";
 import type { BlockContext } from "./context.ts";
-import type { Entry } from "./entries.ts";
+import type { PageEntry } from "./entries.ts";
 import { pasteAdapterFor } from "./paste.ts";
 import { findOpening } from "./prompts.ts";
 import { type Example, isExample, type Step } from "./steps.ts";
@@ -67,7 +67,7 @@ function isImplied(
 export function withOutput(
   steps: readonly Step[],
   block: CodeBlock,
-  { directive, block: { kind } }: Entry,
+  { directive, block: { kind } }: PageEntry,
   isAdjacent: boolean,
   scope: BlockContext,
 ): Step[] | undefined {

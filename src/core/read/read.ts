@@ -14,7 +14,7 @@ import {
   withSkipPatterns,
 } from "./block_steps.ts";
 import { blockContextOf, type ReadContext } from "./context.ts";
-import { entriesOf, type Entry } from "./entries.ts";
+import { entriesOf, type PageEntry } from "./entries.ts";
 import { isMarkedOff } from "./marks.ts";
 import { asReaderSees, hasUnknownOutput, stepsInPlaceOf } from "./markup.ts";
 import { mayBeOutput, withOutput } from "./output_block.ts";
@@ -113,10 +113,10 @@ export function readSteps(
   const usedRules = new Set<string>();
   const transcripts = new Transcripts();
   /** The example that a later block may show the output of. */
-  let example: { at: number; headings: Entry["headings"] } | undefined;
+  let example: { at: number; headings: PageEntry["headings"] } | undefined;
 
   /** Gives the block to that example, if it is its output and there is room for it. */
-  function isTaken(block: CodeBlock, entry: Entry): boolean {
+  function isTaken(block: CodeBlock, entry: PageEntry): boolean {
     const isNear = example?.headings === entry.headings && !profile;
     const isAdjacent = entry.isAdjacent && example?.at === byBlock.length - 1;
     const scope = blockContextOf(block.line, entry, context);

@@ -44,7 +44,7 @@ export interface Heading {
   readonly text: string;
 }
 
-interface Placed {
+interface PlacedStep {
   /** From 1. */
   readonly line: number;
   readonly scope: Scope;
@@ -103,7 +103,7 @@ interface Expectation {
   followedBy?: readonly string[];
 }
 
-export interface CommandStep extends Placed, Expectation {
+export interface CommandStep extends PlacedStep, Expectation {
   readonly kind: "command";
   readonly adapter: ResolvedAdapter;
   readonly handOver?: HandOver;
@@ -116,7 +116,7 @@ export interface CommandStep extends Placed, Expectation {
   readonly showsFile?: string;
 }
 
-export interface ScriptStep extends Placed {
+export interface ScriptStep extends PlacedStep {
   readonly kind: "setup" | "teardown";
   readonly adapter: ResolvedAdapter;
   /** What messages show in place of its text, if the page's author did not write that. */
@@ -132,21 +132,21 @@ export interface ScriptStep extends Placed {
 }
 
 /** Decides whether steps run: `if` is a shell command that must succeed, and `unless` an expression that must be false. */
-export interface Condition extends Placed {
+export interface Condition extends PlacedStep {
   readonly kind: "if" | "unless";
   readonly adapter: ResolvedAdapter;
   /** Why they are skipped, if another tool's mark says. */
   readonly reason?: string;
 }
 
-export interface FileStep extends Placed {
+export interface FileStep extends PlacedStep {
   readonly kind: "file";
   /** Relative to the working folder. */
   readonly path: string;
 }
 
 /** A whole block, run as a program. */
-export interface RunStep extends Placed, Expectation {
+export interface RunStep extends PlacedStep, Expectation {
   readonly kind: "run";
   readonly command: readonly string[];
   readonly extension: string;
@@ -157,7 +157,7 @@ export interface RunStep extends Placed, Expectation {
 }
 
 /** A block that shows a file of the project. That file's text takes the place of output. */
-export interface SourceStep extends Placed, Expectation {
+export interface SourceStep extends PlacedStep, Expectation {
   readonly kind: "source";
   /** The page, from whose folder the file is found. */
   readonly document: string;

@@ -10,7 +10,7 @@ import { commentsStart } from "../match/observation.ts";
 import type { Source } from "../model/source.ts";
 import type { Unread } from "../model/report_data.ts";
 import type { BlockContext } from "./context.ts";
-import type { Entry } from "./entries.ts";
+import type { PageEntry } from "./entries.ts";
 import { pasteAdapterFor } from "./paste.ts";
 import { findOpening, literalPattern } from "./prompts.ts";
 import { mayShowResult } from "./result_comments.ts";
@@ -135,7 +135,7 @@ export function unreadFor(
 /** The block, if it looks like an example; the caller has found that it is not read, or not all of it. */
 export function unreadOf(
   block: CodeBlock,
-  { directive, written, isLeftOut }: Entry,
+  { directive, written, isLeftOut }: PageEntry,
   scope: BlockContext,
 ): Unread[] {
   const { language, lines, markup } = block;

@@ -37,7 +37,7 @@ export function requestFor(
     timeoutMs,
     mode,
     switches: adapter.switchesFor?.(expected),
-    flags: rules["doctest-flags"],
+    options: rules,
     pasted: pasted &&
       { ...pasted, source: judge.bindings.substitute(pasted.source) },
     splitsErrors: stderr === "ignore" && !terminal,

@@ -25,7 +25,7 @@ import type { SessionPool } from "./session_pool.ts";
 import { NOT_OPENED, type SessionState } from "./session_state.ts";
 import type { Drafts } from "./source_file.ts";
 
-export interface RunOptions {
+export interface DocumentRunOptions {
   /** Stops the run, though not its teardowns. See `STOPPED_EARLY`. */
   readonly signal: AbortSignal;
   /** Hears of each step as it starts. */
@@ -53,7 +53,7 @@ export class DocumentRun {
   constructor(
     readonly plan: Plan,
     readonly pool: SessionPool,
-    readonly options: RunOptions,
+    readonly options: DocumentRunOptions,
   ) {}
 
   /** Runs all but the teardowns that wait for the document's end. */

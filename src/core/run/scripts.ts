@@ -63,9 +63,12 @@ export async function runScript(
 ): Promise<Outcome> {
   const { notation, semantics } = step.adapter;
   const { settings } = step.scope;
-  const flags = step.scope.settings["doctest-flags"];
   const run = (text: string) =>
-    session.run({ text, timeoutMs: settings.timeout * 1000, flags });
+    session.run({
+      text,
+      timeoutMs: settings.timeout * 1000,
+      options: settings,
+    });
   const isFailure = ({ kind, exitCode }: Ending) =>
     kind !== "finished" || (exitCode !== 0 && !step.mayFail);
   const trap = checksStatus(settings) && MAY_HIDE_FAILURE.test(step.text) &&

@@ -163,7 +163,7 @@ export class SessionPool {
       command,
       env,
       host: this.workspace.host,
-      url: this.settings.postgres,
+      options: this.settings,
     })
       .catch(ifOurs((message) => new RehearseError(message)));
     return (this.#server instanceof RehearseError

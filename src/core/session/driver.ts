@@ -1,4 +1,5 @@
 import type { Adapter } from "../model/adapter.ts";
+import type { BlockOptions } from "../model/block_rule.ts";
 import type { BlockProgress, Ending } from "../model/ending.ts";
 import type { Options } from "../model/options.ts";
 import type { Refusal, Stop } from "../model/problem.ts";
@@ -130,8 +131,8 @@ export interface Request {
   readonly splitsErrors?: boolean;
   /** The lines that the page shows under it, without a last `[N]`. Only a terminal's typist gets them. */
   readonly shown?: readonly string[];
-  /** The option `doctest-flags` of its block. */
-  readonly flags?: readonly string[];
+  /** The options of its block, among which a driver finds its own. */
+  readonly options?: BlockOptions;
   /** Compares some of those with some lines of output. */
   readonly matches?: LinesMatcher;
   /** The document's hidden answers; one that is typed is taken out. */
@@ -221,8 +222,8 @@ export interface ServiceContext {
   readonly command: readonly string[];
   readonly env: Environment;
   readonly host: Host;
-  /** The value of the `postgres` option. */
-  readonly url?: string;
+  /** The options of the page, among which a service finds its own. */
+  readonly options: Omit<Options, "skip">;
 }
 
 /** A server that all the interpreters of a page share. */

@@ -16,7 +16,7 @@ export const LIMIT: Readonly<Size> = { entries: 250_000, bytes: 4 * 2 ** 30 };
 const LIMIT_IN_WORDS = { entries: "250,000 files", bytes: "4 GiB" };
 
 /** A real file, folder or link. */
-export interface Entry {
+export interface SurveyedEntry {
   /**
    * A `referrer` is a file that may hold paths. What is `large` becomes a link to the real thing, and
    * `alternates` is the file that lends git the real objects.
@@ -49,7 +49,10 @@ const MADE_UP = {
 } as const;
 
 /** Undefined for what is left out: what is gone or cannot be read, git's locks, sockets, named pipes and devices. */
-export function entryAt(path: string, layout: Layout): Entry | undefined {
+export function entryAt(
+  path: string,
+  layout: Layout,
+): SurveyedEntry | undefined {
   if (!layout.holds(path)) {
     const names = layout.namesTowards(path);
     return names.length > 0 ? { ...MADE_UP, names } : undefined;
@@ -102,9 +105,9 @@ export function namesIn(folder: string): string[] {
 export class TooLargeError extends RehearseError {}
 
 /** One listing of some real paths and all that is below them. */
-export class Survey {
+export class FolderSurvey {
   /** By real path. A folder comes before what it holds. */
-  readonly entries = new Map<string, Entry>();
+  readonly entries = new Map<string, SurveyedEntry>();
   readonly size: Size = { entries: 0, bytes: 0 };
   /** The folders that were listed only as the way to an original. */
   readonly #above = new Set<string>();
@@ -132,7 +135,7 @@ export class Survey {
     for (const name of entry.names) yield* this.list(join(path, name));
   }
 
-  #count({ bytes }: Entry): void {
+  #count({ bytes }: SurveyedEntry): void {
     this.size.entries++;
     this.size.bytes += bytes;
     if (this.size.bytes > LIMIT.bytes) throw this.#refusal("bytes");

@@ -7,7 +7,13 @@ import { changesSince, writeStamp } from "./changes.ts";
 import { LargeParts } from "./large_parts.ts";
 import type { Layout } from "./layout.ts";
 import { relocatedLink, relocatedText } from "./references.ts";
-import { type Entry, entryAt, namesIn, type Size, Survey } from "./survey.ts";
+import {
+  entryAt,
+  FolderSurvey,
+  namesIn,
+  type Size,
+  type SurveyedEntry,
+} from "./survey.ts";
 import type { CopyRequest, TakeOptions } from "./request.ts";
 
 /** Blocking calls copy twice as fast, but the pages that are running must be heard in between. */
@@ -34,7 +40,10 @@ export class Tree {
   size: Size = { entries: 0, bytes: 0 };
   readonly #stamps: { readonly copy: string; project: string };
   /** Each copied folder's entry, and the identity of its copy. */
-  readonly #folders = new Map<string, { entry: Entry; identity?: string }>();
+  readonly #folders = new Map<
+    string,
+    { entry: SurveyedEntry; identity?: string }
+  >();
   /** The entries whose copies hold the root's name. */
   readonly #relocated = new Set<string>();
   /** The folders that an update has made writable, until it gives them back their modes and times. */
@@ -91,7 +100,7 @@ export class Tree {
       layout.largeParts = new LargeParts(pages.map(realPathOf));
     }
     await this.#stampProject();
-    const survey = new Survey(layout, this.request.isSandboxed);
+    const survey = new FolderSurvey(layout, this.request.isSandboxed);
     while (!await this.#list(survey, ["/"]));
     this.size = survey.size;
     await this.#write(survey);
@@ -114,7 +123,7 @@ export class Tree {
     ]);
     this.#relocated.clear();
     const removed = await this.#removeStale(changed);
-    const survey = new Survey(layout, this.request.isSandboxed);
+    const survey = new FolderSurvey(layout, this.request.isSandboxed);
     if (removed.has("/") || !await this.#list(survey, removed)) return false;
     // A move changes the root every time, so that alone calls for no new stamp.
     const isRewritten = [...this.#open].some((folder) => folder !== "/");
@@ -195,7 +204,7 @@ export class Tree {
   }
 
   /** Returns false if it found more originals, which it has not listed yet. */
-  async #list(survey: Survey, paths: Iterable<string>): Promise<boolean> {
+  async #list(survey: FolderSurvey, paths: Iterable<string>): Promise<boolean> {
     const { originals } = this.layout;
     for (const path of paths) {
       for (const _ of survey.list(path)) {
@@ -205,7 +214,7 @@ export class Tree {
     return this.layout.originals === originals;
   }
 
-  async #write({ entries }: Survey): Promise<void> {
+  async #write({ entries }: FolderSurvey): Promise<void> {
     for (const [path, entry] of entries) {
       try {
         await this.#writeEntry(path, entry);
@@ -225,7 +234,7 @@ export class Tree {
     this.#open.clear();
   }
 
-  async #writeEntry(path: string, entry: Entry): Promise<void> {
+  async #writeEntry(path: string, entry: SurveyedEntry): Promise<void> {
     const { layout } = this;
     const { kind, mode, mtime, bytes } = entry;
     const place = layout.placeOf(path);

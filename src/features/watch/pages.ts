@@ -26,7 +26,7 @@ export function movedLine(line: number, before: string, after: string): number {
 }
 
 /** A watched document, as it was last seen. */
-export class Page {
+export class WatchedPage {
   #text: string | undefined;
   /** The last version in which the chosen lines held examples. */
   #anchor: { text: string; lines: readonly number[] } | undefined;

@@ -20,7 +20,7 @@ import type { ProjectRunOptions } from "../../app/run_project.ts";
 import { runWithBaseline } from "../../app/run_with_baseline.ts";
 import type { Found } from "../../app/find_files.ts";
 import { LATE_WRITE_MS, OwnWrites } from "./own_writes.ts";
-import { Page } from "./pages.ts";
+import { WatchedPage } from "./pages.ts";
 import { type FileChange, WatchedFiles } from "./watched_files.ts";
 
 /** After so many runs in a row, a pause shows whether it is the user who keeps saving. */
@@ -55,7 +55,7 @@ export class Watcher {
   readonly #files = new WatchedFiles();
   readonly #copies = new Copies();
   readonly #writes = new OwnWrites();
-  #pages = new Map<string, Page>();
+  #pages = new Map<string, WatchedPage>();
   /** Whether the pages must run again. */
   #isDue = false;
   /** The files whose saves call for that. */
@@ -99,7 +99,7 @@ export class Watcher {
     this.#project = project;
     this.#pages = new Map(project.files.map((found) => {
       const path = realPathOf(found.path);
-      return [path, known.get(path) ?? new Page(found)];
+      return [path, known.get(path) ?? new WatchedPage(found)];
     }));
     const paths = [...this.#pages.keys()];
     const places = [
@@ -147,7 +147,7 @@ export class Watcher {
     const saved = new Set(
       [...this.#saved].map((path) => this.#pages.get(path)?.unit),
     );
-    const isFirst = ({ unit }: Page) => saved.has(unit);
+    const isFirst = ({ unit }: WatchedPage) => saved.has(unit);
     return [...this.#pages.values()]
       .sort((a, b) => Number(isFirst(b)) - Number(isFirst(a)))
       .map(({ found }) => found);

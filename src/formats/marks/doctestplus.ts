@@ -1,4 +1,4 @@
-import type { CodeBlock, Mark, Marks } from "../../core/model/blocks.ts";
+import type { CodeBlock, Marks, SkipMark } from "../../core/model/blocks.ts";
 import { indentOf, isBlank } from "../margins.ts";
 import {
   call,
@@ -41,9 +41,9 @@ function bodyEnd(
 
 /** `doctest-skip`, `doctest-requires` and `doctest-remote-data`, and their forms that end in `-all`. */
 export class DoctestplusMarks implements MarkReader {
-  #bodies: { readonly mark: Mark; readonly end: number }[] = [];
-  #next: Mark[] = [];
-  readonly #rest = new Map<string, Mark>();
+  #bodies: { readonly mark: SkipMark; readonly end: number }[] = [];
+  #next: SkipMark[] = [];
+  readonly #rest = new Map<string, SkipMark>();
 
   constructor(readonly lines: readonly string[]) {}
 

@@ -1,4 +1,4 @@
-import type { CodeBlock, Mark, Marks } from "../../core/model/blocks.ts";
+import type { CodeBlock, Marks, SkipMark } from "../../core/model/blocks.ts";
 import { isBlank } from "../margins.ts";
 import {
   call,
@@ -15,8 +15,8 @@ const HIDDEN_CODE = /^(invisible-)?code(-block)?:\s/;
 
 /** `skip: next`, `skip: start` and `skip: end`, each perhaps with a reason or an `if(...)`. */
 export class SybilMarks implements MarkReader {
-  #started: Mark[] = [];
-  #next: { readonly mark: Mark; readonly firstText: number } | undefined;
+  #started: SkipMark[] = [];
+  #next: { readonly mark: SkipMark; readonly firstText: number } | undefined;
 
   constructor(readonly lines: readonly string[]) {}
 

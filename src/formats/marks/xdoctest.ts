@@ -1,5 +1,5 @@
 import { PythonScanner } from "../../../shells/python/scanner.ts";
-import type { CodeBlock, Mark, Marks } from "../../core/model/blocks.ts";
+import type { CodeBlock, Marks, SkipMark } from "../../core/model/blocks.ts";
 import {
   call,
   isOnlyComments,
@@ -14,7 +14,7 @@ const DISABLING_COMMENT =
   /^#\s*(DISABLE|UNSTABLE|FAILING|SCRIPT|SLOW)(_DOCTEST)?\s*$/;
 
 /** The marks in force, by `SKIP` or by their requirement. */
-type State = Map<string, Mark>;
+type State = Map<string, SkipMark>;
 
 function commentsOf({ source }: PromptedSource): string[] {
   const scanner = new PythonScanner();
@@ -50,7 +50,7 @@ export class XdoctestMarks implements MarkReader {
   readonly #state: State = new Map();
 
   marksOf(_: CodeBlock, examples: readonly PromptedSource[]): Marks {
-    const byLine = new Map<number, Mark[]>();
+    const byLine = new Map<number, SkipMark[]>();
     for (const example of examples) {
       const isAlone = isOnlyComments(example);
       const state = isAlone ? this.#state : new Map(this.#state);

@@ -18,7 +18,7 @@ import {
   testLanguage,
 } from "../sphinx/directive.ts";
 import { mystFence } from "../sphinx/myst.ts";
-import type { Literal, ValueLine } from "./literal.ts";
+import type { StringLiteral, ValueLine } from "./literal.ts";
 import type { DocstringBlock } from "./write.ts";
 
 const FENCE = /^\s*(`{3,}|~{3,})([^`]*)$/;
@@ -49,7 +49,7 @@ function holdsExamples({ block }: Region): boolean {
 
 /** Python 3.13 removes a docstring's indentation, so lines may stand level with a prompt on its first line. */
 function levelled(
-  { lines, opening }: Literal,
+  { lines, opening }: StringLiteral,
   source: Source,
 ): readonly ValueLine[] {
   if (!isPrompt(lines[0].text)) return lines;
@@ -136,7 +136,7 @@ function rstRegions(texts: readonly string[], column: number): Region[] {
 
 function exampleBlock(
   run: readonly ValueLine[],
-  literal: Literal,
+  literal: StringLiteral,
   around: SphinxBlock | undefined,
 ): DocstringBlock {
   const written = alignExamples(run.map(({ text }) => text))
@@ -165,7 +165,7 @@ function exampleBlock(
 function placed(
   { block, to }: Region,
   lines: readonly ValueLine[],
-  literal: Literal,
+  literal: StringLiteral,
 ): DocstringBlock {
   const margin = block.emptyBody?.margin ?? block.margins?.[0] ?? "";
   const writtenAt = (at: number) => ({
@@ -186,7 +186,10 @@ function placed(
 }
 
 /** Cuts a docstring into paragraphs, runs of examples and other blocks. A blank line or a fence ends a run. */
-export function docstringBlocks(literal: Literal, source: Source): Block[] {
+export function docstringBlocks(
+  literal: StringLiteral,
+  source: Source,
+): Block[] {
   const lines = levelled(literal, source);
   const texts = lines.map(({ text }) => text);
   const fences = fenceLines(texts);

@@ -11,7 +11,7 @@ export interface ValueLine {
 }
 
 /** A statement that is only a string. */
-export interface Literal {
+export interface StringLiteral {
   readonly lines: readonly ValueLine[];
   readonly quote: string;
   readonly isRaw: boolean;
@@ -125,10 +125,10 @@ export function docstringAt(
   source: readonly string[],
   start: Position,
   isInBrackets = false,
-): Literal | undefined {
+): StringLiteral | undefined {
   const reader = new Reader(source, start);
   let depth = 0;
-  let literal: Literal | undefined;
+  let literal: StringLiteral | undefined;
   for (reader.skipSpace(true); reader.take(/\(/y); reader.skipSpace(true)) {
     depth++;
   }
@@ -161,7 +161,7 @@ export function docstringAt(
 /** A line of text as the literal must spell it, if it can. */
 export function spelled(
   text: string,
-  { quote, isRaw }: Literal,
+  { quote, isRaw }: StringLiteral,
 ): string | undefined {
   if (isRaw) return text.includes(quote) ? undefined : text;
   return text.replaceAll("\\", "\\\\").replace(

@@ -5,11 +5,11 @@ import {
   type LogicalLine,
   type Position,
 } from "./definitions.ts";
-import { docstringAt, type Literal } from "./literal.ts";
+import { docstringAt, type StringLiteral } from "./literal.ts";
 
 /** A string that doctest or Sphinx takes for a docstring. */
 export interface Assigned extends Omit<Definition, "body"> {
-  readonly literal: Literal;
+  readonly literal: StringLiteral;
   /** The dotted name, from the module, of what it documents. An attribute's docstring has none. */
   readonly owner?: string;
 }
@@ -37,7 +37,7 @@ function docstringsOf(
   previous: LogicalLine | undefined,
 ): Assigned[] {
   const assigned = (
-    literal: Literal | undefined,
+    literal: StringLiteral | undefined,
     name: string,
     owner?: string,
   ) =>
@@ -101,10 +101,10 @@ function inComments(
 /** `known` are the docstrings of the definitions. */
 export function findOtherStrings(
   lines: readonly string[],
-  known: readonly Literal[],
+  known: readonly StringLiteral[],
 ): (Assigned | Passed)[] {
   const isRead = lines.map(() => false);
-  function cover({ opening, closing }: Literal): void {
+  function cover({ opening, closing }: StringLiteral): void {
     isRead.fill(true, opening.line, closing.line + 1);
   }
   known.forEach(cover);

@@ -3,12 +3,12 @@ import { type ExampleLine, TAB_REFUSAL } from "../examples.ts";
 import { indented, joinAdjacent, marginOf } from "../margins.ts";
 import type { RstBlock } from "../rst/blocks.ts";
 import { type SphinxBlock, whitespaceRefusal } from "../sphinx/directive.ts";
-import { type Literal, spelled, type ValueLine } from "./literal.ts";
+import { spelled, type StringLiteral, type ValueLine } from "./literal.ts";
 
 /** A run of examples in a docstring, or the body of a fence or a directive. */
 export interface DocstringBlock
   extends SphinxBlock, Pick<RstBlock, "emptyBody"> {
-  readonly literal: Literal;
+  readonly literal: StringLiteral;
   readonly written: readonly (ValueLine & ExampleLine)[];
   /** The line above a body, which a change to its first line needs. */
   readonly above?: ValueLine & ExampleLine;

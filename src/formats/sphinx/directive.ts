@@ -3,7 +3,7 @@ import type { CodeBlock } from "../../core/model/blocks.ts";
 import type { Splice } from "../../core/model/source.ts";
 import { isPrompt } from "../examples.ts";
 
-export interface Directive {
+export interface SphinxDirective {
   readonly name: string;
   readonly argument: string;
   readonly options: ReadonlyMap<string, string>;
@@ -15,7 +15,7 @@ export interface Directive {
 
 export interface SphinxBlock extends CodeBlock {
   /** The test directive that made it. */
-  readonly directive?: Directive;
+  readonly directive?: SphinxDirective;
   /** Whether it is a paragraph of `>>>` examples, which Sphinx tests too. */
   readonly isParagraph?: boolean;
   /** Why no fix can be written into it. */
@@ -56,7 +56,7 @@ export function isPlainCode(
   return directive.name === "testoutput" || !isPrompt(first);
 }
 
-export function ownFlags(directive: Directive | undefined): string[] {
+export function ownFlags(directive: SphinxDirective | undefined): string[] {
   return directive?.options.get("options")?.match(/[^\s,]+/g) ?? [];
 }
 
@@ -74,7 +74,9 @@ function versionTest(clause: string): string | undefined {
 }
 
 /** Sphinx takes `:pyversion:` on three directives, and heeds it on one. */
-function versionTests({ name, options }: Directive): (string | undefined)[] {
+function versionTests(
+  { name, options }: SphinxDirective,
+): (string | undefined)[] {
   const clauses = name === "doctest" ? options.get("pyversion") ?? "" : "";
   return clauses.split(",").map((clause) => clause.trim()).filter(Boolean)
     .map(versionTest);

@@ -1,10 +1,10 @@
 /** The fences of MyST's directives. */
 import { isBlank } from "../margins.ts";
-import { type Directive, testLanguage } from "./directive.ts";
+import { type SphinxDirective, testLanguage } from "./directive.ts";
 
 /** A directive, and where its body lies among the lines of its fence. */
 export interface MystFence {
-  readonly directive: Directive;
+  readonly directive: SphinxDirective;
   readonly from: number;
   readonly to: number;
 }
