@@ -106,6 +106,7 @@ Deno.test("outside compat, mdoctest is only a value of two options and a comment
     "src/core/config/option_table.ts",
     "src/core/match/compare.ts",
     "src/core/match/observation.ts",
+    "src/core/model/block_rule.ts",
     "src/core/model/options.ts",
     "src/formats/markdown/scan.ts",
   ]);
