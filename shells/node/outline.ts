@@ -19,6 +19,8 @@ import {
 import { pastedTolerance } from "./tolerance.ts";
 
 const BLOCK_ARROW = /^(?:\s|(?<=\n *)\*)*[=-]> ?/;
+/** jsdoctest's `// async => 3`, for what a promise resolves to. */
+const ASYNC_ARROW = /^\s*async\s*=>/;
 const NO_CODE = /^\s*(\/\/|\/\*((?!\*\/).)*(\*\/\s*)?$|$)/;
 
 /** A statement's lines. In a style without semicolons, the one that opens the next line is not its own. */
@@ -155,9 +157,10 @@ export function outlineOf(lines: readonly string[], tag?: string): Outline {
   const outputs = new Map<Statement, Statement["output"]>();
   const strays: number[] = [];
   for (const comment of syntax.comments) {
+    const { from } = linesOf(comment);
+    if (ASYNC_ARROW.test(comment.value)) strays.push(from);
     const output = shownIn(comment, lines);
     if (!output) continue;
-    const { from } = linesOf(comment);
     const isAlone = lines[from].search(/\S/) === comment.loc?.start.column;
     const owner = ends.get(isAlone ? from : from + 1);
     const isFree = owner && outputs.get(owner)?.isPlain !== false;

@@ -173,10 +173,15 @@ module.exports = {
   enter(...ids) {
     if (!isMuted(originNow())) ids.forEach((id) => entered.add(id));
   },
+  /** The traces of the lines that have run to their end. One that still awaits has not been reached. */
   takeRecorded() {
-    const found = [...recorded];
-    for (const id of recorded.keys()) watched.delete(id);
-    recorded.clear();
+    const found = [...recorded].filter(([, { value, error }]) =>
+      value || error
+    );
+    for (const [id] of found) {
+      watched.delete(id);
+      recorded.delete(id);
+    }
     return found;
   },
   /** Sends the data of an answer, between two NULs. */
