@@ -7,6 +7,7 @@ const settle = require("./settle.cjs");
 const { describe, formsOf } = require("./spelling.cjs");
 const traces = require("./traces.cjs");
 
+const CUT_SHORT = "an error ended its block before it was done";
 const CANCEL = { Timeout: clearTimeout, Immediate: clearImmediate };
 
 /** A statement's trace, with how its promise stands now. */
@@ -43,12 +44,12 @@ class Block {
     settle.startBlock();
   }
 
-  /** Hears of each async resource that its code makes, and of the statement that led to it. */
-  own(type, resource, trace = {}) {
-    this.isAsync = trace.isAsync = true;
-    if (type in CANCEL) this.#timers.push([CANCEL[type], resource]);
+  /** Hears of each async resource that its code makes, and of the lines that led to it. */
+  own(type, resource, { top = {}, inner = [] }) {
+    this.isAsync = top.isAsync = true;
+    if (type in CANCEL) this.#timers.push([CANCEL[type], resource, inner]);
     if (type === "Test") this.#tests.push(resource);
-    if (type === "PROCESSWRAP") trace.hasChild = true;
+    if (type === "PROCESSWRAP") top.hasChild = true;
   }
 
   begin(request) {
@@ -118,8 +119,10 @@ class Block {
   /** Drops what the end of its process would have dropped. Unreferenced timers are libraries' own. */
   die() {
     this.hasDied = true;
-    for (const [cancel, timer] of this.#timers) {
-      if (timer.hasRef()) cancel(timer);
+    for (const [cancel, timer, inner] of this.#timers) {
+      if (!timer.hasRef() || timer._destroyed) continue;
+      cancel(timer);
+      for (const trace of inner) if (!trace.error) trace.skipReason = CUT_SHORT;
     }
   }
 
@@ -150,9 +153,7 @@ class Block {
     if (value instanceof ChildProcess && value.stdout === null) {
       return "its child process prints along with the rest of the block";
     }
-    if (this.isFatal && !hasAwaited) {
-      return "an error ended its block before it was done";
-    }
+    if (this.isFatal && !hasAwaited) return CUT_SHORT;
   }
 
   /** The last answer. */

@@ -43,7 +43,7 @@ createHook({
     const origin = originNow();
     if (type === "Timeout") timers.all.add(resource);
     if (!origin) return;
-    origin.block?.own(type, resource, origin.top);
+    origin.block?.own(type, resource, origin);
     const isTimer = type === "Timeout" && !origin.timer?._repeat;
     origins.set(resource, isTimer ? { ...origin, timer: resource } : origin);
   },
