@@ -58,6 +58,12 @@ Deno.test("a prompt in a paragraph is unread, at its own line", () => {
   }
 });
 
+Deno.test("a prompt in a paragraph's <pre> counts once, and not if it is read", () => {
+  const page = "Run it: <pre>\n$ ls\n</pre>\n";
+  assert.equal(unreadIn(page).length, 1);
+  assert.deepEqual(unreadIn(page, { blocks: [{ tag: "", skip: false }] }), []);
+});
+
 Deno.test("a result comment after a prompted command is unread", () => {
   const python = (...lines) => unreadIn(fence("pycon", ...lines));
   assert.deepEqual(python(">>> a = 1", ">>> b = 2  # => 3"), [3]);

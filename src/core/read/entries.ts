@@ -40,6 +40,12 @@ function isHiddenScript({ implied }: CodeBlock): boolean {
   return roleOf(implied, "script")?.text !== undefined;
 }
 
+/** Whether the format has found a code block inside the paragraph, such as a `<pre>`, which then speaks for it. */
+function holds({ line, text }: TextBlock, next: Block | undefined): boolean {
+  return next?.kind === "code" && next.line >= line &&
+    next.line < line + text.split("\n").length;
+}
+
 /** For each code block, the tag of the next one that the reader sees under the same heading. */
 function nextTagsOf(blocks: readonly Block[]): Map<Block, string | undefined> {
   const tags = new Map<Block, string | undefined>();
@@ -122,7 +128,7 @@ export function* entriesOf(
     };
   }
 
-  for (const block of blocks) {
+  for (const [at, block] of blocks.entries()) {
     group = setups.get(block) ?? group;
     const fault = (cause: string) =>
       new RehearseError(`${path}:${block.line}: ${cause}`);
@@ -147,7 +153,7 @@ export function* entriesOf(
         throw fault("a directive must start its own line");
       }
       if (written) throw orphan();
-      yield bareEntry(block);
+      if (block.table || !holds(block, blocks[at + 1])) yield bareEntry(block);
       isAdjacent = false;
       paragraph = block.kind === "prose" ? block.text : undefined;
       if (block.kind === "prose") continue;
