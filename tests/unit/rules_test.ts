@@ -242,7 +242,7 @@ for (
 ) {
   Deno.test(`a fix rewrites ${name}`, () => {
     const document = read(page, PASTE);
-    const outcome = outcomeOf(document.steps[0], {
+    const outcome = outcomeOf(document.steps.at(-1), {
       kind: "finished",
       output,
       exitCode: 0,
