@@ -24,6 +24,7 @@ import {
 import type { PageEntry } from "./entries.ts";
 import { underMarks } from "./marks.ts";
 import { findOpening } from "./prompts.ts";
+import { withoutSkipped } from "./paste.ts";
 import {
   type CommandStep,
   type FileStep,
@@ -346,17 +347,6 @@ function selected(
     : withWaiting([command], { ...own.waiting, background }, place);
 }
 
-/** Ends a pasted block at the last of its statements that is not skipped. */
-function withEnd(steps: Step[]): Step[] {
-  const at = steps.findLastIndex((step) =>
-    step.kind === "command" && step.mode !== "inner" && !step.skipReason
-  );
-  const last = steps[at];
-  return last?.kind === "command" && last.pasted && !last.pasted.isLast
-    ? steps.with(at, { ...last, pasted: { ...last.pasted, isLast: true } })
-    : steps;
-}
-
 /** Why the block cannot have all of its roles, if it cannot. */
 function conflictIn({ directive, written }: PageEntry): string | undefined {
   const { cmd, ext } = directive.program ?? {};
@@ -425,5 +415,5 @@ export function blockSteps(
     guard,
     scope,
   );
-  return withConditions(withEnd(marked), guard, scope);
+  return withConditions(withoutSkipped(marked), guard, scope);
 }

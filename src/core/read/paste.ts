@@ -12,7 +12,7 @@ import { rulesFor } from "./commands.ts";
 import type { BlockContext } from "./context.ts";
 import { shellFor } from "./prompts.ts";
 import { type ResultComments, resultCommentsIn } from "./result_comments.ts";
-import type { CommandStep, Scope } from "./steps.ts";
+import type { CommandStep, Scope, Step } from "./steps.ts";
 import { FAMILIAR_PROMPT } from "../../guess/familiar_prompts.ts";
 
 const NO_RESULTS: ResultComments = {
@@ -187,4 +187,25 @@ export function readPasted(
     })),
     ...nested.map((statement) => stepFor(statement, "inner")),
   ];
+}
+
+/** Takes skipped statements out of their block, since one may not even parse, and ends it at the last of the others. */
+export function withoutSkipped(steps: Step[]): Step[] {
+  const parts = steps.filter((step): step is CommandStep =>
+    step.kind === "command" && step.mode !== "inner"
+  );
+  const last = parts.findLast(({ skipReason }) => !skipReason);
+  if (!last?.pasted || !parts.some(({ skipReason }) => skipReason)) {
+    return steps;
+  }
+  const lines = last.pasted.source.split("\n");
+  for (const { skipReason, pasted } of parts) {
+    if (skipReason && pasted) lines.fill("", pasted.from, pasted.to);
+  }
+  const source = lines.join("\n");
+  return steps.map((step) =>
+    step.kind === "command" && step.pasted
+      ? { ...step, pasted: { ...step.pasted, source, isLast: step === last } }
+      : step
+  );
 }
