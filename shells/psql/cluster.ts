@@ -52,9 +52,23 @@ function copy(from: string, to: string): string[] {
   return ["/bin/cp", "-R", from, to];
 }
 
+/** Outside the home, which a run leaves unchanged. Anyone can write in /var/tmp, so the folder must be ours alone. */
+function defaultCache(): string | undefined {
+  const folder = `/var/tmp/rehearse-cache-${Deno.uid()}`;
+  try {
+    Deno.mkdirSync(folder, { mode: 0o700, recursive: true });
+    const { isDirectory, uid, mode } = Deno.lstatSync(folder);
+    return isDirectory && uid === Deno.uid() && (mode! & 0o77) === 0
+      ? folder
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 /** The cached cluster for these binaries; an upgrade gives it a new name. */
 function templatePath(binaries: string, env: Environment): string | undefined {
-  const cache = env.XDG_CACHE_HOME || (env.HOME && join(env.HOME, ".cache"));
+  const cache = env.XDG_CACHE_HOME || defaultCache();
   if (!cache) return undefined;
   const { size, mtime } = Deno.statSync(join(binaries, "postgres"));
   const identity = JSON.stringify([binaries, size, mtime, INITDB_OPTIONS]);

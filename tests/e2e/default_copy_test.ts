@@ -1,8 +1,12 @@
 import assert from "node:assert/strict";
+import { globSync } from "node:fs";
+import { shellQuote } from "../../src/core/os/quote.ts";
 import {
   assertPasses,
   directive,
   fence,
+  REHEARSE,
+  ROOT,
   Sandbox,
   shell,
 } from "../support/sandbox.ts";
@@ -210,4 +214,25 @@ Deno.test("a failure that the real folder would have too gets no such hint", asy
   for (const { hint } of (await box.check()).commands) {
     assert.doesNotMatch(hint, /workdir|home/);
   }
+});
+
+Deno.test("with no flag and no config, the examples and the README pass, and leave the clone and the home unchanged", async () => {
+  using box = new Sandbox();
+  await box.sh(
+    'mkdir clone home; cp -R "$ROOT/examples" "$ROOT/README.md" clone; git init -q clone',
+    { env: { ROOT } },
+  );
+  box.write(
+    "../bin/rehearse",
+    `#!/bin/sh\nexec ${REHEARSE.map(shellQuote).join(" ")} "$@"\n`,
+  );
+  await box.sh("chmod +x ../bin/rehearse");
+  const env = {
+    HOME: box.path("home"),
+    XDG_CACHE_HOME: "",
+    DENO_DIR: box.path("../deno"),
+    PATH: `${box.path("../bin")}:${Deno.env.get("PATH")}`,
+  };
+  const pages = globSync(["README.md", "examples/*.md"], { cwd: ROOT });
+  await assertSpared(box, pages, { cwd: "clone", env });
 });
