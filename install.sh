@@ -2,6 +2,7 @@
 # Installs rehearse for the current user.
 #   REHEARSE_BASE_URL     the folder that holds a release's archives and SHA256SUMS
 #   REHEARSE_INSTALL_DIR  where the binary goes (default: ~/.local/bin)
+# The man page, the completions and the manual go to ~/.local/share, or to the share folder beside that one.
 set -eu
 
 # A release fills this in with its own address.
@@ -43,6 +44,30 @@ checksum() {
   if has sha256sum; then sha256sum; else shasum -a 256; fi | cut -d ' ' -f 1
 }
 
+# Where man and the shells look. A prefix such as /usr/local has a share folder of its own.
+share_folder() {
+  if [ -n "${REHEARSE_INSTALL_DIR-}" ] && [ -d "$folder/../share" ]; then
+    (cd "$folder/../share" && pwd)
+  else
+    echo "${XDG_DATA_HOME:-$HOME/.local/share}"
+  fi
+}
+
+install_share() {
+  share=$(share_folder)
+  # An older manual may have pages that this one lacks.
+  if ! { rm -rf "$share/doc/rehearse/docs" && mkdir -p "$share" && cp -R "$work/share/." "$share"; }; then
+    echo "The man page, the completions and the manual could not be put in $share."
+    return
+  fi
+  echo "The manual begins with $share/doc/rehearse/README.md"
+  # zsh has no folder under the home that it reads by itself.
+  # shellcheck disable=SC2016
+  if has zsh && ! zsh -fc 'print -l $fpath' | grep -qxF "$share/zsh/site-functions"; then
+    echo "For completion in zsh, put this above compinit in ~/.zshrc: fpath+=('$share/zsh/site-functions')"
+  fi
+}
+
 main() {
   base_url=${REHEARSE_BASE_URL:-$release_url}
   base_url=${base_url%/}
@@ -62,11 +87,12 @@ main() {
   [ -n "$wanted" ] || fail "the release has no $archive"
   download "$archive"
   [ "$(checksum <"$work/$archive")" = "$wanted" ] || fail "$archive does not match its checksum"
-  (cd "$work" && tar -xzof "$archive" rehearse) || fail "cannot unpack $archive"
+  (cd "$work" && tar -xzof "$archive") || fail "cannot unpack $archive"
   version=$("$work/rehearse" --version) || fail "the binary does not run on this system"
   mv -f "$work/rehearse" "$folder/rehearse"
 
   printf 'Installed %s in %s\n' "$version" "$folder"
+  install_share
   case :$PATH: in
     *:"$folder":*) ;;
     *) echo "Add that folder to your PATH." ;;

@@ -6,6 +6,7 @@ import { findProgram, isExecutable } from "../src/core/os/program.ts";
 import { fail, ROOT, run } from "./shell.ts";
 
 export interface Prerequisite {
+  /** Its name, or the whole path of a file that is no program. */
   readonly program: string;
   readonly debian?: string;
   readonly conda?: string;
@@ -39,7 +40,9 @@ async function missing(
     () => false,
   );
   return wanted.filter((each) =>
-    each === POSTGRESQL ? !hasServer : !isOnPath(each.program)
+    each === POSTGRESQL
+      ? !hasServer
+      : !(each.program.startsWith("/") ? existsSync : isOnPath)(each.program)
   );
 }
 

@@ -8,6 +8,7 @@ import { rmSync } from "node:fs";
 import { runHelper } from "../src/core/os/program.ts";
 import { shellQuote } from "../src/core/os/quote.ts";
 import { buildExecutable, CURRENT_RUNTIME } from "./executable.ts";
+import { writeShare } from "./release/share.ts";
 import { DENO, ROOT, run } from "./shell.ts";
 
 const PLATFORMS: Record<string, string> = {
@@ -58,6 +59,7 @@ async function pack(target: string): Promise<string> {
     "rehearse",
     "LICENSE",
     "NOTICES",
+    "share",
   ], {
     env: { COPYFILE_DISABLE: "1" },
   });
@@ -78,6 +80,7 @@ const runtime = await buildExecutable(binary, {
 });
 Deno.copyFileSync(join(ROOT, "LICENSE"), join(STAGE, "LICENSE"));
 Deno.writeTextFileSync(join(STAGE, "NOTICES"), await notices());
+writeShare(join(STAGE, "share"));
 let sums = await pack(Deno.build.target);
 if (runtime === CURRENT_RUNTIME) {
   for (

@@ -45,6 +45,11 @@ const ON_LINUX = [
   // Debian's is named ipython3.
   needs("ipython", { debian: undefined }),
   needs("irb", { debian: "ruby", conda: "ruby" }),
+  needs("man", { debian: "man-db", conda: undefined }),
+  needs("/usr/share/bash-completion/bash_completion", {
+    debian: "bash-completion",
+    conda: undefined,
+  }),
   needs("lua", { debian: "lua5.4" }),
   needs("myst-anchors", {
     debian: "python3-myst-parser",

@@ -2,6 +2,7 @@ import { parseArgs } from "node:util";
 import { optionsAt } from "../core/config/option_table.ts";
 import { RehearseError } from "../core/model/errors.ts";
 import { unknownName } from "../core/model/nearest.ts";
+import { statOf } from "../core/os/text_file.ts";
 
 /** The flags that are no options, each as: what it does, how its value is shown, and its letter. */
 export const OWN_FLAGS = {
@@ -11,7 +12,7 @@ export const OWN_FLAGS = {
   ],
   diff: ["Print the fixes as a patch, and write nothing"],
   review: ["Show each fix, and ask whether to make it"],
-  watch: ["Check again at each save, and run only what must run"],
+  watch: ["Check again at each save"],
   debug: ["At the first failure, type commands into its live interpreter"],
   list: ["List the commands, mark the risky ones, and run nothing"],
   adopt: ["Write a config for the docs, and a baseline of what fails"],
@@ -21,7 +22,7 @@ export const OWN_FLAGS = {
     "Read this config file instead of the nearest rehearse.yaml",
     "FILE",
   ],
-  jobs: ["Run this many documents at once", "N", "j"],
+  jobs: ["Run this many documents, or Pythons for modules, at once", "N", "j"],
   "fail-fast": ["Stop at the first failure"],
   "allow-empty": ["Succeed when there is no transcript"],
   reporter: ["Print the report in this form", "pretty|compact|json|junit|html"],
@@ -36,7 +37,7 @@ export const OWN_FLAGS = {
   quiet: ["Show only failures and the summary", "", "q"],
   verbose: ["Show every command, and the slowest", "", "v"],
   version: ["Print the version", "", "V"],
-  help: ["Print this help", "", "h"],
+  help: ["List every flag; -h shows only the common ones", "", "h"],
 } satisfies Record<string, Flag>;
 
 export type Flag = readonly [about: string, value?: string, letter?: string];
@@ -141,6 +142,11 @@ function checkCombination(given: ReadonlyMap<string, string[]>): void {
 
 export function parseArguments(args: readonly string[]): Invocation {
   const { paths, given } = readFlags(args);
+  if (Object.hasOwn(OWN_FLAGS, paths[0]) && !statOf(paths[0])) {
+    throw usageError(
+      `there is no file ${paths[0]}: did you mean rehearse --${paths[0]}?`,
+    );
+  }
   checkCombination(given);
   const last = (name: string) => given.get(name)?.at(-1);
 

@@ -12,11 +12,13 @@ async function dispatch(args: readonly string[]): Promise<number> {
   const invocation = parseArguments(args);
   const { switches, paths, flags, config } = invocation;
   const locate: Locate = ([name]) => `--${name}`;
-  if (switches.has("help") || switches.has("version")) {
-    const text = switches.has("help")
-      ? (await import("./help.ts")).HELP
-      : `rehearse ${VERSION}`;
-    print(Deno.stdout, [text]);
+  if (switches.has("help")) {
+    const { fullHelp, shortHelp } = await import("./help.ts");
+    print(Deno.stdout, [args.includes("--help") ? fullHelp() : shortHelp()]);
+    return 0;
+  }
+  if (switches.has("version")) {
+    print(Deno.stdout, [`rehearse ${VERSION}`]);
     return 0;
   }
   if (switches.has("init")) {

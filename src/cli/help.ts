@@ -13,6 +13,38 @@ const GROUPS = {
   "Choose the report": "reporter annotate color quiet verbose",
 };
 
+const COMMON_FLAGS =
+  "list adopt fix diff review watch workdir sandbox terminal timeout jobs quiet";
+
+export const USAGE = "rehearse [OPTIONS] [PATH...]";
+
+export const ABOUT =
+  `Runs the examples in your docs, and checks that they still print what the page
+says. A PATH is a file, a folder, a glob or FILE:LINE. The default is README.md.
+Commands run in a scratch copy of the project, but with your privileges.`;
+
+export const NOTATION = `On a page:
+  $ make test               a command, with the output that it must print below
+  ...                       any text in a line, or on its own any lines
+  [1]                       as the last line of output, the exit status
+  <!-- rehearse: skip -->   a directive for the next block, such as skip, setup,
+                            terminal, timeout=60 or file=NAME`;
+
+export const EXIT_STATUS =
+  `Exit status: 0 all passed or was fixed; 1 a command failed; 2 bad usage, config
+or file, a missing interpreter, or nothing to check; 130 or 143 after a signal.`;
+
+/** Each title with its flags. */
+export function flagGroups(): [title: string, flags: [string, Flag][]][] {
+  const titleOf = ([name]: [string, Flag]) =>
+    Object.entries(GROUPS).find(([, names]) => names.split(" ").includes(name))
+      ?.[0] ?? "Other";
+  const byTitle = Map.groupBy(FLAGS, titleOf);
+  return [...Object.keys(GROUPS), "Other"].map((
+    title,
+  ) => [title, byTitle.get(title) ?? []]);
+}
+
 function entry([name, [about, value, letter]]: [string, Flag]): string {
   const usage = `  ${letter ? `-${letter}, ` : ""}--${name} ${value ?? ""}`;
   const indent = `\n${" ".repeat(24)}`;
@@ -20,33 +52,32 @@ function entry([name, [about, value, letter]]: [string, Flag]): string {
   return usage.length < 24 ? usage.padEnd(24) + text.trimStart() : usage + text;
 }
 
-const groups = Object.entries(GROUPS);
-const titleOf = ([name]: [string, Flag]) =>
-  groups.find(([, names]) => names.split(" ").includes(name))?.[0] ?? "Other";
-const byTitle = Map.groupBy(FLAGS, titleOf);
-const sections = [...Object.keys(GROUPS), "Other"].map((title) =>
-  `${title}:\n${byTitle.get(title)?.map(entry).join("\n")}`
-);
+const MANUAL =
+  "The manual is in share/doc/rehearse, in the download or under ~/.local.";
 
-export const HELP = `Usage: rehearse [OPTIONS] [PATH...]
+export function shortHelp(): string {
+  const flags = COMMON_FLAGS.split(" ").map((name) =>
+    entry([name, FLAGS.get(name)!])
+  );
+  return [
+    `Usage: ${USAGE}`,
+    ABOUT,
+    NOTATION,
+    `Common flags:\n${flags.join("\n")}`,
+    `--help lists every flag.\n${MANUAL}`,
+  ].join("\n\n");
+}
 
-Runs the examples in Markdown, reStructuredText, AsciiDoc, docstrings and JSDoc,
-and checks that they still print what the page says. A PATH is a file, a folder
-or a glob; the default is README.md. PATH:LINE takes only the example or the
-section at that line. Without --sandbox, commands run with your privileges.
-
-Examples:
-  rehearse                        check README.md
-  rehearse --adopt                set a repository up, with no page edited
-  rehearse --list docs            see what would run, and run nothing
-  rehearse --workdir copy docs    check a folder, each page in a scratch copy
-  rehearse --fix README.md        rewrite output that has drifted
-  rehearse --review README.md:40  ask before each fix in the section at line 40
-
-${sections.join("\n\n")}
-
-Where a flag has choices, the first is the default. A flag for a list may be
-repeated. Most flags are also options of rehearse.yaml, under the same name.
-
-Exit status: 0 all passed or was fixed; 1 a command failed; 2 bad usage, config
-or file, a missing interpreter, or nothing to check; 130 or 143 after a signal.`;
+export function fullHelp(): string {
+  return [
+    `Usage: ${USAGE}`,
+    ABOUT,
+    NOTATION,
+    ...flagGroups().map(([title, flags]) =>
+      `${title}:\n${flags.map(entry).join("\n")}`
+    ),
+    "A flag for a list may be repeated. Most flags are also options of rehearse.yaml,\nunder the same name.",
+    EXIT_STATUS,
+    MANUAL,
+  ].join("\n\n");
+}

@@ -55,9 +55,26 @@ Deno.test("a release, made in a clone", async (test) => {
     );
     await assertChecksThreeLanguages(box, installed);
     assert.equal(
-      await box.sh("tar -tzf $(ls release/*.gz | head -1)"),
-      "rehearse\nLICENSE\nNOTICES\n",
+      await box.sh(
+        "tar -tzf $(ls release/*.gz | head -1) | cut -d/ -f1 | uniq",
+      ),
+      "rehearse\nLICENSE\nNOTICES\nshare\n",
     );
+  });
+
+  await test.step("man, bash and fish find what install.sh has put in the home", async () => {
+    const env = {
+      ...home,
+      PATH: `${box.path("my home/.local/bin")}:/usr/bin:/bin`,
+    };
+    // bash-completion 2.11 cannot read a home whose name has a space.
+    const found = await box.sh(
+      `unset MANPATH XDG_DATA_HOME; man -w rehearse; fish -c 'complete -C "rehearse --sandb"'
+      ln -s "$HOME" unspaced; HOME=$PWD/unspaced bash -c '. /usr/share/bash-completion/bash_completion; _completion_loader rehearse; complete -p rehearse'
+      cd "$HOME/.local/share/doc/rehearse"; ls docs/tutorial.md rehearse.schema.json`,
+      { env },
+    );
+    assert.match(found, /man1\/rehearse.1\n--sandbox\t[^]*-F _rehearse/);
   });
 
   for (
