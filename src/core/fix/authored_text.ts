@@ -32,7 +32,7 @@ export function losesProse(
     const isApart = expected[index - 1]?.trim() === "";
     const isProse =
       (SENTENCE.test(text.trim()) && (index > 0 || text.endsWith(":"))) ||
-      (isOpenEnded && FIELD.test(text)) ||
+      FIELD.test(text) ||
       (isSurplus && (isApart || isOpenEnded) && TWO_WORDS.test(text));
     return kind === "removed" && isProse && isForeign(wordsOf(text));
   });
