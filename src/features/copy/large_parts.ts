@@ -118,19 +118,19 @@ export class LargeParts {
 
   /** Whether what is not linked yet is over the limit. It stops counting there. */
   #isLarge(top: string): boolean {
-    let [files, bytes] = [0, 0];
-    const folders = [top];
+    const [folders, files] = [[top], [] as string[]];
     for (const folder of folders) {
       for (const { name, isDirectory, isFile } of entriesOf(folder)) {
-        const path = join(folder, name);
+        const path = `${folder}/${name}`;
         if (this.folders.has(path) || this.#files.has(path)) continue;
-        if (name === ".git") folders.push(join(path, "lfs"));
+        if (name === ".git") folders.push(`${path}/lfs`);
         else if (isDirectory) folders.push(path);
-        else files++;
-        if (isFile) bytes += statOf(path)?.size ?? 0;
-        if (files > MOST.files || bytes > MOST.bytes) return true;
+        else if (isFile && files.push(path) > MOST.files) return true;
       }
     }
-    return false;
+    let bytes = 0;
+    return files.some((path) =>
+      (bytes += statOf(path)?.size ?? 0) > MOST.bytes
+    );
   }
 }
