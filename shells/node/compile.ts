@@ -1,6 +1,6 @@
 /**
  * Turns statements into the body of a function, which `driver/scope.cjs` runs. Their declarations stay as
- * they are written, and are lent to later statements through accessors. `__rehearse` is the driver's.
+ * they are written, and are lent to later programs through accessors. `__rehearse` is the driver's.
  */
 import {
   isExpression,
@@ -32,9 +32,7 @@ export interface Dialect {
 export interface Program extends Dialect {
   readonly code: string;
   readonly imports: readonly Import[];
-  /** The names that it declares. */
-  readonly names: readonly string[];
-  /** Those of `var` and `function`, which at a prompt are global. */
+  /** The names of its `var` and `function`, which at a prompt are global. */
   readonly vars: readonly string[];
   /** Names that it only calls, at once. Called through the scope, they would get that as `this`. */
   readonly callees: readonly string[];
@@ -43,7 +41,7 @@ export interface Program extends Dialect {
 }
 
 /** The expressions to record, with their ids. */
-export type WatchedNodes = ReadonlyMap<Node, number>;
+type WatchedNodes = ReadonlyMap<Node, number>;
 
 /** Text to put in place of the source from `at` up to `end`. */
 interface Edit {
@@ -256,7 +254,6 @@ function programOf(
     code: [`__rehearse.declare({ ${accessors.join(", ")} })`, ...codes]
       .join("\n;"),
     imports: statements.flatMap(importsOf),
-    names,
     vars,
     callees: calleesIn(
       statements.filter(({ type }) => type !== "ImportDeclaration"),

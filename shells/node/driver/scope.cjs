@@ -12,8 +12,6 @@ const pageScope = Object.create(null);
 let scope = pageScope;
 /** Each module's exports, which the scopes of its examples inherit. */
 const exportScopes = new WeakMap();
-/** The keyword that last declared each name: `var` or `let`. */
-const keywords = new Map();
 let count = 0;
 /** Whether the running code was called by `NEXT`, and has not awaited since. */
 let canAbort = false;
@@ -111,35 +109,27 @@ function fileNames(__filename, code) {
   return { __proto__: null, require, module, exports, __filename, __dirname };
 }
 
-/** Has node's parser judge the new declarations below the old ones, as its REPL would. */
-function assertMayDeclare({ names, vars }) {
-  const known = names.filter((name) => keywords.has(name));
-  new Function(
-    known.map((name) => `${keywords.get(name)} ${name};`).join("") +
-      known.map((name) => `${vars.includes(name) ? "var" : "let"} ${name};`)
-        .join(""),
-  );
-}
-
 /** Lends a program's names to all later code, and gives a function that takes back those which it never set. */
-function lend(accessors, vars, globals) {
-  const isVar = new Set(vars);
+function lend(accessors, vars, globals, refusesRedeclaring) {
+  const owner = scope;
   const undos = Object.keys(accessors).map((name) => {
-    const earlier = Object.getOwnPropertyDescriptor(scope, name);
-    const [owner, keyword] = [scope, keywords.get(name)];
-    delete scope[name];
-    keywords.set(name, isVar.has(name) ? "var" : "let");
-    Reflect.defineProperty(
-      globals.has(name) ? globalThis : scope,
-      name,
-      Object.getOwnPropertyDescriptor(accessors, name),
-    );
+    const holder = globals.has(name) ? globalThis : owner;
+    const accessor = Object.getOwnPropertyDescriptor(accessors, name);
+    const earlier = Object.getOwnPropertyDescriptor(owner, name);
+    const { get } = earlier ??
+      Object.getOwnPropertyDescriptor(globalThis, name) ?? {};
+    const declaration = `${vars.has(name) ? "var" : "let"} ${name};`;
+    // Node's parser judges the new declaration below the old one, as its REPL would.
+    if (refusesRedeclaring) {
+      new Function((get?.declaration ?? "") + declaration);
+    }
+    accessor.get.declaration = declaration;
+    delete owner[name];
+    Reflect.defineProperty(holder, name, accessor);
     return () => {
       if (valueIn(accessors, name)) return;
       if (earlier) Object.defineProperty(owner, name, earlier);
       else delete owner[name];
-      if (keyword) keywords.set(name, keyword);
-      else keywords.delete(name);
     };
   });
   return () => undos.forEach((undo) => undo());
@@ -154,21 +144,26 @@ function execute(program, hooks, filename) {
   const globals = new Set(program.isTyped && scope === pageScope ? vars : []);
   const tools = {
     ...hooks,
-    declare: (accessors) => takeBack = lend(accessors, vars, globals),
+    declare: (accessors) =>
+      takeBack = lend(
+        accessors,
+        new Set(vars),
+        globals,
+        program.refusesRedeclaring,
+      ),
     watch,
     enter,
     first: ([value]) => value,
     import: modules.importModule,
   };
-  // As a parameter, a `var` that is declared again keeps its value.
   const given = new Map([
-    ...callees.filter((name) => name in scope).map((
-      name,
-    ) => [name, valueIn(scope, name)])
-      .filter(([, found]) => found),
+    ...callees.filter((name) => typeof valueIn(scope, name)?.[0] === "function")
+      .map((name) => [name, (...args) => (0, scope[name])(...args)]),
+    // As a parameter, a `var` that is declared again keeps its value.
     ...vars.map((name) => [
       name,
-      valueIn(name in scope || !globals.has(name) ? scope : globalThis, name),
+      valueIn(name in scope || !globals.has(name) ? scope : globalThis, name)
+        ?.[0],
     ]),
   ]);
   const source = `(${isAsync ? "async " : ""}function __rehearse_program(${[
@@ -182,8 +177,8 @@ function execute(program, hooks, filename) {
   ).runInThisContext();
   const names = program.isTyped ? promptNames() : fileNames(filename, code);
   const action = make(tools, names, scope);
-  const values = [...given.values()].map((found) => found?.[0]);
-  driver.next = () => action.apply(isModule ? undefined : globalThis, values);
+  driver.next = () =>
+    action.apply(isModule ? undefined : globalThis, [...given.values()]);
   canAbort = true;
   try {
     return NEXT.runInThisContext({ breakOnSigint: true, displayErrors: false });
@@ -200,7 +195,6 @@ module.exports = {
     const { imports, isModule, hasTypes, isTypeScript } = program;
     takeBack();
     takeBack = () => {};
-    if (program.refusesRedeclaring) assertMayDeclare(program);
     const filename = modules.placeBlock(isTypeScript);
     if (!isModule && imports.length === 0) {
       return execute(program, hooks, filename);
