@@ -71,7 +71,7 @@ function doubtsAbout(
         parts[part],
         `the result comment on line ${
           places[at] + 1
-        } stands apart from any statement, and is not compared`,
+        } stands apart from any statement or has a word before its arrow, and is not compared`,
       ] as const;
     }).reverse(),
   );
