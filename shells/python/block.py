@@ -34,8 +34,7 @@ class Block:
             repl.namespace["__file__"] = os.path.abspath(FILE_NAME)
             self.undo.append(lambda: repl.namespace.pop("__file__", None))
         if sys.argv == [""]:
-            prompts, sys.argv = sys.argv, [FILE_NAME]
-            self.undo.append(lambda: sys.argv == [FILE_NAME] and setattr(sys, "argv", prompts))
+            sys.argv[0] = FILE_NAME
 
     def load(self, source: str, lines: "list[Any]") -> None:
         """Compiles all of it first, since a file with a syntax error runs nothing."""
@@ -116,6 +115,8 @@ class Block:
         """What Python does when it has run a file's last line."""
         while self.undo:
             self.undo.pop()()
+        if sys.argv == [FILE_NAME]:
+            sys.argv[0] = ""
         if "threading" in sys.modules:
             self.join_threads()
         while self.exit_calls:

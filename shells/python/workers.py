@@ -14,14 +14,17 @@ if TYPE_CHECKING:
     from watch import ast
 
 # A pool replaces a worker that fails to start or to find its function, for ever. So such a
-# worker interrupts the block, which it does once: only one of them can remove the file `ready`.
+# worker interrupts the block. Only one can remove the file `ready`, and since Python may drop an
+# interrupt, that one repeats it for as long as the block's file `running` is there.
 MAIN_MODULE = """
 def __rehearse_refuse(reason):
-    import os, signal, sys
+    import os, signal, sys, time
     try:
         os.remove({ready!r})
         print("A worker process cannot start:", reason, file=sys.stderr, flush=True)
         os.kill({pid}, signal.SIGINT)
+        while time.sleep(1) or os.path.exists({running!r}):
+            os.kill({pid}, signal.SIGINT)
     finally:
         os._exit(1)
 
@@ -64,14 +67,17 @@ class Workers:
     def __init__(self) -> None:
         self.earlier: list[str] = []
         self.source = ""  # That of the running block.
+        self.running = ""
         if module := sys.modules.get("multiprocessing.spawn"):
             self.patch(module)
         else:
             sys.meta_path.insert(0, self)
 
     def end_block(self) -> None:
+        if os.path.exists(self.running):
+            os.remove(self.running)
         self.earlier.append(self.source)
-        self.source = ""
+        self.source = self.running = ""
 
     def find_spec(self, name: str, path: "Any", target: object = None) -> "Any":
         """Patches multiprocessing.spawn once something imports it, which few pages do."""
@@ -99,14 +105,16 @@ class Workers:
         folder = sys.modules["multiprocessing.util"].get_temp_dir()
         path = f"{folder}/main{len(self.earlier)}{'_block' if self.source else ''}.py"
         if not os.path.exists(path):
+            self.running = self.source and f"{path}.running"
             text = MAIN_MODULE.format(
+                running=self.running,
                 ready=f"{path}.ready",
                 pid=os.getpid(),
                 file=getattr(sys.modules["__main__"], "__file__", path),
                 definitions=[each for source in self.earlier for each in definitions_in(source)],
                 source=self.source,
             )
-            for name, content in (f"{path}.ready", ""), (path, text):
+            for name in filter(None, [f"{path}.ready", self.running, path]):
                 with open(name, "w", encoding="utf-8") as file:
-                    file.write(content)
+                    file.write(text if name == path else "")
         return path
