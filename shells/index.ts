@@ -2,6 +2,7 @@
 import { basename } from "node:path";
 import type { Language } from "../src/core/adapter/adapter.ts";
 import { type Prompt, promptPattern } from "../src/core/adapter/notation.ts";
+import type { Driver } from "../src/core/session/driver.ts";
 import { bash } from "./bash.ts";
 import { psqlPrompts, SQL_TAG } from "./psql/prompts.ts";
 import { pythonCrash } from "./python/crash.ts";
@@ -119,6 +120,11 @@ export const LANGUAGES: readonly Language[] = [{
   tags: /^ipython3?$/,
   load: async () => (await import("./ipython.ts")).ipython,
 }];
+
+/** The driver of any other REPL, whose adapter has a prompt and no sentinel. */
+export async function loadReplDriver(): Promise<Driver> {
+  return (await import("../src/features/terminal/repl.ts")).replDriver;
+}
 
 /** How to run a block in each language, also in those that have no adapter. */
 const SCRIPT_RUNNERS = [

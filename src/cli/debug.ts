@@ -55,7 +55,11 @@ async function runTyped(
   const timer = adapter.semantics?.shell && !isOnTerminal
     ? setInterval(() => show(live.drain()), SHOW_OUTPUT_EVERY_MS)
     : undefined;
-  const ending = await session.run({ text, timeoutMs: LONGEST_TIMER_MS })
+  const ending = await session.run({
+    text,
+    timeoutMs: LONGEST_TIMER_MS,
+    mayStayOpen: true,
+  })
     .finally(() => clearInterval(timer));
   const { output, errors = "", problem, exitCode, ended } = ending;
   if (problem?.kind === "incomplete") return ending;

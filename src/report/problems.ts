@@ -1,6 +1,10 @@
 /** Puts each problem into words. */
 import { clipped, type Outcome } from "../core/judge/outcome.ts";
-import type { Problem, Remedy } from "../core/model/problem.ts";
+import {
+  ECHOED_MARKER,
+  type Problem,
+  type Remedy,
+} from "../core/model/problem.ts";
 import type { Document } from "../core/read/read.ts";
 import { adapterNameOf, isExample, scriptName } from "../core/read/steps.ts";
 
@@ -43,7 +47,14 @@ export function reasonFor(problem: Problem): string {
       return "interrupted";
     case "unanswered":
       return unanswered(problem);
+    case "typed-tab":
+      return "it holds a tab, which the REPL's line editor would take as a key: write spaces, or an escape such as \\t";
+    case "echoed-marker":
+      return `its adapter ${ECHOED_MARKER}`;
     case "incomplete":
+      if (problem.prompt) {
+        return `the command is incomplete, or its output has no final newline and looks like the continuation prompt: its interpreter waits at "${problem.prompt}"`;
+      }
       return `the command is incomplete: ${
         problem.open
           ? `${problem.open} is still open`
@@ -188,6 +199,10 @@ function hintAt(
       return step.rules.tolerance.assertsStatus && step.kind === "command"
         ? `if it is meant to fail so, end its output with [${exitCode}]`
         : SHOW_ERROR;
+    case "interpreter-ended":
+      return step.adapter?.notation.isExit(step.text)
+        ? `if it is meant to end so, put [${exitCode}] under it`
+        : undefined;
     case "hidden-error":
       return SHOW_ERROR;
     case "slow-pattern":

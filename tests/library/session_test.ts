@@ -68,7 +68,10 @@ Deno.test("an adapter object works, and a bad one is refused", async () => {
     status: "$?",
   });
   assert.equal((await session.run("(exit 5)")).exitCode, 5);
-  await assert.rejects(openSession({ command: ["sh"] }), /needs a sentinel/);
+  await assert.rejects(
+    openSession({ command: ["sh"] }),
+    /needs a prompt, a sentinel/,
+  );
   await assert.rejects(openSession("pyton"), /did you mean "python"/);
 });
 

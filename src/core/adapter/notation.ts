@@ -40,6 +40,8 @@ export interface Notation {
   isEmpty(command: string): boolean;
   /** Whether the command asks the interpreter to end. */
   isExit(command: string): boolean;
+  /** Whether `isExit` cannot know every such command, so that any may end the interpreter with status 0. */
+  readonly mayExitAnywhere?: boolean;
   /** Why the command itself asks not to be run. */
   skipReason?(
     command: string,

@@ -23,6 +23,7 @@ export function plainNotation(
     },
     isEmpty: (command) => command.trim() === "",
     isExit: (command) => /^\s*[.\\:]?(exit|quit|q)\b/.test(command),
+    mayExitAnywhere: true,
     splitScript: (script) => [script],
   };
 }

@@ -54,7 +54,7 @@ export const ADAPTER_SCHEMA: Schema<Adapter> = fields("adapter field", {
     ),
   ),
   sentinel: field(
-    "A template that prints {marker}, a space and {status}.",
+    "A template that prints {marker}, a space and {status}. With none, the program runs on a terminal.",
     v.pipe(text, v.includes("{marker}", "must hold {marker}")),
   ),
   status: field("The exit-code query put in place of {status}.", nonEmpty),

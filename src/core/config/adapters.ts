@@ -1,4 +1,8 @@
-import { adapterForShell, LANGUAGES } from "../../../shells/index.ts";
+import {
+  adapterForShell,
+  LANGUAGES,
+  loadReplDriver,
+} from "../../../shells/index.ts";
 import type { Language, ResolvedAdapter } from "../adapter/adapter.ts";
 import { promptPattern } from "../adapter/notation.ts";
 import { plainNotation } from "../adapter/plain_notation.ts";
@@ -12,13 +16,14 @@ import { anchored, type Settings, settingsFrom } from "./settings.ts";
 /** Every adapter by name, in the order in which their prompts are tried. */
 export type Adapters = ReadonlyMap<string, ResolvedAdapter>;
 
-type Parent = Omit<ResolvedAdapter, "command" | "sentinel"> & Adapter;
+type Parent = Omit<ResolvedAdapter, "command"> & Adapter;
 
 const BLANK: Parent = {
   name: "",
   prompts: [],
   notation: plainNotation({}),
   tolerance: {},
+  onTerminal: loadReplDriver,
 };
 
 function completeness(
@@ -50,6 +55,11 @@ function derive(name: string, own: Adapter, parent: Parent): Parent {
     ...merged,
     name,
     complete: isComplete,
+    // A session is pasted with its banner. In any other fence, text above a `>` is no sign of one.
+    ...!merged.sentinel && { allowsBanner: own.languages !== undefined },
+    onTerminal: own.sentinel && !parent.sentinel
+      ? undefined
+      : parent.onTerminal,
     install: own.command ? undefined : parent.install,
     env: { ...parent.env, ...own.env },
     languages: own.languages ?? (isChange ? parent.languages : undefined),
@@ -115,10 +125,14 @@ export function resolveAdapters(
       }
       parent = resolve(own.extends, [...descendants, name]);
     }
-    const { command, sentinel, ...rest } = derive(name, own ?? {}, parent);
+    const { command, ...rest } = derive(name, own ?? {}, parent);
     if (!command) throw fault("it needs a command, or extends");
-    if (!sentinel) throw fault("it needs a sentinel, or extends");
-    return { ...rest, command, sentinel };
+    if (!rest.sentinel) {
+      if (!rest.prompt) throw fault("it needs a prompt, a sentinel or extends");
+      const idle = (["send", "status"] as const).find((field) => rest[field]);
+      if (idle) throw fault(`${idle} needs a sentinel`, idle);
+    }
+    return { ...rest, command };
   }
 
   const adapters = new Map(names.map((name) => [name, resolve(name, [])]));

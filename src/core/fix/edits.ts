@@ -44,8 +44,16 @@ function commentSplices(
   });
 }
 
+/** Where the output lives, below any lines that the run showed to be input. */
+export function slotOf({ step: { slot }, seen: { typedLines } }: Fix): Slot {
+  if (!typedLines) return slot;
+  const inputEnd = slot.places[typedLines - 1] + 1;
+  return { ...slot, places: slot.places.slice(typedLines), inputEnd };
+}
+
 /** A fix as changes to the lines of its block. */
-export function splicesOf({ step: { slot }, changes }: Fix): Splice[] {
+export function splicesOf(fix: Fix): Splice[] {
+  const [slot, { changes }] = [slotOf(fix), fix];
   if (slot.leads) return commentSplices(slot, slot.leads, changes);
   const splices: { from: number; to: number; lines: string[] }[] = [];
   let next = Math.min(slot.inputEnd, slot.places[0] ?? Infinity);

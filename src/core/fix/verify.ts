@@ -4,7 +4,7 @@ import { splitSource } from "../model/source.ts";
 import { readCommands } from "../read/commands.ts";
 import { type Document, readSteps } from "../read/read.ts";
 import { adapterNameOf, isExample, type Step } from "../read/steps.ts";
-import { applyFixes } from "./edits.ts";
+import { applyFixes, slotOf } from "./edits.ts";
 import type { Fix } from "./fix.ts";
 
 /** Keeps the time in line with the page, whatever must be refused. */
@@ -30,7 +30,8 @@ function isMended(
   after: Step | undefined,
 ): boolean {
   return after !== undefined && isExample(after) && after.text === step.text &&
-    judge({ ...seen, expected: after.expected }, rules).kind === "passed";
+    judge({ ...seen, expected: after.expected.slice(seen.typedLines) }, rules)
+        .kind === "passed";
 }
 
 /** The document as it reads with these changes, and the step that each of its own has become. */
@@ -78,10 +79,8 @@ function readsBackRight(
 
 /** The same for one command's lines alone, which finds nearly every fault without reading the page again. */
 function readsBackAlone(fix: Fix): boolean {
-  const {
-    step: { slot: { block, places, inputEnd }, opening, scope },
-    changes,
-  } = fix;
+  const { step: { opening, scope }, changes } = fix;
+  const { block, places, inputEnd } = slotOf(fix);
   // Output anywhere but under the command is left to the whole reading.
   if (!opening || vanishes(fix) || places[0] < inputEnd) return true;
   const lines = [

@@ -7,6 +7,7 @@ import { comparisonOf } from "../match/compare.ts";
 import { commentsStart } from "../match/observation.ts";
 import { comparesValues, values } from "../match/values.ts";
 import type { Missing, Problem, Remedy } from "../model/problem.ts";
+import { wantsTerminal } from "../read/steps.ts";
 import type { Mismatch, Outcome } from "./outcome.ts";
 import { remedyFor } from "./remedy.ts";
 import { needsTerminal } from "../../guess/terminal_signs.ts";
@@ -32,9 +33,9 @@ function remedyOf(
 ): Remedy | undefined {
   if (changes === undefined || problem.kind !== "wrong-output") return;
   const remedy = remedyFor(seen, rules);
-  const wantsTerminal = !remedy?.varies && !step.scope.settings.terminal &&
+  const lacksTerminal = !remedy?.varies && !wantsTerminal(step) &&
     step.kind === "command" && needsTerminal(seen, changes);
-  return wantsTerminal ? { ...remedy, terminal: true } : remedy;
+  return lacksTerminal ? { ...remedy, terminal: true } : remedy;
 }
 
 /** What lies behind a difference between a command and its page. */

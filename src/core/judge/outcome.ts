@@ -15,7 +15,12 @@ import { isGap } from "../match/wildcards.ts";
 import type { Ending } from "../model/ending.ts";
 import type { Missing, Problem } from "../model/problem.ts";
 import type { CommandReport } from "../model/report_data.ts";
-import { type Example, isGuestSession, type Step } from "../read/steps.ts";
+import {
+  type Example,
+  isGuestSession,
+  type Step,
+  wantsTerminal,
+} from "../read/steps.ts";
 import { missingProgramIn, spellsOutError } from "../../guess/errors.ts";
 import { judge, type Verdict } from "./verdict.ts";
 
@@ -119,13 +124,14 @@ function showsFolderError(
 
 function observed(
   step: Example,
-  { output, exitCode, pipeStatuses }: Ending,
+  { output, exitCode, pipeStatuses, typedLines }: Ending,
   rules: MatchRules,
 ): Observation {
   const { text: command, expected, effects, isLastInBlock } = step;
   return {
     command,
-    expected,
+    expected: typedLines ? expected.slice(typedLines) : expected,
+    typedLines,
     output,
     actual: outputLines(output, rules),
     exitCode: exitCode ?? 0,
@@ -292,6 +298,7 @@ export function outcomeOf(
     // The status of a REPL that a shell has opened is that shell's to show.
     const isShown = shownStatus(step.expected, rules) === ending.exitCode ||
       mayEndBlock(step, ending) ||
+      (step.adapter?.notation.mayExitAnywhere && ending.exitCode === 0) ||
       (step.adapter?.notation.isExit(step.text) &&
         (ending.exitCode === 0 || isGuestSession(step.scope.session)));
     if (!isShown) {
@@ -299,7 +306,7 @@ export function outcomeOf(
       return uncompared(step, "error", { ...ending, problem });
     }
   } else if (ending.kind !== "finished") {
-    const needsTerminal = !step.scope.settings.terminal &&
+    const needsTerminal = !wantsTerminal(step) &&
       step.expected.some((line) => STOPPING_KEY.test(line));
     return uncompared(step, "error", {
       ...ending,

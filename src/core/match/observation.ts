@@ -7,6 +7,8 @@ import { wildcardSpeller } from "./wildcards.ts";
 export interface Observation {
   readonly command: string;
   readonly expected: readonly string[];
+  /** How many of the page's lines above `expected` proved to be input. */
+  readonly typedLines?: number;
   /** From `outputLines`. */
   readonly actual: readonly string[];
   /** The same before it was trimmed or rendered. */

@@ -28,7 +28,7 @@ export interface Adapter {
   readonly languages?: readonly string[];
   /** A template around each command. Default: `{command}`. */
   readonly send?: string;
-  /** A template that prints `{marker}`, a space and `{status}` on one line. */
+  /** A template that prints `{marker}`, a space and `{status}` on one line. With none, the program runs on a terminal, and is typed at whenever it waits at its `prompt`. */
   readonly sentinel?: string;
   /** The exit-code query put in place of `{status}`. Default: `0`. */
   readonly status?: string;

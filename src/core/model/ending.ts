@@ -52,6 +52,8 @@ export interface Ending
   /** Standard error, if it was kept apart from `output`. */
   readonly errors?: string;
   readonly durationMs: number;
+  /** How many of the lines under the command were typed as more of it. Its output stands below them. */
+  readonly typedLines?: number;
   /** Given if the command itself asked to be skipped, as `pytest.skip()` does. */
   readonly skipReason?: string;
   /** The status of each stage, if it ended with a pipeline and the shell tells. */

@@ -30,14 +30,24 @@ export type Stop =
       /** Empty if the program printed none. */
       readonly question: string;
     }
+    | Refusal
   );
 
 /** Why a command was not run, or why its output cannot be trusted. */
 export type Refusal =
-  | { readonly kind: "incomplete"; readonly open?: string }
+  | {
+    readonly kind: "incomplete";
+    readonly open?: string;
+    /** The prompt at which a REPL waits for more. */
+    readonly prompt?: string;
+  }
   | { readonly kind: "needs-terminal"; readonly feature: string }
-  | { readonly kind: "not-reached" }
+  | { readonly kind: "not-reached" | "typed-tab" | "echoed-marker" }
   | { readonly kind: "output-read-as-input"; readonly line: string };
+
+/** Said of an adapter, both at its start and at a later command. */
+export const ECHOED_MARKER =
+  "echoes or quotes its sentinel's marker: remove sentinel, and the adapter runs on a terminal and waits for its prompt";
 
 /** How a command that ran to its end differs from its page. */
 export type Difference =
@@ -48,7 +58,6 @@ export type Difference =
 /** Why a step failed. Only the report puts it into words. */
 export type Problem =
   | Stop
-  | Refusal
   | Difference
   | { readonly kind: "missing"; readonly missing: Missing }
   | { readonly kind: "typed-input"; readonly remedy?: Remedy }

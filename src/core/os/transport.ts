@@ -33,8 +33,8 @@ export interface Transport {
   signal(signal: Deno.Signal): void;
   /** Takes note of the jobs that are running, where they could not be found once their shell has ended. */
   noteJobs?(): void;
-  /** On a terminal: presses keys, which it may echo. */
-  press?(keys: string): void;
+  /** On a terminal: presses keys, which it may echo. Unless the interpreter itself awaits them, they may be taken back. */
+  press?(keys: string, isAwaited?: boolean): void;
   /** On a terminal: kills the foreground job, unless that is the interpreter. */
   killJob?(): void;
 }

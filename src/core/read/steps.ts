@@ -180,6 +180,12 @@ export function runsText({ kind }: Step): boolean {
   return kind !== "file" && kind !== "source";
 }
 
+/** Whether its interpreter runs on a terminal: by the option, or because its adapter has no sentinel. */
+export function wantsTerminal({ scope, adapter }: Step): boolean {
+  return scope.settings.terminal ||
+    (adapter !== undefined && !adapter.sentinel);
+}
+
 /** The line that opens the part of its page that starts afresh, as a docstring does or under `isolate`; 0 if the page is one part. */
 export function isolatedPartOf(
   { settings, block, headings, group }: Scope,

@@ -70,7 +70,10 @@ export class Transcripts {
     const opening = findOpening(block, scope);
     const resumed = guest && this.#resumption(block, guest, opening, scope);
     if (!guest || !resumed) return opening && this.#from(block, opening, scope);
-    const rest = block.lines.map((line, at) => at > resumed.start ? line : "");
+    // The guest's own prompt comes first: Tcl's `%` is also a shell's.
+    const rest = block.lines.map((line, at) =>
+      at > resumed.start && !resumed.prompt.test(`${line} `) ? line : ""
+    );
     const shell = findOpening({ ...block, language: "console", lines: rest }, {
       ...scope,
       adapters: new Map(),

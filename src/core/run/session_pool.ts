@@ -14,6 +14,7 @@ import {
   sessionKey,
   sessionKeyOf,
   type Step,
+  wantsTerminal,
 } from "../read/steps.ts";
 import type { Request, Server } from "../session/driver.ts";
 import { type Interpreter, startInterpreter } from "../session/interpreter.ts";
@@ -67,7 +68,7 @@ export class SessionPool {
     this.client = steps.find(({ adapter }) => adapter?.service)?.adapter ??
       [...adapters.values()].findLast((each) => each.isServed?.(settings));
     this.#terminals = new Set(
-      steps.filter(({ scope }) => scope.settings.terminal).map(sessionKeyOf),
+      steps.filter(wantsTerminal).map(sessionKeyOf),
     );
   }
 

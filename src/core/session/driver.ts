@@ -12,12 +12,11 @@ import type { ErrorFile } from "./error_file.ts";
 export interface LaunchSpec extends Adapter {
   readonly name: string;
   readonly command: readonly string[];
-  readonly sentinel: string;
   /** How to get the program, for when it is missing. */
   readonly install?: string;
   /** Default: the `send` and `sentinel` templates, as they stand. */
   readonly driver?: Driver;
-  /** Loads the driver that is used under the `terminal` option. With none, it stays on pipes. */
+  /** Loads the driver that is used under the `terminal` option. With none, it stays on pipes. With no `sentinel`, it is always used. */
   readonly onTerminal?: () => Promise<Driver>;
   /** Adds to the protocol of either driver. */
   decorate?(protocol: Protocol): Protocol;
@@ -66,7 +65,7 @@ export interface Pause {
 export type Move =
   | string
   | { readonly afterInterrupt: string }
-  | { readonly keys: string }
+  | { readonly keys: string; readonly isAwaited?: boolean }
   | { readonly stop: Stop };
 
 /** Hears what a transport has to tell. */
@@ -141,6 +140,8 @@ export interface Request {
   readonly isQuery?: boolean;
   /** Whether it is left running, so that nothing is typed at it and its output waits for `drain`. */
   readonly isUnattended?: boolean;
+  /** Whether the next request repeats it with more lines, if it is incomplete. */
+  readonly mayStayOpen?: boolean;
 }
 
 /** A request as a driver may see it. What it has not seen, it cannot be led to print. */
@@ -159,7 +160,7 @@ export type Answer = NonNullable<Options["answers"]>[number];
 
 /** What a dialogue learnt about its command. */
 export type Reply =
-  & Pick<Ending, "output" | "errors" | "skipReason" | "forms">
+  & Pick<Ending, "output" | "errors" | "skipReason" | "forms" | "typedLines">
   & BlockProgress
   & (
     | { readonly exitCode: number; readonly pipeStatuses?: readonly number[] }
@@ -181,7 +182,7 @@ export interface LaunchContext {
   scratchFolder(): string;
 }
 
-/** How to start one interpreter and speak the sentinel protocol with it. */
+/** How to start one interpreter and speak with it. */
 export interface Protocol {
   readonly argv: readonly string[];
   readonly env: Environment;
@@ -197,7 +198,11 @@ export interface Protocol {
   /** Where standard error goes under `splitsErrors`, unless the reply holds it. */
   readonly errorFile?: ErrorFile;
   /** What the running command gave when the interpreter ended, going by what came after the last mark. */
-  replyAtExit?(rest: string): Pick<Ending, "output"> & BlockProgress;
+  replyAtExit?(
+    rest: string,
+  ): Pick<Ending, "output" | "typedLines"> & BlockProgress;
+  /** Whether it has no marks, and so must hear pauses also while it starts and while a command is stopped. */
+  readonly endsAtPause?: boolean;
   /** Starts the process on a terminal. Default: on pipes. */
   connect?(
     start: (terminal: TerminalLink) => Transport,

@@ -75,7 +75,8 @@ export class Engine {
     const isWatching = () => {
       const job = this.#jobs[0];
       return this.#begun > 0 &&
-        (job.resynchronizing ?? !(job.stopping || job.isUnattended));
+        (protocol.endsAtPause ?? job.resynchronizing ??
+          !(job.stopping || job.isUnattended));
     };
     this.#transport = connect({
       output: (bytes) => scanner.push(bytes),
@@ -159,7 +160,9 @@ export class Engine {
       : job.dialogue.next();
     if (done) return this.#finish(job, value);
     if (typeof value === "string") return this.#transport.write(value);
-    if ("keys" in value) return this.#transport.press?.(value.keys);
+    if ("keys" in value) {
+      return this.#transport.press?.(value.keys, value.isAwaited);
+    }
     if ("stop" in value) return void this.#stop(job, value.stop);
     this.#transport.signal("SIGINT");
     this.#transport.write(value.afterInterrupt);
@@ -290,7 +293,9 @@ export class Engine {
 }
 
 function stoppedKind({ kind }: Stop): Ending["kind"] {
-  return kind === "unanswered" ? "incomplete" : "timed-out";
+  return ["timeout", "output-limit", "interrupted"].includes(kind)
+    ? "timed-out"
+    : "incomplete";
 }
 
 function* followedBy(

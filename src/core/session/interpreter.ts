@@ -1,5 +1,6 @@
 import type { Ending } from "../model/ending.ts";
 import { RehearseError } from "../model/errors.ts";
+import { ECHOED_MARKER } from "../model/problem.ts";
 import { NO_EDITOR } from "../os/environment.ts";
 import type { Host } from "../os/host.ts";
 import { findProgram } from "../os/program.ts";
@@ -50,8 +51,9 @@ const MOST_AHEAD = 512;
 /** Starts an adapter's interpreter and waits for its first answer. */
 export async function startInterpreter(
   adapter: LaunchSpec,
-  { cwd, host, server, signal, terminal, env: inherited }: StartOptions,
+  { cwd, host, server, signal, env: inherited, ...options }: StartOptions,
 ): Promise<Interpreter> {
+  const terminal = options.terminal || adapter.sentinel === undefined;
   const env = {
     ...!terminal && NO_EDITOR,
     ...adapter.isHandedOver
@@ -147,16 +149,35 @@ async function greet(
     recorded(protocol.greet()),
     { timeoutMs: seconds * 1000, isUnattended: true },
   );
-  const { kind, output, exitCode } = ending;
+  const { kind, output } = ending;
   if (kind === "finished") return ending;
   if (kind === "exited" && adapter.isHandedOver && output.trim() !== "") {
     return output.trim().replaceAll("\r\n", "\n");
   }
-  const fault = kind === "exited"
-    ? `ended with status ${exitCode} before its sentinel answered`
-    : `did not answer its sentinel within ${seconds} s`;
   const quote = (text: string) =>
     text.trim().slice(-600).replaceAll("\n", "\n    ") || "(nothing)";
-  return `the ${adapter.name} adapter (${adapter.command[0]}) ${fault}\n` +
-    `  sent:\n    ${quote(sent)}\n  received:\n    ${quote(output)}`;
+  const failure = `the ${adapter.name} adapter (${adapter.command[0]}) ${
+    faultOf(ending, adapter, seconds)
+  }`;
+  return adapter.sentinel === undefined
+    ? `${failure}\n  printed:\n    ${quote(output)}`
+    : `${failure}\n  sent:\n    ${quote(sent)}\n  received:\n    ${
+      quote(output)
+    }`;
+}
+
+function faultOf(
+  { kind, exitCode, problem }: Ending,
+  { sentinel, prompt }: LaunchSpec,
+  seconds: number,
+): string {
+  if (problem?.kind === "echoed-marker") return ECHOED_MARKER;
+  if (kind === "exited") {
+    return `ended with status ${exitCode} before ${
+      sentinel ? "its sentinel answered" : "it showed its prompt"
+    }`;
+  }
+  return sentinel
+    ? `did not answer its sentinel within ${seconds} s`
+    : `did not wait at its prompt, /${prompt}/, within ${seconds} s`;
 }

@@ -4,6 +4,7 @@ import type {
   LaunchContext,
   LaunchSpec,
   Protocol,
+  Reply,
 } from "./driver.ts";
 
 const HEX_PAIRS = Array.from(
@@ -51,7 +52,7 @@ export function fillSentinel(
   marker: string,
   status = adapter.status ?? "0",
 ): string {
-  return adapter.sentinel.replace(
+  return (adapter.sentinel ?? "").replace(
     /\{marker\}|\{status\}/g,
     (field) => field === "{marker}" ? marker : status,
   );
@@ -67,6 +68,19 @@ export function exitCodeOf(status: string): number {
   return /^(false)?$/i.test(status) ? 0 : 1;
 }
 
+/** What follows a marker that is printed as it should be. A closing quote or bracket does not. */
+const PRINTED_STATUS = /^( +[\w:-]+)?$/;
+
+/** Whether a marker came in a copy of the sentinel command, which is given as the text around its marker. */
+function isEcho(
+  before: string,
+  after: string,
+  [lead, rest]: readonly string[],
+): boolean {
+  return lead.trim() !== "" && before.endsWith(lead) &&
+    after === rest.trimEnd();
+}
+
 /** The plain protocol: the command, then a sentinel command that prints the mark. */
 export function templateDriver(
   { adapter, marker, env, server }: LaunchContext,
@@ -79,7 +93,7 @@ export function templateDriver(
   function* exchange(
     text: string,
     sentinel: readonly string[],
-  ): Dialogue<{ output: string; exitCode: number }> {
+  ): Dialogue<Reply> {
     const tag = `n${++serial}`;
     let move = text + sentinel.join(marker + tag);
     let output = "";
@@ -87,9 +101,18 @@ export function templateDriver(
       const { before, answer } = yield move;
       move = "";
       output += before;
-      if (answer === tag || answer.startsWith(`${tag} `)) {
-        return { output, exitCode: exitCodeOf(answer.slice(tag.length + 1)) };
+      // A mark with another tag is left over from a command that was stopped.
+      if (!answer.startsWith(tag) || /\d/.test(answer.charAt(tag.length))) {
+        continue;
       }
+      const status = answer.slice(tag.length);
+      if (PRINTED_STATUS.test(status) && !isEcho(output, status, sentinel)) {
+        return { output, exitCode: exitCodeOf(status.trim()) };
+      }
+      return {
+        output: `${output}${marker}${answer}`,
+        refusal: { kind: "echoed-marker" },
+      };
     }
   }
 
@@ -97,7 +120,11 @@ export function templateDriver(
     argv: server?.client(adapter.command) ?? adapter.command,
     env,
     *greet() {
-      yield* exchange(adapter.init ? endLine(adapter.init) : "", withZero);
+      const reply = yield* exchange(
+        adapter.init ? endLine(adapter.init) : "",
+        withZero,
+      );
+      if ("refusal" in reply) return reply;
     },
     *ask({ text: command }) {
       if (

@@ -21,7 +21,8 @@ const areEqual = (shown: readonly string[], actual: readonly string[]) =>
 export class Conversation {
   readonly #request: Omit<Request, "timeoutMs">;
   readonly #secrets: ReadonlySet<string>;
-  readonly #screen = new Screen();
+  readonly #screen: Screen;
+  readonly #isInRepl: boolean;
   /** Made at the first pause, which most commands never reach. */
   #typist: Typist | undefined;
   /** The last keys, until it is known that they were read. */
@@ -29,29 +30,44 @@ export class Conversation {
   readonly #typed: Typed[] = [];
   #hasGivenUp = false;
 
+  /** `replScreen` is given for a command that was typed at a REPL's prompt. */
   constructor(
     request: Omit<Request, "timeoutMs">,
     secrets: ReadonlySet<string>,
+    replScreen?: Screen,
   ) {
+    this.#screen = replScreen ?? new Screen();
+    this.#isInRepl = replScreen !== undefined;
     this.#request = request;
     this.#secrets = secrets;
   }
 
   /** Takes in output, and the pause that followed it if there was one. Returns the move to make. */
   hear(text: string, pause?: Pause): Move {
-    // What Ctrl-C then makes it print would only hide the question.
-    if (this.#hasGivenUp) return "";
+    this.take(text, pause);
+    return pause ? this.moveAt(pause) : "";
+  }
+
+  /** The first half of `hear`. */
+  take(text: string, pause?: Pause): void {
+    // What Ctrl-C then makes it print would only hide the question. But a REPL's prompt must be seen.
+    if (this.#hasGivenUp && !this.#isInRepl) return;
     if (pause?.activity === "deaf") this.#takeBack();
     else this.#confirm();
     this.#screen.write(text);
-    if (pause === undefined || pause.activity === "deaf") return "";
-    if (pause.activity !== "busy" && pause.activity !== "sleeps") {
-      // In line mode nobody waits for these any more, and they would spoil an answer.
-      const replies = this.#screen.takeReplies();
-      if (replies && !pause.isLineMode) return { keys: replies };
-    }
+  }
+
+  /** The second half of `hear`. */
+  moveAt(pause: Pause): Move {
+    if (this.#hasGivenUp || pause.activity === "deaf") return "";
+    const replies = this.#screen.takeReplies(pause);
+    if (replies) return { keys: replies };
     const { shown = [], matches = areEqual, answers = [] } = this.#request;
-    this.#typist ??= new Typist(new ShownLines(shown, matches), answers);
+    this.#typist ??= new Typist(
+      new ShownLines(shown, matches),
+      answers,
+      !this.#isInRepl,
+    );
     const view = this.#screen.view();
     const choice = this.#typist.choose(view, pause);
     if (choice === undefined) return "";
@@ -71,9 +87,9 @@ export class Conversation {
     return { keys: choice.keys };
   }
 
-  /** The screen as a page would show it. */
-  output(): string {
-    const lines = [...this.#lines()];
+  /** The screen, or its first lines, as a page would show them. */
+  output(screen = this.#lines()): string {
+    const lines = [...screen];
     // Last first, since a line may be added.
     for (const typed of this.#typed.toReversed()) {
       const { row, drawn, answer, isUnwritten } = typed;

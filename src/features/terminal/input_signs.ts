@@ -1,5 +1,5 @@
 /** A screen does not say who wrote a line. These signs tell a line that is meant as input from one that was output. */
-import type { Answer } from "../../core/session/driver.ts";
+import type { Answer, Pause } from "../../core/session/driver.ts";
 
 /** A command that itself reads the terminal, or that sends its output elsewhere. */
 const READS_INPUT =
@@ -9,6 +9,10 @@ const ASKS =
 const AWAITS_MORE = /[:>]\s*$/;
 /** As in `>>>`, `db=#`, `In [2]:`, `(Pdb)` and `?-`. */
 const PROMPT = /^[^?]*[>$#%*»›❯➜λ]$|\[\d+\]:$|^\(\w+\)$|^\?-$/;
+
+export function mayBeWaiting({ activity }: Pause): boolean {
+  return activity !== "busy" && activity !== "sleeps" && activity !== "deaf";
+}
 
 /** Whether the text before the cursor has the look of a REPL's prompt, rather than of a question. */
 export function isPrompt(text: string): boolean {

@@ -1,5 +1,7 @@
 // deno-lint-ignore-file no-control-regex
 import type { IBufferLine, Terminal } from "@xterm/headless";
+import type { Pause } from "../../core/session/driver.ts";
+import { mayBeWaiting } from "./input_signs.ts";
 import { COLUMNS, ROWS } from "./pty.ts";
 
 // The package reads navigator.platform as it loads, and Deno 1 has none.
@@ -14,7 +16,7 @@ const xterm: { Terminal: typeof Terminal } = await import(
 /** All that has been on a screen, in whole lines: rows that wrapped are joined. */
 export interface View {
   readonly lines: readonly string[];
-  /** The line that the cursor is in. */
+  /** The line that the cursor is in; negative while that is one that has been cut. */
   readonly row: number;
   /** That line, up to the cursor. */
   readonly beforeCursor: string;
@@ -31,12 +33,16 @@ function append(lines: string[], row: IBufferLine | undefined): void {
   lines.push(start + (row?.translateToString(true) ?? ""));
 }
 
-/** What one command draws. Plain text, which is most output, is kept as it comes, tabs and all. */
+/** What a command, or a REPL, draws. Plain text, which is most output, is kept as it comes, tabs and all. */
 export class Screen {
   /** With an emulator, only the lines that have scrolled out of it. */
   #lines = [""];
   #emulator: Terminal | undefined;
   #replies = "";
+  /** How many of the emulator's rows, from the top, have been cut. */
+  #cutRows = 0;
+  /** After a cut, the first line is left out: always, or if the cursor leaves it empty. */
+  #hidesFirst: "always" | "if-empty" | undefined;
 
   write(text: string): void {
     if (this.#emulator === undefined) {
@@ -56,22 +62,48 @@ export class Screen {
       ._core.writeSync(text);
   }
 
-  /** Hands over the terminal's answers to queries, such as where the cursor is. */
-  takeReplies(): string {
+  /** Hands over the terminal's answers to queries, such as where the cursor is, if the program waits for them. */
+  takeReplies(pause: Pause): string {
+    if (!mayBeWaiting(pause)) return "";
     const replies = this.#replies;
     this.#replies = "";
-    return replies;
+    // In line mode nobody waits for these any more, and they would spoil an answer.
+    return pause.isLineMode ? "" : replies;
+  }
+
+  /** Whether the program has asked to be told pasted text from keys. */
+  get takesPaste(): boolean {
+    return this.#emulator?.modes.bracketedPasteMode ?? false;
+  }
+
+  /** Forgets all down to the end of the line that is being typed. `isEchoToCome` if that line is not drawn yet. */
+  cut(isEchoToCome: boolean): void {
+    const buffer = this.#emulator?.buffer.active;
+    this.#lines = buffer ? [] : this.#lines.slice(-1);
+    this.#cutRows = buffer?.cursorY ?? 0;
+    // After a line that fills its row, an editor has moved on to the next, where output may then start.
+    const isRowEmpty = buffer ? buffer.cursorX === 0 : this.#lines[0] === "";
+    this.#hidesFirst = isRowEmpty && !isEchoToCome ? "if-empty" : "always";
   }
 
   view(): View {
+    const view = this.#wholeView();
+    const isHidden = this.#hidesFirst === "always" ||
+      (this.#hidesFirst && view.row > 0 && view.lines[0]?.trim() === "");
+    return isHidden
+      ? { ...view, lines: view.lines.slice(1), row: view.row - 1 }
+      : view;
+  }
+
+  #wholeView(): View {
     const buffer = this.#emulator?.buffer.active;
     if (buffer === undefined) {
       const row = this.#lines.length - 1;
       return { lines: this.#lines, row, beforeCursor: this.#lines[row] };
     }
     const lines = [...this.#lines];
-    let [row, beforeCursor] = [0, ""];
-    for (let y = 0; y < ROWS; y++) {
+    let [row, beforeCursor] = [-1, ""];
+    for (let y = this.#cutRows; y < ROWS; y++) {
       const line = buffer.getLine(buffer.baseY + y);
       if (y === buffer.cursorY) {
         beforeCursor = (line?.isWrapped ? lines.at(-1) ?? "" : "") +
@@ -103,13 +135,15 @@ export class Screen {
     // `clear` erases what has scrolled off, too.
     parser.registerCsiHandler({ final: "J" }, ([part]) => {
       if (part === 3) this.#lines = [];
+      if (part === 2) [this.#cutRows, this.#hidesFirst] = [0, undefined];
       return part === 3;
     });
     emulator.onScroll(() => {
       if (
         scrollsFromTop && buffer.active.baseY > 0 && buffer.active.cursorY > 0
       ) {
-        append(this.#lines, buffer.active.getLine(0));
+        if (this.#cutRows > 0) this.#cutRows--;
+        else append(this.#lines, buffer.active.getLine(0));
       }
     });
     emulator.onData((reply) => this.#replies += reply);

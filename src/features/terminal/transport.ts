@@ -141,11 +141,13 @@ export function startOnTerminal(
       pty.dropUnreadInput();
       process.write(text);
     }),
-    press: whileOpen((keys: string) => {
+    press(keys, isAwaited) {
+      if (!isOpen) return;
       quietSince = performance.now();
-      pressed = keys;
+      if (isAwaited) interpreterGroup = pty.foregroundGroup;
+      else pressed = keys;
       pty.press(keys);
-    }),
+    },
     // Twice, since a shell with a stopped job only warns at the first.
     endInput: whileOpen<void>(() => {
       if (!isInput) return process.endInput();

@@ -55,10 +55,17 @@ const KEY = /\x1b[[O][\d;]*[@-~]|./gsu;
 /** Decides what to type for one command, from its page and its screen. It does no I/O and reads no clock. */
 export class Typist {
   readonly #page: ShownLines;
+  /** Whether it may press a Ctrl-D that the page does not show. That could end a REPL that must go on. */
+  readonly #mayEndInput: boolean;
   #progress: TypedSoFar;
   #before: TypedSoFar;
 
-  constructor(page: ShownLines, answers: readonly Answer[]) {
+  constructor(
+    page: ShownLines,
+    answers: readonly Answer[],
+    mayEndInput = true,
+  ) {
+    this.#mayEndInput = mayEndInput;
     this.#page = page;
     this.#before = this.#progress = {
       at: -1,
@@ -198,8 +205,9 @@ export class Typist {
       return { kind: "unanswered", why: "full-screen", question };
     }
     if (place) return this.#fromPage(view, pause, place);
-    return (question === "" ? this.#endInput(view) : this.#leavePrompt(view)) ??
-      { kind: "unanswered", why: "not-shown", question };
+    const end = this.#mayEndInput &&
+      (question === "" ? this.#endInput(view) : this.#leavePrompt(view));
+    return end || { kind: "unanswered", why: "not-shown", question };
   }
 
   #fromPage(view: View, { isLineMode, echoes }: Pause, place: Place): Choice {
