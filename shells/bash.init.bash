@@ -53,6 +53,12 @@
     HISTIGNORE='*'
     return "$status"
   }
+  # Adds to the history a command that was typed in braces.
+  __rehearse_remember() {
+    local status=$?
+    builtin history -s -- "$1"
+    return "$status"
+  }
   # An inherited function could do such harm under any name.
   case ${__rehearse_inherits-} in yes) __rehearse_repair ;; esac
   __rehearse_set_prompts 232>&2

@@ -14,9 +14,9 @@ __rehearse_rejoin() {
   builtin unset __rehearse_errors
 }
 
-# After a line of rehearse's own, the page's last command is put back for !! and !$.
+# After a line of rehearse's own, a setup or a pasted block, the page's last command is put back for !! and !$.
 __rehearse_forget() {
-  { [[ $1 != '@ASIDE@'* ]] || builtin print -Sr -- ${history[$((HISTCMD - 1))]-} } 2>/dev/null
+  { [[ $1 != ('@ASIDE@'|"eval \$'"|__rehearse_)* ]] || builtin print -Sr -- ${history[$((HISTCMD - 1))]-} } 2>/dev/null
 }
 
 __rehearse_prompt() {

@@ -6,7 +6,7 @@ const MOST_KEPT = 500;
 
 const MAY_USE_HISTORY = /(?<!\$)![^\s=]|^\^|\b(history|fc)\b/;
 /** A part of a setup or of a pasted block, which nobody typed. */
-const SCRIPT = /^eval \$'/;
+const SCRIPT = /^(eval \$'|__rehearse_)/;
 const REFUSAL =
   /^\S*sh:.*\b(event not found|no such event|bad word specifier|no such word in event|substitution failed|no previous substitution|(unrecognized history|illegal) modifier|modifier failed)/m;
 

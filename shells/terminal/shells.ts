@@ -5,6 +5,7 @@ import { GATE, GATE_KEY } from "../../src/features/terminal/protocol.ts";
 import { shellSyntax } from "../posix/grammar.ts";
 import { withRefusedStatus } from "../posix/history.ts";
 import type { ShellDialect } from "../posix/lexer.ts";
+import { dollarQuote } from "../posix/notation.ts";
 import {
   ASIDE,
   fillScript,
@@ -22,7 +23,10 @@ import {
 import { zshLaunch } from "../posix/zsh_launch.ts";
 
 /** What `set -v` shows of rehearse's own lines. */
-const OWN_LINE = /(\}; )?\{ \\__rehearse_(prompt|repair).*\n/g;
+const OWN_LINE = /(\}; )?\{ \\__rehearse_.*\n/g;
+
+/** On macOS a typed line holds at most 1,024 bytes. */
+const LONGEST_REMEMBERED = 200;
 
 const MAY_CHANGE_PROMPTS =
   /PS[12]|\b(source|vi|emacs)\b|(^|[\s;&|'])\.\s|\beval\s+"?[$`]/;
@@ -48,7 +52,7 @@ function typing(
   }
   return {
     linesOf: (command, { isQuery }) =>
-      `${isQuery ? ASIDE : ""}${closingLine(command) ? "{ " : ""}${command}`
+      ((closingLine(command) ? `${ASIDE}{ ` : isQuery ? ASIDE : "") + command)
         .split("\n"),
     closingLine,
     replyTo: (command, { before, answer }) =>
@@ -63,6 +67,15 @@ function typing(
         : "a quote or a compound command";
     },
   };
+}
+
+/** bash keeps the braced lines out of its history, so `!!` must be given the command itself. */
+function remembering(command: string): string {
+  return command.length > LONGEST_REMEMBERED
+    ? ""
+    : `; { \\__rehearse_remember ${
+      dollarQuote(command)
+    } "$_" && \\: "$_"; } >&- 2>&-`;
 }
 
 export const bashOnTerminal: Driver = (context) => {
@@ -86,7 +99,10 @@ export const bashOnTerminal: Driver = (context) => {
     greeting: "unset PIPESTATUS",
     ...typing(
       "bash",
-      (command) => MAY_BREAK_PROMPTS.test(command) ? REPAIR : undefined,
+      (command) =>
+        MAY_BREAK_PROMPTS.test(command)
+          ? remembering(command) + REPAIR
+          : undefined,
     ),
   }, context);
 };
