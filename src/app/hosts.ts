@@ -40,13 +40,21 @@ async function copyFor(
     ...new Set(documents.map(({ path }) => packageFolderOf(path))),
     requireFolder(start),
   ];
+  const commands = documents.flatMap(({ steps, settings }) => [
+    ...Object.values(settings.setup),
+    ...steps.filter(({ skipReason }) => !skipReason).map(({ text }) => text),
+  ]).join("\n");
   const take = (linksLargeParts: boolean) =>
-    options.copies.take({ folders, isSandboxed, linksLargeParts }, options);
+    options.copies.take({ folders, isSandboxed, linksLargeParts }, {
+      ...options,
+      commands,
+    });
   const copy = await take(documents[0].settings.workdir === "auto");
   const { links } = copy;
   const needsAll = links &&
     (!folders.map(realPathOf).every(links.copiesWhole) ||
-      (links.hasLargeParts && await runsInstaller(documents)));
+      (links.hasLargeParts &&
+        await runsInstaller(documents)));
   if (!needsAll) return copy;
   copy.release();
   return await take(false);

@@ -1,16 +1,17 @@
 /** Tells of a failure that the copy, the empty folder or the temporary home has caused, and names the option that cures it. */
 import { basename, dirname, join, resolve } from "node:path";
+import { NO_PUSH } from "../core/os/git.ts";
 import { isProject, isTooWide, projectOf } from "../core/os/project_folder.ts";
 import { SCRATCH_PREFIX } from "../core/os/scratch.ts";
 import {
   entriesOf,
   isInside,
+  readText,
   realPathOf,
   statOf,
 } from "../core/os/text_file.ts";
 import type { Document } from "../core/read/read.ts";
 import type { Plan } from "../core/run/plan.ts";
-import { NO_PUSH } from "../features/copy/git.ts";
 import type { CommandResult } from "../report/results.ts";
 
 /** Where a page ran. */
@@ -28,11 +29,14 @@ const TEMPORARY_HOME = RegExp(
 const COPY_ROOT = RegExp(`^/.*/${SCRATCH_PREFIX}\\w+/[\\da-f]{8}(?=/)`);
 const WORKING_FOLDER = RegExp(`^/.*/${SCRATCH_PREFIX}\\w+/`);
 
+function wordsOf(text: string): string[] {
+  return text.match(/[^\s'"`‘’“”:;,=<>|&()[\]]*[^\s'"`‘’“”:;,=<>|&()[\].]/g) ??
+    [];
+}
+
 /** What a failure may have missed. Of a command that ran well, only what it printed and should not have counts. */
 function namesIn(result: CommandResult): string[] {
   const { problem, command, actual, stderr = "", expected, exitCode } = result;
-  const wordsOf = (text: string): string[] =>
-    text.match(/[^\s'"`‘’“”:;,=<>|&()[\]]*[^\s'"`‘’“”:;,=<>|&()[\].]/g) ?? [];
   const shown = new Set(wordsOf(expected));
   const printed = wordsOf(`${actual}\n${stderr}`.slice(-20_000))
     .filter((word) => !shown.has(word));
@@ -62,6 +66,26 @@ function exists(path: string): boolean {
     );
 }
 
+/** A program's file in the real home, such as `.gitconfig`, if it gives a value that the page shows and the output lacks. */
+function settingsBehind(
+  { command, expected, actual }: CommandResult,
+): string | undefined {
+  const printed = new Set(wordsOf(actual));
+  const lacking = wordsOf(expected).filter((word) => !printed.has(word));
+  const givesOne = (name: string) => {
+    const path = join(Deno.env.get("HOME") ?? "/dev/null", name);
+    try {
+      const values = readText(path).match(/(?<==).*/g) ?? [];
+      return wordsOf(values.join(" ")).some((word) => lacking.includes(word));
+    } catch {
+      return false;
+    }
+  };
+  const [program] = wordsOf(command);
+  return [`.${program}rc`, `.${program}config`, `.config/${program}/config`]
+    .find(givesOne);
+}
+
 function homeHint(
   result: CommandResult,
   names: readonly string[],
@@ -76,6 +100,10 @@ function homeHint(
   );
   if (real) {
     return `~/${real} is in your real home, and the page has a temporary one: make it in a setup, or set home: real`;
+  }
+  const settings = settingsBehind(result);
+  if (settings) {
+    return `the page may rely on ~/${settings}, but it has a temporary home: make the setting in a setup, or set home: real`;
   }
   return problem?.kind === "missing" &&
       TEMPORARY_HOME.test(problem.missing.name)
@@ -118,6 +146,9 @@ function copyHint(
   if (output.includes(NO_PUSH)) {
     return "the page runs in a copy, which cannot push to the project's remotes: skip the command, or set workdir: here";
   }
+  if (RegExp(`Built \\S+ @ file:/.*/${SCRATCH_PREFIX}`).test(output)) {
+    return "the page runs in a copy, where uv installs the project anew: set UV_NO_SYNC to 1 under env, or set workdir: here";
+  }
   if (
     settings.sandbox && settings.workdir === "auto" &&
     /read-only file system/i.test(output)
@@ -137,8 +168,9 @@ function copyHint(
       return `${name} is outside the project, and the page runs in a copy of that: set workdir: here`;
     }
     if (
-      isTooWide(project) && !isProject(project) && name.includes("/") &&
-      statOf(path)
+      isTooWide(project) && !isProject(project) && path !== start &&
+      isInside(path, start) &&
+      statOf(name.includes("/") ? path : `${path}/.`)
     ) {
       return `the page is in no project, so the folders beside it are not copied: to reach ${name}, set workdir: here`;
     }

@@ -28,7 +28,7 @@ export async function initCommand(
   const elsewhere = [
     "",
     "GitHub reads workflows, and pre-commit its config, only at the top of a repository.",
-    `To add those, run rehearse --init in ${top}.`,
+    `To add those, run: cd ${top} && rehearse --init`,
   ];
   if (status === 0) print(Deno.stdout, top ? elsewhere : NEXT_STEPS);
   return status;

@@ -21,12 +21,12 @@ async function scene(script, project = "project") {
   const box = new Sandbox({ [`${project}/rehearse.yaml`]: "" });
   await box.sh(script, { cwd: project });
   const copies = new Copies();
-  const take = (request) =>
+  const take = (request, options) =>
     copies.take({
       folders: [box.path(project)],
       isSandboxed: false,
       ...request,
-    });
+    }, options);
   return {
     box,
     take,
@@ -220,6 +220,22 @@ for (
     assert.equal(await it.box.sh(LISTING), listing);
   });
 }
+
+Deno.test("the next copy has a change in a named part of a linked folder", async () => {
+  await using project = await scene(
+    "mkdir -p target/debug; truncate -s 5G target/debug/image; git init -q; echo target >.gitignore",
+  );
+  for (const word of ["old", "new"]) {
+    await project.real(`echo ${word} >target/debug/shop`);
+    const copy = await project.take({ linksLargeParts: true }, {
+      commands: "target/debug/shop",
+    });
+    const place = copy.locate(project.box.path("project/target/debug/shop"));
+    assert.equal(Deno.realPathSync(place), place);
+    assert.equal(Deno.readTextFileSync(place), `${word}\n`);
+    copy.release();
+  }
+});
 
 Deno.test("variables lead to the copy, where they led to the project", async () => {
   await using it = await scene('ln -s "$PWD" ../alias', "my project (2)");

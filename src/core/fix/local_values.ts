@@ -4,6 +4,7 @@ import { basename, dirname, resolve } from "node:path";
 import { textsOf } from "../match/changes.ts";
 import { escapeRegExp } from "../match/kinds.ts";
 import { inheritedEnvironment } from "../os/environment.ts";
+import { NO_PUSH } from "../os/git.ts";
 import { findProgram } from "../os/program.ts";
 import { projectOf, TEMPORARY_FOLDERS } from "../os/project_folder.ts";
 import { realPathOf } from "../os/text_file.ts";
@@ -106,6 +107,7 @@ export class LocalValues {
         "a temporary folder, which changes with each run (add path to varies, or write ... in its place)",
         SCRATCH_FOLDER,
       ],
+      ["the address that keeps a copy from pushing", RegExp(NO_PUSH)],
       [
         "the project's path",
         folderPattern([projectOf(dirname(resolve(path)))]),

@@ -2,6 +2,7 @@
  * Finds changed files by their ctime, which no program can set back. `find` does the walk, since it is
  * ten times as quick as one in JavaScript, and Deno 1 does not give a file's ctime.
  */
+import { dirname } from "node:path";
 import { RehearseError } from "../../core/model/errors.ts";
 import { findProgram } from "../../core/os/program.ts";
 import { delay } from "../../core/os/wait.ts";
@@ -14,33 +15,17 @@ export interface Changes {
   readonly isComplete: boolean;
 }
 
-/**
- * What was made, written, renamed or given another mode since the stamp. A deletion changes its folder.
- * In a `shallow` folder, only its own entries are looked at.
- */
+/** What was made, written, renamed or given another mode since the stamp. A deletion changes its folder. */
 export async function changesSince(
   stamp: string,
   folders: readonly string[],
-  shallow: readonly string[] = [],
+  limits: readonly string[] = [],
 ): Promise<Changes> {
   if (!FIND) {
     throw new RehearseError("a copy needs the program find: install findutils");
   }
-  const pruning = shallow.flatMap((folder) => [
-    ...["-path", `${folder.replace(/[*?[\\]/g, "\\$&")}/*`, "-prune", "-o"],
-  ]);
   const result = await new Deno.Command(FIND, {
-    args: [
-      ...folders,
-      "(",
-      ...pruning,
-      "-name",
-      "*",
-      ")",
-      "-cnewer",
-      stamp,
-      "-print0",
-    ],
+    args: [...folders, ...limits, "-cnewer", stamp, "-print0"],
     clearEnv: true,
     stdin: "null",
     stderr: "null",
@@ -50,6 +35,25 @@ export async function changesSince(
     paths: text.split("\0").slice(0, -1),
     isComplete: result.success && !text.includes("\ufffd"),
   };
+}
+
+/** The same for a project. In a `shallow` folder, only its own entries are looked at. */
+export async function changesInProject(
+  stamp: string,
+  folders: readonly string[],
+  shallow: ReadonlySet<string> = new Set(),
+): Promise<string[]> {
+  const pruning = [...shallow].filter((folder) => !shallow.has(dirname(folder)))
+    .flatMap((
+      folder,
+    ) => ["-path", folder.replace(/[*?[\\]/g, "\\$&"), "-prune", "-o"]);
+  const found = await Promise.all([
+    changesSince(stamp, folders, pruning),
+    ...shallow.size > 0
+      ? [changesSince(stamp, [...shallow], ["-maxdepth", "1"])]
+      : [],
+  ]);
+  return found.flatMap(({ paths }) => paths);
 }
 
 /** Gives a file the file system's own time, and returns that. */

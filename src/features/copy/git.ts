@@ -1,11 +1,8 @@
 /** How a copy's repository differs from the real one: it holds no lock, cannot push, and may borrow its objects. */
 import { basename, dirname, join } from "node:path";
-import { askGit } from "../../core/os/git.ts";
+import { askGit, NO_PUSH } from "../../core/os/git.ts";
 import { foldersUp } from "../../core/os/project_folder.ts";
 import { statOf } from "../../core/os/text_file.ts";
-
-/** Where a push goes in place of the project's remote. git prints it in its error. */
-export const NO_PUSH = "/dev/null/a-scratch-copy-cannot-push/";
 
 /** The copy of `.git/objects`, which holds only the file that names the real one. */
 const BORROWED: Readonly<Record<string, readonly string[]>> = {

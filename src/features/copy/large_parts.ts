@@ -1,5 +1,6 @@
 /** Finds what is large and not tracked by git, which `workdir: auto` links rather than copies. */
 import { basename, dirname, join } from "node:path";
+import { escapeRegExp } from "../../core/match/kinds.ts";
 import { askGit } from "../../core/os/git.ts";
 import {
   foldersUp,
@@ -11,8 +12,16 @@ import { isGitFolder } from "./git.ts";
 
 const MOST = { files: 2000, bytes: 50_000_000 };
 
-/** Inside a large folder, these hold the scripts and workspace links that must lead to the copy. */
-const LEADS_TO_PROJECT = /^(\.?bin|@.+)$/;
+/** Inside a large folder, these hold the scripts, workspace links and editable installs that must lead to the copy. */
+function leadsToProject(folder: string): boolean {
+  const [, venv] =
+    /^(.*)\/lib(\/python[^/]*(\/site-packages)?)?$/.exec(folder) ?? [];
+  return /^(\.?bin|@.+)$/.test(basename(folder)) ||
+    Boolean(venv && statOf(join(venv, "pyvenv.cfg"))) ||
+    // `uv run` rewrites the record of the project's own install.
+    (folder.endsWith(".dist-info") &&
+      Boolean(statOf(join(folder, "direct_url.json"))));
+}
 
 function isIgnored(folder: string): boolean {
   return basename(folder) === "node_modules" ||
@@ -31,7 +40,7 @@ export class LargeParts {
   /** What git tracks and what the pages are, with the folders above them. */
   readonly #needed = new Set<string>();
 
-  constructor(pages: readonly string[]) {
+  constructor(pages: readonly string[], readonly firstCommands: string) {
     pages.forEach((path) => this.#need(path));
   }
 
@@ -68,6 +77,32 @@ export class LargeParts {
     const tracked = askGit(top, "ls-files", "-z", "--recurse-submodules");
     tracked?.split("\0").forEach((name) => this.#need(join(top, name, ".")));
     this.#visit(top);
+    this.openNamedIn(this.firstCommands);
+  }
+
+  /**
+   * Makes each linked folder that the commands name a folder of the copy's own, and returns those. Through a
+   * link, `rm -rf target/debug/` would delete real files, and after `cd target/debug`, `../..` would be the real project.
+   */
+  openNamedIn(commands: string): string[] {
+    const opened: string[] = [];
+    // The loop also meets the folders that it adds.
+    for (const folder of this.folders) {
+      const way = `(?:\\b(?:cd|pushd) +(?:\\./)?|${
+        escapeRegExp(basename(folder))
+      }/)`;
+      const names = commands.replace(/["']/g, "").match(
+        RegExp(`(?<=${way})(\\*(?=/)|[^/*\\s;&|)]+)`, "g"),
+      );
+      for (const { name, isDirectory } of names ? entriesOf(folder) : []) {
+        const path = join(folder, name);
+        const isNamed = names!.includes(name) || names!.includes("*");
+        if (!isDirectory || !isNamed || this.folders.has(path)) continue;
+        this.#link(path);
+        opened.push(path);
+      }
+    }
+    return opened;
   }
 
   #need(path: string): void {
@@ -96,7 +131,7 @@ export class LargeParts {
     this.folders.add(folder);
     this.#linkLargestFiles(folder, entries);
     for (const { name, isDirectory } of entries) {
-      if (isDirectory && LEADS_TO_PROJECT.test(name)) {
+      if (isDirectory && leadsToProject(join(folder, name))) {
         this.#link(join(folder, name));
       }
     }

@@ -33,7 +33,7 @@ async function update(tree: Tree, options: TakeOptions): Promise<void> {
 function copyOf(
   tree: Tree,
   release: () => void,
-  { epoch, pages }: TakeOptions,
+  { epoch, pages, commands }: TakeOptions,
 ): Copy {
   const { layout } = tree;
   const hooks = join(tree.scratch.path, "hooks");
@@ -69,7 +69,7 @@ function copyOf(
         ),
       };
     },
-    reset: () => update(tree, { epoch, pages }),
+    reset: () => update(tree, { epoch, pages, commands }),
     release,
   };
 }

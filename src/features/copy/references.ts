@@ -23,7 +23,7 @@ const WORKTREE_SETTING = /^(\s*worktree\s*=\s*"?)(\/.*)/gim;
 
 /** What editable installs leave in site-packages, and the wrappers that pnpm writes. */
 const INSTALLED =
-  /\/(site-packages\/([^/]+\.(pth|egg-link)|_+editable[^/]*\.py)|node_modules\/\.bin\/[^/]+|pyvenv\.cfg)$/;
+  /\/(site-packages\/([^/]+\.(pth|egg-link)|_+editable[^/]*\.py|[^/]+\/direct_url\.json)|node_modules\/\.bin\/[^/]+|pyvenv\.cfg)$/;
 
 /** A larger file is a program, not a script. */
 const MOST_TEXT_BYTES = 1 << 20;

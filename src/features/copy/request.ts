@@ -14,4 +14,6 @@ export interface TakeOptions {
   readonly epoch?: symbol;
   /** All the pages of the run, whose folders are never linked. */
   readonly pages?: readonly string[];
+  /** The text of what will run in the copy. A folder that it names is not a link. */
+  readonly commands?: string;
 }

@@ -3,7 +3,7 @@ import { foldersUp } from "../../core/os/project_folder.ts";
 import { removeTree, type Scratch } from "../../core/os/scratch.ts";
 import { realPathOf, statOf } from "../../core/os/text_file.ts";
 import { delay, now } from "../../core/os/wait.ts";
-import { changesSince, writeStamp } from "./changes.ts";
+import { changesInProject, changesSince, writeStamp } from "./changes.ts";
 import { LargeParts } from "./large_parts.ts";
 import type { Layout } from "./layout.ts";
 import { relocatedLink, relocatedText } from "./references.ts";
@@ -77,16 +77,18 @@ export class Tree {
   }
 
   /** Makes the copy what the project is now. */
-  async update({ signal, epoch, pages = [] }: TakeOptions): Promise<void> {
+  async update(
+    { signal, epoch, pages = [], commands = "" }: TakeOptions,
+  ): Promise<void> {
     const isKnown = this.#isKnown;
     const isSameProject = epoch !== undefined && epoch === this.#epoch;
     [this.#isKnown, this.#signal, this.#epoch] = [false, signal, epoch];
-    const isDone = isKnown && await this.#copyChanges(isSameProject);
-    if (!isDone) await this.#copyAll(pages);
+    const isDone = isKnown && await this.#copyChanges(isSameProject, commands);
+    if (!isDone) await this.#copyAll(pages, commands);
     this.#isKnown = true;
   }
 
-  async #copyAll(pages: readonly string[]): Promise<void> {
+  async #copyAll(pages: readonly string[], commands: string): Promise<void> {
     const { layout } = this;
     // The root itself stays, since a sandbox may have it mounted.
     if (identityOf(layout.root)) {
@@ -97,7 +99,7 @@ export class Tree {
     } else await removeTree(layout.root);
     [this.#folders, this.#relocated, this.#open].forEach((all) => all.clear());
     if (this.request.linksLargeParts) {
-      layout.largeParts = new LargeParts(pages.map(realPathOf));
+      layout.largeParts = new LargeParts(pages.map(realPathOf), commands);
     }
     await this.#stampProject();
     const survey = new FolderSurvey(layout, this.request.isSandboxed);
@@ -108,7 +110,10 @@ export class Tree {
   }
 
   /** Returns false if that is not enough. */
-  async #copyChanges(isSameProject: boolean): Promise<boolean> {
+  async #copyChanges(
+    isSameProject: boolean,
+    commands: string,
+  ): Promise<boolean> {
     const { layout } = this;
     const [inCopy, inProject] = await Promise.all([
       changesSince(this.#stamps.copy, [layout.root]),
@@ -120,6 +125,7 @@ export class Tree {
       ...inCopy.paths.map((place) => layout.originalOf(place)),
       ...inProject,
       ...this.#relocated,
+      ...layout.largeParts?.openNamedIn(commands) ?? [],
     ]);
     this.#relocated.clear();
     const removed = await this.#removeStale(changed);
@@ -135,9 +141,9 @@ export class Tree {
   async #changesInProject(): Promise<string[]> {
     const { layout } = this;
     const stamp = this.#stamps.project;
-    const linked = [...layout.largeParts?.folders ?? []];
+    const linked = layout.largeParts?.folders;
     const look = async () =>
-      (await changesSince(stamp, layout.originals, linked)).paths
+      (await changesInProject(stamp, layout.originals, linked))
         .filter((path) => layout.holds(path))
         // No folder that is searched tells of an original that has gone.
         .concat(layout.originals.filter((path) => !statOf(path)));
