@@ -32,15 +32,18 @@ export function advise(need: Need): Advice[] {
   if (isOther || BROWSER.test(name)) return [];
   const isPackage = need.isCommonest || usesOf(need).includes(".") ||
     isShortFor(name, own);
-  const value = isPackage
-    ? `m.${name} ?? m.default ?? m`
-    : `m.${name} ?? m.default?.${name}`;
-  return [{
-    why: isPackage
-      ? "the package, under the examples' name for it"
-      : "the package's own names",
-    setup: `var ${name} = await import(${
-      JSON.stringify(own)
-    }).then((m) => ${value});`,
-  }];
+  const load = `await import(${JSON.stringify(own)})`;
+  return [
+    isPackage
+      ? {
+        why: "the package, under the examples' name for it",
+        setup:
+          `var ${name} = ${load}.then((m) => m.${name} ?? m.default ?? m);`,
+      }
+      : {
+        why: "the package's own names",
+        setup:
+          `Object.assign(globalThis, ${load}.then((m) => ({ ...m.default, ...m })));`,
+      },
+  ];
 }

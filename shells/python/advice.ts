@@ -17,6 +17,10 @@ const FLAGS =
   /^doctest_(?:optionflags|default_flags) *=((?:[\s"'[\](),|A-Z\d_]|doctest\.|#.*$)*)$/m;
 const NOT_A_PACKAGE = /^(tests?|docs?|examples?|benchmarks?|scripts|tools)$/;
 
+/** Finds `src` from the project's top, or from a page's folder below it. */
+const FIND_SRC =
+  'import sys; sys.path += ["../" * up + "src" for up in range(4)]';
+
 const USUAL_IMPORTS =
   "numpy as np,pandas as pd,matplotlib.pyplot as plt,collections,datetime,functools,io,itertools,json,math,operator,os,random,re,sys,time"
     .split(",");
@@ -87,7 +91,6 @@ function* fromConftest({ name, path, project }: Need): Generator<Advice> {
     yield {
       why: `doctest_namespace in ${file}`,
       setup: lines.join("\n"),
-      isShared: /[([{]/.test(value),
     };
   }
 }
@@ -154,10 +157,28 @@ function* flagsOf({ project }: Need): Generator<Advice> {
   }
 }
 
+function isUnderSrc({ project }: Need, module = ""): boolean {
+  return [`src/${module}/__init__.py`, `src/${module}.py`].some(project.kindOf);
+}
+
 export function advise(need: Need): Advice[] {
-  if (need.name === undefined) return [...flagsOf(need), ...fromSphinx(need)];
-  return /^\w+$/.test(need.name)
-    ? [fromConftest, fromSphinx, fromImport, fromLibrary]
-      .flatMap((source) => [...source(need)])
-    : [];
+  const { name, module } = need;
+  if (module !== undefined) {
+    return isUnderSrc(need, module.split(".")[0])
+      ? [{ why: "the package is not installed", setup: FIND_SRC }]
+      : [];
+  }
+  if (name === undefined) return [...flagsOf(need)];
+  if (!/^\w+$/.test(name)) return [];
+  const advice = [fromConftest, fromSphinx, fromImport, fromLibrary]
+    .flatMap((source) => [...source(need)]);
+  // Each is tried again with the path, in case the package is not installed.
+  return isUnderSrc(need, packagesOf(need)[0])
+    ? advice.concat(
+      advice.map((each) => ({
+        ...each,
+        setup: [FIND_SRC, each.setup ?? []].flat(),
+      })),
+    )
+    : advice;
 }

@@ -1,7 +1,11 @@
 import { dirname } from "node:path";
-import { Adoption } from "../features/adopt/adoption.ts";
-import { type Config, configText } from "../features/adopt/config_text.ts";
-import { summaryOf } from "../features/adopt/summary.ts";
+import {
+  adopt,
+  type Adopted,
+  untriedConfig,
+} from "../features/adopt/adoption.ts";
+import { type Config, configLines } from "../features/adopt/config_text.ts";
+import { leftOutLines, summaryOf } from "../features/adopt/summary.ts";
 import {
   BASELINE,
   CONFIG,
@@ -10,18 +14,17 @@ import {
   survey,
 } from "../features/adopt/survey.ts";
 import { openProject, type Project } from "../app/project.ts";
-import { runProject } from "../app/run_project.ts";
+import { type ProjectRunOptions, runProject } from "../app/run_project.ts";
 import { runWithBaseline } from "../app/run_with_baseline.ts";
 import { BaselineFile } from "../features/baseline/file.ts";
 import { nearestConfig } from "../core/config/config_file.ts";
-import { listOf } from "../core/config/settings.ts";
 import { ifOurs, RehearseError } from "../core/model/errors.ts";
 import { Copies } from "../features/copy/copies.ts";
 import { requireSandbox } from "../features/sandbox/sandbox.ts";
 import { statOf } from "../core/os/text_file.ts";
 import { holdWatchdog } from "../core/os/watchdog.ts";
 import { writeWhole } from "../core/os/write_whole.ts";
-import { type FileResult, statusOf } from "../report/results.ts";
+import { type FileResult, statusOf, summarize } from "../report/results.ts";
 import { oneLine, plural } from "../report/text.ts";
 import type { Invocation } from "./arguments.ts";
 import { unreadLines } from "./empty_run.ts";
@@ -38,6 +41,15 @@ import { abortOnSignals } from "./signals.ts";
 const SANDBOX_NOTE = [
   `${CONFIG} asks for the sandbox, so it cannot run on macOS, in most containers, or`,
   "without bubblewrap. The workflow from `rehearse --init` and the Action set that up.",
+];
+
+const NEXT_STEP = [
+  "Next, commit both files. `rehearse --reporter html > report.html` lists every failure.",
+];
+
+const NOT_READY = [
+  `As it stands, this check guards no output. Give the examples what they lack in ${CONFIG},`,
+  "and then run `rehearse --update-baseline`.",
 ];
 
 /** Each failure that a plain run finds joins the baseline, so more are seldom needed. */
@@ -71,6 +83,7 @@ class Runs {
     project: Project,
     doing: string,
     run = runProject,
+    knownIn?: ProjectRunOptions["knownIn"],
   ): Promise<FileResult[]> {
     const { signal, copies, invocation: { switches, jobs } } = this;
     const { length } = project.files;
@@ -87,7 +100,7 @@ class Runs {
       signal,
       copies,
       omitsHints: true,
-      knownIn: () => [],
+      knownIn,
       onStep: (path, step) => progress.begin(path, step),
       onFile: ({ path }) => progress.finish(path),
     }).finally(() => progress.stop());
@@ -96,34 +109,41 @@ class Runs {
   }
 }
 
+function textOf(config: Config): string {
+  return `${configLines(config).join("\n")}\n`;
+}
+
 /** Writes both files, or neither. */
-async function save(adoption: Adoption, config: Config, baseline: string) {
+async function save({ log }: Adopted, config: Config, baseline: string) {
   const isNew = !statOf(baseline);
-  await saveBaseline(baseline, adoption.entries);
-  await writeWhole(CONFIG, undefined, configText(config)).catch((error) => {
+  await saveBaseline(baseline, log.entries);
+  await writeWhole(CONFIG, undefined, textOf(config)).catch((error) => {
     if (isNew) Deno.removeSync(baseline);
     throw error;
   });
 }
 
 /** Runs the saved config until it exits 0. A page may see the two new files, or fail by chance. */
-async function runUntilGreen(adoption: Adoption, runs: Runs, baseline: string) {
+async function runUntilGreen({ log }: Adopted, runs: Runs, baseline: string) {
   const project = await openProject({ paths: [], flags: {}, locate: String });
   for (let count = 1;; count++) {
     const files = await runs.run(project, "a plain run", runWithBaseline);
+    log.add(files.filter(({ commands }) => commands.length > 0));
+    await saveBaseline(baseline, log.entries);
     if (statusOf(files, true) !== 1 || count === MOST_PLAIN_RUNS) return files;
-    adoption.record(files.filter(({ commands }) => commands.length > 0));
-    await saveBaseline(baseline, adoption.entries);
   }
 }
 
 /** Writes a config and a baseline under which the docs pass. Returns the exit status. */
 export function adoptCommand(invocation: Invocation): Promise<number> {
   const copies = new Copies();
-  return adopt(invocation, copies).finally(() => copies.close());
+  return adoptWith(invocation, copies).finally(() => copies.close());
 }
 
-async function adopt(invocation: Invocation, copies: Copies): Promise<number> {
+async function adoptWith(
+  invocation: Invocation,
+  copies: Copies,
+): Promise<number> {
   const { paths, flags } = invocation;
   // For the errors in the flags and paths, in their own words.
   await openProject({
@@ -139,17 +159,15 @@ async function adopt(invocation: Invocation, copies: Copies): Promise<number> {
   );
   if (lack && flags.sandbox) throw new RehearseError(lack);
   const surveyed = await survey(paths, flags, lack === undefined, printWarning);
-  const nothing = (why: string) =>
+  const nothing = (why: string, left = surveyed.left) =>
     new RehearseError([
       `nothing to adopt: ${why}`,
       ...unreadLines(surveyed.pages.map(({ document }) => document)),
-      ...[...surveyed.left].slice(0, 5).map(([path, why]) =>
-        `${path} is left out: ${why}`
-      ),
+      ...leftOutLines(left),
     ].join("\n  "));
-  const adoption = new Adoption(surveyed);
+  const untried = untriedConfig(surveyed);
   const existing = nearestConfig(Deno.cwd());
-  if (!adoption.hasWork) {
+  if (!untried) {
     throw nothing("no example was found that shows its output");
   }
   if (existing) {
@@ -158,7 +176,7 @@ async function adopt(invocation: Invocation, copies: Copies): Promise<number> {
         oneLine(existing)
       } is kept, and nothing was run. This is what would be tried first; to have it proved, move that file away.`,
     );
-    write(Deno.stdout, configText(adoption.proposal));
+    write(Deno.stdout, textOf(untried));
     return 0;
   }
   // A damaged one is refused before the trials, and so is a project that is too large to copy.
@@ -177,34 +195,32 @@ async function adopt(invocation: Invocation, copies: Copies): Promise<number> {
   }
   const runs = new Runs(invocation, copies);
   try {
-    await adoption.prove(async (config, paths, doing) =>
-      runs.run(await projectWith(config, paths), doing)
+    const adoption = await adopt(
+      surveyed,
+      async (config, paths, doing, knownIn) =>
+        runs.run(await projectWith(config, paths), doing, runProject, knownIn),
     );
-    const { config, nearMisses, excluded } = adoption;
+    const { config, left } = adoption;
     if (!config) {
       throw nothing(
-        excluded.length > 0
-          ? ["no file could be run", ...excluded.slice(0, 5)].join("\n  ")
+        left.size > surveyed.left.size
+          ? "no file could be run"
           : "no block that was tried printed what its page shows",
+        left,
       );
     }
     await save(adoption, config, baseline);
     say(`Wrote ${CONFIG} and ${oneLine(baseline)}.`);
     const files = await runUntilGreen(adoption, runs, baseline);
-    say(
-      "",
-      ...summaryOf({
-        files,
-        nearMisses,
-        excluded: listOf(config.exclude).length,
-      }),
-      "",
-    );
+    say("", ...summaryOf(files, left), "");
     const status = statusOf(files, true);
     if (status !== 0) {
       printError("a plain run still fails: run rehearse to see why");
       return status;
     }
+    if (!lack) say(...SANDBOX_NOTE, "");
+    say(...summarize(files).compared > 0 ? NEXT_STEP : NOT_READY);
+    return 0;
   } catch (error) {
     if (!runs.signal.aborted) throw error;
     printError(
@@ -214,10 +230,4 @@ async function adopt(invocation: Invocation, copies: Copies): Promise<number> {
     );
     return runs.signal.reason;
   }
-  if (!lack) say(...SANDBOX_NOTE, "");
-  say(
-    "Next, commit both files. `rehearse --diff` shows what --fix would mend, and",
-    "`rehearse --reporter html > report.html` lists every failure.",
-  );
-  return 0;
 }

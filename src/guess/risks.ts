@@ -19,6 +19,10 @@ const OPTIONS = " (?:[-+]\\S+ (?:[^-+\\s]\\S* )?){0,9}";
 const MANAGERS =
   "apt|apt-get|aptitude|dnf|yum|zypper|apk|brew|port|snap|flatpak|pip[\\d.]*|pipx|uv|uv pip|uv tool|poetry|pipenv|conda|mamba|micromamba|npm|pnpm|yarn|bun|deno|gem|bundle|cargo|go|composer|cpanm?|luarocks|make|helm|rustup|asdf|pyenv|nvm|\\S+ setup\\.py";
 
+/** These upload a release. */
+const PUBLISHERS =
+  `(?:${MANAGERS}|flit|hatch|pdm|maturin|jsr|lerna|changeset|vsce|gradlew?|dart pub|mix hex)${OPTIONS}(?:publish|unpublish|upload|push|login)|twine${OPTIONS}upload|(?:dotnet )?nuget push|mvn(?: \\S+)* deploy|mkdocs gh-deploy|goreleaser|semantic-release`;
+
 /** For each risk, how a command line that has it begins. */
 const PROGRAMS = Object.entries({
   installs:
@@ -28,7 +32,7 @@ const PROGRAMS = Object.entries({
   deletes:
     `rm|rmdir|unlink|shred|git${OPTIONS}(?:clean|rm|reset --hard)|(?:find|rsync) (?:.* )?(--?delete)`,
   network:
-    `curl|wget|ssh|scp|sftp|rsync|ftp|telnet|nc|ping|dig|nslookup|https?|gh|aws|gcloud|az|kubectl|git${OPTIONS}(?:clone|fetch|pull|push)|(?:docker|podman)${OPTIONS}(?:pull|push|run|build|login)`,
+    `curl|wget|ssh|scp|sftp|rsync|ftp|telnet|nc|ping|dig|nslookup|https?|gh|aws|gcloud|az|kubectl|git${OPTIONS}(?:clone|fetch|pull|push)|(?:docker|podman)${OPTIONS}(?:pull|push|run|build|login)|${PUBLISHERS}`,
 }).map(([kind, source]) =>
   [kind, new RegExp(`^(?:${source})(?= |$)`)] as const
 );

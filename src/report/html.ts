@@ -1,16 +1,12 @@
 import style from "./html.css" with { type: "text" };
-import { hasFailed } from "../core/judge/outcome.ts";
+import { causesOf, isFailure } from "./causes.ts";
 import { failureHtml, html } from "./html_text.ts";
-import { type CommandResult, type FileResult, summarize } from "./results.ts";
+import { type FileResult, summarize } from "./results.ts";
 import { headOf, plural } from "./text.ts";
 
 const ENTRIES_IN_SECTION = 10;
 const MOST_CAUSES = 30;
 const MOST_PLACES = 5;
-
-function isFailure(result: CommandResult): boolean {
-  return hasFailed(result) || result.status === "known";
-}
 
 /** A bar of the examples by what became of them, and the same in words. */
 function shares(files: readonly FileResult[]): string {
@@ -41,29 +37,18 @@ function shares(files: readonly FileResult[]): string {
   }</p>`;
 }
 
-function causeOf(
-  { causedBy, problem, exitCode, reason = "" }: CommandResult,
-): string {
-  if (causedBy !== undefined) return "an earlier failure on its page";
-  return exitCode && problem?.kind === "wrong-output"
-    ? "the command failed, and its output differs"
-    : reason.slice(0, 200);
-}
-
 function causes(files: readonly FileResult[]): string[] {
-  const failures = files.flatMap(({ path, commands }, at) =>
-    commands.filter(isFailure).map((result) => ({
-      cause: causeOf(result),
-      link: `<a href="#f${at}-${result.line}">${html(path)}:${result.line}</a>`,
-    }))
-  );
-  const groups = [...Map.groupBy(failures, ({ cause }) => cause)]
-    .sort(([, a], [, b]) => b.length - a.length);
-  const rows = groups.slice(0, MOST_CAUSES).map(([cause, all]) =>
-    `<li><b>${all.length}</b> ${html(cause)}<p class="dim">${
-      all.slice(0, MOST_PLACES).map(({ link }) => link).join(", ")
-    }${all.length > MOST_PLACES ? ", …" : ""}</p></li>`
-  );
+  const groups = causesOf(files);
+  const numbers = new Map(files.map(({ path }, at) => [path, at]));
+  const rows = groups.slice(0, MOST_CAUSES).map(({ message, places }) => {
+    // A command that was blocked has no entry to link to.
+    const links = places.filter(({ isBlocked }) => !isBlocked).map((
+      { path, line },
+    ) => `<a href="#f${numbers.get(path)}-${line}">${html(path)}:${line}</a>`);
+    return `<li><b>${places.length}</b> ${html(message)}<p class="dim">${
+      links.slice(0, MOST_PLACES).join(", ")
+    }${links.length > MOST_PLACES ? ", …" : ""}</p></li>`;
+  });
   if (groups.length > MOST_CAUSES) {
     rows.push(`<li>${plural(groups.length - MOST_CAUSES, "rarer cause")}</li>`);
   }
@@ -142,9 +127,12 @@ function fileRow(file: FileResult, at: number, hasFailures: boolean): string[] {
 
 /** One page that needs no script and loads nothing. */
 export function htmlReport(
-  files: readonly FileResult[],
+  all: readonly FileResult[],
   status: number,
 ): string {
+  const files = all.filter(({ commands, unread, error, warnings }) =>
+    commands.length > 0 || unread.length > 0 || error || warnings?.length
+  );
   const { passed, failed, known } = summarize(files);
   const title = `rehearse: ${passed} passed, ${failed} failed${
     known ? `, ${known} known` : ""

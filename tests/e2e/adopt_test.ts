@@ -19,7 +19,7 @@ Deno.test("--adopt gives each command the tolerance that it needs, and excludes 
   using box = new Sandbox({
     "docs/date.md": shell("$ date +%FT%TZ", "2021-03-04T10:11:12Z"),
     "docs/float.md": shell("$ echo 3.14159", "3.14"),
-    "docs/words.md": shell("$ printf 'a\\nb\\n'", "a b"),
+    "docs/words.md": shell("$ printf 'a\\tb\\n'", "a b"),
     "docs/it's: [odd] #1.md": "<!-- rehearse: nonsense -->\n" + shell("$ true"),
     "docs/paste.md": fence("python", "print(1)", "#> 1"),
   });
@@ -28,11 +28,9 @@ Deno.test("--adopt gives each command the tolerance that it needs, and excludes 
   assert.match(adopted.stdout, /Compared: 3 of 4 shown outputs/);
   const config = box.read("rehearse.yaml");
   assert.match(config, /command: '\^date .*%TZ\$', varies: \[date\]/);
-  assert.match(config, /command: '\^printf .*', match: words/);
-  assert.match(
-    config,
-    /# line 1: .*nonsense.*\n.*odd|odd.* # line 1: .*nonsense/,
-  );
+  assert.match(config, /command: '\^printf .*'\s+match: words/);
+  assert.match(config, /^exclude: .*odd/m);
+  assert.match(adopted.stdout, /odd.* is left out: line 1: .*nonsense/);
   assert.match(config, /^timeout: /m);
   const { code, statuses } = await box.check();
   assert.deepEqual([code, statuses], [0, "passed known passed passed"]);
@@ -103,6 +101,6 @@ Deno.test("--adopt waits for a timeout only once", async () => {
     withoutSandbox(box),
   );
   assert.equal(code, 0);
-  assert.equal((await box.check()).statuses, "skipped known passed");
+  assert.equal((await box.check()).statuses, "known known passed");
   assert.equal(box.read("../tmp/waits"), "\n");
 });

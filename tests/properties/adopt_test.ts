@@ -1,103 +1,58 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { configFor } from "../../src/features/adopt/config.ts";
-import { plain } from "../../src/features/adopt/config_text.ts";
-import { forCommand } from "../../src/features/adopt/offer.ts";
 import { offersFor } from "../../src/features/adopt/proposals.ts";
-import { draftOf, pageOf } from "../support/adoption.ts";
+import { pageOf, stepsUnder } from "../support/adoption.ts";
 import { holds } from "../support/properties.ts";
-import { documentOf } from "../support/reading.ts";
-import { fence, shell } from "../support/sandbox.ts";
+import { fence } from "../support/sandbox.ts";
 
-const examples = fc.array(
+const pairs = fc.array(
   fc.record({
-    isWanted: fc.boolean(),
     heading: fc.constantFrom("", "", "# A (b)\n", "## C\n"),
     words: fc.constantFrom("", "-l ", "-l a.b ", "'[x]' ", "a\tb "),
     between: fc.constantFrom("", "It prints:\n", "Then you see:\n"),
     tag: fc.constantFrom("", "text"),
+    hasListing: fc.boolean(),
   }),
   { minLength: 1, maxLength: 12, size: "max" },
 );
-const pages = fc.array(examples, { minLength: 1, maxLength: 3 });
 
-/** Each page's steps under the config for its offers. */
-function readUnder(texts, offersOf) {
-  const drafts = texts.map((text, at) => {
-    const page = pageOf(text, {}, `${at}.md`);
-    return draftOf(page, offersOf(page, at));
-  });
-  const { blocks = [], overrides = [] } = plain(configFor({}, drafts));
-  return texts.map((text, at) => {
-    const own = overrides.filter(({ files }) => files.includes(`${at}.md`));
-    return documentOf(text, {
-      blocks: [...blocks, ...own.flatMap(({ blocks }) => blocks)],
-    }).steps;
-  });
-}
-
-Deno.test("the rules read exactly the proved pairs, also once their output has changed", () => {
+Deno.test("the rules read every pair, also once its command and its output have changed", () => {
   return holds(
-    fc.property(pages, (all) => {
-      const textsWith = (output) =>
-        all.map((page, number) =>
-          page.map(({ heading, words, between, tag }, at) =>
-            `${heading}Run:\n${
-              fence("sh", `ls ${words}${number}-${at}`)
-            }${between}${fence(tag, `${output}${at}`)}`
-          ).join("")
-        );
-      const drafts = textsWith("a").map((text, at) => {
-        const page = pageOf(text, {}, `${at}.md`);
-        return draftOf(
-          page,
-          offersFor(page).filter((_, each) => all[at][each].isWanted),
-        );
-      });
-      const { blocks = [], overrides = [] } = plain(configFor({}, drafts));
-      textsWith("b").forEach((text, number) => {
-        const own = overrides.filter(({ files }) =>
-          files.includes(`${number}.md`)
-        );
-        const { steps } = documentOf(text, {
-          blocks: [...blocks, ...own.flatMap(({ blocks }) => blocks)],
-        });
-        assert.deepEqual(
-          steps.map(({ text, expected }) => `${text} -> ${expected}`),
-          all[number].flatMap(({ isWanted, words }, at) =>
-            isWanted ? `ls ${words}${number}-${at} -> b${at}` : []
-          ),
-        );
-      });
+    fc.property(pairs, (all) => {
+      const textWith = (program, output) =>
+        all.map(({ heading, words, between, tag }, at) =>
+          `${heading}Run:\n${
+            fence("sh", `${program} ${words}${at}`)
+          }${between}${fence(tag, output + at)}`
+        ).join("");
+      const adopted = textWith("ls", "a");
+      const steps = stepsUnder(
+        offersFor(pageOf(adopted)),
+        textWith("echo", "b"),
+        adopted,
+      );
+      assert.deepEqual(
+        steps.map(({ text, expected }) => `${text} -> ${expected}`),
+        all.map(({ words }, at) => `echo ${words}${at} -> b${at}`),
+      );
     }),
     150,
   );
 });
 
-Deno.test("a tolerance reaches no command but those that need it", () => {
+Deno.test("no rule makes a command of a line that may be output", () => {
   return holds(
-    fc.property(pages, (all) => {
-      const texts = all.map((page) =>
-        page.map(({ heading, words, between }) =>
-          heading + between + shell(`$ ls ${words}`, "a")
-        ).join("")
-      );
-      const read = readUnder(
-        texts,
-        (page, number) =>
-          page.document.steps.filter((_, at) => all[number][at].isWanted)
-            .flatMap((step) => forCommand(page, step, "", { match: "words" })),
-      );
-      read.forEach((steps, number) =>
-        steps.forEach(({ rules, text }, at) => {
-          const { isWanted } = all[number][at];
-          const twins = steps.filter((other, each) =>
-            other.text.trim() === text.trim() && !all[number][each].isWanted
-          );
-          if (!isWanted || twins.length === 0) {
-            assert.equal(rules.match === "words", isWanted);
-          }
-        })
+    fc.property(pairs, (all) => {
+      const text = all.map(({ heading, words, between, tag, hasListing }) =>
+        `${heading}Run:\n${
+          fence("sh", `ls ${words}`, ...hasListing ? ["notes.txt"] : [])
+        }${between}${fence(tag, "a")}`
+      ).join("");
+      const steps = stepsUnder(offersFor(pageOf(text)), text);
+      assert.ok(steps.every(({ text }) => text.startsWith("ls")));
+      assert.equal(
+        steps.length,
+        all.filter(({ hasListing }) => !hasListing).length,
       );
     }),
     150,

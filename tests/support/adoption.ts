@@ -1,4 +1,7 @@
 import { pageOf as unrun } from "../../src/features/adopt/page.ts";
+import { configFor } from "../../src/features/adopt/config.ts";
+import { plain } from "../../src/features/adopt/config_text.ts";
+import { guardsFor } from "../../src/features/adopt/trials.ts";
 import { documentOf } from "./reading.ts";
 
 /** A project that holds these files, on a machine that has only ls and echo. */
@@ -17,10 +20,12 @@ export function pageOf(text, options = {}, path = "a.md") {
   return unrun(document, Deno.cwd(), projectOf());
 }
 
-export function draftOf({ path, samples, document }, offers) {
-  const steps = [
-    ...document.steps,
-    ...offers.flatMap(({ steps = [] }) => steps),
-  ];
-  return { path, samples, offers, steps };
+/** The steps that a page has under the config for these offers, with the exceptions that they call for on `adopted`. */
+export function stepsUnder(offers, text, adopted = text) {
+  const guards = guardsFor([{ pages: [pageOf(adopted)], offers }]);
+  const { blocks = [], overrides = [] } = plain(
+    configFor({}, [{ offers }, ...guards]),
+  );
+  const rules = [...blocks, ...overrides.flatMap(({ blocks }) => blocks)];
+  return documentOf(text, { blocks: rules }).steps;
 }

@@ -1,28 +1,31 @@
 import assert from "node:assert/strict";
 import { parse } from "yaml";
 import { advise } from "../../shells/python/advice.ts";
-import { configFor } from "../../src/features/adopt/config.ts";
 import {
-  configText,
+  configLines,
   Noted,
   plain,
 } from "../../src/features/adopt/config_text.ts";
-import { unluckyIn } from "../../src/features/adopt/evidence.ts";
-import { entriesFrom } from "../../src/features/adopt/known.ts";
 import { offersFor } from "../../src/features/adopt/proposals.ts";
 import { Prover } from "../../src/features/adopt/prover.ts";
-import { rootsOf } from "../../src/features/adopt/scope.ts";
-import { cover } from "../../src/features/adopt/selectors.ts";
-import { skipsFor } from "../../src/features/adopt/skips.ts";
-import { summaryOf } from "../../src/features/adopt/summary.ts";
-import { draftOf, pageOf, projectOf } from "../support/adoption.ts";
+import { entriesFrom } from "../../src/features/adopt/run_log.ts";
+import { placeOffer } from "../../src/features/adopt/placement.ts";
+import { scopeOf } from "../../src/features/adopt/scope.ts";
+import { markedSkips } from "../../src/features/adopt/skips.ts";
+import { causesOf, OTHER_OUTPUT } from "../../src/report/causes.ts";
+import { pageOf, projectOf, stepsUnder } from "../support/adoption.ts";
+import { brief } from "../support/reading.ts";
 import { fence, shell } from "../support/sandbox.ts";
 
 const pre = (name, text) => `<pre class="${name}">\n${text}\n</pre>\n`;
 
 for (
   const [name, text, ...offers] of [
-    ["nothing for a transcript", shell("$ ls") + fence("output", "a")],
+    [
+      "nothing more for a transcript",
+      shell("$ ls") + fence("output", "a"),
+      "2 bash: ls -> a",
+    ],
     [
       "nothing for code that shows nothing",
       fence("python", "x >> 1  # a -> b") + fence("bash", "ls"),
@@ -30,13 +33,17 @@ for (
     [
       "the nearer of two examples",
       fence("bash", "ls") + fence("python", "f()") + fence("", "a"),
-      "4 paste, 7 output",
+      "5 python: f() -> a",
     ],
-    ["a result comment", fence("python", "1 + 1  # => 2"), "1 paste"],
+    [
+      "a result comment",
+      fence("python", "1 + 1  # => 2"),
+      "2 python: 1 + 1 -> 2",
+    ],
     [
       "a block and its output",
       fence("bash", "ls") + fence("", "a"),
-      "1 paste, 4 output",
+      "2 bash: ls -> a",
     ],
     [
       "nothing for two commands",
@@ -50,7 +57,7 @@ for (
     [
       "a prompt, and no paste",
       fence("bash", "> ls", "ls") + fence("", "a"),
-      "1 prompt",
+      "2 bash: ls -> ls",
     ],
     [
       "nothing for a listing of programs",
@@ -67,22 +74,22 @@ for (
     ],
     ["nothing for what diff prints", fence("", "> ls a", "1c1", "> pear")],
     ["nothing for a check mark", fence("", "✓ echo works", "a")],
-    ["an indented prompt", fence("sh", " $ ls", "a"), "1 prompt"],
-    ["a symbol as a prompt", fence("", "▶ ls", "a"), "1 prompt"],
+    ["an indented prompt", fence("sh", " $ ls", "a"), "2 bash: ls -> a"],
+    ["a symbol as a prompt", fence("", "▶ ls", "a"), "2 bash: ls -> a"],
     [
       "output that opens with a program's name",
       pre("in", "ls --help") + pre("out", "ls"),
-      "1 paste, 4 output",
+      "2 bash: ls --help -> ls",
     ],
     [
       "the pair, and not the command above it",
       pre("alone", "ls") + pre("in", "ls -l") + pre("out", "a"),
-      "4 paste, 7 output",
+      "5 bash: ls -l -> a",
     ],
     [
       "a table below a query",
       fence("sql", "SELECT 1 AS a;") + "\n| a |\n| - |\n| 1 |\n",
-      "1 paste",
+      "2 psql: SELECT 1 AS a; -> | a ||| - ||| 1 |",
     ],
     [
       "nothing for a block marked as not run",
@@ -96,11 +103,7 @@ for (
 ) {
   Deno.test(`before any run, the table offers ${name}`, () => {
     assert.deepEqual(
-      offersFor(pageOf(text)).map(({ selections }) =>
-        selections.map(({ sample, directive }) =>
-          `${sample.block.line} ${Object.keys(directive)}`
-        ).join(", ")
-      ),
+      stepsUnder(offersFor(pageOf(text)), text).map(brief),
       offers,
     );
   });
@@ -108,59 +111,56 @@ for (
 
 /** Proves a page of these commands. `matches` says which of them match under the offers that it is given. */
 function proved(commands, offers, matches) {
-  const page = pageOf(shell(...commands.flatMap((name) => [`$ ${name}`, "x"])));
+  const page = pageOf(commands.map((name) => shell(`$ ${name}`, "x")).join(""));
   const { steps } = page.document;
-  const propose = ({ results }) =>
-    Object.entries(offers).flatMap(([why, target]) => {
-      const { step, status } = results.find(({ command }) =>
-        command === target
-      );
-      return status === "passed"
-        ? []
-        : { why, targets: [step], options: { env: { [why]: "" } } };
-    });
-  const prover = new Prover(page, propose);
-  let count = 0;
-  for (const trials of [prover.start(), prover.prove()]) {
+  const propose = () =>
+    Object.entries(offers).map(([why, target]) => ({
+      why,
+      targets: steps.filter(({ text }) => text === target),
+      options: { env: { [why]: "" } },
+    }));
+  function runUnder(taken) {
+    const passes = matches(
+      Object.fromEntries(taken.map(({ why }) => [why, true])),
+    );
+    const commands = steps.map((step) => ({
+      step,
+      command: step.text,
+      exitCode: 0,
+      status: passes[step.text] ? "passed" : "failed",
+      isCompared: passes[step.text],
+    }));
+    return {
+      files: new Map([["a.md", { commands }]]),
+      startedAt: 0,
+      endedAt: 0,
+    };
+  }
+  const prover = new Prover([page], runUnder([]), propose);
+  for (const trials of [prover.grow(), prover.prune(new Set())]) {
     for (let next = trials.next(); !next.done;) {
-      const has = Object.fromEntries(
-        next.value.offers.map(({ why }) => [why, true]),
-      );
-      const fates = matches(has, count++);
-      const results = steps.map((step) => {
-        const fate = fates[step.text];
-        return fate === true
-          ? {
-            step,
-            command: step.text,
-            status: "passed",
-            isCompared: true,
-            exitCode: 0,
-          }
-          : { step, command: step.text, status: "failed", exitCode: fate || 1 };
-      });
-      next = trials.next({ results, startedAt: 0, endedAt: 0 });
+      next = trials.next(runUnder(next.value.offers));
     }
   }
   return prover.offers.map(({ why }) => why).sort().join(" ");
 }
 
-Deno.test("the prover keeps an offer that makes output match, and not one that only changes the failure", () => {
-  const matches = (has) => ({ a: has.good, b: has.idle ? 2 : 1 });
+Deno.test("the prover keeps an offer that makes output match, and not one that does not", () => {
+  const matches = (has) => ({ a: has.good });
   assert.equal(proved(["a", "b"], { good: "a", idle: "b" }, matches), "good");
 });
 
 Deno.test("the prover keeps two offers that one output needs", () => {
-  const matches = ({ first, second }) => ({ a: first && (second || 2) });
+  const matches = ({ first, second }) => ({ a: first && second });
   assert.equal(
     proved(["a"], { first: "a", second: "a" }, matches),
     "first second",
   );
 });
 
-Deno.test("the prover drops an offer whose target another one mended", () => {
-  const matches = ({ good }) => ({ a: good, b: good });
-  assert.equal(proved(["a", "b"], { good: "a", idle: "b" }, matches), "good");
+Deno.test("the prover drops an offer whose target a later one mended", () => {
+  const matches = ({ good }) => ({ a: good });
+  assert.equal(proved(["a"], { idle: "a", good: "a" }, matches), "good");
 });
 
 Deno.test("the prover refuses an offer that turns a pass into a failure, and keeps the rest of its batch", () => {
@@ -171,63 +171,67 @@ Deno.test("the prover refuses an offer that turns a pass into a failure, and kee
   );
 });
 
-Deno.test("a pass by luck does not count against an offer", () => {
-  const matches = ({ good }, count) => ({ a: good, b: count === 0 });
-  assert.equal(proved(["a", "b"], { good: "a" }, matches), "good");
+Deno.test("an output that draws on chance does not count against an offer", () => {
+  const matches = ({ good }) => ({ a: good, shuf: !good });
+  assert.equal(proved(["a", "shuf"], { good: "a" }, matches), "good");
 });
 
-Deno.test("a skip names the marked commands, and in a sandboxed copy spares what is harmless there", () => {
+Deno.test("a skip names the marked commands and no others, and in a sandboxed copy spares what is harmless there", () => {
   const text = shell(
     "$ rm a",
     "$ git clone ../b",
     "$ git clone https://example.com/c",
     "$ echo rm; echo sudo",
+    "$ true && sudo ls",
+    "$ git push origin main",
   );
   const skipped = (options) => {
     const page = pageOf(text, options);
-    return skipsFor(page, page.document.steps, new Map()).map(({ targets }) =>
-      targets[0].line
-    );
+    const [{ options: { skip } }] = markedSkips([{
+      page,
+      steps: page.document.steps,
+    }]);
+    return pageOf(text, { skip }).document.steps.filter((step) =>
+      step.skipReason
+    )
+      .map(({ line }) => line);
   };
-  assert.deepEqual(skipped({ workdir: "copy" }), [2, 3, 4]);
-  assert.deepEqual(skipped({ workdir: "here", sandbox: true }), [2, 3, 4]);
-  assert.deepEqual(skipped({ workdir: "copy", sandbox: true }), [4]);
-});
-
-Deno.test("an option stands at the top only if every page has it, and names a folder only if all its pages do", () => {
-  const configWith = (...paths) =>
-    plain(
-      configFor(
-        {},
-        ["a.md", "b/1.md", "b/2.md", "b/c/3.md"].map((path) =>
-          draftOf(
-            pageOf(shell("$ ls"), {}, path),
-            paths.includes(path)
-              ? [{ why: "", targets: [], options: { cwd: "." } }]
-              : [],
-          )
-        ),
-      ),
-    );
-  assert.deepEqual(configWith("a.md", "b/1.md", "b/2.md", "b/c/3.md"), {
-    cwd: ".",
-  });
-  assert.deepEqual(configWith("b/1.md", "b/2.md", "b/c/3.md"), {
-    overrides: [{ files: ["b"], cwd: "." }],
-  });
-  assert.deepEqual(configWith("a.md", "b/1.md", "b/2.md").overrides[0].files, [
-    "a.md",
-    "b/1.md",
-    "b/2.md",
+  assert.deepEqual(skipped({}), [2, 3, 4, 6, 7]);
+  assert.deepEqual(skipped({ workdir: "here", sandbox: true }), [
+    2,
+    3,
+    4,
+    6,
+    7,
   ]);
+  assert.deepEqual(skipped({ sandbox: true }), [4, 6, 7]);
 });
 
-Deno.test("files names the entries at the top, or the whole folder if they are many", () => {
-  assert.deepEqual(rootsOf(["README.md", "a/b/1.md", "a/c/2.md"]), [
+Deno.test("an option stands at the top unless a page lacks it, and then goes to the widest folders without such a page", () => {
+  const offer = { why: "", targets: [], options: { cwd: "." } };
+  const filesFor = (...paths) => {
+    const all = ["a.md", "b/1.md", "b/2.md", "b/c/3.md"].map((path) =>
+      Object.assign(new Prover([pageOf(shell("$ ls"), {}, path)]), {
+        offers: paths.includes(path) ? [offer] : [],
+      })
+    );
+    return placeOffer(offer, all, all.filter(({ offers }) => offers.length))
+      .files;
+  };
+  assert.equal(filesFor("a.md", "b/1.md", "b/2.md", "b/c/3.md"), undefined);
+  assert.deepEqual(filesFor("b/1.md", "b/2.md", "b/c/3.md"), ["b"]);
+  assert.deepEqual(filesFor("b/1.md", "b/c/3.md"), ["b/1.md", "b/c"]);
+});
+
+Deno.test("files names the entries at the top, with the README and the docs, or the whole folder if they are many", () => {
+  const filesFor = (documents, ...prose) =>
+    scopeOf(documents, { prose, named: [], left: new Map() }, {}).config.files;
+  assert.deepEqual(filesFor(["a/b/1.md"], "README.md", "docs/2.md", "b/3.md"), [
     "README.md",
     "a",
+    "docs",
   ]);
-  assert.deepEqual(rootsOf([..."abcdefghi"].map((name) => `${name}/1.md`)), [
+  assert.deepEqual(filesFor([..."abcdefghi"].map((name) => `${name}/1.md`)), [
     ".",
   ]);
 });
@@ -241,6 +245,10 @@ Deno.test("any text stays text in the config", () => {
     " h\n",
     "[h], {i}",
     "true",
+    "",
+    ".inf",
+    "a\n\n  b\t\n# c",
+    "\x7f\x85",
     "\\j\u2028",
     "^\x1b$",
     "k".repeat(99),
@@ -252,7 +260,7 @@ Deno.test("any text stays text in the config", () => {
     ),
     blocks: [new Noted({ command: odd }, "a\nb: c")],
   };
-  assert.deepEqual(parse(configText(config)), plain(config));
+  assert.deepEqual(parse(configLines(config).join("\n")), plain(config));
 });
 
 Deno.test("a failure is flaky if it passed once, or printed something else", () => {
@@ -302,91 +310,31 @@ Deno.test("pytest's settings are read as people write them", () => {
   assert.equal(names.setup, 'from kit import Cart\ncart = Cart("fig")');
 });
 
-Deno.test("the summary takes for drift neither a remark nor what follows an error", () => {
-  const text = shell("$ a", "one two", "$ jq", "x", "$ b", "y") +
-    shell("$ jq .", "z") +
-    fence(
-      "python",
-      "1  # => 1 (the first)",
-      'a  # => {"a":1} (in any order)',
-      "b  # => a number below ten",
-      "c  # => 2 (the second)",
-    );
-  const { steps } =
-    pageOf(text, { blocks: [{ tag: "python", paste: true }] }).document;
-  const differs = (actual) => ({
+Deno.test("failures are grouped by their own message, the commonest first, each with what it stops", () => {
+  const error = (actual, more) => ({
     actual,
-    exitCode: 0,
+    exitCode: 1,
     problem: { kind: "wrong-output" },
+    ...more,
   });
-  const lacks = {
-    exitCode: 127,
-    problem: { kind: "missing", missing: { kind: "program", name: "jq" } },
-  };
   const commands = [
-    differs("one three"),
-    lacks,
-    differs("w"),
-    lacks,
-    differs("1"),
-    differs("{'a': 1}"),
-    differs("7"),
-    differs("3"),
-  ].map((result, at) => {
-    const { line, text: command, expected } = steps[at];
-    return {
-      step: steps[at],
-      line,
-      command,
-      expected: expected.join("\n"),
-      status: "known",
-      ...result,
-    };
-  });
-  const files = [{ path: "a.md", commands, unread: [] }];
-  assert.deepEqual(
-    summaryOf({ files, nearMisses: new Map(), excluded: 0 }).filter((line) =>
-      !line.startsWith("    ")
+    { actual: "other", exitCode: 0, problem: { kind: "wrong-output" } },
+    error("reading\nError: no ledger at line 3\n    at main (a.js:1)"),
+    error(
+      'Traceback (most recent call last):\n  File "a", line 1\nKeyError: 1',
     ),
-    [
-      "Compared: 0 of 8 shown outputs. The check is worth little until some are.",
-      "Only run: 0 commands, with no output to compare.",
-      "Likely drift: 2.",
-      "  a.md:2: a",
-      "  a.md:17: c",
-      "Other known failures: 6. To mend them:",
-      "  install `jq`: 3 (first at a.md:4)",
-      "  show the result alone, with any remark on a line of its own: 3 (first at a.md:14)",
-    ],
-  );
-});
-
-Deno.test("a block that has a twin costs the config one rule, and no list of all the others", () => {
-  const others = [..."abcdefgh"].map((name) => fence("bash", `cat ${name}`));
-  const page = pageOf(fence("bash", "ls").repeat(2) + others.join(""));
-  const [wanted, ...unwanted] = [...page.samples.values()].map((sample) => (
-    { sample, code: sample.block.lines }
-  ));
+    error("Error: no ledger at line 14"),
+    { status: "skipped", blockedBy: { line: 3 } },
+    error("no such name", { causedBy: 3 }),
+    { status: "passed" },
+  ].map((result, at) => ({ status: "known", line: at + 1, ...result }));
   assert.deepEqual(
-    cover([wanted], unwanted, { isRevocable: true }).map((each) =>
-      each.selector
-    ),
-    [{ tag: "bash", contains: "^ls" }],
+    causesOf([{ path: "a.md", commands }]).map((
+      { message, places },
+    ) => [message, ...places.map(({ line }) => line)]),
+    [["KeyError: 1", 3, 5, 6], ["Error: no ledger at line 3", 2, 4], [
+      OTHER_OUTPUT,
+      1,
+    ]],
   );
-});
-
-Deno.test("a miss is bad luck only if the command has missed in another way", () => {
-  const { steps } = pageOf(shell("$ dice", "4", "$ stale", "4")).document;
-  const run = (...outputs) => ({
-    results: outputs.map((actual, at) => (
-      {
-        step: steps[at],
-        actual,
-        exitCode: 0,
-        problem: { kind: "wrong-output" },
-      }
-    )),
-  });
-  const runs = [run("1", "5"), run("2", "5")];
-  assert.deepEqual(unluckyIn(runs[1], runs), ["2:dice"]);
 });

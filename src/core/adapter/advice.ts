@@ -11,8 +11,9 @@ export interface ProjectFiles {
 
 /** A command that failed. */
 export interface Need {
-  /** The name that it lacked; absent if its output was only wrong. */
+  /** The name or the module that it lacked; with neither, its output was only wrong. */
   readonly name?: string;
+  readonly module?: string;
   /** Whether its page has no setup, and lacks no other name more often. */
   readonly isCommonest?: boolean;
   readonly command: string;
@@ -24,9 +25,8 @@ export interface Need {
 /** What may mend such a command, going by how projects in its language are laid out. */
 export interface Advice {
   readonly why: string;
-  readonly setup?: string;
-  /** Whether the setup makes one object for all examples, where their own tool makes one for each. */
-  readonly isShared?: boolean;
+  /** It joins the project's one setup, so it must serve a page in any folder. A part of a list is written once, however many need it. */
+  readonly setup?: string | readonly string[];
   readonly doctestFlags?: readonly string[];
 }
 

@@ -1,306 +1,210 @@
-/** Takes all the pages of a project through their trials, side by side. */
-import { dirname, extname } from "node:path";
-import type { Entry } from "../baseline/entry.ts";
-import { listOf } from "../../core/config/settings.ts";
+/** Takes all the pages of a project through their trials, and makes one config of what helped. */
 import { now } from "../../core/os/wait.ts";
-import { isExample } from "../../core/read/steps.ts";
-import type { CommandResult, FileResult } from "../../report/results.ts";
-import { configFor, type ConfigOptions } from "./config.ts";
-import { type Config, Noted, plain } from "./config_text.ts";
-import type { Run } from "./evidence.ts";
-import { entriesFrom, mayBeLucky } from "./known.ts";
-import { idOf, type Offer } from "./offer.ts";
+import { configFor, optionsOf } from "./config.ts";
+import { type Config, configLines } from "./config_text.ts";
+import { resultsOf, type Run, sum } from "./evidence.ts";
+import { RunLog } from "./run_log.ts";
+import { distinct, idOf, type Offer } from "./offer.ts";
 import type { Page } from "./page.ts";
-import { chapters } from "./proposals/chapters.ts";
-import { APART_MS, Prover, type Trial } from "./prover.ts";
-import { reasonIn, Scope } from "./scope.ts";
+import { type Placed, placeOffer, placeSetups } from "./placement.ts";
+import { offersFor, PROJECT_PROPOSALS } from "./proposals.ts";
+import { byTutorial, chapters } from "./proposals/chapters.ts";
+import { APART_MS, Prover } from "./prover.ts";
+import { type ProjectPaths, reasonIn, scopeOf } from "./scope.ts";
+import {
+  type Assignment,
+  documentsIn,
+  guardsFor,
+  pauseUntil,
+  type Runner,
+  TrialRunner,
+} from "./trials.ts";
 
 /** A project that is to be adopted. */
-export interface Survey {
+export interface Survey extends ProjectPaths {
+  /** The documents that have a code block. */
   readonly pages: readonly Page[];
-  /** Why each other document is left out. */
-  readonly left: ReadonlyMap<string, string>;
-  /** The paths that the user named. */
-  readonly named: readonly string[];
   /** The options that need no proof. */
   readonly base: Config;
 }
 
-/** Runs these pages once under a config. `doing` says why, for the user. */
-export type Runner = (
-  config: Config,
-  paths: readonly string[],
-  doing: string,
-) => Promise<FileResult[]>;
+/** What has been proved. */
+export interface Adopted {
+  /** Absent if no page has an example. */
+  readonly config?: Config;
+  /** Why each file or folder is left out. */
+  readonly left: ReadonlyMap<string, string>;
+  readonly log: RunLog;
+}
 
-type Trials = Generator<Trial, void, Run>;
-
-/** An option that this many pages need goes to their like too, to keep the config short. */
-const MANY_PAGES = 6;
+/** One screen. */
+const MOST_LINES = 30;
+/** An offer that is worth this share of all gains stays, even if the config gets longer. */
+const ESSENTIAL_SHARE = 0.1;
 /** With the other runs, a coin toss then escapes the baseline once in a thousand times. */
 const MOST_RERUNS = 7;
-/** For a block that is read on trial. One that takes longer stays unread. */
-const TRIAL_SECONDS = 10;
 const LEAST_RERUN_MS = 3000;
 
-function pause(until: number): Promise<void> {
-  return new Promise((done) => setTimeout(done, Math.max(0, until - now())));
+/** The config of what can be offered without a run, in which nothing is proved; none if no page would have an example. */
+export function untriedConfig(survey: Survey): Config | undefined {
+  const offers = distinct(survey.pages.flatMap((page) => offersFor(page)));
+  const assignments = [{ pages: survey.pages, offers }];
+  const documents = documentsIn(assignments);
+  if (documents.length === 0) return undefined;
+  const { config } = scopeOf(documents, survey, survey.base);
+  return configFor(config, [{ offers }, ...guardsFor(assignments)]);
 }
 
-function hasExamples({ steps }: Trial): boolean {
-  return steps.some(isExample);
+function withResults(pages: readonly Page[], run: Run): Page[] {
+  return pages.map((page) => ({ ...page, results: resultsOf(page, run) }));
 }
 
-function countCompared(provers: readonly Prover[]): number {
-  return provers.flatMap(({ run }) => run.results)
-    .filter(({ isCompared }) => isCompared).length;
+/** Runs the pages as they are written, and then under each offer for the whole project, which stays unless fewer outputs match. */
+async function start({ pages, base }: Survey, trials: TrialRunner) {
+  const all = [{ pages, offers: [] }];
+  const countOf = ({ files }: Run) =>
+    [...files.values()].flatMap(({ commands }) => commands)
+      .filter(({ isCompared }) => isCompared).length;
+  let first = await trials.run(base, all, "as written");
+  for (const propose of PROJECT_PROPOSALS) {
+    for (const offer of propose(withResults(pages, first))) {
+      const changed = { ...base, ...optionsOf([offer], base) };
+      const run = await trials.run(changed, all, offer.why);
+      if (countOf(run) >= countOf(first)) [base, first] = [changed, run];
+    }
+  }
+  return { base, first };
 }
 
-export class Adoption {
-  readonly #survey: Survey;
-  readonly #left: Map<string, string>;
-  readonly #provers: Map<string, Prover>;
-  /** The runs of each page under its final offers. */
-  readonly #runs = new Map<string, (readonly CommandResult[])[]>();
+function assignmentsOf(provers: readonly Prover[], placed: readonly Placed[]) {
+  return provers.map((prover) => ({
+    prover,
+    pages: prover.pages,
+    offers: placed.flatMap(({ offers, takers }) =>
+      takers.has(prover) ? offers : []
+    ),
+  }));
+}
 
-  constructor(survey: Survey) {
-    this.#survey = survey;
-    this.#left = new Map(survey.left);
-    this.#provers = new Map(
-      survey.pages.map((page) => [page.path, new Prover(page)]),
-    );
+/** Places the offers that are worth most, for as long as the config fits. What the others would mend stays in the baseline. */
+function chosen(
+  base: Config,
+  offers: readonly Offer[],
+  worths: ReadonlyMap<Prover, ReadonlyMap<string, number>>,
+): Placed[] {
+  const provers = [...worths.keys()];
+  const ranked = offers.map((offer) => {
+    const id = idOf(offer);
+    const needing = provers.filter((each) => worths.get(each)?.get(id));
+    const worth = sum(needing.map((each) => worths.get(each)!.get(id)!));
+    const placed = offer.options.setup
+      ? []
+      : placeOffer(offer, provers, needing);
+    return { offer, worth, placed };
+  }).filter(({ worth }) => worth > 0);
+  const place = (kept: ReadonlySet<Offer>) => [
+    ...placeSetups([
+      ...offers.filter((each) => kept.has(each) && each.options.setup),
+    ], provers),
+    ...ranked.flatMap(({ offer, placed }) => kept.has(offer) ? placed : []),
+  ];
+  const guards = guardsFor(assignmentsOf(provers, place(new Set(offers))));
+  const essential = ESSENTIAL_SHARE * sum(ranked.map(({ worth }) => worth));
+  const kept = new Set<Offer>();
+  let length = 0;
+  for (const { offer, worth } of ranked.toSorted((a, b) => b.worth - a.worth)) {
+    const config = configFor(base, [...place(kept.add(offer)), ...guards]);
+    const needs = configLines(config).length;
+    if (needs <= Math.max(MOST_LINES, length) || worth > essential) {
+      length = needs;
+    } else kept.delete(offer);
   }
+  return place(kept);
+}
 
-  /** Whether any page has an example, or a block to try. */
-  get hasWork(): boolean {
-    return [...this.#provers.values()].some((prover) =>
-      hasExamples(prover.trialOf()) || hasExamples(prover.firstTrial())
-    );
-  }
-
-  /** The config of the first trials, in which nothing is proved. */
-  get proposal(): Config {
-    return this.#configUnder(
-      new Map(
-        [...this.#provers].map(([path, prover]) => [path, prover.firstTrial()]),
-      ),
-    );
-  }
-
-  /** The config that has been proved; none if no page has an example under it. */
-  get config(): Config | undefined {
-    const winnings = [...this.#provers.values()].flatMap((
-      prover,
-    ) => [...prover.winnings]);
-    return this.#paths.length > 0
-      ? this.#configUnder(new Map(), { winnings: new Map(winnings) })
-      : undefined;
-  }
-
-  /** The pages that turned out not to run, each with the reason. */
-  get excluded(): string[] {
-    return [...this.#left].filter(([path]) => !this.#survey.left.has(path))
-      .map(([path, why]) => `${path}: ${why}`);
-  }
-
-  get nearMisses(): Map<string, readonly CommandResult[]> {
-    return new Map(
-      [...this.#provers].map(([path, { nearMisses }]) => [path, nearMisses]),
-    );
-  }
-
-  /** Each page's known failures. */
-  get entries(): Map<string, Entry[]> {
-    return new Map(
-      [...this.#runs].map(([path, runs]) => [path, entriesFrom(runs)]),
-    );
-  }
-
-  /** Takes note of a run under the final config. */
-  record(files: readonly FileResult[]): void {
-    for (const { path, commands } of files) {
-      this.#runs.set(path, [...this.#runs.get(path) ?? [], commands]);
+/** Logs runs under the final config, so that the plain run which follows can tell the failures that come and go. */
+async function confirm(
+  config: Config,
+  assignments: readonly (Assignment & { prover: Prover })[],
+  trials: TrialRunner,
+  log: RunLog,
+): Promise<void> {
+  const again = assignments.filter(({ prover, pages, offers }) => {
+    const isStale = prover.differsUnder(offers);
+    if (!isStale) {
+      log.add(pages.flatMap(({ path }) => prover.run.files.get(path) ?? []));
     }
+    return isStale || prover.run === prover.first;
+  });
+  const rerun = async (paths: readonly string[], doing: string) => {
+    const run = await trials.runUnder(config, paths, doing);
+    log.add([...run.files.values()]);
+    return run;
+  };
+  const { endedAt } = await rerun(
+    documentsIn(again),
+    "again, to see what comes and goes",
+  );
+  const { first } = assignments[0].prover;
+  const deadline = now() +
+    Math.max(LEAST_RERUN_MS, (first.endedAt - first.startedAt) / 2);
+  for (let count = 0; count < MOST_RERUNS && now() < deadline; count++) {
+    await rerun(log.lucky, "again, since they draw on chance");
   }
+  // A time that the page shows differs only after a second.
+  if (log.hasWrongNumber) await pauseUntil([endedAt + APART_MS]);
+}
 
-  async prove(run: Runner): Promise<void> {
-    await this.#drive(run, this.#provers, (prover) => prover.start());
-    for (const [path, { run: { error } }] of this.#provers) {
-      if (error !== undefined) this.#exclude(path, error);
-    }
-    await this.#joinChapters(run);
-    await this.#drive(run, this.#provers, (prover) => prover.prove());
-    await this.#share(run);
-    await this.#confirm(run);
+export async function adopt(survey: Survey, runner: Runner): Promise<Adopted> {
+  const trials = new TrialRunner(runner);
+  const { base, first } = await start(survey, trials);
+  const left = new Map(survey.left);
+  for (const [path, { error }] of first.files) {
+    if (error !== undefined) left.set(path, reasonIn(path, error));
   }
+  const pages = withResults(survey.pages, first).filter(({ path }) =>
+    !left.has(path)
+  );
+  let provers = byTutorial(pages).map((some) =>
+    new Prover(some, first, (page) => [
+      ...some.length > 1 ? [chapters(page)] : [],
+      ...offersFor(page, pages),
+    ])
+  );
 
-  get #paths(): string[] {
-    return [...this.#provers].filter(([, prover]) =>
-      hasExamples(prover.trialOf())
-    )
-      .map(([path]) => path);
-  }
+  await trials.drive(base, provers, (prover) => prover.grow());
+  const needed = new Set(
+    provers.flatMap((prover) =>
+      prover.offers.filter((offer) => !offer.isLocal && prover.gainOf(offer))
+    ).map(idOf),
+  );
+  await trials.drive(base, provers, (prover) => prover.prune(needed));
 
-  #exclude(path: string, error: string): void {
-    this.#left.set(path, reasonIn(path, error));
-    this.#provers.delete(path);
-    this.#runs.delete(path);
-  }
+  const documents = documentsIn(provers);
+  const log = new RunLog(provers.map(({ pages }) => pages));
+  if (documents.length === 0) return { left, log };
+  const scope = scopeOf(documents, { ...survey, left }, base);
+  provers = provers.filter(({ pages }) => scope.takes(pages[0].path));
+  // An offer that has stayed with no gain of its own is one that the others need.
+  const worths = new Map(provers.map((prover) => [
+    prover,
+    new Map(
+      prover.offers.map((
+        offer,
+      ) => [idOf(offer), prover.gainOf(offer) || prover.gainOf()]),
+    ),
+  ]));
+  const offers = distinct(provers.flatMap(({ offers }) => offers));
+  const conventions = offers.filter(({ isLocal }) => !isLocal);
+  await trials.drive(base, provers, (prover) => prover.share(conventions));
 
-  /** The config with these trials, and for the other pages, the offers that they have. */
-  #configUnder(
-    trials: ReadonlyMap<string, Trial>,
-    options?: ConfigOptions,
-  ): Config {
-    const { base, named } = this.#survey;
-    const drafts = [...this.#provers].map(([path, prover]) => ({
-      path,
-      samples: prover.page.samples,
-      ...trials.get(path) ?? prover.trialOf(),
-    }));
-    const documents = drafts.filter(hasExamples).map(({ path }) => path);
-    const scope = new Scope(documents, named);
-    const own = scope.config(this.#left);
-    const asked = listOf(plain(base.exclude)).map((value) =>
-      new Noted(value, "from --exclude")
-    );
-    const exclude = [...asked, ...listOf(own.exclude)];
-    return configFor(
-      { ...own, ...base, ...exclude.length > 0 && { exclude } },
-      drafts.filter(({ path }) => scope.takes(path)),
-      options,
-    );
-  }
-
-  /** Runs the next trial of every page at once, until none has any left. */
-  async #drive(
-    run: Runner,
-    provers: ReadonlyMap<string, Prover>,
-    trialsOf: (prover: Prover) => Trials,
-  ): Promise<void> {
-    const all = new Map(
-      [...provers].map(([path, prover]) => [path, trialsOf(prover)]),
-    );
-    const trials = new Map<string, Trial>();
-    const advance = (path: string, run?: Run) => {
-      const { value } = all.get(path)!.next(run!);
-      if (value) trials.set(path, value);
-      else trials.delete(path);
-    };
-    for (const path of all.keys()) advance(path);
-    while (trials.size > 0) {
-      const waiting = [...trials.values()];
-      await pause(
-        waiting.reduce(
-          (last, { notBefore = 0 }) => Math.max(last, notBefore),
-          0,
-        ),
-      );
-      const doing = [...new Set(waiting.map(({ doing }) => doing))].slice(0, 3)
-        .join("; ");
-      const startedAt = now();
-      const files = await run(
-        this.#configUnder(trials, {
-          timeout: "timeout" in this.#survey.base ? undefined : TRIAL_SECONDS,
-        }),
-        [...trials.keys()],
-        doing,
-      );
-      const byPath = new Map(files.map((file) => [file.path, file]));
-      const endedAt = now();
-      for (const path of [...trials.keys()]) {
-        const { commands: results = [], error } = byPath.get(path) ?? {};
-        advance(path, { results, error, startedAt, endedAt });
-      }
-    }
-  }
-
-  /** Pages that build on each other are proved as one, since each changes those after it. */
-  async #joinChapters(run: Runner): Promise<void> {
-    const folders = Map.groupBy(this.#paths, (path) => dirname(path));
-    for (const paths of folders.values()) {
-      const apart = paths.map((path) => this.#provers.get(path)!);
-      const offer = chapters(apart.map(({ view }) => view));
-      if (!offer) continue;
-      const joined = apart.map((prover) => prover.under({ ...offer }));
-      const provers = new Map(
-        joined.map((prover) => [prover.page.path, prover]),
-      );
-      await this.#drive(run, provers, (prover) => prover.start());
-      const isBetter = countCompared(joined) > countCompared(apart) &&
-        apart.every((prover, at) => !prover.isHarmedBy(joined[at].run));
-      if (isBetter) {
-        provers.forEach((prover, path) => this.#provers.set(path, prover));
-      }
-    }
-  }
-
-  /** Gives a setup or flags that many pages need to the other pages of their kind. */
-  async #share(run: Runner): Promise<void> {
-    const kindOf = (path: string) => `${path.split("/")[0]} ${extname(path)}`;
-    const shared = new Map<string, Offer[]>();
-    for (const paths of Map.groupBy(this.#paths, kindOf).values()) {
-      const offersOf = (path: string) => this.#provers.get(path)!.offers;
-      const held = paths.flatMap(offersOf).filter(({ options, selections }) =>
-        !selections &&
-        (options?.setup || options?.["doctest-flags"] || options?.path)
-      );
-      for (const [id, [offer, ...others]] of Map.groupBy(held, idOf)) {
-        if (others.length + 1 < MANY_PAGES) continue;
-        for (const path of paths) {
-          if (offersOf(path).some((own) => idOf(own) === id)) continue;
-          shared.set(path, [...shared.get(path) ?? [], {
-            ...offer,
-            targets: [],
-          }]);
-        }
-      }
-    }
-    const provers = new Map(
-      [...this.#provers].filter(([path]) => shared.has(path)),
-    );
-    await this.#drive(
-      run,
-      provers,
-      (prover) => prover.share(shared.get(prover.page.path)!),
-    );
-  }
-
-  /** Runs the pages again, to find the failures that come and go. */
-  async #confirm(run: Runner): Promise<void> {
-    const paths = this.#paths;
-    if (paths.length === 0) return;
-    const latest = paths.map((path) => this.#provers.get(path)!.run);
-    paths.forEach((path, at) => this.#runs.set(path, [latest[at].results]));
-    const wrong = latest.filter(({ results }) =>
-      results.some(({ problem, actual }) =>
-        problem?.kind === "wrong-output" && /\d/.test(actual)
-      )
-    );
-    await pause(
-      wrong.reduce(
-        (last, { endedAt }) => Math.max(last, endedAt + APART_MS),
-        0,
-      ),
-    );
-    const config = this.#configUnder(new Map());
-    const startedAt = now();
-    const files = await run(config, paths, "again, to see what comes and goes");
-    this.record(files);
-    for (const { path, error } of files) {
-      if (error !== undefined) this.#exclude(path, error);
-    }
-    const deadline = now() + Math.max(LEAST_RERUN_MS, (now() - startedAt) / 2);
-    const lucky = files.filter(({ commands, error }) =>
-      !error && mayBeLucky(commands)
-    )
-      .map(({ path }) => path);
-    for (
-      let count = 0;
-      lucky.length > 0 && count < MOST_RERUNS && now() < deadline;
-      count++
-    ) {
-      this.record(await run(config, lucky, "again, since they draw on chance"));
-    }
-  }
+  const local = offers.filter(({ isLocal }) => isLocal);
+  const placed = chosen(scope.config, [...conventions, ...local], worths);
+  const assignments = assignmentsOf(provers, placed);
+  const config = configFor(scope.config, [
+    ...placed,
+    ...guardsFor(assignments),
+  ]);
+  await confirm(config, assignments, trials, log);
+  return { config, left, log };
 }

@@ -2,8 +2,9 @@
 import { SHELL_TAG } from "../../../shells/index.ts";
 import type { BlockRule } from "../../core/model/block_rule.ts";
 import { isExample, type Step } from "../../core/read/steps.ts";
-import { callsOf, isFree, type Page, type Sample, stepsUnder } from "./page.ts";
 import { FAMILIAR_PROMPT } from "../../guess/familiar_prompts.ts";
+import { callsOf, isFree, type Page, type Sample } from "./page.ts";
+import { blockUnder } from "./reading.ts";
 
 /** `>`, an arrow such as `▶`, or a name that ends as a shell's prompt does, such as `box:~$`. */
 const PROMPT = /^(\$?>|[›»λ＄∴⚡→⇒▶-▻❭-❱➔-➾⟩]|[\w~/[(]\S*[$#%]) +\S/u;
@@ -16,8 +17,11 @@ const BUILTINS =
 /** Any other word that stands alone on its line may be a file in a listing. */
 const USUALLY_ALONE = /^(ls|pwd|make|cd|popd|wait)$/;
 
-const ANNOUNCES_OUTPUT =
+export const ANNOUNCES_OUTPUT =
   /\b(output|print|show|see|result|return|give|yield|produce|display|get)(s|ed)?\b[^.]{0,30}$/i;
+
+/** "It prints:" leaves no doubt, whatever the tag of the block below it. */
+const ENDS_IN_OUTPUT = /\b(outputs?|prints|will print)\W*$/i;
 
 export function promptOf(line: string): string | undefined {
   const familiar = FAMILIAR_PROMPT.exec(line)?.[1];
@@ -60,20 +64,52 @@ function isScript(page: Page, sample: Sample, steps: readonly Step[]): boolean {
       (!isAnnounced || isAttached(sample.next))));
 }
 
-/** The steps of a block if it is pasted; none unless it is surely code. */
-export function pasted(
+/** Whether these steps, which an offer has made of a block, hold no line that may be output. */
+export function isSurelyCode(
+  page: Page,
+  sample: Sample,
+  steps: readonly Step[],
+): boolean {
+  const [{ mode, adapter, scope }] = steps.filter(isExample);
+  // A transcript tells its commands from their output, but npm and diff print lines that open with ">".
+  if (!mode) return !scope.settings.prompt || namesPrograms(page, steps, true);
+  if (sample.previous && ENDS_IN_OUTPUT.test(sample.paragraph ?? "")) {
+    return false;
+  }
+  return adapter?.isShell
+    ? isScript(page, sample, steps)
+    : !promptOf(sample.text);
+}
+
+/** The steps of a block that is not read yet, under a directive; none unless it is surely code. */
+export function codeUnder(
   page: Page,
   sample: Sample,
   directive: BlockRule = { paste: true },
 ): readonly Step[] {
-  if (!isFree(sample)) return [];
-  const steps = stepsUnder(page.document, sample, directive);
-  const [first] = steps.filter(isExample);
-  if (!first || steps.every(({ skipReason }) => skipReason)) return [];
-  // A transcript tells its commands from their output.
-  if (!first.mode) return steps;
-  const isCode = first.adapter?.isShell
-    ? isScript(page, sample, steps)
-    : !promptOf(sample.text);
-  return isCode ? steps : [];
+  const steps = isFree(sample) ? blockUnder(page, sample, directive) : [];
+  return steps.some(runs) && isSurelyCode(page, sample, steps) ? steps : [];
+}
+
+function runs(step: Step): boolean {
+  return isExample(step) && !step.skipReason;
+}
+
+/** The blocks that offers read for the first time, parted into those that are surely code and the rest. */
+export function newlyRead(page: Page, steps: readonly Step[]) {
+  const byBlock = Map.groupBy(steps.filter(runs), ({ scope }) => scope.block);
+  const blocks = [...byBlock].flatMap(([line, steps]) => {
+    const sample = page.samples.get(line);
+    const hasOtherPrompt =
+      steps[0].scope.settings.prompt !== page.document.settings.prompt;
+    return sample && (!sample.isRead || hasOtherPrompt)
+      ? { sample, steps }
+      : [];
+  });
+  const { code = [], doubtful = [] } = Object.groupBy(
+    blocks,
+    ({ sample, steps }) =>
+      isSurelyCode(page, sample, steps) ? "code" : "doubtful",
+  );
+  return { code, doubtful };
 }

@@ -1,35 +1,21 @@
 /** The proposals as a plain run gives them: untried, as hints. */
 import { hasFailed } from "../../core/judge/outcome.ts";
-import type { BlockRule } from "../../core/model/block_rule.ts";
 import type { Document } from "../../core/read/read.ts";
 import type { FileResult } from "../../report/results.ts";
-import { readsItsTargets } from "./evidence.ts";
-import { inline } from "./inline.ts";
+import { optionsOf } from "./config.ts";
+import { inline } from "./config_text.ts";
 import type { Offer } from "./offer.ts";
-import { keyOf, type Page, pageOf } from "./page.ts";
+import { pageOf } from "./page.ts";
 import { projectFiles } from "./project_files.ts";
-import { offersFor, READINGS } from "./proposals.ts";
-import { rulesFor } from "./rules.ts";
+import { offersFor, PROJECT_PROPOSALS, READINGS } from "./proposals.ts";
 
 /** Each looks at every block of its page. */
 const MOST_HINTS = 50;
 
-/** An offer as it would stand in the config. */
-function configOf({ samples, document }: Page, offer: Offer): string {
-  const { path } = document;
-  const steps = [...document.steps, ...offer.steps ?? []];
-  const blocks: BlockRule[] = rulesFor([{
-    path,
-    samples,
-    steps,
-    offers: [offer],
-  }])
-    .map(({ rule }) => rule);
-  return Object.entries({
-    ...offer.options,
-    ...blocks.length > 0 && { blocks },
-  })
+function hintFor(offer: Offer): string {
+  const config = Object.entries(optionsOf([offer], {}))
     .map(([name, value]) => `${name}: ${inline(value)}`).join(" and ");
+  return `try ${config} in rehearse.yaml (${offer.why})`;
 }
 
 /** The file's result, with each hint that a proposal has. `top` is the config's folder. */
@@ -41,8 +27,7 @@ export function withHints<File extends Pick<FileResult, "commands" | "unread">>(
   const failures = new Set(
     file.commands.filter((each) =>
       hasFailed(each) && !each.baselineMatch?.excuse
-    )
-      .slice(0, MOST_HINTS),
+    ).slice(0, MOST_HINTS),
   );
   const page = {
     ...pageOf(document, top, projectFiles(top)),
@@ -50,42 +35,32 @@ export function withHints<File extends Pick<FileResult, "commands" | "unread">>(
       failures.has(each) || !hasFailed(each)
     ),
   };
-  const byCommand = new Map<string, Offer>();
+  const offers = PROJECT_PROPOSALS.flatMap((propose) => propose([page]))
+    .concat(offersFor(page, [page], READINGS));
+  const byCommand = new Map<number, Offer>();
   const byBlock = new Map<number, Offer>();
-  for (const offer of offersFor(page, READINGS).reverse()) {
-    const { targets, selections = [] } = offer;
-    // The failure's own hint names the directive for a terminal.
-    if (selections[0]?.directive.terminal) continue;
-    if (!readsItsTargets(offer) || selections[0]?.directive.output) {
-      targets.forEach((step) => byCommand.set(keyOf(step), offer));
+  for (const offer of offers.reverse()) {
+    const { blocks = [], terminal, results } = offer.options;
+    // The failure's own hint names the terminal, and a block's own reason says how to paste it or turn on its REPL.
+    if (terminal || results) continue;
+    for (const { line, scope } of offer.targets) {
+      if (!blocks.some((rule) => rule.results)) byCommand.set(line, offer);
+      if (!blocks.some(({ prompt, output }) => prompt || output)) continue;
+      const next = page.samples.get(scope.block)?.next;
+      byBlock.set(scope.block, offer);
+      if (next && blocks[0].output) byBlock.set(next.block.line, offer);
     }
-    // A block's own reason says how to paste it, and how to turn on a REPL.
-    if (selections.length > 1 || !selections[0]?.directive.paste) {
-      selections.forEach(({ sample }) => byBlock.set(sample.block.line, offer));
-    }
-  }
-  const hints = new Map<Offer, string>();
-  function hintFor(offer: Offer | undefined): string | undefined {
-    if (offer && !hints.has(offer) && hints.size < MOST_HINTS) {
-      const config = configOf(page, offer);
-      hints.set(
-        offer,
-        config && `try ${config} in rehearse.yaml (${offer.why})`,
-      );
-    }
-    return offer && hints.get(offer) || undefined;
   }
   return {
     ...file,
     commands: file.commands.map((result) => {
-      const hint = failures.has(result) &&
-        hintFor(byCommand.get(keyOf(result.step)));
-      return hint ? { ...result, hint } : result;
+      const offer = failures.has(result) && byCommand.get(result.line);
+      return offer ? { ...result, hint: hintFor(offer) } : result;
     }),
     unread: file.unread.map((unread) => {
-      const hint = hintFor(byBlock.get(unread.line));
-      return hint
-        ? { ...unread, reason: `nothing selects it; ${hint}` }
+      const offer = byBlock.get(unread.line);
+      return offer
+        ? { ...unread, reason: `nothing selects it; ${hintFor(offer)}` }
         : unread;
     }),
   };

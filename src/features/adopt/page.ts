@@ -1,20 +1,18 @@
 /** A page as the proposals see it: its blocks, and what became of its commands. */
 import { dirname, relative, resolve } from "node:path";
 import type { ProjectFiles } from "../../core/adapter/advice.ts";
-import { compileRule } from "../../core/config/rules.ts";
+import type { Surroundings } from "../../core/config/rules.ts";
 import { hasFailed } from "../../core/judge/outcome.ts";
-import type { BlockRule } from "../../core/model/block_rule.ts";
 import {
   blocksIn,
   type CodeBlock,
+  type ExampleGroup,
   isMarkdownTag,
 } from "../../core/model/blocks.ts";
-import { ifOurs } from "../../core/model/errors.ts";
 import type { ProgramCall } from "../../core/model/effects.ts";
 import type { Remedy } from "../../core/model/problem.ts";
-import type { ReadContext } from "../../core/read/context.ts";
 import { entriesOf } from "../../core/read/entries.ts";
-import { type Document, readSteps } from "../../core/read/read.ts";
+import type { Document } from "../../core/read/read.ts";
 import {
   type CommandStep,
   isExample,
@@ -23,13 +21,9 @@ import {
 import type { CommandResult } from "../../report/results.ts";
 
 /** A code block in its surroundings. */
-export interface Sample {
-  readonly path: string;
+export interface Sample extends Surroundings {
   readonly block: CodeBlock;
   readonly text: string;
-  /** The paragraph just before it. */
-  readonly paragraph?: string;
-  readonly headings: readonly string[];
   /** The prose since the code block or the heading before it. */
   readonly prose: readonly string[];
   /** The code block before it under the same heading. */
@@ -38,15 +32,16 @@ export interface Sample {
   next?: Sample;
   /** Whether only blank lines part it from the one before. */
   readonly isAdjacent: boolean;
-  /** A table directly below it. */
-  readonly table?: CodeBlock;
-  /** It is `unread` if it looks like an example, and otherwise only `text`. */
-  readonly role: "read" | "unread" | "text";
+  /** Whether a table stands directly below it. */
+  readonly hasTable: boolean;
+  /** Whether it runs, or is compared, with no offer. */
+  readonly isRead: boolean;
 }
 
 export interface Page {
-  /** As it is read with no proposal. */
+  /** As it is read with no offer. */
   readonly document: Document;
+  readonly groups: readonly ExampleGroup[];
   /** From the project's top. */
   readonly path: string;
   /** The folder that it starts in, likewise. */
@@ -63,25 +58,10 @@ export interface Page {
 /** A command that failed. */
 export type Failure = CommandResult & { readonly step: CommandStep };
 
-/** Names a step in every reading of its page. */
-export function keyOf({ line, text }: Step): string {
-  return `${line}:${text}`;
-}
-
-/** Whether its examples come in groups that each start afresh, as docstrings do. */
-export function hasGroups({ document }: Page): boolean {
-  return document.steps.some(({ scope }) => scope.group);
-}
-
 export function failuresOf({ results }: Page): Failure[] {
   return results.filter((result): result is Failure =>
     hasFailed(result) && result.step.kind === "command"
   );
-}
-
-/** Whether it ran well, and printed something else than the page shows. */
-export function isMiss({ problem, exitCode }: CommandResult): boolean {
-  return problem?.kind === "wrong-output" && exitCode === 0;
 }
 
 /** The name that a failure lacks, if that is of this kind. */
@@ -107,18 +87,15 @@ export function showsOutput(step: Step): boolean {
   return isExample(step) && step.expected.some((line) => line.trim() !== "");
 }
 
-function samplesOf(document: Document): Map<number, Sample> {
-  const { path, source, format, steps, unread } = document;
-  const groups = format.scan(source, path);
+function samplesOf(document: Document, groups: readonly ExampleGroup[]) {
   const blocks = blocksIn(groups);
   const entries = new Map(
     [...entriesOf(groups, document)].map((entry) => [entry.block, entry]),
   );
-  const read = new Set(steps.flatMap((step) => [
+  const read = new Set(document.steps.flatMap((step) => [
     step.scope.block,
     ...isExample(step) ? [step.slot.block.line] : [],
   ]));
-  const missed = new Set(unread.map(({ line }) => line));
   const samples = new Map<number, Sample>();
   let previous: Sample | undefined;
   let prose: string[] = [];
@@ -129,20 +106,14 @@ function samplesOf(document: Document): Map<number, Sample> {
     if (block.kind !== "code" || !around) continue;
     const next = blocks[at + 1];
     previous = {
-      path,
+      ...around,
       block,
       text: block.lines.join("\n"),
-      paragraph: around.paragraph,
-      headings: around.headings,
       prose,
       previous,
       isAdjacent,
-      table: next?.kind === "prose" ? next.table : undefined,
-      role: read.has(block.line) || written
-        ? "read"
-        : missed.has(block.line)
-        ? "unread"
-        : "text",
+      hasTable: next?.kind === "prose" && next.table !== undefined,
+      isRead: read.has(block.line) || written !== undefined,
     };
     if (previous.previous) previous.previous.next = previous;
     samples.set(block.line, previous);
@@ -160,36 +131,33 @@ export function pageOf(
   const path = relative(top, resolve(document.path));
   const start =
     relative(top, document.settings.cwd ?? resolve(top, dirname(path))) || ".";
-  const samples = samplesOf(document);
-  return { document, path, start, project, samples, results: [], earlier: [] };
+  const groups = document.format.scan(document.source, document.path);
+  const samples = samplesOf(document, groups);
+  const unrun = { results: [], earlier: [] };
+  return { document, groups, path, start, project, samples, ...unrun };
+}
+
+/** Whether its examples stand in the documentation comments of a program. */
+export function isSource({ groups }: Page): boolean {
+  return groups.some(({ setup }) => setup);
 }
 
 /** The marks with which other tools pass over a block. */
 export const NOT_TO_RUN = String.raw`test="skip"|\b(notest|no[-_]run)\b`;
 
-/** Whether nothing is known of the block, so that a proposal may give it a role. */
-export function isFree({ role, block, text }: Sample): boolean {
-  return role !== "read" && text.trim() !== "" && !block.markup &&
+/** Whether nothing is known of the block, so that an offer may give it a role. */
+export function isFree({ isRead, block, text }: Sample): boolean {
+  return !isRead && text.trim() !== "" && !block.markup &&
     !isMarkdownTag(block.language) &&
     !new RegExp(NOT_TO_RUN).test(block.info ?? "");
 }
 
-export function sampleOf({ samples }: Page, step: Step): Sample | undefined {
-  return samples.get(step.scope.block);
+export function freeBlocks({ samples }: Page): Sample[] {
+  return [...samples.values()].filter(isFree);
 }
 
-/** The steps that a block would have under a directive. */
-export function stepsUnder(
-  context: ReadContext,
-  { block }: Sample,
-  directive: BlockRule,
-): readonly Step[] {
-  const rules = [compileRule({ tag: block.language, ...directive }, "")];
-  try {
-    return readSteps([{ blocks: [block] }], { ...context, rules }).steps;
-  } catch (error) {
-    return ifOurs(() => [])(error);
-  }
+export function sampleOf({ samples }: Page, step: Step): Sample | undefined {
+  return samples.get(step.scope.block);
 }
 
 /** How alike two texts are, from 0 to 1, by the words that they share. */

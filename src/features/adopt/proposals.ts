@@ -1,10 +1,17 @@
-import type { Offer, Proposal } from "./offer.ts";
+import type { Offer } from "./offer.ts";
 import type { Page } from "./page.ts";
 import * as blocks from "./proposals/blocks.ts";
 import * as files from "./proposals/files.ts";
 import * as needs from "./proposals/needs.ts";
 import * as programs from "./proposals/programs.ts";
 import * as tolerances from "./proposals/tolerances.ts";
+
+/** Looks at a page, which is one of `all`, and offers changes. Where several have one target, the first is tried first. */
+type Proposal = (page: Page, all: readonly Page[]) => Iterable<Offer>;
+
+/** What suits the whole project or nothing. Each sees the pages as they ran with no offer, and is tried before any other. */
+export const PROJECT_PROPOSALS: readonly ((all: readonly Page[]) => Offer[])[] =
+  [tolerances.projectFlags];
 
 /** What may make a page run as its author did. The likelier come first. */
 export const READINGS: readonly Proposal[] = [
@@ -14,30 +21,29 @@ export const READINGS: readonly Proposal[] = [
   files.defaultFile,
   blocks.outputInNextBlock,
   needs.gitIdentity,
-  needs.projectSettings,
+  needs.advisedSetup,
   files.namedBlock,
   files.otherFolder,
-  needs.earlierBlock,
   programs.projectProgram,
+  needs.earlierCode,
   files.shownCat,
-  files.blockBefore,
   programs.linkedExample,
-  needs.stepBetween,
-  needs.usualFolder,
+  needs.installApart,
   needs.freshSections,
   needs.terminal,
 ];
 
-/** What may let a right output match. */
-export const TOLERANCES: readonly Proposal[] = [
-  tolerances.otherSpelling,
-  tolerances.varyingValues,
+/** What may let a right output match. Each has its evidence already, so these come before the guesses. */
+const TOLERANCES: readonly Proposal[] = [
+  tolerances.ownEllipsis,
+  tolerances.looserMatch,
   tolerances.unshownOutput,
 ];
 
 export function offersFor(
   page: Page,
-  proposals: readonly Proposal[] = [...READINGS, ...TOLERANCES],
+  all: readonly Page[] = [page],
+  proposals: readonly Proposal[] = [...TOLERANCES, ...READINGS],
 ): Offer[] {
-  return proposals.flatMap((propose) => [...propose(page)]);
+  return proposals.flatMap((propose) => [...propose(page, all)]);
 }

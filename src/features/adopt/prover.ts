@@ -1,436 +1,223 @@
 /**
- * Finds the offers that one page's runs bear out. Pure: it yields each trial, and is given its run.
- *
- * It first takes every offer that changes its target's failure and harms nothing, since one failure may need
- * several. Then it takes away all that no matching output depends on.
+ * Finds the offers that help one page, or the chapters of one tutorial. Pure: it yields each trial, and is
+ * given its run. There is one loop: change the offers, run the pages, and keep the change unless the run is worse.
+ * It adds first, since one failure may need several offers, and then drops what is not needed.
  */
-import { isExample, type Step } from "../../core/read/steps.ts";
-import type { CommandResult } from "../../report/results.ts";
+import { newlyRead } from "./code.ts";
 import {
-  byKey,
-  comparedIn,
-  doubtful,
-  fateOf,
-  gainsOf,
-  misledIn,
-  nearMissesIn,
-  provedTargets,
+  isBroken,
+  isWorse,
+  MATCHES,
+  placeOf,
+  resultsOf,
   type Run,
-  unluckyIn,
-  winningsOf,
+  type Scores,
+  scoresOf,
+  sum,
 } from "./evidence.ts";
 import { idOf, type Offer } from "./offer.ts";
-import { keyOf, type Page } from "./page.ts";
-import { offersFor } from "./proposals.ts";
-import { awaitsEvidence, unshownIn } from "./proposals/tolerances.ts";
-import {
-  asksHistory,
-  NEVER_ENDS,
-  neverEnds,
-  onOwnRepository,
-  skipsFor,
-  unsteadyIn,
-} from "./skips.ts";
+import type { Page } from "./page.ts";
+import { awaitsEvidence } from "./proposals/tolerances.ts";
+import { affects, pageUnder } from "./reading.ts";
 
-/** One page under some offers. */
-export interface Trial {
+/** A run that a prover asks for. */
+interface Trial {
   readonly offers: readonly Offer[];
-  /** Every step that the page has under them. */
-  readonly steps: readonly Step[];
   /** What it is for, in words. */
-  readonly doing?: string;
+  readonly doing: string;
   /** A time in milliseconds before which it must not start. */
   readonly notBefore?: number;
 }
 
-type Trying<Value> = Generator<Trial, Value, Run>;
+export type Trials<Value = void> = Generator<Trial, Value, Run>;
 
 /** How far apart two runs must be, so that a time or a commit's hash differs. */
 export const APART_MS = 1000;
-const AGAIN = "again, to see what varies";
-const WITHOUT = "without what is not proved";
-const MOST_TRIALS = 16;
-/** How many more may go into finding which of the doubtful offers are needed. */
-const MOST_DROPS = 10;
+/** How often the pages may run before no more is added: less often if they have over 100 blocks. */
+const [MOST_RUNS, MOST_LONG_RUNS, LONG] = [10, 6, 100];
+/** So many blocks that may be output are exceptions. If there are more, and they are the majority, the page has another convention. */
+const FEW_EXCEPTIONS = 2;
 
-/** What an offer takes for itself: the blocks and commands that it gives a role, and each option that has one value. */
-function claimsOf({ selections = [], options = {}, steps }: Offer): string[] {
-  return [
-    ...selections.flatMap(({ sample, command, directive }) => {
-      if (!steps && !directive.file) return [];
-      return command ? keyOf(command) : `${sample.block.line}`;
-    }),
-    ...Object.keys(options).filter((name) => /^(cwd|isolate)$/.test(name)),
-  ];
+/** An offer for some pages only must make an output match. A convention may also just make a command work. */
+function leastScoreFor(offers: readonly Offer[]): number {
+  return offers.every(({ isLocal }) => isLocal) ? MATCHES : 0;
+}
+
+/** Tries a change for all these offers at once, and if that is refused, for each half of them. */
+function* inHalves(
+  offers: readonly Offer[],
+  attempt: (some: readonly Offer[]) => Trials<boolean>,
+  mayRun = () => true,
+): Trials {
+  if (offers.length === 0 || !mayRun()) return;
+  if ((yield* attempt(offers)) || offers.length === 1) return;
+  yield* inHalves(offers.slice(0, offers.length >> 1), attempt, mayRun);
+  yield* inHalves(offers.slice(offers.length >> 1), attempt, mayRun);
 }
 
 export class Prover {
-  /** The offers taken so far, in order. */
+  /** The offers taken so far. */
   offers: readonly Offer[] = [];
   /** The latest run under those. */
-  run: Run = { results: [], startedAt: 0, endedAt: 0 };
-  /** Commands that ran well only under offers which were not kept, and printed something else than the page shows. */
-  nearMisses: readonly CommandResult[] = [];
-  readonly #propose: typeof offersFor;
-  readonly #runs: Run[] = [];
-  /** Why each command is not run again. */
-  readonly #stopped = new Map<string, string>();
-  /** The gains that no offer may take away. */
-  readonly #guarded = new Set<string>();
+  run: Run;
+  readonly #runs: Run[];
   readonly #tried = new Set<string>();
-  #first: Run | undefined;
-  #hasCheckedLuck = false;
+  /** For each example's place, the last offer that was made to mend it. */
+  readonly #menders = new Map<string, Offer>();
 
-  /** `given` are offers that it keeps, whatever its own runs show. */
+  /** `first` is a run with no offer. */
   constructor(
-    readonly page: Page,
-    propose = offersFor,
-    readonly given: readonly Offer[] = [],
+    readonly pages: readonly Page[],
+    readonly first: Run,
+    readonly propose: (page: Page) => Offer[],
   ) {
-    this.#propose = propose;
-    this.offers = given;
+    this.run = first;
+    this.#runs = [first];
   }
 
-  /** A prover for the same page that starts with this offer, and knows what not to wait for. */
-  under(offer: Offer): Prover {
-    const prover = new Prover(this.page, this.#propose, [offer]);
-    this.#stopped.forEach((reason, key) => prover.#stopped.set(key, reason));
-    prover.#first = this.#first;
-    return prover;
-  }
-
-  /** The trial of what can be offered without a run. */
-  firstTrial(): Trial {
-    return this.trialOf(new Prover(this.page, this.#propose).#choose());
-  }
-
-  /** The page under these offers, with the skips that they call for. */
-  trialOf(offers = this.offers): Trial {
-    const added = offers.flatMap(({ steps = [] }) => steps);
-    const reread = new Set(added.map(({ scope }) => scope.block));
-    const steps = [
-      ...this.page.document.steps.filter(({ scope }) =>
-        !reread.has(scope.block)
-      ),
-      ...added,
-    ];
-    const keys = new Set(
-      steps.map(keyOf).filter((key) => !this.#stopped.has(key)),
+  /** What the examples that were made for this offer have gained, or with none given, what all have. */
+  gainOf(offer?: Offer): number {
+    const before = this.#scoresOf(this.first);
+    const gains = [...this.#scoresOf()].filter(([place, score]) =>
+      score > (before.get(place) ?? 0) &&
+      (!offer ||
+        (this.#menders.get(place) === offer && score >= leastScoreFor([offer])))
     );
-    const present = offers.filter(({ selections = [] }) =>
-      selections.every(({ command }) => !command || keys.has(keyOf(command)))
-    );
-    const skips = skipsFor(this.page, steps, this.#stopped);
-    return { offers: [...present, ...skips], steps };
+    return sum(gains.map(([, score]) => score));
   }
 
-  get winnings(): Map<Offer, CommandResult[]> {
-    return winningsOf(this.offers, this.#first ?? this.run, this.run);
-  }
-
-  /** Runs the page as it stands, under the offers that it starts with. */
-  *start(): Trying<void> {
-    this.run = yield* this.#attempt(
-      this.offers,
-      this.given[0]?.why ?? "as written",
-    );
-    this.#first ??= this.run;
-    this.#guard();
-  }
-
-  *prove(): Trying<void> {
-    if (this.run.error !== undefined) return;
-    yield* this.#grow();
-    yield* this.#prune();
-    yield* this.#skipUnsteady();
-  }
-
-  /** Takes offers that other pages have proved, unless they do harm here. */
-  *share(offers: readonly Offer[]): Trying<void> {
-    this.#guard();
-    const all = [...offers, ...this.offers];
-    const run = yield* this.#attempt(all, offers[0].why);
-    if (!this.isHarmedBy(run)) [this.offers, this.run] = [all, run];
-  }
-
-  /** Runs a trial, and again without each command that does not end. */
-  *#attempt(
-    offers: readonly Offer[],
-    doing: string,
-    notBefore?: number,
-  ): Trying<Run> {
-    while (true) {
-      const trial = this.trialOf(offers);
-      const run: Run = trial.steps.some(isExample)
-        ? this.#discounted(yield { ...trial, doing, notBefore })
-        : { ...this.run, results: [], error: undefined };
-      this.#runs.push(run);
-      const { size } = this.#stopped;
-      for (
-        const key of run.results.filter(neverEnds).map(({ step }) =>
-          keyOf(step)
-        )
-      ) {
-        // If it has worked before, the fault is an offer's.
-        if (!this.#guarded.has(`works ${key}`)) {
-          this.#stopped.set(key, NEVER_ENDS);
-        }
-      }
-      if (this.#stopped.size === size) return run;
-    }
-  }
-
-  /** An output that matches only by the project's own repository proves no offer, and one that its next commit changes is worth nothing. */
-  #discounted(run: Run): Run {
-    const own = new Set(
-      onOwnRepository({ ...this.page, results: run.results }),
-    );
-    const first = new Set(comparedIn(this.#first ?? run));
-    const results = run.results.map((result) =>
-      own.has(result) &&
-        (asksHistory(result.step) || !first.has(keyOf(result.step)))
-        ? { ...result, isCompared: false }
-        : result
-    );
-    return { ...run, results };
-  }
-
-  /** This comes last, since until now an offer might have mended them. One that a matching output needs still runs. */
-  *#skipUnsteady(): Trying<void> {
-    const misled = misledIn(this.offers, this.#first ?? this.run, this.run);
-    this.nearMisses = [...this.nearMisses, ...misled];
-    const unsteady = [
-      ...new Map([
-        ...misled.map((each) =>
-          [each, "it seems to need what the page does not show"] as const
-        ),
-        ...unsteadyIn(this.view),
-      ]),
-    ];
-    const failed = unsteady.filter(([{ exitCode }]) => exitCode !== 0);
-    for (const some of [unsteady, failed]) {
-      if (some.length === 0) return;
-      const keys = some.map(([{ step }]) => keyOf(step));
-      keys.forEach((key, at) => this.#stopped.set(key, some[at][1]));
-      const run = yield* this.#attempt(this.offers, "without what is skipped");
-      if (
-        some === failed || comparedIn(run).length >= comparedIn(this.run).length
-      ) {
-        keys.forEach((key) => this.#guarded.delete(`works ${key}`));
-        this.run = run;
-        return;
-      }
-      keys.forEach((key) => this.#stopped.delete(key));
-    }
-  }
-
-  #guard(onlyOutputs = false): void {
-    gainsOf(this.run, onlyOutputs).forEach((gain) => this.#guarded.add(gain));
-  }
-
-  isHarmedBy(run: Run): boolean {
-    // A command that only begins to print what the page leaves out is about to get its tolerance.
-    const gains = new Set([
-      ...gainsOf(run),
-      ...unshownIn({ ...this.page, results: run.results })
-        .map(({ step }) => `works ${keyOf(step)}`),
-    ]);
-    const isUnready = run.results.some(({ step, status }) =>
-      step.kind === "setup" && step.isOption && status !== "passed"
-    );
-    return run.error !== undefined || isUnready ||
-      [...this.#guarded].some((gain) => !gains.has(gain));
-  }
-
-  get view(): Page {
-    const earlier = this.#runs.filter(({ endedAt }) =>
-      endedAt + APART_MS <= this.run.startedAt
-    ).map(({ results }) => results);
-    return { ...this.page, results: this.run.results, earlier };
-  }
-
-  /** The next offers to try together: at most one for each failure, and for each block. */
-  #choose(): Offer[] {
-    const results = byKey(this.run);
-    const byId = Map.groupBy(this.#propose(this.view), idOf);
-    const widened = (offer: Offer, others: readonly Offer[] = []) => ({
-      ...offer,
-      targets: [
-        ...new Map(
-          [offer, ...others].flatMap(({ targets }) => targets)
-            .map((step) => [keyOf(step), step]),
-        ).values(),
-      ],
-    });
-    this.offers = this.offers.map((offer) => {
-      const others = byId.get(idOf(offer));
-      byId.delete(idOf(offer));
-      return widened(offer, others);
-    });
-    const claimed = new Set(this.offers.flatMap(claimsOf));
-    return [...byId].flatMap(([id, [first, ...others]]) => {
-      const offer = widened(first, others);
-      const keys = offer.targets.map(keyOf);
-      const open = keys.filter((key) => !claimed.has(key));
-      const claims = claimsOf(offer);
-      const attempt = id + keys.map((key) => fateOf(results.get(key)));
-      if (
-        open.length === 0 || claims.some((claim) => claimed.has(claim)) ||
-        this.#tried.has(id) || this.#tried.has(attempt)
-      ) return [];
-      this.#tried.add(attempt);
-      [...keys, ...claims].forEach((claim) => claimed.add(claim));
-      return [offer];
-    });
-  }
-
-  *#grow(): Trying<void> {
-    const batches: (readonly Offer[])[] = [];
-    let looked: readonly Offer[] | undefined;
-    while (this.#runs.length < MOST_TRIALS) {
-      const batch = batches.shift() ?? this.#choose();
-      if (batch.length > 0) batches.unshift(...yield* this.#try(batch));
-      else if (
-        looked?.length !== this.offers.length && awaitsEvidence(this.view)
-      ) {
-        looked = this.offers;
-        this.run = yield* this.#attempt(
-          looked,
-          AGAIN,
-          this.run.endedAt + APART_MS,
+  /** Adds what the proposals offer, until they have no more. What comes after the last gain is taken back. */
+  *grow(): Trials {
+    let best = { offers: this.offers, run: this.run, gain: 0 };
+    const isLong = sum(this.pages.map(({ samples }) => samples.size)) > LONG;
+    const mayRun = () =>
+      this.#runs.length < (isLong ? MOST_LONG_RUNS : MOST_RUNS);
+    while (mayRun()) {
+      const batch = this.#nextBatch();
+      if (batch.length > 0) {
+        yield* inHalves(
+          batch,
+          (some) => this.#try([...this.offers, ...some], some[0].why),
+          mayRun,
         );
-      } else return;
+      } else if (this.#viewsOf().some(awaitsEvidence)) {
+        const notBefore = this.run.endedAt + APART_MS;
+        const doing = "again, to see what varies";
+        this.run = yield { offers: this.offers, doing, notBefore };
+        this.#runs.push(this.run);
+      } else break;
+      const now = { offers: this.offers, run: this.run, gain: this.gainOf() };
+      if (now.gain - best.gain > leastScoreFor(batch) / 2) best = now;
     }
+    ({ offers: this.offers, run: this.run } = best);
   }
 
-  /** Takes what is useful of a batch. If it does harm, returns its parts, to be tried apart. */
-  *#try(batch: readonly Offer[]): Trying<(readonly Offer[])[]> {
-    const before = byKey(this.run);
-    const run = yield* this.#attempt([...this.offers, ...batch], batch[0].why);
-    const results = byKey(run);
-    const isProved = (offer: Offer) => provedTargets(offer, results).length > 0;
-    if (this.isHarmedBy(run)) yield* this.#forgetLuck();
-    // A block that was read on trial, and stops the rest of its page.
-    const blocking = new Set(
-      run.results.map(({ blockedBy }) => blockedBy && keyOf(blockedBy)),
+  /** Drops the offers that no gain needs. `needed` holds the ids of the conventions that some page needs, which all keep. */
+  *prune(needed: ReadonlySet<string>): Trials {
+    const idle = this.offers.filter((offer) =>
+      !needed.has(idOf(offer)) && !this.gainOf(offer)
     );
-    const stops = (offer: Offer) =>
-      !offer.options && !isProved(offer) &&
-      offer.steps?.some((step) => blocking.has(keyOf(step)));
-    if (batch.some(stops)) {
-      batch.filter(stops).forEach((offer) => this.#tried.add(idOf(offer)));
-      return [batch.filter((offer) => !stops(offer))].filter(({ length }) =>
-        length
+    yield* inHalves(idle, (some) =>
+      this.#try(
+        this.offers.filter((offer) => !some.includes(offer)),
+        "without what may not be needed",
+        leastScoreFor(some),
+      ));
+  }
+
+  /** Takes the project's conventions, unless they do harm here. */
+  *share(conventions: readonly Offer[]): Trials {
+    const ids = conventions.map(idOf);
+    const own = new Set(this.offers.map(idOf));
+    // In the order of the config, where a later line of a setup may undo an earlier one.
+    const rankOf = (offer: Offer) => ids.indexOf(idOf(offer)) >>> 0;
+    const lacking = conventions.filter((_, at) => !own.has(ids[at]));
+    yield* inHalves(lacking, (some) =>
+      this.#try(
+        [...this.offers, ...some].sort((a, b) => rankOf(a) - rankOf(b)),
+        "what other pages need",
+      ));
+  }
+
+  isAffectedBy(offer: Offer, offers = this.offers): boolean {
+    return this.pages.some((page) =>
+      affects(offer, page, pageUnder(page, offers))
+    );
+  }
+
+  /** Whether the pages may fare otherwise under these offers than in their latest run. */
+  differsUnder(offers: readonly Offer[]): boolean {
+    const [before, after] = [this.offers, offers].map((some) =>
+      some.filter((offer) => this.isAffectedBy(offer, some)).map(idOf).sort()
+        .join()
+    );
+    return before !== after;
+  }
+
+  /** The pages as a run left them. */
+  #viewsOf(run = this.run): Page[] {
+    const before = this.#runs.filter(({ endedAt }) =>
+      endedAt + APART_MS <= run.startedAt
+    );
+    return this.pages.map((page) => ({
+      ...page,
+      results: resultsOf(page, run),
+      earlier: before.map((each) => resultsOf(page, each)),
+    }));
+  }
+
+  #scoresOf(run = this.run): Scores {
+    return scoresOf(this.#viewsOf(run));
+  }
+
+  /** The offers to try together, each only once. Conventions come first, and no two are for one failure or one option. */
+  #nextBatch(): Offer[] {
+    const made = this.#viewsOf().flatMap((page) =>
+      this.propose(page).map((offer) => ({ offer, page }))
+    ).filter(({ offer }) => !this.#tried.has(idOf(offer)));
+    const scores = this.#scoresOf();
+    const claimed = new Set(
+      [...scores.keys()].filter((at) => scores.get(at) === MATCHES),
+    );
+    const batch: Offer[] = [];
+    made.sort((a, b) =>
+      Number(a.offer.isLocal ?? false) - Number(b.offer.isLocal ?? false)
+    );
+    for (const [id, all] of Map.groupBy(made, ({ offer }) => idOf(offer))) {
+      const [{ offer }] = all;
+      const places = all.flatMap(({ offer, page }) =>
+        offer.targets.map((step) => placeOf(page, step))
+      ).filter((place) => !claimed.has(place));
+      const options = ["cwd", "isolate"].filter((name) =>
+        name in offer.options
       );
-    }
-    if (this.isHarmedBy(run)) {
-      if (batch.length > 1) {
-        return halves(batch, isProved, ({ options }) => !options);
+      if (places.length === 0 || options.some((name) => claimed.has(name))) {
+        continue;
       }
-      this.#tried.add(idOf(batch[0]));
-      return [];
+      if (offer.isLocal && batch.some(({ isLocal }) => !isLocal)) break;
+      [...places, ...options].forEach((claim) => claimed.add(claim));
+      places.forEach((place) => this.#menders.set(place, offer));
+      this.#tried.add(id);
+      batch.push(offer);
     }
-    const useful = batch.filter(({ targets }) =>
-      targets.map(keyOf).some((key) =>
-        fateOf(results.get(key)) !== fateOf(before.get(key))
-      )
-    );
-    if (useful.length === 0) return [];
-    this.offers = [...this.offers, ...useful];
-    // An output that is no one's target may be owed to one of the others.
-    const targets = new Set(
-      useful.flatMap(({ targets }) => targets.map(keyOf)),
-    );
-    const mayDiffer = useful.length < batch.length &&
-      comparedIn(run).some((key) =>
-        !targets.has(key) && !before.get(key)?.isCompared
-      );
-    this.run = mayDiffer ? yield* this.#attempt(this.offers, WITHOUT) : run;
-    this.#guard(true);
-    return [];
+    return batch;
   }
 
-  /** A command that passed by luck would make every offer seem harmful. */
-  *#forgetLuck(): Trying<void> {
-    if (this.#hasCheckedLuck) return;
-    this.#hasCheckedLuck = true;
-    const gains = new Set(gainsOf(yield* this.#attempt(this.offers, AGAIN)));
-    for (const gain of gainsOf(this.run)) {
-      if (!gains.has(gain)) this.#guarded.delete(gain);
+  /** Takes these offers in place of the present ones, unless the examples that score at least `least` are the worse for it. */
+  *#try(offers: readonly Offer[], doing: string, least = 0): Trials<boolean> {
+    const misreads = this.pages.some((page) => {
+      const { code, doubtful } = newlyRead(page, pageUnder(page, offers));
+      return doubtful.length > Math.max(FEW_EXCEPTIONS, code.length);
+    });
+    if (misreads) return false;
+    if (this.differsUnder(offers)) {
+      const run = yield { offers, doing };
+      this.#runs.push(run);
+      if (isBroken(this.pages, run)) return false;
+      if (isWorse(this.#scoresOf(run), this.#scoresOf(), least)) return false;
+      this.run = run;
     }
+    this.offers = offers;
+    return true;
   }
-
-  *#prune(): Trying<void> {
-    const grown = this.run;
-    const results = byKey(grown);
-    const isUseless = ({ targets }: Offer) =>
-      !targets.some((step) => results.get(keyOf(step))?.status === "passed");
-    const gains = new Set(gainsOf(grown));
-    for (const gain of this.#guarded) {
-      if (!gains.has(gain)) this.#guarded.delete(gain);
-    }
-    this.#guard(true);
-    yield* this.#drop(
-      doubtful(this.offers.slice(this.given.length), results),
-      isUseless,
-      this.#runs.length + MOST_DROPS,
-    );
-    // A command may have been within reach only under an offer that has gone.
-    const last = byKey(this.run);
-    this.offers = this.offers.filter((offer) =>
-      !offer.selections?.[0].command || offer.selections[0].directive.file ||
-      provedTargets(offer, last).length > 0
-    );
-    this.nearMisses = nearMissesIn(grown, this.run, this.#runs);
-  }
-
-  /** An output that is no offer's target, and that matched by chance, must not keep an offer alive. */
-  #unguardLucky(run: Run): void {
-    const targets = new Set(
-      this.offers.flatMap(({ targets, steps }) => steps ? [] : targets)
-        .map(keyOf),
-    );
-    for (const key of unluckyIn(run, this.#runs)) {
-      if (targets.has(key)) continue;
-      this.#guarded.delete(`matches ${key}`);
-      this.#guarded.delete(`works ${key}`);
-    }
-  }
-
-  /** Takes away those of the offers that no gain needs, until the page has had `limit` runs. Returns whether that was all of them. */
-  *#drop(
-    offers: readonly Offer[],
-    isUseless: (offer: Offer) => boolean,
-    limit: number,
-    holdsNeeded = false,
-  ): Trying<boolean> {
-    if (offers.length === 0 || this.#runs.length >= limit) {
-      return offers.length === 0;
-    }
-    if (!holdsNeeded) {
-      const rest = this.offers.filter((offer) => !offers.includes(offer));
-      const run = yield* this.#attempt(rest, WITHOUT);
-      this.#unguardLucky(run);
-      if (!this.isHarmedBy(run)) {
-        [this.offers, this.run] = [rest, run];
-        return true;
-      }
-    }
-    if (offers.length === 1) return false;
-    const [first, second] = halves(offers, isUseless);
-    const isGone = yield* this.#drop(first, isUseless, limit);
-    yield* this.#drop(second, isUseless, limit, isGone);
-    return false;
-  }
-}
-
-/** Parts offers by the first test that tells some from the others, or else in the middle. */
-function halves(
-  offers: readonly Offer[],
-  ...tests: ((offer: Offer) => boolean)[]
-): Offer[][] {
-  const first = tests.map((test) => offers.filter(test))
-    .find(({ length }) => length > 0 && length < offers.length) ??
-    offers.slice(offers.length >> 1);
-  return [first, offers.filter((offer) => !first.includes(offer))];
 }

@@ -1,60 +1,69 @@
 /** Which files an adopted config takes. Pure. */
 import { formatNameOf } from "../../formats/index.ts";
-import { plural } from "../../report/text.ts";
-import { literalGlob } from "./config.ts";
-import { type Config, Noted } from "./config_text.ts";
+import { listOf } from "../../core/config/settings.ts";
+import { type Config, Noted, plain } from "./config_text.ts";
+
+/** The files of a project, by their paths from its top. */
+export interface ProjectPaths {
+  /** The pages that are no source code, also those with no code block. */
+  readonly prose: readonly string[];
+  /** The paths that the user named. */
+  readonly named: readonly string[];
+  /** Why each file or folder is left out. */
+  readonly left: ReadonlyMap<string, string>;
+}
 
 const MOST_ROOTS = 8;
+const USUAL_DOCS = /^(readme\.\w+$|(docs?|documentation|guides?|manual)\/)/i;
 
-/** The entries at the project's top that hold these documents, so that a new page beside them is read. */
-export function rootsOf(paths: readonly string[]): string[] {
-  const roots = [...new Set(paths.map((path) => path.split("/")[0]))];
-  return roots.length > MOST_ROOTS ? ["."] : roots;
+/** A path as a pattern that matches only it. */
+export function literalGlob(path: string): string {
+  return path.replace(/[*?[\]{}()!+@|]/g, "[$&]").replaceAll("[!]", "\\!");
 }
 
-/** The files that a config takes, if these have examples. */
-export class Scope {
-  readonly #roots: readonly string[];
-  readonly #named: boolean;
-  readonly #formats: Map<string, string[]>;
-
-  /** `named` are the paths that the user gave. */
-  constructor(readonly documents: readonly string[], named: readonly string[]) {
-    this.#roots = named.length > 0 ? named : rootsOf(documents);
-    this.#formats = Map.groupBy(documents, formatNameOf);
-    this.#named = named.length > 0;
-  }
-
-  takes(path: string): boolean {
-    return this.#roots.includes(path) ||
-      (this.#formats.has(formatNameOf(path)) &&
-        (this.#named ||
-          this.#roots.some((root) =>
-            root === "." || path.startsWith(`${root}/`)
-          )));
-  }
-
-  /** `left` says why each file that cannot be checked is left out. */
-  config(left: ReadonlyMap<string, string>): Config {
-    const names = [...this.#formats.keys()].sort();
-    const counts = names.map((name) =>
-      `${this.#formats.get(name)?.length} ${name}`
-    );
-    const exclude = [...left].filter(([path]) => this.takes(path))
-      .map(([path, why]) => new Noted(literalGlob(path), why));
-    return {
-      files: new Noted(
-        this.#named ? this.#roots : this.#roots.map(literalGlob),
-        `examples in ${plural(this.documents.length, "file")}`,
-      ),
-      ...names.some((name) => name !== "markdown") &&
-        { formats: new Noted(names, counts.join(", ")) },
-      ...exclude.length > 0 && { exclude },
-    };
-  }
+function isIn(path: string, root: string): boolean {
+  return root === "." || `${path}/`.startsWith(`${root}/`);
 }
 
-/** A document's error, as a comment. */
+/**
+ * `files`, `formats` and `exclude`, given the documents that have examples. It names the entries at the project's top
+ * that hold these, the README and the docs' folders, so that a page or an example which is added later is read.
+ */
+export function scopeOf(
+  documents: readonly string[],
+  { prose, named, left }: ProjectPaths,
+  base: Config,
+): { config: Config; takes(path: string): boolean } {
+  const all = [...documents, ...prose.filter((path) => USUAL_DOCS.test(path))];
+  const tops = [...new Set(all.map((path) => path.split("/")[0]))].sort();
+  const roots = named.length > 0
+    ? named
+    : tops.length > MOST_ROOTS
+    ? ["."]
+    : tops;
+  const isUnderRoot = (path: string) =>
+    named.length > 0 || roots.some((root) => isIn(path, root));
+  const formats = [...new Set(all.map(formatNameOf))].sort();
+  const takes = (path: string) =>
+    named.includes(path) ||
+    (formats.includes(formatNameOf(path)) && isUnderRoot(path));
+  const exclude = [
+    ...listOf(plain(base.exclude)),
+    ...[...left.keys()].filter((path) =>
+      !path.includes("/") || isUnderRoot(path)
+    ).map(literalGlob),
+  ];
+  const config = {
+    files: named.length > 0 ? named : roots.map(literalGlob),
+    ...formats.some((name) => name !== "markdown") && { formats },
+    ...base,
+    ...exclude.length > 0 &&
+      { exclude: new Noted(exclude, "not for users, or cannot be run") },
+  };
+  return { config, takes };
+}
+
+/** A document's error, without its path. */
 export function reasonIn(path: string, error: string): string {
   const [reason] = error.replace(`${path}:`, "").replace(/^(?=\d)/, "line ")
     .split("\n");

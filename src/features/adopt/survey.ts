@@ -1,8 +1,8 @@
 /** Reads a project for --adopt, and saves what was proved. */
-import { basename, relative } from "node:path";
+import { relative } from "node:path";
 import type { Survey } from "./adoption.ts";
 import { type Config, Noted, plain } from "./config_text.ts";
-import { hasGroups, type Page, pageOf } from "./page.ts";
+import { type Page, pageOf } from "./page.ts";
 import { projectFiles } from "./project_files.ts";
 import { reasonIn } from "./scope.ts";
 import type { Entry } from "../baseline/entry.ts";
@@ -10,7 +10,7 @@ import { BaselineFile } from "../baseline/file.ts";
 import { CONFIG_NAMES } from "../../core/config/config_file.ts";
 import { toLayer } from "../../core/config/layer.ts";
 import { PROJECT_SCHEMA } from "../../core/config/option_table.ts";
-import { FORMATS } from "../../formats/index.ts";
+import { formatNameOf, FORMATS } from "../../formats/index.ts";
 import { loadValues } from "../../core/match/values.ts";
 import { RehearseError } from "../../core/model/errors.ts";
 import { statOf } from "../../core/os/text_file.ts";
@@ -20,7 +20,13 @@ import { openProject, type Project } from "../../app/project.ts";
 export const CONFIG = CONFIG_NAMES[0];
 export const BASELINE = "rehearse.baseline.json";
 
-const HISTORY = /^(change(log|s)|history|news|release[-_]?notes)(\.\w+)?$/i;
+/** Pages that are not for the project's users. Each pattern matches a path up to the end of the file or the folder to leave out. */
+const NOT_FOR_USERS = Object.entries({
+  "it tells of earlier versions":
+    /^(.*\/)?(change(log|s)|history|news|release[-_]?notes)(\.\w+)?$/i,
+  "it is for contributors":
+    /^(.*?\/)??((contribut(e|ing|ors?)|hacking)(?=\/)|(contribut(e|ing|ors?)([-_]guide\w*)?|hacking|develop(ing|ment)|maintain(ers|ing)|releasing|release([-_]proce\w+)?|agents|claude)\.\w+$)/i,
+});
 
 /** The project as it would be with this config. */
 export function projectWith(
@@ -37,12 +43,10 @@ export function projectWith(
 
 function baseFor(flags: Config, hasSandbox: boolean): Config {
   return {
-    workdir: new Noted("copy", "commands run in a scratch copy of the project"),
-    home: new Noted("temp", "and with an empty home folder"),
     ...hasSandbox && {
       sandbox: new Noted(
         true,
-        "with no network, and nothing else writable; needs Linux and bubblewrap",
+        "no network, and only a scratch copy to write in",
       ),
     },
     baseline: new Noted(BASELINE, "known failures, which do not fail the run"),
@@ -72,6 +76,7 @@ export async function survey(
   const named = [...paths, ...[flags.files ?? []].flat().map(String)]
     .map((path) => relative(".", path) || ".");
   const pages: Page[] = [];
+  const prose: string[] = [];
   const left = new Map<string, string>();
   for (const found of everything.files) {
     const path = relative(".", found.path);
@@ -86,15 +91,18 @@ export async function survey(
       continue;
     }
     const page = pageOf(document, Deno.cwd(), project);
+    const isProse = !FORMATS[formatNameOf(path)].isModule;
+    const [aside] = NOT_FOR_USERS.flatMap(([why, pattern]) => {
+      const name = isProse && pattern.exec(path)?.[0];
+      const isAsked = named.some((each) => `${each}/`.startsWith(`${name}/`));
+      return name && !isAsked ? { name, why } : [];
+    });
+    if (isProse && !aside) prose.push(path);
     if (page.samples.size === 0) continue;
-    if (
-      HISTORY.test(basename(path)) && !hasGroups(page) &&
-      !named.includes(path)
-    ) {
-      left.set(path, "it tells of earlier versions");
-    } else pages.push(page);
+    if (aside) left.set(aside.name, aside.why);
+    else pages.push(page);
   }
-  return { pages, left, named, base };
+  return { pages, prose, left, named, base };
 }
 
 export async function saveBaseline(

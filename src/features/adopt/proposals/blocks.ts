@@ -1,22 +1,51 @@
-/** Proposals that read blocks which are not read yet. */
+/** Proposals that read blocks which are not read yet. Each names the convention that a block follows, and never the block. */
 import { isTranscriptTag, SHELL_TAG } from "../../../../shells/index.ts";
 import { escapeRegExp } from "../../../core/match/kinds.ts";
 import type { BlockRule } from "../../../core/model/block_rule.ts";
 import { isExample, type Step } from "../../../core/read/steps.ts";
-import { isAttached, namesPrograms, pasted, promptOf } from "../code.ts";
+import {
+  ANNOUNCES_OUTPUT,
+  codeUnder,
+  isAttached,
+  namesPrograms,
+  promptOf,
+} from "../code.ts";
 import type { Offer } from "../offer.ts";
 import {
+  freeBlocks,
   isFree,
   likeness,
   type Page,
   type Sample,
   showsOutput,
-  stepsUnder,
 } from "../page.ts";
+import { blockUnder, pageUnder } from "../reading.ts";
 import { callsOwnProgram } from "./programs.ts";
 
-function freeBlocks({ samples }: Page): Sample[] {
-  return [...samples.values()].filter(isFree);
+/** The selector for all the blocks of its kind. */
+export function kindOf({ block: { language: tag, info } }: Sample): BlockRule {
+  return !tag && info ? { info: `^${escapeRegExp(info)}$` } : { tag };
+}
+
+function ruleOffer(
+  why: string,
+  targets: readonly Step[],
+  ...blocks: BlockRule[]
+): Offer {
+  return { why, targets, options: { blocks } };
+}
+
+/** Blocks with the prompt of a bundled REPL that is installed. */
+export function* dormantRepl(page: Page): Generator<Offer> {
+  const { document: { adapters, unread }, project } = page;
+  for (const { name, isOptIn, command: [program] } of adapters.values()) {
+    const isShown = unread.some(({ reason }) => reason.endsWith(`[${name}]`));
+    if (!isOptIn || !isShown || !project.hasProgram(program)) continue;
+    const options = { use: [name] };
+    const targets = pageUnder(page, [{ options }])
+      .filter(({ adapter }) => adapter?.name === name);
+    yield { why: `transcripts of ${name}`, targets, options };
+  }
 }
 
 function mayBeShell({ block: { language } }: Sample): boolean {
@@ -24,86 +53,72 @@ function mayBeShell({ block: { language } }: Sample): boolean {
     isTranscriptTag(language);
 }
 
-/** Blocks with the prompt of a bundled REPL that is installed. */
-export function* dormantRepl(page: Page): Generator<Offer> {
-  const { document, project } = page;
-  for (const adapter of document.adapters.values()) {
-    const { name, isOptIn, command: [program] } = adapter;
-    if (!isOptIn || !project.hasProgram(program)) continue;
-    const adapters = new Map(document.adapters)
-      .set(name, { ...adapter, isOptIn: false });
-    const steps = freeBlocks(page).filter(({ role }) => role === "unread")
-      .flatMap((sample) => stepsUnder({ ...document, adapters }, sample, {}));
-    const targets = steps.filter((step) => step.adapter?.name === name);
-    if (targets.length === 0) continue;
-    const why = `transcripts of ${name}`;
-    yield { why, targets, steps: targets, options: { use: [name] } };
-  }
-}
-
-/** A block that opens with a prompt which is not known. */
+/** Blocks that open with a prompt which is not known. */
 export function* ownPrompt(page: Page): Generator<Offer> {
-  for (const sample of freeBlocks(page).filter(mayBeShell)) {
+  const free = freeBlocks(page).filter(mayBeShell);
+  const prompts = new Set(
+    free.flatMap(({ block }) =>
+      block.lines.flatMap((line) => promptOf(line) ?? [])
+    ),
+  );
+  for (const sample of free) {
     const first = promptOf(sample.text);
     if (!first) continue;
     // A prompt that shows its folder changes from line to line.
-    const prompt = [
-      ...new Set(
-        sample.block.lines.flatMap((line) => promptOf(line) ?? []).filter((
-          other,
-        ) => other[0] === first[0] && other.at(-1) === first.at(-1)),
-      ),
-    ];
-    const directive = { prompt };
-    const steps = stepsUnder(page.document, sample, directive);
-    // npm and diff print lines that open with ">".
-    if (!namesPrograms(page, steps, true)) continue;
-    const sign = { contains: `^${escapeRegExp(first)} ` };
-    yield {
-      why: "a prompt of the page's own",
-      targets: steps,
-      steps,
-      selections: [{ sample, directive, sign }],
-    };
+    const prompt = [...prompts].filter((other) =>
+      other[0] === first[0] && other.at(-1) === first.at(-1)
+    );
+    const targets = codeUnder(page, sample, { prompt });
+    if (targets.length === 0) continue;
+    // Only on the block's first line: further down, "> " may be output.
+    const contains = `^(?<!\\n)${escapeRegExp(first)} `;
+    const rule = { ...kindOf(sample), contains, prompt };
+    yield ruleOffer("a prompt of the page's own", targets, rule);
   }
+}
+
+/** A pattern for what shows that the block holds results: an arrow, a word such as `# Output:`, or a transcript's prompt. */
+function signOf({ text }: Sample, steps: readonly Step[]): string | undefined {
+  const [{ slot, adapter, mode }] = steps.filter(showsOutput).filter(isExample);
+  const comment = adapter?.paste?.commentMark ?? "";
+  const start = escapeRegExp(comment);
+  const arrow = slot.leads?.[0]?.mark.slice(comment.length).trim();
+  const word = RegExp(`${start} ?([A-Za-z]+:|[Tt]hrows)`).exec(text)?.[1];
+  if (!mode) return `^${escapeRegExp(text.trimStart().split(/\s/)[0])} `;
+  return (arrow || word) && `${start} ?${escapeRegExp(arrow || word || "")}`;
 }
 
 /** Code that shows its own results: in comments, in a table below it, or as a transcript that waits to be selected. */
 export function* resultsInBlock(page: Page): Generator<Offer> {
   const read = Map.groupBy(page.document.steps, ({ scope }) => scope.block);
-  const shown = (steps: readonly Step[]) => steps.filter(showsOutput);
+  const countShown = (steps: readonly Step[]) =>
+    steps.filter(showsOutput).length;
   for (const sample of page.samples.values()) {
-    const { table } = sample;
-    const usual = read.get(sample.block.line) ?? pasted(page, sample);
+    const usual = read.get(sample.block.line) ?? codeUnder(page, sample);
     const [first] = usual.filter(isExample);
     if (!first) continue;
-    const paste = sample.role === "read" ? {} : { paste: true };
-    const offer = (why: string, steps: readonly Step[], more: BlockRule) => {
-      const mark = shown(steps).filter(isExample)[0]?.slot.leads?.[0].mark;
-      const sign = mark && !more.results
-        ? { contains: escapeRegExp(mark) }
-        : undefined;
-      const directive = { ...paste, ...more };
-      const selections = [{ sample, directive, sign }];
-      return { why, targets: steps, steps, selections };
-    };
-    const plain: BlockRule = { results: "plain" };
-    const withPlain = first.mode && !first.adapter?.isShell
-      ? stepsUnder(page.document, sample, { ...paste, ...plain })
-      : [];
-    if (shown(withPlain).length > shown(usual).length) {
-      yield offer("results in plain comments", withPlain, plain);
+    const kind = kindOf(sample);
+    const pasting = first.adapter?.paste;
+    const contains = !sample.isRead && countShown(usual) > 0 &&
+      signOf(sample, usual);
+    if (contains) {
+      const why = first.mode ? "results in comments" : "transcripts";
+      yield ruleOffer(why, usual, { ...kind, contains, paste: true });
+    } else if (!sample.isRead && sample.hasTable && pasting?.takesTable) {
+      yield ruleOffer("queries with a table below", usual, {
+        ...kind,
+        paste: true,
+      });
     }
-    if (sample.role === "read") continue;
-    if (shown(usual).length > 0) {
-      yield offer(
-        first.mode ? "results in comments" : "transcripts",
-        usual,
-        {},
-      );
-    } else if (table && first.adapter?.paste?.takesTable) {
-      yield offer("queries with a table below", usual, {});
-    }
+    if (!first.mode || first.adapter?.isShell || !pasting) continue;
+    const plain = { paste: true, results: "plain" } as const;
+    const targets = blockUnder(page, sample, plain);
+    if (countShown(targets) <= countShown(usual)) continue;
+    const why = "results in plain comments";
+    const literal = `${pasting.commentMark} ?([^A-Za-z ]|[Tt]rue|[Ff]alse)`;
+    yield sample.isRead
+      ? { why, targets, options: { results: "plain" } }
+      : ruleOffer(why, targets, { ...kind, contains: literal, ...plain });
   }
 }
 
@@ -112,7 +127,7 @@ function isExampleItself(page: Page, sample: Sample): boolean {
   const { block, next } = sample;
   if (block.isCell) return true;
   if (isAttached(sample) && !isAttached(next)) return false;
-  const steps = pasted(page, sample);
+  const steps = codeUnder(page, sample);
   if (steps.length === 0 || steps.some(showsOutput)) return steps.length > 0;
   if (steps[0].adapter?.isShell) {
     const others = steps.filter((step) => !callsOwnProgram(page, step));
@@ -121,20 +136,26 @@ function isExampleItself(page: Page, sample: Sample): boolean {
   // Under a tag such as js, it may be what the example prints.
   if (steps[0].adapter?.paste?.isLiteral?.(sample.text.trim())) return false;
   return !sample.paragraph?.endsWith(":") ||
-    (next !== undefined && isFree(next) && pasted(page, next).length === 0);
+    (next !== undefined && isFree(next) && codeUnder(page, next).length === 0);
+}
+
+/** A pattern for the words that announce a block as output: "prints", or else the end of "like this:". */
+function announcementOf({ paragraph = "" }: Sample): string | undefined {
+  const word = ANNOUNCES_OUTPUT.exec(paragraph)?.[1];
+  const end = /\w+ \w+:+$/.exec(paragraph.slice(-80))?.[0];
+  return word ? `\\b${word}[^.]*$` : end && `${end}$`;
 }
 
 /** An example that shows no output, and then a block that is no example. */
 export function* outputInNextBlock(page: Page): Generator<Offer> {
   const read = Map.groupBy(page.document.steps, ({ scope }) => scope.block);
   const results = Map.groupBy(page.results, ({ step }) => step.scope.block);
-  const outputs = new Set<Sample>();
+  const outputs = new Map<Sample, Step>();
   for (const sample of freeBlocks(page)) {
     const example = sample.previous;
     if (!example || outputs.has(example) || promptOf(sample.text)) continue;
     const { line } = example.block;
-    const steps = read.get(line) ?? pasted(page, example);
-    const last = steps.at(-1);
+    const last = (read.get(line) ?? codeUnder(page, example)).at(-1);
     if (last?.kind !== "command" || last.skipReason || showsOutput(last)) {
       continue;
     }
@@ -142,18 +163,30 @@ export function* outputInNextBlock(page: Page): Generator<Offer> {
     const printed = results.get(line)?.filter(({ step }) => !showsOutput(step))
       .map(({ actual }) => actual).join("\n") ?? "";
     if (read.has(line) && likeness(printed, sample.text) < 0.3) continue;
-    if (isExampleItself(page, sample)) continue;
-    outputs.add(sample);
-    yield {
-      why: "output in the next block",
-      targets: [last],
-      steps: read.has(line) ? [] : steps,
-      selections: [
-        ...read.has(line)
-          ? []
-          : [{ sample: example, directive: { paste: true } }],
-        { sample, directive: { output: true } },
-      ],
-    };
+    if (!isExampleItself(page, sample)) outputs.set(sample, last);
+  }
+  const byKind = Map.groupBy(
+    page.samples.values(),
+    (each) => JSON.stringify(kindOf(each)),
+  );
+  for (const all of byKind.values()) {
+    const own = all.filter((sample) => outputs.has(sample));
+    const hasExample = all.some(({ block, next }) =>
+      read.has(block.line) || (next && outputs.has(next))
+    );
+    // The kind alone is the convention only if most such blocks are output.
+    const isUsual = !hasExample && own.length * 2 >= all.length;
+    for (const sample of own) {
+      const after = isUsual ? undefined : announcementOf(sample);
+      if (hasExample && !after) continue;
+      const kind = kindOf(sample.previous!);
+      const next = kind.info ? {} : { "next-tag": sample.block.language };
+      yield ruleOffer(
+        "output in the next block",
+        [outputs.get(sample)!],
+        { ...kindOf(sample), ...after && { after }, output: true },
+        ...sample.previous!.isRead ? [] : [{ ...kind, ...next, paste: true }],
+      );
+    }
   }
 }

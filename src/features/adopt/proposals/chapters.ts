@@ -1,21 +1,38 @@
-import { basename } from "node:path";
+/** The proposal for pages that build on each other. They are proved as one, since each changes those after it. */
+import { basename, dirname } from "node:path";
 import type { Offer } from "../offer.ts";
-import { failuresOf, hasGroups, missing, type Page } from "../page.ts";
+import { failuresOf, isSource, type Page } from "../page.ts";
 
-/** Given the pages of one folder: they are numbered, and a later one lacks a folder or a file, or may lack a change to one. */
-export function chapters(pages: readonly Page[]): Offer | undefined {
-  const numbered = pages.filter((page) =>
-    /^\D{0,10}\d/.test(basename(page.path)) && !hasGroups(page)
+/** Whether the pages are numbered, one may write a file, and a later one fails. */
+function isTutorial(pages: readonly Page[]): boolean {
+  const numbered = pages.filter(({ path }) =>
+    /^\D{0,10}\d/.test(basename(path))
   );
-  const hasWriter = numbered.slice(0, -1).flatMap(({ results }) => results)
-    .some(({ status, step }) =>
+  const writer = numbered.findIndex(({ results }) =>
+    results.some(({ status, step }) =>
       status === "passed" && step.adapter?.isShell && step.effects?.mayWrite
-    );
-  const isLacking = numbered.slice(1).flatMap(failuresOf).some((failure) =>
-    failure.problem?.kind === "wrong-folder" || missing(failure, "file") ||
-    (hasWriter && failure.problem?.kind === "wrong-output")
+    )
   );
-  if (!isLacking) return undefined;
-  const why = "numbered pages that build on each other";
-  return { why, targets: [], options: { isolate: "folder" } };
+  return writer !== -1 &&
+    numbered.slice(writer + 1).flatMap(failuresOf).length > 0;
+}
+
+/** The chapters of each tutorial together, and every other page alone. */
+export function byTutorial(pages: readonly Page[]): Page[][] {
+  const folders = Map.groupBy(
+    pages,
+    (page) => isSource(page) ? page.path : dirname(page.path),
+  );
+  return [...folders.values()].flatMap((some) =>
+    isTutorial(some) ? [some] : some.map((page) => [page])
+  );
+}
+
+export function chapters(page: Page): Offer {
+  return {
+    why: "numbered pages that build on each other",
+    targets: failuresOf(page).map(({ step }) => step),
+    options: { isolate: "folder" },
+    isLocal: true,
+  };
 }

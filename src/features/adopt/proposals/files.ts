@@ -3,19 +3,18 @@ import { isAbsolute, join, normalize } from "node:path";
 import { foldersAbove } from "../../../core/adapter/advice.ts";
 import { escapeRegExp } from "../../../core/match/kinds.ts";
 import type { BlockRule } from "../../../core/model/block_rule.ts";
-import { forCommand, isUnlikePage, type Offer } from "../offer.ts";
+import type { Step } from "../../../core/read/steps.ts";
+import type { Offer } from "../offer.ts";
 import {
   callsOf,
   type Failure,
   failuresOf,
-  isFree,
-  likeness,
+  freeBlocks,
   missing,
   type Page,
-  type Sample,
-  sampleOf,
   showsOutput,
 } from "../page.ts";
+import { blockUnder } from "../reading.ts";
 
 /** The tags of tools' own languages, with the file that each tool reads unasked. */
 const DEFAULT_FILES: Readonly<Record<string, string>> = {
@@ -41,7 +40,7 @@ function filesNamedBy(failure: Failure): string[] {
   const module = missing(failure, "module")?.split(".")[0];
   const names = [
     missing(failure, "file"),
-    ...module ? [module, `${module}.py`] : [],
+    ...module ? [`${module}.py`, `${module}/__init__.py`] : [],
     ...words.map((word) => word.replace(/^--?[\w-]+=/, "")).filter((word) =>
       /^[\w.][\w./-]*[./]\w+$/.test(word)
     ),
@@ -50,12 +49,17 @@ function filesNamedBy(failure: Failure): string[] {
     .filter(isInside);
 }
 
-/** Writes a block to a file, in the shell's folder if the page changes that. */
-function fileDirective({ document }: Page): (file: string) => BlockRule {
-  const moves = document.steps.some(({ effects }) =>
-    effects?.folderChanges.length
-  );
-  return (file) => ({ file, ...moves && { "file-base": "shell" } });
+/** A page that writes a file would get an empty folder, so the offer keeps it in the copy. */
+function fileOffer(
+  { document }: Page,
+  why: string,
+  targets: readonly Step[],
+  rule: BlockRule,
+): Offer {
+  const moves = !rule.command &&
+    document.steps.some(({ effects }) => effects?.folderChanges.length);
+  const blocks = [moves ? { ...rule, "file-base": "shell" as const } : rule];
+  return { why, targets, options: { workdir: "copy", blocks }, isLocal: true };
 }
 
 /** A block that quotes a file of the project must not take its place, or the page would be compared with itself. */
@@ -63,41 +67,28 @@ function isInProject({ project, start }: Page, name: string): boolean {
   return project.kindOf(join(start, name)) !== undefined;
 }
 
-/** A block whose title, or the sentence before it, names the file; and then a later version of it. */
+/** A block whose title, or the sentence before it, names the file. */
 export function* namedBlock(page: Page): Generator<Offer> {
-  const asFile = fileDirective(page);
-  const free = [...page.samples.values()].filter(isFree);
+  const free = freeBlocks(page);
   for (const failure of failuresOf(page)) {
+    const { step } = failure;
     for (const name of filesNamedBy(failure)) {
       if (isInProject(page, name)) continue;
       const source = escapeRegExp(name);
       const pattern = new RegExp(`(?<![\\w./-])(\\./)?${source}(?![\\w/-])`);
-      const earlier = free.filter(({ block }) =>
-        block.line < failure.step.scope.block
-      );
-      const named = earlier.findLast(({ block, paragraph, text }) =>
+      const named = free.findLast(({ block, paragraph, text }) =>
+        block.line < step.scope.block &&
         [block.info, paragraph].some((each) =>
           each?.includes(name) && pattern.test(each)
         ) && !pattern.test(text)
       );
       if (!named) continue;
-      const offer = (sample: Sample, sign?: BlockRule) => ({
-        why: "a file that the page shows",
-        targets: [failure.step],
-        misleads: isUnlikePage,
-        selections: [{ sample, directive: asFile(name), sign }],
-      });
-      const isTitle = pattern.test(named.block.info ?? "");
-      yield offer(named, isTitle ? { info: source } : { after: source });
-      const latest = earlier.findLast(({ block }) =>
-        block.language === named.block.language
-      );
-      if (
-        latest && latest !== named && !pattern.test(latest.text) &&
-        !missing(failure, "file")
-      ) {
-        yield offer(latest);
-      }
+      const { language: tag, info = "" } = named.block;
+      // With a group, the rules for all such files join into one.
+      const rule = pattern.test(info)
+        ? { tag, info: source, file: name }
+        : { tag, after: `\\b(${source})`, file: "$1" };
+      yield fileOffer(page, "a file that the page shows", [step], rule);
     }
   }
 }
@@ -124,43 +115,33 @@ export function* otherFolder(page: Page): Generator<Offer> {
   for (const [cwd, served] of byFolder) {
     const where = cwd === "." ? "the project's top" : cwd;
     const why = `the page names files from ${where}`;
-    yield { why, targets: served.map(({ step }) => step), options: { cwd } };
+    const targets = served.map(({ step }) => step);
+    yield { why, targets, options: { cwd }, isLocal: cwd !== "." };
   }
 }
 
-/** The file that a `cat` shows, if it exists nowhere else. */
-function fileShownBy(failure: Failure): string | undefined {
-  const { step } = failure;
-  const [program, file, more] = callsOf(step).flatMap(({ words }) => words);
-  const isShown = program === "cat" && file && !more && isInside(file) &&
-    showsOutput(step) && missing(failure, "file");
-  return isShown ? file : undefined;
-}
-
-/** The page's only copy of a file is what `cat` prints. */
+/** The page's only copy of a file is what `cat` prints. That proves nothing, so the targets are the later commands that may read it. */
 export function* shownCat(page: Page): Generator<Offer> {
   const failures = failuresOf(page);
-  for (const failure of failures) {
+  for (const [at, failure] of failures.entries()) {
     const { step } = failure;
-    const file = fileShownBy(failure);
-    if (!file) continue;
-    const isUnmade = failures.some((other) =>
-      other.line < step.line && other.exitCode !== 0 &&
-      other.step.effects?.mayWrite &&
-      !missing(other, "file") &&
-      (other.step.scope.block === step.scope.block ||
-        filesNamedBy(other).includes(normalize(file)))
-    );
+    const [program, file, more] = callsOf(step).flatMap(({ words }) => words);
+    if (program !== "cat" || !file || more || !isInside(file)) continue;
+    if (!showsOutput(step) || !missing(failure, "file")) continue;
+    const mayUse = (other: Failure) =>
+      other.step.scope.block === step.scope.block ||
+      filesNamedBy(other).includes(normalize(file));
     // A command that failed may have been meant to write it.
-    if (isUnmade) continue;
-    // The cat itself then proves nothing.
-    const later = failures.filter(({ line }) => line > step.line);
-    const readers = later.filter((other) =>
-      filesNamedBy(other).includes(normalize(file)) ||
-      other.step.scope.block === step.scope.block
+    const isUnmade = failures.slice(0, at).some((other) =>
+      other.exitCode !== 0 && other.step.effects?.mayWrite &&
+      !missing(other, "file") && mayUse(other)
     );
-    const [offer] = forCommand(page, step, "a file that cat shows", { file });
-    if (offer) yield { ...offer, targets: readers.map(({ step }) => step) };
+    if (isUnmade) continue;
+    const rule = { command: `^cat (${escapeRegExp(file)})$`, file: "$1" };
+    const targets = failures.slice(at + 1).filter(mayUse).map(({ step }) =>
+      step
+    );
+    yield fileOffer(page, "a file that cat shows", targets, rule);
   }
 }
 
@@ -176,56 +157,37 @@ function defaultFileOf(program: string, tag: string): string | undefined {
 
 /** A block in a tool's own language stands before a call of that tool. */
 export function* defaultFile(page: Page): Generator<Offer> {
-  const free = [...page.samples.values()].filter(isFree);
-  const tags = new Set(free.map(({ block }) => block.language));
-  const offers = new Map<string, Failure[]>();
-  const failures = failuresOf(page).filter((each) => !missing(each, "program"));
-  for (const failure of failures) {
-    for (const { words: [program = ""] } of callsOf(failure.step)) {
-      if (![...tags].some((tag) => defaultFileOf(program, tag))) continue;
-      offers.set(program, [...offers.get(program) ?? [], failure]);
-    }
-  }
-  for (const [program, calls] of offers) {
-    // All of them, or a transcript would run with the file of an earlier one.
-    const selections = free.flatMap((sample) => {
-      const file = defaultFileOf(program, sample.block.language);
-      const sign = { tag: sample.block.language };
-      return file ? [{ sample, directive: { file }, sign }] : [];
+  const byTag = Map.groupBy(freeBlocks(page), ({ block }) => block.language);
+  const byProgram = Map.groupBy(
+    failuresOf(page).filter((each) => !missing(each, "program")).flatMap((
+      failure,
+    ) =>
+      callsOf(failure.step).map(({ words: [program = ""] }) => ({
+        program,
+        failure,
+      }))
+    ),
+    ({ program }) => program,
+  );
+  for (const [program, calls] of byProgram) {
+    const blocks = [...byTag].flatMap(([tag, [sample]]) => {
+      const file = defaultFileOf(program, tag);
+      // sh and python read no shfile or pythonfile.
+      return file && blockUnder(page, sample, { paste: true }).length === 0
+        ? { tag, file }
+        : [];
     });
     // The project's own file serves the command, and prints something else.
-    const isQuoted = selections.length < SEVERAL_EXAMPLES &&
-      calls.some(({ exitCode }) => exitCode === 0) &&
-      selections.some(({ directive }) => isInProject(page, directive.file));
-    if (isQuoted) continue;
-    const why = `the file that ${program} reads`;
+    const isQuoted = blocks.flatMap(({ tag }) =>
+          byTag.get(tag)
+        ).length < SEVERAL_EXAMPLES &&
+      calls.some(({ failure }) => failure.exitCode === 0) &&
+      blocks.some(({ file }) => isInProject(page, file));
+    if (blocks.length === 0 || isQuoted) continue;
     yield {
-      why,
-      targets: calls.map(({ step }) => step),
-      misleads: isUnlikePage,
-      selections,
-    };
-  }
-}
-
-/** The block just before the command may be the file, though nothing says so. */
-export function* blockBefore(page: Page): Generator<Offer> {
-  const asFile = fileDirective(page);
-  const shown = new Set<string>();
-  for (const failure of failuresOf(page)) {
-    const name = missing(failure, "file");
-    const sample = sampleOf(page, failure.step)?.previous;
-    if (!name || !isInside(name) || !sample || !isFree(sample)) continue;
-    // Beside a `cat` of the file, any block at all would seem to be proved.
-    const isShown = fileShownBy(failure) &&
-      likeness(sample.text, failure.expected) < 1;
-    if (isShown) shown.add(name);
-    if (shown.has(name)) continue;
-    yield {
-      why: "the block before a command, as its file",
-      targets: [failure.step],
-      misleads: isUnlikePage,
-      selections: [{ sample, directive: asFile(name) }],
+      why: `the file that ${program} reads`,
+      targets: calls.map(({ failure }) => failure.step),
+      options: { workdir: "copy", blocks },
     };
   }
 }

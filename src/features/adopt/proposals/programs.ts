@@ -38,18 +38,35 @@ function lacking(page: Page): Map<string, Step[]> {
   );
 }
 
-/** The shell command that runs one of the project's files, if it can be run. */
-function runnerOf({ project, path }: Page, file: string): string | undefined {
-  const kind = project.kindOf(file);
-  const program = kind === "program" ? "" : INTERPRETERS[extname(file)];
-  if (!kind || kind === "folder" || program === undefined) return undefined;
-  const own = relative(dirname(path), file);
-  const word = /^[\w./-]+$/.test(own) ? own : shellQuote(own);
-  return `${program} "$REHEARSE_DOC_DIR"/${word}`.trim();
+/** A shell's word for a path of the project. Where git can find the top, it serves a page in any folder. */
+function wordFor({ project, path }: Page, file: string): string {
+  const [start, rest] = project.kindOf(".git")
+    ? ['$(git -C "$REHEARSE_DOC_DIR" rev-parse --show-toplevel)', file]
+    : ["$REHEARSE_DOC_DIR", relative(dirname(path), file) || "."];
+  return `"${start}"/${/^[\w./-]+$/.test(rest) ? rest : shellQuote(rest)}`;
 }
 
-function functionFor(name: string, runner: string): string {
-  return `${name}() { ${runner} "$@"; }`;
+/** The shell command that runs one of the project's files, if it can be run. */
+function runnerOf(page: Page, file: string): string | undefined {
+  const kind = page.project.kindOf(file);
+  const program = kind === "program" ? "" : INTERPRETERS[extname(file)];
+  if (!kind || kind === "folder" || program === undefined) return undefined;
+  return `${program} ${wordFor(page, file)}`.trim();
+}
+
+/** A setup that makes a function of the program's name. */
+function functionOffer(
+  why: string,
+  targets: readonly Step[],
+  name: string,
+  runner: string,
+): Offer {
+  const script = [`${name}() { ${runner} "$@"; }`];
+  return {
+    why,
+    targets,
+    options: { setup: { [targets[0].scope.shell.name]: script } },
+  };
 }
 
 /** The runner of an entry under `bin` in package.json, or under `scripts` in pyproject.toml. */
@@ -65,8 +82,8 @@ function entryFor(page: Page, name: string): string | undefined {
   const [, module, main] = /= *["']([\w.]+):(\w+)["']/.exec(line ?? "") ?? [];
   const root = page.project.kindOf("src") ? "src" : ".";
   return main &&
-    `PYTHONPATH="$REHEARSE_DOC_DIR"/${
-      shellQuote(relative(dirname(page.path), root) || ".")
+    `PYTHONPATH=${
+      wordFor(page, root)
     } python3 -c 'import sys, ${module}; sys.argv[0] = "${name}"; sys.exit(${module}.${main}())'`;
 }
 
@@ -90,9 +107,7 @@ export function* projectProgram(page: Page): Generator<Offer> {
     const folder = folderWith(page, name);
     if (folder) yield { why, targets, options: { path: [folder] } };
     const runner = entryFor(page, name);
-    if (!runner) continue;
-    const setup = { [targets[0].scope.shell.name]: functionFor(name, runner) };
-    yield { why, targets, isDirect: true, options: { setup } };
+    if (runner) yield functionOffer(why, targets, name, runner);
   }
 }
 
@@ -110,49 +125,17 @@ function linkedFile(page: Page, step: Step, name: string): string | undefined {
   }
 }
 
-/** The page calls an example file by a name of its own. */
+/** The page calls one example file by a name of its own. */
 export function* linkedExample(page: Page): Generator<Offer> {
   const why = "the example file that the section links to";
   const hasLink = [...page.samples.values()].flatMap(({ prose }) => prose)
     .some((text) => text.search(LINK) !== -1);
   for (const [name, steps] of hasLink ? lacking(page) : []) {
-    const byFile = Map.groupBy(steps, (step) => linkedFile(page, step, name));
-    const calls = page.document.steps.filter((step) =>
-      callsOf(step).some(({ words }) => words[0] === name)
+    const [file, other] = new Set(
+      steps.flatMap((step) => linkedFile(page, step, name) ?? []),
     );
-    const isShared = new Set(calls.map((step) => linkedFile(page, step, name)))
-      .size > 1;
-    for (const [file, targets] of byFile) {
-      if (!file) continue;
-      const script = functionFor(name, runnerOf(page, file)!);
-      const own = targets[0].scope.shell.name;
-      if (!isShared) {
-        yield {
-          why,
-          targets,
-          isDirect: true,
-          options: { setup: { [own]: script } },
-        };
-        continue;
-      }
-      // Where sections give one name to several files, each needs a shell of its own.
-      const shell = basename(file).replace(/\W/g, "-");
-      const samples = new Set(
-        targets.flatMap((step) => sampleOf(page, step) ?? []),
-      );
-      yield {
-        why,
-        targets,
-        isDirect: true,
-        options: {
-          adapters: { [shell]: { extends: own } },
-          setup: { [shell]: script },
-        },
-        selections: [...samples].map((sample) => ({
-          sample,
-          directive: { shell },
-        })),
-      };
+    if (file && !other) {
+      yield functionOffer(why, steps, name, runnerOf(page, file)!);
     }
   }
 }

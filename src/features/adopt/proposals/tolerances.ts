@@ -1,20 +1,21 @@
-/** Proposals that loosen one command, each on evidence. */
-import { indentOf, isBlank } from "../../../formats/margins.ts";
+/** Proposals that loosen the comparison, each on evidence. */
 import { judge } from "../../../core/judge/verdict.ts";
 import {
+  escapeRegExp,
   isToday,
   KIND_NAMES,
   kindsOf,
   partsOf,
 } from "../../../core/match/kinds.ts";
-import { compareValues } from "../../../core/match/value/compare.ts";
 import type { BlockRule } from "../../../core/model/block_rule.ts";
-import { forCommand, type Offer } from "../offer.ts";
+import type { Step } from "../../../core/read/steps.ts";
+import { distinct, type Offer } from "../offer.ts";
+import { linePattern } from "../skips.ts";
 import {
   callsOf,
   type Failure,
   failuresOf,
-  keyOf,
+  isSource,
   type Page,
   remedyOf,
   showsOutput,
@@ -23,12 +24,12 @@ import {
 type Kind = typeof KIND_NAMES[number];
 
 const ELLIPSES = ["[...]", "(...)", "…", "[…]", "<snip>", "[snip]", "<...>"];
-/** An author wraps no shorter line. */
-const WRAPPED = 60;
+/** A scalar has no other spelling: 3.1 is not version 3.10. */
+const LIST_OR_MAPPING = /[[{]|^\s*\(.*,/s;
 const MAKES_COMMIT = /^git (commit|merge|cherry-pick|revert|stash)\b/;
 
 /** Whether what a command printed would match under these options. */
-export function passesUnder(
+function passesUnder(
   { step, actual, exitCode }: Failure,
   directive: BlockRule,
 ): boolean {
@@ -51,47 +52,36 @@ export function passesUnder(
   }).kind === "passed";
 }
 
-/**
- * Whether the spaces that differ mean something: in a string, as the nesting of YAML or a tree, or
- * between lines where no long one was wrapped.
- */
-function hasTellingSpaces({ expected, actual }: Failure): boolean {
-  if (compareValues(expected, actual).kind === "different") return true;
-  const [shown, real] = [expected, actual].map((text) =>
-    text.split("\n").filter((line) => !isBlank(line))
-  );
-  if (shown.length !== real.length) {
-    return shown.length > real.length &&
-      real.every(({ length }) => length < WRAPPED) &&
-      !shown.slice(1).some(indentOf);
-  }
-  // Numbers are aligned on the right.
-  if (real.every((line) => /^\s*\d/.test(line))) return false;
-  const nesting = (lines: readonly string[]) =>
-    lines.map(indentOf)
-      .map((indent, at, all) => Math.sign(indent - (all[at - 1] ?? indent)));
-  return nesting(shown).join() !== nesting(real).join();
+/** The flags that the project's own tools give to its examples, if some output matches only under them. */
+export function projectFlags(pages: readonly Page[]): Offer[] {
+  return distinct(pages.flatMap((page) => {
+    const { path, project } = page;
+    return failuresOf(page).flatMap((failure) => {
+      const { step, problem } = failure;
+      if (problem?.kind !== "wrong-output") return [];
+      const advice = step.adapter.advise?.({
+        command: step.text,
+        path,
+        project,
+      });
+      return (advice ?? []).flatMap(({ why, doctestFlags }) => {
+        const options = { "doctest-flags": doctestFlags };
+        return doctestFlags && passesUnder(failure, options)
+          ? { why, targets: [step], options }
+          : [];
+      });
+    });
+  }));
 }
 
-/** The page shows the same thing in another way. */
-export function* otherSpelling(page: Page): Generator<Offer> {
+/** The pages have a wildcard of their own. */
+export function* ownEllipsis(page: Page): Generator<Offer> {
   for (const failure of failuresOf(page)) {
-    const { step, problem, expected } = failure;
-    const remedy = remedyOf(failure);
-    if (problem?.kind !== "wrong-output" || !showsOutput(step)) continue;
-    const lines = expected.split("\n").map((line) => line.trim());
+    const lines = failure.expected.split("\n").map((line) => line.trim());
     const ellipsis = ELLIPSES.filter((text) => lines.includes(text));
-    if (ellipsis.length > 0 && passesUnder(failure, { ellipsis })) {
-      yield* forCommand(page, step, "lines that are left out", { ellipsis });
-    } else if (passesUnder(failure, { match: "value" })) {
-      yield* forCommand(page, step, "data in another spelling", {
-        match: "value",
-      });
-    } else if (
-      remedy.match === "words" && !remedy.varies && !hasTellingSpaces(failure)
-    ) {
-      yield* forCommand(page, step, "only spaces differ", { match: "words" });
-    }
+    if (ellipsis.length === 0 || !passesUnder(failure, { ellipsis })) continue;
+    const why = "it stands for lines that are left out";
+    yield { why, targets: [failure.step], options: { ellipsis } };
   }
 }
 
@@ -104,9 +94,9 @@ function valuesIn(text: string, kind: Kind): string[] {
 /** What the command printed in earlier runs that it ended in the same way. */
 function earlierOutputs({ earlier }: Page, failure: Failure): string[] {
   return earlier.flatMap((results) =>
-    results.find(({ line, step, exitCode }) =>
+    results.find(({ line, command, exitCode }) =>
       line === failure.line && exitCode === failure.exitCode &&
-      keyOf(step) === keyOf(failure.step)
+      command === failure.command
     )?.actual ?? []
   );
 }
@@ -142,45 +132,105 @@ function isVarying(
   );
 }
 
-/** Values, or the order of lines, that are not the same in every run. */
-export function* varyingValues(page: Page): Generator<Offer> {
+/** Whether the page only pads a table's columns in another way. Spaces that indent, or that stand in quotes, mean something. */
+function isRespaced({ expected, actual }: Failure): boolean {
+  const [shown, real] = [expected, actual].map((text) =>
+    text.replace(/(?<=\S)[ \t]+/g, " ").replace(/ $/gm, "")
+  );
+  return shown === real && /[\t\n]/.test(actual) && !/["']/.test(actual);
+}
+
+/** The tolerance that a failure has earned, and why: it spells a list or a mapping in another way, or its output varies. */
+function toleranceFor(
+  page: Page,
+  failure: Failure,
+  commits: readonly string[],
+): { why: string; directive: BlockRule } | undefined {
+  const { problem, expected, actual } = failure;
+  if (problem?.kind !== "wrong-output" && problem?.kind !== "id-conflict") {
+    return;
+  }
+  if (
+    LIST_OR_MAPPING.test(expected) && passesUnder(failure, { match: "value" })
+  ) {
+    return { why: "data in another spelling", directive: { match: "value" } };
+  }
+  if (isRespaced(failure)) {
+    return { why: "columns with other padding", directive: { match: "words" } };
+  }
+  const { match, varies: names = [] } = remedyOf(failure);
+  const varies = KIND_NAMES.filter((kind) => names.includes(kind));
+  const isProved = match === "unordered"
+    ? varies.length === 0 &&
+      earlierOutputs(page, failure).some((other) => other !== actual)
+    : varies.length > 0 &&
+      varies.every((kind) => isVarying(page, failure, kind, commits));
+  const directive = {
+    ...varies.length > 0 && { varies },
+    ...match && { match },
+  };
+  return isProved ? { why: "not the same in every run", directive } : undefined;
+}
+
+/** Each rule names its command, and if another with the same text needs no tolerance, its heading too. */
+export function* looserMatch(page: Page): Generator<Offer> {
   const commits = page.results.filter(({ step }) =>
     callsOf(step).some(({ words }) => MAKES_COMMIT.test(words.join(" ")))
   ).flatMap(({ actual }) => valuesIn(actual, "hash"));
-  for (const failure of failuresOf(page)) {
-    const { match, varies: names = [] } = remedyOf(failure);
-    const varies = KIND_NAMES.filter((kind) => names.includes(kind));
-    const isProved = match === "unordered"
-      ? varies.length === 0 &&
-        earlierOutputs(page, failure).some((other) => other !== failure.actual)
-      : varies.length > 0 &&
-        varies.every((kind) => isVarying(page, failure, kind, commits));
-    if (!isProved) continue;
-    yield* forCommand(page, failure.step, "not the same in every run", {
-      ...varies.length > 0 && { varies },
-      ...match && { match },
-    });
+  const earned = new Map(
+    failuresOf(page).map((
+      failure,
+    ) => [failure.step as Step, toleranceFor(page, failure, commits)]),
+  );
+  const shown = page.results.map(({ step }) => step).filter(showsOutput);
+  const headingOf = ({ scope }: Step) => scope.headings.at(-1)?.text;
+  for (const [step, tolerance] of earned) {
+    if (!tolerance) continue;
+    const command = linePattern(step.text.trimEnd().split("\n")[0]);
+    const pattern = new RegExp(command, "m");
+    const twins = shown.filter((other) =>
+      pattern.test(other.text) &&
+      JSON.stringify(earned.get(other)) !== JSON.stringify(tolerance)
+    );
+    const heading = twins.length > 0 ? headingOf(step) ?? "" : undefined;
+    const isApart = ({ scope }: Step) =>
+      heading && scope.headings.every(({ text }) => text !== heading);
+    if (!twins.every(isApart)) continue;
+    const rule = {
+      command,
+      ...heading && { heading: `^${escapeRegExp(heading)}$` },
+      ...tolerance.directive,
+    };
+    yield {
+      why: tolerance.why,
+      targets: [step],
+      options: { blocks: [rule] },
+      isLocal: true,
+    };
   }
 }
 
-/** The commands that work, and whose output the page never shows. In a docstring, those fail under doctest too. */
-export function unshownIn(page: Page): Failure[] {
-  const shown = new Set(
-    page.results.filter(({ step }) => showsOutput(step)).map(({ command }) =>
-      command
-    ),
-  );
-  return failuresOf(page).filter(({ problem, command, step }) =>
-    problem?.kind === "undocumented-output" && !shown.has(command) &&
-    !step.scope.group
-  );
-}
-
+/** Commands that work, and whose output the page never shows. In a docstring, those fail under doctest too. */
 export function* unshownOutput(page: Page): Generator<Offer> {
-  for (const { step } of unshownIn(page)) {
-    const [offer] = forCommand(page, step, "output that the page leaves out", {
-      "undocumented-output": "ignore",
-    });
-    if (offer) yield { ...offer, needsNoOutput: true };
+  const shown = page.results.filter(({ step }) => showsOutput(step));
+  for (const { step, problem, command: text } of failuresOf(page)) {
+    if (problem?.kind !== "undocumented-output" || isSource(page)) continue;
+    // The program and its verb, such as `git init`, or else the whole line.
+    const call = /^[\w./-]+( [a-z][\w-]*)?(?= |$)/.exec(
+      step.adapter.isShell ? text : "",
+    );
+    const command = [
+      ...call ? [`^${escapeRegExp(call[0])}\\b`] : [],
+      linePattern(text.split("\n")[0]),
+    ].find((source) =>
+      !shown.some((each) => RegExp(source, "m").test(each.command))
+    );
+    if (!command) continue;
+    const blocks = [{ command, "undocumented-output": "ignore" as const }];
+    yield {
+      why: "output that the page leaves out",
+      targets: [step],
+      options: { blocks },
+    };
   }
 }
