@@ -12,6 +12,7 @@ import {
 } from "../core/os/text_file.ts";
 import type { Document } from "../core/read/read.ts";
 import type { Plan } from "../core/run/plan.ts";
+import { LargeParts } from "../features/copy/large_parts.ts";
 import type { CommandResult } from "../report/results.ts";
 
 /** Where a page ran. */
@@ -136,8 +137,18 @@ function emptyFolderHint(
     }`;
 }
 
+/** The large folder, if any, that the command has walked through with a program that follows no link. */
+function walkedLargeFolder(command: string, start: string): string | undefined {
+  if (!/\b((find|du|tree|tar) |grep -\w*r|ls -\w*R)/.test(command)) return;
+  const parts = new LargeParts([], command);
+  parts.search(projectOf(start, true));
+  return wordsOf(command).find((word) =>
+    parts.folders.has(resolve(start, word))
+  );
+}
+
 function copyHint(
-  { actual, stderr = "" }: CommandResult,
+  { command, actual, stderr = "" }: CommandResult,
   names: readonly string[],
   start: string,
   { document: { settings }, leftovers }: PageSite,
@@ -154,6 +165,11 @@ function copyHint(
     /read-only file system/i.test(output)
   ) {
     return "in the sandbox, a large folder that git does not track is read-only: to write in one, set workdir: copy";
+  }
+  const large = settings.workdir === "auto" &&
+    walkedLargeFolder(command, start);
+  if (large) {
+    return `${large} is large, so the copy holds links to what is in it: to walk through it, set workdir: copy`;
   }
   const project = projectOf(start, true);
   for (const name of names) {
