@@ -52,12 +52,23 @@ function isGitConfig(path: string): boolean {
   return GIT_CONFIG.test(path) && holdsAny(dirname(path), "HEAD");
 }
 
+function isGitHook(path: string): boolean {
+  return dirname(path).endsWith("/hooks") &&
+    holdsAny(dirname(dirname(path)), "HEAD");
+}
+
+/** Through such a hook, or pre-commit's, a page that commits would check itself again without end. */
+export function mayRunRehearse(path: string): boolean {
+  return isGitHook(path) &&
+    /\brehearse(?![\w/-])|pre_commit/.test(textOf(path) ?? "");
+}
+
 /** Whether a tool wrote this file, and put absolute paths in it. The user's own files are never changed. */
 export function mayRefer(path: string, size: number): boolean {
   if (size > MOST_TEXT_BYTES) return false;
   const folder = dirname(path);
   return INSTALLED.test(path) || isGitPointer(path) || isGitConfig(path) ||
-    (folder.endsWith("/hooks") && holdsAny(dirname(folder), "HEAD")) ||
+    isGitHook(path) ||
     (folder.endsWith("/bin") &&
       holdsAny(dirname(folder), "pyvenv.cfg", "conda-meta"));
 }

@@ -5,7 +5,12 @@ import { foldersUp } from "../../core/os/project_folder.ts";
 import { isInside } from "../../core/os/text_file.ts";
 import { borrowedObjects, isGitLock } from "./git.ts";
 import type { Layout } from "./layout.ts";
-import { mayRefer, neededByFile, neededByLink } from "./references.ts";
+import {
+  mayRefer,
+  mayRunRehearse,
+  neededByFile,
+  neededByLink,
+} from "./references.ts";
 
 export interface Size {
   entries: number;
@@ -48,7 +53,7 @@ const MADE_UP = {
   target: "",
 } as const;
 
-/** Undefined for what is left out: what is gone or cannot be read, git's locks, sockets, named pipes and devices. */
+/** Undefined for what is left out: what is gone or cannot be read, git's locks, our own hook, sockets, named pipes and devices. */
 export function entryAt(
   path: string,
   layout: Layout,
@@ -86,7 +91,9 @@ export function entryAt(
     : isSymlink
     ? "link"
     : isFile && (mayRefer(path, size) ? "referrer" : "file");
-  if (!kind) return undefined;
+  if (
+    !kind || ((kind === "referrer" || kind === "link") && mayRunRehearse(path))
+  ) return undefined;
   return {
     kind,
     inode: info.ino!,
