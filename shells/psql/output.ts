@@ -1,6 +1,5 @@
 import type { ResolvedAdapter } from "../../src/core/adapter/adapter.ts";
-import { tablesIn } from "../sql/pasted.ts";
-import { cellsOf, findTables } from "../sql/table.ts";
+import { findTables, textsOf } from "../sql/table.ts";
 
 /** A message of the server, with its fields, or one of psql's own. */
 export const MESSAGE =
@@ -8,23 +7,20 @@ export const MESSAGE =
 
 /** A result as a comment shows it: the rows alone, with their cells parted as the page parts them. */
 function asValues(output: string, shown: readonly string[]): string {
-  const lines = output.split("\n").map((line) => line.trimEnd());
-  const table = findTables(lines).at(-1);
+  const table = findTables(output.split("\n")).at(-1);
   if (table === undefined) return output;
   const bar = shown.some((line) => /\S\|\S/.test(line) && !line.includes(" | "))
     ? "|"
     : " | ";
-  return table.rows.map((at) =>
-    `${cellsOf(lines[at], table).map((cell) => cell.trim()).join(bar)}\n`
-  ).join("");
+  return table.rows.map((row) => `${textsOf(row, table).join(bar)}\n`).join("");
 }
 
 export const psqlResults: Pick<ResolvedAdapter, "switchesFor" | "formsFor"> = {
   switchesFor: (expected) => ({
-    isMarkdown: tablesIn(expected)[0]?.isMarkdown === true,
+    isMarkdown: findTables(expected)[0]?.isMarkdown === true,
   }),
   formsFor: ({ output }, { expected, mode }) => [
-    mode === "result" && tablesIn(expected).length === 0
+    mode === "result" && findTables(expected).length === 0
       ? asValues(output, expected)
       : output,
   ],

@@ -2,11 +2,9 @@
 const MARKUP =
   /[|*`]|\\(?=[^\w\s])|(?<![^\W_])_|_(?![^\W_])|<(?=[a-z/!?])|&(?=#?\w+;)|\](?=\()|~(?=~)/gi;
 
-export const LINE_BREAK = "<br>";
-
 /** Writes a value so that a Markdown table shows it as text. */
 export function escapeCell(value: string): string {
-  return value.replace(MARKUP, "\\$&").replaceAll("\n", LINE_BREAK);
+  return value.replace(MARKUP, "\\$&").replaceAll("\n", "<br>");
 }
 
 /** The text that a Markdown cell shows. */

@@ -4,17 +4,12 @@ import type {
   Request,
 } from "../../src/core/session/driver.ts";
 import { returnsRows, type Scan, statementsOf } from "./statements.ts";
-import { findTables, type Table } from "./table.ts";
-
-/** The tables among the lines that a page shows. */
-export function tablesIn(expected: readonly string[]): Table[] {
-  return findTables(expected.map((line) => line.trimEnd()));
-}
+import { findTables } from "./table.ts";
 
 /** Statements that share a line are typed together, and each prints its table. */
 function fromLastTable(output: string): string {
   const lines = output.split("\n");
-  const tables = findTables(lines.map((line) => line.trimEnd()));
+  const tables = findTables(lines);
   return lines.slice(tables.length > 1 ? tables.at(-1)?.from : 0).join("\n");
 }
 

@@ -20,7 +20,8 @@ function withWildcards(page: string, row: string): string {
     if (!pattern.includes(WILDCARD) || !lineTest(pattern)(cell.trim())) {
       return cell;
     }
-    const text = cell.match(isText(pattern) ? /^ */ : /^ ?/)?.[0] + pattern;
+    const text = cell.match(isText({ text: pattern }) ? /^ */ : /^ ?/)?.[0] +
+      pattern;
     return text +
       " ".repeat(Math.max(0, displayWidth(cell) - displayWidth(text)));
   }).join("").trimEnd();

@@ -1,104 +1,79 @@
 import { displayWidth } from "../../src/core/match/terminal.ts";
 import type { Sides } from "../../src/core/match/tolerance.ts";
 import { isGap } from "../../src/core/match/wildcards.ts";
-import { indentsOf, isRightOrCentred, roomIn } from "./indents.ts";
+import { indentsOf, isRightOrCentred, isShifted } from "./indents.ts";
 import { escapeCell, unescapeCell } from "./markdown_cell.ts";
 import {
-  alignedCells,
+  type Cell,
+  columnOf,
   findTables,
-  isMarked,
-  marginOf,
-  paddedCellsOf,
+  isUndivided,
+  type Row,
   type Table,
+  withoutGaps,
 } from "./table.ts";
 
 type Alignment = "left" | "right" | "centre";
-type Grid = readonly (readonly string[])[];
+/** What to draw in each cell; the header comes first. */
+type Grid = readonly (readonly { text: string; mark?: string }[])[];
 
-/** A table's rows as cells with their padding; the header is the first. */
-function gridOf(table: Table, lines: readonly string[]): string[][] {
-  return [table.header, ...table.rows.map((at) => lines[at])]
-    .map((row) => paddedCellsOf(row, table));
-}
-
-function withoutGaps(table: Table, lines: readonly string[]): Table {
-  return { ...table, rows: table.rows.filter((at) => !isGap(lines[at])) };
-}
-
-function columnOf(rows: Grid, column: number): string[] {
-  return rows.map((cells) => cells[column] ?? "");
-}
-
-/**
- * The cells without their padding. Indents stay, but for columns that `isPadded`.
- * psql's mark on a value that goes on follows a line break.
- */
-function trimmed(
-  grid: Grid,
-  table: Table,
-  isPadded: (column: string[]) => boolean = () => false,
+/** A table's cells with their indents, but for columns that `isPadded`. */
+function indented(
+  { header, rows }: Table,
+  isPadded?: (column: number) => boolean,
 ): Grid {
-  const indents = grid[0].map((_, at) => {
-    const column = columnOf(grid.slice(1), at);
-    return isPadded(column) ? [] : indentsOf(column, marginOf(table));
-  });
-  return grid.map((cells, row) =>
-    cells.map((cell, at) =>
-      " ".repeat(indents[at][row - 1] ?? 0) +
-      (isMarked(cell, at, table)
-        ? `${cell.slice(0, -1).trim()}\n${cell.at(-1)}`
-        : cell.trim().replace(/ +(?=[+↵]$)/, "\n"))
-    )
+  const indents = header.cells.map((_, at) =>
+    isPadded?.(at) ? [] : indentsOf(columnOf(rows, at))
+  );
+  return [header, ...rows].map(({ cells }, row) =>
+    cells.map(({ text, mark }, at) => (
+      { text: " ".repeat(indents[at][row - 1] ?? 0) + text, mark }
+    ))
   );
 }
 
-/** Whether sqlite3, which draws a rule where a row ends, draws none above this line of a grid. */
-function isUndivided(line: number, { rows, divider }: Table): boolean {
-  return divider !== undefined && rows[line - 1] === rows[line - 2] + 1;
-}
-
-/** Trims the cells, and joins the lines of each row: Markdown has no row of several lines. */
-function wholeRows(grid: Grid, table: Table): Grid {
+/** A result as Markdown, which has no row of several lines. The page's own spelling of a value, such as `code`, is kept. */
+function asMarkdown(result: Table, page: Table): Grid {
   const rows: string[][] = [];
-  let marks: boolean[] = [];
-  for (const [line, cells] of grid.entries()) {
-    const above = marks;
-    marks = cells.map((cell, at) => isMarked(cell, at, table));
-    const texts = cells.map((cell, at) =>
-      (marks[at] ? cell.slice(0, -1) : cell).trim()
-    );
-    const begun = isUndivided(line, table) || above.includes(true)
-      ? rows.pop()
-      : undefined;
+  let above: readonly Cell[] = [];
+  for (const [line, { cells }] of [result.header, ...result.rows].entries()) {
+    const goesOn = isUndivided(result, line - 1) || above.some((c) => c.mark);
+    const texts = cells.map(({ text }) => text);
+    const begun = goesOn ? rows.pop() : undefined;
     rows.push(
       begun?.map((text, at) =>
-        above[at] || texts[at] ? `${text}\n${texts[at]}` : text
+        above[at]?.mark || texts[at] ? `${text}\n${texts[at]}` : text
       ) ?? texts,
     );
+    above = cells;
   }
-  return rows;
+  const spellings = new Map(
+    [page.header, ...page.rows].flatMap(({ cells }) => cells)
+      .map(({ text }) => [unescapeCell(text), text]),
+  );
+  return rows.map((values) =>
+    values.map((value) => ({ text: spellings.get(value) ?? escapeCell(value) }))
+  );
 }
 
 /** Which way a cell leans, if it has room to show that. */
-function leaning(
-  cell: string | undefined,
-  margin: number,
-): Alignment | undefined {
-  if (!cell?.trim()) return undefined;
-  const { before, after } = roomIn(cell, margin);
+function leaning({ text, before, after }: Cell): Alignment | undefined {
+  if (text === "") return undefined;
   if (before > 0) return after > 0 ? "centre" : "right";
   return after > 0 ? "left" : undefined;
 }
 
-function alignmentOf(
-  rows: Grid,
-  column: number,
-  margin: number,
-): Alignment | undefined {
-  const cells = columnOf(rows, column);
-  if (!isRightOrCentred(cells, margin)) return "left";
-  const seen = new Set(cells.map((cell) => leaning(cell, margin)));
+function alignmentOf(rows: readonly Row[], at: number): Alignment | undefined {
+  const column = columnOf(rows, at);
+  if (!isRightOrCentred(column)) return "left";
+  const seen = new Set(column.map(leaning));
   return (["centre", "right", "left"] as const).find((way) => seen.has(way));
+}
+
+/** The alignment that a Markdown rule gives a column, as `--:` does. */
+function declaredAlignment({ rule, spans }: Table, at: number): Alignment {
+  const colons = /^ *(:?)-+:/.exec(rule.slice(...spans[at] ?? [0, 0]));
+  return colons ? colons[1] ? "centre" : "right" : "left";
 }
 
 function pad(
@@ -138,58 +113,49 @@ function junctionFor(corner: string, { isMarkdown }: Table): string {
   return isMarkdown ? "|" : "┬┬┼┴┴╪╦╬╫╩┳╋╇┻"[at] ?? "+";
 }
 
-/** Draws the rows of `source` in the border, widths and alignment of the page's table. Where that shows none, the output's counts. */
-function draw(
-  rows: Grid,
-  style: Table,
-  lines: readonly string[],
-  source: Table,
-  output: Grid = [],
-): string[] {
-  const page = gridOf(style, lines);
-  const isAligned = isLinedUp(style, lines);
-  const margin = marginOf(style);
-  const names = page[0].map((cell) => leaning(cell, margin));
+/** A Markdown table need not line its cells up. One row out of line is a slip. */
+function isLinedUp({ isMarkdown, header, rows }: Table): boolean {
+  const isPadded = ({ line }: Row) =>
+    /[^ |] {2,}\||\| {2,}[^ |]|\| {3,}\|/.test(line);
+  return !isMarkdown || (header.isAligned &&
+    ([header, ...rows].some(isPadded) || rows.every((row) => row.isAligned)));
+}
+
+/** Draws the cells of `source` in the border, widths and alignment of the page's table. Where that shows none, the source's counts. */
+export function draw(grid: Grid, style: Table, source = style): string[] {
+  const { margin, spans, isMarkdown, isFramed, bar } = style;
+  const isAligned = isLinedUp(style);
+  const names = style.header.cells.map(leaning);
   // psql's own border always centres them, though a narrow column does not show it.
-  const centresNames = !style.isMarkdown &&
-    (names.includes("centre") || (margin > 0 && !style.isFramed));
-  const columns = rows[0].map((_, at) => {
-    const [from, to] = style.spans[at] ?? [0, 3];
-    const declared = style.isMarkdown &&
-      /^ *(:?)-+:/.exec(style.rule.slice(from, to));
-    const isIndented = rows.some((cells) => cells[at]?.startsWith(" "));
-    const body = isIndented ? "left" : alignmentOf(page.slice(1), at, margin) ??
-      (declared ? declared[1] ? "centre" : "right" : undefined) ??
-      (style.isMarkdown ? "left" : alignmentOf(output.slice(1), at, 1));
+  const centresNames = !isMarkdown &&
+    (names.includes("centre") || (margin > 0 && !isFramed));
+  const columns = grid[0].map((_, at) => {
+    const [from, to] = spans[at] ?? [0, 3];
+    const texts = grid.map((cells) => cells[at]?.text ?? "");
+    const usual = alignmentOf(style.rows, at) ??
+      (isMarkdown
+        ? declaredAlignment(style, at)
+        : alignmentOf(source.rows, at));
     return {
       head: centresNames ? "centre" : names[at],
-      body,
-      width: rows.reduce(
-        (most, cells) =>
-          isAligned
-            ? Math.max(most, displayWidth(cells[at]?.split("\n")[0] ?? ""))
-            : most,
+      body: texts.some((text) => text.startsWith(" ")) ? "left" : usual,
+      width: (isAligned ? texts : []).reduce(
+        (most, text) => Math.max(most, displayWidth(text)),
         to - from - 2 * margin,
       ),
     } as const;
   });
   const space = " ".repeat(margin);
-  const edge = style.isFramed ? style.bar : "";
-  const between = style.bar ||
-    (style.spans.length === 1
-      ? "|"
-      : style.rule.slice(style.spans[0][1], style.spans[1][0]));
-  const [header, ...body] = rows.map((cells, row) => {
-    const text = columns.map(({ head, body, width }, at) => {
-      const [value, mark = space] = (cells[at] ?? "").split("\n");
-      return space +
-        pad(value, isAligned ? width : 0, row === 0 ? head : body) + mark;
+  const between = bar ||
+    (spans.length === 1 ? "|" : style.rule.slice(spans[0][1], spans[1][0]));
+  const [header, ...body] = grid.map((cells, row) => {
+    const line = columns.map(({ head, body, width }, at) => {
+      const { text = "", mark } = cells[at] ?? {};
+      const padded = pad(text, isAligned ? width : 0, row === 0 ? head : body);
+      return space + padded + (mark || space);
     }).join(between);
-    return (edge
-      ? edge + text + edge
-      : style.isMarkdown
-      ? text.slice(margin)
-      : text).trimEnd();
+    if (isFramed) return bar + line + bar;
+    return line.slice(isMarkdown ? margin : 0).trimEnd();
   });
   const widths = columns.map(({ width }) => width + 2 * margin);
   const rule = (model: string | undefined) =>
@@ -199,24 +165,11 @@ function draw(
     ...rule(style.top),
     header,
     ...rule(style.rule),
-    ...body.flatMap((row, at) =>
-      at === 0 || (!style.isMarkdown && isUndivided(at + 1, source))
-        ? [row]
-        : [...divider, row]
+    ...body.flatMap((line, row) =>
+      row === 0 || isUndivided(source, row) ? [line] : [...divider, line]
     ),
     ...rule(style.bottom),
   ];
-}
-
-/** A Markdown table need not line its cells up. One row out of line is a slip. */
-function isLinedUp(table: Table, lines: readonly string[]): boolean {
-  if (!table.isMarkdown) return true;
-  const rows = table.rows.map((at) => lines[at]);
-  return alignedCells(table.header, table) !== undefined &&
-    ([table.header, ...rows].some((row) =>
-      /[^ |] {2,}\||\| {2,}[^ |]|\| {3,}\|/.test(row)
-    ) ||
-      rows.every((row) => alignedCells(row, table)));
 }
 
 function isSameBareBorder(a: Table, b: Table): boolean {
@@ -225,71 +178,48 @@ function isSameBareBorder(a: Table, b: Table): boolean {
     (a.bar === b.bar || a.spans.length === 1 || b.spans.length === 1);
 }
 
-/** Writes values as Markdown. Where the page has its own spelling of one, such as `code`, that is kept. */
-function asMarkdown(rows: Grid, page: Grid): Grid {
-  const spellings = new Map(
-    page.flat().map((cell) => [unescapeCell(cell.trim()), cell.trim()]),
-  );
-  return rows.map((values) =>
-    values.map((value) => spellings.get(value) ?? escapeCell(value))
-  );
-}
-
 /** The output, with each table drawn as the page draws the one in its place. */
 export function redrawTables(
   { expected, actual }: Sides<string>,
 ): readonly string[] {
-  const lines = expected.map((line) => line.trimEnd());
-  const styles = findTables(lines).map((table) => withoutGaps(table, lines));
+  const styles = findTables(expected).map(withoutGaps);
   if (styles.length === 0) return actual;
   const pieces: (readonly string[])[] = [];
   let next = 0;
   for (const [at, table] of findTables(actual).entries()) {
-    const style = styles[at];
+    const [style, { header, rows }] = [styles[at], table];
     if (style === undefined || isSameBareBorder(style, table)) continue;
-    const output = gridOf(table, actual);
     // Drawing it would lose the text of a row that cannot be cut.
-    if (output.some((cells) => cells.length > output[0].length)) continue;
-    const rows = style.isMarkdown
-      ? asMarkdown(wholeRows(output, table), gridOf(style, lines))
-      : trimmed(output, table);
-    pieces.push(
-      actual.slice(next, table.from),
-      draw(rows, style, lines, table, output),
-    );
+    if (rows.some(({ cells }) => cells.length > header.cells.length)) continue;
+    const grid = style.isMarkdown ? asMarkdown(table, style) : indented(table);
+    pieces.push(actual.slice(next, table.from), draw(grid, style, table));
     next = table.to;
   }
   return [...pieces, actual.slice(next)].flat();
 }
 
-/** The same lines, with every table's cells lined up again if one of the given rows is out of line. */
+/** The same lines, with every table's cells lined up again if one of the new rows is out of line. */
 export function lineUp(
   lines: readonly string[],
   isNew: (at: number) => boolean,
 ): string[] {
   const result = [...lines];
-  for (const found of findTables(lines)) {
-    const table = withoutGaps(found, lines);
-    const grid = gridOf(table, lines);
-    if (
-      !table.rows.some((at) => isNew(at) && !alignedCells(lines[at], table)) ||
-      !isLinedUp(table, lines) || grid.some((cells) =>
-        cells.length !== table.spans.length
-      )
-    ) continue;
-    const places = [...lines.slice(table.from, table.to).keys()]
-      .map((at) => table.from + at).filter((at) => !isGap(lines[at]));
+  for (const table of findTables(lines).map(withoutGaps)) {
+    const { from, to, header, rows, spans } = table;
+    const isOutOfLine = rows.some((row) => isNew(row.at) && !row.isAligned);
+    const isCut = ({ cells }: Row) => cells.length === spans.length;
+    if (!isOutOfLine || !isLinedUp(table) || ![header, ...rows].every(isCut)) {
+      continue;
+    }
     // A new row has the output's padding, so only the others show how the page lays a column out.
-    const isPadded = (column: string[]) => {
-      const kept = column.filter((_, row) => !isNew(table.rows[row]));
-      return table.isMarkdown ||
-        (indentsOf(kept, marginOf(table)).some(Boolean) && table.isFramed &&
-          isRightOrCentred(kept, marginOf(table)));
-    };
-    const drawn = draw(trimmed(grid, table, isPadded), table, lines, table);
-    if (drawn.length === places.length) {places.forEach((place, at) =>
-        result[place] = drawn[at]
-      );}
+    const kept = rows.filter(({ at }) => !isNew(at));
+    const isPadded = (at: number) =>
+      table.isMarkdown || (table.isFramed && isShifted(columnOf(kept, at)));
+    const drawn = draw(indented(table, isPadded), table);
+    const places = Array.from({ length: to - from }, (_, at) => from + at)
+      .filter((at) => !isGap(lines[at]));
+    if (drawn.length !== places.length) continue;
+    places.forEach((place, at) => result[place] = drawn[at]);
   }
   return result;
 }

@@ -1,4 +1,5 @@
 import { displayWidth } from "../../src/core/match/terminal.ts";
+import type { Sides } from "../../src/core/match/tolerance.ts";
 import { isGap } from "../../src/core/match/wildcards.ts";
 import { unescapeCell } from "./markdown_cell.ts";
 
@@ -13,19 +14,28 @@ export const RECORD = /^[-+─┌├]+\[ RECORD (\d+) \][-+─┬┼┐┤]*$/;
 const RULE = /^[-=+|: \u2500-\u257f]+$/;
 const STROKE = /:?[-=─═━]+:?/g;
 
-/** A result as it is drawn, in any border. */
-export interface Table {
-  /** Its lines are [from, to), without a title or a footer. */
-  readonly from: number;
-  readonly to: number;
-  readonly top?: string;
-  readonly header: string;
+export interface Cell {
+  /** Without its padding and its mark. */
+  readonly text: string;
+  /** The `+` or `↵` that psql puts in the margin if the value goes on in the next line. */
+  readonly mark: string;
+  /** The spaces on each side of the text, beyond the margin. */
+  readonly before: number;
+  readonly after: number;
+}
+
+/** One line of a table. A row of several lines has several. */
+export interface Row {
+  readonly at: number;
+  readonly line: string;
+  readonly cells: readonly Cell[];
+  /** Whether its bars stand under the rule's junctions. */
+  readonly isAligned: boolean;
+}
+
+/** How a table's rule says that its rows are cut. */
+interface Layout {
   readonly rule: string;
-  /** The places of its rows; a row of several lines has several. */
-  readonly rows: readonly number[];
-  /** The rule between two rows. */
-  readonly divider?: string;
-  readonly bottom?: string;
   /** The character between cells; empty if only spaces part them. */
   readonly bar: string;
   /** Whether a bar stands at both ends of a row. */
@@ -35,92 +45,148 @@ export interface Table {
   readonly spans: readonly (readonly [number, number])[];
 }
 
+/** A result as it is drawn, in any border. */
+export interface Table extends Layout {
+  /** Its lines are [from, to), without a title or a footer. */
+  readonly from: number;
+  readonly to: number;
+  readonly top?: string;
+  readonly header: Row;
+  readonly rows: readonly Row[];
+  /** The rule between two rows. */
+  readonly divider?: string;
+  readonly bottom?: string;
+  /** How many spaces stand between a bar and the widest text. */
+  readonly margin: number;
+}
+
 /** Whether a line could be a rule. A row of dashes, such as ` - | -`, could too. */
 export function isRule(line: string): boolean {
   return RULE.test(line) && /^[^ ]/.test(line) &&
     /[-─═━]{3}|[-─═━][+ ]+-|\| ?:?-/.test(line);
 }
 
-/** The stretches of a rule that lie between its junctions. */
-function spansOf(rule: string): [number, number][] {
-  const stretches = rule.matchAll(rule.includes("|") ? /[^|]+/g : STROKE);
-  return [...stretches].map((
-    { 0: text, index },
-  ) => [index, index + text.length]);
+/** The layout of a table, if these are a header and a rule of the same frame. */
+function layoutOf(header: string, rule: string): Layout | undefined {
+  const isFramed = BAR.test(header[0]);
+  if (header === "" || !isRule(rule) || (isRule(header) && !isFramed)) return;
+  if (isFramed === /^:?[-=─═━]/.test(rule)) return;
+  const isMarkdown = rule.includes("|");
+  const spans = [...rule.matchAll(isMarkdown ? /[^|]+/g : STROKE)]
+    .map(({ 0: text, index }) => [index, index + text.length] as const);
+  const hasBars = isFramed || (spans.length > 1 && !/^-+( +-+)+$/.test(rule));
+  const bar = hasBars ? BAR.exec(header)?.[0] ?? "|" : "";
+  return { rule, bar, isFramed, isMarkdown, spans };
 }
 
-function lastRow(lines: readonly string[], from: number, table: Table): number {
-  const { bar, isFramed, isMarkdown, spans } = table;
-  const isRow = (line: string) =>
-    isGap(line) ||
-    (isFramed
-      ? line.startsWith(bar)
-      : bar
-      ? line.includes(bar)
-      : line.startsWith(" ")) ||
+/** Where the table ends whose first row is at `from`. */
+function endOf(lines: readonly string[], from: number, layout: Layout): number {
+  const { bar, isFramed, isMarkdown, spans } = layout;
+  const isRow = (line = "") => {
+    if (isGap(line)) return true;
+    if (bar) return isFramed ? line.startsWith(bar) : line.includes(bar);
     // Between columns of spaces, only a blank line or a footer ends the rows.
-    (!bar && spans.length > 1 && line !== "" && !FOOTER.test(line));
-  const isInnerRule = (line: string) => isFramed && !isMarkdown && isRule(line);
+    return spans.length > 1 ? line !== "" : line.startsWith(" ");
+  };
   let end = from;
   for (let at = from; at < lines.length; at++) {
-    const line = lines[at];
+    const [line, next = ""] = [lines[at], lines[at + 1]];
     // A lone column's NULL is a blank line, so blank lines count if a row or the footer follows.
     if (line === "" && spans.length === 1 && !isFramed) continue;
     if (FOOTER.test(line)) return at;
-    if (isInnerRule(line) && !isRow(line)) {
-      if (!isRow(lines[at + 1] ?? "")) return at + 1;
-    } else if (
-      !isRow(line) ||
-      (!isFramed && /^-/.test(lines[at + 1] ?? "") && isRule(lines[at + 1]))
-    ) {
-      break;
-    }
+    const isNextHeader = !isFramed && next.startsWith("-") && isRule(next);
+    if (isFramed && !isMarkdown && isRule(line) && !isRow(line)) {
+      if (!isRow(next)) return at + 1;
+    } else if (!isRow(line) || isNextHeader) break;
     end = at + 1;
   }
   return end;
 }
 
-/** The table whose header stands at a line, if a rule of the same frame is under it. */
-function tableAt(lines: readonly string[], at: number): Table | undefined {
-  const [header, rule] = [lines[at], lines[at + 1]];
-  if (
-    header === "" || !isRule(rule) || (isRule(header) && !BAR.test(header[0]))
-  ) return;
-  const isFramed = BAR.test(header[0]);
-  if (isFramed === /^:?[-=─═━]/.test(rule)) return;
-  const isMarkdown = rule.includes("|");
-  const hasTop = isFramed && !isMarkdown && isRule(lines[at - 1] ?? "");
-  const spans = spansOf(rule);
-  const hasBars = isFramed || (spans.length > 1 && !/^-+( +-+)+$/.test(rule));
-  const head: Table = {
-    from: hasTop ? at - 1 : at,
-    to: at + 2,
-    top: hasTop ? lines[at - 1] : undefined,
-    header,
-    rule,
-    rows: [],
-    bar: hasBars ? BAR.exec(header)?.[0] ?? "|" : "",
-    isFramed,
-    isMarkdown,
-    spans,
-  };
-  const to = lastRow(lines, head.to, head);
-  const body = Array.from({ length: to - head.to }, (_, row) => head.to + row);
-  const isBorder = (at: number) =>
-    isFramed && !lines[at].startsWith(head.bar) && isRule(lines[at]);
-  const borders = body.filter(isBorder);
-  const bottom = borders.at(-1) === to - 1 ? borders.pop() : undefined;
+/** Cuts a row under its rule's junctions, so that a bar in a cell stays text. Undefined if it is out of line. */
+function cutAtJunctions(row: string, { bar, isFramed, spans }: Layout) {
+  const cells = [""];
+  let column = isFramed ? 1 : 0;
+  for (const piece of row.slice(column).split(bar ? BAR : /( )/)) {
+    const [from, to] = spans[cells.length - 1] ?? [];
+    const isJunction = column === to && piece === (bar || " ") &&
+      (isFramed || cells.length < spans.length);
+    if (isJunction) cells.push("");
+    else if (bar || piece !== " " || column >= from) {
+      cells[cells.length - 1] += piece;
+    }
+    column += displayWidth(piece);
+  }
+  if (isFramed && cells.pop() !== "") return undefined;
+  return cells.length === spans.length ? cells : undefined;
+}
+
+function cutAtBars(row: string, { bar, isFramed, spans }: Layout): string[] {
+  if (!bar) return row.trim().split(/ {2,}/);
+  const [cells, fewer] = [BAR, PADDED_BAR].map((bar) => {
+    const pieces = row.split(bar).filter((_, at) => at % 2 === 0);
+    return isFramed
+      ? pieces.slice(1, pieces.at(-1) === "" ? -1 : undefined)
+      : pieces;
+  });
+  return fewer.length === spans.length ? fewer : cells;
+}
+
+/** A row's cells with their padding. The last gets back the spaces that show which way it leans. */
+function cut(line: string, layout: Layout) {
+  const lost = layout.isFramed ? 0 : layout.rule.length - displayWidth(line);
+  const row = line + " ".repeat(Math.max(0, lost));
+  const aligned = cutAtJunctions(row, layout);
+  return { padded: aligned ?? cutAtBars(row, layout), isAligned: !!aligned };
+}
+
+/** Reads a cell's padding. A `+` is psql's mark only at the end of the column's `width`. */
+export function cellOf(padded: string, margin = 1, width?: number): Cell {
+  const isMarked = /[+↵]$/.test(padded) && displayWidth(padded) === width;
+  const cell = isMarked ? `${padded.slice(0, -1)} ` : padded;
   return {
-    ...head,
-    to,
-    rows: body.filter((at) => !isBorder(at)),
-    divider: lines[borders[0]],
-    bottom: bottom === undefined ? undefined : lines[bottom],
+    text: cell.trim(),
+    mark: isMarked ? padded.slice(-1) : "",
+    before: Math.max(0, cell.length - cell.trimStart().length - margin),
+    after: Math.max(0, cell.length - cell.trimEnd().length - margin),
   };
 }
 
-/** Finds the tables in lines that have no trailing spaces. */
-export function findTables(lines: readonly string[]): Table[] {
+/** The table whose header stands at a line, if one does. */
+function tableAt(lines: readonly string[], at: number): Table | undefined {
+  const layout = layoutOf(lines[at], lines[at + 1]);
+  if (!layout) return undefined;
+  const { bar, isFramed, isMarkdown, spans } = layout;
+  const hasMargin = bar
+    ? cut(lines[at], layout).padded.some((cell) => /^ | $/.test(cell))
+    : spans.length === 1;
+  const margin = hasMargin ? 1 : 0;
+  const widths = spans.map(([from, to]) => to - from);
+  const rowAt = (at: number): Row => {
+    const { padded, isAligned } = cut(lines[at], layout);
+    const cells = padded.map((cell, n) => cellOf(cell, margin, widths[n]));
+    return { at, line: lines[at], cells, isAligned };
+  };
+  const to = endOf(lines, at + 2, layout);
+  const body = Array.from({ length: to - at - 2 }, (_, row) => at + 2 + row);
+  const isBorder = (at: number) =>
+    isFramed && !lines[at].startsWith(bar) && isRule(lines[at]);
+  const hasTop = isFramed && !isMarkdown && isRule(lines[at - 1] ?? "");
+  return {
+    ...layout,
+    from: hasTop ? at - 1 : at,
+    to,
+    top: hasTop ? lines[at - 1] : undefined,
+    header: rowAt(at),
+    rows: body.filter((at) => !isBorder(at)).map(rowAt),
+    divider: lines[body.slice(0, -1).find(isBorder) ?? -1],
+    bottom: body.length > 0 && isBorder(to - 1) ? lines[to - 1] : undefined,
+    margin,
+  };
+}
+
+export function findTables(text: readonly string[]): Table[] {
+  const lines = text.map((line) => line.trimEnd());
   const tables: Table[] = [];
   for (let at = 0; at + 1 < lines.length;) {
     const table = tableAt(lines, at);
@@ -130,80 +196,34 @@ export function findTables(lines: readonly string[]): Table[] {
   return tables;
 }
 
-/** Cuts a row under its rule's junctions, so that a bar in a cell stays text. Undefined if it is out of line. */
-export function alignedCells(row: string, table: Table): string[] | undefined {
-  const { bar, isFramed, spans } = table;
-  const cells = [""];
-  let column = isFramed ? 1 : 0;
-  for (const piece of row.slice(column).split(bar ? BAR : /( )/)) {
-    const isJunction = column === spans[cells.length - 1]?.[1] &&
-      piece === (bar || " ") && (isFramed || cells.length < spans.length);
-    if (isJunction) cells.push("");
-    else if (bar || piece !== " " || column >= spans[cells.length - 1][0]) {
-      cells[cells.length - 1] += piece;
-    }
-    column += displayWidth(piece);
-  }
-  if (isFramed && cells.pop() !== "") return undefined;
-  if (!bar) {
-    while (
-      cells.length < spans.length && column <= spans[cells.length - 1][1]
-    ) cells.push("");
-  }
-  return cells.length === spans.length ? cells : undefined;
+/** A page's table without its lines of `...`. */
+export function withoutGaps(table: Table): Table {
+  return { ...table, rows: table.rows.filter(({ line }) => !isGap(line)) };
 }
 
-/** A row's cells, with their padding. */
-export function cellsOf(row: string, table: Table): string[] {
-  const aligned = alignedCells(row, table);
-  if (aligned) return aligned;
-  if (!table.bar) return row.trim().split(/ {2,}/);
-  const [cells, fewer] = [BAR, PADDED_BAR].map((bar) => {
-    const pieces = row.split(bar).filter((_, at) => at % 2 === 0);
-    return table.isFramed
-      ? pieces.slice(1, pieces.at(-1) === "" ? -1 : undefined)
-      : pieces;
-  });
-  return fewer.length === table.spans.length ? fewer : cells;
+export function columnOf(rows: readonly Row[], at: number): Cell[] {
+  return rows.map(({ cells }) => cells[at] ?? cellOf(""));
 }
 
-/** A row's cells, the last of which has got back the spaces that show which way it leans. */
-export function paddedCellsOf(row: string, table: Table): string[] {
-  const lost = table.isFramed ? 0 : table.rule.length - displayWidth(row);
-  return cellsOf(row + " ".repeat(Math.max(0, lost)), table);
-}
-
-/** How many spaces stand between a bar and the widest text. */
-export function marginOf(table: Table): number {
-  const hasMargin = table.bar
-    ? paddedCellsOf(table.header, table).some((cell) => /^ | $/.test(cell))
-    : table.spans.length === 1;
-  return hasMargin ? 1 : 0;
-}
-
-/** Whether a cell ends in psql's mark for a value that goes on in the next line. It stands in the margin. */
-export function isMarked(cell: string, column: number, table: Table): boolean {
-  const [from, to] = table.spans[column] ?? [];
-  return /[+↵]$/.test(cell) && displayWidth(cell) === to - from;
-}
-
-/** Whether psql marks this line as not the last of its row. */
-export function goesOn(row: string, table: Table): boolean {
-  return paddedCellsOf(row, table).some((cell, at) =>
-    isMarked(cell, at, table)
+/** The text that each cell of a row shows. */
+export function textsOf({ cells }: Row, { isMarkdown }: Table): string[] {
+  return cells.map(({ text, mark }) =>
+    isMarkdown ? unescapeCell(text + mark) : text + mark
   );
 }
 
-/** The names of a table's columns. */
-export function namesOf(table: Table): string[] {
-  return cellsOf(table.header, table).map((cell) => cell.trim());
+/** The same for each row that is not a wildcard. */
+export function valuesOf(table: Table): string[][] {
+  return withoutGaps(table).rows.map((row) => textsOf(row, table));
 }
 
-/** The values in each row that is not a wildcard. */
-export function rowsOf(table: Table, lines: readonly string[]): string[][] {
-  return table.rows.filter((at) => !isGap(lines[at])).map((at) =>
-    cellsOf(lines[at], table).map((cell) =>
-      table.isMarkdown ? unescapeCell(cell.trim()) : cell.trim()
-    )
-  );
+/** Whether sqlite3, which draws a rule where a row ends, draws none above this line. */
+export function isUndivided({ rows, divider }: Table, row: number): boolean {
+  return divider !== undefined && rows[row - 1]?.at === rows[row]?.at - 1;
+}
+
+export function bothSides<Line>(
+  linesOf: (side: keyof Sides<Line>) => readonly Line[],
+): Sides<Line> {
+  return { expected: linesOf("expected"), actual: linesOf("actual") };
 }

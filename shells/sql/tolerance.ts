@@ -5,18 +5,23 @@ import {
   type Sides,
 } from "../../src/core/match/tolerance.ts";
 import { isGap, lineTest } from "../../src/core/match/wildcards.ts";
-import { indentsOf, isOnlyPadded, isRightOrCentred } from "./indents.ts";
-import { unescapeCell } from "./markdown_cell.ts";
+import {
+  indentsOf,
+  isOnlyPadded,
+  isRightOrCentred,
+  isShifted,
+} from "./indents.ts";
 import {
   BAR,
-  cellsOf,
+  bothSides,
+  cellOf,
+  columnOf,
   findTables,
   FOOTER,
-  marginOf,
-  namesOf,
-  paddedCellsOf,
-  rowsOf,
+  type Row,
   type Table,
+  textsOf,
+  valuesOf,
 } from "./table.ts";
 import { withWholeRows } from "./whole_rows.ts";
 
@@ -25,12 +30,14 @@ const RULE_KEY = "+---+";
 const NULL_ROW_KEY = "∅";
 /** Stands for each space that leads a text, since padding is spaces too. */
 const INDENT_KEY = "␣";
+/** A page may pad psql's mark on a value that goes on in any way. */
+const PADDED_MARK = / +([+↵])$/;
 /** Keeps the time in line with the size of a table. */
 const MOST_COMPARED_ROWS = 200;
 
 /** A line without the padding round its bars. */
 export function unpadded(line: string): string {
-  return line.split(BAR).map((cell) => cell.trim().replace(/ +([+↵])$/, "$1"))
+  return line.split(BAR).map((cell) => cell.trim().replace(PADDED_MARK, "$1"))
     .join(" ");
 }
 
@@ -38,72 +45,44 @@ export function unpadded(line: string): string {
 export function fieldKey(line: string): string {
   const [name, bar, ...rest] = line.split(BAR);
   const value = rest.join("");
-  const [indent] = indentsOf([value], 1);
+  const [indent] = indentsOf([cellOf(value)]);
   return unpadded(
     name + (bar ?? "") + INDENT_KEY.repeat(indent) + value.trimStart(),
   );
 }
 
-function rowKey(
-  row: string,
-  table: Table,
-  indents: readonly number[] = [],
-): string {
-  const cells = cellsOf(row, table).map((cell, at) => {
-    const text = INDENT_KEY.repeat(indents[at] ?? 0) +
-      cell.trim().replace(/ +([+↵])$/, "$1");
-    return (table.isMarkdown ? unescapeCell(text) : text)
-      .replace(/[|│║┃]/g, "\\$&").replaceAll("\n", "↵");
-  });
+function rowKey(row: Row, table: Table, indents: number[] = []): string {
+  const cells = textsOf(row, table).map((text, at) =>
+    INDENT_KEY.repeat(indents[at] ?? 0) +
+    text.replace(PADDED_MARK, "$1").replace(/[|│║┃]/g, "\\$&")
+      .replaceAll("\n", "↵")
+  );
   return table.isFramed ? `| ${cells.join(" | ")} |` : cells.join(" | ");
 }
 
 /** Whether it is plain, for each bar on the page, if it parts cells or is text. */
-function hasClearCells(
-  lines: readonly string[],
-  tables: readonly Table[],
-): boolean {
-  const rows = new Set(
-    tables.flatMap(({ from, to }) =>
-      Array.from({ length: to - from }, (_, at) => from + at)
-    ),
-  );
-  return lines.every((line, at) => rows.has(at) || !BAR.test(line)) &&
-    tables.every((table) =>
-      [table.header, ...table.rows.map((at) => lines[at])]
-        .every((row) => cellsOf(row, table).length <= table.spans.length)
+function hasClearCells(lines: readonly string[], tables: readonly Table[]) {
+  const outside = [...lines];
+  for (const { from, to } of tables) outside.fill("", from, to);
+  return !outside.some((line) => BAR.test(line)) &&
+    tables.every(({ header, rows, spans }) =>
+      [header, ...rows].every(({ cells }) => cells.length <= spans.length)
     );
 }
 
-function columnsOf(table: Table, lines: readonly string[]): string[][] {
-  const rows = table.rows.map((at) => paddedCellsOf(lines[at], table));
-  // psql's mark stands where the margin would.
-  return table.spans.map((_, at) =>
-    rows.map((cells) => cells[at]?.replace(/[+↵]$/, " ") ?? "")
-  );
-}
-
-/** For each column of a page's table and of the result, the indent of each row. Markdown can show none. */
-function indentsIn(
-  page: Table,
-  result: Table,
-  lines: Sides<string>,
-): Sides<number[]> {
-  const indents = { expected: [] as number[][], actual: [] as number[][] };
-  if (page.isMarkdown) return indents;
-  const printed = columnsOf(result, lines.actual);
-  const [margin, realMargin] = [page, result].map(marginOf);
-  for (const [at, shown] of columnsOf(page, lines.expected).entries()) {
-    const real = indentsOf(printed[at] ?? [], realMargin);
+/** For each column, the indents of the page's rows and of the result's. Markdown can show none. */
+function indentsIn(page: Table, result: Table): Sides<number>[] {
+  return page.spans.map((_, at) => {
+    const shown = columnOf(page.rows, at);
+    const printed = columnOf(result.rows, at);
     // Within a frame, the result has been redrawn with the page's alignment.
-    const isPadding = real.some(Boolean)
-      ? page.isFramed && indentsOf(shown, margin).some(Boolean) &&
-        isRightOrCentred(shown, margin) && isRightOrCentred(printed[at], margin)
-      : isOnlyPadded(shown, margin);
-    indents.expected.push(isPadding ? [] : indentsOf(shown, margin));
-    indents.actual.push(isPadding ? [] : real);
-  }
-  return indents;
+    const isPadding = indentsOf(printed).some(Boolean)
+      ? page.isFramed && isShifted(shown) && isRightOrCentred(printed)
+      : isOnlyPadded(shown);
+    return page.isMarkdown || isPadding
+      ? { expected: [], actual: [] }
+      : { expected: indentsOf(shown), actual: indentsOf(printed) };
+  });
 }
 
 /** Counts the indents of one column that the page shows with psql's margin and no rule, as under `\t`. */
@@ -112,68 +91,54 @@ function withLoneIndents(
   keys: Sides<Key>,
   results: readonly Table[],
 ): Sides<Key> {
-  const names = new Set(results.map(({ header }) => header.trim()));
+  const names = new Set(results.map(({ header }) => header.line.trim()));
   const isCell = (line: string) =>
     line.startsWith(" ") && !BAR.test(line) && !names.has(line.trim());
   const isColumn = lines.expected.every((line) =>
     isCell(line) || line === "" || isGap(line) || FOOTER.test(line)
   );
   if (!isColumn) return keys;
-  const keysOf = (side: keyof Sides<Key>) => {
-    const cells = lines[side].map((line) => isCell(line) ? line : "");
-    return indentsOf(cells, 1).map((indent, at) => {
+  return bothSides((side) => {
+    const cells = lines[side].map((line) => cellOf(isCell(line) ? line : ""));
+    return indentsOf(cells).map((indent, at) => {
       const key = keys[side][at];
       return typeof key === "string" ? INDENT_KEY.repeat(indent) + key : key;
     });
-  };
-  return { expected: keysOf("expected"), actual: keysOf("actual") };
+  });
 }
 
-function nullRowsAtEnd({ rows }: Table, lines: readonly string[]): number {
-  return rows.length - 1 - rows.findLastIndex((at) => lines[at] !== "");
+function nullRowsAtEnd({ rows }: Table): number {
+  return rows.length - 1 - rows.findLastIndex(({ line }) => line !== "");
 }
 
 /** Gives the lines of tables the keys of their cells. Other lines keep the keys that they have. */
-function withCellKeys(
-  lines: Sides<string>,
-  keys: Sides<Key>,
-): Sides<Key> {
-  const tables = {
-    expected: findTables(lines.expected),
-    actual: findTables(lines.actual),
-  };
-  if (tables.expected.length === 0) {
-    return withLoneIndents(lines, keys, tables.actual);
-  }
+function withCellKeys(lines: Sides<string>, keys: Sides<Key>): Sides<Key> {
+  const tables = bothSides((side) => findTables(lines[side]));
+  const { expected: pages, actual: results } = tables;
+  if (pages.length === 0) return withLoneIndents(lines, keys, results);
   // A page that leaves out a header shows rows that only their bars can be compared by.
-  if (tables.expected.length !== tables.actual.length) return keys;
-  const indents = tables.expected.map((page, place) =>
-    indentsIn(page, tables.actual[place], lines)
-  );
-  const keyOf: typeof rowKey = hasClearCells(lines.expected, tables.expected)
+  if (pages.length !== results.length) return keys;
+  const indents = pages.map((page, place) => indentsIn(page, results[place]));
+  const keyOf: typeof rowKey = hasClearCells(lines.expected, pages)
     ? rowKey
-    : unpadded;
-  const keysOf = (side: keyof typeof tables) => {
+    : ({ line }) => unpadded(line);
+  return bothSides((side) => {
     const result = [...keys[side]];
     for (const [place, table] of tables[side].entries()) {
       result.fill(RULE_KEY, table.from, table.to);
-      result[table.from + (table.top ? 1 : 0)] = keyOf(table.header, table);
-      for (const [index, at] of table.rows.entries()) {
-        const row = lines[side][at];
-        result[at] = isGap(row) ? row : row === "" ? NULL_ROW_KEY : keyOf(
-          row,
-          table,
-          indents[place][side].map((column) => column[index]),
-        );
+      result[table.header.at] = keyOf(table.header, table);
+      for (const [index, row] of table.rows.entries()) {
+        const own = indents[place].map((column) => column[side][index]);
+        result[row.at] = row.line === "" || isGap(row.line)
+          ? row.line || NULL_ROW_KEY
+          : keyOf(row, table, own);
       }
       // Blank lines above a footer are spacing, unless the result ends in as many NULLs.
-      const spacing = nullRowsAtEnd(table, lines[side]) -
-        nullRowsAtEnd(tables.actual[place], lines.actual);
+      const spacing = nullRowsAtEnd(table) - nullRowsAtEnd(results[place]);
       if (spacing > 0) result.fill(OPTIONAL, table.to - spacing, table.to);
     }
     return result;
-  };
-  return { expected: keysOf("expected"), actual: keysOf("actual") };
+  });
 }
 
 /** Gives the lines of both sides' tables their keys. */
@@ -194,8 +159,8 @@ interface Contents {
 
 function contentsIn(lines: readonly string[]): Contents[] {
   return findTables(lines).map((table) => ({
-    names: namesOf(table).map((name) => unescapeCell(name).toLowerCase()),
-    rows: rowsOf(table, lines),
+    names: textsOf(table.header, table).map((name) => name.toLowerCase()),
+    rows: valuesOf(table),
     isMarkdown: table.isMarkdown,
   }));
 }
@@ -236,7 +201,7 @@ export function doubtAboutColumns(
   { expected, actual }: Sides<string>,
 ): string | undefined {
   const results = contentsIn(actual);
-  return contentsIn(expected.map((line) => line.trimEnd()))
+  return contentsIn(expected)
       .every((page) => results.some((result) => looksLike(page, result)))
     ? undefined
     : "the page's table does not look like the result";

@@ -6,22 +6,17 @@ import {
   type Sides,
 } from "../../src/core/match/tolerance.ts";
 import { isGap, WILDCARD } from "../../src/core/match/wildcards.ts";
-import { findTables, FOOTER, goesOn, isRule, RECORD } from "./table.ts";
+import {
+  bothSides,
+  findTables,
+  FOOTER,
+  isRule,
+  isUndivided,
+  RECORD,
+} from "./table.ts";
 
 /** In a row's key, psql's mark on a value that goes on in the next line. */
 const MARK = /[+↵]( \||$)/;
-
-/** The places of the lines that belong to the row above them, as psql's marks or sqlite3's rules show. */
-function laterLinesOfRows(
-  lines: readonly string[],
-  isOpen: (at: number) => boolean,
-): number[] {
-  return findTables(lines).flatMap(({ rows, divider }) =>
-    rows.filter((at, row) =>
-      rows[row - 1] === at - 1 && (divider !== undefined || isOpen(at - 1))
-    )
-  );
-}
 
 /** The places of the fields in psql's expanded display. */
 function fieldsOfRecords(lines: readonly string[]): number[] {
@@ -40,17 +35,16 @@ function fieldsOfRecords(lines: readonly string[]): number[] {
 function joined(
   lines: readonly string[],
   keys: readonly Key[],
-  laterLines: readonly number[],
+  laterLines: ReadonlySet<number>,
 ): Key[] {
   // A record's number only tells its place.
   const result = keys.map((key, at) => RECORD.test(lines[at]) ? "RECORD" : key);
-  const isLater = new Set(laterLines);
   let first = 0;
   for (const [at, key] of keys.entries()) {
-    if (!isLater.has(at) || isGap(lines[first])) first = at;
+    if (!laterLines.has(at) || isGap(lines[first])) first = at;
     else if (isGap(lines[at])) {
       result[first] += WILDCARD;
-      if (isLater.has(at + 1)) result[at] = DETAIL;
+      if (laterLines.has(at + 1)) result[at] = DETAIL;
     } else if (typeof key === "string") {
       result[first] += `⏎${key}`;
       result[at] = DETAIL;
@@ -64,23 +58,24 @@ export function withWholeRows(
   lines: Sides<string>,
   keys: Sides<Key>,
 ): Sides<Key> {
-  const printed = findTables(lines.actual).flatMap((table) =>
-    table.rows.map((at) => ({ at, isOpen: goesOn(lines.actual[at], table) }))
-  );
+  const tables = bothSides((side) => findTables(lines[side]));
+  const printed = tables.actual.flatMap(({ rows }) => rows);
   // A page may pad a mark in any way, so only the output tells it from the end of `C++`.
-  const hasMarks = printed.some(({ isOpen }) => isOpen);
-  const lastLines = new Set(
-    printed.filter(({ isOpen }) => !isOpen).map(({ at }) => keys.actual[at]),
-  );
-  const keysOf = (side: keyof Sides<Key>) =>
-    joined(lines[side], keys[side], [
-      ...fieldsOfRecords(lines[side]),
-      ...laterLinesOfRows(lines[side], (at) => {
-        const key = keys[side][at];
-        return hasMarks && MARK.test(String(key)) && !lastLines.has(key);
-      }),
-    ]);
-  return { expected: keysOf("expected"), actual: keysOf("actual") };
+  const lastLines = printed.filter(({ cells }) => !cells.some((c) => c.mark));
+  const lastKeys = new Set(lastLines.map(({ at }) => keys.actual[at]));
+  const goesOn = (key: Key) =>
+    lastLines.length < printed.length && MARK.test(`${key}`) &&
+    !lastKeys.has(key);
+  return bothSides((side) => {
+    const laterLines = tables[side].flatMap((table) =>
+      table.rows.filter(({ at }, row) =>
+        isUndivided(table, row) ||
+        (table.rows[row - 1]?.at === at - 1 && goesOn(keys[side][at - 1]))
+      ).map(({ at }) => at)
+    );
+    const fields = fieldsOfRecords(lines[side]);
+    return joined(lines[side], keys[side], new Set([...fields, ...laterLines]));
+  });
 }
 
 /** The changes, with one for each later line of a row too. */
