@@ -1,7 +1,7 @@
 import type { Implementation } from "../src/core/adapter/adapter.ts";
+import { folderChangeReader } from "../src/core/adapter/effects.ts";
 import { without } from "../src/core/os/environment.ts";
 import { INSTALL_ADVICE } from "./psql/advice.ts";
-import { psqlSemantics } from "./psql/semantics.ts";
 import { psqlHandOver } from "./psql/hand_over.ts";
 import { psqlNotation } from "./psql/notation.ts";
 import { psqlResults } from "./psql/output.ts";
@@ -16,7 +16,11 @@ export const psql: Implementation = {
   "startup-timeout": 30,
   notation: psqlNotation,
   tolerance: psqlTolerance,
-  semantics: psqlSemantics,
+  semantics: {
+    effectsReader: folderChangeReader(/^\s*\\cd\b/m),
+    hasFolderError: (output) => output.includes("\\cd: "),
+    goTo: (folder) => `\\cd '${folder.replace(/['\\]/g, "$&$&")}'`,
+  },
   onTerminal: async () => (await import("./terminal/psql.ts")).psqlOnTerminal,
   driver: async (context) =>
     (await import("./psql/protocol.ts")).psqlProtocol(context),

@@ -4,7 +4,7 @@ import { RehearseError } from "../../src/core/model/errors.ts";
 export type Parameters = Readonly<Record<string, string>>;
 
 /** What a `postgres://` URL says. */
-export interface Address {
+interface Address {
   /** As written: libpq allows several hosts, or none. */
   readonly hosts: string;
   /** With `user` and `dbname`, and without the password. */

@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { RehearseError } from "../../src/core/model/errors.ts";
 import type { Environment } from "../../src/core/os/environment.ts";
@@ -15,21 +16,13 @@ export type ProgramContext = Pick<ServiceContext, "env" | "host">;
 
 const HELPER_MS = 10_000;
 
-async function outputOf(
-  argv: readonly string[],
-  { env, host }: ProgramContext,
-): Promise<string> {
-  const { output } = await runProgram(argv, {
-    cwd: "/",
-    env,
-    host,
-    timeoutMs: HELPER_MS,
-  });
-  return output.trim();
+async function outputOf(argv: readonly string[], place: ProgramContext) {
+  const options = { ...place, cwd: "/", timeoutMs: HELPER_MS };
+  return (await runProgram(argv, options)).output.trim();
 }
 
 /** Where Debian, Red Hat and Homebrew keep versions that are not on PATH. */
-const SHELVES = [
+const VERSION_FOLDERS = [
   ["/usr/lib/postgresql", /^\d/],
   ["/usr", /^pgsql-\d/],
   ["/opt/homebrew/opt", /^postgresql/],
@@ -37,30 +30,24 @@ const SHELVES = [
   ["/home/linuxbrew/.linuxbrew/opt", /^postgresql/],
 ] as const;
 
-function versionsOn(shelf: string, name: RegExp): string[] {
+/** The `bin` folder of each version, the newest first. */
+function versionsIn(parent: string, pattern: RegExp): string[] {
+  const versionOf = (name: string) => parseFloat(name.replace(/^\D+/, "")) || 0;
   try {
-    return [...Deno.readDirSync(shelf)]
-      .filter((entry) => name.test(entry.name))
-      .map((entry) => ({
-        entry,
-        version: parseFloat(entry.name.replace(/^\D+/, "")) || 0,
-      }))
-      .sort((a, b) => b.version - a.version)
-      .map(({ entry }) => join(shelf, entry.name, "bin"));
+    return readdirSync(parent).filter((name) => pattern.test(name))
+      .sort((a, b) => versionOf(b) - versionOf(a))
+      .map((name) => join(parent, name, "bin"));
   } catch {
     return []; // This system has no such folder.
   }
 }
 
-async function* candidateFolders(
-  place: ProgramContext,
-): AsyncGenerator<string> {
-  const { env } = place;
-  const initdb = findProgram("initdb", env);
+async function* candidateFolders(place: ProgramContext) {
+  const initdb = findProgram("initdb", place.env);
   if (initdb) yield dirname(Deno.realPathSync(initdb));
-  const pgConfig = findProgram("pg_config", env);
+  const pgConfig = findProgram("pg_config", place.env);
   if (pgConfig) yield await outputOf([pgConfig, "--bindir"], place);
-  for (const [shelf, name] of SHELVES) yield* versionsOn(shelf, name);
+  for (const [parent, name] of VERSION_FOLDERS) yield* versionsIn(parent, name);
 }
 
 /** The folder that holds `initdb` and `postgres`. */
@@ -69,11 +56,8 @@ export async function findServerFolder(
   host = THIS_MACHINE,
 ): Promise<string> {
   for await (const folder of candidateFolders({ env, host })) {
-    if (
-      ["initdb", "postgres"].every((name) => isExecutable(join(folder, name)))
-    ) {
-      return folder;
-    }
+    const has = (name: string) => isExecutable(join(folder, name));
+    if (has("initdb") && has("postgres")) return folder;
   }
   throw new RehearseError(
     "cannot find the PostgreSQL server (initdb and postgres), which psql blocks need: " +
@@ -95,13 +79,7 @@ export async function cancelQueries(
   place: ProgramContext,
   condition: string,
 ): Promise<boolean> {
-  const output = await outputOf(
-    queryArguments(
-      client,
-      "SELECT pg_cancel_backend(pid) FROM pg_stat_activity " +
-        `WHERE state = 'active' AND pid <> pg_backend_pid() AND ${condition}`,
-    ),
-    place,
-  );
-  return /^t$/m.test(output);
+  const sql = "SELECT pg_cancel_backend(pid) FROM pg_stat_activity " +
+    `WHERE state = 'active' AND pid <> pg_backend_pid() AND ${condition}`;
+  return /^t$/m.test(await outputOf(queryArguments(client, sql), place));
 }

@@ -11,10 +11,7 @@ import { statOf } from "../../src/core/os/text_file.ts";
 import type { ProgramContext } from "./binaries.ts";
 
 /** Who runs the server, when that is not us: PostgreSQL refuses to run as root. */
-export interface Owner {
-  readonly uid?: number;
-  readonly gid?: number;
-}
+type Owner = Pick<Deno.CommandOptions, "uid" | "gid">;
 
 const INITDB_OPTIONS = [
   "--username=postgres",
@@ -26,13 +23,10 @@ const INITDB_OPTIONS = [
 ];
 
 /** The file in a template that says what else it holds. */
-const SEAL = "rehearse-inventory";
+const INVENTORY = "rehearse-inventory";
 
-async function mustRun(
-  argv: string[],
-  options?: Deno.CommandOptions,
-): Promise<void> {
-  const { success, output } = await runHelper(argv, options);
+async function mustRun(argv: string[]): Promise<void> {
+  const { success, output } = await runHelper(argv);
   if (!success) {
     throw new RehearseError(
       `cannot prepare PostgreSQL: ${argv[0]} failed: ${output}`,
@@ -41,15 +35,11 @@ async function mustRun(
 }
 
 /** As root, gives the folder and all in it to `nobody`. */
-async function handOver(folder: string): Promise<Owner> {
+async function giveToNobody(folder: string): Promise<Owner> {
   if (Deno.uid() !== 0) return {};
   await mustRun(["/bin/sh", "-c", 'command -p chown -R nobody "$0"', folder]);
   const uid = Deno.statSync(folder).uid ?? undefined;
   return { uid, gid: uid };
-}
-
-function copy(from: string, to: string): string[] {
-  return ["/bin/cp", "-R", from, to];
 }
 
 /** Outside the home, which a run leaves unchanged. Anyone can write in /var/tmp, so the folder must be ours alone. */
@@ -78,7 +68,7 @@ function templatePath(binaries: string, env: Environment): string | undefined {
 
 /** Lists every file with its size and time, which damage changes. Reading them all would double the start. */
 function inventory(folder: string): string {
-  return [...Deno.readDirSync(folder)].filter(({ name }) => name !== SEAL)
+  return [...Deno.readDirSync(folder)].filter(({ name }) => name !== INVENTORY)
     .map(({ name, isDirectory }) => {
       const path = `${folder}/${name}`;
       if (isDirectory) return `${name}/(${inventory(path)})`;
@@ -89,7 +79,8 @@ function inventory(folder: string): string {
 
 function isIntact(template: string): boolean {
   try {
-    return Deno.readTextFileSync(join(template, SEAL)) === inventory(template);
+    return Deno.readTextFileSync(join(template, INVENTORY)) ===
+      inventory(template);
   } catch {
     return false;
   }
@@ -98,7 +89,7 @@ function isIntact(template: string): boolean {
 /** Copies the template if it is as it was saved, and otherwise clears its place. */
 async function copyTemplate(template: string, data: string): Promise<boolean> {
   if (!statOf(template)) return false;
-  const copying = runHelper(copy(template, data));
+  const copying = runHelper(["/bin/cp", "-R", template, data]);
   const isUsable = isIntact(template);
   if ((await copying).success && isUsable) return true;
   if (!isIntact(template)) await asScratch(template).remove();
@@ -110,8 +101,8 @@ async function saveTemplate(data: string, template: string): Promise<void> {
   const draft = asScratch(`${template}.${crypto.randomUUID()}`);
   try {
     Deno.mkdirSync(dirname(template), { recursive: true });
-    await mustRun(copy(data, draft.path));
-    Deno.writeTextFileSync(join(draft.path, SEAL), inventory(draft.path));
+    await mustRun(["/bin/cp", "-R", data, draft.path]);
+    Deno.writeTextFileSync(join(draft.path, INVENTORY), inventory(draft.path));
     Deno.renameSync(draft.path, template);
   } catch {
     // Another run won the race, or the cache cannot be written: that costs only time.
@@ -133,10 +124,10 @@ export async function createCluster(
   );
   if (template && await copyTemplate(template, data)) {
     Deno.chmodSync(data, 0o700);
-    return await handOver(folder);
+    return await giveToNobody(folder);
   }
   await mustRun(["/bin/rm", "-rf", data]);
-  const owner = await handOver(folder);
+  const owner = await giveToNobody(folder);
   const { exitCode, output } = await runProgram(
     [join(binaries, "initdb"), ...INITDB_OPTIONS, data],
     {

@@ -1,5 +1,4 @@
 /** Keeps the data of a `COPY … FROM stdin` that fails to start from running as SQL. */
-import { restrictionAfter } from "./interactive.ts";
 import type { SqlScanner } from "./scanner.ts";
 
 const BUFFER_CLEARED = "Query buffer reset (cleared).\n";
@@ -16,24 +15,18 @@ function asStatement(command: string): string {
  * `\r` discards it.
  */
 export function withQuotedData(
-  { lines, copies, metaCommands }: SqlScanner,
+  { lines, copies }: SqlScanner,
   marker: string,
-  restriction: string | undefined,
 ): string[] {
   const quote = `$_${marker.replace(/\W/g, "")}$`;
   const typed = [...lines];
-  for (const { line, from, to, lastLine, metaCommandCount } of copies) {
+  for (const { line, from, to, lastLine } of copies) {
     const text = lines[line];
     const copy = text[from] === "\\"
       ? text.slice(0, from) + asStatement(text.slice(from, to))
       : text.slice(0, to);
-    const key = restrictionAfter(
-      metaCommands.slice(0, metaCommandCount),
-      restriction,
-    );
-    const discard = key ? `\\unrestrict ${key}\n\\r\n\\restrict ${key}` : "\\r";
     typed[line] = `${copy} ${quote}`;
-    typed[lastLine] += `\n${quote}\n${discard}\n${text.slice(to)}`;
+    typed[lastLine] += `\n${quote}\n\\r\n${text.slice(to)}`;
   }
   return typed;
 }

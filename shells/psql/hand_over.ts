@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { unescape } from "node:querystring";
-import { parseArgs } from "node:util";
+import { parseArgs, type ParseArgsConfig } from "node:util";
 import type { Parameters } from "./address.ts";
 
 const WITH_VALUES = {
@@ -18,37 +18,18 @@ const WITH_VALUES = {
   "field-separator": "F",
   "record-separator": "R",
 };
-const ENDS_AT_ONCE = [
-  "command",
-  "file",
-  "l",
-  "list",
-  "V",
-  "version",
-  "?",
-  "help",
-];
+const ENDS_AT_ONCE = /^(command|file|l|list|V|version|\?|help)$/;
 
-function read(words: readonly string[]) {
-  return parseArgs({
-    args: words.slice(1),
-    strict: false,
-    options: {
-      variable: { type: "string" },
-      ...Object.fromEntries(
-        Object.entries(WITH_VALUES).map((
-          [name, short],
-        ) => [name, { type: "string", short } as const]),
-      ),
-    },
-  }) as {
-    values: Record<string, string | boolean | undefined>;
-    positionals: string[];
-  };
+function read([, ...args]: readonly string[]) {
+  const options: ParseArgsConfig["options"] = { variable: { type: "string" } };
+  for (const [name, short] of Object.entries(WITH_VALUES)) {
+    options[name] = { type: "string", short };
+  }
+  return parseArgs({ args, options, strict: false });
 }
 
 /** The hosts, ports and services that a command line names, as options, in a URL or as `host=…`. */
-function placesIn(words: readonly string[]): [string, string][] {
+function placesIn(words: readonly string[]) {
   const { values: { host, port, dbname }, positionals } = read(words);
   const database = String(dbname ?? positionals[0] ?? "");
   const url = /^postgres(?:ql)?:\/\/(?:[^/?]*@)?([^/?]*?)(?::(\d+))?(?:[/?]|$)/
@@ -62,9 +43,7 @@ function placesIn(words: readonly string[]): [string, string][] {
     ["host", unescape(url?.[1] ?? "")],
     ["port", url?.[2]],
     ...[...settings].map((setting) => setting.slice(1)),
-  ].filter(([, value]) => value).map((
-    [name, value],
-  ) => [String(name), String(value)]);
+  ].filter(([, value]) => value).map((place) => place.map(String));
 }
 
 /** Why this psql would not reach the server that has this host and port. */
@@ -72,18 +51,15 @@ export function otherServer(
   words: readonly string[],
   own: Parameters,
 ): string | undefined {
-  const other = placesIn(words).find(([name, value]) => value !== own[name]);
+  const other = placesIn(words).find(([name, value]) => value !== own[name])
+    ?.[0];
   return other &&
-    `this psql names another server (by its ${
-        other[0]
-      }), and a page may reach only its own: ` +
+    `this psql names another server (by its ${other}), and a page may reach only its own: ` +
       "leave that out, or skip the block";
 }
 
 export const psqlHandOver = {
-  opens(words: readonly string[]): boolean {
-    const { values } = read(words);
-    return basename(words[0]) === "psql" &&
-      !ENDS_AT_ONCE.some((name) => name in values);
-  },
+  opens: (words: readonly string[]) =>
+    basename(words[0]) === "psql" &&
+    !Object.keys(read(words).values).some((name) => ENDS_AT_ONCE.test(name)),
 };

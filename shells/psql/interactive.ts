@@ -1,35 +1,21 @@
 import { shellQuote } from "../../src/core/os/quote.ts";
 import type { MetaCommand } from "./scanner.ts";
 
-const SET_ECHO = /^\s*\\(?:set\s+ECHO\s+'?(\w+)'?|unset\s+ECHO)\s*$/;
-const INCLUDE = /^\s*\\(i|ir|include|include_relative)\s/;
+/** Commands that ask the user, or that would forbid or echo the sentinel. */
+const NEEDS_TERMINAL = /^(prompt|password|restrict|set ECHO +'?all)\b/i;
 const ROLLBACK = /^(\s*\\set\s+ON_ERROR_ROLLBACK\s+)'?interactive'?\s*$/;
 
-/** Makes a function that rewrites typed lines where psql would treat a pipe differently from a terminal. */
-export function typedLineRewriter(): (line: string) => string {
-  // On a terminal, "ECHO all" shows only the lines of included files. Here it would show the sentinel.
-  let echoesAll = false;
-  return (line) => {
-    const setting = SET_ECHO.exec(line);
-    if (setting) echoesAll = setting[1]?.toLowerCase() === "all";
-    if (echoesAll && setting) return "\\set ECHO none";
-    if (echoesAll && INCLUDE.test(line)) {
-      return `\\set ECHO all ${line} \\set ECHO none`;
-    }
-    return line.replace(ROLLBACK, "$1on");
-  };
+/** The first of these commands that cannot work on a pipe. */
+export function terminalFeatureIn(commands: readonly MetaCommand[]) {
+  const found = commands
+    .map(({ name, argument }) => NEEDS_TERMINAL.exec(`${name} ${argument}`))
+    .find(Boolean);
+  return found ? `\\${found[0].replace("'", "")}` : undefined;
 }
 
-/** The key of the `\restrict` that is in force after these commands, if any. */
-export function restrictionAfter(
-  commands: readonly MetaCommand[],
-  key: string | undefined,
-): string | undefined {
-  for (const { name, argument } of commands) {
-    if (name === "restrict" && argument) key ??= argument;
-    else if (name === "unrestrict" && argument === key) key = undefined;
-  }
-  return key;
+/** Rewrites a setting that psql would not act on, since a pipe is not interactive. */
+export function asOnTerminal(line: string): string {
+  return line.replace(ROLLBACK, "$1on");
 }
 
 /**

@@ -6,8 +6,9 @@ import {
   promptPattern,
   type TypedCommand,
 } from "../../src/core/adapter/notation.ts";
+import { isEmpty, terminated } from "../sql/statements.ts";
 import { DATABASE } from "./prompts.ts";
-import { END_OF_DATA, scanSql, type SqlScanner } from "./scanner.ts";
+import { END_OF_DATA, scanSql } from "./scanner.ts";
 
 const COPY_PROMPT = promptPattern(">>");
 
@@ -29,19 +30,10 @@ function readCommand(cursor: Cursor): TypedCommand {
     scanner.feed(line);
   }
   if (inputLines.length > 1) return { source: typed.join("\n"), inputLines };
-  return readBareLines(typed[0], scanner, start, lines.slice(start + 1, end));
-}
-
-function readBareLines(
-  first: string,
-  scanner: SqlScanner,
-  start: number,
-  lines: readonly string[],
-): TypedCommand {
-  const typed = [first];
-  // A COPY that fails asks for no data, and what follows it is the error.
-  const dataEnd = lines.lastIndexOf(END_OF_DATA);
-  for (const [at, line] of lines.entries()) {
+  // With no prompts, a COPY that fails asks for no data, and what follows it is the error.
+  const bare = lines.slice(start + 1, end);
+  const dataEnd = bare.lastIndexOf(END_OF_DATA);
+  for (const [at, line] of bare.entries()) {
     const isData = scanner.copiedRows !== undefined && at <= dataEnd;
     if (!isData && scanner.open === undefined) break;
     typed.push(line);
@@ -54,15 +46,7 @@ export const psqlNotation: Notation = {
   continuation: promptPattern(`${DATABASE}[-('"$*@][*!?]?[#>]`),
   comment: /^--( |$)/,
   read: readCommand,
-  isEmpty(command) {
-    const scanner = scanSql(command);
-    return !scanner.hasContent && scanner.open === undefined;
-  },
+  isEmpty: (command) => isEmpty(scanSql(command)),
   isExit: (command) => /\\q(uit)?\s*$|^\s*(exit|quit)[\s;]*$/.test(command),
-  // A script's last statement needs no semicolon, as with `psql -f`.
-  splitScript: (script) => [
-    scanSql(`${script}\n;`).open === undefined && scanSql(script).open
-      ? `${script}\n;`
-      : script,
-  ],
+  splitScript: (script) => [terminated(script, scanSql)],
 };

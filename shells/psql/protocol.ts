@@ -9,18 +9,20 @@ import { fillSend, fillSentinel } from "../../src/core/session/template.ts";
 import { askInTurn, splitErrors } from "../sql/pasted.ts";
 import { withoutDiscards, withQuotedData } from "./copy_data.ts";
 import {
-  restrictionAfter,
+  asOnTerminal,
   stopsOnErrorAfter,
+  terminalFeatureIn,
   trialConnection,
-  typedLineRewriter,
   wentOnAfterError,
 } from "./interactive.ts";
 import { psqlLaunch } from "./launch.ts";
 import { MESSAGE } from "./output.ts";
-import { END_OF_DATA, type MetaCommand, scanSql } from "./scanner.ts";
+import { END_OF_DATA, scanSql } from "./scanner.ts";
 import { ERROR_LINE } from "./tolerance.ts";
 
-const ASKS_THE_USER = /^(prompt|password)$/;
+const OPEN_COPY = "COPY data (it ends at \\.)";
+/** On a terminal these words quit; on a pipe they would be SQL. */
+const QUIT = /^\s*(exit|quit)[\s;]*$/;
 const CONNECT = /^\s*\\c(?:onnect)? +([^\n`\\]+)$/;
 const CLIENT_ERROR =
   /^(invalid command \\|backslash commands are restricted|\\\S+: |.*: (No such file or directory|Is a directory|Permission denied|(command )?not found)$|Did not find any )/m;
@@ -28,9 +30,9 @@ const CLIENT_ERROR =
 interface PsqlReply {
   readonly output: string;
   /** Undefined if psql was not at a fresh prompt. */
-  readonly status: string | undefined;
+  readonly status?: string;
   /** Whether it was in a branch of `\if` that does not run. */
-  readonly isIgnoring: boolean;
+  readonly isIgnoring?: boolean;
 }
 
 /** Lines that do nothing at a fresh prompt, but close a quote or a comment and clear the buffer. */
@@ -44,7 +46,7 @@ function closers(command: string): string {
 /** `:ERROR` covers only the last SQL statement, and outlasts backslash commands. */
 export function exitCodeOf(
   command: string,
-  { output, status }: Pick<PsqlReply, "output" | "status">,
+  { output, status }: PsqlReply,
 ): number {
   const isMeta = /^\s*\\/.test(command);
   if (/^\s*\\(q?echo|warn)\b/.test(command) && !command.includes("\n")) {
@@ -60,10 +62,8 @@ export function psqlProtocol(context: LaunchContext): Protocol {
   const { argv, env } = psqlLaunch(context);
   let serial = 0;
   let running = "";
-  let restriction: string | undefined;
   /** As the page has set it. In psql it stays off, since on a pipe it would end psql. */
   let stopsOnError = false;
-  const asOnTerminal = typedLineRewriter();
 
   /**
    * The word "idle" goes into the query buffer and is printed back: alone, it
@@ -80,49 +80,25 @@ export function psqlProtocol(context: LaunchContext): Protocol {
     while (true) {
       const { before, answer } = yield move;
       move = "";
-      if (answer === last) {
-        if (status !== undefined) {
-          const isIdle = before.startsWith("idle\n");
-          return {
-            output,
-            status: isIdle ? status : undefined,
-            isIgnoring: false,
-          };
-        }
-        const isIgnoring = /^\s*\\(if|elif|else)\b/m.test(text);
+      if (answer === last && status !== undefined) {
         return {
-          output: output +
-            before.replace(/(Query buffer.*\n)*invalid command \\$/, ""),
-          status,
-          isIgnoring,
+          output,
+          status: before.startsWith("idle\n") ? status : undefined,
         };
+      }
+      if (answer === last) {
+        output += before.replace(/(Query buffer.*\n)*invalid command \\$/, "");
+        return { output, isIgnoring: /^\s*\\(if|elif|else)\b/m.test(text) };
       }
       if (status === undefined) output += before;
       if (answer.startsWith(`${echo} `)) status = answer.slice(echo.length + 1);
     }
   }
 
-  /** `\restrict` forbids the sentinel, so it is lifted between the page's commands. */
-  function* exchangeRestricted(
-    text: string,
-    commands: readonly MetaCommand[],
-  ): Dialogue<PsqlReply> {
-    const resume = restriction ? `\\restrict ${restriction}\n` : "";
-    restriction = restrictionAfter(commands, restriction);
-    if (!restriction) return yield* exchange(resume + text);
-    const answer = yield* exchange(
-      `${resume}${text}\n\\unrestrict ${restriction}`,
-    );
-    // An older psql knows neither command.
-    const output = answer.output.replace(/invalid command \\unrestrict\n$/, "");
-    if (output !== answer.output) restriction = undefined;
-    return { ...answer, output };
-  }
-
   /** What a terminal shows for a `\connect` that would fail. */
   function* connectionFailure(command: string): Dialogue<string | undefined> {
     const argument = CONNECT.exec(command)?.[1];
-    if (argument === undefined || restriction) return undefined;
+    if (argument === undefined) return undefined;
     const { output } = yield* exchange(trialConnection(argv[0], argument));
     const complaint = /^(?:\\connect: )?(.*)\nstatus 1\n$/s.exec(output)?.[1]
       .trimEnd();
@@ -130,42 +106,25 @@ export function psqlProtocol(context: LaunchContext): Protocol {
   }
 
   function* type(command: string): Dialogue<Reply> {
-    // On a terminal these words quit; on a pipe they would be SQL.
     const scanner = scanSql(
-      /^\s*(exit|quit)[\s;]*$/.test(command)
-        ? "\\q"
-        : fillSend(adapter, command),
+      QUIT.test(command) ? "\\q" : fillSend(adapter, command),
     );
-    if (command.trim() === "help") {
-      return {
-        output: "",
-        refusal: { kind: "needs-terminal", feature: "help" },
-      };
+    const feature = command.trim() === "help"
+      ? "help"
+      : terminalFeatureIn(scanner.metaCommands);
+    if (feature) {
+      return { output: "", refusal: { kind: "needs-terminal", feature } };
     }
-    const question = scanner.metaCommands.find(({ name }) =>
-      ASKS_THE_USER.test(name)
-    )?.name;
-    if (question) {
-      return {
-        output: "",
-        refusal: { kind: "needs-terminal", feature: `\\${question}` },
-      };
-    }
-    const open = scanner.copiedRows
-      ? "COPY data (it ends at \\.)"
-      : scanner.open;
+    const open = scanner.copiedRows ? OPEN_COPY : scanner.open;
     if (open) return { output: "", refusal: leftOpen(open) };
     // A COPY shown with no data should fail. If it does not, it must not read the sentinel as rows.
     const hasNoData = scanner.copiedRows === 0;
     running = command;
     const failure = yield* connectionFailure(command);
     if (failure) return { output: failure, exitCode: 1 };
-    const lines = withQuotedData(scanner, marker, restriction);
-    const answer = yield* exchangeRestricted(
-      [...lines.map(asOnTerminal), ...hasNoData ? [END_OF_DATA] : []]
-        .join("\n"),
-      scanner.metaCommands,
-    );
+    const lines = withQuotedData(scanner, marker).map(asOnTerminal);
+    if (hasNoData) lines.push(END_OF_DATA);
+    const answer = yield* exchange(lines.join("\n"));
     const printed = withoutDiscards(answer.output, scanner);
     const output = hasNoData
       ? printed.replace("invalid command \\.\n", "")
@@ -186,7 +145,7 @@ export function psqlProtocol(context: LaunchContext): Protocol {
     }
     const exitCode = exitCodeOf(command, answer);
     return hasNoData && exitCode === 0
-      ? { output, refusal: leftOpen("COPY data (it ends at \\.)") }
+      ? { output, refusal: leftOpen(OPEN_COPY) }
       : { output, exitCode };
   }
 

@@ -19,7 +19,7 @@ export interface MetaCommand {
 }
 
 /** A `COPY … FROM stdin` that is followed by rows of data. */
-export interface CopyWithData {
+interface CopyWithData {
   /** The line on which the statement ends. */
   readonly line: number;
   /** The columns [from, to) of its semicolon, or of the whole `\copy`. */
@@ -27,8 +27,6 @@ export interface CopyWithData {
   readonly to: number;
   /** The line that ends the data. */
   readonly lastLine: number;
-  /** How many backslash commands come before the data. */
-  readonly metaCommandCount: number;
 }
 
 /** Follows psql's input line by line, as psql does to choose its prompt. */
@@ -138,8 +136,7 @@ export class SqlScanner implements StatementScanner {
   }
 
   #startCopy(from: number, to: number): void {
-    const line = this.lines.length - 1;
-    this.#copy = { line, from, to, metaCommandCount: this.metaCommands.length };
+    this.#copy = { line: this.lines.length - 1, from, to };
     this.copiedRows = 0;
   }
 

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { RehearseError } from "../../src/core/model/errors.ts";
+import type { Environment } from "../../src/core/os/environment.ts";
 import { findProgram, runHelper } from "../../src/core/os/program.ts";
 import { shellQuote } from "../../src/core/os/quote.ts";
 import { scratchFolder } from "../../src/core/os/scratch.ts";
@@ -18,9 +19,14 @@ const PLACE = /^reached (\d+) (.*) \t (.*)$/m;
 const NOT_PASSED_ON = /^(service|hostaddr|passfile|\w*(password|secret|_key))$/;
 
 /** Writes a password file, in which the password shows neither in `ps` nor in a page that prints its environment. */
-function writePassword(path: string, places: string[][], password: string) {
-  const lines = places.map((place) =>
-    [...place, "*", "*", password]
+function writePassword(
+  path: string,
+  hosts: string[],
+  port: string,
+  password: string,
+) {
+  const lines = hosts.map((host) =>
+    [host, port, "*", "*", password]
       .map((field) => field.replace(/[:\\]/g, "\\$&")).join(":") + "\n"
   );
   Deno.writeTextFileSync(path, lines.join(""), { mode: 0o600 });
@@ -58,8 +64,8 @@ export async function startScratchDatabase(
     PGCONNECT_TIMEOUT: "10",
     PGTZ: "UTC",
   };
-  writePassword(settings.PGPASSFILE, [["*", "*"]], password);
-  const env = { ...withoutPgSettings(inherited), ...settings };
+  writePassword(settings.PGPASSFILE, ["*"], "*", password);
+  const env: Environment = { ...withoutPgSettings(inherited), ...settings };
   const admin = [
     program,
     ...command.slice(1),
@@ -71,15 +77,9 @@ export async function startScratchDatabase(
     admin,
     `DROP DATABASE IF EXISTS ${name} WITH (FORCE)`,
   );
+  const variables = [`PATH=${env.PATH}`, `PGPASSFILE=${env.PGPASSFILE}`];
   const release = guard(
-    [
-      "env",
-      "-i",
-      `PATH=${inherited.PATH}`,
-      `PGPASSFILE=${settings.PGPASSFILE}`,
-      ...drop,
-    ]
-      .map(shellQuote).join(" "),
+    ["env", "-i", ...variables, ...drop].map(shellQuote).join(" "),
   );
   const created = await run([
     ...queryArguments(admin, ASK_PLACE),
@@ -99,11 +99,10 @@ export async function startScratchDatabase(
   const place = PLACE.exec(created.output);
   if (!created.success || place === null) {
     await stop();
+    const server = formatUrl(hosts, passedOn(parameters));
+    const cause = created.output.replace(PLACE, "").trim();
     throw new RehearseError(
-      `cannot make a scratch database on ${
-        formatUrl(hosts, passedOn(parameters))
-      }: ` +
-        created.output.replace(PLACE, "").trim(),
+      `cannot make a scratch database on ${server}: ${cause}`,
     );
   }
   const [, port, user, host] = place;
@@ -121,11 +120,7 @@ export async function startScratchDatabase(
   // A page that connects to another server must not offer it this password.
   // libpq looks up its default socket under the name localhost.
   const names = host.startsWith("/") ? [host, "localhost"] : [host];
-  writePassword(
-    connection.PGPASSFILE,
-    names.map((name) => [name, port]),
-    password,
-  );
+  writePassword(connection.PGPASSFILE, names, port, password);
   return {
     client: (argv) => [
       ...argv,

@@ -10,7 +10,7 @@ import type { Observation } from "../../src/core/match/observation.ts";
 import { realign } from "../sql/realign.ts";
 import { redrawTables } from "../sql/redraw.ts";
 import { statementsOf } from "../sql/statements.ts";
-import { findTables, FOOTER, isRule, RECORD } from "../sql/table.ts";
+import { bothSides, findTables, FOOTER, isRule, RECORD } from "../sql/table.ts";
 import {
   doubtAboutColumns,
   fieldKey,
@@ -28,6 +28,10 @@ const CONNECTION_FAILED = /^connection to server .* failed: /;
 const TERMINAL_ONLY =
   /^(Enter data to be copied followed by a newline\.|End with a backslash and a period on a line by itself.*|Try \\\? for help\.|.* ignored; use \\endif or Ctrl-C to exit current \\if block)$/;
 
+function endsResult(line: string): boolean {
+  return FOOTER.test(line) || TIMING.test(line);
+}
+
 /** A blank line counts only where it may be a row of nulls or part of a message. */
 function isSpacing(
   lines: readonly string[],
@@ -37,13 +41,7 @@ function isSpacing(
 ): boolean {
   const next = lines[to];
   if (from === 0 || next === undefined) return true;
-  if (
-    [lines[from - 1], next].some((line) =>
-      FOOTER.test(line) || TIMING.test(line)
-    )
-  ) {
-    return true;
-  }
+  if ([lines[from - 1], next].some(endsResult)) return true;
   const opensTable = lines.slice(to, to + 3).some((line) => isRule(line));
   return opensTable || (inTable && !next.startsWith(" "));
 }
@@ -115,10 +113,8 @@ function keys(
     };
   }
   const isExpanded = lines.actual.some((line) => RECORD.test(line));
-  const keys = withTableKeys(lines, {
-    expected: keysOf(lines.expected, { isExpanded }),
-    actual: keysOf(lines.actual, { isExpanded }),
-  }, rules);
+  const lineKeys = bothSides((side) => keysOf(lines[side], { isExpanded }));
+  const keys = withTableKeys(lines, lineKeys, rules);
   const actual = withOptionalFooters(keys, lines.actual);
   return {
     expected: keys.expected,

@@ -38,13 +38,20 @@ export function outline(lines: readonly string[], scan: Scan) {
   return { statements, comments };
 }
 
-/** Cuts a script into what would be typed at each prompt. Its last statement needs no semicolon. */
+/** The text, with the semicolon that a script's last statement may leave out. */
+export function terminated(text: string, scan: Scan): string {
+  return scan(text).open && !scan(`${text}\n;`).open ? `${text}\n;` : text;
+}
+
+/** Cuts a script into what would be typed at each prompt. */
 export function statementsOf(script: string, scan: Scan): string[] {
   const lines = script.split("\n");
-  return outline(lines, scan).statements.map(({ from, to }) => {
-    const text = lines.slice(from, to).join("\n");
-    return scan(text).open && !scan(`${text}\n;`).open ? `${text}\n;` : text;
-  });
+  return outline(lines, scan).statements
+    .map(({ from, to }) => terminated(lines.slice(from, to).join("\n"), scan));
+}
+
+export function isEmpty({ hasContent, open }: StatementScanner): boolean {
+  return !hasContent && open === undefined;
 }
 
 const QUERY =

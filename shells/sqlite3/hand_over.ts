@@ -1,13 +1,8 @@
 import { basename } from "node:path";
 
-const VALUE_COUNTS: Readonly<Record<string, number>> = {
-  lookaside: 2,
-  pagecache: 2,
-  ...Object.fromEntries(
-    "cmd escape heap init maxsize mmap newline nonce nullvalue screenwidth separator vfs"
-      .split(" ").map((name) => [name, 1]),
-  ),
-};
+const WITH_VALUE =
+  /^(cmd|escape|heap|init|maxsize|mmap|newline|nonce|nullvalue|screenwidth|separator|vfs)$/;
+const WITH_TWO_VALUES = /^(lookaside|pagecache)$/;
 
 /** `$ sqlite3 -box shop.db`; a second operand is SQL, after which it ends. */
 export const sqliteHandOver = {
@@ -17,7 +12,8 @@ export const sqliteHandOver = {
       const option = /^--?(\w.*)/.exec(words[at])?.[1];
       if (option === undefined) operands++;
       else if (/^(A.*|batch|help|version)$/.test(option)) return false;
-      else at += VALUE_COUNTS[option] ?? 0;
+      else if (WITH_VALUE.test(option)) at++;
+      else if (WITH_TWO_VALUES.test(option)) at += 2;
     }
     return basename(program) === "sqlite3" && operands <= 1;
   },

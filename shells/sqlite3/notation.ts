@@ -6,7 +6,7 @@ import {
   promptPattern,
   type TypedCommand,
 } from "../../src/core/adapter/notation.ts";
-import { statementsOf } from "../sql/statements.ts";
+import { isEmpty, statementsOf } from "../sql/statements.ts";
 import { scanSqlite } from "./scanner.ts";
 
 export const EXIT = /^\.(q(u|ui|uit)?|ex(i|it)?)(\s|$)/;
@@ -32,10 +32,7 @@ export const sqliteNotation: Notation = {
   ),
   comment: /^--( [^-]|$)/,
   read: readCommand,
-  isEmpty(command) {
-    const { hasContent, open } = scanSqlite(command);
-    return !hasContent && open === undefined;
-  },
+  isEmpty: (command) => isEmpty(scanSqlite(command)),
   isExit: (command) => EXIT.test(command),
   splitScript: (script) => statementsOf(script, scanSqlite),
 };

@@ -1,10 +1,8 @@
 import type { StatementScanner } from "../sql/statements.ts";
 
 const TOKEN = /--|\/\*|[\w$\u0080-\uffff]+|\S/g;
-const CLOSERS = new Map([["/*", "*/"], ["'", "'"], ['"', '"'], ["`", "`"], [
-  "[",
-  "]",
-]]);
+const QUOTE = /^['"`]$/;
+const CLOSERS = new Map([["/*", "*/"], ["[", "]"]]);
 const TRIGGER = /^(explain (query plan )?)?create (temp(orary)? )?trigger\b/;
 /** Alone on a line, these stand for a semicolon. */
 const TERMINATOR = /^\s*(go|\/)\s*$/i;
@@ -47,7 +45,7 @@ class SqliteScanner implements StatementScanner {
       if (token?.[0] === "--") this.commentAt = token.index;
       if (token === null || token[0] === "--") return;
       at = TOKEN.lastIndex;
-      this.#closer = CLOSERS.get(token[0]) ?? "";
+      this.#closer = CLOSERS.get(token[0]) ?? QUOTE.exec(token[0])?.[0] ?? "";
       if (token[0] !== "/*") this.#readToken(token[0].toLowerCase());
     }
   }

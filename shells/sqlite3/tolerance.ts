@@ -7,6 +7,7 @@ import {
 } from "../../src/core/match/tolerance.ts";
 import { realign } from "../sql/realign.ts";
 import { redrawTables } from "../sql/redraw.ts";
+import { bothSides } from "../sql/table.ts";
 import { doubtAboutColumns, withTableKeys } from "../sql/tolerance.ts";
 
 /** Each version has its own words before an error's message, and some put a code after it. */
@@ -25,10 +26,7 @@ function keysOf(lines: readonly string[]): Key[] {
 
 export const sqliteTolerance: Tolerance = {
   keys: (lines, _command, rules) =>
-    withTableKeys(lines, {
-      expected: keysOf(lines.expected),
-      actual: keysOf(lines.actual),
-    }, rules),
+    withTableKeys(lines, bothSides((side) => keysOf(lines[side])), rules),
   redraw: redrawTables,
   restyle: realign,
   doubt: doubtAboutColumns,

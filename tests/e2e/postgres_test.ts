@@ -122,15 +122,10 @@ Deno.test("the scratch database is dropped after SIGKILL too", async () => {
   );
 });
 
-Deno.test("ECHO all, ON_ERROR_ROLLBACK and a stored query work as on a terminal", async () => {
+Deno.test("ON_ERROR_ROLLBACK and a stored query work as on a terminal", async () => {
   using box = new Sandbox({
-    "s.sql": "DO 'BEGIN END';\n",
     "README.md": fence(
       "psql",
-      "db=# \\set ECHO all",
-      "db=# \\i s.sql",
-      "DO 'BEGIN END';",
-      "DO",
       "db=# \\set ON_ERROR_ROLLBACK interactive",
       "db=# BEGIN;",
       "BEGIN",
@@ -144,18 +139,35 @@ Deno.test("ECHO all, ON_ERROR_ROLLBACK and a stored query work as on a terminal"
   assertPasses(await box.check());
 });
 
-Deno.test("\\restrict holds between commands, and a failed \\connect keeps the session", async () => {
+Deno.test("\\restrict and ECHO all work on a terminal, and are refused on a pipe", async () => {
   using box = new Sandbox({
+    "s.sql": "DO 'BEGIN END';\n",
     "README.md": fence(
       "psql",
-      "db=# CREATE TEMP TABLE t ();",
-      "CREATE TABLE",
+      "db=# \\set ECHO all",
+      "db=# \\i s.sql",
+      "DO 'BEGIN END';",
+      "DO",
       "db=# \\restrict key",
       "db=# \\echo no",
       "backslash commands are restricted; only \\unrestrict is allowed",
       "db=# \\unrestrict other",
       "\\unrestrict: wrong key",
       "db=# \\unrestrict key",
+    ),
+  });
+  assertPasses(await box.check(["--terminal"]));
+  const { commands } = await box.check();
+  assert.match(commands[0].reason, /^\\set ECHO all needs a terminal/);
+  assert.match(commands[2].reason, /^\\restrict needs a terminal/);
+});
+
+Deno.test("a failed \\connect keeps the session", async () => {
+  using box = new Sandbox({
+    "README.md": fence(
+      "psql",
+      "db=# CREATE TEMP TABLE t ();",
+      "CREATE TABLE",
       "db=# \\set name absent",
       "db=# \\c :name",
       'connection to server on socket "/tmp/.s.PGSQL.5432" failed: FATAL:  database "absent" does not exist',
