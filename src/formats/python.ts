@@ -8,17 +8,16 @@ import type { Source } from "../core/model/source.ts";
 import { withMarks } from "./marks.ts";
 import { listingMarks } from "./marks/doctestplus.ts";
 import { underLabels } from "./marks/labels.ts";
-import { findDefinitions } from "./python/definitions.ts";
 import {
   docstringBlocks,
   isInDocstring,
   mayOpenBlock,
 } from "./python/docstring.ts";
-import { docstringAt, type StringLiteral } from "./python/literal.ts";
-import { type Assigned, findOtherStrings } from "./python/strings.ts";
+import { type Documented, documentedIn } from "./python/documented.ts";
+import type { StringLiteral } from "./python/literal.ts";
+import { statementsIn } from "./python/statements.ts";
 import { type DocstringBlock, writeDocstring } from "./python/write.ts";
 import { arrangeTests } from "./sphinx/groups.ts";
-import { unreadBlock } from "./unread.ts";
 
 const MAY_HOLD_EXAMPLE = />>>|```|~~~|\.\. |\$ /;
 const LISTING = /\b__doctest_(skip|requires)__\b/;
@@ -91,22 +90,17 @@ function asUnread(block: DocstringBlock, reason: string): DocstringBlock {
     : { ...block, directive: undefined, unread: reason };
 }
 
-/** A definition or an assignment, and its docstring if it has one. */
-type Documented = Omit<Assigned, "literal"> & {
-  readonly literal?: StringLiteral;
-};
-
 /** doctest sees only what an import leaves in the module: this expression is true if that lacks the docstring. */
 function absenceTest(
-  { names, line, isConditional, literal, ...rest }: Documented,
+  { kind, names, line, isConditional, literal, owner }: Documented,
   isRepeated: boolean,
   isStub: boolean,
 ): string | undefined {
   const name = JSON.stringify(names.join("."));
-  if ("owner" in rest) {
+  if (kind === "assignment") {
     const text = literal?.lines.find(({ text }) => mayOpenBlock(text))?.text;
-    return isConditional && rest.owner !== undefined
-      ? `not is_documented("${rest.owner}", ${JSON.stringify(text?.trim())})`
+    return isConditional && owner !== undefined
+      ? `not is_documented("${owner}", ${JSON.stringify(text?.trim())})`
       : undefined;
   }
   if (isStub) return isConditional ? `imported(${name}) is None` : undefined;
@@ -118,35 +112,25 @@ function absenceTest(
 function scan(source: Source, path: string): ExampleGroup[] {
   const { lines } = source;
   if (!lines.some((line) => MAY_HOLD_EXAMPLE.test(line))) return [];
-  const found = findDefinitions(lines);
-  if (!Array.isArray(found)) {
-    const { line, text } = found;
-    const why = `this is not valid Python: ${text}`;
-    return [{ blocks: [{ kind: "fault", line, text: why }] }];
+  const statements = statementsIn(lines);
+  if (!Array.isArray(statements)) {
+    const text = `this is not valid Python: ${statements.text}`;
+    return [{ blocks: [{ kind: "fault", line: statements.line, text }] }];
   }
-  const definitions: Documented[] = found.map((definition) => ({
-    ...definition,
-    literal: docstringAt(lines, definition.body),
-  }));
-  const others = findOtherStrings(
-    lines,
-    definitions.flatMap(({ literal }) => literal ?? []),
-  );
+  const found = documentedIn(statements, lines);
   const blocks: Block[] = [];
   /** Those that need their module. */
   const docstrings = new Set<StringLiteral>();
   /** The text of the docstrings, each line in its place. */
   const documentation = lines.map(() => "");
   const hasListing = lines.some((line) => LISTING.test(line));
-  const counts = new Map<string, number>();
-  for (const { names } of definitions) {
-    counts.set(names.join("."), (counts.get(names.join(".")) ?? 0) + 1);
-  }
-  for (
-    const each of [...definitions, ...others].sort((a, b) => a.line - b.line)
-  ) {
-    if ("reason" in each) {
-      blocks.push(unreadBlock(each.line, each.reason));
+  const namesakes = Map.groupBy(
+    found,
+    (each) => each.kind === "definition" && each.names.join("."),
+  );
+  for (const each of found) {
+    if (each.kind === "code") {
+      blocks.push(each);
       continue;
     }
     const { names, line, literal, isLocal } = each;
@@ -158,7 +142,7 @@ function scan(source: Source, path: string): ExampleGroup[] {
       documentation[first] = text;
     }
     if (!literal?.lines.some(({ text }) => mayOpenBlock(text))) continue;
-    const isRepeated = counts.get(names.join(".")) !== 1;
+    const isRepeated = namesakes.get(names.join("."))?.length !== 1;
     const unless = absenceTest(each, isRepeated, /\.pyi$/i.test(path));
     const marks = hasListing
       ? listingMarks(each.owner ?? names.join("."))

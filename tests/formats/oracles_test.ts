@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { format as asciidoc } from "../../src/formats/asciidoc.ts";
 import { format as python } from "../../src/formats/python.ts";
-import { findDefinitions } from "../../src/formats/python/definitions.ts";
-import { docstringAt } from "../../src/formats/python/literal.ts";
+import { documentedIn } from "../../src/formats/python/documented.ts";
+import { statementsIn } from "../../src/formats/python/statements.ts";
 import { format as rst } from "../../src/formats/rst.ts";
 import { codeIn, oracle, samples, scan, written } from "../support/formats.ts";
 import { holds, textOf } from "../support/properties.ts";
@@ -270,9 +270,11 @@ def owners(tree):
 
 function docstringsIn(text) {
   const lines = text.split("\n");
-  return findDefinitions(lines).map(({ body }) =>
-    docstringAt(lines, body)?.lines.map(({ text }) => text).join("\n") ?? null
-  );
+  return documentedIn(statementsIn(lines), lines)
+    .filter(({ kind }) => kind === "definition")
+    .map(({ literal }) =>
+      literal?.lines.map(({ text }) => text).join("\n") ?? null
+    );
 }
 
 Deno.test("docstrings are those that Python finds, also in its own library", async () => {

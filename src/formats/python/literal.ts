@@ -1,4 +1,14 @@
-import type { Position } from "./definitions.ts";
+/** A line and a column, both from 0. */
+interface Position {
+  readonly line: number;
+  readonly column: number;
+}
+
+/** Where one string stands in the source, with its prefix and its quotes. */
+export interface Span {
+  readonly from: Position;
+  to: Position;
+}
 
 /** A line of a string's value, and where it is written. */
 export interface ValueLine {
@@ -22,10 +32,11 @@ export interface StringLiteral {
   readonly closing: Position;
 }
 
-const SPACE = /[ \t\f]*/y;
-const OPENING = /([ru]?)('''|"""|'|")/iy;
+/** Bytes and f-strings are no docstrings. */
+const OPENING = /^([ru]?)('''|"""|'|")/i;
+const RAW_TOKEN = /[^\n]+|\n/g;
 const TOKEN =
-  /\\(?:[0-7]{1,3}|x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}|[^]|$)|["']/g;
+  /\\(?:[0-7]{1,3}|x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}|[^])|[^\\\n]+|\n/g;
 const ESCAPES: Record<string, string> = {
   "\\": "\\",
   "'": "'",
@@ -49,113 +60,42 @@ function decodeEscape(escape: string): string {
   return ESCAPES[escape[1]] ?? escape;
 }
 
-/** Walks through source text, and collects the value of the strings that it passes. */
-class Reader {
-  readonly value: ValueLine[] = [];
-  #text = "";
-  #first: number | undefined;
-  line: number;
-  column: number;
-
-  constructor(readonly source: readonly string[], start: Position) {
-    this.line = start.line;
-    this.column = start.column;
-  }
-
-  get position(): Position {
-    return { line: this.line, column: this.column };
-  }
-
-  take(pattern: RegExp): RegExpExecArray | null {
-    pattern.lastIndex = this.column;
-    const match = pattern.exec(this.source[this.line] ?? "");
-    if (match) this.column = match.index + match[0].length;
-    return match;
-  }
-
-  /** Passes spaces, joined lines, and if asked also comments and line ends. */
-  skipSpace(crossesLines: boolean): void {
-    while (this.take(SPACE) && this.line < this.source.length) {
-      if (!this.take(crossesLines ? /\\$|#|$/y : /\\$/y)) return;
-      this.#nextLine();
-    }
-  }
-
-  /** Reads from after the opening quotes to after the closing ones. */
-  readString(quote: string, isRaw: boolean): void {
-    this.#first ??= this.line;
-    while (this.line < this.source.length) {
-      const line = this.source[this.line];
-      const from = this.column;
-      const match = this.take(TOKEN);
-      this.#text += line.slice(from, match?.index);
-      if (match && line.startsWith(quote, match.index)) {
-        this.column = match.index + quote.length;
-        return;
-      }
-      if (match === null) {
-        this.endLine(this.line + 1);
-        this.#nextLine();
-      } else if (isRaw || match[0][0] !== "\\") this.#text += match[0];
-      else if (match[0] === "\\") this.#nextLine();
-      else if (decodeEscape(match[0]) === "\n") this.endLine(this.line);
-      else this.#text += decodeEscape(match[0]);
-    }
-  }
-
-  endLine(next?: number): void {
-    this.value.push({
-      text: this.#text,
-      first: this.#first ?? this.line,
-      last: this.line,
-      endsInEscape: next === this.line,
-    });
-    this.#text = "";
-    this.#first = next;
-  }
-
-  #nextLine(): void {
-    this.line++;
-    this.column = 0;
-  }
-}
-
-/** The first statement from `start` on, if it is a docstring. In brackets: the value there, if it is only a string. */
-export function docstringAt(
+/** The value of strings that stand in a row, if it can be a docstring. */
+export function literalOf(
   source: readonly string[],
-  start: Position,
-  isInBrackets = false,
+  spans: readonly Span[],
 ): StringLiteral | undefined {
-  const reader = new Reader(source, start);
-  let depth = 0;
-  let literal: StringLiteral | undefined;
-  for (reader.skipSpace(true); reader.take(/\(/y); reader.skipSpace(true)) {
-    depth++;
+  const opening = spans[0].from;
+  const lines: ValueLine[] = [];
+  let [text, first, last] = ["", opening.line, opening.line];
+  let [quote, isRaw] = ["", false];
+  function endLine(endsInEscape = false): void {
+    lines.push({ text, first, last, endsInEscape });
+    text = "";
+    first = endsInEscape ? last : ++last;
   }
-  const opening = reader.position;
-  for (
-    let match;
-    (match = reader.take(OPENING));
-    reader.skipSpace(isInBrackets || depth > 0)
-  ) {
-    const [, prefix, quote] = match;
-    const isRaw = prefix.toLowerCase() === "r";
-    reader.readString(quote, isRaw);
-    literal = {
-      lines: reader.value,
-      quote,
-      isRaw,
-      isInPieces: literal !== undefined,
-      opening,
-      closing: { line: reader.line, column: reader.column - quote.length },
-    };
+  for (const { from, to } of spans) {
+    const written = [
+      ...source.slice(from.line, to.line),
+      source[to.line].slice(0, to.column),
+    ].join("\n").slice(from.column);
+    const match = OPENING.exec(written);
+    if (!match) return undefined;
+    [quote, isRaw, last] = [match[2], /r/i.test(match[1]), from.line];
+    const body = written.slice(match[0].length, -quote.length);
+    for (const token of body.match(isRaw ? RAW_TOKEN : TOKEN) ?? []) {
+      if (token === "\n") endLine();
+      else if (isRaw || token[0] !== "\\") text += token;
+      else if (token === "\\\n") last++;
+      else if (decodeEscape(token) === "\n") endLine(true);
+      else text += decodeEscape(token);
+    }
   }
-  while (depth > 0 && reader.take(/\)/y)) reader.skipSpace(--depth > 0);
-  const end = isInBrackets ? /[,})]/y : /[;#]|$/y;
-  if (!literal || depth > 0 || !reader.take(end)) return undefined;
-  reader.line = literal.closing.line;
-  reader.endLine();
-  return literal;
+  endLine();
+  const { line, column } = spans[spans.length - 1].to;
+  const closing = { line, column: column - quote.length };
+  const isInPieces = spans.length > 1;
+  return { lines, quote, isRaw, isInPieces, opening, closing };
 }
 
 /** A line of text as the literal must spell it, if it can. */
