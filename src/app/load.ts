@@ -34,9 +34,7 @@ function languagesFor(
   const code = blocks.filter((block) => block.kind === "code");
   if (
     Object.keys(settings.adapters).length > 0 ||
-    code.some(({ marks }) =>
-      marks?.byLine || marks?.whole?.some(({ condition }) => condition)
-    )
+    code.some(({ marks }) => marks?.some(({ condition }) => condition))
   ) return LANGUAGES;
   const isUsed = mayBeIn(code);
   return LANGUAGES.filter((each) =>

@@ -1,18 +1,10 @@
 /** Finds the marks with which other test tools keep an example from running. */
-import type { Block, Marks, SkipMark } from "../core/model/blocks.ts";
+import type { Block } from "../core/model/blocks.ts";
 import { MAY_HOLD_MARKS } from "./markdown/optional.ts";
 import { DoctestplusMarks } from "./marks/doctestplus.ts";
 import { SybilMarks } from "./marks/sybil.ts";
 import { commentsIn, examplesIn, type MarkReader } from "./marks/reader.ts";
 import { XdoctestMarks } from "./marks/xdoctest.ts";
-
-function merged(all: readonly Marks[]): Marks {
-  const byLine = new Map<number, readonly SkipMark[]>();
-  for (const [line, marks] of all.flatMap(({ byLine = [] }) => [...byLine])) {
-    byLine.set(line, [...byLine.get(line) ?? [], ...marks]);
-  }
-  return { whole: all.flatMap(({ whole = [] }) => whole), byLine };
-}
 
 /**
  * Gives each code block its marks. The blocks must be in the order of the lines.
@@ -47,7 +39,7 @@ export function withMarks(
     }
     hearUpTo(block.line);
     const examples = examplesIn(block);
-    const marks = readers.map((reader) => reader.marksOf(block, examples));
-    return { ...block, marks: merged([block.marks ?? {}, ...marks]) };
+    const marks = readers.flatMap((reader) => reader.marksOf(block, examples));
+    return { ...block, marks: [...block.marks ?? [], ...marks] };
   });
 }

@@ -5,15 +5,10 @@ import type { Source, Splice } from "./source.ts";
 export interface SkipMark {
   /** Why an example under it is skipped. */
   readonly reason: string;
-  /** A Python expression; if it is false, the examples run all the same. */
+  /** An expression for an adapter's `test`; if it is false, the examples run all the same. */
   readonly condition?: string;
-}
-
-export interface Marks {
-  /** Those for all of a block. */
-  readonly whole?: readonly SkipMark[];
-  /** Those for one command, by the line that it starts on, from 1. */
-  readonly byLine?: ReadonlyMap<number, readonly SkipMark[]>;
+  /** Given if it is for one command only: the line that this starts on, from 1. */
+  readonly line?: number;
 }
 
 /** Says that a block's source is not what the reader of the built page sees. */
@@ -58,7 +53,7 @@ export interface CodeBlock {
   readonly isCell?: boolean;
   /** What the markup itself says about it. Any other directive wins over this. */
   readonly implied?: Directive;
-  readonly marks?: Marks;
+  readonly marks?: readonly SkipMark[];
   readonly markup?: Markup;
   /** The comments that a site builder hides, and that its lines therefore lack. */
   readonly hiddenComments?: readonly string[];

@@ -11,7 +11,7 @@ function conditionOf(
   step: Step,
   scope: BlockContext,
 ): Condition[] {
-  // A condition is Python, also above a shell block.
+  // Above a shell block, a condition goes to the language that can test one.
   const adapter = step.adapter?.test
     ? step.adapter
     : [...scope.adapters.values()].find(({ test }) => test);
@@ -29,12 +29,9 @@ function conditionOf(
 }
 
 /** Whether a mark skips all of the block, whatever a run finds. */
-export function isMarkedOff(
-  { marks }: CodeBlock,
-  { skip }: Guard,
-): boolean {
-  return skip !== false &&
-    (marks?.whole?.some(({ condition }) => !condition) ?? false);
+export function isMarkedOff({ marks = [] }: CodeBlock, guard: Guard): boolean {
+  return guard.skip !== false &&
+    marks.some(({ condition, line }) => !condition && !line);
 }
 
 /** Skips the steps that other tools' marks cover, or gives them the conditions that decide. */
@@ -45,8 +42,9 @@ export function underMarks(
   scope: BlockContext,
 ): Step[] {
   if (!marks || skip === false) return steps;
+  const byLine = Map.groupBy(marks, ({ line }) => line);
   return steps.map((step) => {
-    const own = [...marks.whole ?? [], ...marks.byLine?.get(step.line) ?? []];
+    const own = [undefined, step.line].flatMap((at) => byLine.get(at) ?? []);
     if (own.length === 0 || step.skipReason || !runsText(step)) {
       return step;
     }

@@ -1,4 +1,4 @@
-import type { CodeBlock, Marks, SkipMark } from "../../core/model/blocks.ts";
+import type { CodeBlock, SkipMark } from "../../core/model/blocks.ts";
 import { indentOf, isBlank } from "../margins.ts";
 import {
   call,
@@ -60,25 +60,23 @@ export class DoctestplusMarks implements MarkReader {
     else this.#next.push(mark);
   }
 
-  marksOf(block: CodeBlock, examples: readonly PromptedSource[]): Marks {
+  marksOf(block: CodeBlock, examples: readonly PromptedSource[]): SkipMark[] {
     this.#bodies = this.#bodies.filter(({ end }) => block.line <= end);
     const whole = this.#bodies.map(({ mark }) => mark);
     // The tool runs only Python, so what lies outside a body is marked only if it is that.
     return isPython(block, examples)
-      ? { whole: [...whole, ...this.#next.splice(0), ...this.#rest.values()] }
-      : { whole };
+      ? [...whole, ...this.#next.splice(0), ...this.#rest.values()]
+      : whole;
   }
 }
 
-/** The mark for a docstring in a module that may list it in `__doctest_skip__` or `__doctest_requires__`. */
-export function listingMarks(name: string): Marks {
-  return {
-    whole: [{
-      reason: "listed in __doctest_skip__",
-      condition: call("doctestplus_skips", name),
-    }, {
-      reason: "it lacks a module that __doctest_requires__ lists for it",
-      condition: call("doctestplus_lacks_for", name),
-    }],
-  };
+/** The marks for a docstring in a module that may list it in `__doctest_skip__` or `__doctest_requires__`. */
+export function listingMarks(name: string): SkipMark[] {
+  return [{
+    reason: "listed in __doctest_skip__",
+    condition: call("doctestplus_skips", name),
+  }, {
+    reason: "it lacks a module that __doctest_requires__ lists for it",
+    condition: call("doctestplus_lacks_for", name),
+  }];
 }

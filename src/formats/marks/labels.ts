@@ -15,8 +15,8 @@ export function underLabels<Code extends CodeBlock>(
     Boolean,
   );
   if (!word) return block;
-  const whole = [{ reason: `marked ${word}` }, ...block.marks?.whole ?? []];
-  return { ...block, marks: { ...block.marks, whole } };
+  const marks = [{ reason: `marked ${word}` }, ...block.marks ?? []];
+  return { ...block, marks };
 }
 
 /** Gives the labels of each `<!-- $MDX skip -->` to the block below it. */

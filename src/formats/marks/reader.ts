@@ -1,4 +1,4 @@
-import type { Block, CodeBlock, Marks } from "../../core/model/blocks.ts";
+import type { Block, CodeBlock, SkipMark } from "../../core/model/blocks.ts";
 import { pythonNotation } from "../../../shells/python/notation.ts";
 import { isPrompt } from "../examples.ts";
 
@@ -20,7 +20,7 @@ export interface PromptedSource {
 /** Follows one tool's marks down a page. */
 export interface MarkReader {
   hear?(comment: MarkComment): void;
-  marksOf(block: CodeBlock, examples: readonly PromptedSource[]): Marks;
+  marksOf(block: CodeBlock, examples: readonly PromptedSource[]): SkipMark[];
 }
 
 /** reStructuredText, MyST, HTML, MDX and plain text; then a MyST directive's fence. */

@@ -1,4 +1,4 @@
-import type { CodeBlock, Marks, SkipMark } from "../../core/model/blocks.ts";
+import type { CodeBlock, SkipMark } from "../../core/model/blocks.ts";
 import { isBlank } from "../margins.ts";
 import {
   call,
@@ -38,17 +38,17 @@ export class SybilMarks implements MarkReader {
     }
   }
 
-  marksOf(block: CodeBlock, examples: readonly PromptedSource[]): Marks {
+  marksOf(block: CodeBlock, examples: readonly PromptedSource[]): SkipMark[] {
     const [whole, next] = [this.#started, this.#next];
-    if (!next) return { whole };
+    if (!next) return whole;
     // A project's sybil may know only Python, and then passes over any other block.
     if (isPython(block, examples) || block.line === next.firstText) {
       this.#next = undefined;
     }
     // Each >>> is an example of its own, unless a shell command has started Python.
     const first = examples.find((example) => !isOnlyComments(example));
-    return first && !block.lines.some((line) => line.startsWith("$ "))
-      ? { whole, byLine: new Map([[first.line, [next.mark]]]) }
-      : { whole: [...whole, next.mark] };
+    const isInShell = block.lines.some((line) => line.startsWith("$ "));
+    const line = isInShell ? undefined : first?.line;
+    return [...whole, { ...next.mark, line }];
   }
 }

@@ -1,5 +1,5 @@
-import { PythonScanner } from "../../../shells/python/scanner.ts";
-import type { CodeBlock, Marks, SkipMark } from "../../core/model/blocks.ts";
+import { quotedInPython } from "../../../shells/python/scanner.ts";
+import type { CodeBlock, SkipMark } from "../../core/model/blocks.ts";
 import {
   call,
   isOnlyComments,
@@ -17,11 +17,9 @@ const DISABLING_COMMENT =
 type State = Map<string, SkipMark>;
 
 function commentsOf({ source }: PromptedSource): string[] {
-  const scanner = new PythonScanner();
-  return source.flatMap((line) => {
-    scanner.feed(line);
-    return scanner.commentAt === undefined ? [] : line.slice(scanner.commentAt);
-  });
+  const text = source.join("\n");
+  return quotedInPython(text).map(({ from, to }) => text.slice(from, to))
+    .filter((part) => part.startsWith("#"));
 }
 
 function apply(comment: string, state: State, isAlone: boolean): void {
@@ -49,14 +47,15 @@ function apply(comment: string, state: State, isAlone: boolean): void {
 export class XdoctestMarks implements MarkReader {
   readonly #state: State = new Map();
 
-  marksOf(_: CodeBlock, examples: readonly PromptedSource[]): Marks {
-    const byLine = new Map<number, SkipMark[]>();
-    for (const example of examples) {
+  marksOf(_: CodeBlock, examples: readonly PromptedSource[]): SkipMark[] {
+    return examples.flatMap((example) => {
       const isAlone = isOnlyComments(example);
       const state = isAlone ? this.#state : new Map(this.#state);
       for (const comment of commentsOf(example)) apply(comment, state, isAlone);
-      if (state.size > 0) byLine.set(example.line, [...state.values()]);
-    }
-    return { byLine };
+      return [...state.values()].map((mark) => ({
+        ...mark,
+        line: example.line,
+      }));
+    });
   }
 }
