@@ -34,6 +34,11 @@ def is_within(version: str, sign: str, bound: str) -> bool:
     return sign[0] in ("<!" if own < other else ">!~")
 
 
+def meets(version: str, bounds: str) -> bool:
+    pairs = library("re").findall(r"([<>=!~]=*)\s*v?([^,\s]+)", bounds)
+    return all(is_within(version, sign, bound) for sign, bound in pairs)
+
+
 def is_installed(requirement: str) -> bool:
     """Takes a module's name, or a distribution's with any bounds, as in numpy>=1.25,<3."""
     if has_module(requirement):
@@ -43,8 +48,7 @@ def is_installed(requirement: str) -> bool:
         version = metadata.version(re.match(r"[\w.-]*", requirement)[0])
     except (metadata.PackageNotFoundError, ValueError):
         return False
-    bounds = re.findall(r"([<>=!~]=*)([^,]+)", requirement)
-    return all(is_within(version, sign, bound) for sign, bound in bounds)
+    return meets(version, requirement)
 
 
 class Marks:
@@ -52,6 +56,9 @@ class Marks:
 
     def __init__(self, namespace: "dict[str, Any]") -> None:
         self.namespace = namespace
+
+    def python_is_outside(self, bounds: str) -> bool:
+        return not meets(sys.version.split()[0], bounds)
 
     def sybil_skips(self, arguments: str) -> object:
         # Pages import these in hidden blocks or in conftest.py, which are not run.

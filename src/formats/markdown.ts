@@ -1,24 +1,19 @@
 import { findFrontMatter } from "../core/config/front_matter.ts";
-import type { CodeBlock, Format, TextBlock } from "../core/model/blocks.ts";
+import type { Block, Format } from "../core/model/blocks.ts";
 import type { Source, Splice } from "../core/model/source.ts";
+import { range } from "./margins.ts";
 import { loaded } from "./markdown/optional.ts";
-import { writePre } from "./markdown/pre.ts";
-import { type Fence, type MarkdownBlock, scanBlocks } from "./markdown/scan.ts";
-import {
-  inSource,
-  losesMarkup,
-  withoutSiteMarkup,
-} from "./markdown/site_markup.ts";
-import { FENCE_LINE, NESTING_LIMIT } from "./markdown/tokens.ts";
+import { type PreBlock, writePre } from "./markdown/pre.ts";
+import { type MarkdownBlock, scanBlocks } from "./markdown/scan.ts";
+import { withoutSiteMarkup } from "./markdown/site_markup.ts";
+import { type Fence, FENCE_LINE, NESTING_LIMIT } from "./markdown/tokens.ts";
 import { withMdxLabels } from "./marks/labels.ts";
 import type { RstBlock } from "./rst/blocks.ts";
 import type { SphinxBlock } from "./sphinx/directive.ts";
+import { inSource, losesSuffix } from "./suffixes.ts";
 
 /** MDX has no indented code: a fence at any depth is a real one, and the rest is prose. */
-function asMdx(
-  blocks: Iterable<MarkdownBlock | TextBlock>,
-  depth = 0,
-): (MarkdownBlock | TextBlock)[] {
+function asMdx(blocks: Iterable<Block>, depth = 0): Block[] {
   return [...blocks].flatMap((block, at, all) => {
     if (block.kind !== "code") return block;
     if ("html" in block) {
@@ -33,10 +28,8 @@ function asMdx(
     if (
       depth < NESTING_LIMIT && block.lines.some((line) => FENCE_LINE.test(line))
     ) {
-      return asMdx(
-        scanBlocks(block.lines, block.places[0], block.fences),
-        depth + 1,
-      );
+      const { lines, offset, fences } = block as MarkdownBlock;
+      return asMdx(scanBlocks(lines, offset, fences), depth + 1);
     }
     // The first version of MDX had it, so a directive may still ask for it.
     const above = all[at - 1];
@@ -93,7 +86,7 @@ function writeRst(
   source: Source,
 ): ReturnType<Format["write"]> {
   const splices = loaded.pythonDocs!.writeBlock(block, changes);
-  const fence = { ...block, line: block.fences[0].open + 1, lines: [] };
+  const fence = { ...block, line: block.fences![0].open + 1, lines: [] };
   const prefix = prefixOf(fence, source);
   return "refusal" in splices ? splices : splices.map((splice) => ({
     ...splice,
@@ -104,10 +97,10 @@ function writeRst(
 /** Makes each fence, from the innermost out, longer than any that could close it from inside. */
 function lengthened(
   fences: readonly Fence[],
-  added: readonly string[],
+  changes: readonly Splice[],
   { lines }: Source,
 ): Splice[] {
-  const inside = added.flatMap((line) =>
+  const inside = changes.flatMap(({ lines }) => lines).flatMap((line) =>
     /^\s*(`{3,}|~{3,}|:{3,})/.exec(line)?.[1] ?? []
   );
   return fences.flatMap(({ marker, open, close }) => {
@@ -134,7 +127,9 @@ export const format: Format = {
     const blocks = /\.mdx$/i.test(path) ? asMdx(found) : [...found];
     const shown = withMdxLabels(
       blocks.map((block) =>
-        block.kind === "code" ? withoutSiteMarkup(block) : block
+        block.kind === "code"
+          ? withoutSiteMarkup(block as MarkdownBlock)
+          : block
       ),
     );
     const { pythonDocs } = loaded;
@@ -149,24 +144,25 @@ export const format: Format = {
       : undefined,
   write(block: MarkdownBlock, changes, source) {
     if (block.refusal) return { refusal: block.refusal };
-    if (changes.some((change) => losesMarkup(block, change))) {
+    const losesMarkup = (change: Splice) =>
+      losesSuffix(block, change) ||
+      range(change.from, change.to).some((at) =>
+        block.markup?.includes?.has(at)
+      );
+    if (changes.some(losesMarkup)) {
       return {
         refusal:
           "a site builder's markup would be lost: mend that line by hand",
       };
     }
     const splices = "html" in block
-      ? writePre(block as CodeBlock, changes, source)
+      ? writePre(block as PreBlock, changes, source)
       : "margins" in block
       ? writeRst(block as MarkdownBlock & RstBlock, changes, source)
       : writeLines(block, changes, source);
     return "refusal" in splices ? splices : [
       ...splices,
-      ...lengthened(
-        block.fences,
-        changes.flatMap(({ lines }) => lines),
-        source,
-      ),
+      ...lengthened(block.fences ?? [], changes, source),
     ];
   },
 };

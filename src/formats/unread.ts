@@ -1,17 +1,8 @@
 /** Stand-ins for examples that a format finds and cannot read, so that they are counted. */
-import type { CodeBlock } from "../core/model/blocks.ts";
+import { type CodeBlock, plainBlock } from "../core/model/blocks.ts";
 
 export function unreadBlock(line: number, unread: string): CodeBlock {
-  return {
-    kind: "code",
-    line,
-    language: "",
-    lines: [],
-    rawLines: [],
-    places: [],
-    unread,
-    isStandIn: true,
-  };
+  return { ...plainBlock(line), unread, isStandIn: true };
 }
 
 export function isInclude(directive: string): boolean {

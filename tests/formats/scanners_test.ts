@@ -96,7 +96,7 @@ const SCANS = [
     rst,
     "pyversion is a condition",
     ".. doctest::\n  :pyversion: > 3.3, != 3.9.*\n\n  >>> a",
-    ["1 pycon >>> a unless not (sys.version_info[:3] > (3, 3, 0,) and sys.version_info[:2] != (3, 9,))"],
+    ['1 pycon >>> a unless rehearse_marks.python_is_outside("> 3.3, != 3.9.*")'],
   ],
   [
     asciidoc,
@@ -167,10 +167,10 @@ const WRITES = [
   [
     asciidoc,
     "----\n$ a\n1 <1>\n2 # <2>\n----",
-    [1, 3, "3"],
-    "----\n$ a\n3 <1> <2>\n----",
+    [1, 3, "3", "4", "5"],
+    "----\n$ a\n3 <1>\n4 # <2>\n5\n----",
   ],
-  [asciidoc, "----\n$ a <1>\n1 <2>\n----", [1, 2], "----\n$ a <1> <2>\n----"],
+  [asciidoc, "----\n$ a <1>\n1 <2>\n----", [1, 2], /callout would be lost/],
   [
     asciidoc,
     "----\n$ a\n----",

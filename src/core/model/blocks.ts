@@ -59,6 +59,15 @@ export interface CodeBlock {
   readonly hiddenComments?: readonly string[];
 }
 
+/** A block whose lines need no dedenting. */
+export function plainBlock(
+  line: number,
+  lines: readonly string[] = [],
+  places: readonly number[] = [],
+): CodeBlock {
+  return { kind: "code", line, language: "", lines, rawLines: lines, places };
+}
+
 export interface TextBlock {
   /**
    * A `fault` is a place where the document cannot be read; its text says why.

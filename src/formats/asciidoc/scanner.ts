@@ -1,4 +1,4 @@
-import type { Block } from "../../core/model/blocks.ts";
+import { type Block, plainBlock } from "../../core/model/blocks.ts";
 import {
   cutMargin,
   indentOf,
@@ -167,17 +167,9 @@ export class AsciiDocScanner {
       /^\s/.test(this.#lines[places[0]] ?? "");
     if (!isLiteral || places.length === 0) return;
     const lines = places.map((at) => this.#lines[at].replace(CELL, "").trim());
-    this.#blocks.push({
-      kind: "code",
-      line: places[0] + 1,
-      language: "",
-      lines,
-      rawLines: lines,
-      places,
-      markup: {
-        reason: "in a table, only a block between ---- lines is read",
-      },
-    });
+    const block = plainBlock(places[0] + 1, lines, places);
+    const reason = "in a table, only a block between ---- lines is read";
+    this.#blocks.push({ ...block, markup: { reason } });
   }
 
   #readHeading(line: string): boolean {
@@ -266,16 +258,14 @@ export class AsciiDocScanner {
     const reason = whyRewritten(this.#lines.slice(from, to), separators) ??
       whyAltered(rawLines.join("\n"), substitutions, this.#attributes);
     const block: AsciiDocBlock = {
-      kind: "code",
-      line: open + 1,
+      ...plainBlock(open + 1, lines, places),
+      ...delimiters && { rawLines },
       language: language || (isSource ? this.#sourceLanguage : ""),
       info,
-      lines,
-      rawLines: delimiters ? rawLines : lines,
-      places,
       ...(reason && { markup: { reason } }),
       margin: cutMargin(outermost ?? "", column)[0],
-      callouts: decoded.map(([, callouts]) => callouts),
+      offset: from,
+      suffixes: decoded.map(([, callouts]) => callouts),
       containers: this.#containers.slice(-DEEPEST_CONTAINERS),
       ...spelling,
       delimiters,

@@ -1,6 +1,7 @@
 import type { CodeBlock } from "../../core/model/blocks.ts";
 import type { Source, Splice } from "../../core/model/source.ts";
 import { indented, isBlank, joinAdjacent } from "../margins.ts";
+import { inSource, losesSuffix, type Suffixed } from "../suffixes.ts";
 
 /** What decides how a block's text is written in the source. */
 interface Spelling {
@@ -9,11 +10,10 @@ interface Spelling {
   readonly hasCallouts: boolean;
 }
 
-export interface AsciiDocBlock extends CodeBlock, Spelling {
+/** The suffix of a line is its callouts. */
+export interface AsciiDocBlock extends CodeBlock, Spelling, Suffixed {
   /** The indentation that its lines share. */
   readonly margin: string;
-  /** What follows each line's text in the source: its callouts, if any. */
-  readonly callouts: readonly string[];
   /** The delimiters of the blocks and tables that it stands in. */
   readonly containers: readonly string[];
   /** The places of its delimiters; a paragraph has none. */
@@ -68,52 +68,6 @@ function encode(text: string, { separators, hasCallouts }: Spelling): string {
   return PREPROCESSED.test(text) ? `\\${text}` : text;
 }
 
-/** Only the first callouts of a line may have a comment mark. */
-function joinCallouts(callouts: readonly string[]): string {
-  return callouts.filter((text) => text !== "")
-    .map((text, at) =>
-      at === 0 ? text : ` ${text.slice(text.indexOf("<"))}`.trimEnd()
-    )
-    .map((text) => text.replace(/^(?=\S)/, " "))
-    .join("");
-}
-
-/** Each new line takes the callouts of the line that it replaces, and the last takes those left over. */
-function inSource(
-  { from, to, lines: added }: Splice,
-  block: AsciiDocBlock,
-  source: Source,
-): Splice {
-  const { places, callouts, margin, line } = block;
-  const start = from < to
-    ? places[from]
-    : from > 0
-    ? places[from - 1] + 1
-    : line;
-  const end = from < to ? places[to - 1] + 1 : start;
-  const kept = callouts.slice(from, to);
-  const lines = indented(margin, added.map((text) => encode(text, block))).map((
-    text,
-    at,
-  ) =>
-    text +
-    joinCallouts(kept.slice(at, at === added.length - 1 ? undefined : at + 1))
-  );
-  const orphans = added.length === 0 ? joinCallouts(kept) : "";
-  if (orphans === "") return { from: start, to: end, lines };
-  if (from === 0) {
-    return { from: start, to: end, lines: [margin + orphans.trim()] };
-  }
-  const above = source.lines[places[from - 1]].trimEnd();
-  const own = callouts[from - 1].trimEnd();
-  const text = above.slice(0, above.length - own.length);
-  return {
-    from: places[from - 1],
-    to: end,
-    lines: [text + joinCallouts([own, orphans])],
-  };
-}
-
 /** AsciiDoc finds the end of a container, and the cells of a table, before it looks inside them. */
 function breaks(container: string, line: string): boolean {
   return /^[,:]/.test(container)
@@ -137,7 +91,13 @@ export function writeBlock(
       refusal: "an ifdef or endif line stands among the lines to be changed",
     };
   }
-  const splices = joined.map((change) => inSource(change, block, source));
+  if (joined.some((change) => losesSuffix(block, change))) {
+    return { refusal: "a callout would be lost: mend that line by hand" };
+  }
+  const splices = joined.flatMap((change) => {
+    const texts = change.lines.map((text) => encode(text, block));
+    return inSource(block, { ...change, lines: indented(block.margin, texts) });
+  });
   const added = splices.flatMap(({ lines }) => lines);
   const broken = block.containers.find((container) =>
     added.some((line) => breaks(container, line))

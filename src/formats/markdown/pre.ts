@@ -1,7 +1,8 @@
 /** HTML's `<pre>`, read as a browser shows it. */
-import type { CodeBlock } from "../../core/model/blocks.ts";
+import { type CodeBlock, plainBlock } from "../../core/model/blocks.ts";
 import { dedent, type Source, type Splice } from "../../core/model/source.ts";
 import { loaded } from "./optional.ts";
+import type { Fence } from "./tokens.ts";
 
 /** Whole lines of HTML, cut around the lines of one element's text. */
 interface Html {
@@ -18,6 +19,8 @@ interface Html {
 export interface PreBlock extends CodeBlock {
   /** Absent unless the element has its lines to itself, and each is a line of its text. */
   readonly html?: Html;
+  /** Those that it stands in. */
+  readonly fences?: readonly Fence[];
 }
 
 const OPENING = /<pre(\s(?:"[^"]*"|'[^']*'|[^<>"'])*)?>/gi;
@@ -61,6 +64,7 @@ function visibleLines(
 export function* preBlocks(
   content: string,
   offset: number,
+  fences: readonly Fence[],
   isInProse = false,
 ): Generator<PreBlock> {
   const openings = [...content.matchAll(OPENING)];
@@ -88,14 +92,11 @@ export function* preBlocks(
       lineEndsIn(text) <= visible.length;
     const rawLines = visible.map(({ text }) => text);
     yield {
-      kind: "code",
-      line: open + 1,
-      language: "",
+      ...plainBlock(open + 1, rawLines, visible.map(({ place }) => place)),
+      fences,
       info: attributes.trim().replace(/\s*\n\s*/g, " "),
       // A browser shows indentation, so in output it counts.
       lines: /^\s+(\$|>>>) /.test(rawLines[0]) ? dedent(rawLines) : rawLines,
-      rawLines,
-      places: visible.map(({ place }) => place),
       optIn: "an HTML <pre> runs only if a rule or a directive selects it",
       html: !isWritable ? undefined : {
         offset,

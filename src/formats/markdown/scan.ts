@@ -1,9 +1,14 @@
-import { isMarkdownTag, type TextBlock } from "../../core/model/blocks.ts";
+import {
+  type Block,
+  isMarkdownTag,
+  plainBlock,
+} from "../../core/model/blocks.ts";
 import { dedent } from "../../core/model/source.ts";
 import { underLabels } from "../marks/labels.ts";
 import type { RstBlock } from "../rst/blocks.ts";
 import { type SphinxBlock, testLanguage } from "../sphinx/directive.ts";
 import { mystFence } from "../sphinx/myst.ts";
+import type { Suffixed } from "../suffixes.ts";
 import {
   FOREIGN_CODE,
   includeBlock,
@@ -16,28 +21,18 @@ import { loaded } from "./optional.ts";
 import { preBlocks } from "./pre.ts";
 import {
   blockTokens,
+  type Fence,
   FENCE_LINE,
   NESTING_LIMIT,
   type Token,
 } from "./tokens.ts";
 
-/** A block's opening and closing lines, counted from 0. */
-export interface Fence {
-  readonly marker: string;
-  readonly open: number;
-  readonly close: number | undefined;
-}
-
-export interface MarkdownBlock extends SphinxBlock {
-  /** The place of its first line, or where that would go. */
-  readonly offset: number;
+export interface MarkdownBlock extends SphinxBlock, Suffixed {
   /** Its own fence, if it has one, and then those around it. */
-  readonly fences: readonly Fence[];
-  /** If it has hidden comments: what follows each line's text in the source. */
-  readonly suffixes?: readonly string[];
+  readonly fences?: readonly Fence[];
 }
 
-type Scanned = Generator<MarkdownBlock | TextBlock>;
+type Scanned = Generator<Block>;
 
 const MYST_PROSE =
   /^(admonition|attention|caution|danger|error|hint|important|note|seealso|tip|warning|dropdown|card|tab|tab-item|tab-set|toggle|sidebar|margin|topic|math)$/;
@@ -68,16 +63,8 @@ function codeBlock(
   fences: readonly Fence[],
 ): MarkdownBlock {
   const places = rawLines.map((_, at) => offset + at);
-  return {
-    kind: "code",
-    line: offset + 1,
-    language: "",
-    lines: dedent(rawLines),
-    rawLines,
-    places,
-    offset,
-    fences,
-  };
+  const block = plainBlock(offset + 1, rawLines, places);
+  return { ...block, lines: dedent(rawLines), offset, fences };
 }
 
 function* fenced(token: Token, open: number, outer: readonly Fence[]): Scanned {
@@ -96,17 +83,9 @@ function* fenced(token: Token, open: number, outer: readonly Fence[]): Scanned {
   const name = directive?.name ?? "";
   if (name === "eval-rst") return yield* embeddedRst(body, open + 1, fences);
   if (directive && isInclude(name)) {
-    return yield {
-      ...includeBlock(open + 1, directive.argument),
-      offset,
-      fences,
-    };
+    return yield includeBlock(open + 1, directive.argument);
   }
-  if (name === "csv-table") {
-    for (const block of tableBlocks(lines, offset + 1)) {
-      yield { ...block, offset, fences };
-    }
-  }
+  if (name === "csv-table") yield* tableBlocks(lines, offset + 1);
   const holdsMarkdown = directive && !test && !MYST_CODE.test(name) &&
     !isMarkdownTag(language) &&
     (MYST_PROSE.test(name) || FENCE_LINE.test(token.content) ||
@@ -145,28 +124,16 @@ function* embeddedRst(
     }
     const { directive, isParagraph, places, emptyBody } = found as RstBlock;
     yield {
-      ...found,
+      ...found as RstBlock,
       line,
       places: places.map((place) => place + offset),
       ...emptyBody &&
         { emptyBody: { ...emptyBody, place: emptyBody.place + offset } },
-      offset,
       fences,
       optIn: directive || isParagraph
         ? undefined
         : "a block in eval-rst runs only if a rule or a directive selects it",
-    };
-  }
-}
-
-function* elements(
-  content: string,
-  offset: number,
-  fences: readonly Fence[],
-  isInProse = false,
-): Scanned {
-  for (const block of preBlocks(content, offset, isInProse)) {
-    yield { ...block, offset, fences };
+    } as RstBlock;
   }
 }
 
@@ -212,12 +179,10 @@ export function* scanBlocks(
       if (!isInDoubt) yield block;
       else {
         for (const inner of scanBlocks(block.lines, start, fences)) {
-          if (inner.kind === "code") {
-            yield { ...inner, mayBeQuoted: true };
-          }
+          if (inner.kind === "code") yield { ...inner, mayBeQuoted: true };
         }
       }
-    } else if (type === "pre") yield* elements(content, start, fences);
+    } else if (type === "pre") yield* preBlocks(content, start, fences);
     else if (type === "comment") yield* comments(content, line);
     else if (type === "unclosed_comment" && HIDES_CHECKS.test(content)) {
       yield {
@@ -239,19 +204,17 @@ export function* scanBlocks(
       const spans = table?.lines.map((row) =>
         row.replace(/\|\s*[^`|\s][^|]*/g, "")
       );
-      for (const block of tableBlocks(spans ?? [], line)) {
-        yield { ...block, offset: start, fences };
-      }
+      yield* tableBlocks(spans ?? [], line);
       if (TEST_IN_DEFINITION.test(content)) {
         const reason = "its fence opens a definition: put a paragraph above it";
-        yield { ...unreadBlock(line, reason), offset: start, fences };
+        yield unreadBlock(line, reason);
       }
       if (/<pre[\s>]/i.test(content)) {
         const prose = content.replace(
           CODE_SPAN,
           (span) => span.replace(/</g, "&lt;"),
         );
-        yield* elements(prose, start, fences, true);
+        yield* preBlocks(prose, start, fences, true);
       }
     }
   }

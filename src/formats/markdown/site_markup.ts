@@ -1,6 +1,6 @@
 /** What site builders take out of a code block, or put into it. */
 import { isMarkdownTag, type Markup } from "../../core/model/blocks.ts";
-import { dedent, type Splice } from "../../core/model/source.ts";
+import { dedent } from "../../core/model/source.ts";
 import { range } from "../margins.ts";
 import type { MarkdownBlock } from "./scan.ts";
 
@@ -104,31 +104,4 @@ export function withoutSiteMarkup(block: MarkdownBlock): MarkdownBlock {
     hiddenComments,
     markup: block.markup ?? markupOf(rawLines),
   };
-}
-
-/** Whether the change would lose an include, or a line's hidden comment. */
-export function losesMarkup(
-  { markup, suffixes = [] }: MarkdownBlock,
-  { from, to, lines }: Splice,
-): boolean {
-  return range(from, to).some((at) =>
-    markup?.includes?.has(at) || (suffixes[at] && !lines[at - from])
-  );
-}
-
-/** A change to a block's lines as changes to the file's, in which hidden comments stay where they are. */
-export function inSource(
-  { places, offset, suffixes }: MarkdownBlock,
-  { from, to, lines }: Splice,
-): Splice[] {
-  if (!suffixes) return [{ from: offset + from, to: offset + to, lines }];
-  const replaced = range(from, to).map((at) => ({
-    from: places[at],
-    to: places[at] + 1,
-    lines: lines.slice(at - from, at - from + 1).map((line) =>
-      line + suffixes[at]
-    ),
-  }));
-  const end = to > 0 ? places[to - 1] + 1 : offset;
-  return [...replaced, { from: end, to: end, lines: lines.slice(to - from) }];
 }

@@ -6,6 +6,13 @@ type Parse = Parameters<ParserBlock["parse"]>;
 type StateBlock = Parameters<ParserBlock["tokenize"]>[0];
 export type Token = Parse[3][number];
 
+/** A block's opening and closing lines, counted from 0. */
+export interface Fence {
+  readonly marker: string;
+  readonly open: number;
+  readonly close: number | undefined;
+}
+
 /** Lists count twice: once for the list, and once for its item. */
 export const NESTING_LIMIT = 100;
 

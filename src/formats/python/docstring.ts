@@ -1,5 +1,5 @@
 /** The blocks of one docstring. */
-import type { Block, CodeBlock } from "../../core/model/blocks.ts";
+import { type Block, plainBlock } from "../../core/model/blocks.ts";
 import type { Source } from "../../core/model/source.ts";
 import { alignExamples, isPrompt } from "../examples.ts";
 import {
@@ -93,18 +93,14 @@ function fenced(texts: readonly string[], open: number, close: number): Region {
   );
   const { directive, from = 0, to = body.length } = mystFence(info, body) ?? {};
   const test = directive && testLanguage(directive.name);
-  const lines = body.slice(from, to);
+  const places = range(open + 1 + from, open + 1 + to);
   return {
     from: open,
     to: close + 1,
     block: {
-      kind: "code",
-      line: open + 1,
+      ...plainBlock(open + 1, body.slice(from, to), places),
       language: test ?? languageOf(info),
       info,
-      lines,
-      rawLines: lines,
-      places: range(open + 1 + from, open + 1 + to),
       margins: [cutMargin(texts[open], column)[0]],
       ...test ? { directive } : {
         optIn: "a fence in a docstring runs only if a rule selects it",
@@ -147,13 +143,9 @@ function exampleBlock(
     ? { ...around.directive, line: literal.lines[around.line - 1].first + 1 }
     : undefined;
   return {
-    kind: "code",
-    line: run[0].first + 1,
+    ...plainBlock(run[0].first + 1, lines, run.map(({ first }) => first)),
     language: "pycon",
     info: "pycon",
-    lines,
-    rawLines: lines,
-    places: run.map(({ first }) => first),
     directive,
     isParagraph: around?.isParagraph,
     literal,
@@ -237,5 +229,5 @@ export function docstringBlocks(
 }
 
 export function isInDocstring(block: Block): block is DocstringBlock {
-  return block.kind === "code" && "literal" in (block as CodeBlock);
+  return block.kind === "code" && "literal" in block;
 }

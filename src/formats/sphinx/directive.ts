@@ -39,8 +39,8 @@ const TESTS: Record<string, { language: string; options: string[] }> = {
   testsetup: { language: "python", options: ["skipif"] },
   testcleanup: { language: "python", options: ["skipif"] },
 };
-const VERSION_CLAUSE =
-  /^(~=|[=!]==?|[<>]=?)\s*v?(\d+(?:\.\d+)*)(?:(\.\*)|\.?(?:a|b|rc|dev|post)\d*)?$/;
+const VERSION_BOUND =
+  /^\s*((~=|[=!]==?|[<>]=?)\s*v?\d+(\.\d+)*(\.\*|\.?(a|b|rc|dev|post)\d*)?\s*)?$/;
 
 /** The tag of a test directive's body; undefined for any other directive. */
 export function testLanguage(name: string): string | undefined {
@@ -60,35 +60,20 @@ export function ownFlags(directive: SphinxDirective | undefined): string[] {
   return directive?.options.get("options")?.match(/[^\s,]+/g) ?? [];
 }
 
-/** A clause of `:pyversion:` as Python, if it is one. */
-function versionTest(clause: string): string | undefined {
-  const [, operator, version, wildcard] = VERSION_CLAUSE.exec(clause) ?? [];
-  if (!operator) return undefined;
-  const parts = version.split(".").map(Number);
-  const compare = (operator: string, parts: readonly number[]) =>
-    `sys.version_info[:${parts.length}] ${operator} (${parts.join(", ")},)`;
-  const whole = wildcard ? parts : [...parts, 0, 0].slice(0, 3);
-  return operator === "~="
-    ? `${compare(">=", whole)} and ${compare("==", parts.slice(0, -1))}`
-    : compare(operator.slice(0, 2), whole);
-}
-
 /** Sphinx takes `:pyversion:` on three directives, and heeds it on one. */
-function versionTests(
-  { name, options }: SphinxDirective,
-): (string | undefined)[] {
-  const clauses = name === "doctest" ? options.get("pyversion") ?? "" : "";
-  return clauses.split(",").map((clause) => clause.trim()).filter(Boolean)
-    .map(versionTest);
+function versionBounds(directive: SphinxDirective | undefined): string {
+  return directive?.name === "doctest"
+    ? directive.options.get("pyversion") ?? ""
+    : "";
 }
 
 /** The Python expressions that each skip the block if true. */
 export function conditionsOf({ directive, implied }: SphinxBlock): string[] {
-  const versions = directive ? versionTests(directive) : [];
+  const bounds = versionBounds(directive);
   return [
     implied?.guard?.unless ?? "",
     directive?.options.get("skipif") ?? "",
-    versions.length > 0 ? `not (${versions.join(" and ")})` : "",
+    bounds && `rehearse_marks.python_is_outside(${JSON.stringify(bounds)})`,
   ].filter(Boolean);
 }
 
@@ -107,7 +92,11 @@ export function faultIn({ directive, lines }: SphinxBlock): string | undefined {
   }
   const flag = ownFlags(directive).find((word) => !/^[+-]/.test(word));
   if (flag) return `in :options:, ${flag} needs + or - before it`;
-  if (versionTests(directive).includes(undefined)) {
+  if (
+    !versionBounds(directive).split(",").every((each) =>
+      VERSION_BOUND.test(each)
+    )
+  ) {
     return `:pyversion: takes bounds such as ">= 3.9, < 4"`;
   }
   // doctest itself finds examples however they are laid out.

@@ -1,4 +1,4 @@
-import type { Block } from "../../core/model/blocks.ts";
+import { type Block, plainBlock } from "../../core/model/blocks.ts";
 import { NO_MODULE_NAME } from "../../../shells/python/flags.ts";
 import { isPrompt } from "../examples.ts";
 import {
@@ -21,6 +21,8 @@ const EVERY_GROUP = "*";
 /** A block that Sphinx's doctest builder takes, with the comments above it. */
 interface Test {
   readonly block: SphinxBlock;
+  /** The blocks between the test before it and its comments. */
+  above: Block[];
   readonly comments: readonly Block[];
   readonly name: string;
   readonly groups: readonly string[];
@@ -82,10 +84,8 @@ function codeWithOutput(
 ): Block[] {
   const none: SphinxBlock = {
     ...block,
+    ...plainBlock(block.line),
     language: "text",
-    lines: [],
-    rawLines: [],
-    places: [],
     directive: undefined,
     refusal: "no testoutput directive follows it: add an empty one",
   };
@@ -151,20 +151,17 @@ export function takeComments(blocks: Block[]): Block[] {
   );
 }
 
-function testOf(block: SphinxBlock, above: Block[]): Test | undefined {
+/** Takes the test's comments from the end of `blocks`. */
+function testOf(block: SphinxBlock, blocks: Block[]): Test | undefined {
   const { directive, lines, unread } = block;
-  if (!directive && (unread || !lines.some(isPrompt))) {
-    return undefined;
-  }
+  if (!directive && (unread || !lines.some(isPrompt))) return undefined;
+  const { name = "", argument } = directive ?? {};
   return {
     block,
-    comments: takeComments(above),
-    name: directive?.name === "testcode" && !isPlainCode(block)
-      ? "doctest"
-      : directive?.name ?? "",
-    groups: (directive?.argument || DEFAULT_GROUP).split(",").map((name) =>
-      name.trim()
-    ),
+    above: [],
+    comments: takeComments(blocks),
+    name: name === "testcode" && !isPlainCode(block) ? "doctest" : name,
+    groups: (argument || DEFAULT_GROUP).split(",").map((each) => each.trim()),
     outputs: new Map(),
   };
 }
@@ -187,11 +184,10 @@ function isScript({ name }: Test): boolean {
  */
 export function arrangeTests(blocks: Block[]): Block[] {
   if (!blocks.some((block) => (block as SphinxBlock).directive)) return blocks;
-  /** Each test, after the blocks between it and the one before. */
-  const tests: [above: Block[], Test][] = [];
+  const own: Test[] = [];
   /** The tests of every group, which come after each group's own, as its scripts do. */
-  const last: typeof tests = [];
-  let rest: Block[] = [];
+  const last: Test[] = [];
+  const rest: Block[] = [];
   for (const block of blocks) {
     const text = block.kind === "code" && faultIn(block);
     if (text) {
@@ -200,16 +196,13 @@ export function arrangeTests(blocks: Block[]): Block[] {
     }
     const test = block.kind === "code" && testOf(block, rest);
     if (!test) rest.push(block);
-    else if (isShared(test) && !isScript(test)) last.push([[], test]);
-    else {
-      tests.push([rest, test]);
-      rest = [];
-    }
+    else if (isShared(test) && !isScript(test)) last.push(test);
+    else own.push({ ...test, above: rest.splice(0) });
   }
-  if (last.length > 0) last[0][0] = rest.splice(0);
-  const all = [...tests, ...last];
-  const flags = flagsFor(all.map(([, test]) => test));
-  const named = new Set(all.flatMap(([, { groups }]) => groups));
+  if (last.length > 0) last[0].above = rest.splice(0);
+  const all = [...own, ...last];
+  const flags = flagsFor(all);
+  const named = new Set(all.flatMap(({ groups }) => groups));
   named.delete(EVERY_GROUP);
   const groupsOf = (test: Test) =>
     !isShared(test)
@@ -221,7 +214,7 @@ export function arrangeTests(blocks: Block[]): Block[] {
   const scripts = new Map<string, Test[]>();
   const latest = new Map<string, Test>();
   const paired = new Set<Test>();
-  for (const [, test] of all) {
+  for (const test of all) {
     // For Sphinx, prompts in a code-block or a comment are no test.
     if (test.name === "" && !test.block.isParagraph) continue;
     for (const group of groupsOf(test)) {
@@ -241,7 +234,8 @@ export function arrangeTests(blocks: Block[]): Block[] {
     return own.toSorted((a, b) => Number(isShared(a)) - Number(isShared(b)))
       .flatMap((script) => blocksOf(script, group, flags));
   };
-  return all.flatMap(([above, test]) => {
+  return all.flatMap((test) => {
+    const { above } = test;
     if (paired.has(test) || (isScript(test) && isShared(test))) return above;
     if (test.name === "testoutput") {
       const reason = "no testcode of its group comes before it";
@@ -260,10 +254,6 @@ export function arrangeTests(blocks: Block[]): Block[] {
   }).concat(rest);
 }
 
-function append<Item>(
-  lists: Map<string, Item[]>,
-  key: string,
-  item: Item,
-): void {
-  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
+function append(byGroup: Map<string, Test[]>, group: string, test: Test): void {
+  if (!byGroup.get(group)?.push(test)) byGroup.set(group, [test]);
 }

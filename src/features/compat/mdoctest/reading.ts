@@ -41,7 +41,8 @@ function withHiddenFences(block: Block): Block[] {
   if (/^\s*(mdoctest|rehearse)\s*:/i.test(block.text)) return [block];
   const inside = scanBlocks(block.text.split("\n").slice(1), block.line);
   return [...inside].filter((each) =>
-    each.kind === "code" && each.fences[0]?.close !== undefined
+    each.kind === "code" &&
+    (each as MarkdownBlock).fences?.[0]?.close !== undefined
   );
 }
 
