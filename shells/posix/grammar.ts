@@ -36,18 +36,8 @@ export interface Call {
 
 const REDIRECTION = /[<>]/;
 const TESTS = ["test", "[", "[[", "!"];
-const CLOSERS = [
-  "then",
-  "elif",
-  "else",
-  "fi",
-  "do",
-  "done",
-  "esac",
-  "}",
-  "in",
-  "]]",
-];
+/** Keywords that cannot open a simple command. */
+const NO_COMMAND = /^(then|elif|else|fi|do|done|esac|in|\}|\]\]|!)$/;
 const CASE_ENDS = [";;", ";&", ";;&", ";|"];
 const DECLARES = /^(declare|typeset|local|export|readonly|alias|eval|let)$/;
 const ASSIGNMENT = /^[A-Za-z_]\w*(\[.*\])?\+?=/s;
@@ -59,8 +49,17 @@ class Parser extends Lexer {
   readonly calls: Call[] = [];
   #ahead: ShellToken | undefined;
 
-  parse(): void {
-    this.#list(undefined, []);
+  parse(): ShellSyntax {
+    try {
+      this.#list(undefined, []);
+      return { kind: "complete" };
+    } catch (error) {
+      if (!(error instanceof ParseStop)) throw error;
+      // What stands before an open end was still meant to run.
+      if (error.open) return { kind: "open", what: error.open };
+      this.calls.length = 0;
+      return { kind: "invalid" };
+    }
   }
 
   protected substitution(): void {
@@ -189,8 +188,8 @@ class Parser extends Lexer {
     if (this.#accept("function")) {
       const name = this.#word();
       this.assignable = true;
-      if (this.#accept("(") && !this.#accept(")")) return this.#subshell();
-      return this.#functionBody(name);
+      const opensBody = this.#accept("(") && !this.#accept(")");
+      return opensBody ? void this.#compound(true) : this.#functionBody(name);
     }
     if (this.#accept("coproc")) {
       this.calls.push({ words: ["coproc"], redirections: [], isJob: true });
@@ -198,7 +197,7 @@ class Parser extends Lexer {
       this.#word();
       return void (this.#compound() || this.#simpleCommand(1));
     }
-    if ([...CLOSERS, "!"].includes(this.#peek().text)) throw new ParseStop();
+    if (NO_COMMAND.test(this.#peek().text)) throw new ParseStop();
     this.#simpleCommand(0);
   }
 
@@ -263,10 +262,12 @@ class Parser extends Lexer {
     });
   }
 
-  #compound(): boolean {
+  /** `hasBracket` says that a `(` has been read already. */
+  #compound(hasBracket = false): boolean {
     const from = this.calls.length;
-    const { text } = this.#peek();
-    if (this.#accept("(")) {
+    const text = hasBracket ? "(" : this.#peek().text;
+    if (hasBracket) this.#body("a bracket (", ")");
+    else if (this.#accept("(")) {
       if (!this.readArithmetic()) this.#body("a bracket (", ")");
     } else if (this.#accept("{")) this.#body("a brace {", "}");
     else if (this.#accept("if")) this.#conditional();
@@ -285,20 +286,9 @@ class Parser extends Lexer {
     } else return false;
     if (text !== "{") this.#mark(from, text === "(" ? "isApart" : "isOptional");
     if (/^(for|while|until)$/.test(text)) this.#mark(from, "isInLoop");
-    this.#redirections(from);
-    return true;
-  }
-
-  #redirections(from: number): void {
     this.assignable = true;
     while (this.#redirection(this.calls.slice(from))) this.assignable = false;
-  }
-
-  #subshell(): void {
-    const from = this.calls.length;
-    this.#body("a bracket (", ")");
-    this.#mark(from, "isApart");
-    this.#redirections(from);
+    return true;
   }
 
   #conditional(): void {
@@ -385,17 +375,11 @@ export function parseCommands(
   text: string,
   dialect: ShellDialect,
 ): { calls: Call[]; readsStatus?: Parser["readsStatus"] } {
-  if (PLAIN.test(text) && !/^\S*=/.test(text)) {
+  if (PLAIN.test(text)) {
     return { calls: [{ words: text.trimEnd().split(/ +/), redirections: [] }] };
   }
-  const parser = new Parser(text, dialect, () => undefined);
-  try {
-    parser.parse();
-  } catch (error) {
-    if (!(error instanceof ParseStop)) throw error;
-    // What stands before an open end was still meant to run.
-    if (!error.open) return { calls: [], readsStatus: parser.readsStatus };
-  }
+  const parser = new Parser(text, dialect);
+  parser.parse();
   return parser;
 }
 
@@ -411,16 +395,9 @@ export function scanScript(
   const statements: { from: number; to: number }[] = [];
   const comments: { line: number; column: number }[] = [];
   for (let from = 0, to = 1; from < lines.length; from = to++) {
-    const parser = new Parser(
-      lines[from],
-      dialect,
-      () => to < lines.length ? lines[to++] : undefined,
-    );
-    try {
-      parser.parse();
-    } catch (error) {
-      if (!(error instanceof ParseStop)) throw error;
-    }
+    const more = () => to < lines.length ? lines[to++] : undefined;
+    const parser = new Parser(lines[from], dialect, more);
+    parser.parse();
     if (/^\s*[^\s#]/.test(lines[from])) {
       // Between two statements, the statuses of a pipeline's stages would be lost.
       const above = /pipestatus/i.test(lines[from]) && statements.pop();
@@ -437,16 +414,8 @@ export function scanScript(
 export function shellSyntax(
   text: string,
   dialect: ShellDialect,
-  more: LineSource = () => undefined,
+  more?: LineSource,
 ): ShellSyntax {
   if (PLAIN.test(text)) return { kind: "complete" };
-  try {
-    new Parser(text, dialect, more).parse();
-    return { kind: "complete" };
-  } catch (error) {
-    if (!(error instanceof ParseStop)) throw error;
-    return error.open
-      ? { kind: "open", what: error.open }
-      : { kind: "invalid" };
-  }
+  return new Parser(text, dialect, more).parse();
 }

@@ -38,20 +38,20 @@ export abstract class Lexer {
   /** Where each comment begins. */
   readonly comments: { line: number; column: number }[] = [];
   readsStatus: Effects["readsStatus"];
-  protected readonly dialect: ShellDialect;
   /** Whether the next word may be an assignment, with a subscript or a list. */
   protected assignable = true;
   readonly #lines: string[];
-  readonly #more: LineSource;
   #row = 0;
   #column = 0;
   #depth = 0;
   #pending: (HereDocument & { joinsLines: boolean })[] = [];
 
-  constructor(text: string, dialect: ShellDialect, more: LineSource) {
+  constructor(
+    text: string,
+    protected readonly dialect: ShellDialect,
+    readonly more?: LineSource,
+  ) {
     this.#lines = text.split("\n").map((line) => `${line}\n`);
-    this.dialect = dialect;
-    this.#more = more;
   }
 
   /** Parses the commands in `$(…)`, through the closing bracket. */
@@ -68,7 +68,7 @@ export abstract class Lexer {
   /** Makes sure that there is more input, since `what` is open. */
   protected need(what: string, inside?: HereDocument): void {
     if (this.#peek() !== "") return;
-    const line = this.#more(inside);
+    const line = this.more?.(inside);
     if (line === undefined) throw new ParseStop(what);
     this.#lines.push(`${line}\n`);
   }
