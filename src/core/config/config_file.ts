@@ -15,13 +15,10 @@ export function nearestConfig(folder: string): string | undefined {
 export async function loadConfig(
   path = nearestConfig(Deno.cwd()),
 ): Promise<Layer | undefined> {
-  return path === undefined ? path : await parseConfig(readText(path), path);
-}
-
-export async function parseConfig(text: string, path: string): Promise<Layer> {
+  if (path === undefined) return undefined;
   const { parseYaml } = await import("./yaml.ts");
   const { value, locate } = parseYaml(
-    text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n"),
+    readText(path).replace(/^\ufeff/, "").replace(/\r\n?/g, "\n"),
     path,
   );
   return toLayer(PROJECT_SCHEMA, value, {

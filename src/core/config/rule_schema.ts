@@ -44,10 +44,6 @@ export function ruleSchema(directives: v.ObjectEntries): v.GenericSchema {
     fields("selector or directive", {
       ...SELECTORS,
       ...directives,
-      skip: field(
-        "Skips it, or the commands that match.",
-        switchOr(oneOrMore(regex)),
-      ),
       setup: field("Makes it a setup.", switchOr(nonEmpty)),
       teardown: field("Makes it a teardown.", switchOr(nonEmpty)),
     }),

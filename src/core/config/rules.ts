@@ -32,52 +32,23 @@ export interface Rule {
   ): Directive | undefined;
 }
 
-const OPTING_IN = "tag info prompt shell paste run file source setup teardown"
-  .split(
-    " ",
-  );
+const OPTS_IN =
+  /^(tag|info|prompt|shell|paste|run|file|source|setup|teardown)$/;
+const TAKES_GROUPS = /^(file|source|session|reason|ext|cmd|if)$/;
+/** A group goes into a command as one word, whatever it holds. */
+const IS_COMMAND = /^(cmd|if)$/;
 
-/** A value goes into a command as one word, whatever it holds. */
-const QUOTING: Record<string, (text: string) => string> = {
-  file: String,
-  source: String,
-  session: String,
-  reason: String,
-  ext: String,
-  cmd: shellQuote,
-  if: shellQuote,
-};
-
-function withGroups(
-  said: BlockRule,
-  groups: readonly string[],
-): BlockRule {
-  const fill = (name: string, value: unknown) =>
-    name in QUOTING
-      ? String(value).replace(
-        /\$([1-9])/g,
-        (whole, n) => n in groups ? QUOTING[name](groups[n] ?? "") : whole,
-      )
-      : value;
+/** Puts the groups in place of `$1` and its like. */
+function withGroups(said: BlockRule, groups: readonly string[]): BlockRule {
   return Object.fromEntries(
-    Object.entries(said).map(([name, value]) => [name, fill(name, value)]),
+    Object.entries(said).map(([name, value]) => {
+      if (!TAKES_GROUPS.test(name)) return [name, value];
+      const quote = IS_COMMAND.test(name) ? shellQuote : String;
+      const fill = (whole: string, n: number) =>
+        n in groups ? quote(groups[n] ?? "") : whole;
+      return [name, value.replace(/\$([1-9])/g, fill)];
+    }),
   );
-}
-
-/** Makes a search for any of a selector's patterns. With no selector it always succeeds. */
-function finderFor(
-  sources: string | readonly string[] | undefined,
-  flags: string,
-  place: string,
-): (text: string | undefined) => readonly string[] | undefined {
-  if (sources === undefined) return () => [];
-  const patterns = listOf(sources).map((source) => new RegExp(source, flags));
-  return (text) => {
-    for (const pattern of patterns) {
-      const found = search(pattern, text, place);
-      if (found) return found;
-    }
-  };
 }
 
 /** Whether a tag is one that a selector lists. With no selector, any will do. */
@@ -89,49 +60,42 @@ export function compileRule(written: BlockRule, place: string): Rule {
   const { tag, "next-tag": next, ...others } = written;
   const { info, after, heading, contains, command, ...rest } = others;
   const directive = directiveFrom(rest);
-  const [inInfo, inParagraph, inHeading] = [info, after, heading].map((
-    source,
-  ) => finderFor(source, "", place));
-  const [inText, inCommand] = [contains, command].map((sources) =>
-    finderFor(sources, "m", place)
-  );
+  /** The groups of the first of a selector's patterns that is found. With no selector it always succeeds. */
+  function find(selector: BlockRule["after"], text?: string, flags = "") {
+    if (selector === undefined) return [];
+    for (const source of listOf(selector)) {
+      const found = search(new RegExp(source, flags), text, place);
+      if (found) return found;
+    }
+  }
 
   return {
     place,
-    optsIn: OPTING_IN.some((name) => name in written),
+    optsIn: Object.keys(written).some((name) => OPTS_IN.test(name)),
     isForCommands: command !== undefined,
     apply(block, { paragraph, headings, nextTag }, text) {
-      if (!allows(tag, block.language) || !allows(next, nextTag)) {
+      const ofCommand = allows(tag, block.language) && allows(next, nextTag) &&
+        find(command, text, "m");
+      const isUnderHeading = ofCommand &&
+        (!heading || headings.some((each) => find(heading, each)));
+      const ofParagraph = isUnderHeading && find(after, paragraph);
+      const ofInfo = ofParagraph && find(info, block.info ?? block.language);
+      if (
+        !ofInfo || (contains && !find(contains, block.lines.join("\n"), "m"))
+      ) {
         return undefined;
       }
-      const ofCommand = inCommand(text);
-      if (!ofCommand || (heading && !headings.some(inHeading))) {
-        return undefined;
-      }
-      const ofParagraph = inParagraph(paragraph);
-      const ofInfo = ofParagraph && inInfo(block.info ?? block.language);
-      if (!ofInfo || (contains && !inText(block.lines.join("\n")))) {
-        return undefined;
-      }
-      const groups = [ofCommand, ofParagraph, ofInfo].find(({ length }) =>
-        length > 1
+      const groups = [ofCommand, ofParagraph, ofInfo].find((each) =>
+        each.length > 1
       );
       return groups ? directiveFrom(withGroups(rest, groups)) : directive;
     },
   };
 }
 
-const compiled = new WeakMap<Layer, Rule[]>();
-
-/** A level's rules, the same objects for every document. */
-export function rulesOf(layer: Layer): Rule[] {
-  const rules = compiled.get(layer) ??
-    (layer.options.blocks ?? []).map((rule, at) =>
-      compileRule(
-        rule,
-        layer.locate(["blocks", at]).replace(/(:\d+):\d+$/, "$1"),
-      )
-    );
-  compiled.set(layer, rules);
-  return rules;
+export function rulesOf({ options: { blocks = [] }, locate }: Layer): Rule[] {
+  // A rule is known by its line, without the column.
+  return blocks.map((rule, at) =>
+    compileRule(rule, locate(["blocks", at]).replace(/(:\d+):\d+$/, "$1"))
+  );
 }
