@@ -12,6 +12,8 @@ export interface Found {
   readonly fault?: string;
   /** Given if only the examples at these lines are wanted. */
   readonly lines?: readonly number[];
+  /** Given if it is a link that a walk passes over, though a document may lie behind it. */
+  readonly link?: "folder" | "broken";
 }
 
 /** Tests an absolute path. */
@@ -30,25 +32,13 @@ export function pathTest(
   return (path) => matches(relative(folder, path));
 }
 
-/** A link that a walk passes over, though a document may lie behind it. */
-export interface Link {
-  readonly path: string;
-  readonly kind: "folder" | "broken";
-}
-
-interface FoundEntry extends Found {
-  readonly isBroken?: boolean;
-  /** For a link to a folder, what a walk would find there. */
-  readonly behindLink?: Iterable<FoundEntry>;
-}
-
 /** `above` is what is ignored in the folder above, unless the walk starts here. */
 function* walk(
   folder: string,
   depth: number,
   isWanted: PathTest,
   above?: Ignored,
-): Generator<FoundEntry> {
+): Generator<Found> {
   let entries: Deno.DirEntry[];
   let ignored: Ignored;
   try {
@@ -71,59 +61,42 @@ function* walk(
       ? depth > 1 && !name.startsWith(".") && name !== "node_modules"
       : isWanted(resolve(path));
     if (!isOfInterest || ignored.has(resolve(path), isDirectory)) continue;
-    if (!target || !isFolder) yield { path, isBroken: !target };
+    if (!target) yield { path, link: "broken" };
+    else if (!isFolder) yield { path };
     else if (isDirectory) yield* walk(path, depth - 1, isWanted, ignored);
-    else yield { path, behindLink: walk(path, depth - 1, isWanted) };
+    else yield { path, link: "folder" };
   }
 }
 
-/** Links to folders are not followed, since they may lead anywhere. */
+/** A link to a folder is not followed, since it may lead anywhere. It is given only if it hides a document. */
 function filesUnder(
   folder: string,
   depth: number,
   isWanted: PathTest,
-  onLink?: Search["onLink"],
 ): Found[] {
-  const isFound = ({ isBroken, behindLink }: FoundEntry) =>
-    !isBroken && !behindLink;
-  const entries = [...walk(folder, depth, isWanted)];
-  const found = entries.filter(isFound);
-  if (found.length === entries.length) return found;
+  const found = [...walk(folder, depth, isWanted)];
+  if (!found.some(({ link }) => link === "folder")) return found;
   const taken = new Set(found.map(({ path }) => realPathOf(path)));
-  for (const { path, isBroken, behindLink = [] } of entries) {
-    if (isBroken) onLink?.({ path, kind: "broken" });
-    for (const hidden of behindLink) {
-      const isNew = isFound(hidden) && !hidden.fault &&
-        !taken.has(realPathOf(hidden.path));
-      if (!isNew) continue;
-      onLink?.({ path, kind: "folder" });
-      break;
+  function hidesDocument(linked: string): boolean {
+    for (const { path, link, fault } of walk(linked, depth - 1, isWanted)) {
+      if (!link && !fault && !taken.has(realPathOf(path))) return true;
     }
+    return false;
   }
-  return found;
+  return found.filter(({ path, link }) =>
+    link !== "folder" || hidesDocument(path)
+  );
 }
 
-export interface Search {
-  /** The names of the formats to take. Default: Markdown. */
-  readonly formats?: readonly string[];
-  /** Hears of each link that was left out. */
-  readonly onLink?: (link: Link) => void;
-}
-
-function formatTest({ formats = ["markdown"] }: Search): PathTest {
-  return (path) => formats.some((name) => FORMATS[name].ending.test(path));
-}
-
-/** The documents that stand directly in a folder, in order. */
-export function filesIn(folder: string, search: Search): Found[] {
-  return filesUnder(folder, 1, formatTest(search));
-}
-
-/** The documents in a folder, or those that a glob matches, in order. */
-export function findFiles(pattern: string, search: Search = {}): Found[] {
-  const { onLink } = search;
-  const isListed = formatTest(search);
-  if (statOf(pattern)) return filesUnder(pattern, Infinity, isListed, onLink);
+/** The documents of these formats in a folder, or those that a glob matches, in order. */
+export function findFiles(
+  pattern: string,
+  formats: readonly string[] = ["markdown"],
+  folderDepth = Infinity,
+): Found[] {
+  const isListed: PathTest = (path) =>
+    formats.some((name) => FORMATS[name].ending.test(path));
+  if (statOf(pattern)) return filesUnder(pattern, folderDepth, isListed);
   const { isGlob, base, glob } = picomatch.scan(pattern);
   if (!isGlob) return [{ path: pattern }];
   const folder = base || ".";
@@ -135,10 +108,8 @@ export function findFiles(pattern: string, search: Search = {}): Found[] {
     : Infinity;
   const isWanted = (path: string) =>
     (namesFiles || isListed(path)) && matches(path);
-  const found = statOf(folder)
-    ? filesUnder(folder, depth, isWanted, onLink)
-    : [];
-  return found.length > 0
+  const found = statOf(folder) ? filesUnder(folder, depth, isWanted) : [];
+  return found.some(({ link }) => !link)
     ? found
-    : [{ path: pattern, fault: "no document matches this pattern" }];
+    : [...found, { path: pattern, fault: "no document matches this pattern" }];
 }

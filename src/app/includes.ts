@@ -3,13 +3,11 @@ import { dirname, join, resolve } from "node:path";
 import type { Block } from "../core/model/blocks.ts";
 import { ifOurs } from "../core/model/errors.ts";
 import type { Unread } from "../core/model/report_data.ts";
-import { readText, realPathOf, statOf } from "../core/os/text_file.ts";
+import { readText, statOf } from "../core/os/text_file.ts";
 import type { Project } from "./project.ts";
 import { FAMILIAR_PROMPT } from "../guess/familiar_prompts.ts";
 
 const TEST_DIRECTIVE = /^\s*(\.\. +|[`~:]{3,}\{)(doctest|testcode)\b/;
-
-const checkedFiles = new WeakMap<Project, Set<string>>();
 
 /** For Sphinx, a path from `/` starts in the source folder, which is somewhere above the page. */
 function locate(included: string, folder: string): string | undefined {
@@ -37,14 +35,11 @@ export function withoutPlainIncludes(
   page: string,
   project: Project,
 ): Unread[] {
-  const checked = checkedFiles.get(project) ??
-    new Set(project.files.map(({ path }) => realPathOf(path)));
-  checkedFiles.set(project, checked);
   const plain = new Set(
     blocks.filter((block) => {
       if (block.kind !== "code" || block.included === undefined) return false;
       const path = locate(block.included, dirname(resolve(page)));
-      return !path || checked.has(realPathOf(path)) || !holdsExamples(path);
+      return !path || project.has(path) || !holdsExamples(path);
     }).map(({ line }) => line),
   );
   return unread.filter(({ line }) => !plain.has(line));

@@ -12,7 +12,7 @@ import type { Locate } from "../core/config/schema.ts";
 import { listOf, settingsFrom } from "../core/config/settings.ts";
 import { RehearseError } from "../core/model/errors.ts";
 import { realPathOf, statOf } from "../core/os/text_file.ts";
-import type { Found, Link, PathTest, Search } from "./find_files.ts";
+import type { Found, PathTest } from "./find_files.ts";
 import { isSourceCode } from "../guess/source_code.ts";
 
 /** The documents of one run, and the options that lie under their own. */
@@ -29,6 +29,8 @@ export interface Project {
   readonly baseline?: string;
   /** What the user should know about the search for the files. */
   readonly notices: readonly string[];
+  /** Whether the path leads to one of its files. */
+  has(path: string): boolean;
   /** False if the path is excluded. */
   isWanted(path: string): boolean;
   /** The levels of options for the document at this absolute path, the weakest first. */
@@ -46,16 +48,25 @@ export interface ProjectRequest {
   readonly config?: string | Layer | false;
 }
 
+const LINK_NOTICES = {
+  folder:
+    "is a link to a folder, and was left out: name it to check its pages, or exclude it",
+  broken: "is a broken link, and was left out: mend it, or exclude it",
+};
+
+/** Globs take milliseconds to load, and most runs have none. */
+const loadSearch = () => import("./find_files.ts");
+
 async function testFor(
-  patterns: readonly string[],
-  folder: string,
+  { options, folder }: Layer,
+  name: "files" | "exclude",
 ): Promise<PathTest> {
+  const patterns = listOf(options[name]);
   if (patterns.length === 0) return () => false;
-  const { pathTest } = await import("./find_files.ts");
-  return pathTest(patterns, folder);
+  return (await loadSearch()).pathTest(patterns, folder);
 }
 
-async function expand(path: string, search: Search): Promise<Found[]> {
+async function expand(path: string, formats: string[]): Promise<Found[]> {
   if (statOf(path)?.isDirectory === false) return [{ path }];
   // Editors add a column.
   const [, file, line] = !statOf(path) && /^(.+?):(\d+)(?::\d+)?$/.exec(path) ||
@@ -65,96 +76,39 @@ async function expand(path: string, search: Search): Promise<Found[]> {
       ? [{ path, fault: `a line needs a file, and ${file} is a folder` }]
       : [{ path: file, lines: [Number(line)] }];
   }
-  const { findFiles } = await import("./find_files.ts");
-  return findFiles(path, search);
+  return (await loadSearch()).findFiles(path, formats);
 }
 
-/** Which files the options let a run take. */
-interface FileScope {
-  readonly formats?: readonly string[];
-  readonly isWanted: (path: string) => boolean;
-}
-
-async function scopeOf(layers: readonly Layer[]): Promise<FileScope> {
-  const exclusions = await Promise.all(
-    layers.map(({ options, folder }) =>
-      testFor(listOf(options.exclude), folder)
-    ),
-  );
-  const listing = layers.findLast(({ options }) => options.formats);
-  return {
-    formats: listing && listOf(listing.options.formats),
-    isWanted: (path) => !exclusions.some((test) => test(resolve(path))),
-  };
-}
-
-const LINK_NOTICES: Record<Link["kind"], string> = {
-  folder:
-    "is a link to a folder, and was left out: name it to check its pages, or exclude it",
-  broken: "is a broken link, and was left out: mend it, or exclude it",
-};
-
-function sourceNotices(paths: readonly string[]): string[] {
-  if (paths.length === 0) return [];
-  const others = paths.length > 1 ? `, with ${paths.length - 1} more` : "";
-  return [
-    `${
-      paths[0]
-    } is source code, and was left out${others}: set read-as if it is a document, or exclude it`,
-  ];
-}
-
-async function filesFor(
-  paths: readonly string[],
-  layers: readonly Layer[],
-  { formats, isWanted }: FileScope,
-  layersFor: Project["layersFor"],
-): Promise<Pick<Project, "files" | "named" | "notices">> {
-  const listed = paths.length > 0
-    ? undefined
-    : layers.findLast(({ options }) => options.files);
-  const patterns = paths.length > 0
-    ? paths
-    : listOf(listed?.options.files ?? "README.md");
-  const folder = listed?.folder ?? Deno.cwd();
-  const named = patterns.map((pattern) =>
-    folder === Deno.cwd()
+/** The paths of the config's `files`, from the current folder. */
+function listedIn(levels: readonly Layer[]): string[] {
+  const listing = levels.findLast(({ options }) => options.files);
+  return listOf(listing?.options.files ?? "README.md").map((pattern) =>
+    !listing || listing.folder === Deno.cwd()
       ? pattern
-      : relative(".", resolve(folder, pattern)) || "."
+      : relative(".", resolve(listing.folder, pattern)) || "."
   );
-  // A file named twice, or through a link, is run and fixed once.
+}
+
+/** The files by their real paths. One that is named twice, or through a link, is run and fixed once. */
+function byRealPath(found: readonly Found[]): Map<string, Found> {
   const files = new Map<string, Found>();
-  const links: Link[] = [];
-  const search = { formats, onLink: (link: Link) => links.push(link) };
-  for (const path of named) {
-    for (const file of await expand(path, search)) {
-      const identity = realPathOf(file.path);
-      const known = files.get(identity);
-      const lines = known?.lines && file.lines &&
-        [...known.lines, ...file.lines];
-      if (isWanted(file.path)) {
-        files.set(identity, known ? { ...known, lines } : file);
-      }
-    }
+  for (const file of found) {
+    const identity = realPathOf(file.path);
+    const known = files.get(identity);
+    const lines = known?.lines && file.lines && [...known.lines, ...file.lines];
+    files.set(identity, known ? { ...known, lines } : file);
   }
-  // Named files too, since a shell may have expanded the glob.
-  const { documents = [], sources = [] } = Object.groupBy(
-    files.values(),
-    ({ path, fault }) =>
-      !fault && isSourceCode(path) &&
-        !layersFor(resolve(path)).some(({ options }) => options["read-as"])
-        ? "sources"
-        : "documents",
-  );
-  return {
-    files: documents,
-    named,
-    notices: [
-      ...links.filter(({ path }) => isWanted(path))
-        .map(({ path, kind }) => `${path} ${LINK_NOTICES[kind]}`),
-      ...sourceNotices(sources.map(({ path }) => path)),
-    ],
-  };
+  return files;
+}
+
+function noticesOf(links: Found[], sources: Found[]): string[] {
+  const others = sources.length > 1 ? `, with ${sources.length - 1} more` : "";
+  return [
+    ...links.map(({ path, link }) => `${path} ${LINK_NOTICES[link!]}`),
+    ...sources.slice(0, 1).map(({ path }) =>
+      `${path} is source code, and was left out${others}: set read-as if it is a document, or exclude it`
+    ),
+  ];
 }
 
 /** Reads the config and finds the documents; throws on bad options. */
@@ -169,16 +123,13 @@ export async function openProject(request: ProjectRequest): Promise<Project> {
     ? request.config
     : await loadConfig(request.config);
   const levels = config ? [config, flags] : [flags];
-  const rules: { layer: Layer; test: PathTest }[] = [];
-  for (const level of levels) {
-    rules.push({ layer: level, test: () => true });
-    for (const layer of overridesOf(level)) {
-      rules.push({
-        layer,
-        test: await testFor(listOf(layer.options.files), layer.folder),
-      });
-    }
-  }
+  const layers = levels.flatMap((level) => [level, ...overridesOf(level)]);
+  const tests = await Promise.all(
+    layers.map((each) =>
+      levels.includes(each) ? () => true : testFor(each, "files")
+    ),
+  );
+  const layersFor = (path: string) => layers.filter((_, at) => tests[at](path));
   if (config?.options.adapters) {
     // A fault in the file's adapters is reported once, rather than for each document.
     const { adapters } = settingsFrom(levels.map(({ options }) => options));
@@ -188,25 +139,43 @@ export async function openProject(request: ProjectRequest): Promise<Project> {
       locateIn(levels),
     );
   }
-  const scope = await scopeOf(levels);
+  const exclusions = await Promise.all(
+    levels.map((level) => testFor(level, "exclude")),
+  );
+  const isWanted = (path: string) =>
+    !exclusions.some((test) => test(resolve(path)));
+  const formats = listOf(
+    levels.findLast(({ options }) => options.formats)?.options.formats ??
+      "markdown",
+  );
+  const isWhole = request.paths.length === 0;
+  const named = isWhole ? listedIn(levels) : request.paths;
+  const found = await Promise.all(named.map((path) => expand(path, formats)));
+  // Named files too, since a shell may have expanded the glob.
+  const isSource = ({ path, fault }: Found) =>
+    !fault && isSourceCode(path) &&
+    !layersFor(resolve(path)).some(({ options }) => options["read-as"]);
+  const { links = [], sources = [], documents = [] } = Object.groupBy(
+    found.flat().filter(({ path }) => isWanted(path)),
+    (each) => each.link ? "links" : isSource(each) ? "sources" : "documents",
+  );
+  const files = byRealPath(documents);
   const known = levels.findLast(({ options }) => options.baseline);
-  const layersFor = (path: string) =>
-    rules.filter(({ test }) => test(path)).map(({ layer }) => layer);
   return {
-    ...await filesFor(request.paths, levels, scope, layersFor),
-    isWhole: request.paths.length === 0,
-    isWanted: scope.isWanted,
+    files: [...files.values()],
+    named,
+    isWhole,
     flags,
-    layers: rules.map(({ layer }) => layer),
+    layers,
     baseline: known &&
       relative(".", resolve(known.folder, known.options.baseline!)),
-    async siblingsOf(document) {
-      const { filesIn } = await import("./find_files.ts");
-      return filesIn(dirname(document), scope).filter(({ path }) =>
-        scope.isWanted(path)
-      );
-    },
+    notices: noticesOf(links, [...byRealPath(sources).values()]),
+    has: (path) => files.has(realPathOf(path)),
+    isWanted,
     layersFor,
+    siblingsOf: async (document) =>
+      (await loadSearch()).findFiles(dirname(document), formats, 1)
+        .filter(({ path, link }) => !link && isWanted(path)),
   };
 }
 

@@ -11,9 +11,8 @@ import {
 } from "./check_group.ts";
 import { type Group, groupsOf } from "./groups.ts";
 import { hinted, withPlaceHints } from "./hints.ts";
-import { PassedOver } from "./passed_over.ts";
+import { Notices } from "./notices.ts";
 import type { Project } from "./project.ts";
-import { RuleUse } from "./rule_use.ts";
 
 export interface ProjectRunOptions
   extends Omit<GroupCheckOptions, "signal" | "onFailure" | "copies" | "epoch"> {
@@ -54,8 +53,7 @@ export async function runProject(
   const interrupt = () => stop.abort(signal?.reason);
   const onFailure = failFast ? () => stop.abort(STOPPED_EARLY) : undefined;
   const pages = project.files.map(({ path }) => path);
-  const ruleUse = new RuleUse(project);
-  const passedOver = new PassedOver(project);
+  const notices = new Notices(project);
   const files: FileResult[] = [];
   const running = new Set<Promise<unknown>>();
   let reported = Promise.resolve();
@@ -67,8 +65,7 @@ export async function runProject(
       return Promise.resolve([group]);
     }
     const { documents } = group;
-    documents.forEach((document) => ruleUse.add(document));
-    documents.forEach((document) => passedOver.add(document));
+    documents.forEach((document) => notices.add(document));
     const how = { ...options, copies, pages, signal: stop.signal, onFailure };
     const planned = planGroup(group, how);
     if (planned.plans[0].workdir !== "copy") epoch = undefined;
@@ -124,9 +121,7 @@ export async function runProject(
     await release();
   }
   if (onNotice && !stop.signal.aborted) {
-    [...ruleUse.notices, ...await passedOver.notices()].forEach((notice) =>
-      onNotice(notice)
-    );
+    for (const notice of await notices.all()) onNotice(notice);
   }
   return files;
 }

@@ -1,8 +1,7 @@
 import { groupsOf } from "../app/groups.ts";
 import { hinted } from "../app/hints.ts";
-import { PassedOver } from "../app/passed_over.ts";
+import { Notices } from "../app/notices.ts";
 import type { Project } from "../app/project.ts";
-import { RuleUse } from "../app/rule_use.ts";
 import { RehearseError } from "../core/model/errors.ts";
 import type { Document } from "../core/read/read.ts";
 import { toJson } from "../report/json.ts";
@@ -54,8 +53,7 @@ export async function listCommand(
     );
   }
   const files: ListedFile[] = [];
-  const ruleUse = new RuleUse(project);
-  const passedOver = new PassedOver(project);
+  const notices = new Notices(project);
   // A group holds the earlier chapters too, which would run unnamed.
   for await (const group of groupsOf(project, false)) {
     if (!("documents" in group)) {
@@ -70,8 +68,7 @@ export async function listCommand(
         document,
         project,
       );
-      ruleUse.add(document);
-      passedOver.add(document);
+      notices.add(document);
       files.push({ path, commands: commandsOf(document), unread, installers });
     }
   }
@@ -79,8 +76,7 @@ export async function listCommand(
     const summary = { unread: files.flatMap(({ unread }) => unread).length };
     write(Deno.stdout, `${toJson({ version: 1, summary, files })}\n`);
   } else print(Deno.stdout, prettyListing(files, paintFor(Deno.stdout, color)));
-  [...project.notices, ...ruleUse.notices, ...await passedOver.notices()]
-    .forEach(printWarning);
+  [...project.notices, ...await notices.all()].forEach(printWarning);
   if (files.some(({ error }) => error)) return 2;
   if (
     invocation.switches.has("allow-empty") ||

@@ -4,12 +4,13 @@ import { findFiles } from "../../src/app/find_files.ts";
 import { Sandbox, shell } from "../support/sandbox.ts";
 
 function walk(box, pattern) {
-  const links = [];
-  const short = (path) => relative(box.folder, path);
-  const found = findFiles(box.path(pattern), {
-    onLink: ({ path, kind }) => links.push(`${kind} ${short(path)}`),
-  });
-  return { files: found.map(({ path }) => short(path)), links };
+  const short = ({ path }) => relative(box.folder, path);
+  const found = findFiles(box.path(pattern));
+  return {
+    files: found.filter(({ link }) => !link).map(short),
+    links: found.filter(({ link }) => link)
+      .map((each) => `${each.link} ${short(each)}`),
+  };
 }
 
 Deno.test("the walk takes the pages that git would", async () => {
