@@ -1,12 +1,12 @@
 /** Takes all the pages of a project through their trials, and makes one config of what helped. */
 import { now } from "../../core/os/wait.ts";
 import { configFor, optionsOf } from "./config.ts";
-import { type Config, configLines } from "./config_text.ts";
-import { resultsOf, type Run, sum } from "./evidence.ts";
+import type { Config } from "./config_text.ts";
+import { resultsOf, type Run } from "./evidence.ts";
 import { RunLog } from "./run_log.ts";
-import { distinct, idOf, type Offer } from "./offer.ts";
+import { distinct, idOf } from "./offer.ts";
 import type { Page } from "./page.ts";
-import { type Placed, placeOffer, placeSetups } from "./placement.ts";
+import { fittingConfig, worthsOf } from "./placement.ts";
 import { offersFor, PROJECT_PROPOSALS } from "./proposals.ts";
 import { byTutorial, chapters } from "./proposals/chapters.ts";
 import { APART_MS, Prover } from "./prover.ts";
@@ -37,10 +37,6 @@ export interface Adopted {
   readonly log: RunLog;
 }
 
-/** One screen. */
-const MOST_LINES = 30;
-/** An offer that is worth this share of all gains stays, even if the config gets longer. */
-const ESSENTIAL_SHARE = 0.1;
 /** With the other runs, a coin toss then escapes the baseline once in a thousand times. */
 const MOST_RERUNS = 7;
 const LEAST_RERUN_MS = 3000;
@@ -74,52 +70,6 @@ async function start({ pages, base }: Survey, trials: TrialRunner) {
     }
   }
   return { base, first };
-}
-
-function assignmentsOf(provers: readonly Prover[], placed: readonly Placed[]) {
-  return provers.map((prover) => ({
-    prover,
-    pages: prover.pages,
-    offers: placed.flatMap(({ offers, takers }) =>
-      takers.has(prover) ? offers : []
-    ),
-  }));
-}
-
-/** Places the offers that are worth most, for as long as the config fits. What the others would mend stays in the baseline. */
-function chosen(
-  base: Config,
-  offers: readonly Offer[],
-  worths: ReadonlyMap<Prover, ReadonlyMap<string, number>>,
-): Placed[] {
-  const provers = [...worths.keys()];
-  const ranked = offers.map((offer) => {
-    const id = idOf(offer);
-    const needing = provers.filter((each) => worths.get(each)?.get(id));
-    const worth = sum(needing.map((each) => worths.get(each)!.get(id)!));
-    const placed = offer.options.setup
-      ? []
-      : placeOffer(offer, provers, needing);
-    return { offer, worth, placed };
-  }).filter(({ worth }) => worth > 0);
-  const place = (kept: ReadonlySet<Offer>) => [
-    ...placeSetups([
-      ...offers.filter((each) => kept.has(each) && each.options.setup),
-    ], provers),
-    ...ranked.flatMap(({ offer, placed }) => kept.has(offer) ? placed : []),
-  ];
-  const guards = guardsFor(assignmentsOf(provers, place(new Set(offers))));
-  const essential = ESSENTIAL_SHARE * sum(ranked.map(({ worth }) => worth));
-  const kept = new Set<Offer>();
-  let length = 0;
-  for (const { offer, worth } of ranked.toSorted((a, b) => b.worth - a.worth)) {
-    const config = configFor(base, [...place(kept.add(offer)), ...guards]);
-    const needs = configLines(config).length;
-    if (needs <= Math.max(MOST_LINES, length) || worth > essential) {
-      length = needs;
-    } else kept.delete(offer);
-  }
-  return place(kept);
 }
 
 /** Logs runs under the final config, so that the plain run which follows can tell the failures that come and go. */
@@ -185,26 +135,18 @@ export async function adopt(survey: Survey, runner: Runner): Promise<Adopted> {
   if (documents.length === 0) return { left, log };
   const scope = scopeOf(documents, { ...survey, left }, base);
   provers = provers.filter(({ pages }) => scope.takes(pages[0].path));
-  // An offer that has stayed with no gain of its own is one that the others need.
-  const worths = new Map(provers.map((prover) => [
-    prover,
-    new Map(
-      prover.offers.map((
-        offer,
-      ) => [idOf(offer), prover.gainOf(offer) || prover.gainOf()]),
-    ),
-  ]));
+  const worths = worthsOf(provers);
   const offers = distinct(provers.flatMap(({ offers }) => offers));
   const conventions = offers.filter(({ isLocal }) => !isLocal);
   await trials.drive(base, provers, (prover) => prover.share(conventions));
 
   const local = offers.filter(({ isLocal }) => isLocal);
-  const placed = chosen(scope.config, [...conventions, ...local], worths);
-  const assignments = assignmentsOf(provers, placed);
-  const config = configFor(scope.config, [
-    ...placed,
-    ...guardsFor(assignments),
-  ]);
+  const { config, assignments } = fittingConfig(
+    scope.config,
+    [...conventions, ...local],
+    provers,
+    worths,
+  );
   await confirm(config, assignments, trials, log);
   return { config, left, log };
 }

@@ -36,25 +36,20 @@ export function resultsOf({ path }: Page, run: Run): readonly CommandResult[] {
 export function scoresOf(pages: readonly Page[]): Scores {
   const unsteady = onOwnRepository(pages);
   return new Map(pages.flatMap((page) => {
-    const silent = new Set(
-      page.document.steps.filter((step) =>
-        isExample(step) && !showsOutput(step)
-      )
-        .map(({ line }) => line),
+    const silent = page.document.steps.filter((step) =>
+      isExample(step) && !showsOutput(step)
     );
+    const lines = new Set(silent.map(({ line }) => line));
     const lucky = new Set(
       page.results.filter(drawsOnChance).map(({ step }) => step.scope.block),
     );
-    return page.results.flatMap((result): [string, number][] => {
-      const { step, status, exitCode, isCompared } = result;
-      const works = status === "passed" && !exitCode && isExample(step) &&
-        silent.has(step.line);
-      const isSteady = !unsteady.has(result) && !lucky.has(step.scope.block);
-      const score = isCompared && isSteady
-        ? MATCHES
-        : Number(works && isSteady);
-      return [[placeOf(page, step), score]];
-    });
+    return page.results.filter((each) =>
+      !unsteady.has(each) && !lucky.has(each.step.scope.block)
+    )
+      .map(({ step, status, exitCode, isCompared }) => {
+        const works = status === "passed" && !exitCode && lines.has(step.line);
+        return [placeOf(page, step), isCompared ? MATCHES : Number(works)];
+      });
   }));
 }
 

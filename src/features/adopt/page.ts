@@ -24,8 +24,6 @@ import type { CommandResult } from "../../report/results.ts";
 export interface Sample extends Surroundings {
   readonly block: CodeBlock;
   readonly text: string;
-  /** The prose since the code block or the heading before it. */
-  readonly prose: readonly string[];
   /** The code block before it under the same heading. */
   readonly previous?: Sample;
   /** And the one after it. */
@@ -98,10 +96,8 @@ function samplesOf(document: Document, groups: readonly ExampleGroup[]) {
   ]));
   const samples = new Map<number, Sample>();
   let previous: Sample | undefined;
-  let prose: string[] = [];
   for (const [at, block] of blocks.entries()) {
-    if (block.kind === "heading") [previous, prose] = [undefined, []];
-    if (block.kind === "prose") prose.push(block.text);
+    if (block.kind === "heading") previous = undefined;
     const { around, written, isAdjacent = false } = entries.get(block) ?? {};
     if (block.kind !== "code" || !around) continue;
     const next = blocks[at + 1];
@@ -109,7 +105,6 @@ function samplesOf(document: Document, groups: readonly ExampleGroup[]) {
       ...around,
       block,
       text: block.lines.join("\n"),
-      prose,
       previous,
       isAdjacent,
       hasTable: next?.kind === "prose" && next.table !== undefined,
@@ -117,7 +112,6 @@ function samplesOf(document: Document, groups: readonly ExampleGroup[]) {
     };
     if (previous.previous) previous.previous.next = previous;
     samples.set(block.line, previous);
-    prose = [];
   }
   return samples;
 }

@@ -1,11 +1,22 @@
-/** Decides which pages each offer goes to: all of them, unless it harms some. Pure. */
+/** Decides which offers the config holds, and which pages each goes to: all of them, unless it harms some. Pure. */
 import { foldersAbove } from "../../core/adapter/advice.ts";
-import type { Placement } from "./config.ts";
-import { distinct, idOf, type Offer } from "./offer.ts";
+import { configFor, type Placement } from "./config.ts";
+import { type Config, configLines } from "./config_text.ts";
+import { sum } from "./evidence.ts";
+import { idOf, type Offer } from "./offer.ts";
 import type { Prover } from "./prover.ts";
 import { literalGlob } from "./scope.ts";
+import { guardsFor } from "./trials.ts";
 
-export interface Placed extends Placement {
+/** One screen. */
+const MOST_LINES = 30;
+/** An offer that is worth this share of all gains stays, even if the config gets longer. */
+const ESSENTIAL_SHARE = 0.1;
+
+/** By an offer's id: what it gains for each prover that needs it. */
+type Worths = ReadonlyMap<string, { prover: Prover; gain: number }[]>;
+
+interface Placed extends Placement {
   /** The provers whose pages get it. */
   readonly takers: ReadonlySet<Prover>;
 }
@@ -52,12 +63,12 @@ export function placeOffer(
 }
 
 /** One setup for each interpreter. Only a page that some part of it harms gets an override, without that part. */
-export function placeSetups(
+function placeSetups(
   offers: readonly Offer[],
   all: readonly Prover[],
 ): Placed[] {
   const byAdapter = Map.groupBy(
-    distinct(offers),
+    offers.filter(({ options }) => options.setup),
     ({ options }) => Object.keys(options.setup ?? {})[0],
   );
   return [...byAdapter].flatMap(([adapter, parts]) => {
@@ -83,4 +94,65 @@ export function placeSetups(
     const top = usual.length > 0 ? partsOf(usual[0]) : [];
     return [placed(top, rest, rest, []), ...overrides];
   });
+}
+
+/** An offer that has stayed with no gain of its own is one that the others need, so it is worth them all. */
+export function worthsOf(provers: readonly Prover[]): Worths {
+  const all = provers.flatMap((prover) =>
+    prover.offers.map((offer) => ({
+      id: idOf(offer),
+      prover,
+      gain: prover.gainOf(offer) || prover.gainOf(),
+    }))
+  );
+  return Map.groupBy(all.filter(({ gain }) => gain > 0), ({ id }) => id);
+}
+
+/** Takes the offers that are worth most, for as long as the config fits. What the others would mend goes into the baseline. */
+export function fittingConfig(
+  base: Config,
+  all: readonly Offer[],
+  provers: readonly Prover[],
+  worths: Worths,
+) {
+  const candidates = all.map((offer) => {
+    const gains = worths.get(idOf(offer)) ?? [];
+    const needing = gains.map(({ prover }) => prover);
+    const placed = offer.options.setup
+      ? []
+      : placeOffer(offer, provers, needing);
+    return { offer, placed, worth: sum(gains.map(({ gain }) => gain)) };
+  }).filter(({ worth }) => worth > 0);
+  const kept = new Set(candidates);
+  const place = () => {
+    const some = candidates.filter((each) => kept.has(each));
+    return placeSetups(some.map(({ offer }) => offer), provers).concat(
+      some.flatMap(({ placed }) => placed),
+    );
+  };
+  const assign = (placed: readonly Placed[]) =>
+    provers.map((prover) => {
+      const own = placed.filter(({ takers }) => takers.has(prover));
+      return {
+        prover,
+        pages: prover.pages,
+        offers: own.flatMap(({ offers }) => offers),
+      };
+    });
+  const guards = guardsFor(assign(place()));
+  const length = () =>
+    configLines(configFor(base, [...place(), ...guards])).length;
+  const essential = ESSENTIAL_SHARE * sum(candidates.map(({ worth }) => worth));
+  if (length() > MOST_LINES) kept.clear();
+  for (const each of candidates.toSorted((a, b) => b.worth - a.worth)) {
+    if (kept.has(each)) continue;
+    const most = Math.max(MOST_LINES, length());
+    kept.add(each);
+    if (length() > most && each.worth <= essential) kept.delete(each);
+  }
+  const assignments = assign(place());
+  return {
+    assignments,
+    config: configFor(base, [...place(), ...guardsFor(assignments)]),
+  };
 }

@@ -33,17 +33,18 @@ export const READINGS: readonly Proposal[] = [
   needs.terminal,
 ];
 
-/** What may let a right output match. Each has its evidence already, so these come before the guesses. */
-const TOLERANCES: readonly Proposal[] = [
+/** A tolerance has its evidence already, so it comes before the guesses. Output that a page leaves out may stand in its next block, so that comes last. */
+const ALL: readonly Proposal[] = [
   tolerances.ownEllipsis,
   tolerances.looserMatch,
+  ...READINGS,
   tolerances.unshownOutput,
 ];
 
 export function offersFor(
   page: Page,
   all: readonly Page[] = [page],
-  proposals: readonly Proposal[] = [...TOLERANCES, ...READINGS],
+  proposals = ALL,
 ): Offer[] {
   return proposals.flatMap((propose) => [...propose(page, all)]);
 }

@@ -37,10 +37,12 @@ function ruleOffer(
 
 /** Blocks with the prompt of a bundled REPL that is installed. */
 export function* dormantRepl(page: Page): Generator<Offer> {
-  const { document: { adapters, unread }, project } = page;
-  for (const { name, isOptIn, command: [program] } of adapters.values()) {
-    const isShown = unread.some(({ reason }) => reason.endsWith(`[${name}]`));
-    if (!isOptIn || !isShown || !project.hasProgram(program)) continue;
+  const lines = freeBlocks(page).flatMap(({ block }) => block.lines);
+  for (const adapter of page.document.adapters.values()) {
+    const { name, isOptIn, prompts, command: [program] } = adapter;
+    const isShown = isOptIn &&
+      prompts.some(({ pattern }) => lines.some((line) => pattern.test(line)));
+    if (!isShown || !page.project.hasProgram(program)) continue;
     const options = { use: [name] };
     const targets = pageUnder(page, [{ options }])
       .filter(({ adapter }) => adapter?.name === name);

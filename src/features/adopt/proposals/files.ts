@@ -12,20 +12,18 @@ import {
   freeBlocks,
   missing,
   type Page,
+  type Sample,
   showsOutput,
 } from "../page.ts";
 import { blockUnder } from "../reading.ts";
 
-/** The tags of tools' own languages, with the file that each tool reads unasked. */
-const DEFAULT_FILES: Readonly<Record<string, string>> = {
-  make: "Makefile",
-  makefile: "Makefile",
-  docker: "Dockerfile",
-  dockerfile: "Dockerfile",
-  cmake: "CMakeLists.txt",
-  meson: "meson.build",
-  ninja: "build.ninja",
-};
+/** The tags of tools' own languages, with the tool and the file that it reads unasked. Any other is like `just` and its `justfile`. */
+const DEFAULT_FILES: readonly (readonly [RegExp, string, string])[] = [
+  [/^make(file)?$/, "make", "Makefile"],
+  [/^cmake$/, "cmake", "CMakeLists.txt"],
+  [/^meson$/, "meson", "meson.build"],
+  [/^ninja$/, "ninja", "build.ninja"],
+];
 
 /** So many blocks in a tool's language are examples, and not parts of the project's own file. */
 const SEVERAL_EXAMPLES = 5;
@@ -67,6 +65,23 @@ function isInProject({ project, start }: Page, name: string): boolean {
   return project.kindOf(join(start, name)) !== undefined;
 }
 
+/** The rule for every block with a title like this one's, as in `title="a.py"`; none if one of those quotes the project. */
+function titleRule(
+  page: Page,
+  own: string,
+  name: string,
+): BlockRule | undefined {
+  const lead = /\b[\w-]+=["']?$/.exec(own.slice(0, own.indexOf(name)))?.[0];
+  const info = `${lead}([\\w/-]+\\.[\\w.]+)`;
+  const suits = ({ block }: Sample) => {
+    const file = RegExp(info).exec(block.info ?? "")?.[1];
+    return !file || (isInside(file) && !isInProject(page, file));
+  };
+  return lead && name.includes(".") && freeBlocks(page).every(suits)
+    ? { info, file: "$1" }
+    : undefined;
+}
+
 /** A block whose title, or the sentence before it, names the file. */
 export function* namedBlock(page: Page): Generator<Offer> {
   const free = freeBlocks(page);
@@ -84,9 +99,9 @@ export function* namedBlock(page: Page): Generator<Offer> {
       );
       if (!named) continue;
       const { language: tag, info = "" } = named.block;
-      // With a group, the rules for all such files join into one.
+      // With a group, the rules for all the names that sentences give join into one.
       const rule = pattern.test(info)
-        ? { tag, info: source, file: name }
+        ? titleRule(page, info, name) ?? { tag, info: source, file: name }
         : { tag, after: `\\b(${source})`, file: "$1" };
       yield fileOffer(page, "a file that the page shows", [step], rule);
     }
@@ -145,49 +160,26 @@ export function* shownCat(page: Page): Generator<Offer> {
   }
 }
 
-/** The file that a program reads from a block with this tag: `just` reads `justfile` from `just` and `justfile`. */
-function defaultFileOf(program: string, tag: string): string | undefined {
-  if (!program) return undefined;
-  const known = Object.hasOwn(DEFAULT_FILES, tag) && DEFAULT_FILES[tag];
-  if (known) return tag.startsWith(program) ? known : undefined;
-  return tag === program || tag === `${program}file`
-    ? `${program}file`
-    : undefined;
-}
-
-/** A block in a tool's own language stands before a call of that tool. */
+/** Blocks in a tool's own language stand on a page that calls that tool. */
 export function* defaultFile(page: Page): Generator<Offer> {
   const byTag = Map.groupBy(freeBlocks(page), ({ block }) => block.language);
-  const byProgram = Map.groupBy(
-    failuresOf(page).filter((each) => !missing(each, "program")).flatMap((
-      failure,
-    ) =>
-      callsOf(failure.step).map(({ words: [program = ""] }) => ({
-        program,
-        failure,
-      }))
-    ),
-    ({ program }) => program,
-  );
-  for (const [program, calls] of byProgram) {
-    const blocks = [...byTag].flatMap(([tag, [sample]]) => {
-      const file = defaultFileOf(program, tag);
-      // sh and python read no shfile or pythonfile.
-      return file && blockUnder(page, sample, { paste: true }).length === 0
-        ? { tag, file }
-        : [];
-    });
+  for (const [tag, samples] of byTag) {
+    const [, tool = tag.replace(/file$/, ""), file = `${tool}file`] =
+      DEFAULT_FILES.find(([tags]) => tags.test(tag)) ?? [];
+    const calls = failuresOf(page).filter((failure) =>
+      !missing(failure, "program") &&
+      callsOf(failure.step).some(({ words }) => words[0] === tool)
+    );
     // The project's own file serves the command, and prints something else.
-    const isQuoted = blocks.flatMap(({ tag }) =>
-          byTag.get(tag)
-        ).length < SEVERAL_EXAMPLES &&
-      calls.some(({ failure }) => failure.exitCode === 0) &&
-      blocks.some(({ file }) => isInProject(page, file));
-    if (blocks.length === 0 || isQuoted) continue;
+    const isQuoted = samples.length < SEVERAL_EXAMPLES &&
+      isInProject(page, file) && calls.some(({ exitCode }) => exitCode === 0);
+    if (calls.length === 0 || isQuoted) continue;
+    // sh and python read no shfile or pythonfile.
+    if (blockUnder(page, samples[0], { paste: true }).length > 0) continue;
     yield {
-      why: `the file that ${program} reads`,
-      targets: calls.map(({ failure }) => failure.step),
-      options: { workdir: "copy", blocks },
+      why: `the file that ${tool} reads`,
+      targets: calls.map(({ step }) => step),
+      options: { workdir: "copy", blocks: [{ tag, file }] },
     };
   }
 }

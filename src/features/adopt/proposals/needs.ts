@@ -8,7 +8,6 @@ import {
 } from "../../../core/read/steps.ts";
 import { onlyInstalls } from "../../../guess/installing.ts";
 import { risksOf } from "../../../guess/risks.ts";
-import type { CommandResult } from "../../../report/results.ts";
 import { codeUnder } from "../code.ts";
 import type { Offer } from "../offer.ts";
 import {
@@ -124,26 +123,26 @@ export function* earlierCode(page: Page): Generator<Offer> {
   }
 }
 
-/** The commands that a failure keeps from running, by that failure. */
-function blockedIn({ results }: Page): Map<Step, Step[]> {
-  // What is typed at a REPL waits for the command that opens it.
+/** The commands that a failure keeps from running, each with that failure. What is typed at a REPL waits for the command that opens it. */
+function blockedIn({ results }: Page): { step: Step; cause: Step }[] {
   const openers = new Map(
     results.map(({ line, blockedBy }) => [guestSessionAt(line), blockedBy]),
   );
-  const causeOf = ({ step, blockedBy }: CommandResult) =>
-    blockedBy ?? openers.get(step.scope.session);
-  return new Map(
-    [...Map.groupBy(results, causeOf)].flatMap(([cause, some]) =>
-      cause ? [[cause, some.map(({ step }) => step)]] : []
-    ),
-  );
+  return results.flatMap(({ step, blockedBy }) => {
+    const cause = blockedBy ?? openers.get(step.scope.session);
+    return cause ? { step, cause } : [];
+  });
 }
 
 /** A block that installs the project fails, as `cd shop-1.0` does with nothing downloaded. In a session of its own it stops no other block. */
 export function* installApart(page: Page): Generator<Offer> {
-  for (const [cause, steps] of blockedIn(page)) {
+  for (
+    const [cause, some] of Map.groupBy(blockedIn(page), ({ cause }) => cause)
+  ) {
     const { block, headings } = cause.scope;
-    const targets = steps.filter(({ scope }) => scope.block !== block);
+    const targets = some.flatMap(({ step }) =>
+      step.scope.block === block ? [] : step
+    );
     const heading = headings.find((each) => onlyInstalls([], [each]))?.text;
     const mark = page.document.steps.filter(({ scope }) =>
       scope.block === block
@@ -166,8 +165,8 @@ export function* installApart(page: Page): Generator<Offer> {
 /** A failure keeps the commands of later sections from running. */
 export function* freshSections(page: Page): Generator<Offer> {
   const sectionOf = (step: Step) => step.scope.headings.at(-1)?.line;
-  const targets = [...blockedIn(page)].flatMap(([cause, steps]) =>
-    steps.filter((step) => sectionOf(cause) !== sectionOf(step))
+  const targets = blockedIn(page).flatMap(({ step, cause }) =>
+    sectionOf(cause) === sectionOf(step) ? [] : step
   );
   if (targets.length === 0 || isSource(page)) return;
   const why = "a failure stops only its own section";

@@ -4,7 +4,7 @@ import { packageOf } from "../../../core/adapter/advice.ts";
 import { shellQuote } from "../../../core/os/quote.ts";
 import type { Step } from "../../../core/read/steps.ts";
 import type { Offer } from "../offer.ts";
-import { callsOf, failuresOf, missing, type Page, sampleOf } from "../page.ts";
+import { callsOf, failuresOf, missing, type Page } from "../page.ts";
 
 const PROGRAM_FOLDERS =
   "bin exe scripts . build target/release target/debug node_modules/.bin .venv/bin"
@@ -111,31 +111,15 @@ export function* projectProgram(page: Page): Generator<Offer> {
   }
 }
 
-/** The example file that is linked last before a step, in its section. Of several in one paragraph, the one that is named most like the program. */
-function linkedFile(page: Page, step: Step, name: string): string | undefined {
-  for (let sample = sampleOf(page, step); sample; sample = sample.previous) {
-    const files = sample.prose.map((text) =>
-      [...text.matchAll(LINK)].map(([, target]) =>
-        join(dirname(page.path), target)
-      )
-        .filter((file) => !file.startsWith("..") && runnerOf(page, file))
-    ).findLast(({ length }) => length > 0);
-    if (!files) continue;
-    return files.find((file) => basename(file).includes(name)) ?? files[0];
-  }
-}
-
-/** The page calls one example file by a name of its own. */
+/** The page calls an example file by a name of its own, and links to that file last before the first call. */
 export function* linkedExample(page: Page): Generator<Offer> {
-  const why = "the example file that the section links to";
-  const hasLink = [...page.samples.values()].flatMap(({ prose }) => prose)
-    .some((text) => text.search(LINK) !== -1);
-  for (const [name, steps] of hasLink ? lacking(page) : []) {
-    const [file, other] = new Set(
-      steps.flatMap((step) => linkedFile(page, step, name) ?? []),
-    );
-    if (file && !other) {
-      yield functionOffer(why, steps, name, runnerOf(page, file)!);
-    }
+  for (const [name, steps] of lacking(page)) {
+    const above = page.document.source.lines.slice(0, steps[0].line).join("\n");
+    const runner = [...above.matchAll(LINK)]
+      .map(([, target]) => join(dirname(page.path), target))
+      .flatMap((file) => !file.startsWith("..") && runnerOf(page, file) || [])
+      .at(-1);
+    const why = "the example file that the page links to";
+    if (runner) yield functionOffer(why, steps, name, runner);
   }
 }
