@@ -30,20 +30,17 @@ export function advise(need: Need): Advice[] {
   const isOther = imports.length > 0 &&
     !imports.some((line) => line.split(/[^\w$]/).includes(name));
   if (isOther || BROWSER.test(name)) return [];
-  const isPackage = need.isCommonest || usesOf(need).includes(".") ||
-    isShortFor(name, own);
   const load = `await import(${JSON.stringify(own)})`;
-  return [
-    isPackage
-      ? {
-        why: "the package, under the examples' name for it",
-        setup:
-          `var ${name} = ${load}.then((m) => m.${name} ?? m.default ?? m);`,
-      }
-      : {
-        why: "the package's own names",
-        setup:
-          `Object.assign(globalThis, ${load}.then((m) => ({ ...m.default, ...m })));`,
-      },
-  ];
+  const alias = {
+    why: "the package, under the examples' name for it",
+    setup: `var ${name} = ${load}.then((m) => m.${name} ?? m.default ?? m);`,
+  };
+  const names = {
+    why: "the package's own names",
+    setup:
+      `Object.assign(globalThis, ${load}.then((m) => ({ ...m.default, ...m })));`,
+  };
+  if (usesOf(need).includes(".")) return [alias];
+  // A name that is called is likelier one of its exports, and that line serves them all.
+  return need.isCommonest || isShortFor(name, own) ? [names, alias] : [names];
 }

@@ -75,8 +75,9 @@ function linesOf(lead: string, given: unknown, margin: string): string[] {
   if (Array.isArray(value) && value.every((each) => typeof each === "string")) {
     return noted(filled(lead, value, margin));
   }
+  // What stands at the top, and what holds a script, is easier to edit on lines of its own.
   const isShort = whole.length <= WIDTH && notes.length <= 1 &&
-    margin.length > 2 && !whole.includes("\\n");
+    margin.length > 2 && !whole.includes(': "');
   if (isShort || typeof value !== "object") return noted([whole]);
   const below = Object.entries(value ?? {}).flatMap(([name, each]) =>
     linesOf(

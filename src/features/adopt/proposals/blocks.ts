@@ -22,6 +22,9 @@ import {
 import { blockUnder, pageUnder } from "../reading.ts";
 import { callsOwnProgram } from "./programs.ts";
 
+/** A block that opens with no prompt, so that a transcript with the tag of output stays a transcript. */
+const NO_PROMPT = String.raw`^(?<!\n)(?!\$ |>>> )`;
+
 /** The selector for all the blocks of its kind. */
 export function kindOf({ block: { language: tag, info } }: Sample): BlockRule {
   return !tag && info ? { info: `^${escapeRegExp(info)}$` } : { tag };
@@ -173,20 +176,22 @@ export function* outputInNextBlock(page: Page): Generator<Offer> {
   );
   for (const all of byKind.values()) {
     const own = all.filter((sample) => outputs.has(sample));
-    const hasExample = all.some(({ block, next }) =>
-      read.has(block.line) || (next && outputs.has(next))
-    );
+    const hasExample = all.some(({ next }) => next && outputs.has(next));
     // The kind alone is the convention only if most such blocks are output.
     const isUsual = !hasExample && own.length * 2 >= all.length;
     for (const sample of own) {
       const after = isUsual ? undefined : announcementOf(sample);
       if (hasExample && !after) continue;
+      const { info } = kindOf(sample);
+      const narrower = after
+        ? { after }
+        : !info && mayBeShell(sample) && { contains: NO_PROMPT };
       const kind = kindOf(sample.previous!);
       const next = kind.info ? {} : { "next-tag": sample.block.language };
       yield ruleOffer(
         "output in the next block",
         [outputs.get(sample)!],
-        { ...kindOf(sample), ...after && { after }, output: true },
+        { ...kindOf(sample), ...narrower, output: true },
         ...sample.previous!.isRead ? [] : [{ ...kind, ...next, paste: true }],
       );
     }
