@@ -3,12 +3,13 @@ import {
   parseBlock,
   TYPESCRIPT_TAG,
 } from "../../shells/node/syntax.ts";
-import type {
-  Block,
-  CodeBlock,
-  ExampleGroup,
-  Format,
-  GroupSetup,
+import {
+  type Block,
+  type CodeBlock,
+  type ExampleGroup,
+  type Format,
+  type GroupSetup,
+  plainBlock,
 } from "../core/model/blocks.ts";
 import { dedent, type Source, type Splice } from "../core/model/source.ts";
 import { type CommentLine, docCommentsIn } from "./jsdoc/comments.ts";
@@ -132,13 +133,9 @@ function codeBlock(
   const written = dedented(body, opening);
   const lines = written.map(({ text }) => text);
   return {
-    kind: "code",
-    line: opening.at + 1,
+    ...plainBlock(opening.at + 1, lines, written.map(({ at }) => at)),
     language: /^[\w+-]*/.exec(info)?.[0].toLowerCase() || ownTag,
     info,
-    lines,
-    rawLines: lines,
-    places: written.map(({ at }) => at),
     written,
     opening,
   };
@@ -215,31 +212,22 @@ function scan({ lines }: Source, path: string): ExampleGroup[] {
     const text = `this file cannot be parsed: ${found.message}`;
     return [{ blocks: [{ kind: "fault", line: found.line + 1, text }] }];
   }
+  const { comments, prompted, defaultName } = found;
   const ownTag = /\.[cm]?ts$/i.test(path) ? "ts" : "js";
-  const groups = found.comments.flatMap((
-    { lines, subject = "" },
-  ): ExampleGroup[] => [
-    {
-      blocks: [{
-        kind: "heading",
-        line: lines[0].at + 1,
-        text: subject,
-        level: 1,
-      }],
-    },
-    ...sectionsOf(lines).map((section) => {
-      const code = codeIn(section, ownTag);
-      const mayRun = code.some(({ implied }) => !implied?.guard?.skip);
-      return {
-        setup: mayRun
-          ? setupOf(code[0].line, path, found.defaultName)
-          : undefined,
-        blocks: code.flatMap((block) => [...directivesIn(block), block]),
-      };
-    }),
-  ]);
+  function groupOf(section: Section): ExampleGroup {
+    const code = codeIn(section, ownTag);
+    const mayRun = code.some(({ implied }) => !implied?.guard?.skip);
+    return {
+      setup: mayRun ? setupOf(code[0].line, path, defaultName) : undefined,
+      blocks: code.flatMap((block) => [...directivesIn(block), block]),
+    };
+  }
+  const groups = comments.flatMap(({ lines, subject: text = "" }) => {
+    const heading: Block = { kind: "heading", line: lines[0].at + 1, text };
+    return [{ blocks: [heading] }, ...sectionsOf(lines).map(groupOf)];
+  });
   const why = "it stands in a // comment; write it as an @example";
-  const blocks = found.prompted.map((at) => unreadBlock(at + 1, why));
+  const blocks = prompted.map((at) => unreadBlock(at + 1, why));
   return [...groups, { blocks }];
 }
 

@@ -1,11 +1,5 @@
 import { type Block, plainBlock } from "../../core/model/blocks.ts";
-import {
-  cutMargin,
-  indentOf,
-  isBlank,
-  range,
-  sharedIndent,
-} from "../margins.ts";
+import { cutMargin, isBlank, range, sharedIndent } from "../margins.ts";
 import { hasCallouts, substitutionsOf, whyAltered } from "./substitutions.ts";
 import { type AsciiDocBlock, decode, PREPROCESSED } from "./verbatim.ts";
 
@@ -30,14 +24,10 @@ const OPAQUE_STYLE = /^(comment|pass|verse|stem|latexmath|asciimath)$/;
 const DEEPEST_CONTAINERS = 20;
 
 /** What the lines above a block say about it. */
-interface Preamble {
-  style: string;
-  language: string;
-  info: string[];
-}
-
-function noPreamble(): Preamble {
-  return { style: "", language: "", info: [] };
+class Preamble {
+  style = "";
+  language = "";
+  info: string[] = [];
 }
 
 function separatorOf(delimiter: string, attributes: string): string {
@@ -73,7 +63,7 @@ export class AsciiDocScanner {
   /** For each container, what parts its cells; empty unless a backslash can escape that. */
   readonly #separators: string[] = [];
   readonly #attributes = new Set<string>();
-  #preamble = noPreamble();
+  #preamble = new Preamble();
   #sourceLanguage = "";
   /** Whether a list's term still waits for its text, which may be indented. */
   #awaitsText = false;
@@ -92,7 +82,7 @@ export class AsciiDocScanner {
       else if (/^\/{4,}$/.test(line)) this.#readDelimited(line);
       else {
         this.#readBlock(line);
-        this.#preamble = noPreamble();
+        this.#preamble = new Preamble();
       }
     }
     return this.#blocks;
@@ -249,9 +239,6 @@ export class AsciiDocScanner {
     const decoded = places.map((at) => decode(this.#source[at], spelling));
     const rawLines = decoded.map(([text]) => text);
     const column = sharedIndent(rawLines);
-    const outermost = rawLines.find((line) =>
-      !isBlank(line) && indentOf(line) === column
-    );
     const lines = rawLines.map((line) => cutMargin(line, column)[1]);
     const isSource = style === "source" ||
       (style === "" && /^[-`]/.test(this.#lines[open]));
@@ -263,7 +250,8 @@ export class AsciiDocScanner {
       language: language || (isSource ? this.#sourceLanguage : ""),
       info,
       ...(reason && { markup: { reason } }),
-      margin: cutMargin(outermost ?? "", column)[0],
+      margin:
+        cutMargin(rawLines.find((line) => !isBlank(line)) ?? "", column)[0],
       offset: from,
       suffixes: decoded.map(([, callouts]) => callouts),
       containers: this.#containers.slice(-DEEPEST_CONTAINERS),

@@ -78,9 +78,7 @@ export function withoutSiteMarkup(block: MarkdownBlock): MarkdownBlock {
   const hidden = "html" in block || "margins" in block
     ? []
     : block.rawLines.map(hiddenIn);
-  const hiddenComments = [
-    ...new Set(hidden.filter((text) => text !== undefined)),
-  ];
+  const hiddenComments = [...new Set(hidden.flatMap((text) => text ?? []))];
   if (hiddenComments.length === 0) {
     const markup = block.markup ?? markupOf(block.lines);
     return markup ? { ...block, markup } : block;

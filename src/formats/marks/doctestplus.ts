@@ -1,12 +1,6 @@
-import type { CodeBlock, SkipMark } from "../../core/model/blocks.ts";
+import type { SkipMark } from "../../core/model/blocks.ts";
 import { indentOf, isBlank } from "../margins.ts";
-import {
-  call,
-  isPython,
-  type MarkComment,
-  type MarkReader,
-  type PromptedSource,
-} from "./reader.ts";
+import { call, type Markable, type MarkComment } from "./reader.ts";
 
 const DIRECTIVE =
   /^\{?doctest-(skip|requires|remote-data)(-all)?\s*(?:::?|\}|$)\s*(.*)/;
@@ -40,33 +34,29 @@ function bodyEnd(
 }
 
 /** `doctest-skip`, `doctest-requires` and `doctest-remote-data`, and their forms that end in `-all`. */
-export class DoctestplusMarks implements MarkReader {
-  #bodies: { readonly mark: SkipMark; readonly end: number }[] = [];
-  #next: SkipMark[] = [];
-  readonly #rest = new Map<string, SkipMark>();
-
-  constructor(readonly lines: readonly string[]) {}
-
-  hear(comment: MarkComment): void {
-    const [, name, all = "", argument] = DIRECTIVE.exec(comment.text) ?? [];
-    if (!name) return;
-    const mark = {
-      reason: `marked doctest-${name}${all} ${argument}`.trim(),
-      condition: conditionOf(name, argument),
-    };
-    if (all) return void this.#rest.set(mark.reason, mark);
-    const end = bodyEnd(comment, this.lines);
-    if (end > comment.line) this.#bodies.push({ mark, end });
-    else this.#next.push(mark);
-  }
-
-  marksOf(block: CodeBlock, examples: readonly PromptedSource[]): SkipMark[] {
-    this.#bodies = this.#bodies.filter(({ end }) => block.line <= end);
-    const whole = this.#bodies.map(({ mark }) => mark);
-    // The tool runs only Python, so what lies outside a body is marked only if it is that.
-    return isPython(block, examples)
-      ? [...whole, ...this.#next.splice(0), ...this.#rest.values()]
-      : whole;
+export function markForDoctestplus(
+  page: readonly (MarkComment | Markable)[],
+  lines: readonly string[],
+): void {
+  let bodies: { mark: SkipMark; end: number }[] = [];
+  const next: SkipMark[] = [];
+  const rest = new Map<string, SkipMark>();
+  for (const each of page) {
+    if ("marks" in each) {
+      bodies = bodies.filter(({ end }) => each.line <= end);
+      each.marks.push(...bodies.map(({ mark }) => mark));
+      // The tool runs only Python, so what lies outside a body is marked only if it is that.
+      if (each.isPython) each.marks.push(...next.splice(0), ...rest.values());
+      continue;
+    }
+    const [, name, all = "", argument] = DIRECTIVE.exec(each.text) ?? [];
+    if (!name) continue;
+    const reason = `marked doctest-${name}${all} ${argument}`.trim();
+    const mark = { reason, condition: conditionOf(name, argument) };
+    const end = bodyEnd(each, lines);
+    if (all) rest.set(reason, mark);
+    else if (end > each.line) bodies.push({ mark, end });
+    else next.push(mark);
   }
 }
 

@@ -17,10 +17,11 @@ export interface PromptedSource {
   readonly source: readonly string[];
 }
 
-/** Follows one tool's marks down a page. */
-export interface MarkReader {
-  hear?(comment: MarkComment): void;
-  marksOf(block: CodeBlock, examples: readonly PromptedSource[]): SkipMark[];
+/** A code block, to whose `marks` each tool's reader adds. */
+export interface Markable extends CodeBlock {
+  readonly examples: readonly PromptedSource[];
+  readonly isPython: boolean;
+  readonly marks: SkipMark[];
 }
 
 /** reStructuredText, MyST, HTML, MDX and plain text; then a MyST directive's fence. */
@@ -44,7 +45,8 @@ export function commentsIn(
   });
 }
 
-export function examplesIn({ lines, places }: CodeBlock): PromptedSource[] {
+export function markable(block: CodeBlock): Markable {
+  const { lines, places, language, marks = [] } = block;
   const examples: { line: number; source: string[] }[] = [];
   let isOpen = false;
   for (const [at, line] of lines.entries()) {
@@ -53,18 +55,12 @@ export function examplesIn({ lines, places }: CodeBlock): PromptedSource[] {
     isOpen = isPrompt(line) || (isOpen && /^\s*\.\.\.(\s|$)/.test(line));
     if (isOpen) examples[examples.length - 1].source.push(source);
   }
-  return examples;
+  const isPython = examples.length > 0 || /^(py|python3?)$/.test(language);
+  return { ...block, examples, isPython, marks: [...marks] };
 }
 
 export function isOnlyComments({ source }: PromptedSource): boolean {
   return pythonNotation.isEmpty(source.join("\n"));
-}
-
-export function isPython(
-  { language }: CodeBlock,
-  examples: readonly PromptedSource[],
-): boolean {
-  return examples.length > 0 || /^(py|python3?)$/.test(language);
 }
 
 /** A call of one of the tests in shells/python/marks.py. */

@@ -1,9 +1,9 @@
 import { quotedInPython } from "../../../shells/python/scanner.ts";
-import type { CodeBlock, SkipMark } from "../../core/model/blocks.ts";
+import type { SkipMark } from "../../core/model/blocks.ts";
 import {
   call,
   isOnlyComments,
-  type MarkReader,
+  type Markable,
   type PromptedSource,
 } from "./reader.ts";
 
@@ -44,18 +44,14 @@ function apply(comment: string, state: State, isAlone: boolean): void {
 }
 
 /** `+SKIP` and `+REQUIRES(...)`: for one example, or from a comment that stands alone until one with `-`. */
-export class XdoctestMarks implements MarkReader {
-  readonly #state: State = new Map();
-
-  marksOf(_: CodeBlock, examples: readonly PromptedSource[]): SkipMark[] {
-    return examples.flatMap((example) => {
+export function markForXdoctest(blocks: readonly Markable[]): void {
+  const lasting: State = new Map();
+  for (const { examples, marks } of blocks) {
+    for (const example of examples) {
       const isAlone = isOnlyComments(example);
-      const state = isAlone ? this.#state : new Map(this.#state);
+      const state = isAlone ? lasting : new Map(lasting);
       for (const comment of commentsOf(example)) apply(comment, state, isAlone);
-      return [...state.values()].map((mark) => ({
-        ...mark,
-        line: example.line,
-      }));
-    });
+      state.forEach((mark) => marks.push({ ...mark, line: example.line }));
+    }
   }
 }
