@@ -36,30 +36,6 @@ function hostOf(word: string): string {
     .toLowerCase();
 }
 
-/** Remembers a page's logins, to tell from a later prompt which of them its command is meant for. */
-class Logins {
-  /** The identities in the prompts of commands that are meant for this machine. */
-  readonly #local = new Set<string | undefined>([undefined]);
-  readonly #byHost = new Map<string, Step>();
-  /** The last login that the page never leaves. An alias or a container may show any name in its prompt. */
-  #unclosed: Step | undefined;
-
-  add(login: Step, isClosed: boolean): void {
-    const words = login.effects?.calls?.flatMap(({ words }) => words.slice(1));
-    for (const word of words ?? []) this.#byHost.set(hostOf(word), login);
-    if (!isClosed) this.#unclosed = login;
-  }
-
-  /** Must be asked of each command in turn. */
-  namedBy(step: Step): Step | undefined {
-    const identity = identityOf(step);
-    if (this.#local.has(identity)) return undefined;
-    const login = this.#byHost.get(hostOf(identity ?? "")) ?? this.#unclosed;
-    if (!login) this.#local.add(identity);
-    return login;
-  }
-}
-
 /**
  * Skips the commands that the page types into a shell somewhere else, as after `ssh HOST`.
  * That shell has ended by the time they are sent, so they would run in the project.
@@ -70,16 +46,32 @@ export function withoutRemoteCommands(steps: Step[]): Step[] {
   }
   const exits = exitsOf(steps);
   const openers = new Map<string, Step>();
-  const logins = new Logins();
+  /** The identities in the prompts of commands that are meant for this machine. */
+  const local = new Set<string | undefined>([undefined]);
+  const loginsByHost = new Map<string, Step>();
+  /** The last login that the page never leaves. An alias or a container may show any name in its prompt. */
+  let unclosed: Step | undefined;
+
+  /** The earlier login that the command's prompt names, if any. */
+  function loginNamedBy(step: Step): Step | undefined {
+    const identity = identityOf(step);
+    if (local.has(identity)) return undefined;
+    const login = loginsByHost.get(hostOf(identity ?? "")) ?? unclosed;
+    if (!login) local.add(identity);
+    return login;
+  }
+
   return steps.map((step) => {
     const key = sessionKeyOf(step);
     const opener = openers.get(key);
     const exit = opener && exits.get(opener);
     const isInside = exit || opener?.scope.block === step.scope.block;
-    const login = isInside ? opener : logins.namedBy(step);
+    const login = isInside ? opener : loginNamedBy(step);
     if (step === exit) openers.delete(key);
     if (step.effects?.opensShell === "remote") {
-      logins.add(step, exits.has(step) || !opensShell(step));
+      const words = step.effects.calls?.flatMap(({ words }) => words.slice(1));
+      for (const word of words ?? []) loginsByHost.set(hostOf(word), step);
+      if (opensShell(step) && !exits.has(step)) unclosed = step;
       if (!login && opensShell(step)) openers.set(key, step);
     }
     if (!login) return step;

@@ -138,11 +138,8 @@ export function resolveAdapters(
   const adapters = new Map(names.map((name) => [name, resolve(name, [])]));
   for (const name of Object.keys(settings.setup)) {
     if (adapters.has(name)) continue;
-    throw new RehearseError(
-      `${locate(["setup", name])}: setup: ${
-        unknownName("adapter", name, names)
-      }`,
-    );
+    const cause = unknownName("adapter", name, names);
+    throw new RehearseError(`${locate(["setup", name])}: setup: ${cause}`);
   }
   shellNamed(settings.shell, adapters, locate(["shell"]));
   return adapters;
@@ -180,21 +177,13 @@ export function shellNamed(
 export async function resolveOneAdapter(
   adapter: string | Adapter,
 ): Promise<ResolvedAdapter> {
-  const loaded = await loadLanguages();
   const locate = () => "openSession";
-  if (typeof adapter === "string") {
-    return shellNamed(
-      adapter,
-      resolveAdapters(loaded, settingsFrom([]), locate),
-      locate(),
-    );
-  }
-  const own = validate(ADAPTER_SCHEMA, adapter, locate);
-  const name = own.name ?? "custom";
-  const settings = settingsFrom([anchored({ adapters: { [name]: own } }, ".")]);
-  return adapterNamed(
-    name,
-    resolveAdapters(loaded, settings, locate),
-    locate(),
-  );
+  const own = typeof adapter === "string"
+    ? undefined
+    : validate(ADAPTER_SCHEMA, adapter, locate);
+  const name = own ? own.name ?? "custom" : String(adapter);
+  const adapters = own ? { [name]: own } : {};
+  const settings = settingsFrom([anchored({ adapters }, ".")]);
+  const all = resolveAdapters(await loadLanguages(), settings, locate);
+  return shellNamed(name, all, locate());
 }

@@ -1,4 +1,3 @@
-import type { ResolvedAdapter } from "../adapter/adapter.ts";
 import { withLayer } from "../config/settings.ts";
 import type { Tolerance } from "../match/tolerance.ts";
 import { commentsStart } from "../match/observation.ts";
@@ -27,19 +26,22 @@ function showsNothing(step: Step): step is Example {
     commentsStart(step.expected, step.rules) === 0 && step.mode !== "result";
 }
 
-function isInner(step: Step): boolean {
-  return step.kind === "command" && step.mode === "inner";
-}
-
-function errorTolerance(
-  tolerance: Tolerance,
-  adapter: ResolvedAdapter | undefined,
+/** How an output block is compared with this example; `mustFail` is true for an `error` block. */
+function toleranceFor(
+  step: Example,
+  mustFail: boolean,
+  scope: BlockContext,
 ): Tolerance {
+  const owner = step.kind === "run" ? step.owner : undefined;
+  const printsAlike = owner?.programsPrintAlike;
+  const usual = { ...step.rules.tolerance, ...printsAlike && owner.tolerance };
+  if (!mustFail) return usual;
   const showsFailure = () => true;
-  const keys = adapter?.errorBlockKeys;
-  return keys
-    ? { showsFailure, findMissing: tolerance.findMissing, keys }
-    : { ...tolerance, showsFailure };
+  const keys = (owner ?? step.adapter)?.errorBlockKeys;
+  if (keys) return { showsFailure, findMissing: usual.findMissing, keys };
+  const crashKeys = step.kind === "run" && !printsAlike &&
+    pasteAdapterFor(step.slot.block.language, scope)?.crashKeys;
+  return { ...usual, showsFailure, ...crashKeys && { keys: crashKeys } };
 }
 
 /** Whether a block that nothing marks as output is the output of this command all the same. */
@@ -71,7 +73,9 @@ export function withOutput(
   isAdjacent: boolean,
   scope: BlockContext,
 ): Step[] | undefined {
-  const end = steps.findLastIndex((step) => !isInner(step)) + 1;
+  const end =
+    steps.findLastIndex((step) => !isExample(step) || step.mode !== "inner") +
+    1;
   const last: Step | undefined = steps[end - 1];
   const isMarked = hasRole(directive, "output");
   const isOffered = isMarked || isAdjacent;
@@ -92,17 +96,11 @@ export function withOutput(
       !showsNothing(step) || step.kind !== last.kind
     ) + 1;
   const mustFail = block.language === "error";
-  const crashKeys = mustFail && last.kind === "run" &&
-    pasteAdapterFor(last.slot.block.language, scope)?.crashKeys;
-  const { tolerance, ...rules } = {
+  const rules = {
     ...last.kind === "command"
       ? rulesFor(own, last.adapter)
       : programRules(own),
-    tolerance: last.kind === "run" && last.owner?.programsPrintAlike
-      ? { ...last.rules.tolerance, ...last.owner.tolerance }
-      : crashKeys
-      ? { ...last.rules.tolerance, keys: crashKeys }
-      : last.rules.tolerance,
+    tolerance: toleranceFor(last, mustFail, scope),
     comment: undefined,
   };
   // With a part missing, the whole cannot be compared.
@@ -114,15 +112,7 @@ export function withOutput(
     return {
       ...step,
       scope: own,
-      rules: {
-        ...rules,
-        tolerance: mustFail
-          ? errorTolerance(
-            tolerance,
-            last.kind === "run" ? last.owner : last.adapter,
-          )
-          : tolerance,
-      },
+      rules,
       mustFail,
       expected: block.lines,
       slot: { block, places: [...block.lines.keys()], inputEnd: 0 },

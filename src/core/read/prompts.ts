@@ -6,6 +6,7 @@ import {
   promptPattern,
 } from "../adapter/notation.ts";
 import type { Settings } from "../config/settings.ts";
+import { escapeRegExp } from "../match/kinds.ts";
 import { type CodeBlock, isMarkdownTag } from "../model/blocks.ts";
 import type { BlockContext } from "./context.ts";
 import type { Opening } from "./steps.ts";
@@ -13,7 +14,7 @@ import type { Opening } from "./steps.ts";
 const PREAMBLE = /^\s*(#|--|\/\/|:[\w-]+:(\s|$)|$)/;
 
 export function literalPattern(text: string, after = ""): RegExp {
-  return new RegExp(`^${text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}${after}`);
+  return new RegExp(`^${escapeRegExp(text)}${after}`);
 }
 
 /** A list's prompts may stand in one block, and each is followed by a space. */
@@ -53,29 +54,21 @@ type Candidate = Prompt & Pick<Opening, "adapter" | "continuation">;
 
 function candidates(language: string, scope: BlockContext): Candidate[] {
   const { adapters, settings } = scope;
-  const promptsOf = (adapter: ResolvedAdapter) =>
-    adapter.prompts.map(({ pattern, opens }) => ({
-      pattern,
-      opens,
-      adapter,
-      continuation: adapter.notation.continuation,
-    }));
   const all = [...adapters.values()].filter(({ isOptIn }) => !isOptIn);
   const shell = shellFor(language, scope);
   const shellPrompts: readonly Prompt[] = settings.prompt === undefined
     ? SHELL_PROMPTS
     : [{ pattern: customPrompt(settings.prompt) }];
+  const promptsOf = (
+    adapter: ResolvedAdapter,
+    prompts = adapter.prompts,
+    continuation = adapter.notation.continuation,
+  ) => prompts.map((prompt) => ({ ...prompt, adapter, continuation }));
+  const tagged = all.filter(({ languages }) => languages?.includes(language));
+  const untagged = all.filter(({ languages }) => !languages);
   return [
-    ...all.filter(({ languages }) => languages?.includes(language)).flatMap(
-      promptsOf,
-    ),
-    ...all.filter(({ languages }) => !languages).flatMap(promptsOf),
-    ...shellPrompts.map(({ pattern, opens }) => ({
-      pattern,
-      opens,
-      adapter: shell,
-      continuation: shellContinuation(shell, settings),
-    })),
+    ...[...tagged, ...untagged].flatMap((adapter) => promptsOf(adapter)),
+    ...promptsOf(shell, shellPrompts, shellContinuation(shell, settings)),
   ];
 }
 
@@ -85,18 +78,11 @@ export function openingAmong(
   places: readonly number[],
   adapter: ResolvedAdapter,
 ): Opening | undefined {
+  const { prompts, notation: { continuation } } = adapter;
   for (const start of places) {
-    const found = adapter.prompts.find(({ pattern }) =>
-      afterPrompt(lines[start], pattern) !== undefined
-    );
-    if (found) {
-      return {
-        adapter,
-        prompt: found.pattern,
-        continuation: adapter.notation.continuation,
-        start,
-      };
-    }
+    const prompt = prompts.map(({ pattern }) => pattern)
+      .find((pattern) => afterPrompt(lines[start], pattern) !== undefined);
+    if (prompt) return { adapter, prompt, continuation, start };
   }
 }
 
@@ -123,21 +109,14 @@ export function findOpening(
   }
 }
 
-/** Each prompt's pattern, made to search many lines at once. */
-const searches = new WeakMap<RegExp, RegExp>();
-
 /** Makes a test of whether some block has one of a language's tags, or one of its prompts on any line. */
 export function mayBeIn(
   blocks: readonly CodeBlock[],
 ): (language: Language) => boolean {
   const found = [...new Set(blocks.map(({ language }) => language))];
   const text = blocks.map(({ lines }) => lines.join("\n")).join("\n");
-  function isInText({ pattern }: Prompt): boolean {
-    if (!searches.has(pattern)) {
-      searches.set(pattern, new RegExp(pattern, `${pattern.flags}m`));
-    }
-    return searches.get(pattern)!.test(text);
-  }
+  const isInText = ({ pattern }: Prompt) =>
+    new RegExp(pattern, `${pattern.flags}m`).test(text);
   return ({ tags, scripts = [], prompts }) =>
     [{ tags }, ...scripts].some(({ tags }) =>
       found.some((tag) => tags?.test(tag))

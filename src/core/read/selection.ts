@@ -1,29 +1,27 @@
 /** What `PATH:LINE` chooses. */
-import type { Block } from "../model/blocks.ts";
+import type { Block, CodeBlock } from "../model/blocks.ts";
 import { RehearseError } from "../model/errors.ts";
 import type { Document, Selection } from "./read.ts";
 import { type Example, isExample, isolatedPartOf, type Step } from "./steps.ts";
 
+/** Whether the line opens the block, or stands in it. */
+function holds({ line: first, places }: CodeBlock, line: number): boolean {
+  return line === first || (first < line && line <= (places.at(-1) ?? 0) + 1);
+}
+
 function examplesAt(
   line: number,
   examples: readonly Example[],
-  blocks: readonly Block[],
+  block: Block | undefined,
 ): Example[] {
   const direct = examples.filter((step) =>
     step.line === line ||
     step.scope.headings.some((heading) => heading.line === line)
   );
   if (direct.length > 0) return direct;
-  const block = blocks.findLast((each) =>
-    each.kind === "code" && each.line <= line &&
-      line <= (each.places.at(-1) ?? 0) + 1 ||
-    each.kind === "code" && each.line === line
-  );
   const inside = examples.filter(({ scope }) => scope.block === block?.line);
   if (inside.length === 0) {
-    return examples.filter(({ slot }) =>
-      slot.block.places.includes(line - 1) || slot.block.line === line
-    );
+    return examples.filter(({ slot }) => holds(slot.block, line));
   }
   const above = inside.reduce(
     (last, step) => step.line <= line ? Math.max(last, step.line) : last,
@@ -47,28 +45,20 @@ function noExampleAt(
   line: number,
   examples: readonly Example[],
   { path, unread }: Document,
-  blocks: readonly Block[],
+  block: Block | undefined,
 ): RehearseError {
-  const block = blocks.findLast((each) => each.line <= line);
-  const reason = block?.kind === "code" &&
-    line <= (block.places.at(-1) ?? 0) + 1 &&
-    unread.find((each) => each.line === block.line)?.reason;
+  const reason = unread.find((each) => each.line === block?.line)?.reason;
+  const cause = reason
+    ? `this block is not read (${reason})`
+    : "there is no example at this line";
   const [nearest] = examples.toSorted((a, b) =>
     Math.abs(a.line - line) - Math.abs(b.line - line)
   );
-  return new RehearseError(
-    `${path}:${line}: ${
-      reason
-        ? `this block is not read (${reason})`
-        : "there is no example at this line"
-    }; ${
-      nearest
-        ? `the nearest example is ${path}:${nearest.line}: ${
-          nearest.text.trim().split("\n")[0].slice(0, 60)
-        }`
-        : "the file has no examples"
-    }`,
-  );
+  const command = nearest?.text.trim().split("\n")[0].slice(0, 60);
+  const advice = nearest
+    ? `the nearest example is ${path}:${nearest.line}: ${command}`
+    : "the file has no examples";
+  return new RehearseError(`${path}:${line}: ${cause}; ${advice}`);
 }
 
 /** Chooses the example at each line, or the section of a heading there; throws if a line has neither. */
@@ -79,19 +69,18 @@ export function selectionOf(
 ): Selection {
   const { steps } = document;
   const examples = steps.filter(isExample);
+  const blockAt = (line: number) =>
+    blocks.findLast((each) => each.kind === "code" && holds(each, line));
   const named = new Set(lines.flatMap((line) => {
-    const found = examplesAt(
-      definitionAt(line, document) ?? line,
-      examples,
-      blocks,
-    );
+    const start = definitionAt(line, document) ?? line;
+    const found = examplesAt(start, examples, blockAt(start));
     if (found.length > 0) return found;
     // A docstring's first line stands for all of it, as a fence does for its block.
     const docstring = examples.filter(({ scope }) =>
       scope.group?.line === line
     );
     if (docstring.length > 0) return docstring;
-    throw noExampleAt(line, examples, document, blocks);
+    throw noExampleAt(line, examples, document, blockAt(line));
   }));
   // Output in a later block is compared with the last of its commands.
   const outputs = new Set([...named].flatMap(({ joins }) => joins ?? []));
