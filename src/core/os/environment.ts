@@ -1,3 +1,5 @@
+import { REPEATABLE } from "../../../shells/variables.ts";
+
 export type Environment = Readonly<Record<string, string>>;
 
 /** What makes a laptop and CI print the same. */
@@ -11,7 +13,7 @@ const NEUTRAL = {
   LANG: "C.UTF-8",
   // Before macOS 15 there is no C.UTF-8.
   ...Deno.build.os === "darwin" && { LC_CTYPE: "UTF-8" },
-  PYTHONHASHSEED: "0",
+  ...REPEATABLE,
 };
 
 /** On pipes other editors fail by themselves, but vim waits for ever. A vim that is given a script has ended before this runs. */

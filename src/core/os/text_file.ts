@@ -1,13 +1,11 @@
 import { Buffer } from "node:buffer";
 import { join, resolve } from "node:path";
+import { declaredEncoding } from "../../../shells/python/encoding.ts";
 import { causeOf, RehearseError } from "../model/errors.ts";
 
 const SIZE_LIMIT_BYTES = 10 * 1024 * 1024;
 
 const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
-
-/** Python's declaration of an encoding, on the first line or the second. */
-const CODING = /^(?:.*\r?\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)/;
 
 /** The text, with any byte-order mark, if the bytes are UTF-8 or in the encoding that they declare. */
 export function decodeText(bytes: Uint8Array): string | undefined {
@@ -15,7 +13,7 @@ export function decodeText(bytes: Uint8Array): string | undefined {
     return decoder.decode(bytes);
   } catch {
     const raw = Buffer.from(bytes).toString("latin1");
-    const name = CODING.exec(raw)?.[1].replaceAll("_", "-") ?? "utf-8";
+    const name = declaredEncoding(raw);
     // To a TextDecoder, Latin-1 is Windows-1252.
     if (/^(latin-?1|iso-?8859-1)$/i.test(name)) return raw;
     try {

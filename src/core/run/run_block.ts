@@ -1,4 +1,5 @@
 import { basename, join } from "node:path";
+import { UNBUFFERED } from "../../../shells/variables.ts";
 import { checksStatus, isStrict } from "../match/observation.ts";
 import { causeOf, RehearseError } from "../model/errors.ts";
 import { findProgram, runProgram } from "../os/program.ts";
@@ -36,7 +37,7 @@ export async function runBlock(
     ? requireFolder(step.folder)
     : await pool.baseOf(step) ?? workspace.folder();
   const env = {
-    PYTHONUNBUFFERED: "1",
+    ...UNBUFFERED,
     ...await pool.environment(),
     PWD: cwd,
     ...step.owner?.env,

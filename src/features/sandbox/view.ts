@@ -13,7 +13,7 @@ import {
   projectOf,
   TEMPORARY_FOLDERS,
 } from "../../core/os/project_folder.ts";
-import { toolFolders } from "../../core/os/temp_home.ts";
+import { toolFolders } from "../../../shells/home_tools.ts";
 import {
   entriesOf,
   isInside,

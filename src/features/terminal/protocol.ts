@@ -1,3 +1,4 @@
+import { HISTORIES } from "../../../shells/variables.ts";
 import type { Environment } from "../../core/os/environment.ts";
 import {
   type Dialogue,
@@ -22,16 +23,10 @@ export function terminalEnvironment(
   env: Environment,
   { scratchFolder }: LaunchContext,
 ): Environment {
-  const histories = [
-    "PSQL_HISTORY",
-    "SQLITE_HISTORY",
-    "PYTHON_HISTORY",
-    "NODE_REPL_HISTORY",
-  ];
   return {
     ...env,
     ...Object.fromEntries(
-      histories.map((name) => [name, `${scratchFolder()}/${name}`]),
+      HISTORIES.map((name) => [name, `${scratchFolder()}/${name}`]),
     ),
     TERM: (env.TERM ?? "dumb") === "dumb" ? "xterm-256color" : env.TERM,
   };

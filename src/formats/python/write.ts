@@ -1,3 +1,4 @@
+import { declaredEncoding } from "../../../shells/python/encoding.ts";
 import type { Source, Splice } from "../../core/model/source.ts";
 import { type ExampleLine, TAB_REFUSAL } from "../examples.ts";
 import { indented, joinAdjacent, marginOf } from "../margins.ts";
@@ -14,12 +15,8 @@ export interface DocstringBlock
   readonly above?: ValueLine & ExampleLine;
 }
 
-const CODING = /^\s*#.*?coding[:=][ \t]*([-\w.]+)/;
-
 function isUtf8({ lines }: Source): boolean {
-  const name = lines.slice(0, 2).map((line) => CODING.exec(line)?.[1])
-    .find((name) => name !== undefined);
-  return name === undefined || /^utf[-_]?8/i.test(name);
+  return /^utf-?8/i.test(declaredEncoding(lines.slice(0, 2).join("\n")));
 }
 
 function obstacleTo(
