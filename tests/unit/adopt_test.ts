@@ -220,7 +220,8 @@ Deno.test("an option stands at the top unless a page lacks it, and then goes to 
   };
   assert.equal(filesFor("a.md", "b/1.md", "b/2.md", "b/c/3.md"), undefined);
   assert.deepEqual(filesFor("b/1.md", "b/2.md", "b/c/3.md"), ["b"]);
-  assert.deepEqual(filesFor("b/1.md", "b/c/3.md"), ["b/1.md", "b/c"]);
+  assert.deepEqual(filesFor("b/1.md", "b/c/3.md"), ["b/!(2.md)"]);
+  assert.deepEqual(filesFor("a.md", "b/1.md"), ["a.md", "b/1.md"]);
 });
 
 Deno.test("files names the entries at the top, with the README and the docs, or the whole folder if they are many", () => {

@@ -1,4 +1,6 @@
 /** Decides which offers the config holds, and which pages each goes to: all of them, unless it harms some. Pure. */
+import { basename, dirname, join } from "node:path";
+import { pathTest } from "../../app/find_files.ts";
 import { foldersAbove } from "../../core/adapter/advice.ts";
 import { configFor, type Placement } from "./config.ts";
 import { type Config, configLines } from "./config_text.ts";
@@ -29,7 +31,10 @@ function holds({ offers }: Prover, id: string): boolean {
   return offers.some((offer) => idOf(offer) === id);
 }
 
-/** For the pages of `wanted`, by the widest folders that hold no page of `spared`, so that a new page beside them gets it too. */
+/**
+ * For the pages of `wanted`, and not those of `spared`. So that a new page beside them gets it too, it names the widest
+ * folders that hold no spared page, or all of a folder but its few spared entries, as in `docs/!(a.md|b.md)`.
+ */
 function placed(
   offers: readonly Offer[],
   all: readonly Prover[],
@@ -37,15 +42,30 @@ function placed(
   spared: readonly Prover[],
 ): Placed {
   if (spared.length === 0) return { offers, takers: new Set(all) };
-  const mixed = new Set(pathsOf(spared).flatMap(foldersAbove));
+  const avoided = new Set(
+    pathsOf(spared).flatMap((path) => [path, ...foldersAbove(path)]),
+  );
   const nameOf = (path: string) =>
-    foldersAbove(path).findLast((folder) => !mixed.has(folder)) ?? path;
+    foldersAbove(path).findLast((folder) => !avoided.has(folder)) ?? path;
   const names = new Set(pathsOf(wanted).map(nameOf));
-  const takers = all.filter(({ pages }) => names.has(nameOf(pages[0].path)));
+  const files = [...Map.groupBy(names, (name) => dirname(name))].flatMap(
+    ([folder, some]) => {
+      const others = [...avoided].filter((path) =>
+        path !== "." && dirname(path) === folder
+      );
+      return some.length > others.length
+        ? join(
+          literalGlob(folder),
+          `!(${others.map((path) => literalGlob(basename(path))).join("|")})`,
+        )
+        : some.map(literalGlob);
+    },
+  );
+  const takes = pathTest(files, ".");
   return {
     offers,
-    files: [...names].map(literalGlob),
-    takers: new Set(takers),
+    files,
+    takers: new Set(all.filter(({ pages }) => takes(pages[0].path))),
   };
 }
 
