@@ -1,5 +1,6 @@
-/** Tells of a failure that the copy, the empty folder or the temporary home has caused, and names the option that cures it. */
+/** Tells of a failure that the copy, the empty folder, the temporary home or the lack of a database has caused, and names the option that cures it. */
 import { basename, dirname, join, resolve } from "node:path";
+import { LOCAL_SERVER } from "../../shells/psql/advice.ts";
 import { NO_PUSH } from "../core/os/git.ts";
 import { isProject, isTooWide, projectOf } from "../core/os/project_folder.ts";
 import { SCRATCH_PREFIX } from "../core/os/scratch.ts";
@@ -193,14 +194,25 @@ function copyHint(
   }
 }
 
+/** A page with no psql block gets no server, though its programs may call psql. */
+function databaseHint(
+  { actual, stderr = "" }: CommandResult,
+): string | undefined {
+  const socket = LOCAL_SERVER.exec(actual + stderr)?.[0];
+  return socket && !socket.includes(SCRATCH_PREFIX)
+    ? "the page has no PostgreSQL server of its own: to give it one, set postgres: private"
+    : undefined;
+}
+
 export function placeHint(
   result: CommandResult,
   site: PageSite,
 ): string | undefined {
   const { document, workdir } = site;
-  const { cwd = dirname(document.path), home } = document.settings;
+  const { cwd = dirname(document.path), home, postgres } = document.settings;
   const [names, start] = [namesIn(result), realPathOf(cwd)];
-  return (home === "temp" ? homeHint(result, names) : undefined) ??
+  return (postgres ? undefined : databaseHint(result)) ??
+    (home === "temp" ? homeHint(result, names) : undefined) ??
     (workdir === "temp"
       ? emptyFolderHint(names, start, document)
       : workdir === "copy"

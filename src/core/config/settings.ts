@@ -64,12 +64,31 @@ export function settingsFrom(
   return isInPlace ? { ...settings, home: "real" } : settings;
 }
 
+const SEARCH_PATH = /^(PYTHONPATH|NODE_PATH|RUBYLIB|PERL5LIB|CLASSPATH)$/;
+
+/**
+ * Makes `PYTHONPATH: src` name the project's `src` in any working folder. The relative entry stays
+ * first, since a page may mean a folder that it has made itself.
+ */
+function anchoredVariables(env: Settings["env"], folder: string) {
+  return Object.fromEntries(
+    Object.entries(env).map(([name, value]) => {
+      if (!SEARCH_PATH.test(name)) return [name, value];
+      const own = value.split(":").filter((each) => /^[^/]/.test(each));
+      return [
+        name,
+        [value, ...own.map((each) => resolve(folder, each))].join(":"),
+      ];
+    }),
+  );
+}
+
 /** Makes a layer's paths absolute, so that they mean the same in any working folder. */
 export function anchored<Layer extends DocumentOptions>(
   layer: Layer,
   folder: string,
 ): Layer {
-  const { cwd, path, shell, adapters } = layer;
+  const { cwd, path, env, shell, adapters } = layer;
   const program = (name: string) =>
     name.includes("/") ? resolve(folder, name) : name;
   const entries = Object.entries(adapters ?? {}).map(([name, adapter]) => [
@@ -85,6 +104,7 @@ export function anchored<Layer extends DocumentOptions>(
     ...layer,
     ...(cwd && { cwd: resolve(folder, cwd) }),
     ...(path && { path: listOf(path).map((each) => resolve(folder, each)) }),
+    ...(env && { env: anchoredVariables(env, folder) }),
     ...(shell && { shell: program(shell) }),
     ...(adapters && { adapters: Object.fromEntries(entries) }),
   };
