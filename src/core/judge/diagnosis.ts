@@ -1,12 +1,8 @@
-import {
-  type Change,
-  changesFor,
-  MOST_ALIGNED_LINES,
-} from "../match/changes.ts";
+import { changesFor, MOST_ALIGNED_LINES } from "../match/changes.ts";
 import { comparisonOf } from "../match/compare.ts";
 import { commentsStart } from "../match/observation.ts";
 import { comparesValues, values } from "../match/values.ts";
-import type { Missing, Problem, Remedy } from "../model/problem.ts";
+import type { Problem, Remedy } from "../model/problem.ts";
 import { wantsTerminal } from "../read/steps.ts";
 import type { Mismatch, Outcome } from "./outcome.ts";
 import { remedyFor } from "./remedy.ts";
@@ -16,20 +12,19 @@ import { judge } from "./verdict.ts";
 /** How far back the cause of a failure is looked for. */
 const MOST_SUSPECTS = 200;
 
+const DIFFERENCES = ["wrong-output", "wrong-status", "hidden-error"];
+
 const TYPED_INPUT =
   /^(>>>|[$❯]|[a-z][\w-]*(=#|=?>)|irb\S+[>*]|In \[\d+\]:|\S*\w@[\w.-]+[^$#%]{0,80}[$#%]) \S|^\^[CD]$/;
 
-function missingIn(
-  { seen, rules, actual = "" }: Mismatch,
-): Missing | undefined {
+function missingIn({ seen, rules, actual = "" }: Mismatch) {
   const missing = rules.tolerance.findMissing?.(actual);
   const shown = rules.tolerance.findMissing?.(seen.expected.join("\n"));
   return missing?.name === shown?.name ? undefined : missing;
 }
 
 function remedyOf(
-  { seen, rules, problem, step }: Mismatch,
-  changes: readonly Change[] | undefined,
+  { seen, rules, problem, step, changes }: Mismatch,
 ): Remedy | undefined {
   if (changes === undefined || problem.kind !== "wrong-output") return;
   const remedy = remedyFor(seen, rules);
@@ -39,26 +34,16 @@ function remedyOf(
 }
 
 /** What lies behind a difference between a command and its page. */
-function refined(
-  mismatch: Mismatch,
-  missing: Missing | undefined,
-  changes: readonly Change[] | undefined,
-): Problem {
-  const { seen, rules, problem } = mismatch;
-  if (
-    !["wrong-output", "wrong-status", "hidden-error"].includes(problem.kind)
-  ) return problem;
+function refined(mismatch: Mismatch, isTooDeep: boolean): Problem {
+  const { seen, rules, problem, missing } = mismatch;
+  if (!DIFFERENCES.includes(problem.kind)) return problem;
   if (missing) return { kind: "missing", missing };
-  const remedy = remedyOf(mismatch, changes);
+  const remedy = remedyOf(mismatch);
   const isTyped = (line: string) => TYPED_INPUT.test(line);
   if (seen.expected.some(isTyped) && !seen.actual.some(isTyped)) {
     return { kind: "typed-input", remedy };
   }
   if (problem.kind !== "wrong-output") return problem;
-  const isTooDeep = comparesValues(rules) && values().isTooDeep(
-    comparisonOf(seen, seen.command, rules),
-    rules.tolerance.language,
-  );
   if (isTooDeep) return { kind: "too-deep", limit: values().MAX_DEPTH };
   if (
     rules.varies?.length &&
@@ -77,8 +62,7 @@ function mentions(command: string, name: string): boolean {
 
 /** The line of the earlier failure that most likely led to this one. */
 function likelyCause(
-  { rules, step, actual = "" }: Mismatch,
-  missing: Missing | undefined,
+  { rules, step, missing, actual = "" }: Mismatch,
   failures: readonly Outcome[],
 ): number | undefined {
   const suspects = failures.slice(-MOST_SUSPECTS).filter(({ exitCode }) =>
@@ -102,15 +86,14 @@ export function diagnose(
   failures: readonly Outcome[],
 ): Mismatch {
   const { seen, rules } = mismatch;
-  const missing = missingIn(mismatch);
+  // This comes first, while the verdict's values are still parsed.
+  const isTooDeep = mismatch.problem.kind === "wrong-output" &&
+    comparesValues(rules) &&
+    values().isTooDeep(comparisonOf(seen, seen.command, rules));
   const changes = seen.actual.length <= MOST_ALIGNED_LINES
     ? changesFor(seen, rules)
     : undefined;
-  return {
-    ...mismatch,
-    missing,
-    problem: refined(mismatch, missing, changes),
-    causedBy: likelyCause(mismatch, missing, failures),
-    changes,
-  };
+  const found = { ...mismatch, missing: missingIn(mismatch), changes };
+  const causedBy = likelyCause(found, failures);
+  return { ...found, problem: refined(found, isTooDeep), causedBy };
 }

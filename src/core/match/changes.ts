@@ -71,7 +71,7 @@ function lineChanges(
   const { patterns, places, keys, context } = comparison;
   bindUnchangedIds(lines, context);
   const repaired = comparesValues(rules)
-    ? values().repairedLines(comparison, rules.tolerance.language)
+    ? values().repairedLines(comparison)
     : undefined;
   const steps = repaired
     ? alignInOrder(patterns.map(({ text }) => literal(text)), repaired)

@@ -82,6 +82,7 @@ export interface Comparison {
   readonly keys: Sides<Key>;
   /** The patterns match under its bindings, which are a copy: the document's own stay as they are. */
   readonly context: MatchContext;
+  readonly language: Tolerance["language"];
 }
 
 function variesIn(command: string, rules: MatchRules): readonly Varies[] {
@@ -135,7 +136,8 @@ export function comparisonOf(
       ? varyingPattern(text, context, { isLiteral, isWords: asOneLine })
       : (isLiteral ? literal : patternOf)(text);
   const patterns = page.map(read);
-  return { patterns, patternOf: read, lines, places, keys, context };
+  const { language } = rules.tolerance;
+  return { patterns, patternOf: read, lines, places, keys, context, language };
 }
 
 /**
@@ -172,14 +174,15 @@ export function matchLines(
   command: string,
   rules: MatchRules,
 ): readonly Capture[] | undefined {
+  const lines = redrawn(sides, command, rules);
   const comparison = comparisonOf(
-    redrawn(sides, command, rules),
+    lines,
     command,
     rules,
     rules.match === "words",
   );
   if (comparesValues(rules)) {
-    const found = values().matchValues(comparison, rules.tolerance.language);
+    const found = values().matchValues(comparison);
     if (found !== "text") return found === "different" ? undefined : found;
   }
   const isOrdered = rules.match !== "unordered";

@@ -1,5 +1,5 @@
 import { type Pattern, patternOf } from "../wildcards.ts";
-import { hasOtherDtype, Matcher, type Pair } from "./matcher.ts";
+import { Matcher, type Pair } from "./matcher.ts";
 import { parseLiteral, type ParseRefusal } from "./parse.ts";
 import { type Literal, type LiteralSyntax, valuesIn } from "./tree.ts";
 
@@ -9,10 +9,10 @@ export interface ValueOptions {
   readonly patternOf?: (text: string) => Pattern;
 }
 
-export type ValueComparison =
+type ValueComparison =
   /** `texts` are the scalars that met, in which a caller finds the ids to bind. */
   | { readonly kind: "equal"; readonly texts: readonly Pair<string>[] }
-  | { readonly kind: "different"; readonly trees: Pair<Literal> }
+  | { readonly kind: "different"; trees: Pair<Literal>; matcher: Matcher }
   /** With `cut-short`, they do not match, and the output leaves out more than the page does. */
   | { readonly kind: "cut-short" | ParseRefusal };
 
@@ -32,11 +32,7 @@ const DECIMALS = /^-?\d+\.\d+$/;
  * Whether two spellings of a number that stands alone may be two texts, as versions `3.1` and `3.10` are.
  * In JavaScript, where `19.90` is `19.9`, only a last zero that node would never print tells of a text.
  */
-function mayBeTexts(
-  shown: Literal,
-  real: Literal,
-  language?: LiteralSyntax,
-): boolean {
+function mayBeTexts([shown, real]: Pair<Literal>, language?: LiteralSyntax) {
   const isRespelled = shown.kind === "scalar" && real.kind === "scalar" &&
     real.type === "number" && shown.value === real.value &&
     shown.text !== real.text;
@@ -47,27 +43,34 @@ function mayBeTexts(
       : real.text.endsWith("0"));
 }
 
+/** Both sides as literals, or why they cannot be compared as such. */
+export function parseBoth(
+  [shownText, realText]: Pair<string>,
+  language?: LiteralSyntax,
+): Pair<Literal> | ParseRefusal {
+  const shown = parseLiteral(shownText, language);
+  if (shown === "not-literals") return shown;
+  const real = parseLiteral(realText, language, "real");
+  if (typeof real === "string") return real;
+  if (typeof shown === "string") return shown;
+  return mayBeTexts([shown, real], language) ? "not-literals" : [shown, real];
+}
+
 /** Compares what a page shows with what was printed, as data. */
 export function compareValues(
   shownText: string,
   realText: string,
   options: ValueOptions = {},
 ): ValueComparison {
-  const shown = parseLiteral(shownText, options.language);
-  const real = parseLiteral(realText, options.language, "real");
-  if (shown === "not-literals") return { kind: shown };
-  if (typeof real === "string") return { kind: real };
-  if (typeof shown === "string") return { kind: shown };
-  if (mayBeTexts(shown, real, options.language)) {
-    return { kind: "not-literals" };
-  }
+  const trees = parseBoth([shownText, realText], options.language);
+  if (typeof trees === "string") return { kind: trees };
   const matcher = new Matcher(options.patternOf ?? patternOf);
-  const pairs = matcher.fits(shown, real) && matcher.scalarPairs(shown, real);
-  if (pairs && !pairs.some(hasOtherDtype)) {
-    return { kind: "equal", texts: pairs.map(([a, b]) => [a.text, b.text]) };
-  }
-  const allowed = countCuts(shown);
-  return countCuts(real).some((count, at) => count > allowed[at])
+  const texts = matcher.match(...trees)?.map(([a, b]) =>
+    [a.text, b.text] as const
+  );
+  if (texts) return { kind: "equal", texts };
+  const [allowed, cuts] = trees.map(countCuts);
+  return cuts.some((count, at) => count > allowed[at])
     ? { kind: "cut-short" }
-    : { kind: "different", trees: [shown, real] };
+    : { kind: "different", trees, matcher };
 }

@@ -22,7 +22,7 @@ export function hasType(shown: Literal, real: Literal): boolean {
 }
 
 /** A numpy scalar equals its plain value, but not a numpy scalar of another type. */
-export function hasOtherDtype([shown, real]: Pair<Scalar>): boolean {
+function hasOtherDtype([shown, real]: Pair<Scalar>): boolean {
   return !!shown.dtype && !!real.dtype && shown.dtype !== real.dtype;
 }
 
@@ -40,7 +40,6 @@ function isOwnWord({ type, value, unseen }: Scalar): boolean {
  */
 export class Matcher {
   #numbers = new Map<string, number>();
-  #words = new Map<Literal, string>();
   #lines = new Map<Collection, string>();
   #patterns = new Map<Scalar, Pattern>();
   /** A search may try one pair several times in a row, which would multiply with the depth. */
@@ -48,7 +47,7 @@ export class Matcher {
 
   constructor(readonly patternOf: (text: string) => Pattern) {}
 
-  fits(shown: Literal, real: Literal): boolean {
+  #fits(shown: Literal, real: Literal): boolean {
     const word = this.#word(shown, true);
     if (!word.includes(LOOSE)) return word === this.#word(real, false);
     const last = this.#last.get(shown);
@@ -58,14 +57,20 @@ export class Matcher {
     return fits;
   }
 
-  /** The scalars that meet in two values that fit. */
-  scalarPairs(shown: Literal, real: Literal, found: Pair<Scalar>[] = []) {
+  /** If the page's value is right, the scalars that meet in the two. */
+  match(shown: Literal, real: Literal): Pair<Scalar>[] | undefined {
+    if (!this.#fits(shown, real)) return undefined;
+    const pairs = this.#scalarPairs(shown, real);
+    return pairs.some(hasOtherDtype) ? undefined : pairs;
+  }
+
+  #scalarPairs(shown: Literal, real: Literal, found: Pair<Scalar>[] = []) {
     if (shown.kind === "scalar" && real.kind === "scalar") {
       found.push([shown, real]);
     } else if (shown.kind === "group" && real.kind === "group") {
       for (const [a, b] of this.#memberPairs(shown, real) ?? []) {
-        if (a.key && b.key) this.scalarPairs(a.key, b.key, found);
-        this.scalarPairs(a.value, b.value, found);
+        if (a.key && b.key) this.#scalarPairs(a.key, b.key, found);
+        this.#scalarPairs(a.value, b.value, found);
       }
     }
     return found;
@@ -84,10 +89,10 @@ export class Matcher {
       if (!text.includes(LOOSE)) return literal(text);
       const fits = (line: string) => {
         const { key, value } = byLine.get(line) as CollectionMember;
-        return (member.key && key
-          ? this.fits(member.key, key)
-          : member.key === key) &&
-          this.fits(member.value, value);
+        const hasKey = member.key && key
+          ? this.#fits(member.key, key)
+          : member.key === key;
+        return hasKey && this.#fits(member.value, value);
       };
       return { text, kind: "loose", fits };
     });
@@ -151,43 +156,27 @@ export class Matcher {
     return pattern;
   }
 
-  #isLoose(scalar: Scalar): boolean {
-    return this.#pattern(scalar).kind !== "literal";
-  }
-
   #intern(text: string, isLoose: boolean): string {
-    let number = this.#numbers.get(text);
-    if (number === undefined) {
-      this.#numbers.set(text, number = this.#numbers.size);
-    }
-    return (isLoose ? LOOSE : "") + number;
+    if (!this.#numbers.has(text)) this.#numbers.set(text, this.#numbers.size);
+    return (isLoose ? LOOSE : "") + this.#numbers.get(text);
   }
 
   #word(value: Literal, isShown: boolean): string {
-    if (
-      value.kind === "scalar" && isOwnWord(value) &&
-      !(isShown && this.#isLoose(value))
-    ) {
-      return `${value.type}_${value.value}`;
-    }
-    let word = this.#words.get(value);
-    if (word !== undefined) return word;
     if (value.kind === "group") {
       const line = this.#groupLine(value, isShown);
-      word = this.#intern(line, line.includes(LOOSE));
-    } else if (value.kind === "omission") {
-      word = this.#intern(`omission ${value.type} ${value.size}`, isShown);
-    } else {
-      const pattern = isShown ? this.#pattern(value) : literal(value.text);
-      const isLoose = pattern.kind !== "literal";
-      const text = isLoose ? pattern.shape?.() ?? pattern.text : value.value;
-      word = this.#intern(
-        `scalar ${value.type} ${value.unseen} ${text}`,
-        isLoose || (isShown && !!value.unseen),
-      );
+      return this.#intern(line, line.includes(LOOSE));
     }
-    this.#words.set(value, word);
-    return word;
+    if (value.kind === "omission") {
+      return this.#intern(`omission ${value.type} ${value.size}`, isShown);
+    }
+    const pattern = isShown ? this.#pattern(value) : undefined;
+    const isLoose = pattern !== undefined && pattern.kind !== "literal";
+    if (!isLoose && isOwnWord(value)) return `${value.type}_${value.value}`;
+    const text = isLoose ? pattern.shape?.() ?? pattern.text : value.value;
+    return this.#intern(
+      `scalar ${value.type} ${value.unseen} ${text}`,
+      isLoose || (isShown && !!value.unseen),
+    );
   }
 
   #groupLine(group: Collection, isShown: boolean): string {
@@ -213,12 +202,12 @@ export class Matcher {
   }
 }
 
-/** Pairs each shown member that has a place with the real member there. */
-export function pairsOf(
-  shown: readonly CollectionMember[],
-  real: readonly CollectionMember[],
+/** Pairs each shown part that has a place with the real part there. */
+export function pairsOf<Part>(
+  shown: readonly Part[],
+  real: readonly Part[],
   places: readonly (number | undefined)[],
-): Pair<CollectionMember>[] {
+): Pair<Part>[] {
   return places.flatMap((at, row) =>
     at === undefined ? [] : [[shown[row], real[at]] as const]
   );

@@ -3,10 +3,10 @@ import type { Comparison } from "../compare.ts";
 import type { Capture } from "../kinds.ts";
 import { matchInOrder } from "../ordered.ts";
 import { isGap, type Pattern } from "../wildcards.ts";
-import { compareValues, type ValueOptions } from "./compare.ts";
+import { compareValues, parseBoth } from "./compare.ts";
+import { type Pair, pairsOf } from "./matcher.ts";
 import { parseLiteral } from "./parse.ts";
 import { repairValue } from "./repair.ts";
-import type { LiteralSyntax } from "./tree.ts";
 
 export { MAX_DEPTH } from "./parse.ts";
 
@@ -22,12 +22,12 @@ function paragraphsOf(lines: readonly string[]): string[] {
 function pairsAroundGaps(
   shown: readonly string[],
   real: readonly string[],
-  fits: (shown: string, real: string) => boolean,
-): string[][] {
+  comparison: Comparison,
+): Pair<string>[] {
   const patterns = shown.map((text): Pattern => ({
     text,
     kind: isGap(text) ? "gap" : "loose",
-    fits: (printed) => fits(text, printed),
+    fits: (printed) => !!textsThatMeet([text, printed], comparison).met,
   }));
   const places = matchInOrder(patterns, real);
   const firstGap = shown.findIndex(isGap);
@@ -40,10 +40,8 @@ function pairsAroundGaps(
 }
 
 /** What the page shows, beside what was printed there: all at once, or else value by value. */
-function pairsIn(
-  { patterns, lines, patternOf }: Comparison,
-  language?: LiteralSyntax,
-) {
+function pairsIn(comparison: Comparison): Pair<string>[] {
+  const { patterns, lines, language } = comparison;
   const page = patterns.map(({ text }) => text);
   const [shown, real] = [page, lines].map(paragraphsOf);
   const gaps = patterns.some(({ kind }) => kind === "gap")
@@ -55,65 +53,50 @@ function pairsIn(
       ? shown.length - gaps > real.length
       : shown.length !== real.length);
   if (isOneValue) return [[page.join("\n"), lines.join("\n")]];
-  if (gaps === 0) return shown.map((text, at) => [text, real[at]]);
-  return pairsAroundGaps(
-    shown,
-    real,
-    (...pair) => textsThatMeet(pair, { language, patternOf }).met !== undefined,
-  );
+  return gaps === 0
+    ? shown.map((text, at) => [text, real[at]])
+    : pairsAroundGaps(shown, real, comparison);
 }
 
 /** The scalars or lines that met, unless the two differ. */
-function textsThatMeet(
-  [shown, real]: readonly string[],
-  options: Required<Pick<ValueOptions, "patternOf">> & ValueOptions,
-) {
-  const compared = compareValues(shown, real, options);
+function textsThatMeet(pair: Pair<string>, comparison: Comparison) {
+  const compared = compareValues(...pair, comparison);
   if (compared.kind === "equal") return { isValue: true, met: compared.texts };
   if (compared.kind === "different") return { isValue: true };
-  const [page, lines] = [shown.split("\n"), real.split("\n")];
-  const met = matchInOrder(page.map(options.patternOf), lines)?.flatMap((
-    at,
-    row,
-  ) => at === undefined ? [] : [[page[row], lines[at]] as const]);
-  return { isValue: false, met };
+  const [page, lines] = pair.map((text) => text.split("\n"));
+  const places = matchInOrder(page.map(comparison.patternOf), lines);
+  return { isValue: false, met: places && pairsOf(page, lines, places) };
 }
 
 /** The bindings that a match makes. Where the output is only text, this decides nothing. */
 export function matchValues(
   comparison: Comparison,
-  language?: LiteralSyntax,
 ): readonly Capture[] | "different" | "text" {
   const { patternOf, context: { bindings, kinds } } = comparison;
-  const pairs = pairsIn(comparison, language);
+  const pairs = pairsIn(comparison);
   const results = pairs.filter(([shown]) => !isGap(shown) || pairs.length === 1)
-    .map((pair) => textsThatMeet(pair, { language, patternOf }));
+    .map((pair) => textsThatMeet(pair, comparison));
   if (results.some(({ isValue, met }) => isValue && !met)) {
     // A gap may also stand for a part of a value, which only its lines can show.
     return results.length < pairs.length ? "text" : "different";
   }
   if (results.every(({ isValue }) => !isValue)) return "text";
   if (results.some(({ met }) => !met)) return "text";
-  const agrees = ([shown, real]: readonly string[]) => {
+  const agrees = ([shown, real]: Pair<string>) => {
     const { captures } = patternOf(shown);
     return !captures || captures(real)?.every((each) => bindings.bind(each));
   };
-  return !kinds.some(({ isId }) => isId) ||
-      results.every(({ met }) => met?.every(agrees))
-    ? bindings.captures
-    : "different";
+  const hasConflict = kinds.some(({ isId }) => isId) &&
+    !results.every(({ met }) => met?.every(agrees));
+  return hasConflict ? "different" : bindings.captures;
 }
 
 /** The page's lines with only the wrong parts of their values changed; undefined if its text is wrong too. */
-export function repairedLines(
-  comparison: Comparison,
-  language?: LiteralSyntax,
-): string[] | undefined {
-  const options = { language, patternOf: comparison.patternOf };
-  const pairs = pairsIn(comparison, language);
-  const texts = pairs.map(([shown, real]) =>
-    repairValue(shown, real, options) ??
-      (textsThatMeet([shown, real], options).met && shown)
+export function repairedLines(comparison: Comparison): string[] | undefined {
+  const pairs = pairsIn(comparison);
+  const texts = pairs.map((pair) =>
+    repairValue(...pair, comparison) ??
+      (textsThatMeet(pair, comparison).met && pair[0])
   );
   const isRepaired = texts.every((text) => text !== undefined) &&
     texts.some((text, at) => text !== pairs[at][0]);
@@ -121,11 +104,7 @@ export function repairedLines(
 }
 
 /** Whether a value has too many open brackets to be compared as one. */
-export function isTooDeep(comparison: Comparison, language?: LiteralSyntax) {
-  return pairsIn(comparison, language).some(([page, output]) => {
-    const shown = parseLiteral(page, language);
-    const real = parseLiteral(output, language, "real");
-    return shown !== "not-literals" &&
-      (typeof real === "string" ? real : shown) === "too-deep";
-  });
+export function isTooDeep(comparison: Comparison): boolean {
+  return pairsIn(comparison)
+    .some((pair) => parseBoth(pair, comparison.language) === "too-deep");
 }

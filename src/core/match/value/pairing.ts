@@ -9,7 +9,7 @@ import {
 } from "./tree.ts";
 
 /** What a repair does with the members of a group. A shown member with no partner goes, unless it is a gap. */
-export interface Pairing {
+interface Pairing {
   /** The real member that each shown one is to become. */
   readonly partners: Map<CollectionMember, CollectionMember>;
   /** The real members to write after each shown one, or under `undefined`, before all. */
@@ -26,10 +26,8 @@ function alignItems(
   const added = steps.filter(({ kind }) => kind === "added").length;
   if (!shown.some(isGap) || added <= shown.length) return steps;
   // An equal member far away is a coincidence, and no reason to write out what the author cut.
-  return alignInOrder(
-    patterns.map((pattern) => ({ ...pattern, fits: () => false })),
-    lines,
-  );
+  const unfit = patterns.map((pattern) => ({ ...pattern, fits: () => false }));
+  return alignInOrder(unfit, lines);
 }
 
 export function pairMembers(
@@ -58,9 +56,7 @@ export function pairMembers(
     part: (member: CollectionMember) => CollectionMember | undefined,
   ) {
     const [a, b] = [left, spare].map((side) => side.filter(part));
-    const [rows, lines] = [a, b].map((side) =>
-      side.map(part) as CollectionMember[]
-    );
+    const [rows, lines] = [a, b].map((side) => side.map((m) => part(m) ?? m));
     const pairs = pairsOf(
       a,
       b,

@@ -172,6 +172,14 @@ class LiteralParser extends TextCursor {
     const isNamed = start < this.at;
     const bracket = this.text[this.at++];
     const from = this.at;
+    const members = this.#members(bracket, isNamed);
+    this.#depth--;
+    const inside = { start: from, end: this.at++ };
+    const order = bracket === "{" ? "none" : "unkeyed";
+    return { kind: "group", type, members, order, inside, start, end: this.at };
+  }
+
+  #members(bracket: string, isNamed: boolean): CollectionMember[] {
     const members: CollectionMember[] = [];
     for (this.#skip(); this.text[this.at] !== CLOSERS[bracket]; this.#skip()) {
       const member = this.#member(bracket, isNamed);
@@ -188,10 +196,8 @@ class LiteralParser extends TextCursor {
       if (!holes) members.push({ key, value, start, end, comma });
       else members.splice(-1, 1, { ...holes, value: holes, comma });
     }
-    this.#depth--;
-    const inside = { start: from, end: this.at++ };
-    const order = bracket === "{" ? "none" : "unkeyed";
-    return { kind: "group", type, members, order, inside, start, end: this.at };
+    // A list that has grown keeps spare room, and its copy has none.
+    return [...members];
   }
 
   #member(bracket: string, isNamed: boolean): CollectionMember {

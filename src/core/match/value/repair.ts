@@ -1,6 +1,5 @@
-import { patternOf } from "../wildcards.ts";
 import { compareValues, type ValueOptions } from "./compare.ts";
-import { hasOtherDtype, hasType, Matcher } from "./matcher.ts";
+import { hasType, type Matcher } from "./matcher.ts";
 import { pairMembers } from "./pairing.ts";
 import type { Collection, CollectionMember, Literal } from "./tree.ts";
 import { countOf, isGap, sizeOf } from "./tree.ts";
@@ -19,7 +18,7 @@ interface MemberText {
 
 const REMARK = /^[ \t]*(?:(?:\/\/|#).*|\/\*(?:(?!\*\/).)*\*\/[ \t]*)(?=\r?\n)/;
 
-/** Cuts the inside of a group into slots, and what follows the last. */
+/** Cuts the inside of a group into the text of each member, and what follows the last. */
 function slotsOf(
   text: string,
   { members, inside }: Collection,
@@ -42,7 +41,7 @@ class ValueRepair {
 
   /** The new text of `shown`. Its line has the `indent`, unless it must stay on one line. */
   value(shown: Literal, real: Literal, indent?: string): string {
-    if (this.#isRight(shown, real)) return slice(this.writer.shown, shown);
+    if (this.matcher.match(shown, real)) return slice(this.writer.shown, shown);
     const isAlike = shown.kind === "group" && real.kind === "group" &&
       hasType(shown, real) && shown.members.length > 0;
     // Python has no way to write an empty set in braces.
@@ -50,11 +49,6 @@ class ValueRepair {
         shown.members.some(isGap))
       ? this.#group(shown, real, indent)
       : this.writer.value(real, indent, shown);
-  }
-
-  #isRight(shown: Literal, real: Literal): boolean {
-    return this.matcher.fits(shown, real) &&
-      !this.matcher.scalarPairs(shown, real).some(hasOtherDtype);
   }
 
   #member(
@@ -66,7 +60,7 @@ class ValueRepair {
     const { key, value, start, end } = shown;
     const text = this.writer.shown;
     if (!key !== !real.key) return this.writer.member(real, group, indent);
-    const name = key && real.key && !this.#isRight(key, real.key)
+    const name = key && real.key && !this.matcher.match(key, real.key)
       ? text.slice(start, key.start) + this.writer.key(real.key, group, key) +
         text.slice(key.end, value.start)
       : text.slice(start, value.start);
@@ -96,21 +90,15 @@ class ValueRepair {
     let orphan: string | undefined;
 
     const put = (slot: MemberText) => {
-      written.push({
-        ...slot,
-        lead: joinLeads(orphan, slot.lead, !written.length),
-      });
+      const lead = joinLeads(orphan, slot.lead, !written.length);
+      written.push({ ...slot, lead });
       orphan = undefined;
     };
     const add = (after?: CollectionMember) => {
+      const sibling = after?.key ? after : keyed;
       for (const member of added.get(after) ?? []) {
-        const sibling = after?.key ? after : keyed;
-        const body = writer.member(
-          member,
-          real,
-          isTall ? indent : undefined,
-          sibling,
-        );
+        const margin = isTall ? indent : undefined;
+        const body = writer.member(member, real, margin, sibling);
         put({ lead: separator, body, remark: "" });
       }
     };
@@ -185,13 +173,15 @@ export function repairValue(
   const comparison = compareValues(shownText, realText, options);
   if (comparison.kind === "equal") return shownText;
   if (comparison.kind !== "different") return undefined;
-  const [shown, real] = comparison.trees;
-  const repair = new ValueRepair(
-    new Matcher(options.patternOf ?? patternOf),
-    new Writer(shownText, realText, shown),
-  );
+  const { trees: [shown, real], matcher } = comparison;
+  const writer = new Writer(shownText, realText, shown);
   const before = shownText.slice(0, shown.start);
-  const text = before + repair.value(shown, real, indentIn(`\n${before}`)) +
+  const text = before +
+    new ValueRepair(matcher, writer).value(
+      shown,
+      real,
+      indentIn(`\n${before}`),
+    ) +
     shownText.slice(shown.end);
   return compareValues(text, realText, options).kind === "equal"
     ? text
