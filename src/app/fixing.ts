@@ -6,7 +6,6 @@ import { Proposals } from "../core/fix/proposals.ts";
 import type { Mismatch } from "../core/judge/outcome.ts";
 import { realPathOf } from "../core/os/text_file.ts";
 import type { Document } from "../core/read/read.ts";
-import type { Step } from "../core/read/steps.ts";
 import type { Reviewer } from "../features/review/review.ts";
 import type { CommandResult, FileResult } from "../report/results.ts";
 import type {
@@ -30,7 +29,6 @@ export interface FixOptions {
 export class Fixer {
   readonly #finder: EvidenceFinder;
   readonly #proposals = new Map<Document, Proposals>();
-  readonly #passed = new Set<Step>();
 
   constructor(
     readonly group: PlannedGroup,
@@ -46,7 +44,6 @@ export class Fixer {
   add(result: StreamedOutcome): boolean {
     const { document, outcome, baselineMatch, isWanted } = result;
     const past = this.options.hasBaseline && baselineMatch?.past || "unknown";
-    if (outcome.status === "passed") this.#passed.add(outcome.step);
     const isFixed = isWanted && "seen" in outcome &&
       this.#propose(outcome, result, past);
     if (!this.options.force) {
@@ -79,7 +76,7 @@ export class Fixer {
     }
     if (proposals.left.has(step)) return false;
     // Later commands may use the ids that the fixed page shows.
-    fix.captures?.forEach((capture) => pool.judge.bindings.bind(capture));
+    fix.captures.forEach((capture) => pool.judge.bindings.bind(capture));
     return true;
   }
 
@@ -87,12 +84,15 @@ export class Fixer {
   async confirm(rerun: Rerun): Promise<void> {
     const all = [...this.#proposals.values()];
     for (const proposals of all) {
+      const { possible, left } = proposals;
       // A fix that is left says how to take it, which must then be possible.
-      proposals.dropUnwritable(proposals.refused);
+      proposals.dropUnwritable(
+        [...possible.values()].filter(({ step }) => left.has(step)),
+      );
       proposals.dropUnwritable();
     }
     if (this.options.force) return;
-    await leaveUnconfirmed(all, this.group, this.#passed, rerun);
+    await leaveUnconfirmed(all, this.group, rerun);
   }
 
   /** Makes a document's fixes, and returns its result as it then is. */
@@ -102,7 +102,7 @@ export class Fixer {
     const { possible, left } = proposals;
     await reviewer?.review(proposals, file.commands);
     // Fixes that hold together need not hold apart.
-    if (left.size > 0) proposals.dropUnwritable();
+    if (left.size > 0 || reviewer) proposals.dropUnwritable();
     const { patch, draft, error, unwritten } = await fixDocument(
       document,
       proposals.accepted,

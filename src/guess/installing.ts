@@ -4,7 +4,7 @@ import { risksIn } from "./risks.ts";
 
 /** "Installation", "2. Installing on macOS" or "Building from source", but not "Install and run" or "install-tool". */
 const INSTALL_HEADING =
-  /^[^\p{L}]*(?:(?:how to|quick|manual|local|global) )?(?:install(?:ation|ing)?|build(?:ing)? from source)(?![\p{L}-])(?!.*\b(?:us(?:e|age)|run(?:ning)?|examples?|(?:quick ?)?start(?:ed)?)\b)/iu;
+  /^[^\p{L}]*(?:(?:how to|quick|manual|local|global) )?(?:install(?:ation|ing)?|build(?:ing)? from source)(?![\p{L}-])(?!.*\b(?:us(?:e|age)|run(?:ning)?|examples?|first|tutorial|(?:quick ?)?start(?:ed)?)\b)/iu;
 
 /** Command lines that fetch, unpack or build what another line installs. */
 const PREPARES_INSTALL =
@@ -27,7 +27,11 @@ export function onlyInstalls(
   lines: readonly string[],
   headings: readonly { readonly text: string }[],
 ): boolean {
-  if (headings.some(({ text }) => INSTALL_HEADING.test(text))) return true;
+  // Each heading is read with those below it, so "Usage" under "Installing shop" does not install.
+  const titles = headings.map(({ text }) => text);
+  if (
+    titles.some((_, at) => INSTALL_HEADING.test(titles.slice(at).join(" ")))
+  ) return true;
   const prompted = lines.filter((line) => PROMPT.test(line));
   const script = (prompted.length > 0 ? prompted : lines)
     .map((line) => line.replace(PROMPT, "")).join("\n");

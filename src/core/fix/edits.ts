@@ -1,5 +1,4 @@
 import type { Change } from "../match/changes.ts";
-import type { CodeBlock } from "../model/blocks.ts";
 import { type Splice, spliced } from "../model/source.ts";
 import type { Document } from "../read/read.ts";
 import type { Slot } from "../read/steps.ts";
@@ -76,16 +75,12 @@ export function applyFixes(
   { format, source }: Document,
   fixes: readonly Fix[],
 ): string {
-  const byBlock = new Map<CodeBlock, Splice[][]>();
-  for (
-    const fix of fixes.toSorted((a, b) => a.step.line - b.step.line)
-  ) {
-    const { block } = fix.step.slot;
-    byBlock.get(block)?.push(splicesOf(fix)) ??
-      byBlock.set(block, [splicesOf(fix)]);
-  }
-  const splices = [...byBlock].flatMap(([block, changes]) => {
-    const written = format.write(block, changes.flat(), source);
+  const byBlock = Map.groupBy(
+    fixes.toSorted((a, b) => a.step.line - b.step.line),
+    ({ step }) => step.slot.block,
+  );
+  const splices = [...byBlock].flatMap(([block, own]) => {
+    const written = format.write(block, own.flatMap(splicesOf), source);
     return "refusal" in written ? [] : written;
   });
   // Two blocks may lengthen one outer fence, and the later splice wins.

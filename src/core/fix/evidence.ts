@@ -1,29 +1,39 @@
 /** Gathers the facts that `decision.ts` decides on. */
 import { otherEnding, unshownFailure } from "../../guess/failures.ts";
 import { hasFailed, type Mismatch, type Outcome } from "../judge/outcome.ts";
-import { type Change, textsOf } from "../match/changes.ts";
+import { textsOf } from "../match/changes.ts";
 import { commentsStart } from "../match/observation.ts";
-import { type CommitTest, commitTestFor } from "../os/last_commit.ts";
+import { commitTestFor } from "../os/last_commit.ts";
 import type { Document } from "../read/read.ts";
-import type { Example } from "../read/steps.ts";
+import { type Example, isExample } from "../read/steps.ts";
+import { NO_VALUE } from "./authored_text.ts";
 import type { FixEvidence } from "./decision.ts";
 import type { Fix } from "./fix.ts";
 import { Gaps } from "./gaps.ts";
-import { LocalValues } from "./local_values.ts";
+import { localValueIn, machineValuesOf } from "./local_values.ts";
 import { lostText, respelledCharacters } from "./lost_text.ts";
 
 /** What the baseline says about an example: that it fails, nothing, or that it did not fail when the baseline was written. */
 export type PastVerdict = "failed" | "unknown" | "passed";
 
-/** Whether the change loses words or whole lines, and brings no new word or sign. */
-function onlyRemoves(changes: readonly Change[]): boolean {
-  const tokensOf = (kind: Change["kind"]) =>
-    textsOf(changes, kind).join("\n").match(/[\p{L}\p{N}]+|\S/gu) ?? [];
-  const [removed, added] = [tokensOf("removed"), tokensOf("added")];
-  if (added.length === 0) return removed.length > 0;
-  const lost = Map.groupBy(removed, (token) => token);
-  return added.every((token) => lost.get(token)?.pop()) &&
+/** Whether the change loses words or whole lines, and brings no new word or sign. `None`, which stands for an unset variable, is no word. */
+function onlyRemoves({ removed, added }: Fix): boolean {
+  const tokensOf = (lines: readonly string[]) =>
+    lines.join("\n").match(/[\p{L}\p{N}]+|\S/gu) ?? [];
+  const old = tokensOf(removed);
+  const fresh = tokensOf(added).filter((token) => !NO_VALUE.test(token));
+  if (fresh.length === 0) return old.length > 0;
+  const lost = Map.groupBy(old, (token) => token);
+  return fresh.every((token) => lost.get(token)?.pop()) &&
     /[\p{L}\p{N}]/u.test([...lost.values()].flat().join(""));
+}
+
+/** Whether the command has failed with the status that the next one shows, as `echo $?` does. */
+function failsAsShownNext({ step, seen }: Mismatch, { steps }: Document) {
+  if (!step.statusShownNext || seen.exitCode === 0) return false;
+  const next = steps[steps.indexOf(step) + 1];
+  return isExample(next) &&
+    next.expected[0]?.match(/\d+/)?.[0] === String(seen.exitCode);
 }
 
 /** The first and the last line of an example, with its output. */
@@ -32,22 +42,25 @@ function linesOf({ line, slot }: Example): [number, number] {
   return [line, (slot.block.places[last] ?? line - 1) + 1];
 }
 
+/** Calls `find` once for each document, when its result is first wanted. */
+function lazily<Found>(find: (document: Document) => Found) {
+  const found = new Map<Document, Found>();
+  return (document: Document): Found => {
+    if (!found.has(document)) found.set(document, find(document));
+    return found.get(document) as Found;
+  };
+}
+
 /** Follows the outcomes of documents that run together, and finds the evidence about each fix. */
 export class EvidenceFinder {
-  readonly #commitTests = new Map<Document, CommitTest>();
-  readonly #localValues = new Map<Document, LocalValues>();
-  readonly #gaps = new Gaps((...place) => this.#isCommitted(...place));
+  readonly #commitTestOf = lazily(({ path }) => commitTestFor(path));
+  readonly #machineValuesOf = lazily(machineValuesOf);
+  readonly #gaps = new Gaps((document, from, to) =>
+    this.hasBaseline && this.#commitTestOf(document)(from, to)
+  );
 
   /** With no baseline nothing has passed, so git is not asked. */
   constructor(readonly hasBaseline: boolean) {}
-
-  #isCommitted(document: Document, from: number, to: number): boolean {
-    if (!this.hasBaseline) return false;
-    const test = this.#commitTests.get(document) ??
-      commitTestFor(document.path);
-    this.#commitTests.set(document, test);
-    return test(from, to);
-  }
 
   /** Call it for each outcome, in order, after any `evidenceFor` it. */
   note(
@@ -55,9 +68,15 @@ export class EvidenceFinder {
     outcome: Outcome | Mismatch,
     { past, isKnown }: { past: PastVerdict; isKnown: boolean },
   ): void {
+    const { changes = [] } = outcome;
+    // A linter may always have exited with 1, and its new count holds nothing back.
+    const isAsBefore = past === "passed" && respelledCharacters({
+      removed: textsOf(changes, "removed"),
+      added: textsOf(changes, "added"),
+    });
     const isError = "seen" in outcome
-      ? unshownFailure(outcome) !== undefined &&
-        !(past === "passed" && respelledCharacters(outcome.changes ?? []))
+      ? unshownFailure(outcome) !== undefined && !isAsBefore &&
+        !failsAsShownNext(outcome, document)
       : hasFailed(outcome);
     this.#gaps.reach(outcome.step, document);
     this.#gaps.note(outcome, isError, isKnown);
@@ -81,23 +100,23 @@ export class EvidenceFinder {
     this.#gaps.reach(step, document);
     const gaps = this.#gaps.above(step);
     const hasPassed = past === "passed" &&
-      this.#isCommitted(document, ...linesOf(step)) &&
+      this.#commitTestOf(document)(...linesOf(step)) &&
       !gaps.some(({ hasNew }) => hasNew);
-    // A linter may always have exited with 1. One other letter is no sign of a new failure, though another count is.
+    // One other letter is no sign of a new failure, though another count is.
     const isReworded = hasPassed &&
-      /^\p{L}+$/u.test(respelledCharacters(fix.changes) ?? "");
-    const values = this.#localValues.get(document) ?? new LocalValues(document);
-    this.#localValues.set(document, values);
+      /^\p{L}+$/u.test(respelledCharacters(fix) ?? "");
     return {
       ...trust,
       hasPassed,
       showsOutput: commentsStart(seen.expected, rules) > 0,
       errorAbove: this.#gaps.errorAbove,
       gapAbove: gaps[0]?.first,
-      onlyRemoves: onlyRemoves(fix.changes),
-      otherEnding: isReworded ? undefined : otherEnding(mismatch),
-      localValue: values.addedBy(fix),
-      lostText: lostText(mismatch, fix.changes, hasPassed),
+      onlyRemoves: onlyRemoves(fix),
+      otherEnding: isReworded || failsAsShownNext(mismatch, document)
+        ? undefined
+        : otherEnding(mismatch),
+      localValue: localValueIn(fix, this.#machineValuesOf(document)),
+      lostText: lostText(fix, hasPassed),
     };
   }
 }

@@ -4,10 +4,8 @@ import { ifOurs } from "../model/errors.ts";
 import { replaceText } from "../os/replace_text.ts";
 import { realPathOf } from "../os/text_file.ts";
 import type { Document } from "../read/read.ts";
-import type { Step } from "../read/steps.ts";
-import { applyFixes, splicesOf } from "./edits.ts";
+import { applyFixes } from "./edits.ts";
 import type { Fix } from "./fix.ts";
-import { soundFixes } from "./verify.ts";
 
 /** What fixing did to a document. */
 export interface Repair {
@@ -32,37 +30,6 @@ function patchFor({ path, text }: Document, fixed: string): string {
     undefined,
     options,
   );
-}
-
-function refusalOf(
-  { format, source }: Document,
-  fix: Fix,
-): string | undefined {
-  const written = format.write(
-    fix.step.slot.block,
-    splicesOf(fix),
-    source,
-  );
-  return "refusal" in written ? written.refusal : undefined;
-}
-
-/** Why each fix that the page cannot hold is left. */
-export function unwritable(
-  document: Document,
-  fixes: readonly Fix[],
-): Map<Step, string> {
-  const left = new Map<Step, string>();
-  const writable = fixes.filter((fix) => {
-    const refusal = refusalOf(document, fix);
-    left.set(
-      fix.step,
-      refusal ??
-        "written into the page, its output would be read as a prompt, as input or as a different result",
-    );
-    return refusal === undefined;
-  });
-  for (const { step } of soundFixes(document, writable)) left.delete(step);
-  return left;
 }
 
 /** Makes the fixes, in the file or in a patch. */

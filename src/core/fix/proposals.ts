@@ -1,8 +1,12 @@
 import type { Document } from "../read/read.ts";
 import type { Step } from "../read/steps.ts";
 import { type FixEvidence, reasonToLeave } from "./decision.ts";
+import { splicesOf } from "./edits.ts";
 import type { Fix } from "./fix.ts";
-import { unwritable } from "./fix_document.ts";
+import { soundFixes } from "./verify.ts";
+
+const MISREAD =
+  "written into the page, its output would be read as a prompt, as input or as a different result";
 
 /** The fixes for one document: those that are to be written, and why each of the others is left. */
 export class Proposals {
@@ -20,12 +24,6 @@ export class Proposals {
     );
   }
 
-  get refused(): Fix[] {
-    return [...this.possible.values()].filter(({ step }) =>
-      this.left.has(step)
-    );
-  }
-
   /** Leaves the step's fix, unless the evidence allows it. */
   decide(step: Step, evidence: FixEvidence): void {
     this.evidence.set(step, evidence);
@@ -36,9 +34,18 @@ export class Proposals {
   /** Gives up those of the fixes that the page cannot hold. */
   dropUnwritable(fixes = this.accepted): void {
     if (fixes.length === 0) return;
-    for (const [step, reason] of unwritable(this.document, fixes)) {
-      this.possible.delete(step);
-      this.left.set(step, reason);
-    }
+    const { format, source } = this.document;
+    const writable = fixes.filter((fix) => {
+      const written = format.write(fix.step.slot.block, splicesOf(fix), source);
+      if ("refusal" in written) this.#drop(fix, written.refusal);
+      return !("refusal" in written);
+    });
+    const sound = new Set(soundFixes(this.document, writable));
+    for (const fix of writable) if (!sound.has(fix)) this.#drop(fix, MISREAD);
+  }
+
+  #drop({ step }: Fix, reason: string): void {
+    this.possible.delete(step);
+    this.left.set(step, reason);
   }
 }

@@ -20,8 +20,8 @@ function shownBy(step: Step): string {
 }
 
 /** An empty command counts as a step only while there is output under it. */
-function vanishes(fix: Fix | undefined): boolean {
-  return fix?.seen.actual.length === 0 &&
+function vanishes(fix: Fix): boolean {
+  return fix.seen.actual.length === 0 &&
     fix.step.opening?.adapter.notation.isEmpty(fix.step.text) === true;
 }
 
@@ -46,9 +46,7 @@ export function reread(
     ...context,
     ...readSteps(document.format.scan(source, document.path), context),
   };
-  const gone = new Set<Step>(
-    fixes.filter(vanishes).map(({ step }) => step),
-  );
+  const gone = new Set<Step>(fixes.filter(vanishes).map(({ step }) => step));
   const remaining = document.steps.filter((step) => !gone.has(step));
   return {
     fixed,
@@ -57,13 +55,8 @@ export function reread(
 }
 
 /** Whether the changed page holds the same commands, and each fixed one matches what it printed. */
-function readsBackRight(
-  document: Document,
-  fixes: readonly Fix[],
-): boolean {
-  const byStep = new Map<Step, Fix>(
-    fixes.map((fix) => [fix.step, fix]),
-  );
+function readsBackRight(document: Document, fixes: readonly Fix[]): boolean {
+  const byStep = new Map<Step, Fix>(fixes.map((fix) => [fix.step, fix]));
   try {
     const { fixed, counterparts } = reread(document, fixes);
     return fixed.steps.length === counterparts.size &&

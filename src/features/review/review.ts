@@ -25,11 +25,9 @@ export class Reviewer {
 
   /** Asks about each of a document's results that has a fix. */
   async review(
-    proposals: Proposals,
+    { document, possible, evidence, left }: Proposals,
     results: readonly CommandResult[],
   ): Promise<void> {
-    const { document, possible, evidence, left } = proposals;
-    proposals.dropUnwritable([...possible.values()]);
     const offered = results.filter(({ step }) => possible.has(step));
     for (const [at, result] of offered.entries()) {
       const { step } = result;
