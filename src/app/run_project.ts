@@ -4,18 +4,15 @@ import type { Document } from "../core/read/read.ts";
 import type { FileResult } from "../report/results.ts";
 import { STOPPED_EARLY } from "../core/run/document_run.ts";
 import type { Plan } from "../core/run/plan.ts";
-import {
-  checkGroup,
-  type GroupCheckOptions,
-  planGroup,
-} from "./check_group.ts";
+import { checkGroup, planGroup } from "./check_group.ts";
+import type { FixOptions } from "./fixing.ts";
 import { type Group, groupsOf } from "./groups.ts";
 import { hinted, withPlaceHints } from "./hints.ts";
 import { Notices } from "./notices.ts";
 import type { Project } from "./project.ts";
 
 export interface ProjectRunOptions
-  extends Omit<GroupCheckOptions, "signal" | "onFailure" | "copies" | "epoch"> {
+  extends Omit<FixOptions, "signal" | "onFailure" | "copies" | "epoch"> {
   /** Lets several runs share their copies of the project; the caller closes it. */
   readonly copies?: Copies;
   readonly jobs?: number;
@@ -46,6 +43,9 @@ export async function runProject(
     // Before any page runs, also those that are outside the sandbox.
     await (await import("../features/sandbox/sandbox.ts")).requireSandbox();
   }
+  const runGroup = options.fix
+    ? (await import("./fixing.ts")).fixGroup
+    : checkGroup;
   const copies = options.copies ?? new Copies();
   // During a run, only a fix or a page outside a copy changes the project.
   let epoch = options.fix ? undefined : Symbol();
@@ -71,16 +71,25 @@ export async function runProject(
     if (planned.plans[0].workdir !== "copy") epoch = undefined;
     const run = async () => {
       if (stop.signal.aborted) return [];
-      const files = await checkGroup(planned, { ...how, epoch });
+      const made = await copies.leftovers();
+      let before: ReadonlySet<string> | undefined;
+      const files = await runGroup(planned, {
+        ...how,
+        epoch,
+        onGroup(group) {
+          // What the copies lose from now on was made by these documents themselves.
+          before ??= new Set(made);
+          options.onGroup?.(group);
+        },
+      });
       if (options.omitsHints) return files;
       const { workdir } = planned.plans[0];
-      const leftovers = await copies.leftovers();
       return await Promise.all(files.map(async (file) => {
         const document = documents.find(({ path }) => path === file.path)!;
         return withPlaceHints(await hinted(file, document, project), {
           document,
           workdir,
-          leftovers,
+          leftovers: before ?? made,
         });
       }));
     };

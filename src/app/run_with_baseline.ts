@@ -25,8 +25,10 @@ export async function runWithBaseline(
   let isOutdated = baseline.isVersion1;
   await runProject(project, {
     ...options,
-    knownIn: (path) => baseline.entriesOf(path),
-    hasBaseline: baseline.exists,
+    // A baseline that is not written yet does not say that anything has passed.
+    knownIn: baseline.exists || updatesBaseline
+      ? (path) => baseline.entriesOf(path)
+      : undefined,
     onFile(file) {
       const { path, commands, error } = file;
       const fixed = commands.flatMap(({ status, baselineMatch }) =>

@@ -5,10 +5,13 @@ import { hasFailed } from "../core/judge/outcome.ts";
 import { delay } from "../core/os/wait.ts";
 import { type Document, isChapter } from "../core/read/read.ts";
 import { risksIn, risksOf } from "../guess/risks.ts";
-import type { CommandResult, FileResult } from "../report/results.ts";
+import type { CommandResult } from "../report/results.ts";
+import {
+  checkGroup,
+  type GroupCheckOptions,
+  planGroup,
+} from "./check_group.ts";
 import type { PlannedGroup } from "./result_stream.ts";
-
-export type Rerun = (documents: Document[]) => Promise<FileResult[]>;
 
 function isHarmless({ steps, settings }: Document): boolean {
   return steps.every((step) => {
@@ -42,7 +45,7 @@ function disagreement(result: CommandResult | undefined): string | undefined {
 export async function leaveUnconfirmed(
   all: readonly Proposals[],
   { plans }: PlannedGroup,
-  rerun: Rerun,
+  options: GroupCheckOptions,
 ): Promise<void> {
   const needed = neededOf(all);
   if (needed.length === 0 || plans[0].workdir === "here") return;
@@ -54,7 +57,8 @@ export async function leaveUnconfirmed(
   const readings = needed.map(({ document, accepted }) =>
     reread(document, accepted)
   );
-  const files = await rerun(readings.map(({ fixed }) => fixed));
+  const documents = readings.map(({ fixed }) => fixed);
+  const files = await checkGroup(planGroup({ documents }, options), options);
   const results = new Map(
     files.flatMap(({ commands }) => commands).map((each) => [each.step, each]),
   );

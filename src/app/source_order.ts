@@ -4,10 +4,13 @@ import type { FileResult } from "../report/results.ts";
 import type { Group } from "./groups.ts";
 import type { Project } from "./project.ts";
 
-/** The real paths of the files that the group's `source=` blocks show. */
-function filesShownIn({ documents }: Group): string[] {
-  return documents.flatMap(({ steps }) => steps).flatMap((step) =>
-    step.kind === "source" ? realPathOf(fileShownBy(step).path) : []
+function realPathsOf(files: readonly { path: string }[]): Set<string> {
+  return new Set(files.map(({ path }) => realPathOf(path)));
+}
+
+function showsOneOf({ documents }: Group, paths: Set<string>): boolean {
+  return documents.flatMap(({ steps }) => steps).some((step) =>
+    step.kind === "source" && paths.has(realPathOf(fileShownBy(step).path))
   );
 }
 
@@ -20,24 +23,16 @@ export async function* withSourcesLast(
   { files }: Project,
   allDone: () => Promise<unknown>,
 ): AsyncGenerator<Group | FileResult> {
-  const checked = new Set(files.map(({ path }) => realPathOf(path)));
-  const waiting = new Map<Group, string[]>();
+  const checked = realPathsOf(files);
+  const waiting: Group[] = [];
   for await (const group of groups) {
-    const shown = "documents" in group ? filesShownIn(group) : [];
-    if (shown.some((path) => checked.has(path))) {
-      waiting.set(group as Group, shown);
-    } else yield group;
+    if ("documents" in group && showsOneOf(group, checked)) waiting.push(group);
+    else yield group;
   }
-  while (waiting.size > 0) {
-    const unfixed = [...waiting.keys()].flatMap(({ documents }) => documents)
-      .map(({ path }) => realPathOf(path));
-    const [next] = [...waiting].find(([, shown]) =>
-      !shown.some((path) =>
-        unfixed.includes(path)
-      )
-    ) ?? [...waiting][0];
-    waiting.delete(next);
+  while (waiting.length > 0) {
+    const unfixed = realPathsOf(waiting.flatMap(({ documents }) => documents));
+    const next = waiting.findIndex((group) => !showsOneOf(group, unfixed));
     await allDone();
-    yield next;
+    yield* waiting.splice(Math.max(next, 0), 1);
   }
 }

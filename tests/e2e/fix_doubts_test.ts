@@ -2,8 +2,10 @@ import assert from "node:assert/strict";
 import { checkPage, fence, shell } from "../support/sandbox.ts";
 
 const ASKS = `printf 'Name: '; read -r n; echo "Hello, $n!"`;
+const PASTE = "<!-- rehearse: paste -->\n";
 
 const LEFT = [
+  [/takes text away/, fence("pycon", ">>> print({}.get('REGION'))", "north")],
   [/typed input/, shell(`$ ${ASKS}`, "Name: demo", "Hello, demo!")],
   [/typed input/, shell("$ echo Name:; echo No", "Name: demo", "Done")],
   [/typed input/, shell("$ echo Made", "Project: demo", "Made demo")],
@@ -17,6 +19,12 @@ const LEFT = [
   [/remark/, shell("$ echo 3", "3    # one for each file")],
   [/remark/, fence("pycon", ">>> 1 + 1", "3 (the sum)")],
   [/typed input/, shell("$ echo kv 1.0; echo bye", "kv 0.9", "kv> quit")],
+  [/typed input/, shell("$ echo R 4; echo bye", "R 4", "> 1 + 1", "[1] 2")],
+  [/typed input/, shell("$ echo Hi; echo halt", "Hi", "?- X = 1.", "X = 1.")],
+  [/typed input/, shell("$ echo gdb; echo bye", "gdb", "(gdb) run", "done")],
+  [/remark/, PASTE + fence("python", "3 / 2  # -> km/h")],
+  [/remark/, PASTE + fence("python", "[1]  # -> list[int]")],
+  [/wildcard/, shell("$ echo abc/x", "[CWD]/x")],
   [/merge conflict/, shell("$ echo a; echo c", "a", "<<<<<<< HEAD", "b")],
   [/half/, shell("$ echo x", "a", "b", "c")],
   [/wildcard/, shell("$ echo took 17", "took [..]")],
@@ -45,6 +53,8 @@ const FIXED = [
   shell("$ cat absent", "cat: absent: No such file"),
   shell("$ echo 'Go on? yes'", "Go on? yeq"),
   shell("$ seq 3") + "\n" + fence("text", "other"),
+  PASTE + fence("python", "print('fig')  # => pear"),
+  PASTE + fence("python", "1 < 2  # => False"),
 ];
 
 Deno.test("--fix leaves what may not be output, and says why", async () => {

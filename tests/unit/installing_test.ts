@@ -45,3 +45,8 @@ for (
     assert.equal(onlyInstalls(["shop login"], headings), wanted);
   });
 }
+
+Deno.test("a section on usage does not install, whatever it stands under", () => {
+  const headings = [{ text: "Installing shop" }, { text: "Usage" }];
+  assert.equal(onlyInstalls(["shop login"], headings), false);
+});

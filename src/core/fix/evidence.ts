@@ -9,12 +9,12 @@ import { type Example, isExample } from "../read/steps.ts";
 import { NO_VALUE } from "./authored_text.ts";
 import type { FixEvidence } from "./decision.ts";
 import type { Fix } from "./fix.ts";
-import { Gaps } from "./gaps.ts";
+import { Gaps, type GapsAbove } from "./gaps.ts";
 import { localValueIn, machineValuesOf } from "./local_values.ts";
 import { lostText, respelledCharacters } from "./lost_text.ts";
 
-/** What the baseline says about an example: that it fails, nothing, or that it did not fail when the baseline was written. */
-export type PastVerdict = "failed" | "unknown" | "passed";
+/** What the baseline says about an example, if anything: that it fails, or that it did not when the baseline was written. */
+export type PastVerdict = "failed" | "passed";
 
 /** Whether the change loses words or whole lines, and brings no new word or sign. `None`, which stands for an unset variable, is no word. */
 function onlyRemoves({ removed, added }: Fix): boolean {
@@ -36,10 +36,10 @@ function failsAsShownNext({ step, seen }: Mismatch, { steps }: Document) {
     next.expected[0]?.match(/\d+/)?.[0] === String(seen.exitCode);
 }
 
-/** The first and the last line of an example, with its output. */
-function linesOf({ line, slot }: Example): [number, number] {
+/** The last line of an example, with its output. */
+function endOf({ line, slot }: Example): number {
   const last = Math.max(slot.inputEnd - 1, slot.places.at(-1) ?? 0);
-  return [line, (slot.block.places[last] ?? line - 1) + 1];
+  return (slot.block.places[last] ?? line - 1) + 1;
 }
 
 /** Calls `find` once for each document, when its result is first wanted. */
@@ -55,18 +55,21 @@ function lazily<Found>(find: (document: Document) => Found) {
 export class EvidenceFinder {
   readonly #commitTestOf = lazily(({ path }) => commitTestFor(path));
   readonly #machineValuesOf = lazily(machineValuesOf);
-  readonly #gaps = new Gaps((document, from, to) =>
-    this.hasBaseline && this.#commitTestOf(document)(from, to)
-  );
+  readonly gaps = new Gaps();
 
-  /** With no baseline nothing has passed, so git is not asked. */
-  constructor(readonly hasBaseline: boolean) {}
+  /** Whether the last commit holds these gaps. No example has passed below a newer one. */
+  #areCommitted({ unproved }: GapsAbove): boolean {
+    for (let gap; (gap = unproved.at(-1)); unproved.pop()) {
+      if (!this.#commitTestOf(gap.document)(gap.from, gap.to)) return false;
+    }
+    return true;
+  }
 
   /** Call it for each outcome, in order, after any `evidenceFor` it. */
   note(
-    document: Document,
     outcome: Outcome | Mismatch,
-    { past, isKnown }: { past: PastVerdict; isKnown: boolean },
+    isKnown: boolean,
+    past?: PastVerdict,
   ): void {
     const { changes = [] } = outcome;
     // A linter may always have exited with 1, and its new count holds nothing back.
@@ -76,19 +79,14 @@ export class EvidenceFinder {
     });
     const isError = "seen" in outcome
       ? unshownFailure(outcome) !== undefined && !isAsBefore &&
-        !failsAsShownNext(outcome, document)
+        !failsAsShownNext(outcome, this.gaps.document)
       : hasFailed(outcome);
-    this.#gaps.reach(outcome.step, document);
-    this.#gaps.note(outcome, isError, isKnown);
+    this.gaps.note(outcome, isError, isKnown);
   }
 
-  evidenceFor(
-    document: Document,
-    mismatch: Mismatch,
-    fix: Fix,
-    past: PastVerdict,
-  ): FixEvidence {
+  evidenceFor(mismatch: Mismatch, fix: Fix, past?: PastVerdict): FixEvidence {
     const { step, seen, rules } = mismatch;
+    const { document, errorAbove } = this.gaps;
     const trust = {
       isNamed: document.selection !== undefined,
       isKnownFailure: past === "failed",
@@ -97,19 +95,19 @@ export class EvidenceFinder {
     if (step.kind === "source") {
       return { ...trust, hasPassed: false, showsOutput: false };
     }
-    this.#gaps.reach(step, document);
-    const gaps = this.#gaps.above(step);
+    const gaps = this.gaps.above(step);
     const hasPassed = past === "passed" &&
-      this.#commitTestOf(document)(...linesOf(step)) &&
-      !gaps.some(({ hasNew }) => hasNew);
-    // One other letter is no sign of a new failure, though another count is.
+      this.#commitTestOf(document)(step.line, endOf(step)) &&
+      gaps.every((each) => this.#areCommitted(each));
+    // One other letter in a word is no sign of a new failure, though another count is.
     const isReworded = hasPassed &&
+      fix.added.every(({ length }) => length > 1) &&
       /^\p{L}+$/u.test(respelledCharacters(fix) ?? "");
     return {
       ...trust,
       hasPassed,
       showsOutput: commentsStart(seen.expected, rules) > 0,
-      errorAbove: this.#gaps.errorAbove,
+      errorAbove,
       gapAbove: gaps[0]?.first,
       onlyRemoves: onlyRemoves(fix),
       otherEnding: isReworded || failsAsShownNext(mismatch, document)

@@ -1,6 +1,5 @@
 import { afterPrompt } from "../adapter/notation.ts";
 import { type Change, MOST_ALIGNED_LINES, textsOf } from "../match/changes.ts";
-import type { MatchRules } from "../match/compare.ts";
 import { type Capture, kindsOf, partsOf } from "../match/kinds.ts";
 import { hasControlCharacters } from "../match/terminal.ts";
 import { judge } from "../judge/verdict.ts";

@@ -5,7 +5,7 @@ import { replaceText } from "../os/replace_text.ts";
 import { realPathOf } from "../os/text_file.ts";
 import type { Document } from "../read/read.ts";
 import { applyFixes } from "./edits.ts";
-import type { Fix } from "./fix.ts";
+import type { Proposals } from "./proposals.ts";
 
 /** What fixing did to a document. */
 export interface Repair {
@@ -34,12 +34,11 @@ function patchFor({ path, text }: Document, fixed: string): string {
 
 /** Makes the fixes, in the file or in a patch. */
 export async function fixDocument(
-  document: Document,
-  sound: readonly Fix[],
+  { document, accepted }: Proposals,
   mode: "write" | "patch",
 ): Promise<Repair> {
-  if (sound.length === 0) return {};
-  const fixed = applyFixes(document, sound);
+  if (accepted.length === 0) return {};
+  const fixed = applyFixes(document, accepted);
   if (mode === "patch") {
     return { patch: patchFor(document, fixed), draft: fixed };
   }

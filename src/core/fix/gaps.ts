@@ -12,12 +12,19 @@ import {
 } from "../read/steps.ts";
 import { unreadOf, unreadParagraph } from "../read/unread.ts";
 
-/** The unread blocks, skipped commands and known errors in one part of a page. */
+/** An unread block, a skipped command or a known error, with the lines that make it one. */
+interface Gap {
+  readonly document: Document;
+  readonly from: number;
+  readonly to: number;
+}
+
+/** The gaps in one part of a page. */
 export interface GapsAbove {
   /** In words, such as "the unread block on line 3". */
   readonly first: string;
-  /** Whether one was made after the last commit, so that no example has passed below it. */
-  hasNew: boolean;
+  /** Those that are not known to be in the last commit. */
+  readonly unproved: Gap[];
 }
 
 /** A block's directive is taken to stand within this many lines above it. */
@@ -84,9 +91,15 @@ function hasUnmetCondition({ step, status, skip }: Outcome): boolean {
       Boolean(step.conditions?.some(({ kind }) => kind === "if")));
 }
 
+/** As `cp a b 2>/dev/null` may. That passes, but has not done what it did for the author. */
+function hasFailedSilently({ step, status, exitCode, actual }: Outcome) {
+  return status === "passed" && Boolean(exitCode) && !actual &&
+    isExample(step) && step.expected.length === 0 && !step.statusShownNext;
+}
+
 /** Follows the outcomes of documents that run together, and knows what stands above the latest. */
 export class Gaps {
-  #document: Document | undefined;
+  document!: Document;
   /** Those of the current document that the run has not passed yet, last first. Found only if a fix asks. */
   #unread: UnreadBlock[] | undefined;
   /** The line at which the current docstring opens; 0 on a page. */
@@ -94,25 +107,18 @@ export class Gaps {
   readonly #byPart = new Map<string, GapsAbove>();
   /** The lines that open the blocks which only install software. */
   #installers: Set<number> | undefined;
-  #variants: Map<number, Step[]> | undefined;
+  /** The line of the latest step that was not skipped. */
+  #lastRun = 0;
   /** The first new error or unmet condition, in words. */
   errorAbove: string | undefined;
 
-  constructor(
-    readonly isCommitted: (
-      document: Document,
-      from: number,
-      to: number,
-    ) => boolean,
-  ) {}
-
   /** Call it for each outcome, in order, before the other methods. */
   reach(step: Step, document: Document): void {
-    if (document !== this.#document) {
+    if (document !== this.document) {
       // A chapter goes on from the end of the one before it.
       if (isChapter(document)) this.#passUnread(Infinity);
-      this.#document = document;
-      this.#unread = this.#installers = this.#variants = undefined;
+      this.document = document;
+      this.#unread = this.#installers = undefined;
       if (!isChapter(document)) this.#startAfresh(0);
     }
     const { group } = step.scope;
@@ -129,15 +135,15 @@ export class Gaps {
 
   #add(part: string, what: string, { block }: Scope, line: number): void {
     const gaps = this.#byPart.get(part) ??
-      { first: `the ${what} on line ${line}`, hasNew: false };
-    const document = this.#document as Document;
-    gaps.hasNew ||= !this.isCommitted(document, block - DIRECTIVE_LINES, line);
+      { first: `the ${what} on line ${line}`, unproved: [] };
+    const from = block - DIRECTIVE_LINES;
+    gaps.unproved.push({ document: this.document, from, to: line });
     this.#byPart.set(part, gaps);
   }
 
   #passUnread(until: number): void {
-    if (!this.#document) return;
-    const unread = this.#unread ??= unreadBlocksOf(this.#document).reverse();
+    if (!this.document) return;
+    const unread = this.#unread ??= unreadBlocksOf(this.document).reverse();
     while (unread.length > 0 && unread[unread.length - 1].line < until) {
       const { line, scope } = unread.pop() as UnreadBlock;
       const part = isolatedPartOf(scope) ? partOf(scope) : WHOLE_PAGE;
@@ -154,13 +160,10 @@ export class Gaps {
   }
 
   /** Sphinx's `testcode` is one step for each `testoutput`, and has run unless all of those are skipped. */
-  #isLastVariant({ line, conditions }: Step): boolean {
-    if (!conditions) return true;
-    const { steps } = this.#document as Document;
-    this.#variants ??= Map.groupBy(steps.filter(isExample), ({ line }) => line);
-    const left = this.#variants.get(line);
-    left?.pop();
-    return !left?.length;
+  #isLeftOut(step: Step): boolean {
+    const isVariant = ({ line }: Step) => line === step.line;
+    return !step.conditions || (this.#lastRun !== step.line &&
+      this.document.steps.findLast(isVariant) === step);
   }
 
   /** Takes note of what an outcome means for the steps below it. */
@@ -168,15 +171,16 @@ export class Gaps {
     const { step, status, problem } = outcome;
     const { line, scope } = step;
     if (step.kind === "source") return;
+    if (status !== "skipped") this.#lastRun = line;
     if (isError && !isKnown) {
       this.errorAbove ??= `the failure on line ${line}`;
     } else if (hasUnmetCondition(outcome)) {
       this.errorAbove ??= `skipping line ${line}, whose condition is not met`;
     } else if (
-      isError || (status === "skipped" && this.#isLastVariant(step)) ||
-      problem?.kind === "typed-input"
+      isError || (status === "skipped" && this.#isLeftOut(step)) ||
+      hasFailedSilently(outcome) || problem?.kind === "typed-input"
     ) {
-      this.#installers ??= installersIn(this.#document as Document);
+      this.#installers ??= installersIn(this.document);
       if (this.#installers.has(scope.block)) return;
       const part = isExample(step) ? partOf(scope, groupOf(step)) : WHOLE_PAGE;
       this.#add(part, status === "skipped" ? "skip" : "failure", scope, line);

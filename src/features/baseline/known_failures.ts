@@ -22,7 +22,7 @@ export interface BaselineMatch {
   readonly own: Entry;
   /** The entries that may mean its command. */
   readonly listed: readonly Entry[];
-  readonly past: PastVerdict;
+  readonly past?: PastVerdict;
   /** Whether an entry for its text is left over, since the page shows other output now. */
   readonly hasOrphan?: boolean;
   /** The one that makes this failure known. */
@@ -99,7 +99,8 @@ export class KnownFailures {
       examples.forEach((step, at) =>
         this.#places.set(step, { identities, at })
       );
-      for (const entry of entriesOf(path)) {
+      const entries = entriesOf(path);
+      for (const entry of entries) {
         const meant = identities.find(entry).map((at) => examples[at]);
         if (meant.length === 0) this.#orphans.add(`${path}\0${entry.command}`);
         for (const step of meant) {
@@ -109,7 +110,7 @@ export class KnownFailures {
         const isTimeout = entry.kind === "timeout" && !entry.flaky;
         if (
           isTimeout && meant.length === 1 && !isUpdating &&
-          canLeaveOut(meant[0], examples, entriesOf(path))
+          canLeaveOut(meant[0], examples, entries)
         ) {
           this.leftOut.set(meant[0], meant[0]);
         }
@@ -134,10 +135,10 @@ export class KnownFailures {
     }
   }
 
-  #pastVerdict(listed: readonly Entry[], orphanKey: string): PastVerdict {
+  #pastVerdict(listed: readonly Entry[], orphanKey: string) {
     if (listed.some(({ by }) => by === undefined)) return "failed";
     const wasBlocked = listed.some(({ by = "" }) => this.#earlier.has(by));
-    return wasBlocked || this.#orphans.has(orphanKey) ? "unknown" : "passed";
+    return wasBlocked || this.#orphans.has(orphanKey) ? undefined : "passed";
   }
 
   /** Call it once for each outcome, in order: an entry excuses only one failure. */
@@ -159,15 +160,11 @@ export class KnownFailures {
       : hasFailed(outcome)
       ? { ...identity, kind: kindOf(outcome) }
       : identity;
-    const past = this.#pastVerdict(listed, `${path}\0${command}`);
+    const orphanKey = `${path}\0${command}`;
+    const past = this.#pastVerdict(listed, orphanKey);
     this.#earlier.add(command);
     if (own.kind === undefined) {
-      return {
-        own,
-        listed,
-        past,
-        hasOrphan: this.#orphans.delete(`${path}\0${command}`),
-      };
+      return { own, listed, past, hasOrphan: this.#orphans.delete(orphanKey) };
     }
     const found = listed.find((each) =>
       !this.#used.has(each) && excuses(each, own)
@@ -179,12 +176,7 @@ export class KnownFailures {
     if (excuse) this.#excused.set(step, excuse);
     const isNewlyBlocked = !excuse && blockedBy &&
       this.#excused.get(blockedBy)?.kind;
-    return {
-      own,
-      listed,
-      past,
-      excuse,
-      ...isNewlyBlocked && { newlyBlockedBy: blockedBy },
-    };
+    const newlyBlockedBy = isNewlyBlocked ? blockedBy : undefined;
+    return { own, listed, past, excuse, newlyBlockedBy };
   }
 }
