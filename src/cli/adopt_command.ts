@@ -183,9 +183,12 @@ async function adoptWith(
   const { path: baseline } = new BaselineFile(
     String(flags.baseline ?? BASELINE),
   );
-  if ((flags.workdir ?? "copy") === "copy") {
+  const { workdir = "auto" } = flags;
+  if (workdir === "auto" || workdir === "copy") {
     const folders = [dirname(surveyed.pages[0].path)];
-    (await copies.take({ folders, isSandboxed: !lack })).release();
+    const linksLargeParts = workdir === "auto";
+    (await copies.take({ folders, isSandboxed: !lack, linksLargeParts }))
+      .release();
   }
   if (lack && !isAllowedUnguarded(lack, invocation)) {
     say(

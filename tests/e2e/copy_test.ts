@@ -192,7 +192,9 @@ Deno.test("in the sandbox, the project's own path leads to the copy", {
 Deno.test("a project that is too large is an error, and --adopt writes nothing", async () => {
   using box = new Sandbox({ "README.md": shell("$ true") });
   await box.sh("dd if=/dev/null of=image bs=1048576 seek=5000");
-  for (const args of [["--workdir=copy"], ["--adopt", "--force"]]) {
+  for (
+    const args of [["--workdir=copy"], ["--adopt", "--force", "--workdir=copy"]]
+  ) {
     const { code, stderr } = await box.run(args);
     assert.equal(code, 2);
     assert.match(stderr, /over the limit of 4 GiB/);

@@ -1,5 +1,5 @@
 /** Which files an adopted config takes. Pure. */
-import { formatNameOf } from "../../formats/index.ts";
+import { formatNameOf, FORMATS } from "../../formats/index.ts";
 import { listOf } from "../../core/config/settings.ts";
 import { type Config, Noted, plain } from "./config_text.ts";
 
@@ -50,7 +50,9 @@ export function scopeOf(
   const exclude = [
     ...listOf(plain(base.exclude)),
     ...[...left.keys()].filter((path) =>
-      !path.includes("/") || isUnderRoot(path)
+      takes(path) ||
+      (!FORMATS[formatNameOf(path)].isModule &&
+        (!path.includes("/") || isUnderRoot(path)))
     ).map(literalGlob),
   ];
   const config = {

@@ -69,7 +69,12 @@ export function markedSkips(all: readonly PageSteps[]): Offer[] {
   for (const { step: { text }, mark } of running) {
     if (!mark || skip.some((each) => RegExp(each, "m").test(text))) continue;
     const name = escapeRegExp(mark.name);
-    const usual = [`^${name} `, `\\b${name}\\b`, `${name}.*[@:]`];
+    const usual = [
+      `^${name}( |$)`,
+      `\\b${name}\\(`,
+      `\\b${name}( |$)`,
+      `${name}.*[@:]`,
+    ];
     skip.push(patternFor(text, [...usual, ...linePatterns(text)], others));
   }
   const isOff = all.some(({ page, steps }) =>

@@ -1,5 +1,6 @@
 /** The proposal for pages that build on each other. They are proved as one, since each changes those after it. */
 import { basename, dirname } from "node:path";
+import { isChapter } from "../../../core/read/read.ts";
 import type { Offer } from "../offer.ts";
 import { failuresOf, isSource, type Page } from "../page.ts";
 
@@ -24,7 +25,9 @@ export function byTutorial(pages: readonly Page[]): Page[][] {
     (page) => isSource(page) ? page.path : dirname(page.path),
   );
   return [...folders.values()].flatMap((some) =>
-    isTutorial(some) ? [some] : some.map((page) => [page])
+    isTutorial(some) || some.some(({ document }) => isChapter(document))
+      ? [some]
+      : some.map((page) => [page])
   );
 }
 
