@@ -15,7 +15,7 @@ export interface ExampleLine {
   /** That indentation, as it is written. */
   readonly margin: string;
   /** Whether it is indented less than its prompt, which doctest refuses. */
-  readonly isOutdented: boolean;
+  readonly isOutdented?: boolean;
 }
 
 /** Lines up examples that each have their own indentation. Lines above the first lose `margin`. */

@@ -6,10 +6,9 @@ import { arrangeTests } from "./sphinx/groups.ts";
 
 /** reStructuredText, with the directives of Sphinx's doctest extension. */
 export const format: Format = {
-  scan: (
-    { lines },
-  ) => [{
-    blocks: arrangeTests(withMarks(new RstScanner(lines).scan(), lines)),
-  }],
+  scan({ lines }) {
+    const blocks = withMarks(new RstScanner(lines).scan(), lines);
+    return [{ blocks: arrangeTests(blocks) }];
+  },
   write: (block, changes) => writeBlock(block as RstBlock, changes),
 };

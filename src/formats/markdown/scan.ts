@@ -115,22 +115,18 @@ function* embeddedRst(
   for (const found of new loaded.pythonDocs!.RstScanner(lines).scan()) {
     const line = found.line + offset;
     if (found.kind !== "code") {
-      yield {
-        ...found,
-        line,
-        ...found.kind === "heading" && { kind: "prose" },
-      };
+      const kind = found.kind === "heading" ? "prose" : found.kind;
+      yield { ...found, line, kind };
       continue;
     }
-    const { directive, isParagraph, places, emptyBody } = found as RstBlock;
+    const block = found as RstBlock;
     yield {
-      ...found as RstBlock,
+      ...block,
       line,
-      places: places.map((place) => place + offset),
-      ...emptyBody &&
-        { emptyBody: { ...emptyBody, place: emptyBody.place + offset } },
+      places: block.places.map((place) => place + offset),
+      offset: block.offset + offset,
       fences,
-      optIn: directive || isParagraph
+      optIn: block.directive || block.isParagraph
         ? undefined
         : "a block in eval-rst runs only if a rule or a directive selects it",
     } as RstBlock;

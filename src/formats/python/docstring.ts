@@ -35,9 +35,7 @@ export function mayOpenBlock(line: string): boolean {
 interface Region {
   readonly from: number;
   readonly to: number;
-  readonly block:
-    & SphinxBlock
-    & Partial<Pick<RstBlock, "margins" | "emptyBody">>;
+  readonly block: SphinxBlock & Partial<RstBlock>;
 }
 
 /** Whether its prompts are examples, which are found as doctest finds them. Nothing else in a `doctest` runs. */
@@ -101,6 +99,7 @@ function fenced(texts: readonly string[], open: number, close: number): Region {
       ...plainBlock(open + 1, body.slice(from, to), places),
       language: test ?? languageOf(info),
       info,
+      offset: open + 1 + from,
       margins: [cutMargin(texts[open], column)[0]],
       ...test ? { directive } : {
         optIn: "a fence in a docstring runs only if a rule selects it",
@@ -116,15 +115,14 @@ function rstRegions(texts: readonly string[], column: number): Region[] {
   const margin = " ".repeat(Math.min(sharedIndent(rest), column));
   const blocks = new RstScanner([margin + first.trimStart(), ...rest]).scan();
   return blocks.flatMap((found) => {
-    if (found.kind !== "code") return [];
-    if (found.included !== undefined) return [];
+    if (found.kind !== "code" || found.included !== undefined) return [];
     const block = found as RstBlock;
-    const { line, places, directive } = block;
+    const { line, offset = line, places, directive } = block;
     const reason =
       "in a docstring, rehearse reads only >>>, fences and Sphinx's test directives";
     return {
       from: line - 1,
-      to: block.emptyBody?.place ?? (places.at(-1) ?? line - 1) + 1,
+      to: offset + places.length,
       block: directive ? block : { ...block, markup: { reason } },
     };
   });
@@ -155,25 +153,19 @@ function exampleBlock(
 
 /** A region's block, at its true place in the file. */
 function placed(
-  { block, to }: Region,
+  { block }: Region,
   lines: readonly ValueLine[],
   literal: StringLiteral,
 ): DocstringBlock {
-  const margin = block.emptyBody?.margin ?? block.margins?.[0] ?? "";
-  const writtenAt = (at: number) => ({
-    ...lines[at],
-    margin,
-    isOutdented: false,
-  });
-  // An empty body would start at a fence's last line, or after a directive's.
-  const start = block.places[0] ?? block.emptyBody?.place ?? to - 1;
+  const { margins: [margin] = [""], offset = block.line } = block;
+  const writtenAt = (at: number) => ({ ...lines[at], margin });
   return {
     ...block,
     line: lines[block.line - 1].first + 1,
     places: block.places.map((at) => lines[at].first),
     literal,
     written: block.places.map(writtenAt),
-    above: writtenAt(Math.max(0, start - 1)),
+    above: writtenAt(Math.max(0, offset - 1)),
   };
 }
 

@@ -8,7 +8,7 @@ import { spelled, type StringLiteral, type ValueLine } from "./literal.ts";
 
 /** A run of examples in a docstring, or the body of a fence or a directive. */
 export interface DocstringBlock
-  extends SphinxBlock, Pick<RstBlock, "emptyBody"> {
+  extends SphinxBlock, Pick<RstBlock, "lacksBody"> {
   readonly literal: StringLiteral;
   readonly written: readonly (ValueLine & ExampleLine)[];
   /** The line above a body, which a change to its first line needs. */
@@ -80,7 +80,7 @@ export function writeDocstring(
   for (const change of joinAdjacent(changes)) {
     const refusal = obstacleTo(change, block, source);
     if (refusal) return { refusal };
-    const lines = block.emptyBody ? ["", ...change.lines] : change.lines;
+    const lines = block.lacksBody ? ["", ...change.lines] : change.lines;
     splices.push(inSource({ ...change, lines }, block, source));
   }
   return splices;

@@ -14,8 +14,10 @@ export interface RstBlock extends SphinxBlock {
   /** For each line, the indentation of a line that is added below it. */
   readonly margins: readonly string[];
   readonly holdsExamples: boolean;
-  /** For a directive with no body: where one would go, with the blank line above it. */
-  readonly emptyBody?: { readonly place: number; readonly margin: string };
+  /** The place of its first line, or where that would go. */
+  readonly offset: number;
+  /** Whether it is a directive with no body, which would need a blank line above one. */
+  readonly lacksBody?: boolean;
 }
 
 /** Indented lines of a document. */
@@ -57,6 +59,7 @@ export function codeBlock(body: Body, language: string): RstBlock {
     places: range(body.from, body.from + body.lines.length),
     margins: body.lines.map((_, at) => examples?.[at].margin ?? margin),
     holdsExamples,
+    offset: body.from,
   };
 }
 
@@ -64,14 +67,9 @@ export function writeBlock(
   block: RstBlock,
   changes: readonly Splice[],
 ): Splice[] | { refusal: string } {
-  const { places, margins, holdsExamples, lines, directive } = block;
+  const { offset, margins, holdsExamples, lines, directive, lacksBody } = block;
   const refusal = block.refusal ?? whitespaceRefusal(block, changes);
   if (refusal) return { refusal };
-  if (block.emptyBody) {
-    const { place, margin } = block.emptyBody;
-    const added = indented(margin, changes.flatMap(({ lines }) => lines));
-    return [{ from: place, to: place, lines: ["", ...added] }];
-  }
   const growth = changes.reduce(
     (sum, { from, to, lines }) => sum + lines.length - (to - from),
     0,
@@ -85,8 +83,11 @@ export function writeBlock(
     lines.some((line) => line.includes("\t"));
   if (holdsExamples && changes.some(hasTab)) return { refusal: TAB_REFUSAL };
   return changes.map(({ from, to, lines }) => ({
-    from: places[0] + from,
-    to: places[0] + to,
-    lines: indented(margins[Math.max(0, from - 1)], lines),
+    from: offset + from,
+    to: offset + to,
+    lines: indented(
+      margins[Math.max(0, from - 1)],
+      lacksBody ? ["", ...lines] : lines,
+    ),
   }));
 }

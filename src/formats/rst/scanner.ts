@@ -206,9 +206,8 @@ export class RstScanner {
     );
     if (isInclude(name)) this.#blocks.push(includeBlock(line, argument));
     if (name === "csv-table") {
-      this.#blocks.push(
-        ...tableBlocks(lines.map((row) => isPrompt(row) ? "" : row), from + 1),
-      );
+      const rows = lines.map((row) => isPrompt(row) ? "" : row);
+      this.#blocks.push(...tableBlocks(rows, from + 1));
     }
     const isForeign = (FOREIGN_CODE.test(name) || name === "parsed-literal") &&
       !lines.some(isPrompt);
@@ -219,6 +218,9 @@ export class RstScanner {
       ? argument.toLowerCase().split(/\s/)[0] || this.#highlight
       : test ?? "";
     const info = [...options].map(([name, value]) => ` :${name}: ${value}`);
+    const bodyMargin = end > line
+      ? marginOf(this.#lines[line])
+      : `${marginOf(this.#lines[line - 1])}   `;
     const isCramped = from < end && from === this.#at;
     const read = codeBlock({ line, from, lines, column, isVerbatim }, language);
     const block: RstBlock = {
@@ -226,15 +228,7 @@ export class RstScanner {
       ...name === "code-tab" && !lines.some(isPrompt) &&
         { optIn: "a code-tab runs only if a rule or a directive selects it" },
       info: `${argument}${info.join("")}`.trim(),
-      ...lines.length === 0 &&
-        {
-          emptyBody: {
-            place: end,
-            margin: end > line
-              ? marginOf(this.#lines[line])
-              : `${marginOf(this.#lines[line - 1])}   `,
-          },
-        },
+      ...lines.length === 0 && { lacksBody: true, margins: [bodyMargin] },
       ...test && { directive: { name, argument, options, isCramped } },
       ...(isForeign &&
         { unread: `rehearse does not read ${name} directives` }),
