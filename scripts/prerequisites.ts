@@ -117,6 +117,11 @@ export const PYTHON_TEST_TOOLS = toolchain(
   "pytest-doctestplus=1.7",
 );
 
+/** The oldest and the newest that `compat: pytest` supports, with the plug-ins that it must get on with. */
+export const PYTESTS = [["pytest=7.0", "python=3.9"], ["pytest=9"]].map((own) =>
+  toolchain("pytest", ...own, "pytest-cov", "pytest-xdist")
+);
+
 /** It can strip types, and has a newer REPL than Debian's. */
 export const NEW_NODE = toolchain("node", "nodejs=24");
 

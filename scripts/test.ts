@@ -17,6 +17,7 @@ import {
   NEW_PYTHON,
   NEW_SQLITE,
   POSTGRESQL,
+  PYTESTS,
   PYTHON_TEST_TOOLS,
 } from "./prerequisites.ts";
 import { BINARY, DENO, ROOT, succeeds } from "./shell.ts";
@@ -91,6 +92,7 @@ await installToolchain(NEW_PYTHON);
 if (isLinux) await installToolchain(NEW_NODE);
 if (isLinux) await installToolchain(NEW_SQLITE);
 if (isLinux) await installToolchain(PYTHON_TEST_TOOLS);
+for (const each of isLinux ? PYTESTS : []) await installToolchain(each);
 if (isLinux) await import("./lint.ts");
 else await installToolchain(GNU_SHELL);
 

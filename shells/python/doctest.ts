@@ -87,7 +87,7 @@ function restyleExample(
   );
 }
 
-const tolerance: Tolerance = {
+export const doctestTolerance: Tolerance = {
   ...pythonTolerance,
   keys(lines, command, rules) {
     const keys = keysUnder(lines, flagsOf(command, rules));
@@ -135,6 +135,6 @@ export const doctestVariant: Partial<ResolvedAdapter> = {
     read: readExample,
     blankLineEndsOutput: true,
   },
-  tolerance,
+  tolerance: doctestTolerance,
   driver: doctestDriver("DoctestRepl"),
 };

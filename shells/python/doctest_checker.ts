@@ -10,6 +10,25 @@ export const BLANK = "<BLANKLINE>";
 
 const SHOWN_HEADER = /^Traceback \((most recent call|innermost) last\):\s*$/;
 
+/** doctest compares `é` as `\xe9`, so that a space outside ASCII is no white space. */
+function toAscii(text: string): string {
+  return text.replace(/\P{ASCII}/gu, (character) => {
+    const code = character.codePointAt(0)!.toString(16);
+    const [letter, digits] = code.length <= 2
+      ? ["x", 2]
+      : code.length <= 4
+      ? ["u", 4]
+      : ["U", 8];
+    return `\\${letter}${code.padStart(digits, "0")}`;
+  });
+}
+
+/** The text without the `b` or `u` before its strings, where a flag allows either. */
+export function withoutPrefixes(text: string, flags: Flags): string {
+  if (flags.ALLOW_UNICODE) text = text.replace(/(?<!\w)u(?=r?['"])/gi, "");
+  return flags.ALLOW_BYTES ? text.replace(/(?<!\w)b(?=r?['"])/gi, "") : text;
+}
+
 function matchesWithEllipsis(want: string, got: string): boolean {
   const [first, ...pieces] = want.split("...");
   const last = pieces.pop();
@@ -23,8 +42,9 @@ function matchesWithEllipsis(want: string, got: string): boolean {
   return got.endsWith(last) && from <= got.length - last.length;
 }
 
-/** doctest's `OutputChecker.check_output`, with the flags of pytest and pytest-doctestplus. */
-function outputMatches(want: string, got: string, flags: Flags): boolean {
+/** doctest's `OutputChecker.check_output`, with the flags of pytest-doctestplus. */
+function plainlyMatches(want: string, got: string, flags: Flags): boolean {
+  [want, got] = [want, got].map(toAscii);
   if (want === got || flags.IGNORE_OUTPUT) return true;
   const isTruth = ["1\nTrue\n", "0\nFalse\n"].includes(want + got);
   if (isTruth && want.length === 2 && !flags.DONT_ACCEPT_TRUE_FOR_1) {
@@ -43,9 +63,16 @@ function outputMatches(want: string, got: string, flags: Flags): boolean {
   const matches = (want: string, got: string) =>
     want === got || (!!flags.ELLIPSIS && matchesWithEllipsis(want, got));
   return matches(want, got) ||
-    (!!flags.NUMBER && matches(want, withShownPrecision(want, got))) ||
     (!!flags.FLOAT_CMP && matches(withoutFloats(want), withoutFloats(got)) &&
       hasCloseFloats(flags.ELLIPSIS ? want.split("...") : [want], got));
+}
+
+/** pytest's checker tries once more, without what its own flags set aside. */
+function outputMatches(want: string, got: string, flags: Flags): boolean {
+  if (plainlyMatches(want, got, flags)) return true;
+  [want, got] = [want, got].map((text) => withoutPrefixes(text, flags));
+  if (flags.NUMBER) got = withShownPrecision(want, got);
+  return plainlyMatches(want, got, flags);
 }
 
 function textOf(lines: readonly string[]): string {

@@ -229,6 +229,11 @@ class DoctestRepl(Repl):
     def in_copy(self, folder: str) -> str:
         return self.copy_root + os.path.realpath(folder).replace(self.copy_root, "", 1)
 
+    def real_path_of(self, path: str) -> str:
+        """Where a file is, if rehearse knows it by this path. The file itself may be a link."""
+        folder, file = os.path.split(os.path.join(self.launch_folder, path))
+        return os.path.join(self.in_copy(folder), file)
+
     def enter_docstring(self, path: str, is_shared: bool = False) -> None:
         """Gives the next examples a fresh copy of their module's globals, or their group's names."""
         if "" in sys.path:  # A module's neighbours must not hide the standard library.
@@ -242,8 +247,7 @@ class DoctestRepl(Repl):
         try:
             if path != self.path:
                 os.chdir(self.first_folder)  # Wherever the last file's examples went.
-                folder, file = os.path.split(os.path.join(self.launch_folder, path))
-                self.path, self.real_path = path, os.path.join(self.in_copy(folder), file)
+                self.path, self.real_path = path, self.real_path_of(path)
                 self.group = {}
             module = self.modules.load(self.real_path)
         finally:

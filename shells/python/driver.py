@@ -227,6 +227,26 @@ class Repl:
             ftruncate(self.errors, 0)
             self.divide("errors", text.decode(errors="replace"))
 
+    def answer(self, requests: "Any") -> None:
+        status, pid = 0, getpid()
+        for request in requests:
+            verb, _, argument = request.partition(b" ")
+            if verb == b"say":
+                write(self.replies, argument.replace(b"%d", b"%d" % status))
+                continue
+            heading, _, source = bytes.fromhex(argument.decode()).decode().partition("\n")
+            _, mode, *options = heading.split()
+            self.options = options
+            self.has_loop = "no-loop" not in options
+            self.shows_error = "raises" in options
+            if "split-errors" in options:
+                self.split_errors()
+            status = self.run(source, mode)
+            if getpid() != pid:  # A forked child must neither answer nor read.
+                flush(sys.stderr, sys.stdout)
+                _exit(0)
+            self.finish()
+
 
 def serve(make_repl: "Any") -> None:
     requests = open(os.dup(0), "rb")
@@ -239,28 +259,7 @@ def serve(make_repl: "Any") -> None:
     repl = make_repl(*sys.argv[1:])
     sys.argv[:], sys.ps1, sys.ps2 = [""], ">>> ", "... "
     signal(SIGINT, SIG_IGN)
-    answer(repl, requests)
-
-
-def answer(repl: Repl, requests: "Any") -> None:
-    status, pid = 0, getpid()
-    for request in requests:
-        verb, _, argument = request.partition(b" ")
-        if verb == b"say":
-            write(repl.replies, argument.replace(b"%d", b"%d" % status))
-            continue
-        heading, _, source = bytes.fromhex(argument.decode()).decode().partition("\n")
-        _, mode, *options = heading.split()
-        repl.options = options
-        repl.has_loop = "no-loop" not in options
-        repl.shows_error = "raises" in options
-        if "split-errors" in options:
-            repl.split_errors()
-        status = repl.run(source, mode)
-        if getpid() != pid:  # A forked child must neither answer nor read.
-            flush(sys.stderr, sys.stdout)
-            _exit(0)
-        repl.finish()
+    repl.answer(requests)
 
 
 DRIVER = globals()

@@ -87,9 +87,11 @@ function spelled(command: PythonCommand, previous: Pasted | undefined): string {
 function parted(answer: Reply, divider: string): Reply {
   if (!answer.output.includes(divider)) return answer;
   const [printed, ...rest] = answer.output.split(divider);
-  const { value = "", later = "", reply = "{}", skipped, errors }: Partial<
-    Record<string, string>
-  > = Object.fromEntries(rest.map((part) => part.split(/:(.*)/s, 2)));
+  const parts: Record<string, string> = Object.fromEntries(
+    rest.map((part) => part.split(/:(.*)/s, 2)),
+  );
+  const { value = "", later = "", reply = "{}", skipped, errors, ...forms } =
+    parts;
   // A thread that is still running may print after the one line of JSON.
   const { own, ...progress } = JSON.parse(reply.split("\n")[0]);
   // What a thread prints once the block has ended is the result only of a call that gave nothing.
@@ -98,7 +100,7 @@ function parted(answer: Reply, divider: string): Reply {
     ...answer,
     ...progress,
     output: whole,
-    forms: own === undefined ? undefined : { own: own || value },
+    forms: own === undefined ? forms : { own: own || value },
     errors,
     skipReason: skipped,
   };

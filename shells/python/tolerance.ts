@@ -8,7 +8,12 @@ import {
   type Tolerance,
 } from "../../src/core/match/tolerance.ts";
 import { isGap, lineTest } from "../../src/core/match/wildcards.ts";
-import { BLANK, doctestPasses, HEADER } from "./doctest_checker.ts";
+import {
+  BLANK,
+  doctestPasses,
+  HEADER,
+  withoutPrefixes,
+} from "./doctest_checker.ts";
 import { cautionAboutFlags, type Flags, flagsOf } from "./flags.ts";
 import { withoutAddresses } from "./addresses.ts";
 
@@ -102,19 +107,12 @@ function matchesAsOneText(keys: Sides<Key>, flags: Flags): boolean {
 
 /** Evens out what may differ between the page's values and the real ones. */
 function evened(lines: Sides<string>, flags: Flags): Sides<string> {
-  const even = (side: readonly string[]) => {
-    if (flags.ALLOW_BYTES) side = withoutPrefix(side, /(?<!\w)b(?=r?['"])/gi);
-    if (flags.ALLOW_UNICODE) side = withoutPrefix(side, /(?<!\w)u(?=r?['"])/gi);
-    return withoutAddresses(side);
-  };
+  const even = (side: readonly string[]) =>
+    withoutAddresses(side.map((line) => withoutPrefixes(line, flags)));
   return {
     expected: even(lines.expected),
     actual: even(lines.actual),
   };
-}
-
-function withoutPrefix(lines: readonly string[], prefix: RegExp): string[] {
-  return lines.map((line) => line.replace(prefix, ""));
 }
 
 export function keysUnder(given: Sides<string>, flags: Flags): Sides<Key> {

@@ -22,7 +22,9 @@ function isLoadedChapter(loaded: Loaded): boolean {
 function sharingKey(loaded: Loaded): string | undefined {
   const shares = "steps" in loaded && loaded.isModule &&
     loaded.steps.length > 0;
-  return shares ? JSON.stringify(loaded.settings) : undefined;
+  return shares
+    ? JSON.stringify([loaded.settings, !loaded.profile])
+    : undefined;
 }
 
 /** Chapter 2 comes before chapter 10. */
@@ -106,8 +108,9 @@ export async function* groupsOf(
   }
 
   async function modulesWith(first: Document, key: string): Promise<Group[]> {
+    // Under a profile, pages may share the interpreter too.
     const files = [...waiting.values()].filter(({ path }) =>
-      extname(path) === extname(first.path)
+      first.profile || extname(path) === extname(first.path)
     );
     const modules = await take(files, (other) => sharingKey(other) === key);
     return dealt(modules, jobs);

@@ -17,7 +17,7 @@ export async function hinted<
   { layers: [{ folder }] }: Project,
 ): Promise<File> {
   const isWanted = file.unread.length > 0 || file.commands.some(isNewFailure);
-  if (!document || document.profile || !isWanted) return file;
+  if (!document || document.profile?.stepsOf || !isWanted) return file;
   const { withHints } = await import("../features/adopt/hints.ts");
   return withHints(file, document, folder);
 }

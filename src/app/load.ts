@@ -67,7 +67,11 @@ async function loadDocument(
     ...isMarkdown && isOurs ? await frontMatterLayers(source, path) : [],
   ];
   const options = layers.map(({ options }) => options);
-  const profile = isMarkdown ? await profileFor(options, blocks) : undefined;
+  const profile = await profileFor(
+    { path, format: name, blocks },
+    options,
+    project.layers[0].folder,
+  );
   // Whoever asks for a scratch folder must get one, whatever the document says.
   const { workdir } = project.flags.options;
   const settingsUnder = (levels: readonly DocumentOptions[]) =>
@@ -97,11 +101,13 @@ async function loadDocument(
       isExample(step) && comparesValues(step.rules)
     );
     if (needsValues) await loadValues();
+    const cwd = profile?.sharedFolder?.(reading.steps, settings);
     const document = {
       ...context,
       text,
       format,
       isModule,
+      ...cwd && { isModule: true, settings: { ...settings, cwd } },
       spellDirective,
       ...reading,
       unread: blocks.some((block) => "included" in block)
@@ -117,7 +123,7 @@ async function loadDocument(
     const { selectionOf } = await import("../core/read/selection.ts");
     return { ...document, selection: selectionOf(document, blocks, lines) };
   }
-  if (mayChange || profile) return await readWith(LANGUAGES);
+  if (mayChange || profile?.stepsOf) return await readWith(LANGUAGES);
   const likely = languagesFor(blocks, settings);
   // A block may need its parser, and an option or a directive may name another language.
   return await readWith(likely, false)

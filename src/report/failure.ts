@@ -91,7 +91,7 @@ export function failureLines(result: CommandResult, paint: Paint): string[] {
     result;
   const label = `${printable(adapter)}>`;
   // The call that imports a module is rehearse's own.
-  const isOwn = step.kind === "setup" && step.title;
+  const isOwn = "title" in step && step.title;
   const typed = abridged(isOwn ? "" : command, MOST_COMMAND_LINES).map((
     line,
     at,

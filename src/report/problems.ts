@@ -84,6 +84,7 @@ export function reasonFor(problem: Problem): string {
       return `the interpreter ended with status ${problem.exitCode}`;
     case "midway-failure":
       return `a command in the middle failed with status ${problem.exitCode}`;
+    case "refused":
     case "cannot-run":
       return problem.message.split("\n")[0];
     case "no-source":

@@ -1,3 +1,4 @@
+import type { MatchRules } from "../match/compare.ts";
 import type { Tolerance } from "../match/tolerance.ts";
 import type { Effects } from "../model/effects.ts";
 import type { Result } from "../model/ending.ts";
@@ -178,6 +179,8 @@ export interface ResolvedAdapter extends LaunchSpec, Omit<Language, "load"> {
     result: Result,
     example: { expected: readonly string[]; mode?: Request["mode"] },
   ): string[];
+  /** The rules that a result is judged by, where the interpreter's own settings have a say. */
+  rulesFor?(result: Result, rules: MatchRules): MatchRules;
   readonly handOver?: ReplCommand;
   /** What the project says elsewhere that may mend a failure. */
   advise?(need: Need): Advice[];

@@ -288,10 +288,13 @@ const OPTIONS = {
     "Describe other interpreters, or change the built-in ones",
     named(mapping(v.string(), ADAPTER_SCHEMA)),
   ),
-  compat: page("Read and run pages as mdoctest does", {
-    ...choice("mdoctest"),
-    default: undefined,
-  }),
+  compat: page(
+    "Read pages as mdoctest does, or run >>> examples inside pytest",
+    {
+      ...choice("mdoctest", "pytest"),
+      default: undefined,
+    },
+  ),
 } satisfies Record<keyof Options, Option>;
 
 const program = v.pipe(

@@ -283,7 +283,7 @@ export function outcomeOf(
   ending: Ending,
   hasLostFolder = false,
 ): Outcome | Mismatch {
-  let { rules } = step;
+  let rules = step.adapter?.rulesFor?.(ending, step.rules) ?? step.rules;
   if (ending.skipReason) {
     return { step, status: "skipped", skip: { reason: ending.skipReason } };
   }

@@ -127,6 +127,7 @@ function binding(verdict: Verdict, captures: readonly Capture[]): Verdict {
 /** Decides whether a finished command did what its page shows. */
 export function judge(written: Observation, rules: MatchRules): Verdict {
   const { command, actual, exitCode } = written;
+  if (rules.tolerance.rejects?.(written)) return { kind: "wrong-output" };
   const mayBind = rules.varies?.length;
   if (rules.match !== "ignore" && !mayBind && isPlainlyRight(written)) {
     return PASSED;

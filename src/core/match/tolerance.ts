@@ -36,6 +36,8 @@ export interface Tolerance {
   isLiteral?(command: string, rules: MatchOptions): boolean;
   /** The interpreter's own rule for a right page: what it accepts passes outright. */
   accepts?(seen: Observation, rules: MatchOptions): boolean;
+  /** Its rule for a wrong page: what it rejects fails, however alike the lines are. */
+  rejects?(seen: Observation): boolean;
   /** A doubt about the command as written. It is a warning, and a fix leaves the command. */
   caution?(command: string, rules: MatchOptions): string | undefined;
   /** Adjusts the lines that a fix would write. */

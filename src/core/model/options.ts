@@ -39,7 +39,7 @@ export interface DocumentOptions extends BlockOptions {
   /** New adapters, and changes to built-in ones, by name. */
   readonly adapters?: Readonly<Record<string, Adapter>>;
   /** Reads and runs documents as mdoctest does. */
-  readonly compat?: "mdoctest";
+  readonly compat?: "mdoctest" | "pytest";
 }
 
 /** Options for the documents that `files` matches. */

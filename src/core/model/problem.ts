@@ -43,6 +43,7 @@ export type Refusal =
   }
   | { readonly kind: "needs-terminal"; readonly feature: string }
   | { readonly kind: "not-reached" | "typed-tab" | "echoed-marker" }
+  | { readonly kind: "refused"; readonly message: string }
   | { readonly kind: "output-read-as-input"; readonly line: string };
 
 /** Said of an adapter, both at its start and at a later command. */

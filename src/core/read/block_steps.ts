@@ -382,7 +382,7 @@ export function blockSteps(
       ? readCommands(block, opening, scope)
       : usualSteps(block, entry, scope, transcripts);
   const isOurs = written || rules.length > 0 || hasRole(directive, "script");
-  const steps = context.profile && !isOurs
+  const steps = context.profile?.stepsOf && !isOurs
     ? context.profile.stepsOf(block, scope, context.source, usual)
     : usual();
   // `skip="too slow"` reads like a reason, and would otherwise let the block run.

@@ -11,22 +11,27 @@ import type { Opening, Scope, Step } from "./steps.ts";
 /** How another tool reads and runs a page, as changes to each stage's own result. */
 export interface Profile {
   /** Options that lie under the user's own. */
-  readonly preset: DocumentOptions;
+  readonly preset?: DocumentOptions;
   /** Whether `workdir: auto` means the real folder, and not a copy. */
   readonly worksInPlace?: boolean;
   /** The variables that its interpreters start from. */
-  environment(): Readonly<Record<string, string>>;
+  environment?(): Readonly<Record<string, string>>;
   adapter(builtIn: ResolvedAdapter, settings: Settings): ResolvedAdapter;
   /** Puts the other tool's markup into our terms. */
   blocks(blocks: readonly Block[], context: ReadContext): Iterable<Block>;
   steps(steps: readonly Step[], context: ReadContext): Step[];
   /** Which of the setups and files above them are replayed for the examples of an isolated part. */
-  preparations(
+  preparations?(
     preparations: readonly Step[],
     examples: readonly Step[],
   ): Step[];
-  /** The steps of a block that has no directive of ours; `usual` gives ours, or those of another opening. */
-  stepsOf(
+  /** The folder of an interpreter that a document with these steps may share with others, as modules do. */
+  sharedFolder?(steps: readonly Step[], settings: Settings): string | undefined;
+  /**
+   * Given if the other tool chooses the blocks that run: the steps of one that has no directive of ours.
+   * `usual` gives ours, or those of another opening.
+   */
+  stepsOf?(
     block: CodeBlock,
     scope: BlockContext,
     source: Source,

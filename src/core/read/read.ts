@@ -117,7 +117,7 @@ export function readSteps(
 
   /** Gives the block to that example, if it is its output and there is room for it. */
   function isTaken(block: CodeBlock, entry: PageEntry): boolean {
-    const isNear = example?.headings === entry.headings && !profile;
+    const isNear = example?.headings === entry.headings && !profile?.stepsOf;
     const isAdjacent = entry.isAdjacent && example?.at === byBlock.length - 1;
     const scope = blockContextOf(block.line, entry, context);
     const steps = example && isNear &&

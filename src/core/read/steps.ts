@@ -121,7 +121,10 @@ export interface ScriptStep extends PlacedStep {
   readonly adapter: ResolvedAdapter;
   /** What messages show in place of its text, if the page's author did not write that. */
   readonly title?: string;
-  /** Whether its interpreter refuses what follows if it fails, so that nothing need wait for its verdict. */
+  /**
+   * Whether it is a call of its interpreter's driver. If such a setup fails, the driver refuses what follows,
+   * so nothing need wait for its verdict. Such a teardown needs no folder, and no new interpreter.
+   */
   readonly guardsItself?: boolean;
   /** For a teardown: whether it runs as soon as its interpreter has no more to do. */
   readonly endsSession?: boolean;
@@ -211,7 +214,7 @@ export function commandOf(step: Step): string {
 /** What a message calls a step that is no example. */
 export function scriptName(step: Step): string {
   if (step.kind === "if" || step.kind === "unless") return "the condition";
-  if (step.kind === "setup" && step.title) return step.title;
+  if ("title" in step && step.title) return step.title;
   return "isOption" in step
     ? `the setup option for ${step.adapter.name}`
     : `the ${step.kind}`;

@@ -96,7 +96,8 @@ export class DocumentRun {
 
   async *tearDown(): Outcomes {
     for (const step of this.plan.teardowns) {
-      if (!this.#isDone.get(step)) yield* this.#step(step);
+      const isMoot = step.guardsItself && !this.#sessionOf(step).interpreter;
+      if (!this.#isDone.get(step) && !isMoot) yield* this.#step(step);
     }
   }
 

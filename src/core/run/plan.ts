@@ -81,7 +81,7 @@ function isolated(
         const used = new Set(own.map(adapterNameOf));
         actions.push({ kind: "restart", emptiesFolder });
         for (
-          const earlier of profile?.preparations(preparations, own) ??
+          const earlier of profile?.preparations?.(preparations, own) ??
             preparations
         ) {
           const isOwn = used.has(adapterNameOf(earlier));
@@ -206,7 +206,9 @@ export function planFor(
     step.kind === "teardown";
   const rest = steps.filter((step) => !isTeardown(step));
   const hasExample = groupSteps.some(isExample);
-  const followsFolder = groupSteps.some(isTeardown);
+  const followsFolder = groupSteps.some((step) =>
+    isTeardown(step) && !step.guardsItself
+  );
   // An id that one block binds may stand in any later command.
   const mayBind = groupSteps.some(({ scope }) =>
     scope.settings.varies.length > 0

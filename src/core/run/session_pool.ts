@@ -55,7 +55,7 @@ export class SessionPool {
 
   constructor(
     readonly workspace: Workspace,
-    documents: readonly Document[],
+    readonly documents: readonly Document[],
   ) {
     const [{ settings, adapters }] = documents;
     const steps = documents.flatMap(({ steps }) => steps).filter((
@@ -184,6 +184,11 @@ export class SessionPool {
       env,
       host: this.workspace.host,
       server,
+      documents: this.documents.filter(({ steps }) =>
+        steps.some((step) =>
+          step.adapter?.name === adapter.name && !step.skipReason
+        )
+      ).map(({ path }) => path),
       signal,
       terminal,
       ...origin,

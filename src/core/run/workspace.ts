@@ -13,7 +13,7 @@ function environmentFor(
   documentFolder: string,
 ): Environment {
   const merged: Environment = {
-    ...profile?.environment() ?? neutralEnvironment(),
+    ...profile?.environment?.() ?? neutralEnvironment(),
     REHEARSE_DOC_DIR: documentFolder,
     ...env,
   };

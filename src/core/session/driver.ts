@@ -176,6 +176,8 @@ export interface LaunchContext {
   readonly env: Environment;
   /** The adapter's running service, if it has one. */
   readonly server?: Server;
+  /** The paths of the documents that have something for it to run, in order. */
+  readonly documents?: readonly string[];
   /** Where the interpreter will run. */
   readonly host: Pick<Host, "copy" | "devicesRoot">;
   /** Makes a private folder that lasts as long as the session. */

@@ -12,6 +12,7 @@ import {
 } from "../os/transport.ts";
 import {
   type Dialogue,
+  type LaunchContext,
   type LaunchSpec,
   type Protocol,
   type Reply,
@@ -40,6 +41,7 @@ export interface StartOptions extends Omit<ProcessOptions, "terminal"> {
   readonly host: Host;
   readonly terminal?: boolean;
   readonly server?: Server;
+  readonly documents?: LaunchContext["documents"];
   readonly signal?: AbortSignal;
 }
 
@@ -71,6 +73,7 @@ export async function startInterpreter(
     marker,
     env,
     server,
+    documents: options.documents,
     host,
     scratchFolder,
   });
@@ -151,6 +154,7 @@ async function greet(
   );
   const { kind, output } = ending;
   if (kind === "finished") return ending;
+  if (ending.problem?.kind === "refused") return ending.problem.message;
   if (kind === "exited" && adapter.isHandedOver && output.trim() !== "") {
     return output.trim().replaceAll("\r\n", "\n");
   }

@@ -175,7 +175,12 @@ function openingOf(
   };
 }
 
-export const stepsOf: Profile["stepsOf"] = (block, scope, source, usual) => {
+export const stepsOf: NonNullable<Profile["stepsOf"]> = (
+  block,
+  scope,
+  source,
+  usual,
+) => {
   if (!isPlainFence(block, source)) return skipped(usual(), NEVER_RAN);
   const opening = openingOf(block, scope, source);
   return opening || hasRole(block.implied, "run")
