@@ -163,6 +163,7 @@ const TABLES: Record<string, Table> = {
       python: against(workloads.python, 2, 1),
       docstrings: against(workloads.docstrings, 1.5, 1),
       pytest: against(workloads.docstringsAgainstPytest, 1, 1),
+      compat: against(workloads.insidePytest, 1.5, 1),
       package: against(workloads.slowPackage, 0.7, 0.55),
       psql: against(workloads.psql, 0.5, 0.3),
     },

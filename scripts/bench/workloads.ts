@@ -159,6 +159,31 @@ export const docstringsAgainstPytest = (): Contest => ({
   peer: PYTEST,
 });
 
+/** The same with 20 pages and a fixture, inside pytest. */
+export function insidePytest(): Contest {
+  const { files } = docstrings();
+  const page = transcript(
+    times(10, (n): Example => [`stock + ${n}`, `${12 + n}`]),
+    ">>>",
+  );
+  return {
+    files: {
+      ...files,
+      ...Object.fromEntries(times(20, (n) => [`shop/page_${n}.rst`, page])),
+      "conftest.py": `import pytest
+
+@pytest.fixture(autouse=True)
+def stock(doctest_namespace):
+    doctest_namespace["stock"] = 12
+`,
+    },
+    args: ["--compat=pytest", "--formats=python,rst", "shop"],
+    counts: { passed: 4200 },
+    peerName: "pytest",
+    peer: [...PYTEST, "--doctest-glob=*.rst"],
+  };
+}
+
 /** The shape of a real package: an import that computes for long, and 32 modules whose examples compute. */
 export function slowPackage(): Contest {
   const work = (n: number) =>

@@ -16,6 +16,7 @@ from typing import Any
 
 import pytest
 from _pytest import doctest as doctests
+from _pytest._code import filter_traceback
 from _pytest.skipping import evaluate_xfail_marks
 from _pytest.warnings import catch_warnings_for_item
 
@@ -31,6 +32,12 @@ def empty_item(parent: Any, names: dict[str, Any]) -> Any:
     test = doctest.DocTest([], names, parent.path.name, str(parent.path), 0, "")
     runner = doctest.DebugRunner(verbose=False, optionflags=flags)
     return doctests.DoctestItem.from_parent(parent, name=test.name, runner=runner, dtest=test)
+
+
+def without_own_frames(error: Any) -> Any:
+    """pytest leaves its own frames out of a test function's traceback, but not out of a doctest's."""
+    error.traceback = error.traceback.filter(filter_traceback) or error.traceback
+    return error
 
 
 class Page(doctests.DoctestTextfile):
@@ -114,6 +121,12 @@ class Plugin:
         self.serve()
         return True
 
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_makereport(self, call: Any) -> Iterator[None]:
+        if call.excinfo and not call.excinfo.errisinstance(pytest.skip.Exception):
+            without_own_frames(call.excinfo)
+        yield
+
     def pytest_runtest_logreport(self, report: Any) -> None:
         self.reports.append(report)
 
@@ -143,7 +156,7 @@ class Plugin:
             self.unpassed[each] for each in (path, *path.parents) if each in self.unpassed
         ]
         self.interruption = ""
-        item = not self.reports and self.item_for(path, name, commands)
+        item: Any = None if self.reports else self.item_for(path, name, commands)
         if item not in self.selected:
             return
 
@@ -183,5 +196,7 @@ class Plugin:
             with catch_warnings_for_item(config, config.hook, "runtest", None):
                 self.session._setupstate.teardown_exact(following)
         except BaseException:
-            return str(self.session.repr_failure(pytest.ExceptionInfo.from_current()))
+            return str(
+                self.session.repr_failure(without_own_frames(pytest.ExceptionInfo.from_current()))
+            )
         return ""

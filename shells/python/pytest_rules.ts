@@ -16,7 +16,6 @@ function toleranceFor({ output, forms }: Result, flags: Flags): Tolerance {
       output: hasRaised ? `${HEADER}\n${forms.error}` : output,
       hasRaised,
     }, flags);
-  const printed = () => output.replace(/\n$/, "").split("\n");
   return {
     ...doctestTolerance,
     // pytest has checked the flags, and may know more of them than we do.
@@ -24,13 +23,6 @@ function toleranceFor({ output, forms }: Result, flags: Flags): Tolerance {
     accepts: () => true,
     rejects: ({ command, expected }) =>
       !passes(expected) && !pythonNotation.isEmpty(command),
-    // The space at a line's end counts, so a diff must show it.
-    redraw({ actual }) {
-      const lines = flags.NORMALIZE_WHITESPACE ? [] : printed();
-      return actual.map((line, at) =>
-        line !== "" && lines[at]?.trimEnd() === line ? lines[at] : line
-      );
-    },
     restyle(changes, ...rest) {
       const usual = doctestTolerance.restyle?.(changes, ...rest) ?? [];
       const kept = usual.filter(({ kind }) => kind !== "removed");
@@ -38,7 +30,7 @@ function toleranceFor({ output, forms }: Result, flags: Flags): Tolerance {
       // A line that was kept differs in what a plain run forgives, such as an address.
       const lines = hasRaised
         ? [HEADER, "  ...", ...forms.error.trimEnd().split("\n")]
-        : printed();
+        : output.split("\n").slice(0, output.endsWith("\n") ? -1 : undefined);
       return [
         ...changes.filter(({ kind }) => kind !== "added")
           .map((change): Change => ({ ...change, kind: "removed" })),

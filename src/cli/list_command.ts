@@ -28,7 +28,7 @@ function commandsOf(document: Document): ListedCommand[] {
     steps.flatMap((step) => [...step.conditions ?? [], step]),
   );
   return [...all].flatMap((step) => {
-    if (step.kind === "setup" && step.title) return [];
+    if ("title" in step && step.title) return [];
     const reason = idle.has(step)
       ? "no example is read that it could serve"
       : step.skipReason ?? workspace.unmetRequirement(step.scope.requires);

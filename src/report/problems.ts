@@ -136,7 +136,7 @@ function reasonAt({ step, exitCode }: Outcome, problem: Problem): string {
 }
 
 function hintAt(
-  { step, exitCode }: Outcome,
+  { step, exitCode, changes }: Outcome,
   problem: Problem,
   spell: Document["spellDirective"],
 ): string | undefined {
@@ -189,6 +189,9 @@ function hintAt(
         return `run --fix; if they vary, ${add("match", match)}`;
       }
       if (match) return `if the order varies, ${add("match", match)}`;
+      if (exitCode === 0 && changes?.every(({ kind }) => kind === "same")) {
+        return "it may differ only in space at a line's end, or in blank lines; if the new output is right, run --fix";
+      }
       return exitCode === 0
         ? "if the new output is right, run --fix; where it varies, write ..."
         : "the command failed; if it is meant to, run --fix --force";
