@@ -118,6 +118,7 @@ Deno.test("a profile sets only options that a user can, and few stages consult i
   assert.deepEqual(
     outsideCompat(/\bprofile\??\.\w|!profile|\.compat\b|\/compat\//),
     [
+      "src/app/hints.ts",
       "src/app/load.ts",
       "src/core/read/block_steps.ts",
       "src/core/read/read.ts",
