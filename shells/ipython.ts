@@ -25,11 +25,8 @@ export const ipython: Implementation = {
       // A %cd that fails only prints its error.
       return (command) =>
         /^%?cd +[^\s=]/m.test(command)
-          ? { folderChanges: [{ isOvertaken: true }], mayWrite: false }
-          : {
-            ...read(command),
-            .../^[%!]/m.test(command) && { mayWrite: true },
-          };
+          ? { folderChanges: [{ isOvertaken: true }] }
+          : read(command);
     },
     hasFolderError: (output) => /^(\[Errno \d+\]|\w+Error\b)/m.test(output),
   },

@@ -39,11 +39,14 @@ function redirectsTo({ redirections }: Call): string[] {
   );
 }
 
-function mayWrite(call: Call): boolean {
-  const { words, body } = call;
-  return !body &&
-    (redirectsTo(call).length > 0 ||
-      (words.length > 0 && !ONLY_READS.test(unwrapped(words).join(" "))));
+/** False only for a shell's command that surely writes and deletes nothing. */
+export function mayWrite(
+  { calls, redirectsTo }: Effects = UNKNOWN_EFFECTS,
+): boolean {
+  return !calls || redirectsTo?.length !== 0 ||
+    calls.some(({ words }) =>
+      words.length > 0 && !ONLY_READS.test(unwrapped(words).join(" "))
+    );
 }
 
 function unquoted(words: readonly string[]): string[] {
@@ -87,12 +90,12 @@ export function effectsReader(
   function folderChangesIn(calls: readonly Call[]): FolderChange[] {
     let mayHaveReturned = false;
     return calls.flatMap((call) => {
-      const [name, ...rest] = call.words.slice(
-        /^(builtin|command)$/.test(call.words[0]) ? 1 : 0,
-      ).filter((word) => word !== "--");
       if (call.isApart) return [];
       define(call);
       if (call.body) return [];
+      const [name, ...rest] = call.words.filter((word, at) =>
+        word !== "--" && (at > 0 || (word !== "builtin" && word !== "command"))
+      );
       hasRunOtherCode ||= RUNS_OTHER_CODE.test(name);
       mayHaveReturned ||= name === "return";
       const changes: FolderChange[] = /^\\?(cd|pushd|popd)$/.test(name)
@@ -116,6 +119,7 @@ export function effectsReader(
       : parsed;
     const name = calls.length === 1 && calls[0].isJob && calls[0].words[0];
     const own = calls.filter(({ isApart, body }) => !isApart && !body);
+    const last = own.at(-1);
     return {
       calls: programCalls(calls),
       hasPlaceholder,
@@ -127,12 +131,11 @@ export function effectsReader(
       opaqueCalls: hasRunOtherCode
         ? own.flatMap(({ words: [name] }) => name ?? [])
         : undefined,
-      mayWrite: calls.some(mayWrite),
       redirectsTo: calls.flatMap(redirectsTo),
       opensShell: own.map(opensShell).find(Boolean),
-      closesShell:
-        /^(exit|logout)( \d+)?$/.test(own.at(-1)?.words.join(" ") ?? "") &&
-        !own.at(-1)?.isOptional,
+      closesShell: last !== undefined && !last.isOptional &&
+        /^(exit|logout)$/.test(last.words[0]) &&
+        /^\d*$/.test(last.words.slice(1).join(" ")),
     };
   };
 }

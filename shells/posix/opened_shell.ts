@@ -38,7 +38,7 @@ const COMPLETE_OPTION =
 
 /** A line in which each space parts two words. */
 function lineOf(words: Words): string {
-  return words.map((word) => word.replace(/\s/g, "_")).join(" ");
+  return words.join("\0").replace(/\s/g, "_").replaceAll("\0", " ");
 }
 
 /** Whether ssh logs in, or is given a command line that ends in a shell. Options may follow the host. */
@@ -85,13 +85,14 @@ function attaches(words: Words, isKubectl: boolean): boolean {
 
 /** `words` are a program and its arguments, without their quotes. */
 export function shellOpenedBy(words: Words): Effects["opensShell"] {
-  const [program, ...rest] = unwrapped(words);
-  const [isClient, ssh, kubectl] = CLIENT.exec(program) ?? [];
-  if (isClient) {
+  const inner = unwrapped(words);
+  const client = CLIENT.exec(inner[0]);
+  if (client) {
+    const [[, ssh, kubectl], rest] = [client, inner.slice(1)];
     const isRemote = ssh ? logsIn(rest) : attaches(rest, Boolean(kubectl));
     return isRemote ? "remote" : undefined;
   }
-  const line = lineOf([program, ...rest]);
+  const line = lineOf(inner);
   if (REMOTE_SHELL.test(line)) return "remote";
   if (!LOCAL_SHELL.test(line)) return undefined;
   return SUDO_LOGIN.test(lineOf(words)) ? "remote" : "local";

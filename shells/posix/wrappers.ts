@@ -28,13 +28,16 @@ const DURATION = /^"?\$/;
 
 /** `ssh`, from `/usr/bin/ssh` or `\ssh`. */
 export function programName(word = ""): string {
-  return word.replace(/^\\|^.*\//, "");
+  return word.slice(
+    Math.max(word.lastIndexOf("/") + 1, word[0] === "\\" ? 1 : 0),
+  );
 }
 
 /** The command that a wrapper starts, which may be empty. Undefined if the program is no wrapper. */
-export function wrappedCommand([first, ...rest]: Words): Words | undefined {
-  const name = programName(first);
+export function wrappedCommand(words: Words): Words | undefined {
+  const name = programName(words[0]);
   if (!WRAPPERS.has(name)) return undefined;
+  const rest = words.slice(1);
   // `command -v ssh` only looks for it.
   if (name === "command" && /^-[vV]$/.test(rest[0])) return [];
   const start = rest.findIndex((word, at) =>

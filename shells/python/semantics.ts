@@ -5,16 +5,13 @@ import { quotedInPython } from "./scanner.ts";
 const CALL = /\b\w+(?=\()/g;
 /** In a definition it does not run yet, and `with` comes back by itself. */
 const STAYS = /^(@|def|class|async|with)\b|\blambda\b/;
-const WRITES =
-  /^(open|write\w*|save\w*|dump|to_\w+|export\w*|download\w*|urlretrieve|extract\w*|touch|mkdir|makedirs|remove\w*|unlink|rmdir|rmtree|rename|move|copy(2|file|tree)|system|run|(check_)?call|Popen)$/;
 
 export const pythonSemantics: Semantics = {
   effectsReader() {
     const changers = new Set(["chdir"]);
     return (command) => {
       // Most commands call nothing that matters, and need no scan.
-      const matters = (name: string) => changers.has(name) || WRITES.test(name);
-      const code = command.match(CALL)?.some(matters)
+      const code = command.match(CALL)?.some((name) => changers.has(name))
         ? stripStrings(command, quotedInPython).code
         : "";
       const calls: string[] = code.match(CALL) ?? [];
@@ -25,7 +22,6 @@ export const pythonSemantics: Semantics = {
         folderChanges: changes && !STAYS.test(code)
           ? [{ isOptional: /^try\b/.test(code) }]
           : [],
-        mayWrite: calls.some((name) => WRITES.test(name)),
       };
     };
   },

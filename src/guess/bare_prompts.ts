@@ -1,5 +1,5 @@
 /** Recognises examples by their shape alone, where neither a tag nor a known prompt says that they are any. */
-import { effectsReader } from "../../shells/posix/effects.ts";
+import { effectsReader, mayWrite } from "../../shells/posix/effects.ts";
 import { risksIn } from "./risks.ts";
 
 const COMMENT = /^\s*(#|--|\/\/|;|$)/;
@@ -21,7 +21,7 @@ function isProse(text: string): boolean {
 
 /** Whether the text is a command line, and no comment such as "ignore the logs". */
 function isCommandLine(text: string): boolean {
-  const onlyReads = () => !effectsReader("bash")(text).mayWrite;
+  const onlyReads = () => !mayWrite(effectsReader("bash")(text));
   return /^[a-z./]/.test(text) && !isProse(text) &&
     (PROGRAM_WITH_OPTION.test(text) || risksIn(text, true).length > 0 ||
       (/^[a-z]+( |$)/.test(text) && onlyReads()));

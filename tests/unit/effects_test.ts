@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { mayWrite } from "../../shells/posix/effects.ts";
 import { documentOf } from "../support/reading.ts";
 import { fence, shell } from "../support/sandbox.ts";
 
@@ -98,7 +99,7 @@ Deno.test("only a command that is known to read writes nothing", () => {
   for (
     const command of ["ls | wc -l 2>&1", "sudo cat a", "curl x", "tool --help"]
   ) {
-    assert.equal(effectsOf(command).mayWrite, false, command);
+    assert.equal(mayWrite(effectsOf(command)), false, command);
   }
   for (
     const command of [
@@ -109,7 +110,7 @@ Deno.test("only a command that is known to read writes nothing", () => {
       "cat a | tee b",
     ]
   ) {
-    assert.equal(effectsOf(command).mayWrite, true, command);
+    assert.equal(mayWrite(effectsOf(command)), true, command);
   }
 });
 
@@ -160,10 +161,10 @@ for (
 
 Deno.test("a command with a placeholder has the effects that the reader's would", () => {
   assert.equal(effectsOf("cd <your-project>").folderChanges.length, 1);
-  assert.equal(effectsOf("git clone <url> && cd shop").mayWrite, true);
+  assert.equal(mayWrite(effectsOf("git clone <url> && cd shop")), true);
 });
 
 Deno.test("env writes whatever the command that it runs does", () => {
-  assert.equal(effectsOf("env").mayWrite, false);
-  assert.equal(effectsOf("env -u DEBUG touch a").mayWrite, true);
+  assert.equal(mayWrite(effectsOf("env")), false);
+  assert.equal(mayWrite(effectsOf("env -u DEBUG touch a")), true);
 });

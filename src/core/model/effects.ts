@@ -22,8 +22,6 @@ export interface ProgramCall {
 /** What a command does besides printing, as far as its parse tells. */
 export interface Effects {
   readonly folderChanges: readonly FolderChange[];
-  /** False only if it surely writes and deletes nothing. */
-  readonly mayWrite: boolean;
   /** Given only for a shell's command, as is all that follows. */
   readonly calls?: readonly ProgramCall[];
   /** Whether the reader is to fill in a part such as `<name>`. */
@@ -42,4 +40,4 @@ export interface Effects {
 }
 
 /** For a command whose language we cannot read. */
-export const UNKNOWN_EFFECTS: Effects = { folderChanges: [], mayWrite: true };
+export const UNKNOWN_EFFECTS: Effects = { folderChanges: [] };

@@ -1,4 +1,5 @@
 import { basename, extname } from "node:path";
+import { mayWrite } from "../../../shells/posix/effects.ts";
 import { FORMATS } from "../../formats/index.ts";
 import { statOf } from "../../core/os/text_file.ts";
 import type { Step } from "../../core/read/steps.ts";
@@ -88,13 +89,12 @@ export class OwnWrites {
     const log = this.#log;
     const effects = step?.effects;
     const isInPlace = step !== undefined && log.inPlace.has(path);
-    // Only a shell's parse is sure that a command does not write.
-    const mayWrite = isInPlace && (!effects?.calls || effects.mayWrite);
-    log.writing.mark(path, mayWrite);
+    const writes = isInPlace && mayWrite(effects);
+    log.writing.mark(path, writes);
     const isJob = effects?.job ||
       (step?.kind === "command" && step.staysRunning);
-    if (mayWrite && isJob) log.writing.mark(`${path}&`, true);
-    if (mayWrite) operandsOf(step).forEach((name) => log.operands.add(name));
+    if (writes && isJob) log.writing.mark(`${path}&`, true);
+    if (writes) operandsOf(step).forEach((name) => log.operands.add(name));
     log.targets.forEach((period) => period.mark(path, false));
     const targets = step?.kind === "file" ? [step.path] : effects?.redirectsTo;
     for (const target of targets ?? []) {

@@ -1,4 +1,5 @@
 /** The proposal for pages that build on each other. They are proved as one, since each changes those after it. */
+import { mayWrite } from "../../../../shells/posix/effects.ts";
 import { basename, dirname } from "node:path";
 import { isChapter } from "../../../core/read/read.ts";
 import type { Offer } from "../offer.ts";
@@ -11,7 +12,7 @@ function isTutorial(pages: readonly Page[]): boolean {
   );
   const writer = numbered.findIndex(({ results }) =>
     results.some(({ status, step }) =>
-      status === "passed" && step.adapter?.isShell && step.effects?.mayWrite
+      status === "passed" && step.adapter?.isShell && mayWrite(step.effects)
     )
   );
   return writer !== -1 &&

@@ -1,4 +1,5 @@
 /** Proposals for a command that lacks a file. */
+import { mayWrite } from "../../../../shells/posix/effects.ts";
 import { isAbsolute, join, normalize } from "node:path";
 import { foldersAbove } from "../../../core/adapter/advice.ts";
 import { escapeRegExp } from "../../../core/match/kinds.ts";
@@ -148,7 +149,8 @@ export function* shownCat(page: Page): Generator<Offer> {
       filesNamedBy(other).includes(normalize(file));
     // A command that failed may have been meant to write it.
     const isUnmade = failures.slice(0, at).some((other) =>
-      other.exitCode !== 0 && other.step.effects?.mayWrite &&
+      other.exitCode !== 0 && other.step.adapter?.isShell &&
+      mayWrite(other.step.effects) &&
       !missing(other, "file") && mayUse(other)
     );
     if (isUnmade) continue;
