@@ -168,6 +168,8 @@ export interface ResolvedAdapter extends LaunchSpec, Omit<Language, "load"> {
   readonly notation: Notation;
   readonly tolerance: Tolerance;
   readonly semantics?: Semantics;
+  /** What can be told of a command where there are no `semantics`. */
+  effectsOf?(command: string): Effects;
   readonly paste?: Pasting;
   /** Chooses the modes in which a command runs, by the lines that the page shows for it. */
   switchesFor?(expected: readonly string[]): Switches;

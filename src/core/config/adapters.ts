@@ -3,6 +3,7 @@ import {
   LANGUAGES,
   loadReplDriver,
 } from "../../../shells/index.ts";
+import { shellLikeEffects } from "../../../shells/posix/effects.ts";
 import type { Language, ResolvedAdapter } from "../adapter/adapter.ts";
 import { promptPattern } from "../adapter/notation.ts";
 import { plainNotation } from "../adapter/plain_notation.ts";
@@ -49,6 +50,7 @@ function derive(name: string, own: Adapter, parent: Parent): Parent {
   const merged = { ...parent, ...protocol, ...own };
   const isComplete = completeness(merged);
   const notation = isPlain ? plainNotation({ isComplete }) : parent.notation;
+  const hasStatus = (merged.status ?? "0") !== "0";
   // Otherwise a variant would take every block from the adapter that it extends.
   const inheritedPrompts = isChange || own.languages ? parent.prompts : [];
   return {
@@ -71,9 +73,9 @@ function derive(name: string, own: Adapter, parent: Parent): Parent {
     notation: merged.continuation
       ? { ...notation, continuation: promptPattern(merged.continuation) }
       : notation,
-    tolerance: isPlain
-      ? { assertsStatus: (merged.status ?? "0") !== "0" }
-      : parent.tolerance,
+    tolerance: isPlain ? { assertsStatus: hasStatus } : parent.tolerance,
+    // One that can be asked for a status is most likely a shell, whose pages may ask too.
+    effectsOf: isPlain && hasStatus ? shellLikeEffects : undefined,
   };
 }
 

@@ -209,11 +209,10 @@ function joined(weaker: Directive, stronger: Directive): Directive {
 
 /** Lays one directive over another, whose roles it replaces: a comment's `run` ends a rule's `file`. */
 export function overlay(
-  weaker: Directive | undefined,
+  weaker: Directive,
   stronger: Directive,
   from: "rule" | "comment",
 ): Directive {
-  if (weaker === undefined) return stronger;
   // A rule's paste is meant for a tag's plain blocks, so it leaves files and output alone.
   const replaces = stronger.roles?.some(({ kind }) =>
     kind !== "paste" || from === "comment"

@@ -50,7 +50,7 @@ function unreadBlocksOf(document: Document): UnreadBlock[] {
     (entry) => {
       const { block, headings } = entry;
       const { line } = block;
-      const scope = blockContextOf(line, entry, { ...document, headings });
+      const scope = blockContextOf({ ...entry, group: undefined }, document);
       const lines = block.kind === "code"
         ? block.lines
         : block.text.split("\n");

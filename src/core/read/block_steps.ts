@@ -5,7 +5,7 @@ import { splitWords } from "../config/directive.ts";
 import { listOf, type Settings, withLayer } from "../config/settings.ts";
 import { commentsStart } from "../match/observation.ts";
 import { search } from "../match/user_pattern.ts";
-import type { CodeBlock, GroupSetup, TextBlock } from "../model/blocks.ts";
+import type { CodeBlock, GroupSetup } from "../model/blocks.ts";
 import {
   type Directive,
   type Guard,
@@ -19,7 +19,6 @@ import {
   type BlockContext,
   blockContextOf,
   type ReadContext,
-  type Ruling,
 } from "./context.ts";
 import type { PageEntry } from "./entries.ts";
 import { underMarks } from "./marks.ts";
@@ -27,13 +26,13 @@ import { findOpening } from "./prompts.ts";
 import { withoutSkipped } from "./paste.ts";
 import {
   type CommandStep,
+  type Condition,
   type FileStep,
   type Opening,
   type RunStep,
   runsText,
   type Scope,
   type ScriptStep,
-  skipped,
   type SourceStep,
   type Step,
 } from "./steps.ts";
@@ -42,20 +41,13 @@ import type { Transcripts } from "./transcripts.ts";
 /** A setup or teardown. One that takes a block is its commands if it has prompts, or else all of it. */
 export function scriptStep(
   { stage, adapter: name, text, endsSession }: ScriptRole,
-  block: CodeBlock | TextBlock,
-  place: string,
   scope: BlockContext,
 ): ScriptStep {
+  const { block, place } = scope.entry;
   const named = name ? adapterNamed(name, scope.adapters, place) : undefined;
-  const step = {
-    kind: stage,
-    endsSession,
-    line: block.line,
-    scope,
-    adapter: named ?? scope.shell,
-  };
+  const step = { kind: stage, endsSession, line: block.line, scope };
   if (text !== undefined || block.kind !== "code") {
-    return { ...step, text: text ?? "" };
+    return { ...step, adapter: named ?? scope.shell, text: text ?? "" };
   }
   const opening = block.isPlainCode ? undefined : findOpening(block, scope);
   const implied = opening?.adapter ??
@@ -65,34 +57,21 @@ export function scriptStep(
   const lines = opening
     ? readCommands(block, opening, scope).map(({ text }) => text)
     : block.lines;
-  return {
-    ...step,
-    adapter: named ?? implied ?? scope.shell,
-    text: lines.join("\n"),
-  };
+  const adapter = named ?? implied ?? scope.shell;
+  return { ...step, adapter, text: lines.join("\n") };
 }
 
-/** No rule, directive or skip pattern is meant for it. */
+/** The setup of the group that `first` opens. No rule, directive or skip pattern is meant for it. */
 export function groupSetupStep(
-  { line, adapter: name, session, text, title }: GroupSetup,
+  { line, adapter, session, text, title }: GroupSetup,
+  first: PageEntry,
   context: ReadContext,
 ): ScriptStep {
-  const place = `${context.path}:${line}`;
-  const scope = blockContextOf(line, {
-    directive: { session },
-    rules: [],
-    place,
-  }, context);
-  const adapter = adapterNamed(name, scope.adapters, place);
-  return {
-    kind: "setup",
-    line,
-    scope,
-    adapter,
-    text,
-    title,
-    guardsItself: true,
-  };
+  const block = { ...first.block, line };
+  const entry = { ...first, block, directive: { session }, rules: [] };
+  const script = { kind: "script", stage: "setup", adapter, text } as const;
+  const step = scriptStep(script, blockContextOf(entry, context));
+  return { ...step, title, guardsItself: true };
 }
 
 function fileStep(
@@ -144,11 +123,8 @@ function sourceStep(
   };
 }
 
-function runStep(
-  block: CodeBlock,
-  { directive, place, written }: PageEntry,
-  scope: BlockContext,
-): RunStep {
+function runStep(block: CodeBlock, scope: BlockContext): RunStep {
+  const { directive, place, written } = scope.entry;
   const { cmd, ext } = directive.program ?? {};
   const runner = scriptRunnerFor(block.language);
   const owner = cmd ? undefined : scope.adapters.get(runner?.adapter ?? "");
@@ -182,17 +158,16 @@ function runStep(
 /** The steps that a block's roles give it. With none, it is a transcript if it has a prompt. */
 function usualSteps(
   block: CodeBlock,
-  entry: PageEntry,
   scope: BlockContext,
   transcripts: Transcripts,
 ): Step[] {
-  const { directive, place, written } = entry;
+  const { directive, place, written } = scope.entry;
   const script = roleOf(directive, "script");
-  if (script) return [scriptStep(script, block, place, scope)];
+  if (script) return [scriptStep(script, scope)];
   const [file, paste] = [roleOf(directive, "file"), roleOf(directive, "paste")];
   const steps: Step[] = [];
   if (file) steps.push(fileStep(block, file.path, place, scope));
-  if (hasRole(directive, "run")) steps.push(runStep(block, entry, scope));
+  if (hasRole(directive, "run")) steps.push(runStep(block, scope));
   if (steps.length > 0 && !hasRole(written, "paste")) return steps;
   if (block.mayBeQuoted && !paste) return steps;
   const commands =
@@ -232,26 +207,18 @@ function withWaiting(
   });
 }
 
-/** Gives the steps of a block its `if` and `unless`. */
-function withConditions(
-  steps: Step[],
+/** The conditions of a guard. `adapter` tests its `unless`. */
+function conditionsOf(
   guard: Guard,
+  line: number,
   scope: Scope,
-): Step[] {
-  if (!guard.if && !guard.unless) return steps;
-  const first = steps.find(({ skipReason }) => !skipReason);
-  const kinds = [["if", scope.shell], ["unless", first?.adapter]] as const;
-  const conditions = kinds.flatMap(([kind, adapter]) => {
+  adapter?: Step["adapter"],
+): Condition[] {
+  const kinds = [["if", scope.shell], ["unless", adapter]] as const;
+  return kinds.flatMap(([kind, adapter]) => {
     const text = guard[kind];
-    return text && adapter
-      ? [{ kind, line: scope.block, scope, text, adapter }]
-      : [];
+    return text && adapter ? [{ kind, line, scope, text, adapter }] : [];
   });
-  return steps.map((step) =>
-    step.skipReason
-      ? step
-      : { ...step, conditions: [...conditions, ...step.conditions ?? []] }
-  );
 }
 
 function skipPatternIn(
@@ -265,7 +232,10 @@ function skipPatternIn(
     );
 }
 
-export function withSkipPatterns(step: Step): Step {
+/** Skips the step if its directive says so, or if a skip pattern matches it. */
+export function withSkips(step: Step, { directive, rules }: PageEntry): Step {
+  const { skip, reason: skipReason = "marked skip" } = directive.guard ?? {};
+  if (skip) return { ...step, scope: { ...step.scope, rules }, skipReason };
   if (step.skipReason) return step;
   const pattern = skipPatternIn(step, step.scope.settings.skip);
   return pattern === undefined
@@ -304,18 +274,17 @@ export function withShownFile(step: Step, document: string): Step[] {
 /** A command under a directive of its own, which differs from that of its block. */
 function selected(
   step: CommandStep,
-  ruling: Ruling,
+  entry: PageEntry,
   ofBlock: Directive,
   context: ReadContext,
-): Step[] {
-  const { directive: own, place } = ruling;
+): Step {
+  const { directive: own, place } = entry;
   /** What the command's rules say, and its block's do not. */
   function added<Value>(part: (directive: Directive) => Value) {
     return part(own) === part(ofBlock) ? undefined : part(own);
   }
   const scope = {
-    ...step.scope,
-    ...blockContextOf(step.scope.block, ruling, context),
+    ...blockContextOf(entry, context),
     session: added(({ session }) => session) ?? step.scope.session,
   };
   const test = added(({ guard }) => guard?.if);
@@ -331,20 +300,11 @@ function selected(
       ...match !== step.scope.settings.match && { match },
     },
     showsFile: added((each) => roleOf(each, "file")?.path),
-    conditions: test
-      ? [{
-        kind: "if",
-        line: step.line,
-        scope,
-        text: test,
-        adapter: scope.shell,
-      }]
-      : undefined,
+    conditions: test ? conditionsOf({ if: test }, step.line, scope) : undefined,
   };
+  if (own.guard?.skip) return command;
   const background = added(({ waiting }) => waiting?.background);
-  return own.guard?.skip
-    ? skipped([command], own.guard.reason ?? "marked skip")
-    : withWaiting([command], { ...own.waiting, background }, place);
+  return withWaiting([command], { ...own.waiting, background }, place)[0];
 }
 
 /** Why the block cannot have all of its roles, if it cannot. */
@@ -365,22 +325,22 @@ function conflictIn({ directive, written }: PageEntry): string | undefined {
 /** The steps of one code block, under its directive. */
 export function blockSteps(
   block: CodeBlock,
-  entry: PageEntry,
+  scope: BlockContext,
   context: ReadContext,
   transcripts: Transcripts,
 ): Step[] {
-  const { directive, place, written, rules, rulingFor } = entry;
+  const { entry } = scope;
+  const { directive, place, written, rules } = entry;
   const { guard = {} } = directive;
   const conflict = conflictIn(entry);
   if (conflict) throw new RehearseError(`${place}: ${conflict}`);
-  const scope = blockContextOf(block.line, entry, context);
   const source = roleOf(directive, "source");
   const usual = (opening?: Opening) =>
     source
       ? [sourceStep(block, source.target, context.path, scope)]
       : opening
       ? readCommands(block, opening, scope)
-      : usualSteps(block, entry, scope, transcripts);
+      : usualSteps(block, scope, transcripts);
   const isOurs = written || rules.length > 0 || hasRole(directive, "script");
   const steps = context.profile?.stepsOf && !isOurs
     ? context.profile.stepsOf(block, scope, context.source, usual)
@@ -396,24 +356,20 @@ export function blockSteps(
   const waiting = guard.skip
     ? steps
     : withWaiting(steps, directive.waiting, place);
-  const directed = waiting.flatMap((step) => {
-    const own = runsText(step) ? rulingFor?.(step.text) : undefined;
+  const directed = waiting.map((step) => {
+    const own = runsText(step) ? entry.entryFor?.(step.text) : undefined;
     if (own && step.kind === "command") {
-      return selected(step, own, directive, context);
+      return withSkips(selected(step, own, directive, context), own);
     }
     // A program or a script runs whole, so one forbidden command skips all of it.
-    const { directive: { guard }, rules } = own?.directive.guard?.skip
-      ? own
-      : entry;
-    if (!guard?.skip) return step;
-    const scope = { ...step.scope, rules };
-    return skipped([{ ...step, scope }], guard.reason ?? "marked skip");
+    return withSkips(step, own?.directive.guard?.skip ? own : entry);
   });
-  const marked = underMarks(
-    directed.map(withSkipPatterns),
-    block,
-    guard,
-    scope,
+  const marked = withoutSkipped(underMarks(directed, block, guard, scope));
+  const first = marked.find(({ skipReason }) => !skipReason);
+  const shared = conditionsOf(guard, block.line, scope, first?.adapter);
+  return marked.map((step) =>
+    step.skipReason || shared.length === 0
+      ? step
+      : { ...step, conditions: [...shared, ...step.conditions ?? []] }
   );
-  return withConditions(withoutSkipped(marked), guard, scope);
 }

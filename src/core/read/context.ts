@@ -3,9 +3,9 @@ import { type Adapters, shellNamed } from "../config/adapters.ts";
 import type { Rule } from "../config/rules.ts";
 import { type Settings, withLayer } from "../config/settings.ts";
 import type { Block, CodeBlock } from "../model/blocks.ts";
-import type { Directive } from "../model/directive.ts";
 import type { DocumentOptions } from "../model/options.ts";
 import type { Source } from "../model/source.ts";
+import type { PageEntry } from "./entries.ts";
 import type { Opening, Scope, Step } from "./steps.ts";
 
 /** How another tool reads and runs a page, as changes to each stage's own result. */
@@ -47,45 +47,33 @@ export interface ReadContext {
   readonly adapters: Adapters;
   readonly profile?: Profile;
   readonly rules?: readonly Rule[];
-  /** Those above the block that is being read. */
-  readonly headings?: Scope["headings"];
-  readonly group?: Scope["group"];
 }
 
 /** A block's scope, and what its prompts may belong to. */
 export interface BlockContext extends Scope {
   readonly adapters: Adapters;
+  readonly entry: PageEntry;
   /** Whether a directive chose `shell`, which then beats the fence's tag. */
   readonly isShellChosen: boolean;
 }
 
-/** All that is said about a block, or about one of its commands. */
-export interface Ruling {
-  /** What the markup, the rules and the comments above it say, in rising strength. */
-  readonly directive: Directive;
-  /** The places of the rules that went into that. */
-  readonly rules: readonly string[];
-  /** Where an error in it is reported: at its last comment, or else at the block. */
-  readonly place: string;
-}
-
 export function blockContextOf(
-  block: number,
-  { directive: { options, guard, session = "" }, rules, place }: Ruling,
-  { adapters, settings: below, headings = [], group }: ReadContext,
+  entry: PageEntry,
+  { adapters, settings: below }: ReadContext,
 ): BlockContext {
+  const { block, directive, rules, place, headings, group } = entry;
+  const { options, guard, session = "" } = directive;
   const settings = options ? withLayer(below, options) : below;
-  const shell = shellNamed(settings.shell, adapters, place);
-  const isShellChosen = options?.shell !== undefined;
   return {
     adapters,
+    entry,
     settings,
-    shell,
-    isShellChosen,
+    shell: shellNamed(settings.shell, adapters, place),
+    isShellChosen: options?.shell !== undefined,
     session,
     requires: guard?.requires ?? [],
     rules,
-    block,
+    block: block.line,
     headings,
     group,
   };

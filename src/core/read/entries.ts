@@ -4,7 +4,7 @@ import {
   overlay,
   parseDirective,
 } from "../config/directive.ts";
-import type { Surroundings } from "../config/rules.ts";
+import type { Rule, Surroundings } from "../config/rules.ts";
 import {
   type Block,
   blocksIn,
@@ -15,19 +15,24 @@ import {
 } from "../model/blocks.ts";
 import { type Directive, roleOf } from "../model/directive.ts";
 import { RehearseError } from "../model/errors.ts";
-import type { ReadContext, Ruling } from "./context.ts";
 import type { Heading } from "./steps.ts";
 
 /** A code block, a paragraph, a heading, or a comment that holds a script, with all that is said about it. */
-export interface PageEntry extends Ruling {
+export interface PageEntry {
   readonly block: CodeBlock | TextBlock;
+  /** What the markup, the rules and the comments above it say, in rising strength. */
+  readonly directive: Directive;
+  /** The places of the rules that went into that. */
+  readonly rules: readonly string[];
+  /** Where an error in it is reported: at its last comment, or else at the block. */
+  readonly place: string;
   /** The part of its directive that a person wrote in comments above it. */
   readonly written?: Directive;
   /** Whether the block is opt-in, and nothing selects it. */
   readonly isLeftOut?: boolean;
   readonly around?: Surroundings;
   /** What is said about one of its commands, if a rule selects that by `command`. */
-  readonly rulingFor?: (command: string) => Ruling | undefined;
+  readonly entryFor?: (command: string) => PageEntry | undefined;
   /** The same array for all the entries of a section. */
   readonly headings: readonly Heading[];
   readonly group?: GroupSetup;
@@ -62,7 +67,7 @@ function nextTagsOf(blocks: readonly Block[]): Map<Block, string | undefined> {
 /** Pairs each block with the directives above it and the rules that select it. */
 export function* entriesOf(
   groups: readonly ExampleGroup[],
-  { path, rules = [] }: ReadContext,
+  { path, rules = [] }: { path: string; rules?: readonly Rule[] },
 ): Generator<PageEntry> {
   const blocks = blocksIn(groups);
   const setups = new Map(groups.map(({ blocks, setup }) => [blocks[0], setup]));
@@ -85,18 +90,15 @@ export function* entriesOf(
     return { block, directive, rules: [], place, headings, group, isAdjacent };
   }
 
-  function entryOf(
-    block: CodeBlock,
-    written: Directive | undefined,
-  ): PageEntry {
-    const place = written ? writtenAt : `${path}:${block.line}`;
+  function entryOf(block: CodeBlock, written?: Directive): PageEntry {
     const around = {
       paragraph,
       headings: headings.map(({ text }) => text),
       nextTag: nextTags.get(block),
     };
-    const rulingOf = (command?: string) => {
-      let directive = block.implied;
+    const bare = { ...bareEntry(block), ...written && { place: writtenAt } };
+    function underRules(command?: string): PageEntry {
+      let directive = block.implied ?? {};
       let isLeftOut = block.optIn !== undefined && !written;
       const used: string[] = [];
       for (const rule of rules) {
@@ -110,28 +112,19 @@ export function* entriesOf(
         }
       }
       if (written) directive = overlay(directive, written, "comment");
-      return { directive: directive ?? {}, rules: used, place, isLeftOut };
-    };
-    const rulingFor = (command: string) =>
+      return { ...bare, directive, rules: used, written, isLeftOut, around };
+    }
+    const entryFor = (command: string) =>
       forCommands.some((rule) => rule.apply(block, around, command))
-        ? rulingOf(command)
+        ? underRules(command)
         : undefined;
-    return {
-      block,
-      ...rulingOf(),
-      rulingFor: forCommands.length > 0 ? rulingFor : undefined,
-      written,
-      around,
-      headings,
-      group,
-      isAdjacent,
-    };
+    return { ...underRules(), entryFor };
   }
 
   for (const [at, block] of blocks.entries()) {
     group = setups.get(block) ?? group;
-    const fault = (cause: string) =>
-      new RehearseError(`${path}:${block.line}: ${cause}`);
+    const place = `${path}:${block.line}`;
+    const fault = (cause: string) => new RehearseError(`${place}: ${cause}`);
     if (block.kind === "code") {
       if (block.isStandIn || isHiddenScript(block)) {
         yield bareEntry(block, block.implied);
@@ -140,7 +133,6 @@ export function* entriesOf(
         [written, paragraph, isAdjacent] = [undefined, undefined, true];
       }
     } else if (block.kind === "comment") {
-      const place = `${path}:${block.line}`;
       const directive = parseDirective(block.text, place);
       if (roleOf(directive, "script")?.text) yield bareEntry(block, directive);
       else if (directive) {
@@ -158,11 +150,8 @@ export function* entriesOf(
       paragraph = block.kind === "prose" ? block.text : undefined;
       if (block.kind === "prose") continue;
       const { line, level = 1, text } = block;
-      headings = [...headings.filter((above) => above.level < level), {
-        line,
-        level,
-        text,
-      }];
+      const above = headings.filter((each) => each.level < level);
+      headings = [...above, { line, level, text }];
     }
   }
   if (written) throw orphan();

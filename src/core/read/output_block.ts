@@ -5,7 +5,6 @@ import type { CodeBlock } from "../model/blocks.ts";
 import { type Directive, hasRole } from "../model/directive.ts";
 import { programRules, rulesFor } from "./commands.ts";
 import type { BlockContext } from "./context.ts";
-import type { PageEntry } from "./entries.ts";
 import { pasteAdapterFor } from "./paste.ts";
 import { findOpening } from "./prompts.ts";
 import { type Example, isExample, type Step } from "./steps.ts";
@@ -48,14 +47,13 @@ function toleranceFor(
 function isImplied(
   step: Example,
   block: CodeBlock,
-  isTable: boolean,
   scope: BlockContext,
 ): boolean {
   const { settings } = step.scope;
   if (
     settings.match === "ignore" || settings["undocumented-output"] === "ignore"
   ) return false;
-  if (!isTable) return !findOpening(block, scope);
+  if (scope.entry.block.kind === "code") return !findOpening(block, scope);
   const paste = step.adapter?.paste;
   const lines = step.text.split("\n");
   const last = step.mode && paste?.takesTable &&
@@ -69,10 +67,10 @@ function isImplied(
 export function withOutput(
   steps: readonly Step[],
   block: CodeBlock,
-  { directive, block: { kind } }: PageEntry,
   isAdjacent: boolean,
   scope: BlockContext,
 ): Step[] | undefined {
+  const { directive } = scope.entry;
   const end =
     steps.findLastIndex((step) => !isExample(step) || step.mode !== "inner") +
     1;
@@ -82,9 +80,7 @@ export function withOutput(
   // The output of a skipped example is skipped with it.
   if (isOffered && (!last || last.skipReason)) return [...steps];
   if (!last || !isOffered || !showsNothing(last)) return undefined;
-  if (!isMarked && !isImplied(last, block, kind !== "code", scope)) {
-    return undefined;
-  }
+  if (!isMarked && !isImplied(last, block, scope)) return undefined;
   const settings = withLayer(last.scope.settings, directive.options ?? {});
   const own = {
     ...last.scope,

@@ -1,4 +1,3 @@
-import { shellLikeEffects } from "../../../shells/posix/effects.ts";
 import type { FormatEntry } from "../../formats/index.ts";
 import type { Tolerance } from "../match/tolerance.ts";
 import type { CodeBlock, ExampleGroup, Format } from "../model/blocks.ts";
@@ -11,9 +10,13 @@ import {
   groupSetupStep,
   scriptStep,
   withShownFile,
-  withSkipPatterns,
+  withSkips,
 } from "./block_steps.ts";
-import { blockContextOf, type ReadContext } from "./context.ts";
+import {
+  type BlockContext,
+  blockContextOf,
+  type ReadContext,
+} from "./context.ts";
 import { entriesOf, type PageEntry } from "./entries.ts";
 import { isMarkedOff } from "./marks.ts";
 import { asReaderSees, hasUnknownOutput, stepsInPlaceOf } from "./markup.ts";
@@ -78,12 +81,8 @@ function linked(steps: readonly Step[]): Step[] {
   return steps.map((step) => {
     const key = sessionKeyOf(step);
     if (!readers.has(key)) {
-      const { semantics, tolerance } = step.adapter ?? {};
-      readers.set(
-        key,
-        semantics?.effectsReader() ??
-          (tolerance?.assertsStatus ? shellLikeEffects : undefined),
-      );
+      const { semantics, effectsOf } = step.adapter ?? {};
+      readers.set(key, semantics?.effectsReader() ?? effectsOf);
       readers.get(key)?.(step.scope.settings.setup[adapterNameOf(step)] ?? "");
     }
     step.effects = readers.get(key)?.(step.text);
@@ -102,11 +101,11 @@ function linked(steps: readonly Step[]): Step[] {
 /** Turns a document's blocks into the steps to run, in order; throws if it cannot be run as it stands. */
 export function readSteps(
   groups: readonly ExampleGroup[],
-  document: ReadContext,
+  context: ReadContext,
 ): Reading {
-  const { path, profile, settings } = document;
+  const { path, profile, settings } = context;
   const isSkipped = settings.skip.includes(true);
-  let context = document;
+  let group: PageEntry["group"];
   const byBlock: Step[][] = [];
   const unread: Unread[] = [];
   const installers: Unread[] = [];
@@ -116,21 +115,22 @@ export function readSteps(
   let example: { at: number; headings: PageEntry["headings"] } | undefined;
 
   /** Gives the block to that example, if it is its output and there is room for it. */
-  function isTaken(block: CodeBlock, entry: PageEntry): boolean {
+  function isTaken(block: CodeBlock, scope: BlockContext): boolean {
+    const { entry } = scope;
     const isNear = example?.headings === entry.headings && !profile?.stepsOf;
     const isAdjacent = entry.isAdjacent && example?.at === byBlock.length - 1;
-    const scope = blockContextOf(block.line, entry, context);
     const steps = example && isNear &&
-      withOutput(byBlock[example.at], block, entry, isAdjacent, scope);
+      withOutput(byBlock[example.at], block, isAdjacent, scope);
     if (!example || !steps) return false;
     byBlock[example.at] = steps;
     example = undefined;
     return true;
   }
 
-  function count(missed: Unread[], lines: readonly string[]): void {
+  function count(missed: Unread[], { block, headings }: PageEntry): void {
     if (missed.length === 0) return;
-    if (onlyInstalls(lines, context.headings ?? [])) {
+    const lines = block.kind === "code" ? block.lines : block.text.split("\n");
+    if (onlyInstalls(lines, headings)) {
       const reason = "it only installs software, so it is not counted";
       installers.push({ ...missed[0], reason });
     } else unread.push(...missed);
@@ -141,28 +141,22 @@ export function readSteps(
     blocks: profile ? [...profile.blocks(blocks, context)] : blocks,
   }));
   for (const entry of entriesOf(adapted, context)) {
-    const { block, directive, place, headings, group } = entry;
-    const opensGroup = group && group !== context.group;
-    if (opensGroup || headings !== context.headings) {
-      context = { ...document, headings, group };
-    }
-    if (opensGroup && !isSkipped) {
-      byBlock.push([groupSetupStep(group, context)]);
+    const { block, directive, place, headings } = entry;
+    if (entry.group && entry.group !== group && !isSkipped) {
+      group = entry.group;
+      byBlock.push([groupSetupStep(group, entry, context)]);
     }
     for (const rule of entry.rules) usedRules.add(rule);
-    const scope = () => blockContextOf(block.line, entry, context);
+    const scope = blockContextOf(entry, context);
     if (block.kind !== "code") {
       const script = roleOf(directive, "script");
-      if (script) {
-        byBlock.push([
-          withSkipPatterns(scriptStep(script, block, place, scope())),
-        ]);
-      } else if (!block.table || !isTaken(block.table, entry)) {
-        count(unreadParagraph(block, document.source), block.text.split("\n"));
+      if (script) byBlock.push([withSkips(scriptStep(script, scope), entry)]);
+      else if (!block.table || !isTaken(block.table, scope)) {
+        count(unreadParagraph(block, context.source), entry);
       }
       continue;
     }
-    if (mayBeOutput(block, directive) && isTaken(block, entry)) {
+    if (mayBeOutput(block, directive) && isTaken(block, scope)) {
       if (block.markup) unread.push(unreadFor(block, block.markup.reason));
       continue;
     }
@@ -171,16 +165,16 @@ export function readSteps(
         `${place}: output needs an example above it, under the same heading, that shows no output of its own`,
       );
     }
-    const standIns = block.markup && stepsInPlaceOf(block, scope());
+    const standIns = block.markup && stepsInPlaceOf(block, scope);
     const steps =
       hasRole(directive, "output") || block.unread || entry.isLeftOut
         ? []
-        : standIns ?? blockSteps(block, entry, context, transcripts);
+        : standIns ?? blockSteps(block, scope, context, transcripts);
     const { guard = {} } = directive;
     const skip = guard.skip || isMarkedOff(block, guard);
     const isMissed = steps.length === 0 ||
       (block.markup && (standIns || steps.some(hasUnknownOutput)));
-    const missed = isMissed && !skip ? unreadOf(block, entry, scope()) : [];
+    const missed = isMissed && !skip ? unreadOf(block, entry, scope) : [];
     const previous = byBlock.at(-1)?.at(-1);
     if (steps.length === 0 && previous?.kind === "command") {
       previous.followedBy = block.lines;
@@ -189,20 +183,18 @@ export function readSteps(
     else if (steps.some(isExample) || skip) {
       example = { at: byBlock.length, headings };
     } else if (missed.length > 0) example = undefined;
-    if (entry.rulingFor) {
-      for (const { scope } of steps) {
-        scope.rules.forEach((rule) => usedRules.add(rule));
-      }
+    for (const { scope } of steps) {
+      for (const rule of scope.rules) usedRules.add(rule);
     }
     if (skip) transcripts.forgetGuestOf(block);
-    count(missed, block.lines);
+    count(missed, entry);
     byBlock.push(steps);
   }
   const all = byBlock.flat().map(asReaderSees).flatMap((step) =>
     withShownFile(step, path)
   );
   const steps = withoutRemoteCommands(
-    linked(profile?.steps(all, document) ?? all),
+    linked(profile?.steps(all, context) ?? all),
   );
   const isCounted = !isSkipped && settings.unread !== "ignore";
   return {
