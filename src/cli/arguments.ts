@@ -5,7 +5,7 @@ import { unknownName } from "../core/model/nearest.ts";
 import { statOf } from "../core/os/text_file.ts";
 
 /** The flags that are no options, each as: what it does, how its value is shown, and its letter. */
-export const OWN_FLAGS = {
+const OWN_FLAGS = {
   fix: ["Rewrite output that has drifted"],
   force: [
     "With --fix, --diff or --review, also record doubtful output; with --adopt, run with no sandbox; with --update-baseline, replace a damaged one",
@@ -130,10 +130,8 @@ function checkCombination(given: ReadonlyMap<string, string[]>): void {
   if (clash) {
     throw usageError(`--${clash[0]} and --${clash[1]} cannot be used together`);
   }
-  if (
-    given.has("force") &&
-    !among(fixing, "review", "adopt", "update-baseline")[0]
-  ) {
+  const forcible = among(fixing, "review", "adopt", "update-baseline");
+  if (given.has("force") && forcible.length === 0) {
     throw usageError(
       "--force needs --fix or --diff, --review, --adopt or --update-baseline",
     );

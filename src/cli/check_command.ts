@@ -6,8 +6,7 @@ import { headOf, plural } from "../report/text.ts";
 import { STOPPED_EARLY } from "../core/run/document_run.ts";
 import type { Invocation } from "./arguments.ts";
 import { exitWhenStdoutCloses } from "./closed_stdout.ts";
-import { isRealTerminal, printError, printWarning } from "./output.ts";
-import { Progress } from "./progress.ts";
+import { printError, printWarning } from "./output.ts";
 import { reporterFor } from "./reporter.ts";
 import { abortOnSignals } from "./signals.ts";
 
@@ -22,16 +21,8 @@ export async function checkCommand(
   exitWhenStdoutCloses();
   // Never released: it ends when we do, and we need not wait for that.
   holdWatchdog();
-  const progress = new Progress(
-    project.files.length,
-    isRealTerminal(Deno.stderr) && !switches.has("quiet"),
-  );
   project.notices.forEach(printWarning);
-
-  function onFile(file: FileResult): void {
-    progress.finish(file.path);
-    reporter.file(file);
-  }
+  const { progress, ...listener } = reporter.begin(project.files.length);
 
   const run = new AbortController();
   signal.addEventListener("abort", () => run.abort());
@@ -47,30 +38,26 @@ export async function checkCommand(
     hideProgress: () => progress.hide(),
   });
 
+  const writes = switches.has("fix") ? "write" : undefined;
   const files = await runWithBaseline(project, {
-    fix: switches.has("diff")
-      ? "patch"
-      : switches.has("fix")
-      ? "write"
-      : undefined,
+    fix: switches.has("diff") ? "patch" : writes,
     drafts: new Map(),
     force: switches.has("force"),
     updatesBaseline: switches.has("update-baseline"),
     failFast: switches.has("fail-fast"),
     jobs: dialogue ? 1 : jobs,
     signal: run.signal,
-    onStep: (path, step) => progress.begin(path, step),
-    onFile,
-    onNotice: printWarning,
+    ...listener,
     ...dialogue?.options,
   }).finally(() => {
     progress.stop();
-    return dialogue?.close();
+    return dialogue?.close?.();
   });
 
   const verdict = statusOf(files, switches.has("allow-empty"));
   // A review may be ended at a known failure, which says nothing of the later files.
-  const isCutShort = run.signal.aborted && files.length < project.files.length;
+  const unchecked = project.files.length - files.length;
+  const isCutShort = run.signal.aborted && unchecked > 0;
   const status = signal.aborted ? signal.reason : verdict || Number(isCutShort);
 
   await reporter.end(files, status);
@@ -81,21 +68,16 @@ export async function checkCommand(
     return status;
   }
   if (isCutShort) {
-    printWarning(
-      `${
-        plural(project.files.length - files.length, "later file")
-      } not checked`,
-    );
+    printWarning(`${plural(unchecked, "later file")} not checked`);
   }
   const results = files.flatMap(({ commands }) => commands);
-  if (
-    results.length === 0 && status === 2 && !files.some(({ error }) => error)
-  ) {
+  if (results.length > 0) {
+    const hasRun = results.some((each) => each.status !== "skipped");
+    if (!hasRun) {
+      printWarning("every command was skipped, so nothing was checked");
+    }
+  } else if (status === 2 && !files.some(({ error }) => error)) {
     (await import("./empty_run.ts")).explainEmptyRun(files, invocation);
-  } else if (
-    results.length > 0 && results.every((each) => each.status === "skipped")
-  ) {
-    printWarning("every command was skipped, so nothing was checked");
   }
   return status;
 }

@@ -26,12 +26,11 @@ async function liveSession(
   if (isNew) await pool.start(session, signal);
   const folder = (await session.queryFolder())?.folder ?? session.origin?.cwd ??
     pool.judge.folders?.work;
+  const which = isNew
+    ? `The page has no ${adapter.name} running, so this is a new one`
+    : `This is the page's ${adapter.name}, as that command left it`;
   print(stream, [
-    oneLine(
-      isNew
-        ? `The page has no ${adapter.name} running, so this is a new one, in ${folder}`
-        : `This is the page's ${adapter.name}, as that command left it, in ${folder}`,
-    ),
+    oneLine(`${which}, in ${folder}`),
     "End the input (Ctrl-D) to clean up and leave.",
   ]);
   return session;
@@ -131,20 +130,17 @@ export function debugDialogue(options: DialogueOptions): UserDialogue {
     if (outcome.problem?.kind === "cannot-run") return;
     isDone = true;
     hideProgress();
-    const commands = [{
+    const failure = {
       ...resultOf(outcome, spellDirective),
       causedBy: undefined,
-    }];
-    print(
-      stream,
-      prettyFile({ path, commands, unread: [] }, { paint, detail: "quiet" }),
-    );
-    await liveSession(result, options).then((session) =>
-      converse(session, options)
-    )
+    };
+    const file = { path, commands: [failure], unread: [] };
+    print(stream, prettyFile(file, { paint, detail: "quiet" }));
+    await liveSession(result, options)
+      .then((session) => converse(session, options))
       .catch(ifOurs(printError));
     stop();
   }
 
-  return { options: { onResult }, close: () => Promise.resolve() };
+  return { options: { onResult } };
 }

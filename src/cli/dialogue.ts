@@ -14,5 +14,5 @@ export interface DialogueOptions {
 /** A consumer of results that talks with the user. */
 export interface UserDialogue {
   readonly options: ProjectRunOptions;
-  close(): Promise<void>;
+  close?(): Promise<void>;
 }

@@ -55,14 +55,13 @@ function entry([name, [about, value, letter]]: [string, Flag]): string {
 const MANUAL =
   "The manual is in share/doc/rehearse, in the download or under ~/.local.";
 
+const INTRODUCTION = [`Usage: ${USAGE}`, ABOUT, NOTATION];
+
 export function shortHelp(): string {
-  const flags = COMMON_FLAGS.split(" ").map((name) =>
-    entry([name, FLAGS.get(name)!])
-  );
+  const flags = COMMON_FLAGS.split(" ")
+    .map((name) => entry([name, FLAGS.get(name)!]));
   return [
-    `Usage: ${USAGE}`,
-    ABOUT,
-    NOTATION,
+    ...INTRODUCTION,
     `Common flags:\n${flags.join("\n")}`,
     `--help lists every flag.\n${MANUAL}`,
   ].join("\n\n");
@@ -70,9 +69,7 @@ export function shortHelp(): string {
 
 export function fullHelp(): string {
   return [
-    `Usage: ${USAGE}`,
-    ABOUT,
-    NOTATION,
+    ...INTRODUCTION,
     ...flagGroups().map(([title, flags]) =>
       `${title}:\n${flags.map(entry).join("\n")}`
     ),

@@ -69,10 +69,8 @@ async function unlessAborted<Value>(
 async function* pressedKeys(): AsyncGenerator<string, undefined> {
   const buffer = new Uint8Array(256);
   for (let count; (count = await Deno.stdin.read(buffer)) !== null;) {
-    for (
-      const [key] of new TextDecoder().decode(buffer.subarray(0, count))
-        .matchAll(KEY)
-    ) {
+    const text = new TextDecoder().decode(buffer.subarray(0, count));
+    for (const [key] of text.matchAll(KEY)) {
       if (key === END_OF_INPUT) return;
       if (key.trim() !== "") yield key;
     }

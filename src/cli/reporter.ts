@@ -1,23 +1,22 @@
+import type { Step } from "../core/read/steps.ts";
 import { causeOf } from "../core/model/errors.ts";
 import {
+  compactFile,
   prettyFile,
   type PrettyOptions,
   prettySummary,
 } from "../report/pretty.ts";
 import type { FileResult } from "../report/results.ts";
-import type { Paint } from "../report/text.ts";
 import type { Invocation } from "./arguments.ts";
-import { paintFor, print, printError, printWarning, write } from "./output.ts";
-
-/** Prints the report that the command line asks for. */
-export interface Reporter {
-  /** Where, and in what colours, text for the user goes. */
-  readonly stream: typeof Deno.stdout;
-  readonly paint: Paint;
-  /** Called for each document, as soon as it is done. */
-  file(file: FileResult): void;
-  end(files: readonly FileResult[], status: number): Promise<void>;
-}
+import {
+  isRealTerminal,
+  paintFor,
+  print,
+  printError,
+  printWarning,
+  write,
+} from "./output.ts";
+import { Progress } from "./progress.ts";
 
 const DATA_REPORTS = {
   json: async () => (await import("../report/json.ts")).jsonReport,
@@ -53,9 +52,10 @@ async function appendStepSummary(files: readonly FileResult[]): Promise<void> {
   }
 }
 
+/** Prints the report that the command line asks for. */
 export async function reporterFor(
   { switches, reporter, annotate, color }: Invocation,
-): Promise<Reporter> {
+) {
   const isText = reporter === "pretty" || reporter === "compact";
   // Standard output holds one thing: the report, or the data asked for.
   const stream = isText && !switches.has("diff") ? Deno.stdout : Deno.stderr;
@@ -68,35 +68,43 @@ export async function reporterFor(
       ? "quiet"
       : "normal",
   };
-  const linesOf = reporter === "compact"
-    ? (await import("../report/compact.ts")).compactFile
-    : prettyFile;
+  const linesOf = reporter === "compact" ? compactFile : prettyFile;
   const annotates = annotate === "auto"
     ? isUnderActions()
     : annotate === "always";
   const annotator = annotates && await import("../report/annotations.ts");
+  const root = Deno.env.get("GITHUB_WORKSPACE") || ".";
+
+  function printFile(file: FileResult): void {
+    if (isText) print(stream, linesOf(file, style));
+    if (isText && file.patch) printPatch(file.patch);
+    if (file.error) printError(file.error);
+    const annotations = annotator ? annotator.annotationsFor(file, root) : [];
+    for (const line of annotations) write(asideStream, `${line}\n`);
+  }
+
   return {
+    /** Where, and in what colours, text for the user goes. */
     stream: asideStream,
     paint: style.paint,
-    file(file) {
-      if (isText) print(stream, linesOf(file, style));
-      if (isText && file.patch) printPatch(file.patch);
-      if (file.error) printError(file.error);
-      if (!annotator) return;
-      const root = Deno.env.get("GITHUB_WORKSPACE") || ".";
-      write(
-        asideStream,
-        annotator.annotationsFor(file, root).map((line) => `${line}\n`).join(
-          "",
-        ),
-      );
+    /** Shows the progress of a run, and prints each document as soon as it is done. */
+    begin(fileCount: number) {
+      const isLive = isRealTerminal(Deno.stderr) && !switches.has("quiet");
+      const progress = new Progress(fileCount, isLive);
+      return {
+        progress,
+        onNotice: printWarning,
+        onStep: (path: string, step: Step) => progress.begin(path, step),
+        onFile(file: FileResult) {
+          progress.finish(file.path);
+          printFile(file);
+        },
+      };
     },
-    async end(files, status) {
-      if (isText) print(asideStream, prettySummary(files, style));
-      else {write(
-          Deno.stdout,
-          `${(await DATA_REPORTS[reporter]())(files, status)}\n`,
-        );}
+    async end(files: readonly FileResult[], status: number) {
+      const data = !isText && await DATA_REPORTS[reporter]();
+      if (data) write(Deno.stdout, `${data(files, status)}\n`);
+      else print(asideStream, prettySummary(files, style));
       if (isUnderActions() && status !== 0) await appendStepSummary(files);
     },
   };

@@ -9,11 +9,7 @@ import { oneLine, type Paint } from "../report/text.ts";
 import type { DialogueOptions, UserDialogue } from "./dialogue.ts";
 import { print, write } from "./output.ts";
 
-const ANSWERS = new Map<string, ReviewAnswer>(
-  (["yes", "no", "all", "quit"] as const).flatMap((
-    answer,
-  ) => [[answer, answer], [answer[0], answer]]),
-);
+const ANSWERS = ["yes", "no", "all", "quit"] as const;
 
 const HELP = [
   "y - make this fix",
@@ -27,22 +23,15 @@ function offerLines(
   paint: Paint,
 ): string[] {
   const { line, reason = "", warning } = result;
-  return [
-    "",
-    `${paint("bold", `${oneLine(path)}:${line}`)}: ${
-      oneLine(reason.slice(0, 300))
-    }`,
-    ...[
-      ...failureLines(
-        { ...result, hint: undefined },
-        paint,
-      ),
-      ...warning ? [paint("yellow", `warning: ${oneLine(warning)}`)] : [],
-      ...objections.map((text) =>
-        paint("yellow", `doubtful: ${oneLine(text)}`)
-      ),
-    ].map((text) => `  ${text}`),
+  const doubts = objections.map((text) => `doubtful: ${text}`);
+  if (warning) doubts.unshift(`warning: ${warning}`);
+  const body = [
+    ...failureLines({ ...result, hint: undefined }, paint),
+    ...doubts.map((text) => paint("yellow", oneLine(text))),
   ];
+  const place = paint("bold", `${oneLine(path)}:${line}`);
+  const head = `${place}: ${oneLine(reason.slice(0, 300))}`;
+  return ["", head, ...body.map((text) => `  ${text}`)];
 }
 
 /** Shows each fix, and asks whether to make it. */
@@ -64,7 +53,9 @@ export function reviewDialogue(
       const typed = (await keyboard.read(paint("cyan", question)))?.trim() ??
         "q";
       print(stream, [oneLine(typed)]);
-      const answer = ANSWERS.get(typed.toLowerCase());
+      const answer = ANSWERS.find((word) =>
+        [word, word[0]].includes(typed.toLowerCase())
+      );
       if (answer === "quit") stop();
       if (answer) return answer;
       print(stream, HELP);

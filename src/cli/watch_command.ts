@@ -1,12 +1,11 @@
 import type { Project, ProjectRequest } from "../app/project.ts";
-import { type RoundListener, Watcher } from "../features/watch/watcher.ts";
+import { type Round, Watcher } from "../features/watch/watcher.ts";
 import { RehearseError } from "../core/model/errors.ts";
 import { holdWatchdog } from "../core/os/watchdog.ts";
 import { statusOf } from "../report/results.ts";
 import { oneLine } from "../report/text.ts";
 import type { Invocation } from "./arguments.ts";
-import { isRealTerminal, print, printError, printWarning } from "./output.ts";
-import { Progress } from "./progress.ts";
+import { print, printError, printWarning } from "./output.ts";
 import { reporterFor } from "./reporter.ts";
 import { abortOnSignals } from "./signals.ts";
 
@@ -38,49 +37,29 @@ export async function watchCommand(
   holdWatchdog();
   project.notices.forEach(printWarning);
 
-  function onRound(
-    { files }: Project,
-    saved: readonly string[],
-  ): RoundListener {
+  function onRound({ files }: Project, saved: readonly string[]) {
     if (saved.length > 0) say(`\nChanged: ${named(saved)}`);
-    const progress = new Progress(
-      files.length,
-      isRealTerminal(Deno.stderr) && !switches.has("quiet"),
-    );
-    return {
-      onNotice: printWarning,
-      onStep: (path, step) => progress.begin(path, step),
-      onFile(file) {
-        progress.finish(file.path);
-        reporter.file(file);
-      },
-      async onEnd(round) {
-        progress.stop();
-        if (!round) return;
-        const { files, presumed } = round;
-        if (presumed.length > 0) {
-          say(
-            `Changed during the run, and taken for the pages' own work: ${
-              named(presumed)
-            }`,
-          );
-        }
-        await reporter.end(files, statusOf(files, true));
-        say("Waiting for a save; Ctrl-C ends this.");
-      },
-    };
+    const { progress, ...listener } = reporter.begin(files.length);
+    async function onEnd(round?: Round): Promise<void> {
+      progress.stop();
+      if (!round) return;
+      const own = named(round.presumed);
+      if (own) {
+        say(
+          `Changed during the run, and taken for the pages' own work: ${own}`,
+        );
+      }
+      await reporter.end(round.files, statusOf(round.files, true));
+      say("Waiting for a save; Ctrl-C ends this.");
+    }
+    return { ...listener, onEnd };
   }
 
   if (project.files.length === 0) {
     say("There is no document yet. Waiting for a save; Ctrl-C ends this.");
   }
-  const options = {
-    signal,
-    jobs,
-    failFast: switches.has("fail-fast"),
-    onRound,
-    onError: printError,
-  };
+  const failFast = switches.has("fail-fast");
+  const options = { signal, jobs, failFast, onRound, onError: printError };
   await new Watcher(project, request, options).run();
   return signal.reason;
 }

@@ -5,10 +5,8 @@ import type { CommandResult, FileResult } from "./results.ts";
 import { painter, printable } from "./text.ts";
 
 function encode(text: string, special: RegExp): string {
-  return printable(text).replace(special, encodeURIComponent).replaceAll(
-    "##[",
-    "##\\[",
-  );
+  return printable(text).replace(special, encodeURIComponent)
+    .replaceAll("##[", "##\\[");
 }
 
 /** GitHub workflow commands for a document's failures and warnings; `root` is the repository's folder. */
@@ -19,12 +17,12 @@ export function annotationsFor(
   const fromRoot = relative(root, path);
   const file = encode(fromRoot.startsWith("../") ? path : fromRoot, /[%\n:,]/g);
   const annotations: string[] = [];
-  const add = (level: string, line: number, message: string) =>
+  const add = (level: string, line: number, message: string) => {
+    const text = encode(message, /[%\n]/g);
     annotations.push(
-      `::${level} file=${file},line=${line},title=rehearse::${
-        encode(message, /[%\n]/g)
-      }`,
+      `::${level} file=${file},line=${line},title=rehearse::${text}`,
     );
+  };
   // GitHub shows only ten errors for a step, so none is spent on a knock-on failure.
   const isCause = (result: CommandResult) =>
     hasFailed(result) && result.causedBy === undefined;

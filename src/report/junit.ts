@@ -1,26 +1,25 @@
 import type { CommandResult, FileResult } from "./results.ts";
 import { failureLines } from "./failure.ts";
-import { headOf, painter, printable } from "./text.ts";
+import { html } from "./html_text.ts";
+import { headOf, painter } from "./text.ts";
 
-/** Line ends and `[` are escaped too, so that no text reaches a CI log as a workflow command. */
+type Attributes = Record<string, string | number>;
+
+/** A tab is escaped too, since in an attribute it would be read as a space. */
 function xml(text: string): string {
-  return printable(text.toWellFormed()).replace(
-    /[&<>"'\n\t]|(?<=##)\[/g,
-    (character) => `&#${character.charCodeAt(0)};`,
-  );
+  return html(text).replaceAll("\t", "&#9;");
 }
 
-function attributes(values: Record<string, string | number>): string {
-  return Object.entries(values).map(([name, value]) =>
-    ` ${name}="${xml(String(value))}"`
-  ).join("");
+function attributes(values: Attributes): string {
+  return Object.entries(values)
+    .map(([name, value]) => ` ${name}="${xml(String(value))}"`).join("");
 }
 
 function seconds(ms: number): string {
   return (ms / 1000).toFixed(3);
 }
 
-function totals(files: readonly FileResult[]): Record<string, string | number> {
+function totals(files: readonly FileResult[]): Attributes {
   const results = files.flatMap(({ commands }) => commands);
   const count = (wanted: string) =>
     results.filter(({ status }) => status === wanted).length;
@@ -42,9 +41,8 @@ function verdictOf(result: CommandResult): string {
     return `<skipped${attributes({ message: `known failure: ${message}` })}/>`;
   }
   const tag = status === "error" ? "error" : "failure";
-  return `<${tag}${attributes({ message })}>${
-    xml(failureLines(result, painter(false)).join("\n"))
-  }</${tag}>`;
+  const body = xml(failureLines(result, painter(false)).join("\n"));
+  return `<${tag}${attributes({ message })}>${body}</${tag}>`;
 }
 
 function warningOf({ warning }: CommandResult): string {
@@ -71,26 +69,25 @@ function uniqueNamer(): (name: string) => string {
 function suite(file: FileResult, classname: string): string[] {
   const { path, commands, error } = file;
   const unique = uniqueNamer();
-  const testCase = (values: Record<string, string | number>, body: string) =>
-    `    <testcase${
-      attributes({ classname, file: path, ...values })
-    }>${body}</testcase>`;
+  const testCase = (values: Attributes, body: string) => {
+    const all = attributes({ classname, file: path, ...values });
+    return `    <testcase${all}>${body}</testcase>`;
+  };
+  const cases = commands.map((result) => {
+    // With no line in it, so that an edit above does not make a new test of it.
+    const name = unique(headOf(result.command));
+    const values = {
+      name,
+      line: result.line,
+      time: seconds(result.durationMs),
+    };
+    return testCase(values, verdictOf(result) + warningOf(result));
+  });
+  const fault = `<error${attributes({ message: error ?? "" })}/>`;
   return [
     `  <testsuite${attributes({ name: path, ...totals([file]) })}>`,
-    ...error
-      ? [testCase({ name: path }, `<error${attributes({ message: error })}/>`)]
-      : [],
-    ...commands.map((result) =>
-      testCase(
-        {
-          // With no line in it, so that an edit above does not make a new test of it.
-          name: unique(headOf(result.command)),
-          line: result.line,
-          time: seconds(result.durationMs),
-        },
-        verdictOf(result) + warningOf(result),
-      )
-    ),
+    ...error ? [testCase({ name: path }, fault)] : [],
+    ...cases,
     "  </testsuite>",
   ];
 }

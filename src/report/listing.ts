@@ -27,6 +27,8 @@ export interface ListedFile {
   readonly error?: string;
 }
 
+const SCRIPTS = ["start", "setup", "teardown", "if", "unless"];
+
 function kindsOf(risks: readonly Risk[]): string[] {
   return [...new Set(risks.map(({ kind }) => kind))];
 }
@@ -79,26 +81,22 @@ export function listedStart(
   }));
 }
 
-function row(path: string, entry: ListedCommand, paint: Paint): string {
-  const { line, adapter, kind, command, risks, reason } = entry;
-  const origin = entry.rules
-    ? paint(
-      "dim",
-      `(${entry.rules.map((rule) => `rule at ${oneLine(rule)}`).join(", ")}) `,
-    )
-    : "";
-  const label = ["start", "setup", "teardown", "if", "unless"].includes(kind)
-    ? `${kind}:${adapter}`
-    : adapter;
+function row(entry: ListedCommand | Unread, paint: Paint): string {
+  if ("tag" in entry) {
+    return `${paint("yellow", "[not read]")} ${oneLine(entry.reason)}`;
+  }
+  const { adapter, kind, command, risks, rules, reason } = entry;
+  const label = SCRIPTS.includes(kind) ? `${kind}:${adapter}` : adapter;
+  const origin = rules?.map((rule) => `rule at ${oneLine(rule)}`).join(", ");
   const mark = reason
     ? paint("yellow", `[skipped: ${oneLine(reason)}] `)
-    : risks.length > 0
-    ? paint("red", `[${risks.join(", ")}] `)
-    : "";
-  return `${oneLine(path)}:${line}: ${
-    paint("dim", `${oneLine(label)}>`)
-  } ${origin}${mark}` +
-    printable(command).replaceAll("\n", "\n    | ");
+    : risks.length > 0 && paint("red", `[${risks.join(", ")}] `);
+  return [
+    `${paint("dim", `${oneLine(label)}>`)} `,
+    origin && paint("dim", `(${origin}) `),
+    mark,
+    printable(command).replaceAll("\n", "\n    | "),
+  ].filter(Boolean).join("");
 }
 
 export function prettyListing(
@@ -111,13 +109,7 @@ export function prettyListing(
   return [
     ...files.flatMap(({ path, commands, unread, installers = [] }) =>
       [...commands, ...unread, ...installers].sort((a, b) => a.line - b.line)
-        .map((entry) =>
-          "tag" in entry
-            ? `${oneLine(path)}:${entry.line}: ${
-              paint("yellow", "[not read]")
-            } ${oneLine(entry.reason)}`
-            : row(path, entry, paint)
-        )
+        .map((entry) => `${oneLine(path)}:${entry.line}: ${row(entry, paint)}`)
     ),
     `${running.length} to run (${risky.length} marked), ${
       all.length - running.length

@@ -2,7 +2,9 @@ import type { Summary } from "../core/model/report_data.ts";
 import { hasFailed } from "../core/judge/outcome.ts";
 import { failureLines } from "./failure.ts";
 import {
+  asFailure,
   type CommandResult,
+  failuresIn,
   type FileResult,
   statusOf,
   summarize,
@@ -16,6 +18,12 @@ export interface PrettyOptions {
 
 const MOST_LINES_LISTED = 10;
 const SLOWEST_SHOWN = 5;
+const FAILURE_LABELS = { failed: "FAIL", error: "ERROR", known: "known" };
+
+function styleOf(label: string) {
+  if (label === "FAIL" || label === "ERROR") return "red";
+  return label === "pass" || label === "fixed" ? "green" : "yellow";
+}
 
 function counts(
   { passed, failed, skipped, fixed, known }: Summary,
@@ -30,23 +38,17 @@ function counts(
   ].filter(Boolean).join(", ");
 }
 
-function lineList(results: readonly CommandResult[]): string {
-  const lines = results.slice(0, MOST_LINES_LISTED).map(({ line }) => line)
-    .join(", ");
-  return `${results.length === 1 ? "line" : "lines"} ${lines}${
-    results.length > MOST_LINES_LISTED ? ", …" : ""
+/** Says which later failures one has led to. */
+function causeLine(effects: readonly CommandResult[]): string {
+  const lines = effects.slice(0, MOST_LINES_LISTED).map(({ line }) =>
+    `${line}`
+  );
+  if (effects.length > lines.length) lines.push("…");
+  const places = `${effects.length === 1 ? "line" : "lines"} ${
+    lines.join(", ")
   }`;
-}
-
-function warningsOf(
-  { commands, warnings = [] }: FileResult,
-): { line: number; message: string }[] {
-  return [
-    ...warnings,
-    ...commands.flatMap(({ line, warning, command }) =>
-      warning ? [{ line, message: `${headOf(command, 40)}: ${warning}` }] : []
-    ),
-  ];
+  const count = plural(effects.length, "more failure");
+  return `this is the likely cause of ${count} (${places}); -v shows them`;
 }
 
 /** One document's part of the report. */
@@ -54,88 +56,60 @@ export function prettyFile(
   file: FileResult,
   { paint, detail }: PrettyOptions,
 ): string[] {
+  const { commands, warnings = [], unread, failsUnread } = file;
   const path = oneLine(file.path);
   const isVerbose = detail === "verbose";
-  const failures = file.commands.filter(hasFailed);
-  const effects = Map.groupBy(
-    isVerbose ? [] : failures,
-    ({ causedBy }) => causedBy,
-  );
+  const failures = commands.filter(hasFailed);
+  const effects = Map.groupBy(failures, ({ causedBy }) => causedBy);
   const skips = Map.groupBy(
-    file.commands.filter(({ status }) => status === "skipped"),
+    commands.filter(({ status }) => status === "skipped"),
     ({ reason }) => reason,
   );
+  const head = (label: string, line: number, text: string) =>
+    `${paint(styleOf(label), label.padEnd(5))} ${path}:${line}: ${
+      oneLine(text)
+    }`;
 
-  function entry(result: CommandResult): string[] {
+  function entry(result: CommandResult): string | string[] {
     const { status, line, reason = "", command, causedBy } = result;
-    const head = (style: Parameters<Paint>[0], label: string, text: string) =>
-      `${paint(style, label.padEnd(5))} ${path}:${line}: ${text}`;
     if (status === "passed") {
-      return isVerbose ? [head("green", "pass", headOf(command))] : [];
+      return isVerbose ? head("pass", line, headOf(command)) : [];
     }
-    if (status === "fixed") return [head("green", "fixed", headOf(command))];
-    if (result.isInPatch) return [head("yellow", "drift", headOf(command))];
-    if (status === "known") {
-      if (!isVerbose) return [];
-      return [
-        head("yellow", "known", oneLine(reason.slice(0, 300))),
-        ...failureLines(result, paint).map((text) => `  ${text}`),
-        "",
-      ];
-    }
+    if (status === "fixed") return head("fixed", line, headOf(command));
+    if (result.isInPatch) return head("drift", line, headOf(command));
     if (status === "skipped") {
-      const group = skips.get(reason) ?? [];
       if (isVerbose) {
-        return [
-          head("yellow", "skip", `${headOf(command)} (${oneLine(reason)})`),
-        ];
+        return head("skip", line, `${headOf(command)} (${reason})`);
       }
+      const group = skips.get(reason) ?? [];
       if (detail === "quiet" || group[0] !== result) return [];
-      return [
-        head(
-          "yellow",
-          "skip",
-          `${oneLine(reason)} (${plural(group.length, "command")})`,
-        ),
-      ];
-    }
-    if (causedBy !== undefined && !isVerbose) return [];
-    const caused = effects.get(line) ?? [];
-    const body = failureLines(result, paint);
-    if (caused.length > 0) {
-      body.push(
-        `this is the likely cause of ${
-          plural(caused.length, "more failure")
-        } (${lineList(caused)}); -v shows them`,
+      return head(
+        "skip",
+        line,
+        `${reason} (${plural(group.length, "command")})`,
       );
     }
+    if (!isVerbose && (status === "known" || causedBy !== undefined)) return [];
+    const body = failureLines(result, paint);
+    const caused = effects.get(line);
+    if (caused && !isVerbose) body.push(causeLine(caused));
     return [
-      head(
-        "red",
-        status === "error" ? "ERROR" : "FAIL",
-        oneLine(reason.slice(0, 300)),
-      ),
+      head(FAILURE_LABELS[status], line, reason.slice(0, 300)),
       ...body.map((text) => `  ${text}`),
       "",
     ];
   }
 
-  const note = (label: string, line: number, text: string) =>
-    `${
-      paint(label === "FAIL" ? "red" : "yellow", label.padEnd(5))
-    } ${path}:${line}: ${oneLine(text)}`;
   const lines = [
-    ...file.commands.flatMap(entry),
-    ...warningsOf(file).map(({ line, message }) => note("warn", line, message)),
-    ...(isVerbose || file.failsUnread ? file.unread : []).map((
-      { line, reason },
-    ) =>
-      note(
-        file.failsUnread ? "FAIL" : "unread",
-        line,
-        `this block is not read: ${reason}`,
-      )
+    ...commands.flatMap(entry),
+    ...warnings.map(({ line, message }) => head("warn", line, message)),
+    ...commands.flatMap(({ line, warning, command }) =>
+      warning ? head("warn", line, `${headOf(command, 40)}: ${warning}`) : []
     ),
+    ...(isVerbose || failsUnread ? unread : []).map(asFailure)
+      .map(({ line, reason }) =>
+        head(failsUnread ? "FAIL" : "unread", line, reason)
+      ),
   ];
   const summary = summarize([file]);
   if (detail === "quiet" || file.error || failures.length > 0) return lines;
@@ -147,19 +121,22 @@ export function prettyFile(
   return lines;
 }
 
+/** The compact form of that: a line for each failure, as a compiler would write it. */
+export function compactFile(file: FileResult): string[] {
+  return failuresIn(file)
+    .map(({ line, reason }) => oneLine(`${file.path}:${line}: ${reason}`));
+}
+
 function slowest(files: readonly FileResult[]): string[] {
   const rows = files
-    .flatMap(({ path, commands }) =>
-      commands.map((result) => ({ path, ...result }))
-    )
+    .flatMap(({ path, commands }) => commands.map((it) => ({ path, ...it })))
     .filter(({ status }) => status !== "skipped")
     .sort((a, b) => b.durationMs - a.durationMs)
     .slice(0, SLOWEST_SHOWN)
-    .map(({ path, line, command, durationMs }) =>
-      `${`${durationMs} ms`.padStart(10)}  ${oneLine(path)}:${line}: ${
-        headOf(command, 60)
-      }`
-    );
+    .map(({ path, line, command, durationMs }) => {
+      const time = `${durationMs} ms`.padStart(10);
+      return `${time}  ${oneLine(path)}:${line}: ${headOf(command, 60)}`;
+    });
   return rows.length === 0 ? [] : ["", "Slowest commands:", ...rows, ""];
 }
 
@@ -180,14 +157,10 @@ export function prettySummary(
       ? `; ${plural(summary.unread, "block")} not read (--list says why)`
       : "");
   const hasRun = summary.passed + summary.fixed > 0;
+  const style = statusOf(files, true) > 0 ? "red" : hasRun ? "green" : "yellow";
   return [
     ...detail === "verbose" ? slowest(files) : [],
-    ...[...unfixed].map(([reason, { length }]) =>
-      `${length} not fixed: ${reason}`
-    ),
-    paint(
-      statusOf(files, true) > 0 ? "red" : hasRun ? "green" : "yellow",
-      text,
-    ),
+    ...[...unfixed].map(([why, { length }]) => `${length} not fixed: ${why}`),
+    paint(style, text),
   ];
 }

@@ -7,6 +7,7 @@ import type {
   FileReport,
   Report,
   Summary,
+  Unread,
 } from "../core/model/report_data.ts";
 import type { Document } from "../core/read/read.ts";
 import {
@@ -138,15 +139,28 @@ export function summarize(files: readonly FileResult[]): Summary {
   return { ...counts, compared, unread };
 }
 
+/** What fails a document: its commands, and its unread blocks under `unread: fail`. */
+export function failuresIn(
+  { commands, unread, failsUnread }: FileResult,
+): (CommandResult | Unread)[] {
+  return [
+    ...commands.filter(hasFailed),
+    ...failsUnread ? unread.map(asFailure) : [],
+  ];
+}
+
+/** An unread block, with a reason that can stand among those of failures. */
+export function asFailure(block: Unread): Unread {
+  return { ...block, reason: `this block is not read: ${block.reason}` };
+}
+
 /** The exit status of a run that was not interrupted. */
 export function statusOf(
   files: readonly FileResult[],
   allowsEmpty: boolean,
 ): number {
   if (files.some(({ error }) => error)) return 2;
-  const isFailure = ({ commands, unread, failsUnread }: FileResult) =>
-    commands.some(hasFailed) || (failsUnread && unread.length > 0);
-  if (files.some(isFailure)) return 1;
+  if (files.some((file) => failuresIn(file).length > 0)) return 1;
   return allowsEmpty || files.some(({ commands }) => commands.length) ? 0 : 2;
 }
 

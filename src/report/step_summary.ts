@@ -1,23 +1,20 @@
-import { hasFailed } from "../core/judge/outcome.ts";
 import { failureHtml, html } from "./html_text.ts";
-import { type FileResult, summarize } from "./results.ts";
+import { failuresIn, type FileResult, summarize } from "./results.ts";
 import { plural } from "./text.ts";
 
 /** GitHub drops the whole summary of a step if it is over 1 MiB, and the step may have written to it already. */
 const MOST_BYTES = 500_000;
 
-function entriesOf({ path, commands, error, unread, failsUnread }: FileResult) {
-  const head = (line: number, text = "") =>
-    `<p><code>${html(path)}:${line}</code> ${html(text)}</p>`;
-  return [
-    ...error ? [`<pre>${html(error)}</pre>`] : [],
-    ...commands.filter(hasFailed).map((result) =>
-      head(result.line, result.reason) + failureHtml(result)
-    ),
-    ...(failsUnread ? unread : []).map(({ line, reason }) =>
-      head(line, `this block is not read: ${reason}`)
-    ),
-  ];
+function entriesOf(file: FileResult): string[] {
+  const failures = failuresIn(file).map((failure) =>
+    `<p><code>${html(file.path)}:${failure.line}</code> ${
+      html(failure.reason ?? "")
+    }</p>` +
+    ("step" in failure ? failureHtml(failure) : "")
+  );
+  return file.error
+    ? [`<pre>${html(file.error)}</pre>`, ...failures]
+    : failures;
 }
 
 /** The failures, for GitHub's page of a run; empty if there are none. Markdown leaves each line of HTML as it is. */
