@@ -70,7 +70,7 @@ Deno.test("-V and --help run nothing", async () => {
   );
   assert.match(
     (await reportOf(DRIFTED, ["--help"])).stdout,
-    /^Usage:[^]*Examples:/,
+    /^Usage:[^]*On a page:/,
   );
 });
 

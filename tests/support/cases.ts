@@ -2,9 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, globSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { GNU_SHELL } from "../../scripts/prerequisites.ts";
-import { mutated, MUTATIONS, picker } from "./mutations.ts";
 import { ROOT, Sandbox } from "./sandbox.ts";
-import { isTolerated } from "./tolerances.ts";
 
 const CASES = join(ROOT, "tests/cases");
 const FLAGS = ["--workdir", "temp", "--timeout", "20"];
@@ -26,13 +24,13 @@ export function binOf({ bin, program }) {
   return bin;
 }
 
-function environment(...folders) {
+export function environment(...folders) {
   const gnu = Deno.build.os === "linux" ? [] : [binOf(GNU_SHELL)];
   return { PATH: [...folders, ...gnu, Deno.env.get("PATH")].join(":") };
 }
 
 /** The names of the pages that match, by folder. */
-function foldersOf(pattern, except = []) {
+export function foldersOf(pattern, except = []) {
   const paths = globSync(pattern, { cwd: CASES }).sort();
   assert.ok(paths.length > 0, `no case matches ${pattern}`);
   return Map.groupBy(
@@ -41,7 +39,7 @@ function foldersOf(pattern, except = []) {
   );
 }
 
-function sandboxOf(paths) {
+export function sandboxOf(paths) {
   const config = join(dirname(paths[0]), "rehearse.yaml");
   const box = new Sandbox();
   for (const path of [...paths, config]) {
@@ -51,7 +49,7 @@ function sandboxOf(paths) {
   return box;
 }
 
-function checkAll(box, paths, flags, env) {
+export function checkAll(box, paths, flags, env) {
   const names = paths.map((path) => basename(path));
   return box.check([...FLAGS, ...flags, ...names], { env, hangMs: HANG_MS });
 }
@@ -69,7 +67,7 @@ function assertPage(run, path, { needed, allowed }) {
 }
 
 /** The first test to ask starts the work, so that a filter leaves other folders alone. */
-function once(work) {
+export function once(work) {
   let result;
   return () => result ??= work();
 }
@@ -130,73 +128,5 @@ export function testCasesOn(label, pattern, { bin, flags = [], except }) {
       const { code, stderr } = await run();
       assert.equal(code, 0, stderr);
     });
-  }
-}
-
-/** The mutations that passed, and that the manual does not tolerate. */
-function survivorsIn(before, mutations, after, isDialogue) {
-  assert.equal(after.commands.length, before.commands.length, before.path);
-  return before.commands.flatMap((command, at) => {
-    const [shown, rerun] = [mutations.get(command), after.commands[at]];
-    if (shown === undefined || rerun.status !== "passed") return [];
-    // Another answer makes another right page, if the screen then shows just that.
-    // Likewise in node, where a name may be declared again unless the page shows that error.
-    const hasOtherInput = isDialogue ||
-      before.commands.slice(0, at).some(({ expected }) =>
-        expected.endsWith("has already been declared")
-      );
-    const printed = hasOtherInput
-      ? { ...command, actual: rerun.actual }
-      : command;
-    return isTolerated(shown, printed)
-      ? []
-      : [{ place: `${before.path}:${command.line}`, shown }];
-  });
-}
-
-/** Each mutation of what the recordings show must fail. One run tries one on every command of a folder. */
-export function testMutations(pattern, { flags = [], isDialogue } = {}) {
-  for (const [folder, paths] of foldersOf(pattern)) {
-    const original = once(async () => {
-      using box = sandboxOf(paths);
-      return await checkAll(box, paths, flags, environment());
-    });
-
-    for (const [name, mutate] of Object.entries(MUTATIONS)) {
-      Deno.test(`${folder}: a page with ${name} fails`, async () => {
-        const { code, stdout, files, commands } = await original();
-        assert.equal(code, 0, stdout);
-        const outputsOf = ({ adapter }) =>
-          commands.filter((each) => each.adapter === adapter && each.expected)
-            .map(({ expected }) => expected);
-        using box = sandboxOf(paths);
-        const mutations = files.map(({ path, commands }) => {
-          const pick = picker(`${path} ${name}`);
-          const { page, shown } = mutated(
-            box.read(path),
-            commands.filter(({ status, adapter }) =>
-              status === "passed" && adapter !== "run"
-            ),
-            (lines, command) => mutate(lines, pick, outputsOf(command)),
-          );
-          box.write(path, page);
-          return shown;
-        });
-        // A dialogue that has lost its ^C waits for its timeout.
-        const hurried = isDialogue ? ["--timeout", "3", "--jobs", "8"] : [];
-        const run = await checkAll(
-          box,
-          paths,
-          [...flags, ...hurried],
-          environment(),
-        );
-        assert.deepEqual(
-          files.flatMap((file, at) =>
-            survivorsIn(file, mutations[at], run.files[at], isDialogue)
-          ),
-          [],
-        );
-      });
-    }
   }
 }
