@@ -25,7 +25,7 @@ const COMPLAINT =
   /\b(\w*errors?|\w*exception|fatal|failed|cannot|can't|could not|unable to|invalid|unknown|unrecognized|denied|refused|not found|no such)\b/i;
 const STACK_FRAME = /^\s+at /;
 /** The start of a long path is the scratch folder. */
-const LONG_PATH = /(?:\/[^\s/]+){4,}(?=\/)/g;
+const LONG_PATH = /(?<![\w:/])(?:\/[^\s/]+){4,}(?=\/)/g;
 /** What differs between two failures with one cause: a folder's path, a line's number. */
 const INCIDENTAL = /\/\S*\/|\d+/g;
 
