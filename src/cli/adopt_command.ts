@@ -5,7 +5,11 @@ import {
   untriedConfig,
 } from "../features/adopt/adoption.ts";
 import { type Config, configLines } from "../features/adopt/config_text.ts";
-import { leftOutLines, summaryOf } from "../features/adopt/summary.ts";
+import {
+  leftOutLines,
+  summaryOf,
+  trialLines,
+} from "../features/adopt/summary.ts";
 import {
   BASELINE,
   CONFIG,
@@ -74,6 +78,8 @@ function isAllowedUnguarded(lack: string, { switches }: Invocation): boolean {
 /** The runs of one adoption, which share their copies of the project. */
 class Runs {
   readonly signal = abortOnSignals();
+  /** For each page, the run that read most of it. */
+  readonly fullest = new Map<string, FileResult>();
   #count = 0;
 
   constructor(readonly invocation: Invocation, readonly copies: Copies) {}
@@ -105,6 +111,10 @@ class Runs {
       onFile: ({ path }) => progress.finish(path),
     }).finally(() => progress.stop());
     if (signal.aborted) throw new RehearseError("interrupted");
+    for (const file of files) {
+      const { length = 0 } = this.fullest.get(file.path)?.commands ?? {};
+      if (file.commands.length >= length) this.fullest.set(file.path, file);
+    }
     return files;
   }
 }
@@ -204,11 +214,13 @@ async function adoptWith(
         runs.run(await projectWith(config, paths), doing, runProject, knownIn),
     );
     const { config, left } = adoption;
+    const tried = trialLines([...runs.fullest.values()]);
     if (!config) {
       throw nothing(
         left.size > surveyed.left.size
           ? "no file could be run"
-          : "no block that was tried printed what its page shows",
+          : ["no block that was tried printed what its page shows", ...tried]
+            .join("\n  "),
         left,
       );
     }
@@ -222,7 +234,9 @@ async function adoptWith(
       return status;
     }
     if (!lack) say(...SANDBOX_NOTE, "");
-    say(...summarize(files).compared > 0 ? NEXT_STEP : NOT_READY);
+    say(
+      ...summarize(files).compared > 0 ? NEXT_STEP : [...tried, ...NOT_READY],
+    );
     return 0;
   } catch (error) {
     if (!runs.signal.aborted) throw error;

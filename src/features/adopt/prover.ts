@@ -107,6 +107,7 @@ export class Prover {
         this.#runs.push(this.run);
       } else break;
       const now = { offers: this.offers, run: this.run, gain: this.gainOf() };
+      // A further output that matches may cost a few commands that only worked.
       if (now.gain - best.gain > leastScoreFor(batch) / 2) best = now;
     }
     ({ offers: this.offers, run: this.run } = best);

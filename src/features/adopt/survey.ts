@@ -25,7 +25,7 @@ const NOT_FOR_USERS = Object.entries({
   "it tells of earlier versions":
     /^(.*\/)?(change(log|s)|history|news|release[-_]?notes)(\.\w+)?$/i,
   "it is for contributors":
-    /^(.*?\/)??((contribut(e|ing|ors?)|hacking)(?=\/)|(contribut(e|ing|ors?)([-_]guide\w*)?|hacking|develop(ing|ment)|maintain(ers|ing)|releasing|release([-_]proce\w+)?|agents|claude)\.\w+$)/i,
+    /^(.*?\/)??((contribut(e|ing|ors?)|hacking|development)(?=\/)|(contribut(e|ing|ors?)([-_]guide\w*)?|hacking|develop(ing|ment)|maintain(ers|ing)|releasing|release([-_]proce\w+)?|agents|claude)\.\w+$)/i,
 });
 
 /** The project as it would be with this config. */

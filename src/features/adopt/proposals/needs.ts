@@ -144,8 +144,8 @@ export function* installApart(page: Page): Generator<Offer> {
       step.scope.block === block ? [] : step
     );
     const heading = headings.find((each) => onlyInstalls([], [each]))?.text;
-    const mark = page.document.steps.filter(({ scope }) =>
-      scope.block === block
+    const mark = page.results.flatMap(({ step }) =>
+      step.scope.block === block ? step : []
     )
       .flatMap(risksOf).find(({ kind }) => /^(installs|network)$/.test(kind));
     const selector = heading
