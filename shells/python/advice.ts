@@ -1,7 +1,6 @@
-/** What a project's Sphinx and pytest settings give to its examples. They are read as text, and never run. */
+/** What a project's Sphinx settings and its layout give to its examples. They are read as text, and never run. */
 import {
   type Advice,
-  foldersAbove,
   type Need,
   usesOf,
 } from "../../src/core/adapter/advice.ts";
@@ -10,11 +9,9 @@ import { dedent } from "../../src/core/model/source.ts";
 const SPHINX_CONFIGS = ["docs", "doc", "docs/source", "doc/source", "."].map((
   folder,
 ) => `${folder}/conf.py`.replace("./", ""));
-const PYTEST_CONFIGS = ["pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"];
 
 const GLOBAL_SETUP = /^doctest_global_setup *= *r?("""|'''|"|')\\?([^]*?)\1/m;
-const FLAGS =
-  /^doctest_(?:optionflags|default_flags) *=((?:[\s"'[\](),|A-Z\d_]|doctest\.|#.*$)*)$/m;
+const FLAGS = /^doctest_default_flags *=((?:[\s()|A-Z\d_]|doctest\.|#.*$)*)$/m;
 const NOT_A_PACKAGE = /^(tests?|docs?|examples?|benchmarks?|scripts|tools)$/;
 
 /** Finds `src` from the project's top, or from a page's folder below it. */
@@ -46,52 +43,6 @@ function* fromSphinx({ project }: Need): Generator<Advice> {
     const lines = text.split(quote.length === 1 ? "\\n" : "\n");
     const setup = dedent(lines).join("\n").trim();
     yield { why: `doctest_global_setup in ${path}`, setup };
-  }
-}
-
-/** The line that gives a word of conftest.py its meaning there, if one can. */
-function importOf(
-  word: string,
-  text: string,
-  file: string,
-): string | undefined {
-  const binds = (line: string) =>
-    /^(?:from \w\S* )?import ([^(#]*)/.exec(line)?.[1].split(",")
-      .some((each) => each.trim().split(" as ").at(-1)?.split(".")[0] === word);
-  const module = file.replace(/^src\/|\.py$/g, "").replaceAll("/", ".");
-  const isOwn = new RegExp(`^((def|class) ${word}\\b|${word} *=)`, "m").test(
-    text,
-  );
-  return text.split("\n").map((line) => line.trim()).find(binds) ??
-    (isOwn ? `from ${module} import ${word}` : undefined);
-}
-
-function* fromConftest({ name, path, project }: Need): Generator<Advice> {
-  const entry = new RegExp(
-    `doctest_namespace(?:\\[["']${name}["']\\] *= *(.+)|\\.update\\([^)]*?\\b${name}["']?(?:=|: *)([\\w.]+))`,
-  );
-  for (const folder of foldersAbove(path)) {
-    const file = `${folder}/conftest.py`.replace(/^\.\//, "");
-    const text = (project.read(file) ?? "").replace(
-      /(?<=import )\(([\w\s,]*)\)/g,
-      (_, names: string) => names.trim().replace(/,$/, "").replace(/\s+/g, " "),
-    );
-    const given = entry.exec(text)?.findLast(Boolean)?.trim();
-    if (!given) continue;
-    // The fixture may name the value first.
-    const local = /^\w+$/.test(given) &&
-      new RegExp(`^[ \\t]+${given} *= *(.+)`, "m").exec(text)?.[1];
-    const value = local || given;
-    const words = value.match(/(?<![\w."'])[A-Za-z_]\w*/g) ?? [];
-    const lines = [
-      ...new Set(words.flatMap((word) => importOf(word, text, file) ?? [])),
-    ];
-    if (value !== name) lines.push(`${name} = ${value}`);
-    if (lines.length === 0) continue;
-    yield {
-      why: `doctest_namespace in ${file}`,
-      setup: lines.join("\n"),
-    };
   }
 }
 
@@ -150,7 +101,7 @@ function* fromLibrary({ name = "" }: Need): Generator<Advice> {
 }
 
 function* flagsOf({ project }: Need): Generator<Advice> {
-  for (const path of [...PYTEST_CONFIGS, ...SPHINX_CONFIGS]) {
+  for (const path of SPHINX_CONFIGS) {
     const doctestFlags = FLAGS.exec(project.read(path) ?? "")?.[1]
       .replace(/#.*/g, "").match(/\b(?!REPORT_|DONT_)[A-Z][A-Z\d_]+/g);
     if (doctestFlags) yield { why: `doctest's flags in ${path}`, doctestFlags };
@@ -170,7 +121,7 @@ export function advise(need: Need): Advice[] {
   }
   if (name === undefined) return [...flagsOf(need)];
   if (!/^\w+$/.test(name)) return [];
-  const advice = [fromConftest, fromSphinx, fromImport, fromLibrary]
+  const advice = [fromSphinx, fromImport, fromLibrary]
     .flatMap((source) => [...source(need)]);
   // Each is tried again with the path, in case the package is not installed.
   return isUnderSrc(need, packagesOf(need)[0])

@@ -136,7 +136,7 @@ class PytestRepl(DoctestRepl):
         if self.call is not call:  # Its examples have run, and the next call has come.
             self.verdicts[str([path, name, commands])] = failure
         elif not failure:
-            self.skip_reason = plugin.skip_reason()
+            self.skip_reason = plugin.skip_reason(self.paths[path])
             self.reply()
         else:
             self.refusal, self.details = "pytest could not set up its fixtures", failure

@@ -17,11 +17,14 @@ from typing import Any
 import pytest
 from _pytest import doctest as doctests
 from _pytest._code import filter_traceback
+from _pytest.main import pytest_ignore_collect as ignores
 from _pytest.skipping import evaluate_xfail_marks
 from _pytest.warnings import catch_warnings_for_item
 
 # pytest cannot read Markdown, where it would take a closing fence for output.
 READ_BY_PYTEST = (".rst", ".rest", ".txt")
+# --adopt sets this, to learn which files to exclude.
+OBEYS_COLLECT_IGNORE = "REHEARSE_COLLECT_IGNORE" in os.environ
 
 
 def empty_item(parent: Any, names: dict[str, Any]) -> Any:
@@ -51,6 +54,7 @@ class Plugin:
         self.timeout, self.serve = timeout, serve
         self.items: dict[Path, list[Any]] = {path: [] for path in paths}
         self.folders = {folder for path in paths for folder in path.parents}
+        self.shunned: set[Path] = set()
         self.collectors: dict[Path, Any] = {}
         self.unpassed: dict[
             Path, Any
@@ -76,6 +80,7 @@ class Plugin:
         top = os.path.commonpath([config.rootpath, *self.items])
         config.args = [os.path.relpath(top, config.invocation_params.dir)]
         config.option.pyargs, config.option.doctestmodules = False, True
+        config.option.ignore = config.option.ignore_glob = None
         config.getini("norecursedirs").clear()
         known = doctests._get_flag_lookup()
         for flag in config.getini("doctest_optionflags"):
@@ -83,8 +88,18 @@ class Plugin:
                 raise pytest.UsageError(f"unknown flag in doctest_optionflags: {flag}")
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_ignore_collect(self, collection_path: Path) -> bool:
-        return collection_path not in self.items and collection_path not in self.folders
+    def pytest_ignore_collect(self, collection_path: Path, config: Any) -> bool:
+        if collection_path not in self.items and collection_path not in self.folders:
+            return True
+        if OBEYS_COLLECT_IGNORE and ignores(collection_path, config):
+            self.shunned.add(collection_path)
+        return collection_path in self.items and self.is_shunned(collection_path)
+
+    def is_shunned(self, path: Path) -> bool:
+        """A folder such as docs is often listed for its conf.py, so a page must be listed itself."""
+        return not self.shunned.isdisjoint(
+            [path, *path.parents] if path.suffix == ".py" else [path]
+        )
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_collect_file(self, file_path: Path, parent: Any) -> Any:
@@ -175,8 +190,10 @@ class Plugin:
                 self.session._setupstate.teardown_exact(item.parent)
         item.dtest.globs.update(names)  # Two definitions of one name lead to one test.
 
-    def skip_reason(self) -> str:
+    def skip_reason(self, path: Path) -> str:
         """Why the last test did not run, unless it failed."""
+        if self.is_shunned(path):
+            return "pytest's collect_ignore lists it"
         for report in self.reports:
             if report.skipped:
                 reason = getattr(report, "wasxfail", None) or report.longrepr[2]

@@ -283,32 +283,13 @@ Deno.test("a failure is flaky if it passed once, or printed something else", () 
   );
 });
 
-Deno.test("a name from conftest.py comes with only the imports that it needs", () => {
+Deno.test("Sphinx's flags are read as people write them", () => {
   const project = projectOf({
-    "pkg/conftest.py":
-      'import pytest\nimport os, numpy as np\nfrom a import b\n\ndef f(doctest_namespace):\n    doctest_namespace["np"] = np\n    doctest_namespace["c"] = b.c\n',
+    "docs/conf.py":
+      "doctest_default_flags = (\n    doctest.ELLIPSIS  # NOT a flag\n    | doctest.NORMALIZE_WHITESPACE\n)\n",
   });
-  const setupFor = (name) =>
-    advise({ name, command: name, path: "pkg/sub/m.py", project }).map((
-      { setup },
-    ) => setup);
-  assert.deepEqual(setupFor("np"), ["import os, numpy as np"]);
-  assert.deepEqual(setupFor("c"), ["from a import b\nc = b.c"]);
-  assert.deepEqual(setupFor("other"), []);
-  assert.deepEqual(setupFor("Path"), ["from pathlib import Path"]);
-});
-
-Deno.test("pytest's settings are read as people write them", () => {
-  const project = projectOf({
-    "pyproject.toml": 'doctest_optionflags = ["NUMBER"]  # NOT a flag\n',
-    "conftest.py":
-      'from kit import (\n    Cart,\n)\n\ndef f(doctest_namespace):\n    cart = Cart("fig")\n    doctest_namespace["cart"] = cart\n',
-  });
-  const [flags, names] = [undefined, "cart"].map((name) =>
-    advise({ name, command: "cart", path: "m.py", project })[0]
-  );
-  assert.deepEqual(flags.doctestFlags, ["NUMBER"]);
-  assert.equal(names.setup, 'from kit import Cart\ncart = Cart("fig")');
+  const [{ doctestFlags }] = advise({ command: "1", path: "m.py", project });
+  assert.deepEqual(doctestFlags, ["ELLIPSIS", "NORMALIZE_WHITESPACE"]);
 });
 
 Deno.test("failures are grouped by their own message, the commonest first, each with what it stops", () => {

@@ -124,6 +124,7 @@ Deno.test("a profile sets only options that a user can, and few stages consult i
       "src/core/read/read.ts",
       "src/core/run/plan.ts",
       "src/core/run/workspace.ts",
+      "src/features/adopt/pytest.ts",
     ],
   );
 });

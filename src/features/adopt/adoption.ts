@@ -1,7 +1,7 @@
 /** Takes all the pages of a project through their trials, and makes one config of what helped. */
 import { now } from "../../core/os/wait.ts";
 import { configFor, optionsOf } from "./config.ts";
-import type { Config } from "./config_text.ts";
+import { type Config, plain } from "./config_text.ts";
 import { resultsOf, type Run } from "./evidence.ts";
 import { RunLog } from "./run_log.ts";
 import { distinct, idOf } from "./offer.ts";
@@ -10,6 +10,12 @@ import { fittingConfig, worthsOf } from "./placement.ts";
 import { offersFor, PROJECT_PROPOSALS } from "./proposals.ts";
 import { byTutorial, chapters } from "./proposals/chapters.ts";
 import { APART_MS, Prover } from "./prover.ts";
+import {
+  IGNORED,
+  mayRunInPytest,
+  OBEYS_COLLECT_IGNORE,
+  UNDER_PYTEST,
+} from "./pytest.ts";
 import { type ProjectPaths, reasonIn, scopeOf } from "./scope.ts";
 import {
   type Assignment,
@@ -55,21 +61,52 @@ function withResults(pages: readonly Page[], run: Run): Page[] {
   return pages.map((page) => ({ ...page, results: resultsOf(page, run) }));
 }
 
+function comparedIn({ files }: Run): number {
+  return [...files.values()].flatMap(({ commands }) => commands)
+    .filter(({ isCompared }) => isCompared).length;
+}
+
 /** Runs the pages as they are written, and then under each offer for the whole project, which stays unless fewer outputs match. */
-async function start({ pages, base }: Survey, trials: TrialRunner) {
+async function startPlainly(
+  pages: readonly Page[],
+  base: Config,
+  trials: TrialRunner,
+) {
   const all = [{ pages, offers: [] }];
-  const countOf = ({ files }: Run) =>
-    [...files.values()].flatMap(({ commands }) => commands)
-      .filter(({ isCompared }) => isCompared).length;
   let first = await trials.run(base, all, "as written");
   for (const propose of PROJECT_PROPOSALS) {
     for (const offer of propose(withResults(pages, first))) {
       const changed = { ...base, ...optionsOf([offer], base) };
       const run = await trials.run(changed, all, offer.why);
-      if (countOf(run) >= countOf(first)) [base, first] = [changed, run];
+      if (comparedIn(run) >= comparedIn(first)) [base, first] = [changed, run];
     }
   }
   return { base, first };
+}
+
+/** The first run: inside the project's pytest, unless that cannot start, or fewer outputs match there. */
+async function start({ pages, base }: Survey, trials: TrialRunner) {
+  if (!pages.some(mayRunInPytest)) {
+    return { ...await startPlainly(pages, base, trials), ignored: [] };
+  }
+  // This run comes first, so that no other imports a module which the project shuns.
+  const config = { ...base, ...UNDER_PYTEST };
+  const env = { ...Object(plain(base.env)), ...OBEYS_COLLECT_IGNORE };
+  const first = await trials.run(
+    { ...config, env },
+    [{ pages, offers: [] }],
+    "inside pytest",
+  );
+  const ignored = [...first.files.values()].filter(({ commands }) =>
+    commands.some(({ reason }) => reason === IGNORED)
+  ).map(({ path }) => path);
+  const rest = pages.filter(({ path }) => !ignored.includes(path));
+  const other = await startPlainly(rest, base, trials);
+  const isWorse = comparedIn(first) < comparedIn(other.first) ||
+    rest.some(({ path }) =>
+      first.files.get(path)?.error && !other.first.files.get(path)?.error
+    );
+  return { ...isWorse ? other : { base: config, first }, ignored };
 }
 
 /** Logs runs under the final config, so that the plain run which follows can tell the failures that come and go. */
@@ -107,8 +144,9 @@ async function confirm(
 
 export async function adopt(survey: Survey, runner: Runner): Promise<Adopted> {
   const trials = new TrialRunner(runner);
-  const { base, first } = await start(survey, trials);
+  const { base, first, ignored } = await start(survey, trials);
   const left = new Map(survey.left);
+  for (const path of ignored) left.set(path, IGNORED);
   for (const [path, { error }] of first.files) {
     if (error !== undefined) left.set(path, reasonIn(path, error));
   }

@@ -8,6 +8,7 @@ import type { Offer } from "./offer.ts";
 import { pageOf } from "./page.ts";
 import { projectFiles } from "./project_files.ts";
 import { offersFor, PROJECT_PROPOSALS, READINGS } from "./proposals.ts";
+import { withPytestHint } from "./pytest.ts";
 
 /** Each looks at every block of its page. */
 const MOST_HINTS = 50;
@@ -54,8 +55,10 @@ export function withHints<File extends Pick<FileResult, "commands" | "unread">>(
   return {
     ...file,
     commands: file.commands.map((result) => {
-      const offer = failures.has(result) && byCommand.get(result.line);
-      return offer ? { ...result, hint: hintFor(offer) } : result;
+      if (!failures.has(result)) return result;
+      const offer = byCommand.get(result.line);
+      const hint = offer ? hintFor(offer) : result.hint;
+      return { ...result, hint: withPytestHint(hint, result.step, page) };
     }),
     unread: file.unread.map((unread) => {
       const offer = byBlock.get(unread.line);
