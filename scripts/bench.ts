@@ -102,6 +102,11 @@ function ownTime(rounds: readonly number[][]): number {
   return median(rounds.map(([ours]) => ours)) / 1000;
 }
 
+/** The start of rehearse and of the REPL counts too. */
+function timeOfEachReplCommand(rounds: readonly number[][]): number {
+  return ownTime(rounds) * 1000 / features.REPL_COMMANDS;
+}
+
 function addedToEachDocument(rounds: readonly number[][]): number {
   return median(rounds.map(([ours, plain]) => ours - plain)) /
     features.DOCUMENTS;
@@ -172,6 +177,7 @@ const TABLES: Record<string, Table> = {
     header: ["Feature", "With it", "Without", "Cost", "Limit"],
     rows: {
       terminal: cost(features.terminal, ratioIn, 3, "×"),
+      repl: cost(features.repl, timeOfEachReplCommand, 30, " ms a command"),
       sandbox: cost(
         features.sandbox,
         addedToEachDocument,
@@ -232,6 +238,7 @@ await install([
   needs("pytest-3", { debian: "python3-pytest", conda: undefined }),
   needs("bwrap", { debian: "bubblewrap", conda: "bubblewrap" }),
   needs("node", { debian: "nodejs", conda: "nodejs" }),
+  needs("lua", { debian: "lua5.4" }),
   needs("time"),
   POSTGRESQL,
 ]);

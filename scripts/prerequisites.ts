@@ -27,6 +27,15 @@ export const POSTGRESQL = needs("initdb", {
   conda: "postgresql",
 });
 
+/** The REPLs that are driven from their prompts alone. */
+export const PLAIN_REPLS = [
+  needs("guile", { debian: "guile-3.0" }),
+  needs("lua", { debian: "lua5.4" }),
+  needs("redis-cli", { debian: "redis-tools", conda: "redis-server" }),
+  needs("redis-server"),
+  needs("tclsh", { debian: "tcl", conda: "tk" }),
+];
+
 export function isOnPath(program: string): boolean {
   return findProgram(program, Deno.env.toObject()) !== undefined;
 }

@@ -1,16 +1,18 @@
 /** Runs dist/rehearse hard, with every core kept busy. Arguments choose parts by name. */
 import { buildExecutable } from "./executable.ts";
-import { install, needs, POSTGRESQL } from "./prerequisites.ts";
+import { install, needs, PLAIN_REPLS, POSTGRESQL } from "./prerequisites.ts";
 import { BINARY, fail } from "./shell.ts";
 import { bursts } from "./soak/bursts.ts";
 import { dialogues } from "./soak/dialogues.ts";
 import { promises } from "./soak/promises.ts";
+import { repls } from "./soak/repls.ts";
 import { saves } from "./soak/saves.ts";
 
 const PARTS: Record<string, () => Promise<string>> = {
   bursts,
   dialogues,
   promises,
+  repls,
   saves,
 };
 
@@ -25,6 +27,7 @@ await install([
   needs("sqlite3", { conda: "sqlite" }),
   needs("tput", { debian: "ncurses-bin", conda: "ncurses" }),
   POSTGRESQL,
+  ...PLAIN_REPLS,
 ]);
 await buildExecutable(BINARY, { offline: Deno.args.includes("--offline") });
 

@@ -16,6 +16,7 @@ import {
   NEW_NODE,
   NEW_PYTHON,
   NEW_SQLITE,
+  PLAIN_REPLS,
   POSTGRESQL,
   PYTESTS,
   PYTHON_TEST_TOOLS,
@@ -42,6 +43,7 @@ const ON_LINUX = [
     "ruby",
     "tmux",
   ].map((name) => needs(name)),
+  ...PLAIN_REPLS,
   needs("bwrap", { debian: "bubblewrap", conda: "bubblewrap" }),
   // Debian's is named ipython3.
   needs("ipython", { debian: undefined }),
@@ -51,7 +53,6 @@ const ON_LINUX = [
     debian: "bash-completion",
     conda: undefined,
   }),
-  needs("lua", { debian: "lua5.4" }),
   needs("myst-anchors", {
     debian: "python3-myst-parser",
     conda: "myst-parser",

@@ -27,6 +27,29 @@ function withFlag(
 export const terminal = (): Contest =>
   withFlag("--terminal", readme(), "pipes");
 
+export const REPL_COMMANDS = 100;
+
+/** Lua through an adapter with no sentinel, against a page of one command. */
+export function repl(): Contest {
+  const page = (count: number) =>
+    `\`\`\`lua\n${
+      times(count, (n) => `> ${n} + 1\n${n + 1}\n`).join("")
+    }\`\`\`\n`;
+  const files = {
+    "rehearse.yaml":
+      "adapters: { lua: { command: [lua], prompt: '>', languages: [lua] } }",
+    "long.md": page(REPL_COMMANDS),
+    "short.md": page(1),
+  };
+  const workload = { files, counts: { passed: REPL_COMMANDS } };
+  return {
+    ...workload,
+    args: ["long.md"],
+    peerName: "one command",
+    peer: rehearse({ ...workload, args: ["short.md"] }),
+  };
+}
+
 /** With one job, so that no document's cost hides behind another's. */
 export function sandbox(): Contest {
   const contest = withFlag("--sandbox", documents(DOCUMENTS), "no sandbox");

@@ -7,6 +7,7 @@ import {
 } from "../core/model/problem.ts";
 import type { Document } from "../core/read/read.ts";
 import { adapterNameOf, isExample, scriptName } from "../core/read/steps.ts";
+import { adapterAdvice, promptIn } from "../guess/unknown_repl.ts";
 
 const SHOW_ERROR = "if it is meant to fail, show its error on the page";
 
@@ -47,6 +48,8 @@ export function reasonFor(problem: Problem): string {
       return "interrupted";
     case "unanswered":
       return unanswered(problem);
+    case "not-continued":
+      return "the command had ended where the page shows a continuation prompt, and did not print that line either";
     case "typed-tab":
       return "it holds a tab, which the REPL's line editor would take as a key: write spaces, or an escape such as \\t";
     case "echoed-marker":
@@ -132,6 +135,23 @@ function reasonAt({ step, exitCode }: Outcome, problem: Problem): string {
       : kind === "wrong-folder"
       ? "it did not change folder"
       : reasonFor(problem)
+  }`;
+}
+
+/** For a shell command that seems to open a REPL, since the page shows prompts that it did not print. */
+function unknownReplHint(
+  { step, actual = "" }: Outcome,
+  { kind }: Problem,
+): string | undefined {
+  const [call, ...others] = step.effects?.calls ?? [];
+  if (
+    step.kind !== "command" || !call || others.length > 0 ||
+    (kind !== "typed-input" && kind !== "wrong-output")
+  ) return undefined;
+  const prompt = promptIn(step.expected);
+  if (!prompt || promptIn(actual.split("\n")) === prompt) return undefined;
+  return `if it opens a REPL, ${
+    adapterAdvice(prompt, { program: call.words[0] })
   }`;
 }
 
@@ -230,6 +250,6 @@ export function explain(
   const { status, problem, skip } = outcome;
   return status === "passed" || !problem ? { reason: skip?.reason } : {
     reason: reasonAt(outcome, problem),
-    hint: hintAt(outcome, problem, spell),
+    hint: unknownReplHint(outcome, problem) ?? hintAt(outcome, problem, spell),
   };
 }

@@ -54,6 +54,27 @@ for (
   });
 }
 
+for (
+  const [name, output] of [
+    ["lua", "FIG"],
+    ["redis", '2) "fig"'],
+    ["tcl", "FIG"],
+    ["guile", "FIG"],
+  ]
+) {
+  Deno.test(`the ${name} example passes with no sentinel, and is mended when it drifts`, async () => {
+    const config = {
+      "rehearse.yaml": example("adapters", name, "rehearse.yaml"),
+    };
+    const page = example("adapters", name, "README.md");
+    assertPasses(await checkPage(page, [], config));
+    const fix = await checkPage(page.replace(`\n${output}\n`, "\nwrong\n"), [
+      "--fix",
+    ], config);
+    assert.deepEqual([fix.summary.fixed, fix.page], [1, page]);
+  });
+}
+
 Deno.test("the examples of the five built-ins pass with no Deno on PATH", async () => {
   const names = ["bash", "zsh", "sh", "python", "psql"];
   using box = new Sandbox(

@@ -42,7 +42,13 @@ export type Refusal =
     readonly prompt?: string;
   }
   | { readonly kind: "needs-terminal"; readonly feature: string }
-  | { readonly kind: "not-reached" | "typed-tab" | "echoed-marker" }
+  | {
+    readonly kind:
+      | "not-reached"
+      | "not-continued"
+      | "typed-tab"
+      | "echoed-marker";
+  }
   | { readonly kind: "refused"; readonly message: string }
   | { readonly kind: "output-read-as-input"; readonly line: string };
 

@@ -22,6 +22,8 @@ interface Guest {
   readonly adapter: ResolvedAdapter;
   readonly session: string;
   readonly openedIn: CodeBlock;
+  /** Whether its prompt fits that shell command too. If not, it wins over any shell's, as Tcl's `%` does. */
+  readonly sharesPrompt: boolean;
 }
 
 /** What a page shows where its author pressed Ctrl-D. */
@@ -70,9 +72,10 @@ export class Transcripts {
     const opening = findOpening(block, scope);
     const resumed = guest && this.#resumption(block, guest, opening, scope);
     if (!guest || !resumed) return opening && this.#from(block, opening, scope);
-    // The guest's own prompt comes first: Tcl's `%` is also a shell's.
+    const isOwn = (line: string) =>
+      !guest.sharesPrompt && resumed.prompt.test(`${line} `);
     const rest = block.lines.map((line, at) =>
-      at > resumed.start && !resumed.prompt.test(`${line} `) ? line : ""
+      at > resumed.start && !isOwn(line) ? line : ""
     );
     const shell = findOpening({ ...block, language: "console", lines: rest }, {
       ...scope,
@@ -126,10 +129,13 @@ export class Transcripts {
   /** Where a later block goes on in the guest, if it does. */
   #resumption(
     block: CodeBlock,
-    { adapter }: Guest,
+    { adapter, sharesPrompt }: Guest,
     usual: Opening | undefined,
     scope: BlockContext,
   ): Opening | undefined {
+    if (usual?.adapter.isShell && !sharesPrompt) {
+      return openingAmong(block, [usual.start], adapter);
+    }
     if (usual) return usual.adapter === adapter ? usual : undefined;
     // Elsewhere a prompt such as "> " may need its own tag; here a plain one will do.
     const isPlain = block.language === "" || CONSOLE_TAG.test(block.language) ||
@@ -171,6 +177,8 @@ export class Transcripts {
     const opening = guest && openingAmong(slot.block, slot.places, guest);
     if (!call || !guest || !opening) return undefined;
     const session = guestSessionAt(line);
+    const sharesPrompt =
+      openingAmong(slot.block, [step.opening?.start ?? 0], guest) !== undefined;
     const limit = slot.places[slot.places.length - 1] + 1;
     const places = guest.handOver?.runsScript?.(call.words)
       ? slot.places.filter((at) => at < opening.start)
@@ -190,7 +198,7 @@ export class Transcripts {
       ...this.#inGuest(
         slot.block,
         opening,
-        { adapter: guest, session, openedIn: slot.block },
+        { adapter: guest, session, openedIn: slot.block, sharesPrompt },
         scope,
         limit,
       ),

@@ -6,6 +6,7 @@ import {
 } from "../model/blocks.ts";
 import { type Directive, hasRole } from "../model/directive.ts";
 import { barePromptIn, isPromptedInProse } from "../../guess/bare_prompts.ts";
+import { adapterAdvice } from "../../guess/unknown_repl.ts";
 import { commentsStart } from "../match/observation.ts";
 import type { Source } from "../model/source.ts";
 import type { Unread } from "../model/report_data.ts";
@@ -22,6 +23,11 @@ const DATA_TAG =
 
 function byRule(why: string, rule: string): string {
   return `${why}; this rule under blocks reads it: - { ${rule} }`;
+}
+
+function unknownReplReason(prompt: string, tag: string): string {
+  const advice = adapterAdvice(prompt.trim(), { tag });
+  return `"${prompt}" is not a known prompt; ${advice}`;
 }
 
 function reasonFor(
@@ -55,12 +61,11 @@ function reasonFor(
         : "tag it as console to read it";
       return `text stands above its first prompt, "${prompt}"; ${remedy}`;
     }
-    const why = `"${prompt}" is not a known prompt`;
     if (!/[$#%❯➜λ]$/.test(prompt)) {
-      return `${why}; an entry under adapters can describe its interpreter`;
+      return unknownReplReason(prompt, tag);
     }
     return byRule(
-      why,
+      `"${prompt}" is not a known prompt`,
       `contains: ${quoted(literalPattern(prompt).source)}, prompt: [${
         quoted(prompt)
       }]`,
@@ -77,9 +82,7 @@ function reasonFor(
       !isOptIn && tag && (tags?.test(tag) || languages?.includes(tag))
     );
   const bare = isCode ? undefined : barePromptIn(lines, tag);
-  if (bare) {
-    return `"${bare}" is not a known prompt; an entry under adapters can describe its interpreter`;
-  }
+  if (bare) return unknownReplReason(bare, tag);
   if (hasRole(directive, "paste")) {
     const isKnown = (DATA_TAG.test(tag) && !block.isCell) ||
       pasteAdapterFor(tag, scope);

@@ -66,7 +66,9 @@ class TypedRepl {
 
   *ask(command: Command): Dialogue<Reply> {
     for (const { type } of command.answers ?? []) this.#secrets.add(type);
-    const own = command.text.replace(/\n$/, "").split("\n");
+    // A script holds many commands, but a prompt on a page only one.
+    const isScript = !command.shown || command.mode;
+    const own = (isScript ? command.text.trimEnd() : command.text).split("\n");
     const lines = own.slice(this.#openLines);
     const reply = this.#reply = { output: "", typedLines: 0 };
     [this.#openLines, this.#isInterrupted] = [0, false];
@@ -85,11 +87,12 @@ class TypedRepl {
       this.#conversation = undefined;
       reply.output += wait.output;
       if (refusal) return yield* this.#refuse(refusal);
-      if (this.#isInterrupted || (!hasMore && wait.at === "prompt")) {
-        return { ...reply, exitCode: 0 };
-      }
-      if (hasMore) continue;
-      const next = wait.at === "blank"
+      if (this.#isInterrupted) return { ...reply, exitCode: 0 };
+      if (hasMore && (isScript || wait.at !== "prompt")) continue;
+      if (wait.at === "prompt") return this.#finish(lines.slice(at + 1));
+      const next = reply.output
+        ? undefined
+        : wait.at === "blank"
         ? shown?.[0]?.replace(this.#row, "")
         : afterPrompt(shown?.[0], this.#prompts.continuation);
       if (next !== undefined) {
@@ -123,15 +126,19 @@ class TypedRepl {
   }
 
   get #isAtPrompt(): boolean {
-    return this.#prompts.isPrompt(this.#row, this.#pause);
+    // The terminal draws a Ctrl-C, perhaps in the prompt's row.
+    const row = this.#isInterrupted
+      ? this.#row.replace(/^.*\^C/, "")
+      : this.#row;
+    return this.#prompts.isPrompt(row, this.#pause);
   }
 
   /** Makes a move, and waits for the next pause. On the way it answers an editor that asks where the cursor is. */
   *#hear(move: Move): Dialogue<void> {
     while (true) {
       const { before, pause } = yield move;
-      this.#conversation?.take(before, pause);
-      if (!this.#conversation) this.#screen.write(before);
+      if (this.#conversation) this.#conversation.take(before, pause);
+      else this.#screen.write(before);
       const keys = pause && this.#screen.takeReplies(pause);
       move = keys ? { keys } : "";
       if (pause && !move) return void (this.#pause = pause);
@@ -194,23 +201,40 @@ class TypedRepl {
   #waitIn({ text, shown = [] }: Command, hasMore: boolean): Wait | undefined {
     const [prompts, pause] = [this.#prompts, this.#pause];
     const { row, beforeCursor: asked } = this.#screen.view();
-    if (prompts.isPrompt(asked, pause)) return { at: "prompt", output: "" };
+    if (this.#isAtPrompt) return { at: "prompt", output: "" };
+    if (this.#isInterrupted) return undefined;
+    // `name> ` ends with Lua's prompt, but where the page shows `name> Ada` it is a question.
+    const isAnswered = () =>
+      shown.some((line) => line.startsWith(asked.trimEnd()));
     // Once something is printed, the page's lines are output, or answers.
-    const mayGoOn = !this.#isInterrupted && (hasMore ||
-      (row === 0 && !this.#reply.output && !KEY_LINE.test(shown[0] ?? "")));
+    const mayGoOn = hasMore ||
+      (row === 0 && !this.#reply.output && !KEY_LINE.test(shown[0] ?? ""));
     if (prompts.isContinuation(asked, pause)) {
-      return mayGoOn ? { at: "continuation", output: "" } : undefined;
+      return mayGoOn || !isAnswered()
+        ? { at: "continuation", output: "" }
+        : undefined;
     }
     if (
       mayGoOn && (hasMore || !prompts.continuation) &&
       prompts.readsOn(asked, pause, text)
     ) return { at: "blank", output: "" };
     const output = prompts.outputBeforePrompt(asked, pause);
-    if (output === undefined) return undefined;
-    // `name> ` ends with Lua's prompt, but where the page shows `name> Ada` it is a question.
-    const isAnswered = !this.#isInterrupted &&
-      shown.some((line) => line.startsWith(asked.trimEnd()));
-    return isAnswered ? undefined : { at: "prompt", output };
+    return output === undefined || isAnswered()
+      ? undefined
+      : { at: "prompt", output };
+  }
+
+  /** `unasked` are the lines that the page shows at a continuation prompt that never came. They must have been output. */
+  #finish(unasked: readonly string[]): Reply {
+    const printed = this.#reply.output.split("\n");
+    const isOutput = unasked.every((line, at) =>
+      afterPrompt(printed[at], this.#prompts.continuation)?.trimEnd() ===
+        line.trimEnd()
+    );
+    const output = printed.slice(unasked.length).join("\n");
+    return isOutput
+      ? { ...this.#reply, output, exitCode: 0 }
+      : { ...this.#reply, refusal: { kind: "not-continued" } };
   }
 
   /** Gives up the command, and drops what the program holds of it. */

@@ -1,0 +1,2 @@
+adapters:
+  lua: { command: [lua], prompt: ">", continuation: ">>", languages: [lua] }
