@@ -174,7 +174,9 @@ export class KnownFailures {
       : found;
     if (found) this.#used.add(found);
     if (excuse) this.#excused.set(step, excuse);
-    const isNewlyBlocked = !excuse && blockedBy &&
+    // One that is listed as failing guarded nothing, so nothing is lost if it now cannot run.
+    const hasFailedBefore = listed.some(({ by, flaky }) => !by && !flaky);
+    const isNewlyBlocked = !excuse && !hasFailedBefore && blockedBy &&
       this.#excused.get(blockedBy)?.kind;
     const newlyBlockedBy = isNewlyBlocked ? blockedBy : undefined;
     return { own, listed, past, excuse, newlyBlockedBy };
