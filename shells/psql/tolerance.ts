@@ -1,5 +1,6 @@
 import { matchLines, type MatchRules } from "../../src/core/match/compare.ts";
 import {
+  bothSides,
   type Key,
   missingFinder,
   OPTIONAL,
@@ -10,7 +11,7 @@ import type { Observation } from "../../src/core/match/observation.ts";
 import { realign } from "../sql/realign.ts";
 import { redrawTables } from "../sql/redraw.ts";
 import { statementsOf } from "../sql/statements.ts";
-import { bothSides, findTables, FOOTER, isRule, RECORD } from "../sql/table.ts";
+import { findTables, FOOTER, isRule, RECORD } from "../sql/table.ts";
 import {
   doubtAboutColumns,
   fieldKey,

@@ -1,5 +1,4 @@
 import { displayWidth } from "../../src/core/match/terminal.ts";
-import type { Sides } from "../../src/core/match/tolerance.ts";
 import { isGap } from "../../src/core/match/wildcards.ts";
 import { unescapeCell } from "./markdown_cell.ts";
 
@@ -220,10 +219,4 @@ export function valuesOf(table: Table): string[][] {
 /** Whether sqlite3, which draws a rule where a row ends, draws none above this line. */
 export function isUndivided({ rows, divider }: Table, row: number): boolean {
   return divider !== undefined && rows[row - 1]?.at === rows[row]?.at - 1;
-}
-
-export function bothSides<Line>(
-  linesOf: (side: keyof Sides<Line>) => readonly Line[],
-): Sides<Line> {
-  return { expected: linesOf("expected"), actual: linesOf("actual") };
 }

@@ -1,5 +1,6 @@
 import type { MatchRules } from "../../src/core/match/compare.ts";
 import {
+  bothSides,
   type Key,
   OPTIONAL,
   type Sides,
@@ -13,7 +14,6 @@ import {
 } from "./indents.ts";
 import {
   BAR,
-  bothSides,
   cellOf,
   columnOf,
   findTables,

@@ -1,19 +1,13 @@
 /** Under `match: unordered`, the lines of one row move together. */
 import type { Change } from "../../src/core/match/changes.ts";
 import {
+  bothSides,
   DETAIL,
   type Key,
   type Sides,
 } from "../../src/core/match/tolerance.ts";
 import { isGap, WILDCARD } from "../../src/core/match/wildcards.ts";
-import {
-  bothSides,
-  findTables,
-  FOOTER,
-  isRule,
-  isUndivided,
-  RECORD,
-} from "./table.ts";
+import { findTables, FOOTER, isRule, isUndivided, RECORD } from "./table.ts";
 
 /** In a row's key, psql's mark on a value that goes on in the next line. */
 const MARK = /[+↵]( \||$)/;

@@ -1,4 +1,5 @@
 import {
+  bothSides,
   DETAIL,
   type Key,
   missingFinder,
@@ -7,7 +8,6 @@ import {
 } from "../../src/core/match/tolerance.ts";
 import { realign } from "../sql/realign.ts";
 import { redrawTables } from "../sql/redraw.ts";
-import { bothSides } from "../sql/table.ts";
 import { doubtAboutColumns, withTableKeys } from "../sql/tolerance.ts";
 
 /** Each version has its own words before an error's message, and some put a code after it. */

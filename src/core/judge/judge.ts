@@ -54,10 +54,17 @@ export class Judge {
     const [likeliest = ending.output, ...others] = ending.kind === "finished"
       ? step.adapter?.formsFor?.(ending, step) ?? []
       : [];
+    // Even with no `varies`, the folders let a hint tell that only a path differs.
+    const rules = {
+      ...step.rules,
+      bindings: this.bindings,
+      folders: this.folders,
+    };
     const judged = (output: string) => {
       const form = output === ending.output ? ending : { ...ending, output };
-      const outcome = this.#judged(step, form, hasLostFolder);
-      outcome.evidence = { ending: form, hasLostFolder, folders: this.folders };
+      const whole = this.#withEarlier(step, form);
+      const outcome = outcomeOf(step, whole, hasLostFolder, rules);
+      outcome.evidence = { ending: form };
       return outcome;
     };
     const first = judged(likeliest);
@@ -65,33 +72,14 @@ export class Judge {
     return others.map(judged).find((outcome) => !hasFailed(outcome)) ?? first;
   }
 
-  #judged(
-    step: Example,
-    ending: Ending,
-    hasLostFolder: boolean,
-  ): Outcome | Mismatch {
-    const earlier = this.#carried?.block === (step.joins ?? step.slot.block)
-      ? this.#carried.ending
-      : undefined;
-    const isPlain = !earlier && !step.joins &&
-      step.scope.settings.varies.length === 0;
-    if (isPlain) {
-      const outcome = outcomeOf(step, ending, hasLostFolder);
-      // With the folders, a hint can tell that only a path differs.
-      return "seen" in outcome
-        ? { ...outcome, rules: { ...outcome.rules, folders: this.folders } }
-        : outcome;
-    }
-    const whole = earlier ? joined(earlier, ending, step) : ending;
-    if (step.joins) this.#carried = { block: step.joins, ending: whole };
-    return {
-      ...outcomeOf(
-        this.withValues(step),
-        step.joins ? ending : whole,
-        hasLostFolder,
-      ),
-      step,
-    };
+  /** The ending to judge. Output that a later command shows is carried on to that one. */
+  #withEarlier(step: Example, ending: Ending): Ending {
+    const whole = this.#carried?.block === (step.joins ?? step.slot.block)
+      ? joined(this.#carried.ending, ending, step)
+      : ending;
+    if (!step.joins) return whole;
+    this.#carried = { block: step.joins, ending: whole };
+    return ending;
   }
 
   /** Takes a step's last outcome: binds its ids, or finds out why it failed. */

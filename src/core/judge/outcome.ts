@@ -22,7 +22,7 @@ import {
   wantsTerminal,
 } from "../read/steps.ts";
 import { missingProgramIn, spellsOutError } from "../../guess/errors.ts";
-import { judge, type Verdict } from "./verdict.ts";
+import { judge, PASSED, silentFailure, type Verdict } from "./verdict.ts";
 
 /** What became of one step: an `Ending` says what happened, and this says what it means. */
 export interface Outcome {
@@ -49,14 +49,8 @@ export interface Outcome {
   readonly causedBy?: number;
   /** What would bring the page up to date; absent if the output is too long to align. */
   readonly changes?: readonly Change[];
-  /** Given for an example that ran: all that is needed to judge it again. */
-  evidence?: Evidence;
-}
-
-export interface Evidence {
-  readonly ending: Ending;
-  readonly hasLostFolder: boolean;
-  readonly folders: MatchRules["folders"];
+  /** Given for an example that ran. */
+  evidence?: { readonly ending: Ending };
 }
 
 /** A command that ran to its end and did not do what its page shows. */
@@ -152,47 +146,34 @@ function missingProgram(
     .find(Boolean);
 }
 
-/** A command whose output is compared later, along with that of the commands after it. */
-function deferred(step: Example, seen: Observation): Verdict {
-  const { exitCode, actual } = seen;
-  return exitCode !== 0 && actual.length === 0 && mindsFailures(step.rules) &&
-      !step.statusShownNext
-    ? {
-      kind: "passed",
-      warning: `it failed silently, with exit status ${exitCode}`,
-    }
-    : { kind: "passed" };
-}
-
 /** A command that failed and wrote to standard error must be shown failing, or is judged with that error. */
 function compared(
   step: Example,
   ending: Ending,
   rules: MatchRules,
 ): [Observation, Verdict] {
-  const { output, errors, exitCode } = ending;
+  const { output, errors = "", exitCode } = ending;
   const seen = observed(step, ending, rules);
+  const withErrors = (text: string) =>
+    observed(step, { ...ending, output: text + errors }, rules);
+  // Its output is compared later, along with that of the commands after it.
   if (step.joins) {
-    const whole = observed(
-      step,
-      { ...ending, output: output + (errors ?? "") },
-      rules,
-    );
-    return [whole, deferred(step, seen)];
+    const failedSilently = exitCode && seen.actual.length === 0 &&
+      mindsFailures(rules) && !step.statusShownNext;
+    return [
+      withErrors(output),
+      failedSilently ? silentFailure(exitCode) : PASSED,
+    ];
   }
   const verdict = judge(seen, rules);
-  if (!errors?.trim() || !(exitCode || missingProgram(step, errors))) {
+  if (!errors.trim() || !(exitCode || missingProgram(step, errors))) {
     return [seen, verdict];
   }
   const showsFailure = shownStatus(step.expected, rules) ||
     step.statusShownNext ||
     (output.trim() !== "" && rules.tolerance.showsFailure?.(step.expected));
   if (showsFailure && verdict.kind === "passed") return [seen, verdict];
-  const merged = observed(
-    step,
-    { ...ending, output: output.replace(/[^\n]$/, "$&\n") + errors },
-    rules,
-  );
+  const merged = withErrors(output.replace(/[^\n]$/, "$&\n"));
   return [merged, judge(merged, rules)];
 }
 
@@ -206,9 +187,7 @@ function statusProblem(
   const { mustFail, retry, expected, mode, joins } = step;
   const isUnshown = joins && mindsFailures(rules) &&
     !spellsOutError(joins.lines, actual) && !step.statusShownNext;
-  if (
-    isUnshown && rules.tolerance.isFatal?.(seen)
-  ) {
+  if (isUnshown && rules.tolerance.isFatal?.(seen)) {
     return { kind: "fatal-status" };
   }
   const needsOnlySucceed = mode && !joins && rules.match === "ignore";
@@ -239,29 +218,15 @@ function judged(
     ? { kind: "wrong-folder" }
     : statusProblem(step, seen, rules) ?? (hasMatched ? undefined : verdict);
   const warning = rules.tolerance.caution?.(step.text, rules) ?? step.doubt;
+  const ran = { step, actual, exitCode, durationMs, problem, warning };
   if (problem && !mayStay) {
     const errors = ending.errors && render(clipped(ending.errors)).trimEnd();
-    return {
-      step,
-      actual,
-      exitCode,
-      durationMs,
-      status: "failed",
-      problem,
-      warning,
-      errors,
-      seen,
-      rules,
-    };
+    return { ...ran, status: "failed", errors, seen, rules };
   }
   const passed = hasMatched ? verdict : undefined;
   return {
-    step,
-    actual,
-    exitCode,
-    durationMs,
+    ...ran,
     status: "passed",
-    problem,
     warning: mayStay
       ? "it failed to change folder"
       : warning ?? passed?.warning,
@@ -269,12 +234,22 @@ function judged(
   };
 }
 
-/** Whether a pasted block has ended well, or with a failure that the page shows. */
-function mayEndBlock(step: Example, { exitCode, output }: Ending): boolean {
-  const { pasted, mustFail, joins, expected, rules } = step;
-  if (!pasted) return false;
-  return exitCode === 0 || mustFail || joins?.language === "error" ||
-    spellsOutError(joins?.lines ?? expected, outputLines(output, rules));
+/** Whether the page shows that the command ends its interpreter, or its pasted block. */
+function showsEnd(
+  step: Example,
+  { exitCode, output }: Ending,
+  rules: MatchRules,
+) {
+  const { pasted, mustFail, joins, expected, adapter, text, scope } = step;
+  if (shownStatus(expected, rules) === exitCode) return true;
+  const isExit = adapter?.notation.isExit(text);
+  if (exitCode === 0) {
+    return isExit || pasted || adapter?.notation.mayExitAnywhere;
+  }
+  // The status of a REPL that a shell has opened is that shell's to show.
+  if (isExit && isGuestSession(scope.session)) return true;
+  return pasted && (mustFail || joins?.language === "error" ||
+    spellsOutError(joins?.lines ?? expected, outputLines(output, rules)));
 }
 
 /** Decides what a command's ending means for its page. */
@@ -282,46 +257,31 @@ export function outcomeOf(
   step: Example,
   ending: Ending,
   hasLostFolder = false,
+  given = step.rules,
 ): Outcome | Mismatch {
-  let rules = step.adapter?.rulesFor?.(ending, step.rules) ?? step.rules;
-  if (ending.skipReason) {
-    return { step, status: "skipped", skip: { reason: ending.skipReason } };
-  }
-  if (ending.isPending) {
-    return { step, status: "skipped", skip: { reason: "it is pending" } };
-  }
-  if (ending.kind === "exited" || (ending.endsBlock && !ending.problem)) {
-    rules = {
-      ...rules,
-      tolerance: { ...rules.tolerance, assertsStatus: true },
-    };
-    // The status of a REPL that a shell has opened is that shell's to show.
-    const isShown = shownStatus(step.expected, rules) === ending.exitCode ||
-      mayEndBlock(step, ending) ||
-      (step.adapter?.notation.mayExitAnywhere && ending.exitCode === 0) ||
-      (step.adapter?.notation.isExit(step.text) &&
-        (ending.exitCode === 0 || isGuestSession(step.scope.session)));
-    if (!isShown) {
-      const { problem = { kind: "wrong-status", wanted: 0 } } = ending;
-      return uncompared(step, "error", { ...ending, problem });
+  const { kind, problem, endsBlock, skipReason, isPending } = ending;
+  const reason = skipReason || (isPending && "it is pending");
+  if (reason) return { step, status: "skipped", skip: { reason } };
+  const error = (problem?: Problem) =>
+    uncompared(step, "error", { ...ending, problem });
+  let rules = step.adapter?.rulesFor?.(ending, given) ?? given;
+  if (kind === "exited" || (endsBlock && !problem)) {
+    const tolerance = { ...rules.tolerance, assertsStatus: true };
+    rules = { ...rules, tolerance };
+    if (!showsEnd(step, ending, rules)) {
+      return error(problem ?? { kind: "wrong-status", wanted: 0 });
     }
-  } else if (ending.kind !== "finished") {
+  } else if (kind !== "finished") {
     const needsTerminal = !wantsTerminal(step) &&
       step.expected.some((line) => STOPPING_KEY.test(line));
-    return uncompared(step, "error", {
-      ...ending,
-      problem: ending.problem?.kind === "timeout"
-        ? { ...ending.problem, needsTerminal }
-        : ending.problem,
-    });
+    return error(
+      problem?.kind === "timeout" ? { ...problem, needsTerminal } : problem,
+    );
   }
   try {
     return judged(step, ending, rules, hasLostFolder);
-  } catch (error) {
-    if (!(error instanceof SlowPatternError)) throw error;
-    return uncompared(step, "error", {
-      ...ending,
-      problem: { kind: "slow-pattern", message: error.message },
-    });
+  } catch (cause) {
+    if (!(cause instanceof SlowPatternError)) throw cause;
+    return error({ kind: "slow-pattern", message: cause.message });
   }
 }

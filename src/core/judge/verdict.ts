@@ -27,7 +27,7 @@ export type Verdict =
     readonly captures?: readonly Capture[];
   };
 
-const PASSED: Verdict = { kind: "passed" };
+export const PASSED: Verdict = { kind: "passed" };
 const UNPRINTED_COMMENT =
   "it did not print the comment that ends its block; if that is prose, put a blank line above it";
 
@@ -37,6 +37,10 @@ function judgeStatus(exitCode: number, wanted: number): Verdict {
 
 function warned(warning: string): Verdict {
   return { kind: "passed", warning };
+}
+
+export function silentFailure(exitCode: number, advice = ""): Verdict {
+  return warned(`it failed silently, with exit status ${exitCode}${advice}`);
 }
 
 /** With no `[N]`, a command must succeed only if strict mode asks, or nothing else is checked. */
@@ -58,17 +62,12 @@ function judgeUnshownStatus(
   if (exitCode !== 0 && mustSucceed(shown, rules)) {
     return judgeStatus(exitCode, 0);
   }
-  if (
-    !mindsFailures(rules) ||
-    (assertsStatus && isStatusShownNext)
-  ) return PASSED;
+  const isShownNext = assertsStatus && isStatusShownNext;
+  if (!mindsFailures(rules) || isShownNext) return PASSED;
   if (exitCode !== 0 && shown.every((line) => line.trim() === "")) {
-    if (isFatal?.(seen)) {
-      return judgeStatus(exitCode, 0);
-    }
+    if (isFatal?.(seen)) return judgeStatus(exitCode, 0);
     const advice = `; if it is meant to, put [${exitCode}] under it`;
-    const warning = `it failed silently, with exit status ${exitCode}`;
-    return warned(assertsStatus ? warning + advice : warning);
+    return silentFailure(exitCode, assertsStatus ? advice : "");
   }
   if (
     !shown.some(hasWildcard) ||

@@ -24,11 +24,7 @@ function liesBelow(path: string, folder: string): boolean {
   return path.startsWith(`${folder}/`);
 }
 
-function entryOf<Key, Entry>(
-  map: Map<Key, Entry>,
-  key: Key,
-  empty: Entry,
-): Entry {
+function entryOf<Key, Entry>(map: Map<Key, Entry>, key: Key, empty: Entry) {
   if (!map.has(key)) map.set(key, empty);
   return map.get(key) ?? empty;
 }
@@ -69,10 +65,11 @@ export class Bindings {
       );
     }
     if (!kind.isId) return true;
-    return [...this.#find("shown", shown), ...this.#find("real", real)].every((
-      known,
-    ) =>
-      !known.kind.isId ||
+    const related = [
+      ...this.#find("shown", shown),
+      ...this.#find("real", real),
+    ];
+    return related.filter(({ kind }) => kind.isId).every((known) =>
       isSame(known, known.shown, shown) === isSame(known, known.real, real)
     );
   }
@@ -91,11 +88,8 @@ export class Bindings {
     for (const side of ["shown", "real"] as const) {
       const text = capture[side];
       const byLength = entryOf(this.#index, keyOf(side, text), new Map());
-      entryOf<string, Capture[]>(
-        entryOf(byLength, text.length, new Map()),
-        text,
-        [],
-      ).push(capture);
+      const byText = entryOf(byLength, text.length, new Map());
+      entryOf<string, Capture[]>(byText, text, []).push(capture);
     }
     return true;
   }
@@ -111,11 +105,9 @@ export class Bindings {
 
   #realOf(id: string): string | undefined {
     const all = this.#find("shown", id).filter(({ kind }) => kind.isId);
+    const [longest] = all.toSorted((a, b) => b.real.length - a.real.length);
     const real = all.find(({ shown }) => shown === id)?.real ??
-      all.sort((a, b) => b.real.length - a.real.length)[0]?.real.slice(
-        0,
-        id.length,
-      );
+      longest?.real.slice(0, id.length);
     return real !== undefined && PLAIN_VALUE.test(real) ? real : undefined;
   }
 

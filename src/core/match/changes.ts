@@ -81,6 +81,7 @@ function lineChanges(
     (repaired ? lines.expected : []).map((line) => line.replace(/\S.*/s, ""))
       .map((indent) => [expandTabs(indent), indent]),
   );
+  const asOnPage = (indent: string) => indents.get(indent) ?? indent;
   const changes: Change[] = [];
   let next = 0;
   const pass = (kind: "same" | "removed", more?: Partial<Change>) =>
@@ -92,14 +93,10 @@ function lineChanges(
       : lines.expected[next]?.trim();
   while (isAtTop()) pass("same");
   for (const { kind, row, line } of steps) {
-    const text = repaired?.[line ?? -1]?.replace(/^ +/, (s) =>
-      indents.get(s) ?? s) ??
-      lines.actual[places.actual[line ?? -1]];
-    const details = detailsOf(
-      places.actual[line ?? -1],
-      lines.actual,
-      keys.actual,
-    );
+    const place = places.actual[line ?? -1];
+    const text = repaired?.[line ?? -1]?.replace(/^ +/, asOnPage) ??
+      lines.actual[place];
+    const details = detailsOf(place, lines.actual, keys.actual);
     if (kind === "added") {
       changes.push({ kind, text, ...details });
       continue;
@@ -110,7 +107,7 @@ function lineChanges(
   }
   while (next < lines.expected.length) pass("same");
   return context.kinds.length > 0 && !repaired
-    ? withKeptValues(changes, context, rules.folders)
+    ? withKeptValues(changes, context)
     : changes;
 }
 
@@ -119,14 +116,11 @@ function outputChanges(
   command: string,
   rules: MatchRules,
 ): Change[] {
-  const lines = redrawn(sides, command, rules);
+  const lines = redrawn(sides, rules);
   const asPrinted = lineChanges(lines, command, rules);
   if (rules.match !== "words" || lines.actual.length === 0) return asPrinted;
-  const asShown = lineChanges(
-    { ...lines, actual: rewrapped(lines) },
-    command,
-    rules,
-  );
+  const actual = rewrapped(lines);
+  const asShown = lineChanges({ ...lines, actual }, command, rules);
   const cost = (changes: Change[]) =>
     changes.filter(({ kind }) => kind !== "same").length;
   return cost(asShown) < cost(asPrinted) ? asShown : asPrinted;

@@ -1,9 +1,14 @@
 import { Bindings } from "./bindings.ts";
-import { type Capture, kindsOf, type Varies } from "./kinds.ts";
+import { type Capture, kindsOf } from "./kinds.ts";
 import type { MatchOptions } from "./options.ts";
 import { matchInOrder } from "./ordered.ts";
 import { expandTabs, render } from "./terminal.ts";
-import type { Key, Sides, Tolerance } from "./tolerance.ts";
+import {
+  bothSides,
+  type Key,
+  type Sides,
+  type Tolerance,
+} from "./tolerance.ts";
 import { matchInAnyOrder } from "./unordered.ts";
 import { assertQuick } from "./user_pattern.ts";
 import { comparesValues, values } from "./values.ts";
@@ -85,20 +90,10 @@ export interface Comparison {
   readonly language: Tolerance["language"];
 }
 
-function variesIn(command: string, rules: MatchRules): readonly Varies[] {
-  const own = rules.match !== "exact" &&
-    rules.tolerance.varies?.(command, rules);
-  return own ? [...rules.varies ?? [], ...own] : rules.varies ?? [];
-}
-
 /** The output as the page would draw it. */
-export function redrawn(
-  sides: Sides<string>,
-  command: string,
-  rules: MatchRules,
-): Sides<string> {
+export function redrawn(sides: Sides<string>, rules: MatchRules) {
   const actual = rules.match !== "exact" &&
-    rules.tolerance.redraw?.(sides, command);
+    rules.tolerance.redraw?.(sides);
   return actual ? { expected: sides.expected, actual } : sides;
 }
 
@@ -110,18 +105,17 @@ export function comparisonOf(
   asOneLine = false,
 ): Comparison {
   const keys = keysOf(sides, command, rules);
-  const places = {
-    expected: requiredPlaces(keys.expected),
-    actual: requiredPlaces(keys.actual),
-  };
-  const [page, lines] = (["expected", "actual"] as const).map((side) => {
+  const places = bothSides((side) => requiredPlaces(keys[side]));
+  const { expected: page, actual: lines } = bothSides((side) => {
     const texts = places[side].map((at) => String(keys[side][at]));
     if (asOneLine) return [squeeze(` ${texts.join(" ")} `)];
     return rules.match === "words"
       ? texts.map((text) => squeeze(text).trim())
       : texts;
   });
-  const varies = variesIn(command, rules);
+  const own = rules.match !== "exact" &&
+    rules.tolerance.varies?.(command, rules);
+  const varies = [...rules.varies ?? [], ...own || []];
   for (const entry of varies) {
     if (typeof entry === "string") continue;
     assertQuick(RegExp(entry.pattern, "gm"), [...page, ...lines].join("\n"));
@@ -129,6 +123,7 @@ export function comparisonOf(
   const context = {
     kinds: kindsOf(varies, rules.folders),
     bindings: new Bindings(rules.bindings),
+    folders: rules.folders,
   };
   const isLiteral = !hasWildcards(command, rules);
   const read = (text: string) =>
@@ -174,7 +169,7 @@ export function matchLines(
   command: string,
   rules: MatchRules,
 ): readonly Capture[] | undefined {
-  const lines = redrawn(sides, command, rules);
+  const lines = redrawn(sides, rules);
   const comparison = comparisonOf(
     lines,
     command,

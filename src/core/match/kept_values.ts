@@ -1,6 +1,6 @@
 import { alignInOrder } from "./align.ts";
 import type { Change } from "./line_change.ts";
-import { type Folders, foldersOf, meet, partsOf, type Value } from "./kinds.ts";
+import { foldersOf, meet, partsOf, type Value } from "./kinds.ts";
 import type { Sides } from "./tolerance.ts";
 import type { MatchContext } from "./varying.ts";
 import { literal } from "./wildcards.ts";
@@ -26,16 +26,13 @@ function keyOf(token: string | Value): string {
 function pathFor(
   { text }: Value,
   old: string | undefined,
-  { bindings }: MatchContext,
-  folders?: Folders,
+  { bindings, folders }: MatchContext,
 ): string {
   const folder = foldersOf(folders).find((each) => text.startsWith(each)) ?? "";
   const below = text.slice(folder.length);
   const names = old?.split("/") ?? [];
-  const top = names.slice(
-    0,
-    Math.max(0, names.length + 1 - below.split("/").length),
-  ).join("/");
+  const depth = Math.max(0, names.length + 1 - below.split("/").length);
+  const top = names.slice(0, depth).join("/");
   const standIn = STAND_INS[folder === folders?.work ? "work" : "home"];
   return (bindings.spelling(folder) ?? (top || standIn)) + below;
 }
@@ -45,7 +42,6 @@ function respelled(
   old: string,
   line: string,
   context: MatchContext,
-  folders?: Folders,
 ): string {
   const { bindings } = context;
   const shown = tokensOf(old, context, "shown");
@@ -64,9 +60,7 @@ function respelled(
     const capture = old && meet(old, real);
     const isWhole = capture && capture.real + (capture.rest ?? "") === real;
     if (isWhole && bindings.bind(capture)) return old.text;
-    if (kind.name === "path") {
-      return pathFor(token, old?.text, context, folders);
-    }
+    if (kind.name === "path") return pathFor(token, old?.text, context);
     return (kind.isId && bindings.spelling(real)) || real;
   }).join("");
 }
@@ -91,7 +85,6 @@ export function bindUnchangedIds(
 export function withKeptValues(
   changes: readonly Change[],
   context: MatchContext,
-  folders?: Folders,
 ): Change[] {
   return changes.map((change, at) => {
     const { kind, text, matched } = change;
@@ -99,14 +92,10 @@ export function withKeptValues(
       const old = changes[at - 1]?.kind === "removed"
         ? changes[at - 1].text
         : "";
-      return {
-        kind,
-        text: respelled(old, text, context, folders),
-        printed: text,
-      };
+      return { kind, text: respelled(old, text, context), printed: text };
     }
     return matched === undefined || matched === text
       ? change
-      : { ...change, matched: respelled(text, matched, context, folders) };
+      : { ...change, matched: respelled(text, matched, context) };
   });
 }

@@ -18,6 +18,12 @@ export interface Sides<Line> {
   readonly actual: readonly Line[];
 }
 
+export function bothSides<Line>(
+  linesOf: (side: keyof Sides<Line>) => readonly Line[],
+): Sides<Line> {
+  return { expected: linesOf("expected"), actual: linesOf("actual") };
+}
+
 /** What an adapter knows about its interpreter's output. */
 export interface Tolerance {
   /** The language of the literals that it prints. */
@@ -27,7 +33,7 @@ export interface Tolerance {
   /** Gives each line of both sides the key that it is compared as. */
   keys?(lines: Sides<string>, command: string, rules: MatchOptions): Sides<Key>;
   /** The output in the page's own style, such as a table in its border. All else sees this in its place. */
-  redraw?(lines: Sides<string>, command: string): readonly string[];
+  redraw?(lines: Sides<string>): readonly string[];
   /** Why recording this output needs `--force`. */
   doubt?(lines: Sides<string>): string | undefined;
   /** More kinds of value that vary in this command's output. */

@@ -1,6 +1,7 @@
 import type { Bindings } from "./bindings.ts";
 import {
   type Capture,
+  type Folders,
   type Kind,
   meet,
   partsOf,
@@ -19,6 +20,7 @@ import {
 export interface MatchContext {
   readonly kinds: readonly Kind[];
   readonly bindings: Bindings;
+  readonly folders?: Folders;
 }
 
 /** What stands between two wildcards. It begins and ends with text, which may be empty. */
