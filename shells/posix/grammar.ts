@@ -1,4 +1,4 @@
-import type { Pasting } from "../../src/core/adapter/adapter.ts";
+import type { Outline, Statement } from "../../src/core/adapter/adapter.ts";
 import {
   Lexer,
   type LineSource,
@@ -391,8 +391,9 @@ export function callsIn(text: string, dialect: ShellDialect): Call[] {
 export function scanScript(
   lines: readonly string[],
   dialect: ShellDialect,
-): ReturnType<Pasting["scan"]> {
-  const statements: { from: number; to: number }[] = [];
+): Outline {
+  const statements: Statement[] = [];
+  const inner: Statement[] = [];
   const comments: { line: number; column: number }[] = [];
   for (let from = 0, to = 1; from < lines.length; from = to++) {
     const more = () => to < lines.length ? lines[to++] : undefined;
@@ -403,11 +404,15 @@ export function scanScript(
       const above = /pipestatus/i.test(lines[from]) && statements.pop();
       statements.push({ from: above ? above.from : from, to });
     }
+    // A definition prints nothing, and what a function's lines print is not recorded.
+    if (to > from + 1 && parser.calls.length === 1 && parser.calls[0].body) {
+      inner.push({ from, to: to - 1, isBody: true });
+    }
     for (const { line, column } of parser.comments) {
       comments.push({ line: from + line, column });
     }
   }
-  return { statements, comments };
+  return { statements, inner, comments };
 }
 
 /** Reads one command, taking lines from `more` for as long as it is open. */

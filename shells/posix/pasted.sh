@@ -27,3 +27,7 @@ __rehearse_exit() {
   } 2>/dev/null
   @EXIT@ "$1"
 }
+# The ERR trap, which runs wherever `set -e` is about to end the shell.
+__rehearse_on_error() {
+  case $- in *e*) __rehearse_exit "$1" ;; esac
+}

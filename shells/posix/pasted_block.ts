@@ -9,13 +9,16 @@ import type {
   Reply,
   Request,
 } from "../../src/core/session/driver.ts";
-import { shellSyntax } from "./grammar.ts";
+import { callsIn, shellSyntax } from "./grammar.ts";
+import type { ShellDialect } from "./lexer.ts";
 import { type ShellNotationOptions, withTestAsCondition } from "./notation.ts";
 import { fillScript } from "./prompt_protocol.ts";
 
 export interface PastingOptions extends ShellNotationOptions {
   /** Whether a function may be called `exit`. In sh only an alias can take that name. */
   readonly mayShadowBuiltins?: boolean;
+  /** Whether it can report a command that fails in the middle of a script. */
+  readonly hasErrorTrap?: boolean;
 }
 
 type Command = Omit<Request, "timeoutMs">;
@@ -27,7 +30,9 @@ const [RAN, DROPPED, EXITED] = [0, 1, 2];
 const TRAP = /^trap -- ([^]*?['\w]) (?:SIG)?([A-Z][A-Z\d]+)$/gm;
 /** The lines of `set +o` that undo a script's header, such as `set -euo pipefail`. */
 const SCRIPT_OPTION =
-  /^set [-+]o (?:no)?(errexit|unset|pipefail|verbose|xtrace)$/gm;
+  /^set [-+]o (?:no)?(errexit|errtrace|unset|pipefail|verbose|xtrace)$/gm;
+const STOPS_AT_ERROR = /\bset\s.*(-\w*e|errexit)/;
+const TRACES = /\bset\s.*(-\w*x|xtrace)/;
 /** What only an interactive shell says: `[1] 4242` as a job starts, and `[1]+  Done  sleep 1` after it. */
 const STARTS_JOB = /(?<![&>|<])&(?![&>])/;
 const JOB_STARTED = /^\[\d+\]( \d+)+\n/gm;
@@ -43,6 +48,16 @@ function withOwnPath(statement: string): string {
     OWN_PATH,
     (text, _name, _index, at) => isQuoted(at) ? text : "${0}",
   );
+}
+
+/** `exec PROGRAM` would take the shell's names with it, so it replaces a subshell, and the block exits. */
+function withoutExec(statement: string, dialect: ShellDialect): string {
+  const [call] = /^\s*exec\s/.test(statement)
+    ? callsIn(statement, dialect)
+    : [];
+  return call?.words.length > 1 && !call.isApart
+    ? `trap - EXIT; ( ${statement}\n) && \\:; \\__rehearse_exit`
+    : statement;
 }
 
 /** The same commands, which `set -x` does not trace. */
@@ -90,7 +105,7 @@ class PastedBlock {
   }
 
   *begin(): Dialogue<void> {
-    const { mayShadowBuiltins, quote } = this.options;
+    const { mayShadowBuiltins, hasErrorTrap, dialect, quote } = this.options;
     const functions = fillScript(script.replace(/^#.*\n/gm, ""), {
       EXIT: mayShadowBuiltins ? "builtin exit" : "\\exit",
     });
@@ -105,6 +120,14 @@ class PastedBlock {
         : "alias exit=__rehearse_exit",
     );
     this.#before = output;
+    // Without an ERR trap of ours, `set -e` ends the shell, and so every later block.
+    const isFree = !/\bERR\b/.test(this.source + output);
+    if (hasErrorTrap && isFree && STOPS_AT_ERROR.test(this.source)) {
+      yield* this.#tell(
+        dialect === "bash" ? "set -o errtrace" : "",
+        `trap ${quote(quiet('__rehearse_on_error "$?"'))} ERR`,
+      );
+    }
   }
 
   *run(command: Command): Dialogue<Reply> {
@@ -117,7 +140,7 @@ class PastedBlock {
       '"$__rehearse_status" "$__rehearse_last" && \\: "$__rehearse_last"';
     const after = '\\__rehearse_ran "$?" "${_-}" "$-"; set +x';
     const statement = `{ ${quiet(before)}; ${
-      withTestAsCondition(withOwnPath(command.text))
+      withTestAsCondition(withoutExec(withOwnPath(command.text), dialect))
     }\n${this.#keepsLast ? after : quiet(after)}; }`;
     // eval keeps the statement from history expansion.
     const answer = yield* this.protocol.ask({
@@ -130,6 +153,10 @@ class PastedBlock {
       ? answer.output.replace(JOB_STARTED, "")
       : answer.output;
     const reply = { ...answer, output: output.replace(JOB_ENDED, "") };
+    // Under `set -x`, bash marks the eval above with one more plus sign.
+    if (dialect === "bash" && TRACES.test(this.source)) {
+      reply.output = reply.output.replace(/^\+(?=\++ )/gm, "");
+    }
     if (statusOf(reply) === 0) return reply;
     const state = statusOf(yield* this.#tell(returning("$__rehearse_goes_on")));
     if (state === RAN) return reply;

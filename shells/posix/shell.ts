@@ -5,13 +5,8 @@ import { shellNotation } from "./notation.ts";
 import { type PastingOptions, withPastedBlocks } from "./pasted_block.ts";
 import { shellTolerance } from "./tolerance.ts";
 
-interface ShellOptions extends PastingOptions {
-  /** Whether it can report a command that fails in the middle of a script. */
-  readonly hasErrorTrap?: boolean;
-}
-
 /** The fields that the adapters of all three shells fill alike. */
-export function posixShell(options: ShellOptions) {
+export function posixShell(options: PastingOptions) {
   return {
     "startup-timeout": 30,
     notation: shellNotation(options),

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from workers import Workers
 
 FILE_NAME = "block.py"
-# A thread that is still busy after this many seconds is taken for one that a later block stops.
+# A thread or process that is still busy after this many seconds is taken for one that a later block stops.
 THREAD_SECONDS = 2
 # A thread that is in one of these waits for work, as a server does.
 IDLE_IN = ("selectors", "socket", "concurrent.futures.thread")
@@ -27,7 +27,7 @@ class Block:
         self.source = ""
         self.statements: dict[int, list[Any]] = {}  # By their first lines.
         self.keys: dict[int, list[int]] = {}  # The ids that each makes due, by its line.
-        self.threads = {*sys._current_frames()}
+        self.threads, self.processes = {*sys._current_frames()}, child_processes()
         self.exit_calls: list[Any] = []
         self.undo: list[Any] = []
         if "__file__" not in repl.namespace:
@@ -118,7 +118,7 @@ class Block:
         if sys.argv == [FILE_NAME]:
             sys.argv[0] = ""
         if "threading" in sys.modules:
-            self.join_threads()
+            self.join()
         while self.exit_calls:
             function, args, keywords = self.exit_calls.pop()
             try:
@@ -126,13 +126,23 @@ class Block:
             except Exception:
                 library("traceback").print_exc()
 
-    def join_threads(self) -> None:
+    def join(self) -> None:
+        """Waits for the threads and processes that the block has started."""
         clock = library("time").monotonic
         deadline = clock() + THREAD_SECONDS
         for thread in sys.modules["threading"].enumerate():
             is_own = thread.ident not in self.threads and not thread.daemon
             while is_own and clock() < deadline and is_busy(thread):
                 thread.join(0.01)
+        for process in child_processes() - self.processes:
+            process.join(max(0, deadline - clock()))
+
+
+def child_processes() -> "set[Any]":
+    """Those of multiprocessing that Python waits for before it ends."""
+    module = sys.modules.get("multiprocessing.process")
+    children = module.active_children() if module else []
+    return {each for each in children if not each.daemon}
 
 
 def is_busy(thread: "Any") -> bool:
@@ -151,8 +161,7 @@ class Blocks:
 
     def paste(self, text: str) -> None:
         request, repl, pid = loads(text), self.repl, os.getpid()
-        if request["isFirst"] or not self.block:
-            self.end_block()
+        if not self.block:
             self.block = Block(repl, self.watch, f"<block {len(self.workers.earlier) + 1}>")
         self.is_last = request["isLast"]
         self.watch.hears_errors = repl.errors is None
@@ -167,8 +176,11 @@ class Blocks:
                 raise
             self.exit(stop.code)
         except BaseException as error:
-            if repl.shows_error or not self.watch.shows(error):
+            recordings = self.watch.showing(error)
+            if repl.shows_error or not recordings:
                 raise
+            # Whether the block goes on depends on the error that the page shows there.
+            self.reply["recordings"] = recordings
         finally:
             repl.filename = Repl.filename
 
@@ -208,16 +220,12 @@ class Blocks:
         self.is_last = True
         self.reply.update(endsBlock=True, exitCode=(code or 0) & 0xFF)
 
-    def end_block(self) -> None:
-        block, self.block, self.is_last = self.block, None, False
-        if block:
-            block.end()
-            self.workers.end_block()
-
     def finish(self) -> None:
         """Follows any command, and its traceback. A typed one may have run a watched line too."""
-        if self.is_last:
-            self.end_block()
+        if self.block and self.is_last:
+            block, self.block = self.block, None
+            block.end()
+            self.workers.end_block()
         if self.repl.skip_reason:
             self.watch.entered.clear()
         reply, self.reply = {**self.reply, **({} if self.block else self.watch.news())}, {}

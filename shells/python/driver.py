@@ -38,6 +38,7 @@ FUTURE_FLAGS = 0x1400000  # annotations and barry_as_FLUFL
 ONLY_AST = 0x400
 TOP_LEVEL_AWAIT = 0x2000
 IS_COROUTINE = 0x80
+RUNS_LOOP = {"run_until_complete", "run_forever"}
 MOST_ERROR_BYTES = 1 << 16
 LIBRARY_PATH = [folder for folder in sys.path if folder]
 
@@ -86,7 +87,9 @@ class Repl:
         self.flags |= code.co_flags & FUTURE_FLAGS
         if code.co_flags & IS_COROUTINE:
             return self.wait_for(eval(code, self.namespace))
-        if self.has_loop and {"asyncio", "create_task"} <= {*code.co_names}:
+        # asyncio.create_task needs a running loop, inside which no other could be run.
+        names = {*code.co_names}
+        if self.has_loop and {"asyncio", "create_task"} <= names and not names & RUNS_LOOP:
             return self.wait_for(self.in_loop(code))
         return eval(code, self.namespace)
 

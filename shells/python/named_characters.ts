@@ -4,12 +4,18 @@ import { inMode } from "./notation.ts";
 
 export const NAMED_CHARACTER = "\\N{";
 
-/** A script that prints the code and the name of each of these characters, one on a line. */
+/**
+ * A script that prints the code and the name of each of these characters, one on a line, and then
+ * every alias, such as NBSP. CPython keeps those at private codes, which only `namereplace` names.
+ */
 function lookUp(text: string): string {
   const codes = [...new Set(text)].map((each) => each.codePointAt(0));
   return `exec('''
 import unicodedata
 for code in codes: print(code, unicodedata.name(chr(code), ""))
+for alias in range(0xF0000, 0xF0200):
+    name = chr(alias).encode("ascii", "namereplace").decode()
+    if name[1] == "N": print(ord(unicodedata.lookup(name[3:-1])), name[3:-1])
 ''', {"codes": ${JSON.stringify(codes)}})`;
 }
 

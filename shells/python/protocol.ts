@@ -45,14 +45,13 @@ function pasteRequest(
   { id, source, watched, from, to, isLast }: Pasted,
   previous: Pasted | undefined,
 ): string {
-  const isFirst = previous?.id !== id;
   if (mode === "end") {
-    return JSON.stringify({ mode, isFirst, isLast: true, from: 0, to: 0 });
+    return JSON.stringify({ mode, isLast: true, from: 0, to: 0 });
   }
+  const isKnown = previous?.id === id && previous.source === source;
   return JSON.stringify({
-    ...(isFirst || previous.source !== source) && { source, watched },
+    ...!isKnown && { source, watched },
     mode,
-    isFirst,
     isLast,
     from,
     to,

@@ -15,10 +15,11 @@ export const pythonResults: Pick<ResolvedAdapter, "switchesFor" | "formsFor"> =
       raises: pythonTolerance.showsFailure?.(expected) ?? false,
       namesCharacters: expected.some((line) => line.includes(NAMED_CHARACTER)),
     }),
-    formsFor({ output, forms }, { expected }) {
+    formsFor({ output, forms }, { expected, mode }) {
       const { own, whole = output, names } = forms ?? {};
       if (names) return [withNames(output, names, expected)];
-      return own === undefined
+      // An output block shows all that its block prints.
+      return own === undefined || mode !== "result"
         ? [...new Set([output, whole])]
         : [callerOutput({ own, whole }, expected), own, whole];
     },

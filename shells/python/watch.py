@@ -1,18 +1,18 @@
 """Records the results of a pasted block's lines, wherever they run. It shares the names of driver.py."""
 
+import os
 import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from driver import library
+    from driver import flush, library
 
 ast = library("ast")
 
 WATCH = "__rehearse_watch__"
 MOST_RECORDED = 1 << 20
-UNSEEN = "what a child process prints inside a statement is not seen"
 
 
 class Record:
@@ -21,7 +21,6 @@ class Record:
     def __init__(self, has_result: bool = False, raises: bool = False) -> None:
         self.text = ""
         self.has_run = False
-        self.is_unseen = False  # Whether a child process printed in its place.
         self.has_result = has_result  # Whether the page shows what it prints, and has yet to hear.
         self.raises = raises  # Whether the page shows it raising.
         self.error: object = None
@@ -34,10 +33,9 @@ class Record:
         if len(self.text) < MOST_RECORDED:
             self.text += text
 
-    def recording(self) -> "dict[str, Any]":
-        rest = {"skipReason": UNSEEN} if self.is_unseen else {}
+    def recording(self, key: int) -> "dict[str, Any]":
         forms = {"whole": self.above + self.text}
-        return {"output": self.text, "forms": forms, "exitCode": 0, **rest}
+        return {"id": key, "output": self.text, "forms": forms, "exitCode": 0}
 
     def add_value(self, value: object) -> None:
         try:
@@ -46,12 +44,51 @@ class Record:
             pass  # The page's own code would not have asked for it.
 
 
+class Capture:
+    """Sends these descriptors through a pipe, since a child process writes past Python's streams."""
+
+    END = b"\0end of rehearse's capture\0"
+
+    def __init__(self, run: "Run", descriptors: "list[int]") -> None:
+        self.run, self.data = run, b""
+        self.is_reading = library("_thread").allocate_lock()
+        self.is_reading.acquire()
+        self.saved = {each: os.dup(each) for each in descriptors}
+        reader, self.writer = os.pipe()
+        library("_thread").start_new_thread(self.copy, (reader, os.dup(1)))
+        flush(sys.stderr, sys.stdout)
+        for each in descriptors:
+            os.dup2(self.writer, each)
+
+    def copy(self, reader: int, descriptor: int) -> None:
+        """Passes all on, also after the end: a server that the line has started still holds the pipe."""
+        with open(reader, "rb", 0) as pipe, open(descriptor, "wb") as output:
+            while chunk := pipe.read(MOST_RECORDED):
+                before, end, after = chunk.partition(self.END)
+                if len(self.data) < MOST_RECORDED:
+                    self.data += before
+                output.write(before + after)
+                output.flush()
+                if end:
+                    self.is_reading.release()
+
+    def close(self) -> str:
+        flush(sys.stderr, sys.stdout)
+        for each, saved in self.saved.items():
+            os.dup2(saved, each)
+            os.close(saved)
+        os.write(self.writer, self.END)
+        os.close(self.writer)
+        self.is_reading.acquire()
+        return str(self.data, errors="replace")
+
+
 class Run:
     """One run of a watched statement, as a context manager."""
 
     def __init__(self, watch: "Watch", record: Record) -> None:
         self.watch, self.record = watch, record
-        self.has_printed = self.has_child = False
+        self.has_printed = False
         self.values: list[object] = []
         self.unclaimed: list[str] = []
 
@@ -64,6 +101,10 @@ class Run:
 
     def __exit__(self, kind: "Any", error: object, _: object) -> None:
         record, watch = self.record, self.watch
+        if watch.capture and watch.capture.run is self:
+            capture, watch.capture = watch.capture, None
+            if text := capture.close():
+                watch.hear(text)
         watch.listen(-1)
         watch.runs.set(self.outer)
         watch.value = self.values[0] if self.values else None
@@ -73,8 +114,6 @@ class Run:
             record.error = error if record.raises else None
             record.above = record.above or "Traceback (most recent call last):\n"
             record.add("".join(library("traceback").format_exception_only(kind, error)))
-        elif self.has_child and not self.has_printed and is_status(watch.value):
-            record.is_unseen = True
         elif self.values and not self.has_printed:
             record.add_value(watch.value)
 
@@ -88,15 +127,18 @@ class Watch:
         self.value: object = None  # That of the last watched statement.
         self.listeners = 0
         self.streams: list[Any] = []
+        self.capture: Capture | None = None
         self.hears_errors = True
         self.is_shown_inside = False  # Whether a line with a result has printed for the caller.
         setattr(library("builtins"), WATCH, self)
         sys.addaudithook(self.audit)
 
     def audit(self, event: str, _: object) -> None:
-        if event in ("subprocess.Popen", "os.system"):
-            for run in self.runs.get():
-                run.has_child = True
+        if event in ("subprocess.Popen", "os.system") and not self.capture:
+            runs = self.runs.get()
+            # A caller's reply has the child's output already.
+            if runs and runs[-1].record in self.records.values():
+                self.capture = Capture(runs[-1], [1, 2][: 1 + self.hears_errors])
 
     def enter(self, *keys: int) -> None:
         self.entered.update(keys)
@@ -119,9 +161,9 @@ class Watch:
         self.is_shown_inside = False
         return Run(self, Record())
 
-    def shows(self, error: BaseException) -> bool:
-        """Whether a line that raised this has an error for its result."""
-        return any(record.error is error for record in self.records.values())
+    def showing(self, error: BaseException) -> "list[Any]":
+        """The recordings of the lines that raised this, and have an error for their result."""
+        return [each.recording(key) for key, each in self.records.items() if each.error is error]
 
     def news(self) -> "dict[str, Any]":
         """The functions entered and the lines run since the last call, as a Reply has them."""
@@ -129,7 +171,7 @@ class Watch:
         entered, self.entered = self.entered, set()
         for key in ran:
             del self.records[key]
-        recordings = [{"id": key, **record.recording()} for key, record in ran.items()]
+        recordings = [record.recording(key) for key, record in ran.items()]
         return {"recordings": recordings, "entered": [*entered]} if ran or entered else {}
 
     def listen(self, change: int) -> None:
@@ -147,23 +189,22 @@ class Watch:
     def hooked(self, write: "Any") -> "Any":
         def record_and_write(text: str) -> object:
             length = write(text)
-            runs = self.runs.get()
-            owners = [at for at, run in enumerate(runs) if run.record.has_result]
-            self.is_shown_inside |= bool(owners)
-            if runs and not owners:
-                runs[0].unclaimed.append(text)
-            for run in runs[max(owners, default=0) :]:
-                run.has_printed = True
-                run.record.add(text)
+            if not self.capture:
+                self.hear(text)
             return length
 
         return record_and_write
 
-
-def is_status(value: "Any") -> bool:
-    """Whether a call that started a program and gave this has left the program's output uncaught."""
-    is_process = type(value).__name__ == "CompletedProcess"
-    return value is None or type(value) is int or (is_process and value.stdout is None)
+    def hear(self, text: str) -> None:
+        """Gives printed text to the innermost running line that has a result, and to those inside it."""
+        runs = self.runs.get()
+        owners = [at for at, run in enumerate(runs) if run.record.has_result]
+        self.is_shown_inside |= bool(owners)
+        if runs and not owners:
+            runs[0].unclaimed.append(text)
+        for run in runs[max(owners, default=0) :]:
+            run.has_printed = True
+            run.record.add(text)
 
 
 def watch_call(text: str, place: "Any", *values: "Any") -> "Any":

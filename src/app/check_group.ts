@@ -40,7 +40,7 @@ export function planGroup(
     new KnownFailures(documents, knownIn, updatesBaseline);
   const groupSteps = documents.flatMap(({ steps }) => steps);
   const plans = documents.map((document, at) => {
-    const { steps, settings, profile } = document;
+    const { steps, settings, profile, selection } = document;
     // A later chapter needs all of this one.
     const isWhole = isChapter(document) && at < documents.length - 1;
     return planFor(isWhole ? steps : stepsToRun(document), settings, {
@@ -48,6 +48,9 @@ export function planGroup(
       isStepwise: Boolean(onFailure ?? onResult),
       profile,
       leftOut: known?.leftOut,
+      callers: new Set(
+        [...!isWhole && selection?.callers || []].map((at) => steps[at]),
+      ),
     });
   });
   return { ...group, plans, known };

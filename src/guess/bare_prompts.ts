@@ -36,10 +36,12 @@ function hasArrowPrompts(lines: readonly string[]): boolean {
   const isInput = (line = "") =>
     /^> \S/.test(line) && !isProse(line.slice(2)) &&
     !NO_INPUT.test(line.slice(2));
-  const answered = lines.filter((line, at) =>
-    isInput(line) && isReply(lines[at + 1])
-  );
   const opens = isInput(lines.find((line) => !COMMENT.test(line)));
+  // Some REPLs leave a blank line above each reply.
+  const shown = opens ? lines.filter((line) => line.trim() !== "") : lines;
+  const answered = shown.filter((line, at) =>
+    isInput(line) && isReply(shown[at + 1])
+  );
   return answered.length > (opens ? 0 : 1) &&
     !lines.some((line) => DIFF_HUNK.test(line));
 }

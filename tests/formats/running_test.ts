@@ -85,6 +85,12 @@ Deno.test("a named character in a docstring stands for that character alone", as
   const shown = (name) => [">>> print('a \\u2022')", `a \\N{${name}}`];
   using box = new Sandbox({
     "a.py": docstring(...["BULLET", "SNOWMAN"].flatMap(shown), ">>> 1", "1"),
+    "alias.py": docstring(
+      ...["NBSP", "ZWJ"].flatMap((
+        name,
+      ) => [">>> print('a\\xa0b')", `a\\N{${name}}b`]),
+    ),
   });
+  assert.deepEqual(await statuses(box, "alias.py"), ["passed", "failed"]);
   assert.deepEqual(await statuses(box, "a.py"), ["passed", "failed", "passed"]);
 });

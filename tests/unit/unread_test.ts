@@ -15,6 +15,7 @@ Deno.test("a session with a bare prompt and a reply is unread, whatever its tag"
       ["racket", ";; Lists", "> (list 1 2 3)", "'(1 2 3)"],
       ["text", "> SELECT name FROM users;", "ada"],
       ["lua", "Lua 5.4", "> 1", "1", "> 2", "2"],
+      ["powershell", "> Get-Date", "", "Monday"],
       ["ocaml", "# 1 + 1;;", "- : int = 2"],
       ["ml", "# let f x =", "    x;;", "val f : 'a -> 'a = <fun>"],
       ["", "# whoami", "root"],
@@ -85,9 +86,10 @@ Deno.test("a block that only installs software is listed apart from the unread",
 
 Deno.test("a REPL that a skipped block opens takes no later block", () => {
   const later = fence("psql", "farm=# SELECT 1;");
-  const sessionAfter = (info) =>
-    documentOf(fence(info, "$ psql farm", "farm=# SELECT 0;") + later)
+  const sessionAfter = (info, options = {}) =>
+    documentOf(fence(info, "$ psql farm", "farm=# SELECT 0;") + later, options)
       .steps.at(-1).scope.session;
   assert.notEqual(sessionAfter("console"), "");
   assert.equal(sessionAfter("console skip"), "");
+  assert.equal(sessionAfter("console", { skip: ["^psql"] }), "");
 });

@@ -39,7 +39,7 @@ export interface BlockProgress {
   readonly endsBlock?: boolean;
   /** Whether the statement's result is still to come, as a recording. */
   readonly isPending?: boolean;
-  /** Sent at a block's end, and after a typed command. The first for an id counts. */
+  /** Sent at a block's end, after a typed command, and for an inner line whose error ends its statement. The first for an id counts. */
   readonly recordings?: readonly Recording[];
   /** The watched lines whose function was entered, or else whose top-level statement began. */
   readonly entered?: readonly number[];

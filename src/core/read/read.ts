@@ -54,6 +54,8 @@ export interface Selection {
   readonly chosen: ReadonlySet<number>;
   /** Those, and what must run with them. */
   readonly needed: ReadonlySet<number>;
+  /** The needed ones that run only until one of them has called the function that holds a chosen result. */
+  readonly callers: ReadonlySet<number>;
 }
 
 /** A document, read and ready to run. */
@@ -186,7 +188,10 @@ export function readSteps(
     for (const { scope } of steps) {
       for (const rule of scope.rules) usedRules.add(rule);
     }
-    if (skip) transcripts.forgetGuestOf(block);
+    const skipsOpener = steps.some((step) =>
+      step.kind === "command" && step.handOver && step.skipReason
+    );
+    if (skip || skipsOpener) transcripts.forgetGuestOf(block);
     count(missed, entry);
     byBlock.push(steps);
   }

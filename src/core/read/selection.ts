@@ -92,8 +92,21 @@ export function selectionOf(
   const running = chosen.filter((at) => steps[at].kind !== "source");
   const parts = steps.map(({ scope }) => isolatedPartOf(scope));
   const ends = new Map(running.map((at) => [parts[at], at]));
+  const isInner = (step: Step) => isExample(step) && step.mode === "inner";
+  const open = new Set(
+    chosen.filter((at) => isInner(steps[at])).map((at) => parts[at]),
+  );
+  const callers = new Set(
+    [...steps.keys()].filter((at) =>
+      open.has(parts[at]) && at > (ends.get(parts[at]) ?? Infinity) &&
+      steps[at].kind !== "teardown"
+    ),
+  );
   const isNeeded = (step: Step, at: number) => {
     const { group } = step.scope;
+    // Any other result inside a function would keep the callers running.
+    if (isInner(step) && open.size > 0) return isChosen(step);
+    if (callers.has(at)) return true;
     if (step.kind === "teardown" && !group) return running.length > 0;
     // A group has its setups to itself, where a page replays them for each isolated part.
     const isOwn = group ? !group.isShared : isExample(step);
@@ -102,6 +115,7 @@ export function selectionOf(
   };
   return {
     chosen: new Set(chosen),
+    callers,
     needed: new Set([...steps.keys()].filter((at) => isNeeded(steps[at], at))),
   };
 }

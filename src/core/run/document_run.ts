@@ -49,29 +49,34 @@ export class DocumentRun {
   readonly #tested = new Map<Condition, Skip | undefined>();
   /** For each teardown among the actions, whether it has had every turn. Once the run stops, it waits for the end. */
   readonly #isDone = new Map<Step, boolean>();
+  readonly #blocks: PastedBlocks;
 
   constructor(
     readonly plan: Plan,
     readonly pool: SessionPool,
     readonly options: DocumentRunOptions,
-  ) {}
-
-  /** Runs all but the teardowns that wait for the document's end. */
-  async *run(): Outcomes {
-    const { plan, pool, options: { signal } } = this;
-    const interrupt = () => pool.interrupt();
-    signal.addEventListener("abort", interrupt);
-    pool.judge.startDocument();
-    const blocks = new PastedBlocks({
+  ) {
+    this.#blocks = new PastedBlocks({
       run: (step, skip) => this.#step(step, undefined, skip),
       check: (step) => this.#step(step, (async function* () {})()),
       endBlock: async (step) => {
         const session = this.#sessionOf(step);
-        if (!session.interpreter || signal.aborted) return undefined;
-        const request = requestFor(step, pool, "");
-        return await session.run({ ...request, text: "", mode: "end" });
+        if (!session.interpreter || options.signal.aborted) return undefined;
+        return await session.run({
+          ...requestFor(step, pool, ""),
+          mode: "end",
+        });
       },
     }, pool.judge);
+  }
+
+  /** Runs all but the teardowns that wait for the document's end. */
+  async *run(): Outcomes {
+    const { plan, pool, options: { signal } } = this;
+    const blocks = this.#blocks;
+    const interrupt = () => pool.interrupt();
+    signal.addEventListener("abort", interrupt);
+    pool.judge.startDocument();
     for (const action of plan.actions) {
       const goesOn = !this.#stopped && !signal.aborted;
       if (action.kind === "paste") yield* blocks.run(action.steps);
@@ -146,6 +151,9 @@ export class DocumentRun {
     const isTeardown = step.kind === "teardown";
     if (step.skipReason) return { reason: step.skipReason };
     if (!isTeardown && this.#whyStopped()) return this.#whyStopped();
+    if (this.plan.callers?.has(step) && !this.#blocks.isWaiting) {
+      return { reason: "it stands after the chosen line" };
+    }
     const { requires } = step.scope;
     const session = this.pool.sessionOf(step);
     const place = requires.length > 0

@@ -27,6 +27,8 @@ export interface StepRunner {
 }
 
 const LONGEST_QUOTE = 80;
+/** As in `json.JSONDecodeError: …` and `Uncaught TypeError: …`. */
+const ERROR_NAME = /^(?:Uncaught )?(?:\w+\.)*(\w+)(?: \[\w+\])?(?::|$)/gm;
 
 function endingOf({ output, forms, exitCode }: Result): Ending {
   const rest = { kind: "finished", durationMs: 0, ended: false } as const;
@@ -38,16 +40,19 @@ function keyOf(step: Step, id: number | undefined): string {
   return `${sessionKeyOf(step)}\0${id}`;
 }
 
-/**
- * Whether a file would run no further. A shell goes on after a command that fails, and so does
- * a block whose page shows an error at that statement, even in other words.
- */
+/** Whether the page names the error that was raised. Its message may have drifted, and one `--fix` then mends all the block. */
+function namesError({ expected }: CommandStep, { output }: Result): boolean {
+  const [raised] = [...output.matchAll(ERROR_NAME)].at(-1)?.slice(1) ?? [];
+  return expected.some((line) => line.split(/\W+/).includes(raised));
+}
+
+/** Whether a file would run no further. A shell goes on after a command that fails. */
 function stopsBlock(outcome: Outcome, ending: Ending): boolean {
-  const { adapter, joins, rules, expected } = outcome.step as CommandStep;
+  const step = outcome.step as CommandStep;
   if (ending.endsBlock || ending.kind !== "finished") return true;
-  if (ending.exitCode === 0 || adapter.semantics?.shell) return false;
-  return joins !== undefined ||
-    (hasFailed(outcome) && !rules.tolerance.showsFailure?.(expected));
+  if (ending.exitCode === 0 || step.adapter.semantics?.shell) return false;
+  return step.joins !== undefined ||
+    (hasFailed(outcome) && !namesError(step, ending));
 }
 
 function blockedBy({ step }: Outcome): Skip {
@@ -80,7 +85,11 @@ export class PastedBlocks {
         const ending = stop ? undefined : outcome.evidence?.ending;
         if (ending) {
           this.#note(step, ending);
-          if (stopsBlock(outcome, ending)) stop = outcome;
+          if (
+            stopsBlock(outcome, ending) || this.#hidesError(step, ending, inner)
+          ) {
+            stop = outcome;
+          }
           const isOver = step.pasted?.isLast || ending.endsBlock;
           unfinished = isOver ? undefined : step;
         }
@@ -134,6 +143,19 @@ export class PastedBlocks {
         };
     }
     this.#held.clear();
+  }
+
+  /** A recording in the middle of a block is of a line inside the statement that raised. Its page may show another error. */
+  #hidesError(
+    step: CommandStep,
+    { recordings = [] }: Ending,
+    inner: readonly CommandStep[],
+  ): boolean {
+    return !step.pasted?.isLast && recordings.some((recording) => {
+      const line = inner.find(({ watchedId }) => watchedId === recording.id) ??
+        this.#held.get(keyOf(step, recording.id));
+      return line && !namesError(line, recording);
+    });
   }
 
   /** A statement below the one that ended its block. An output block is still compared with what was printed. */

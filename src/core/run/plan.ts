@@ -29,7 +29,7 @@ export interface Paste {
 }
 
 /** What to do for one document. */
-export interface Plan {
+export interface Plan extends Pick<PlanOptions, "leftOut" | "callers"> {
   readonly workdir: "here" | "temp" | "copy";
   /** A teardown among them ends a part of the page. */
   readonly actions: readonly (Step | Batch | Paste | Restart)[];
@@ -38,7 +38,6 @@ export interface Plan {
   readonly teardowns: readonly ScriptStep[];
   /** Setups and teardowns that do not run, since there is no example for them. */
   readonly idle: readonly Step[];
-  readonly leftOut: PlanOptions["leftOut"];
 }
 
 function isShellSetup(step: Step): boolean {
@@ -184,12 +183,15 @@ export interface PlanOptions {
   readonly isStepwise?: boolean;
   /** Steps not to run, each with the one that is known not to end: itself, or one before it. */
   readonly leftOut?: ReadonlyMap<Step, Step>;
+  /** Steps that run only while a result inside a function waits for a call. */
+  readonly callers?: ReadonlySet<Step>;
 }
 
 export function planFor(
   steps: readonly Step[],
   settings: Settings,
-  { groupSteps = steps, isStepwise, leftOut, profile }: PlanOptions = {},
+  { groupSteps = steps, isStepwise, leftOut, callers, profile }: PlanOptions =
+    {},
 ): Plan {
   // Even a skipped setup: the page does not expect to run in a real folder.
   const hasShellSetup = groupSteps.some(isShellSetup);
@@ -234,9 +236,12 @@ export function planFor(
     workdir,
     actions: grouped(
       hasExample ? actions : [],
-      (step) => !(isStepwise || followsFolder || mayBind || leftOut?.has(step)),
+      (step) =>
+        !(isStepwise || followsFolder || mayBind || leftOut?.has(step) ||
+          callers?.has(step)),
     ),
     leftOut,
+    callers,
     followsFolder,
     teardowns,
     idle: steps.filter((step) =>
