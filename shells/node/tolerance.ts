@@ -1,4 +1,4 @@
-import type { Change } from "../../src/core/match/changes.ts";
+import type { Change } from "../../src/core/match/line_change.ts";
 import {
   DETAIL,
   type Key,

@@ -72,19 +72,11 @@ export async function startPrivateServer(
   try {
     const owner = await createCluster(folder.path, binaries, { env, host });
     let log = "";
+    const settings = SETTINGS.flatMap((setting) => ["-c", setting]);
+    const place = { cwd: folder.path, host, ...owner };
     server = startOnPipes(
-      [
-        join(binaries, "postgres"),
-        ...["-D", data, "-k", folder.path],
-        ...SETTINGS.flatMap((setting) => ["-c", setting]),
-      ],
-      {
-        cwd: folder.path,
-        env: { ...env, LC_ALL: "C" },
-        host,
-        endsBy: "QUIT",
-        ...owner,
-      },
+      [join(binaries, "postgres"), "-D", data, "-k", folder.path, ...settings],
+      { ...place, env: { ...env, LC_ALL: "C" }, endsBy: "QUIT" },
       (bytes) => log = (log + new TextDecoder().decode(bytes)).slice(-1000),
     );
     const deadline = performance.now() + STARTUP_MS;

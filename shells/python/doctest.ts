@@ -6,7 +6,7 @@ import {
   type Cursor,
   type TypedCommand,
 } from "../../src/core/adapter/notation.ts";
-import type { Change } from "../../src/core/match/changes.ts";
+import type { Change } from "../../src/core/match/line_change.ts";
 import {
   expandTabs,
   hasControlCharacters,

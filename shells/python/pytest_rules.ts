@@ -1,6 +1,6 @@
 /** Under pytest an example is judged as doctest would judge it, with the flags that pytest has for it. */
 import type { MatchRules } from "../../src/core/match/compare.ts";
-import type { Change } from "../../src/core/match/changes.ts";
+import type { Change } from "../../src/core/match/line_change.ts";
 import type { Tolerance } from "../../src/core/match/tolerance.ts";
 import type { Result } from "../../src/core/model/ending.ts";
 import { doctestTolerance } from "./doctest.ts";

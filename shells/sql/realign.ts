@@ -1,4 +1,4 @@
-import type { Change } from "../../src/core/match/changes.ts";
+import type { Change } from "../../src/core/match/line_change.ts";
 import type { MatchRules } from "../../src/core/match/compare.ts";
 import { displayWidth } from "../../src/core/match/terminal.ts";
 import { isGap, lineTest, WILDCARD } from "../../src/core/match/wildcards.ts";
@@ -42,10 +42,9 @@ function realignTable(table: readonly Change[]): Change[] {
   ) || table.some(({ kind, text }) => kind === "added" && isRule(text));
   return table.flatMap((change, at): Change[] => {
     const { kind, text, matched } = change;
-    if (
-      kind === "added" && table[at - 1]?.kind === "removed" && BAR.test(text)
-    ) {
-      return [{ kind, text: withWildcards(table[at - 1].text, text) }];
+    const old = table[at - 1];
+    if (kind === "added" && old?.kind === "removed" && BAR.test(text)) {
+      return [{ kind, text: withWildcards(old.text, text) }];
     }
     if (!isResized || matched === undefined || isGap(text)) return [change];
     if (text.includes(WILDCARD) && !BAR.test(text)) return [change];

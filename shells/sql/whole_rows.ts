@@ -1,5 +1,5 @@
 /** Under `match: unordered`, the lines of one row move together. */
-import type { Change } from "../../src/core/match/changes.ts";
+import type { Change } from "../../src/core/match/line_change.ts";
 import {
   bothSides,
   DETAIL,

@@ -95,10 +95,8 @@ export function sqliteProtocol(
       if (answer === "end") output = before;
       if (answer.startsWith("status ")) exitCode = Number(answer.slice(7));
       if (answer === "ready") {
-        return {
-          output: output ?? before.replace(/sqlite> [^\n]*\n?$/, ""),
-          exitCode,
-        };
+        output ??= before.replace(/sqlite> [^\n]*\n?$/, "");
+        return { output, exitCode };
       }
     }
   }
@@ -139,12 +137,9 @@ export function sqliteProtocol(
 
   /** With no rows sqlite3 prints no header, which a Markdown table needs. */
   function* typeForHeader(command: string): Dialogue<Reply> {
-    if (
-      once || isRedirected || showsStatistics ||
-      !returnsRows(command, scanSqlite)
-    ) {
-      return yield* type(command);
-    }
+    const isPrinted = !once && !isRedirected &&
+      returnsRows(command, scanSqlite);
+    if (!isPrinted || showsStatistics) return yield* type(command);
     yield* exchange(".stats stmt");
     const reply = yield* type(command);
     yield* exchange(".stats off");
@@ -183,14 +178,11 @@ export function sqliteProtocol(
       const { mode, switches, splitsErrors } = request;
       const mayChooseMode = mode !== undefined || !hasChosenMode;
       isQuoted = false;
-      const merged = yield* askInTurn(
-        request,
-        scanSqlite,
-        (command) =>
-          switches?.showsTable
-            ? typeForTable(command, switches, mayChooseMode)
-            : type(command),
-      );
+      const ask = (command: string) =>
+        switches?.showsTable
+          ? typeForTable(command, switches, mayChooseMode)
+          : type(command);
+      const merged = yield* askInTurn(request, scanSqlite, ask);
       const reply = splitsErrors ? splitErrors(merged, MESSAGE) : merged;
       return isQuoted ? { ...reply, forms: { literals: reply.output } } : reply;
     },

@@ -1,4 +1,4 @@
-import { BROKEN_PIPE_STATUS } from "./output.ts";
+import { BROKEN_PIPE } from "../core/match/observation.ts";
 
 const CHECK_EVERY_MS = 250;
 const POLLOUT = 0x4;
@@ -27,6 +27,6 @@ export function exitWhenStdoutCloses(): void {
   setInterval(() => {
     // At the first check, which a short run never reaches.
     isClosed ??= closedStdoutTest();
-    if (isClosed()) Deno.exit(BROKEN_PIPE_STATUS);
+    if (isClosed()) Deno.exit(BROKEN_PIPE);
   }, CHECK_EVERY_MS);
 }

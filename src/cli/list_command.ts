@@ -78,10 +78,8 @@ export async function listCommand(
   } else print(Deno.stdout, prettyListing(files, paintFor(Deno.stdout, color)));
   [...project.notices, ...await notices.all()].forEach(printWarning);
   if (files.some(({ error }) => error)) return 2;
-  if (
-    invocation.switches.has("allow-empty") ||
-    files.some(({ commands }) => commands.length > 0)
-  ) return 0;
+  const isEmpty = files.every(({ commands }) => commands.length === 0);
+  if (!isEmpty || invocation.switches.has("allow-empty")) return 0;
   explainEmptyRun(files, invocation);
   return 2;
 }

@@ -1,10 +1,8 @@
+import { BROKEN_PIPE } from "../core/match/observation.ts";
 import { defused, type Paint, painter, printable } from "../report/text.ts";
 import type { When } from "./arguments.ts";
 
 type Stream = typeof Deno.stdout;
-
-/** The status of a program that SIGPIPE ends. */
-export const BROKEN_PIPE_STATUS = 141;
 
 const encoder = new TextEncoder();
 const TERMINALS = [Deno.stdout, Deno.stderr].filter((each) =>
@@ -22,9 +20,7 @@ export function write(stream: Stream, text: string): void {
       if (error instanceof Deno.errors.WouldBlock) continue;
       // The SIGHUP of a closed terminal ends the run in order, with its accepted fixes written.
       if (TERMINALS.includes(stream)) return;
-      Deno.exit(
-        error instanceof Deno.errors.BrokenPipe ? BROKEN_PIPE_STATUS : 2,
-      );
+      Deno.exit(error instanceof Deno.errors.BrokenPipe ? BROKEN_PIPE : 2);
     }
   }
 }

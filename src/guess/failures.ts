@@ -1,6 +1,6 @@
 /** Whether a command whose output differs has also failed, where its status alone does not tell. */
 import { type Mismatch, STOPPING_KEY } from "../core/judge/outcome.ts";
-import { textsOf } from "../core/match/changes.ts";
+import { textsOf } from "../core/match/line_change.ts";
 import {
   BROKEN_PIPE,
   type Observation,

@@ -1,4 +1,4 @@
-import { type Change, textsOf } from "../core/match/changes.ts";
+import { type Change, textsOf } from "../core/match/line_change.ts";
 import type { Observation } from "../core/match/observation.ts";
 
 const NO_TERMINAL =

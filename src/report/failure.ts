@@ -1,5 +1,5 @@
 import { clipped } from "../core/judge/outcome.ts";
-import type { Change } from "../core/match/changes.ts";
+import type { Change } from "../core/match/line_change.ts";
 import type { CommandResult, DiffLine } from "./results.ts";
 import { escaped, type Paint, plural, printable, revealed } from "./text.ts";
 

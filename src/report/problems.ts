@@ -11,6 +11,26 @@ import { adapterAdvice, promptIn } from "../guess/unknown_repl.ts";
 
 const SHOW_ERROR = "if it is meant to fail, show its error on the page";
 
+/** The reasons of the problems that carry no details. */
+const REASONS = {
+  "output-limit": "stopped at the output limit of 16 MiB",
+  "interrupted": "interrupted",
+  "not-continued":
+    "the command had ended where the page shows a continuation prompt, and did not print that line either",
+  "typed-tab":
+    "it holds a tab, which the REPL's line editor would take as a key: write spaces, or an escape such as \\t",
+  "echoed-marker": `its adapter ${ECHOED_MARKER}`,
+  "not-reached":
+    "the page shows a result for this line, but the code passed over it",
+  "typed-input": "the page shows typed input that the command does not print",
+  "wrong-folder": "it failed to change folder",
+  "undocumented-output": "it prints output that the page leaves out",
+  "id-conflict": "an id disagrees with the earlier commands",
+  "unexpected-success": "it succeeds, where the page shows an error",
+  "fatal-status": "it could not start, or a signal ended it",
+  "background-ended": "it ended, where the page shows it staying up",
+};
+
 function differenceUnder({ varies, match, terminal }: Remedy = {}): string {
   if (terminal || !(varies || match)) return "the output differs";
   if (varies) return "the output differs in values that may vary";
@@ -35,25 +55,14 @@ function unanswered(
 
 export function reasonFor(problem: Problem): string {
   if ("wasKilled" in problem && problem.wasKilled) {
-    return `${
-      reasonFor({ ...problem, wasKilled: false })
-    }; it ignored the interrupt and was killed`;
+    const reason = reasonFor({ ...problem, wasKilled: false });
+    return `${reason}; it ignored the interrupt and was killed`;
   }
   switch (problem.kind) {
     case "timeout":
       return `timed out after ${problem.ms / 1000} s`;
-    case "output-limit":
-      return "stopped at the output limit of 16 MiB";
-    case "interrupted":
-      return "interrupted";
     case "unanswered":
       return unanswered(problem);
-    case "not-continued":
-      return "the command had ended where the page shows a continuation prompt, and did not print that line either";
-    case "typed-tab":
-      return "it holds a tab, which the REPL's line editor would take as a key: write spaces, or an escape such as \\t";
-    case "echoed-marker":
-      return `its adapter ${ECHOED_MARKER}`;
     case "incomplete":
       if (problem.prompt) {
         return `the command is incomplete, or its output has no final newline and looks like the continuation prompt: its interpreter waits at "${problem.prompt}"`;
@@ -65,8 +74,6 @@ export function reasonFor(problem: Problem): string {
       }`;
     case "needs-terminal":
       return `${problem.feature} needs a terminal, and there is none`;
-    case "not-reached":
-      return "the page shows a result for this line, but the code passed over it";
     case "output-read-as-input":
       return `it reads "${problem.line}", which the page seems to show as output; if that line is input, write ^D after the input, or list it in the answers option`;
     case "wrong-output":
@@ -77,8 +84,6 @@ export function reasonFor(problem: Problem): string {
       return `a wildcard hides an error: ${clipped(problem.error, 200)}`;
     case "missing":
       return `missing ${problem.missing.kind}: ${problem.missing.name}`;
-    case "typed-input":
-      return "the page shows typed input that the command does not print";
     case "too-deep":
       return `a value with more than ${problem.limit} levels is compared only as text, and the text differs`;
     case "still-failing":
@@ -94,18 +99,8 @@ export function reasonFor(problem: Problem): string {
     case "not-opened":
     case "slow-pattern":
       return problem.message;
-    case "wrong-folder":
-      return "it failed to change folder";
-    case "undocumented-output":
-      return "it prints output that the page leaves out";
-    case "id-conflict":
-      return "an id disagrees with the earlier commands";
-    case "unexpected-success":
-      return "it succeeds, where the page shows an error";
-    case "fatal-status":
-      return "it could not start, or a signal ended it";
-    case "background-ended":
-      return "it ended, where the page shows it staying up";
+    default:
+      return REASONS[problem.kind];
   }
 }
 

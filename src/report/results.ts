@@ -1,5 +1,5 @@
 import type { BaselineMatch } from "../features/baseline/known_failures.ts";
-import type { Change } from "../core/match/changes.ts";
+import type { Change } from "../core/match/line_change.ts";
 import { isGap } from "../core/match/wildcards.ts";
 import type { Problem } from "../core/model/problem.ts";
 import type {

@@ -1,4 +1,4 @@
-import type { Change } from "../match/changes.ts";
+import type { Change } from "../match/line_change.ts";
 import { type Splice, spliced } from "../model/source.ts";
 import type { Document } from "../read/read.ts";
 import type { Slot } from "../read/steps.ts";

@@ -1,7 +1,7 @@
 /** Gathers the facts that `decision.ts` decides on. */
 import { otherEnding, unshownFailure } from "../../guess/failures.ts";
 import { hasFailed, type Mismatch, type Outcome } from "../judge/outcome.ts";
-import { textsOf } from "../match/changes.ts";
+import { textsOf } from "../match/line_change.ts";
 import { commentsStart } from "../match/observation.ts";
 import { commitTestFor } from "../os/last_commit.ts";
 import type { Document } from "../read/read.ts";

@@ -1,5 +1,9 @@
 import { afterPrompt } from "../adapter/notation.ts";
-import { type Change, MOST_ALIGNED_LINES, textsOf } from "../match/changes.ts";
+import {
+  type Change,
+  MOST_ALIGNED_LINES,
+  textsOf,
+} from "../match/line_change.ts";
 import { type Capture, kindsOf, partsOf } from "../match/kinds.ts";
 import { hasControlCharacters } from "../match/terminal.ts";
 import { judge } from "../judge/verdict.ts";

@@ -1,4 +1,4 @@
-import type { Change } from "../match/changes.ts";
+import type { Change } from "../match/line_change.ts";
 import { hasWildcard, lineTest, wildcardSpeller } from "../match/wildcards.ts";
 
 /** The new line with those wildcards of the old one that still fit, if the two have the same shape. */

@@ -1,4 +1,5 @@
-import { changesFor, MOST_ALIGNED_LINES } from "../match/changes.ts";
+import { changesFor } from "../match/changes.ts";
+import { MOST_ALIGNED_LINES } from "../match/line_change.ts";
 import { comparisonOf } from "../match/compare.ts";
 import { commentsStart } from "../match/observation.ts";
 import { comparesValues, values } from "../match/values.ts";

@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import type { Change } from "../match/changes.ts";
+import type { Change } from "../match/line_change.ts";
 import { type MatchRules, outputLines } from "../match/compare.ts";
 import type { Capture } from "../match/kinds.ts";
 import {

@@ -22,18 +22,6 @@ import {
 } from "./observation.ts";
 import { literal } from "./wildcards.ts";
 
-export type { Change };
-
-export function textsOf(
-  changes: readonly Change[],
-  wanted: Change["kind"],
-): string[] {
-  return changes.filter(({ kind }) => kind === wanted).map(({ text }) => text);
-}
-
-/** Longer output is reported without a diff, and never written into a page. */
-export const MOST_ALIGNED_LINES = 100_000;
-
 function stepsFor(
   comparison: Comparison,
   { match }: MatchRules,

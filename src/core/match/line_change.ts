@@ -11,3 +11,13 @@ export interface Change {
   /** What was printed under it and is not compared, such as a traceback's frames. */
   readonly details?: readonly string[];
 }
+
+export function textsOf(
+  changes: readonly Change[],
+  wanted: Change["kind"],
+): string[] {
+  return changes.filter(({ kind }) => kind === wanted).map(({ text }) => text);
+}
+
+/** Longer output is reported without a diff, and never written into a page. */
+export const MOST_ALIGNED_LINES = 100_000;

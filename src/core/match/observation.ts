@@ -28,7 +28,7 @@ export function statusIn(line: string | undefined): number | undefined {
   return digits === undefined ? undefined : Number(digits);
 }
 
-/** The status of a stage that `head` has cut short. */
+/** The status of a program that SIGPIPE ends, as when `head` cuts it short. */
 export const BROKEN_PIPE = 141;
 
 /** Where the trailing run of comments and blank lines begins. */
