@@ -3,12 +3,38 @@ import { toJsonSchema } from "@valibot/to-json-schema";
 import { optionsAt, PROJECT_SCHEMA } from "../src/core/config/option_table.ts";
 import { isMapping } from "../src/core/config/schema.ts";
 
+/** The doc comment of each field of an interface in src/core/model. */
+function commentsOf(name: string, file: string): Map<string, string> {
+  const url = new URL(`../src/core/model/${file}`, import.meta.url);
+  const body = Deno.readTextFileSync(url).split(`interface ${name} `)[1];
+  const fields = body.matchAll(/\/\*\* (.*) \*\/\n +readonly "?([\w-]+)/g);
+  return new Map([...fields].map(([, comment, field]) => [field, comment]));
+}
+
+const OPTIONS = optionsAt("project");
+const ADAPTER_FIELDS = commentsOf("Adapter", "adapter.ts");
+const RULE_FIELDS = commentsOf("BlockRule", "block_rule.ts");
+
+/** Describes options by their table, and the fields of adapters and rules by their public types. */
+function described(key: string, value: unknown): unknown {
+  if (key !== "properties" || !isMapping(value)) return value;
+  const comments = "sentinel" in value
+    ? ADAPTER_FIELDS
+    : "next-tag" in value
+    ? RULE_FIELDS
+    : undefined;
+  return Object.fromEntries(Object.entries(value).map(([name, schema]) => {
+    const about = OPTIONS.get(name)?.about.concat(".");
+    return [name, { ...schema as object, description: comments?.get(name) ?? about }];
+  }));
+}
+
 export function jsonSchema(): string {
   const schema = toJsonSchema(PROJECT_SCHEMA, {
     typeMode: "output",
     errorMode: "ignore",
   });
-  return `${JSON.stringify({ title: "rehearse.yaml", ...schema }, null, 2)}\n`;
+  return `${JSON.stringify({ title: "rehearse.yaml", ...schema }, described, 2)}\n`;
 }
 
 /** The page, with the rows under its heading "Option" written afresh. */

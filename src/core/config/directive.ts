@@ -110,7 +110,7 @@ function rehearseDirective(body: string, place: string): Directive {
     const isTrue = value?.toLowerCase() === "true";
     if (name === "skip" && isTrue) skip = true;
     else if (
-      name in said && row?.level === "directive" && !row.addsUp && !isTrue
+      name in said && !BLOCK_OPTIONS.includes(name) && !row?.addsUp && !isTrue
     ) {
       throw fault(`${name} is given twice`);
     } else if (skip && value === undefined && !NAMES.includes(name)) {

@@ -7,7 +7,6 @@ import { ruleSchema } from "./rule_schema.ts";
 import {
   choice,
   commaList,
-  field,
   fields,
   isMapping,
   mapping,
@@ -23,10 +22,10 @@ import {
   yesOrNo,
 } from "./schema.ts";
 
-/** Where a name may stand, from the widest place. A directive stands only in a comment or a rule. */
-const LEVELS = ["project", "document", "block", "directive"] as const;
+/** Where a name may stand, from the widest place. */
+const LEVELS = ["project", "document", "block"] as const;
 
-/** One option or directive: all that validation, flags, help, directives, the JSON Schema and the manual know of it. */
+/** One option: all that validation, flags, help, directives, the JSON Schema and the manual know of it. */
 export interface Option {
   readonly about: string;
   readonly schema: v.GenericSchema;
@@ -52,7 +51,7 @@ function at(level: Option["level"]) {
     ...value,
   });
 }
-const [project, page, block, directive] = LEVELS.map(at);
+const [project, page, block] = LEVELS.map(at);
 
 const one = (
   flag: string,
@@ -307,42 +306,23 @@ const program = v.pipe(
 );
 const TEXT: OptionValue = { schema: nonEmpty };
 
-/** All that a comment or a rule can say about a block, by name. */
-export const DIRECTIVES = new Map([
+/** All that a comment or a rule can say about a block, by name. `BlockRule` says what each means. */
+export const DIRECTIVES = new Map<string, OptionValue>([
   ...optionsAt("block"),
   ...Object.entries({
-    reason: directive("Say why the block is skipped", TEXT),
-    requires: directive("Skip the block unless these programs are installed", {
-      schema: commaList(program),
-      isList: true,
-      addsUp: true,
-    }),
-    if: directive("Skip the block unless this shell command succeeds", TEXT),
-    session: directive(
-      "Run the block in a separate interpreter with this name",
-      TEXT,
-    ),
-    file: directive("Write the block to this path", TEXT),
-    source: directive(
-      "Compare the block with this file of the project, and run nothing",
-      TEXT,
-    ),
-    run: directive("Run the whole block as a program", SWITCH),
-    cmd: directive("With run, use this program", TEXT),
-    ext: directive("With run, give the program's file this ending", TEXT),
-    paste: directive("Send the block to a live interpreter", {
-      schema: switchOr(nonEmpty),
-      isSwitch: true,
-    }),
-    output: directive(
-      "Take the block as the output of the example before it",
-      SWITCH,
-    ),
-    background: directive("Leave the block's last command running", SWITCH),
-    retry: directive(
-      "Repeat each command until it passes, for at most this many seconds",
-      { schema: seconds },
-    ),
+    reason: TEXT,
+    requires: { schema: commaList(program), isList: true, addsUp: true },
+    if: TEXT,
+    session: TEXT,
+    file: TEXT,
+    source: TEXT,
+    run: SWITCH,
+    cmd: TEXT,
+    ext: TEXT,
+    paste: { schema: switchOr(nonEmpty), isSwitch: true },
+    output: SWITCH,
+    background: SWITCH,
+    retry: { schema: seconds },
   }),
 ]);
 
@@ -355,11 +335,9 @@ export function optionsAt(level: Option["level"]): Map<string, Option> {
   );
 }
 
-function entriesOf(rows: Map<string, Option>): v.ObjectEntries {
+function entriesOf(rows: Map<string, OptionValue>): v.ObjectEntries {
   return Object.fromEntries(
-    [...rows].map((
-      [name, { about, schema }],
-    ) => [name, field(`${about}.`, schema)]),
+    [...rows].map(([name, { schema }]) => [name, v.optional(schema)]),
   );
 }
 
@@ -370,9 +348,7 @@ export const DOCUMENT_SCHEMA = fields(
 export const PROJECT_SCHEMA = fields(
   "option",
   entriesOf(optionsAt("project")),
-) as Schema<
-  Options
->;
+) as Schema<Options>;
 export const DIRECTIVE_SCHEMA = fields(
   "directive",
   entriesOf(DIRECTIVES),

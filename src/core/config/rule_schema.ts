@@ -1,9 +1,9 @@
 import * as v from "valibot";
 import {
-  field,
   fields,
   nonEmpty,
   oneOrMore,
+  optional,
   regex,
   switchOr,
   text,
@@ -11,21 +11,15 @@ import {
 
 const tags = oneOrMore(v.pipe(text, v.toLowerCase()));
 
-const SELECTORS = {
-  tag: field("Selects by tag.", tags),
-  "next-tag": field(
-    "Selects by the tag of the next block under the same heading.",
-    tags,
-  ),
-  info: field("Selects by the whole info string.", regex),
-  after: field(
-    "Selects by the paragraph just before the block.",
-    oneOrMore(regex),
-  ),
-  heading: field("Selects by any heading above the block.", oneOrMore(regex)),
-  contains: field("Selects by the block's text.", oneOrMore(regex)),
-  command: field("Selects single commands by their text.", oneOrMore(regex)),
-};
+const SELECTORS = optional({
+  tag: tags,
+  "next-tag": tags,
+  info: regex,
+  after: oneOrMore(regex),
+  heading: oneOrMore(regex),
+  contains: oneOrMore(regex),
+  command: oneOrMore(regex),
+});
 
 /** These say how a block is cut into commands, so they cannot go to one of them. */
 const FOR_WHOLE_BLOCKS =
@@ -44,8 +38,7 @@ export function ruleSchema(directives: v.ObjectEntries): v.GenericSchema {
     fields("selector or directive", {
       ...SELECTORS,
       ...directives,
-      setup: field("Makes it a setup.", switchOr(nonEmpty)),
-      teardown: field("Makes it a teardown.", switchOr(nonEmpty)),
+      ...optional({ setup: switchOr(nonEmpty), teardown: switchOr(nonEmpty) }),
     }),
     v.check(
       (rule) => Object.keys(rule).some(isSelector),

@@ -59,11 +59,8 @@ export function fields<Entries extends v.ObjectEntries>(
   );
 }
 
-export function field<Value extends v.GenericSchema>(
-  description: string,
-  schema: Value,
-) {
-  return v.optional(v.pipe(schema, v.description(description)));
+export function optional<Entries extends v.ObjectEntries>(entries: Entries) {
+  return v.partial(v.object(entries)).entries;
 }
 
 /** The parts of an option's row for a choice of names; the first is the default. */

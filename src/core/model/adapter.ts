@@ -20,7 +20,7 @@ export interface Adapter {
   readonly init?: string;
   /** A regular expression for the prompt, anchored at the line's start. */
   readonly prompt?: string;
-  /** The same for the prompt of a command's later lines. */
+  /** A regular expression for the prompt of a command's later lines. */
   readonly continuation?: string;
   /** A regular expression, or a test, that a whole command satisfies. */
   readonly complete?: string | ((command: string) => boolean);

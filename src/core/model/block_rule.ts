@@ -54,13 +54,13 @@ export interface BlockRule extends BlockOptions {
   readonly "next-tag"?: string | readonly string[];
   /** Selects by a regular expression for the whole info string. */
   readonly info?: string;
-  /** The same for the paragraph just before the block. Of a list, one must be found. */
+  /** Selects by a regular expression for the paragraph just before the block. Of a list, one must be found. */
   readonly after?: string | readonly string[];
-  /** The same for any heading that the block stands under. */
+  /** Selects by a regular expression for any heading that the block stands under. */
   readonly heading?: string | readonly string[];
-  /** The same for the block's text. */
+  /** Selects by a regular expression for the block's text. */
   readonly contains?: string | readonly string[];
-  /** The same for a command's text. The directives then go to that command only. */
+  /** Selects by a regular expression for a command's text. The directives then go to that command only. */
   readonly command?: string | readonly string[];
   /** Skips the block, or the commands that match. */
   readonly skip?: boolean | string | readonly string[];
@@ -88,7 +88,7 @@ export interface BlockRule extends BlockOptions {
   readonly output?: boolean;
   /** Makes it a setup, perhaps for the adapter named. */
   readonly setup?: boolean | string;
-  /** Makes it a teardown, likewise. */
+  /** Makes it a teardown, perhaps for the adapter named. */
   readonly teardown?: boolean | string;
   /** Leaves its last command running. */
   readonly background?: boolean;

@@ -23,19 +23,11 @@ export interface SphinxBlock extends CodeBlock {
 }
 
 const DISPLAY = ["hide", "trim-doctest-flags", "no-trim-doctest-flags"];
+const OF_TESTS = ["skipif", "pyversion", ...DISPLAY];
 const TESTS: Record<string, { language: string; options: string[] }> = {
-  doctest: {
-    language: "pycon",
-    options: ["options", "skipif", "pyversion", ...DISPLAY],
-  },
-  testcode: {
-    language: "python",
-    options: ["skipif", "pyversion", ...DISPLAY],
-  },
-  testoutput: {
-    language: "text",
-    options: ["options", "skipif", "pyversion", ...DISPLAY],
-  },
+  doctest: { language: "pycon", options: ["options", ...OF_TESTS] },
+  testcode: { language: "python", options: OF_TESTS },
+  testoutput: { language: "text", options: ["options", ...OF_TESTS] },
   testsetup: { language: "python", options: ["skipif"] },
   testcleanup: { language: "python", options: ["skipif"] },
 };
