@@ -155,6 +155,12 @@ export function isTranscriptTag(tag: string): boolean {
     LANGUAGES.some(({ transcriptTags }) => transcriptTags?.test(tag));
 }
 
+/** The built-in that runs a notebook's cell. Only IPython knows lines such as `%time` and `!ls`. */
+export function adapterForCell(tag: string, lines: readonly string[]) {
+  if (!/^(i?python3?|jupyter.*|)$/.test(tag)) return undefined;
+  return lines.some((line) => /^[%!]/.test(line)) ? "ipython" : "python";
+}
+
 /** The built-in that can drive this shell program: the one it is named after, or else sh. */
 export function adapterForShell(program: string): string | undefined {
   if (!/\/|^(da|a|k|mk|ya|po)sh$|^(ba|z)sh-?\d/.test(program)) return undefined;

@@ -172,7 +172,7 @@ function usualSteps(
   if (block.mayBeQuoted && !paste) return steps;
   const commands =
     (block.isPlainCode ? undefined : transcripts.read(block, scope)) ??
-      (paste && transcripts.paste(block, paste.adapter, place, scope));
+      (paste && transcripts.paste(block, paste.adapter, scope));
   if (!commands && written && !directive.guard?.skip) {
     throw new RehearseError(
       paste

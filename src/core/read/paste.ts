@@ -85,9 +85,8 @@ export function readPasted(
   block: CodeBlock,
   adapter: ResolvedAdapter,
   scope: Scope,
-  isPlainCode: boolean,
 ): CommandStep[] {
-  const { lines, language: tag } = block;
+  const { lines, language: tag, isPlainCode } = block;
   const { paste, semantics } = adapter;
   const whole: Statement[] = [{
     from: Math.max(0, lines.findIndex((line) => line.trim() !== "")),

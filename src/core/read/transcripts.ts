@@ -62,7 +62,6 @@ export class Transcripts {
   /** By the session of the shell that opened it. */
   readonly #guests = new Map<string, Guest>();
   #part = 0;
-  #guestPrompts: RegExp[] | undefined;
 
   /** The commands of a block; undefined if it has no known prompt. */
   read(block: CodeBlock, scope: BlockContext): Step[] | undefined {
@@ -91,12 +90,11 @@ export class Transcripts {
   paste(
     block: CodeBlock,
     name: string | undefined,
-    place: string,
     scope: BlockContext,
   ): Step[] | undefined {
     const guest = this.#guests.get(scope.session);
     const adapter = name
-      ? adapterNamed(name, scope.adapters, place)
+      ? adapterNamed(name, scope.adapters, scope.entry.place)
       : guest?.adapter.tags?.test(block.language)
       ? guest.adapter
       : pasteAdapterFor(block.language, scope);
@@ -104,13 +102,7 @@ export class Transcripts {
     const session = guest && guest.adapter === adapter
       ? guest.session
       : scope.session;
-    return adapter &&
-      readPasted(
-        block,
-        adapter,
-        { ...scope, session },
-        block.isPlainCode ?? false,
-      );
+    return adapter && readPasted(block, adapter, { ...scope, session });
   }
 
   /** A REPL that a skipped block would open takes no later block: those are read as if it were not there. */
@@ -118,12 +110,6 @@ export class Transcripts {
     for (const [session, { openedIn }] of this.#guests) {
       if (openedIn === block) this.#guests.delete(session);
     }
-  }
-
-  #prompts({ adapters }: BlockContext): RegExp[] {
-    return this.#guestPrompts ??= [...adapters.values()]
-      .filter((adapter) => adapter.handOver || adapter["started-by"])
-      .flatMap(({ prompts }) => prompts.map(({ pattern }) => pattern));
   }
 
   /** Where a later block goes on in the guest, if it does. */
@@ -162,18 +148,17 @@ export class Transcripts {
     });
   }
 
-  #handOver(
-    step: CommandStep,
-    scope: BlockContext,
-  ): Step[] | undefined {
+  #handOver(step: CommandStep, scope: BlockContext): Step[] | undefined {
     const { text, line, adapter, expected, slot } = step;
     // Parsing every command would slow a long page, so the prompt is looked for first.
-    const isShown = (shown: string) =>
-      this.#prompts(scope).some((prompt) => prompt.test(`${shown} `));
-    if (!expected.some(isShown)) return undefined;
+    const isShown = (each: ResolvedAdapter) =>
+      (each.handOver || each["started-by"]) &&
+      openingAmong(slot.block, slot.places, each);
+    const adapters = [...scope.adapters.values()];
+    if (!adapters.some(isShown)) return undefined;
     const call = adapter.semantics?.shell?.plainCall(text);
     const guest = call &&
-      [...scope.adapters.values()].find((each) => isOpenedBy(each, text, call));
+      adapters.find((each) => isOpenedBy(each, text, call));
     const opening = guest && openingAmong(slot.block, slot.places, guest);
     if (!call || !guest || !opening) return undefined;
     const session = guestSessionAt(line);

@@ -1,10 +1,14 @@
-import { isTranscriptTag, SHELL_TAG } from "../../../shells/index.ts";
+import {
+  adapterForCell,
+  isTranscriptTag,
+  SHELL_TAG,
+} from "../../../shells/index.ts";
 import {
   type CodeBlock,
   isMarkdownTag,
   type TextBlock,
 } from "../model/blocks.ts";
-import { type Directive, hasRole } from "../model/directive.ts";
+import { hasRole } from "../model/directive.ts";
 import { barePromptIn, isPromptedInProse } from "../../guess/bare_prompts.ts";
 import { adapterAdvice } from "../../guess/unknown_repl.ts";
 import { commentsStart } from "../match/observation.ts";
@@ -30,11 +34,8 @@ function unknownReplReason(prompt: string, tag: string): string {
   return `"${prompt}" is not a known prompt; ${advice}`;
 }
 
-function reasonFor(
-  block: CodeBlock,
-  directive: Directive,
-  scope: BlockContext,
-): string | undefined {
+function reasonFor(block: CodeBlock, scope: BlockContext): string | undefined {
+  const { directive } = scope.entry;
   const { language: tag, lines } = block;
   const adapters = [...scope.adapters.values()];
   const selector = tagSelector(tag);
@@ -92,12 +93,7 @@ function reasonFor(
     );
   }
   if (block.isCell && !isCode) {
-    const hasMagic = lines.some((line) => /^[%!]/.test(line));
-    const paste = !/^(i?python3?|jupyter.*|)$/.test(tag)
-      ? "ADAPTER"
-      : hasMagic
-      ? "ipython"
-      : "python";
+    const paste = adapterForCell(tag, lines) ?? "ADAPTER";
     const info = quoted(literalPattern(block.info ?? "", "$").source);
     return byRule("it is a notebook's cell", `info: ${info}, paste: ${paste}`);
   }
@@ -145,9 +141,7 @@ export function unreadOf(
   const opens = !hasRole(directive, "output") && findOpening(block, scope);
   const isExempt = lines.every((each) => each.trim() === "") ||
     isMarkdownTag(language);
-  const own = isExempt || opens
-    ? undefined
-    : reasonFor(block, directive, scope);
+  const own = isExempt || opens ? undefined : reasonFor(block, scope);
   const isWaiting = !isExempt && isLeftOut && (opens || !language);
   const usual = own ?? (isWaiting ? optInReason(block, !!opens) : undefined);
   const isExample = usual || opens || written ||
