@@ -23,10 +23,15 @@ function described(key: string, value: unknown): unknown {
     : "next-tag" in value
     ? RULE_FIELDS
     : undefined;
-  return Object.fromEntries(Object.entries(value).map(([name, schema]) => {
-    const about = OPTIONS.get(name)?.about.concat(".");
-    return [name, { ...schema as object, description: comments?.get(name) ?? about }];
-  }));
+  return Object.fromEntries(
+    Object.entries(value).map(([name, schema]) => {
+      const about = OPTIONS.get(name)?.about.concat(".");
+      return [name, {
+        ...schema as object,
+        description: comments?.get(name) ?? about,
+      }];
+    }),
+  );
 }
 
 export function jsonSchema(): string {
@@ -34,7 +39,9 @@ export function jsonSchema(): string {
     typeMode: "output",
     errorMode: "ignore",
   });
-  return `${JSON.stringify({ title: "rehearse.yaml", ...schema }, described, 2)}\n`;
+  return `${
+    JSON.stringify({ title: "rehearse.yaml", ...schema }, described, 2)
+  }\n`;
 }
 
 /** The page, with the rows under its heading "Option" written afresh. */
