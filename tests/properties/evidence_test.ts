@@ -124,6 +124,7 @@ function projectFor(name) {
     files: ["docs"],
     formats: Object.keys(WRITERS),
     baseline: "known.json",
+    workdir: "temp",
     skip: [SKIPPED],
     ...LANGUAGES.find((each) => each.name === name).isOptIn && { use: [name] },
     ...ADAPTERS[name] === SHELL && { shell: name },
@@ -214,7 +215,11 @@ for (const [name, adapter] of Object.entries(ADAPTERS)) {
     await box.sh(
       "git init -q . && git add -A && git -c user.name=t -c user.email=t@example.com commit -qm first",
     );
-    const { code, stdout } = await box.check(["--fix"]);
+    // A page waits for the next second before its second run, so all wait together.
+    const { code, stdout } = await box.check([
+      "--fix",
+      `--jobs=${pages.length}`,
+    ]);
     for (const [path, page] of pages) {
       assert.equal(box.read(path), page, stdout);
     }

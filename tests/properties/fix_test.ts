@@ -90,7 +90,11 @@ function write({ blocks, ending, mark, hasFinalNewline }) {
 Deno.test("after a fix the page passes, a second fix changes nothing, and only output has changed", async () => {
   using box = new Sandbox();
   const run = async (options) =>
-    (await check([box.path("a.md")], { config: false, ...options })).files[0];
+    (await check([box.path("a.md")], {
+      config: false,
+      workdir: "here",
+      ...options,
+    })).files[0];
   let fixCount = 0;
   await holds(
     fc.asyncProperty(page, async (generated) => {

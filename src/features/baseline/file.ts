@@ -9,33 +9,33 @@ import { type Entry, FAILURE_KINDS } from "./entry.ts";
 const VERSION = 2;
 const COUNT = v.optional(v.pipe(v.number(), v.integer(), v.minValue(1)));
 const TEXT = v.optional(v.string());
+/** Its keys are written in this order. */
+const ENTRY = v.object({
+  command: v.string(),
+  shown: TEXT,
+  occurrence: COUNT,
+  of: COUNT,
+  after: TEXT,
+  kind: v.optional(v.picklist(FAILURE_KINDS)),
+  by: TEXT,
+  flaky: v.optional(v.boolean()),
+});
+const CHECKED_ENTRY = v.pipe(
+  ENTRY,
+  v.check(
+    ({ kind, occurrence }) => Boolean(kind ?? occurrence),
+    "an entry needs a kind",
+  ),
+  v.check(
+    ({ occurrence = 1, of = Infinity }) => occurrence <= of,
+    "no such occurrence",
+  ),
+);
 const SCHEMA = v.object({
   version: v.picklist([1, VERSION]),
   files: v.pipe(
     v.custom<object>((input) => !Array.isArray(input), "expected a mapping"),
-    v.record(
-      v.string(),
-      v.array(v.pipe(
-        v.object({
-          command: v.string(),
-          shown: TEXT,
-          occurrence: COUNT,
-          of: COUNT,
-          after: TEXT,
-          kind: v.optional(v.picklist(FAILURE_KINDS)),
-          by: TEXT,
-          flaky: v.optional(v.boolean()),
-        }),
-        v.check(
-          ({ kind, occurrence }) => Boolean(kind ?? occurrence),
-          "an entry needs a kind",
-        ),
-        v.check(
-          ({ occurrence = 1, of = Infinity }) => occurrence <= of,
-          "no such occurrence",
-        ),
-      )),
-    ),
+    v.record(v.string(), v.array(CHECKED_ENTRY)),
   ),
 });
 
@@ -62,33 +62,19 @@ function parse(text: string): Stored | string {
   }): restore it`;
 }
 
-function compare(a: string, b: string): number {
-  return a < b ? -1 : Number(a > b);
-}
-
 function lineOf(entry: Entry): string {
-  return JSON.stringify(entry, [
-    "command",
-    "shown",
-    "occurrence",
-    "of",
-    "after",
-    "kind",
-    "by",
-    "flaky",
-  ]);
+  return JSON.stringify(entry, Object.keys(ENTRY.entries));
 }
 
 /** One line for each entry, so that a change to the baseline reads well in a diff. */
 function textOf(files: ReadonlyMap<string, readonly Entry[]>): string {
-  const lists = [...files].filter(([, entries]) => entries.length > 0)
-    .sort(([a], [b]) => compare(a, b))
-    .map(([name, entries]) => {
-      const lines = entries.map((entry) => `      ${lineOf(entry)}`).sort(
-        compare,
-      );
-      return `\n    ${JSON.stringify(name)}: [\n${lines.join(",\n")}\n    ]`;
-    });
+  const lists = [...files.keys()].sort().flatMap((name) => {
+    const lines = files.get(name)?.map((entry) => `      ${lineOf(entry)}`);
+    if (!lines?.length) return [];
+    return `\n    ${JSON.stringify(name)}: [\n${
+      lines.sort().join(",\n")
+    }\n    ]`;
+  });
   return `{\n  "version": ${VERSION},\n  "files": {${lists}\n  }\n}\n`;
 }
 

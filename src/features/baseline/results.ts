@@ -7,10 +7,6 @@ import { hasFailed } from "../../core/judge/outcome.ts";
 const READY =
   "this passes now: drop it from the baseline with --update-baseline";
 
-function isBlocked({ baselineMatch }: CommandResult): boolean {
-  return baselineMatch?.own.kind === "blocked";
-}
-
 /** Turns listed failures into `known`, fails what they newly block, and warns of listed commands that pass. */
 export function withKnown(results: readonly CommandResult[]): CommandResult[] {
   const knownLines = new Set<number | undefined>();
@@ -20,7 +16,7 @@ export function withKnown(results: readonly CommandResult[]): CommandResult[] {
   return results.map((result) => {
     const { excuse, listed = [], hasOrphan, newlyBlockedBy } =
       result.baselineMatch ?? {};
-    if (excuse && !isBlocked(result) && result.status !== "fixed") {
+    if (excuse && excuse.kind !== "blocked" && result.status !== "fixed") {
       knownLines.add(result.line);
       return { ...result, status: "known" };
     }
@@ -41,43 +37,34 @@ export function withKnown(results: readonly CommandResult[]): CommandResult[] {
       return { ...result, warning };
     }
     const before = hasFailed(result) && listed.find(isStale)?.kind;
-    return {
-      ...result,
-      // What passed beside a known failure does not fail because of it.
-      ...knownLines.has(result.causedBy) && { causedBy: undefined },
-      ...before &&
-        {
-          warning:
-            `the baseline knows another kind of failure here (${before})`,
-        },
-    };
+    const warning = before
+      ? `the baseline knows another kind of failure here (${before})`
+      : result.warning;
+    // What passed beside a known failure does not fail because of it.
+    const causedBy = knownLines.has(result.causedBy)
+      ? undefined
+      : result.causedBy;
+    return { ...result, warning, causedBy };
   });
 }
 
 /** The entries after a whole run of a file. A command that was skipped, or that is flaky, keeps its own. */
 export function updated(results: readonly CommandResult[]): Entry[] {
   const flaky = new Set(
-    results.flatMap(({ baselineMatch }) =>
-      baselineMatch?.listed.filter(({ flaky }) => flaky).map(({ command }) =>
-        command
-      ) ?? []
-    ),
+    results.flatMap(({ baselineMatch }) => baselineMatch?.listed ?? [])
+      .filter((entry) => entry.flaky).map(({ command }) => command),
   );
-  return [
-    ...new Set(
-      results.flatMap(({ status, baselineMatch }): readonly Entry[] => {
-        if (!baselineMatch || baselineMatch.excuse) {
-          return baselineMatch?.excuse ? [baselineMatch.excuse] : [];
-        }
-        const { own, listed } = baselineMatch;
-        return listed.filter(({ flaky: isFlaky, by }) =>
-          by ? flaky.has(by) : isFlaky || status === "skipped"
-        ).map((entry) =>
-          entry.flaky && !entry.kind
-            ? { ...own, kind: "output", flaky: true }
-            : entry
-        );
-      }),
-    ),
-  ];
+  const entries = results.flatMap(({ status, baselineMatch }): Entry[] => {
+    if (!baselineMatch) return [];
+    const { own, listed, excuse } = baselineMatch;
+    if (excuse) return [excuse];
+    return listed.filter((entry) =>
+      entry.by ? flaky.has(entry.by) : entry.flaky || status === "skipped"
+    ).map((entry) =>
+      entry.flaky && !entry.kind
+        ? { ...own, kind: "output", flaky: true }
+        : entry
+    );
+  });
+  return [...new Set(entries)];
 }
