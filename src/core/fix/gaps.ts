@@ -1,8 +1,9 @@
 /** What did not run as the page's reader would run it, and so may have changed the output of the examples below. */
 import { onlyInstalls } from "../../guess/installing.ts";
 import type { Outcome } from "../judge/outcome.ts";
-import { blockContextOf } from "../read/context.ts";
-import { entriesOf } from "../read/entries.ts";
+import { inheritedEnvironment } from "../os/environment.ts";
+import { findProgram } from "../os/program.ts";
+import type { BlockContext } from "../read/context.ts";
 import { type Document, isChapter } from "../read/read.ts";
 import {
   isExample,
@@ -10,7 +11,7 @@ import {
   type Scope,
   type Step,
 } from "../read/steps.ts";
-import { unreadOf, unreadParagraph } from "../read/unread.ts";
+import { unreadOf } from "../read/unread.ts";
 
 /** An unread block, a skipped command or a known error, with the lines that make it one. */
 interface Gap {
@@ -30,37 +31,26 @@ export interface GapsAbove {
 /** A block's directive is taken to stand within this many lines above it. */
 const DIRECTIVE_LINES = 2;
 
-interface UnreadBlock {
-  readonly line: number;
-  readonly scope: Scope;
+/** A shell's own command, an assignment or a call. */
+const STATEMENT = /^((export|cd|source|import|const|let) |[\w.]+( ?=|\())/;
+
+/** A block with no tag is not counted as unread, but its reader runs it if it opens with a statement or a program's name. */
+function opensWithCode(lines: readonly string[]): boolean {
+  const first = lines.find((line) => /^\s*[^\s#]/.test(line))?.trim() ?? "";
+  const program = /^[\w./-]+(?= |$)/.exec(first)?.[0];
+  return STATEMENT.test(first) ||
+    Boolean(program && findProgram(program, inheritedEnvironment()));
 }
 
-/** The blocks that look like examples and gave no step, also those that `skip` or `unread: ignore` keeps from being counted. */
-function unreadBlocksOf(document: Document): UnreadBlock[] {
-  const { format, source, path, steps, unread } = document;
-  const counted = new Set(unread.map(({ line }) => line));
-  const read = new Set(
-    steps.flatMap((step) =>
-      isExample(step)
-        ? [step.scope.block, step.slot.block.line]
-        : step.scope.block
-    ),
-  );
-  return [...entriesOf(format.scan(source, path), document)].flatMap(
-    (entry) => {
-      const { block, headings } = entry;
-      const { line } = block;
-      const scope = blockContextOf({ ...entry, group: undefined }, document);
-      const lines = block.kind === "code"
-        ? block.lines
-        : block.text.split("\n");
-      const isUnread = block.kind !== "code"
-        ? block.kind !== "comment" && unreadParagraph(block, source).length > 0
-        : !read.has(line) &&
-          (counted.has(line) || unreadOf(block, entry, scope).length > 0);
-      return isUnread && !onlyInstalls(lines, headings) ? { line, scope } : [];
-    },
-  );
+/** Whether a block that gave no step is a gap. So is one that `skip` or `unread: ignore` keeps from being counted. */
+function isGap(scope: BlockContext): boolean {
+  const { entry, entry: { block, headings } } = scope;
+  if (block.kind !== "code") {
+    return !onlyInstalls(block.text.split("\n"), headings);
+  }
+  const isUnread = unreadOf(block, entry, scope).length > 0 ||
+    (!block.language && opensWithCode(block.lines));
+  return isUnread && !onlyInstalls(block.lines, headings);
 }
 
 function installersIn({ steps }: Document): Set<number> {
@@ -100,8 +90,8 @@ function hasFailedSilently({ step, status, exitCode, actual }: Outcome) {
 /** Follows the outcomes of documents that run together, and knows what stands above the latest. */
 export class Gaps {
   document!: Document;
-  /** Those of the current document that the run has not passed yet, last first. Found only if a fix asks. */
-  #unread: UnreadBlock[] | undefined;
+  /** How many of the document's stepless blocks the run has passed. They are looked at only if a fix asks. */
+  #passed = 0;
   /** The line at which the current docstring opens; 0 on a page. */
   #start = 0;
   readonly #byPart = new Map<string, GapsAbove>();
@@ -118,7 +108,8 @@ export class Gaps {
       // A chapter goes on from the end of the one before it.
       if (isChapter(document)) this.#passUnread(Infinity);
       this.document = document;
-      this.#unread = this.#installers = undefined;
+      this.#passed = 0;
+      this.#installers = undefined;
       if (!isChapter(document)) this.#startAfresh(0);
     }
     const { group } = step.scope;
@@ -142,12 +133,13 @@ export class Gaps {
   }
 
   #passUnread(until: number): void {
-    if (!this.document) return;
-    const unread = this.#unread ??= unreadBlocksOf(this.document).reverse();
-    while (unread.length > 0 && unread[unread.length - 1].line < until) {
-      const { line, scope } = unread.pop() as UnreadBlock;
-      const part = isolatedPartOf(scope) ? partOf(scope) : WHOLE_PAGE;
-      if (line >= this.#start) this.#add(part, "unread block", scope, line);
+    const blocks = this.document?.stepless ?? [];
+    while (blocks[this.#passed]?.block < until) {
+      const scope = blocks[this.#passed++];
+      if (scope.block < this.#start || !isGap(scope)) continue;
+      const isApart = !scope.group && isolatedPartOf(scope);
+      const part = isApart ? partOf(scope) : WHOLE_PAGE;
+      this.#add(part, "unread block", scope, scope.block);
     }
   }
 

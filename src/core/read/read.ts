@@ -44,6 +44,8 @@ export interface Reading {
   readonly unread: readonly Unread[];
   /** The blocks that are not read and only install software. They are listed, but not counted. */
   readonly installers: readonly Unread[];
+  /** The blocks that gave no step, counted or not, and the paragraphs that are unread. */
+  readonly stepless: readonly BlockContext[];
   /** The places of the rules that selected a block. */
   readonly usedRules: ReadonlySet<string>;
 }
@@ -111,6 +113,7 @@ export function readSteps(
   const byBlock: Step[][] = [];
   const unread: Unread[] = [];
   const installers: Unread[] = [];
+  const stepless: BlockContext[] = [];
   const usedRules = new Set<string>();
   const transcripts = new Transcripts();
   /** The example that a later block may show the output of. */
@@ -154,7 +157,9 @@ export function readSteps(
       const script = roleOf(directive, "script");
       if (script) byBlock.push([withSkips(scriptStep(script, scope), entry)]);
       else if (!block.table || !isTaken(block.table, scope)) {
-        count(unreadParagraph(block, context.source), entry);
+        const missed = unreadParagraph(block, context.source);
+        if (missed.length > 0) stepless.push(scope);
+        count(missed, entry);
       }
       continue;
     }
@@ -192,6 +197,7 @@ export function readSteps(
       step.kind === "command" && step.handOver && step.skipReason
     );
     if (skip || skipsOpener) transcripts.forgetGuestOf(block);
+    if (steps.length === 0) stepless.push(scope);
     count(missed, entry);
     byBlock.push(steps);
   }
@@ -204,6 +210,7 @@ export function readSteps(
   const isCounted = !isSkipped && settings.unread !== "ignore";
   return {
     usedRules,
+    stepless,
     steps: isSkipped ? skipped(steps, "its page is skipped") : steps,
     unread: isCounted
       ? [...unread, ...steps.flatMap(unreadResultOf)].sort((a, b) =>
