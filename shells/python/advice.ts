@@ -1,6 +1,7 @@
 /** What a project's Sphinx settings and its layout give to its examples. They are read as text, and never run. */
 import {
   type Advice,
+  foldersAbove,
   type Need,
   usesOf,
 } from "../../src/core/adapter/advice.ts";
@@ -14,9 +15,12 @@ const GLOBAL_SETUP = /^doctest_global_setup *= *r?("""|'''|"|')\\?([^]*?)\1/m;
 const FLAGS = /^doctest_default_flags *=((?:[\s()|A-Z\d_]|doctest\.|#.*$)*)$/m;
 const NOT_A_PACKAGE = /^(tests?|docs?|examples?|benchmarks?|scripts|tools)$/;
 
-/** Finds `src` from the project's top, or from a page's folder below it. */
-const FIND_SRC =
-  'import sys; sys.path += ["../" * up + "src" for up in range(4)]';
+/** A line that finds a folder of the project from its top, or from a page's folder below that. */
+function pathTo(folder: string): string {
+  return `import sys; sys.path += ["../" * up + ${
+    JSON.stringify(folder)
+  } for up in range(4)]`;
+}
 
 const USUAL_IMPORTS =
   "numpy as np,pandas as pd,matplotlib.pyplot as plt,collections,datetime,functools,io,itertools,json,math,operator,os,random,re,sys,time"
@@ -90,6 +94,17 @@ function* fromImport(need: Need): Generator<Advice> {
   }
 }
 
+/** A page may quote a file that stands beside it, and use what that defines: `Basket` from `basket.py`. */
+function* fromNeighbour({ name = "", path, project }: Need): Generator<Advice> {
+  const [folder, module] = [foldersAbove(path)[0], name.toLowerCase()];
+  const text = path.endsWith(".py")
+    ? ""
+    : project.read(`${folder}/${module}.py`);
+  if (!RegExp(`^(def|class) ${name}\\b`, "m").test(text ?? "")) return;
+  const setup = [pathTo(folder), `from ${module} import ${name}`];
+  yield { why: "a file beside a page", setup };
+}
+
 function* fromLibrary({ name = "" }: Need): Generator<Advice> {
   for (const [module, names] of Object.entries(USUAL_NAMES)) {
     if (!names.split(" ").includes(name)) continue;
@@ -116,19 +131,19 @@ export function advise(need: Need): Advice[] {
   const { name, module } = need;
   if (module !== undefined) {
     return isUnderSrc(need, module.split(".")[0])
-      ? [{ why: "the package is not installed", setup: FIND_SRC }]
+      ? [{ why: "the package is not installed", setup: pathTo("src") }]
       : [];
   }
   if (name === undefined) return [...flagsOf(need)];
   if (!/^\w+$/.test(name)) return [];
-  const advice = [fromSphinx, fromImport, fromLibrary]
+  const advice = [fromSphinx, fromNeighbour, fromImport, fromLibrary]
     .flatMap((source) => [...source(need)]);
   // Each is tried again with the path, in case the package is not installed.
   return isUnderSrc(need, packagesOf(need)[0])
     ? advice.concat(
       advice.map((each) => ({
         ...each,
-        setup: [FIND_SRC, each.setup ?? []].flat(),
+        setup: [pathTo("src"), each.setup ?? []].flat(),
       })),
     )
     : advice;

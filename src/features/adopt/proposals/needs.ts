@@ -109,14 +109,11 @@ export function* earlierCode(page: Page): Generator<Offer> {
         : kind === "wrong-output" && next?.block.line === step.scope.block
     );
     for (const sample of above.slice(-2)) {
-      const paste = sample.block.language || step.adapter.isShell
-        ? true
-        : step.adapter.name;
-      const [first] = codeUnder(page, sample, { paste });
+      const [first] = codeUnder(page, sample);
       if (
         !first || (first.adapter?.name !== step.adapter.name && kind !== "file")
       ) continue;
-      const options = { blocks: [{ ...kindOf(sample), paste }] };
+      const options = { blocks: [{ ...kindOf(sample), paste: true }] };
       const why = "code that later examples need";
       yield { why, targets: [step], options, isLocal: true };
     }
