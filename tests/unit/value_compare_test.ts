@@ -302,14 +302,14 @@ table(
 `,
 );
 
-Deno.test("the scalars that met are returned, so that ids can bind", () => {
+Deno.test("the varying scalars that met are returned, so that ids can bind", () => {
   assert.deepEqual(
     compareValues(
       '{"id": "1a2b3c4", ...}',
       '{"n": 1, "id": "9f8e7d6"}',
       varying,
     ).texts,
-    [["id", "id"], ["1a2b3c4", "9f8e7d6"]],
+    [["1a2b3c4", "9f8e7d6"]],
   );
 });
 

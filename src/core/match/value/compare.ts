@@ -10,7 +10,7 @@ export interface ValueOptions {
 }
 
 type ValueComparison =
-  /** `texts` are the scalars that met, in which a caller finds the ids to bind. */
+  /** `texts` are scalars that met, in which a caller finds the ids to bind. */
   | { readonly kind: "equal"; readonly texts: readonly Pair<string>[] }
   | { readonly kind: "different"; trees: Pair<Literal>; matcher: Matcher }
   /** With `cut-short`, they do not match, and the output leaves out more than the page does. */

@@ -44,6 +44,8 @@ export class Matcher {
   #patterns = new Map<Scalar, Pattern>();
   /** A search may try one pair several times in a row, which would multiply with the depth. */
   #last = new Map<Literal, readonly [real: Literal, fits: boolean]>();
+  /** Whether the page shows a numpy scalar, whose word leaves its type out. */
+  #hasDtype = false;
 
   constructor(readonly patternOf: (text: string) => Pattern) {}
 
@@ -57,7 +59,7 @@ export class Matcher {
     return fits;
   }
 
-  /** If the page's value is right, the scalars that meet in the two. */
+  /** If the page's value is right, the scalars that meet in the two and may hold an id. */
   match(shown: Literal, real: Literal): Pair<Scalar>[] | undefined {
     if (!this.#fits(shown, real)) return undefined;
     const pairs = this.#scalarPairs(shown, real);
@@ -65,6 +67,8 @@ export class Matcher {
   }
 
   #scalarPairs(shown: Literal, real: Literal, found: Pair<Scalar>[] = []) {
+    const isPlain = !this.#hasDtype && !this.#word(shown, true).includes(LOOSE);
+    if (isPlain) return found;
     if (shown.kind === "scalar" && real.kind === "scalar") {
       found.push([shown, real]);
     } else if (shown.kind === "group" && real.kind === "group") {
@@ -169,6 +173,7 @@ export class Matcher {
     if (value.kind === "omission") {
       return this.#intern(`omission ${value.type} ${value.size}`, isShown);
     }
+    if (isShown && value.dtype) this.#hasDtype = true;
     const pattern = isShown ? this.#pattern(value) : undefined;
     const isLoose = pattern !== undefined && pattern.kind !== "literal";
     if (!isLoose && isOwnWord(value)) return `${value.type}_${value.value}`;
