@@ -218,10 +218,8 @@ export function withPastedBlocks(
   let block: PastedBlock | undefined;
   return {
     ...protocol,
-    canQueue: (request) =>
-      !request.pasted && (protocol.canQueue?.(request) ?? false),
     *ask(command) {
-      const { pasted, mode, isUnattended } = command;
+      const { pasted, mode } = command;
       if (!pasted) return yield* protocol.ask(command);
       let reply: Reply = { output: "", exitCode: 0 };
       if (mode !== "end") {
@@ -230,7 +228,7 @@ export function withPastedBlocks(
           yield* block.begin();
         }
         reply = yield* block.run(command);
-        if (!pasted.isLast && !reply.endsBlock && !isUnattended) return reply;
+        if (!pasted.isLast && !reply.endsBlock) return reply;
       }
       const ended = block;
       block = undefined;

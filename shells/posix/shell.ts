@@ -2,7 +2,7 @@ import type { Protocol } from "../../src/core/session/driver.ts";
 import { shellSemantics } from "./semantics.ts";
 import { scanScript } from "./grammar.ts";
 import { shellNotation } from "./notation.ts";
-import { type PastingOptions, withPastedBlocks } from "./pasted_block.ts";
+import type { PastingOptions } from "./pasted_block.ts";
 import { shellTolerance } from "./tolerance.ts";
 
 /** The fields that the adapters of all three shells fill alike. */
@@ -14,7 +14,8 @@ export function posixShell(options: PastingOptions) {
       commentMark: "#",
       scan: (lines: readonly string[]) => scanScript(lines, options.dialect),
     },
-    decorate: (protocol: Protocol) => withPastedBlocks(protocol, options),
+    withPasting: async (protocol: Protocol) =>
+      (await import("./pasted_block.ts")).withPastedBlocks(protocol, options),
     tolerance: shellTolerance,
     semantics: shellSemantics(options.dialect, options.hasErrorTrap ?? false),
   };

@@ -24,7 +24,6 @@ class Block:
 
     def __init__(self, repl: Repl, watch: Watch, filename: str) -> None:
         self.repl, self.watch, self.filename = repl, watch, filename
-        self.source = ""
         self.statements: dict[int, list[Any]] = {}  # By their first lines.
         self.keys: dict[int, list[int]] = {}  # The ids that each makes due, by its line.
         self.threads, self.processes = {*sys._current_frames()}, child_processes()
@@ -38,7 +37,7 @@ class Block:
 
     def load(self, source: str, lines: "list[Any]") -> None:
         """Compiles all of it first, since a file with a syntax error runs nothing."""
-        self.source, texts = source, source.split("\n")
+        texts = source.split("\n")
         # With its source in the cache, `inspect` and warnings can show it.
         entry = len(source), None, [f"{text}\n" for text in texts], self.filename
         for name in self.filename, os.path.abspath(FILE_NAME):

@@ -105,18 +105,10 @@ function matchesAsOneText(keys: Sides<Key>, flags: Flags): boolean {
     : lineTest(text(keys.expected))(text(keys.actual));
 }
 
-/** Evens out what may differ between the page's values and the real ones. */
-function evened(lines: Sides<string>, flags: Flags): Sides<string> {
+export function keysUnder(given: Sides<string>, flags: Flags): Sides<Key> {
   const even = (side: readonly string[]) =>
     withoutAddresses(side.map((line) => withoutPrefixes(line, flags)));
-  return {
-    expected: even(lines.expected),
-    actual: even(lines.actual),
-  };
-}
-
-export function keysUnder(given: Sides<string>, flags: Flags): Sides<Key> {
-  const lines = evened(given, flags);
+  const lines = { expected: even(given.expected), actual: even(given.actual) };
   const expected = withoutFrames(lines.expected);
   const isFlush = showsFailure(lines.expected) &&
     !lines.expected.some((line) => /^ *[|+][ -]/.test(line));

@@ -33,6 +33,7 @@ export class Notices {
   /** The files, and the folders, that hold an example. */
   readonly #read = new Set<string>();
   readonly #unread = new Set<string>();
+  readonly #found = new Set<string>();
 
   constructor(readonly project: Project) {
     // In a run over some files only, the others may need the rule.
@@ -45,6 +46,7 @@ export class Notices {
       if (place.startsWith(`${path}:`)) this.#unusedRules.add(place);
     }
     for (const place of usedRules) this.#unusedRules.delete(place);
+    addWithFolders(this.#found, resolve(path));
     if (steps.some(isExample)) addWithFolders(this.#read, resolve(path));
     if (unread.length > 0) addWithFolders(this.#unread, resolve(path));
   }
@@ -58,8 +60,8 @@ export class Notices {
     const tellsUnread = this.#read.size > 0 && !project.isWhole;
     for (const path of project.named) {
       if (this.#read.has(resolve(path))) continue;
-      const other = statOf(path)?.isDirectory &&
-        await otherFormatIn(path, project);
+      const isFolder = statOf(path)?.isDirectory;
+      const other = isFolder && await otherFormatIn(path, project);
       if (other) {
         const format = formatNameOf(other);
         notices.push(
@@ -67,6 +69,8 @@ export class Notices {
         );
       } else if (tellsUnread && this.#unread.has(resolve(path))) {
         notices.push(`no example in ${path} is read: --list says why`);
+      } else if (tellsUnread && isFolder && !this.#found.has(resolve(path))) {
+        notices.push(`no file in ${path} is checked: name the files to read`);
       }
     }
     return notices;

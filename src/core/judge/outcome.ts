@@ -61,6 +61,12 @@ export interface Mismatch extends Outcome {
   readonly problem: Problem;
 }
 
+/** Yields outcomes, and may return something more. */
+export type Outcomes<Return = void> = AsyncGenerator<
+  Outcome | Mismatch,
+  Return
+>;
+
 /** Why a step is not run. */
 export interface Skip {
   readonly reason: string;

@@ -62,6 +62,11 @@ export interface Ending
   readonly ended: boolean;
 }
 
+/** The ending of something that no interpreter was waited for, such as a recording or a file's text. */
+export function finished(rest: Result & Partial<Ending>): Ending {
+  return { kind: "finished", durationMs: 0, ended: false, ...rest };
+}
+
 export const OUTPUT_LIMIT_BYTES = 16 * 1024 * 1024;
 
 /** How long an interrupted command has to stop before it is killed. */

@@ -1,8 +1,9 @@
 /** Runs one command in its session, and judges it. */
-import type { Mismatch, Outcome } from "../judge/outcome.ts";
+import { type Mismatch, type Outcome, uncompared } from "../judge/outcome.ts";
 import { matchLines, type MatchRules, outputLines } from "../match/compare.ts";
 import { commentsStart, shownStatus } from "../match/observation.ts";
-import type { CommandStep, ScriptStep } from "../read/steps.ts";
+import type { Ending } from "../model/ending.ts";
+import type { CommandStep, ScriptStep, Step } from "../read/steps.ts";
 import type { Request } from "../session/driver.ts";
 import type { SessionPool } from "./session_pool.ts";
 import type { SessionState } from "./session_state.ts";
@@ -49,6 +50,17 @@ export function requestFor(
   };
 }
 
+/** What an ending means for a step that has only to succeed. */
+export function scriptOutcome(step: Step, ending: Ending): Outcome {
+  const { problem, exitCode } = ending;
+  return !problem && (exitCode === 0 || "mayFail" in step)
+    ? { step, status: "passed" }
+    : uncompared(step, "error", {
+      ...ending,
+      problem: problem ?? { kind: "wrong-status", wanted: 0 },
+    });
+}
+
 /** Runs a command that nothing may be sent along with. */
 export async function runCommand(
   step: CommandStep,
@@ -58,15 +70,13 @@ export async function runCommand(
 ): Promise<Outcome | Mismatch> {
   const { judge } = pool;
   if (step.staysRunning) {
-    const shell = await pool.openBackgroundShell(session, signal);
     const { runInBackground } = await import("./waiting.ts");
     const outcome = await runInBackground(
       judge.withValues(step),
-      requestFor(step, pool),
-      shell,
+      session,
+      pool,
       signal,
     );
-    pool.keepDraining(shell);
     return { ...outcome, step, isEnded: false };
   }
   const attempt = async (limitMs: number) => {

@@ -2,6 +2,7 @@ import {
   hasFailed,
   type Mismatch,
   type Outcome,
+  type Outcomes,
   type Skip,
 } from "../judge/outcome.ts";
 import { ifOurs, RehearseError } from "../model/errors.ts";
@@ -17,10 +18,9 @@ import {
   sessionKeyOf,
   type Step,
 } from "../read/steps.ts";
-import { requestFor, runCommand } from "./commands.ts";
-import { type Outcomes, PastedBlocks } from "./pasted_blocks.ts";
+import { requestFor, runCommand, scriptOutcome } from "./commands.ts";
+import type { PastedBlocks } from "./pasted_blocks.ts";
 import type { Batch, Plan } from "./plan.ts";
-import { evaluate, runScript, scriptOutcome } from "./scripts.ts";
 import type { SessionPool } from "./session_pool.ts";
 import { NOT_OPENED, type SessionState } from "./session_state.ts";
 import type { Drafts } from "./source_file.ts";
@@ -47,16 +47,58 @@ export class DocumentRun {
   readonly #unavailable = new Map<string, Skip>();
   /** For each condition that has been tested, why its steps are skipped. */
   readonly #tested = new Map<Condition, Skip | undefined>();
-  /** For each teardown among the actions, whether it has had every turn. Once the run stops, it waits for the end. */
+  /** For each teardown among the actions, whether it ran at the last of its places. If the run had stopped, it runs at the document's end. */
   readonly #isDone = new Map<Step, boolean>();
-  readonly #blocks: PastedBlocks;
+  /** Made at the first pasted block. */
+  #blocks: PastedBlocks | undefined;
 
   constructor(
     readonly plan: Plan,
     readonly pool: SessionPool,
     readonly options: DocumentRunOptions,
-  ) {
-    this.#blocks = new PastedBlocks({
+  ) {}
+
+  /** Runs all but the teardowns that wait for the document's end. */
+  async *run(): Outcomes {
+    const { plan, pool, options: { signal } } = this;
+    const interrupt = () => pool.interrupt();
+    signal.addEventListener("abort", interrupt);
+    pool.judge.startDocument();
+    for (const action of plan.actions) {
+      const goesOn = !this.#stopped && !signal.aborted;
+      if (action.kind === "paste") {
+        this.#blocks ??= await this.#pastedBlocks();
+        yield* this.#blocks.run(action.steps);
+      } else if (action.kind === "restart") {
+        if (goesOn) await pool.restart(action.emptiesFolder);
+      } else if (action.kind === "teardown") {
+        this.#isDone.set(action, goesOn);
+        if (goesOn) yield* this.#step(action);
+      } else {
+        const outcomes = action.kind === "batch"
+          ? this.#batch(action.steps)
+          : this.#step(action);
+        for await (const outcome of outcomes) {
+          yield outcome;
+          if (this.#blocks?.isWaiting) yield* this.#blocks.after(outcome);
+        }
+      }
+    }
+    if (this.#blocks) yield* this.#blocks.close(this.#whyStopped());
+    signal.removeEventListener("abort", interrupt);
+  }
+
+  async *tearDown(): Outcomes {
+    for (const step of this.plan.teardowns) {
+      const isMoot = step.guardsItself && !this.#sessionOf(step).interpreter;
+      if (!this.#isDone.get(step) && !isMoot) yield* this.#step(step);
+    }
+  }
+
+  async #pastedBlocks(): Promise<PastedBlocks> {
+    const { pool, options } = this;
+    const { PastedBlocks } = await import("./pasted_blocks.ts");
+    return new PastedBlocks({
       run: (step, skip) => this.#step(step, undefined, skip),
       check: (step) => this.#step(step, (async function* () {})()),
       endBlock: async (step) => {
@@ -68,42 +110,6 @@ export class DocumentRun {
         });
       },
     }, pool.judge);
-  }
-
-  /** Runs all but the teardowns that wait for the document's end. */
-  async *run(): Outcomes {
-    const { plan, pool, options: { signal } } = this;
-    const blocks = this.#blocks;
-    const interrupt = () => pool.interrupt();
-    signal.addEventListener("abort", interrupt);
-    pool.judge.startDocument();
-    for (const action of plan.actions) {
-      const goesOn = !this.#stopped && !signal.aborted;
-      if (action.kind === "paste") yield* blocks.run(action.steps);
-      else if (action.kind === "restart") {
-        if (goesOn) await pool.restart(action.emptiesFolder);
-      } else if (action.kind === "teardown") {
-        this.#isDone.set(action, goesOn);
-        if (goesOn) yield* this.#step(action);
-      } else {
-        const outcomes = action.kind === "batch"
-          ? this.#batch(action.steps)
-          : this.#step(action);
-        for await (const outcome of outcomes) {
-          yield outcome;
-          if (blocks.isWaiting) yield* blocks.after(outcome);
-        }
-      }
-    }
-    yield* blocks.close(this.#whyStopped());
-    signal.removeEventListener("abort", interrupt);
-  }
-
-  async *tearDown(): Outcomes {
-    for (const step of this.plan.teardowns) {
-      const isMoot = step.guardsItself && !this.#sessionOf(step).interpreter;
-      if (!this.#isDone.get(step) && !isMoot) yield* this.#step(step);
-    }
   }
 
   #sessionOf(step: Step): SessionState {
@@ -151,7 +157,7 @@ export class DocumentRun {
     const isTeardown = step.kind === "teardown";
     if (step.skipReason) return { reason: step.skipReason };
     if (!isTeardown && this.#whyStopped()) return this.#whyStopped();
-    if (this.plan.callers?.has(step) && !this.#blocks.isWaiting) {
+    if (this.plan.callers?.has(step) && !this.#blocks?.isWaiting) {
       return { reason: "it stands after the chosen line" };
     }
     const { requires } = step.scope;
@@ -182,6 +188,7 @@ export class DocumentRun {
   /** Returns why the condition's steps are skipped, if they are. */
   async *#test(condition: Condition): Outcomes<Skip | undefined> {
     const { kind, text, reason } = condition;
+    const { evaluate } = await import("./scripts.ts");
     let holds: boolean | undefined;
     const test = async function* (this: DocumentRun): Outcomes {
       const result = await evaluate(
@@ -329,6 +336,7 @@ export class DocumentRun {
   }
 
   async #script(step: ScriptStep, session: SessionState): Promise<Outcome> {
+    const { runScript } = await import("./scripts.ts");
     return await this.#conclude({
       ...await runScript(this.#withIds(step), session),
       step,

@@ -4,17 +4,12 @@ import {
   hasFailed,
   type Mismatch,
   type Outcome,
+  type Outcomes,
   type Skip,
 } from "../judge/outcome.ts";
 import { loadValues } from "../match/values.ts";
-import type { Ending, Result } from "../model/ending.ts";
+import { type Ending, finished, type Result } from "../model/ending.ts";
 import { type CommandStep, sessionKeyOf, type Step } from "../read/steps.ts";
-
-/** Yields outcomes, and may return something more. */
-export type Outcomes<Return = void> = AsyncGenerator<
-  Outcome | Mismatch,
-  Return
->;
 
 /** What the run of a document does for its pasted blocks. */
 export interface StepRunner {
@@ -29,11 +24,6 @@ export interface StepRunner {
 const LONGEST_QUOTE = 80;
 /** As in `json.JSONDecodeError: …` and `Uncaught TypeError: …`. */
 const ERROR_NAME = /^(?:Uncaught )?(?:\w+\.)*(\w+)(?: \[\w+\])?(?::|$)/gm;
-
-function endingOf({ output, forms, exitCode }: Result): Ending {
-  const rest = { kind: "finished", durationMs: 0, ended: false } as const;
-  return { output, forms, exitCode, ...rest };
-}
 
 /** Names a watched line. One block may be pasted into several interpreters. */
 function keyOf(step: Step, id: number | undefined): string {
@@ -163,7 +153,7 @@ export class PastedBlocks {
     if ((stop.step as CommandStep).joins !== step.slot.block) {
       return yield* this.runner.run(step, blockedBy(stop));
     }
-    yield await this.#judged(step, endingOf({ output: "", exitCode: 0 }));
+    yield await this.#judged(step, finished({ output: "", exitCode: 0 }));
   }
 
   /** Judges a result at the end of its block, or else holds it. */
@@ -189,9 +179,9 @@ export class PastedBlocks {
 
   #note(step: Step, ending: Ending | undefined): void {
     for (const id of ending?.entered ?? []) this.#entered.add(keyOf(step, id));
-    for (const { id, skipReason, ...result } of ending?.recordings ?? []) {
-      if (this.#recorded.has(keyOf(step, id))) continue;
-      this.#recorded.set(keyOf(step, id), { ...endingOf(result), skipReason });
+    for (const { id, ...result } of ending?.recordings ?? []) {
+      const key = keyOf(step, id);
+      if (!this.#recorded.has(key)) this.#recorded.set(key, finished(result));
     }
   }
 

@@ -1,14 +1,10 @@
-import { type Outcome, uncompared } from "../judge/outcome.ts";
+import type { Outcome } from "../judge/outcome.ts";
 import { checksStatus, isStrict } from "../match/observation.ts";
 import type { Ending } from "../model/ending.ts";
 import type { Problem } from "../model/problem.ts";
 import { shellQuote } from "../os/quote.ts";
-import {
-  type Condition,
-  scriptName,
-  type ScriptStep,
-  type Step,
-} from "../read/steps.ts";
+import { type Condition, scriptName, type ScriptStep } from "../read/steps.ts";
+import { scriptOutcome } from "./commands.ts";
 import type { SessionState } from "./session_state.ts";
 
 /** More than one command, under no trap of its own. */
@@ -18,17 +14,6 @@ const END_OF_TRAP =
 
 export function midwayWarning(status: string): string {
   return `a command in the middle failed with status ${status}`;
-}
-
-/** What an ending means for a step that has only to succeed. */
-export function scriptOutcome(step: Step, ending: Ending): Outcome {
-  const { problem, exitCode } = ending;
-  return !problem && (exitCode === 0 || "mayFail" in step)
-    ? { step, status: "passed" }
-    : uncompared(step, "error", {
-      ...ending,
-      problem: problem ?? { kind: "wrong-status", wanted: 0 },
-    });
 }
 
 /** Whether a condition is true, or the outcome that says why it could not be tested. */

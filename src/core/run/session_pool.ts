@@ -17,11 +17,9 @@ import {
   wantsTerminal,
 } from "../read/steps.ts";
 import type { Request, Server } from "../session/driver.ts";
-import { type Interpreter, startInterpreter } from "../session/interpreter.ts";
+import { startInterpreter } from "../session/interpreter.ts";
 import { NOT_OPENED, SessionState, type Snapshot } from "./session_state.ts";
 import type { Workspace } from "./workspace.ts";
-
-const DRAIN_MS = 50;
 
 /** A built-in is the program that the page names; a configured adapter keeps its own, and takes the arguments. */
 function handedOver(
@@ -42,14 +40,14 @@ export class SessionPool {
   readonly judge = new Judge();
   /** What went wrong in cleaning up. */
   readonly faults: string[] = [];
+  /** Each ends a shell in which a command stays running. */
+  readonly backgroundClosers: (() => Promise<void>)[] = [];
   /** The adapter whose service the pages use, if they use one. */
   readonly client: ResolvedAdapter | undefined;
   readonly #sessions = new Map<string, SessionState>();
   /** The keys of the interpreters that some block wants on a terminal. */
   readonly #terminals: ReadonlySet<string>;
-  /** The shells in which commands stay running, and the timers that drop their output. */
-  readonly #backgroundShells: Interpreter[] = [];
-  readonly #timers: ReturnType<typeof setInterval>[] = [];
+  readonly #pastes: boolean;
   readonly #noteFault = ifOurs((message) => void this.faults.push(message));
   #server: Server | RehearseError | undefined;
 
@@ -67,6 +65,7 @@ export class SessionPool {
     ];
     this.client = steps.find(({ adapter }) => adapter?.service)?.adapter ??
       [...adapters.values()].findLast((each) => each.isServed?.(settings));
+    this.#pastes = steps.some((step) => "pasted" in step);
     this.#terminals = new Set(
       steps.filter(wantsTerminal).map(sessionKeyOf),
     );
@@ -123,28 +122,6 @@ export class SessionPool {
     return Object.assign(session, { origin, skip: undefined });
   }
 
-  /** Opens a second shell with this one's folder and exported variables, until the pool closes. */
-  async openBackgroundShell(
-    shell: SessionState,
-    signal: AbortSignal,
-  ): Promise<Interpreter> {
-    const { cwd, env } = await shell.snapshot();
-    const { host } = this.workspace;
-    const background = await startInterpreter(shell.adapter, {
-      cwd,
-      env,
-      host,
-      signal,
-      terminal: shell.isOnTerminal,
-    });
-    this.#backgroundShells.push(background);
-    return background;
-  }
-
-  keepDraining(background: Interpreter): void {
-    this.#timers.push(setInterval(() => background.drain(), DRAIN_MS));
-  }
-
   /** The variables for the page's programs, which lead them to its own server and no other. */
   async environment(): Promise<Environment> {
     const { env } = this.workspace;
@@ -191,6 +168,7 @@ export class SessionPool {
       ).map(({ path }) => path),
       signal,
       terminal,
+      pastes: this.#pastes,
       ...origin,
     };
     session.interpreter = await startInterpreter(
@@ -252,10 +230,7 @@ export class SessionPool {
   }
 
   async #closeBackgroundShells(): Promise<void> {
-    this.#timers.splice(0).forEach(clearInterval);
-    await Promise.all(
-      this.#backgroundShells.splice(0).map((background) => background.close()),
-    );
+    await Promise.all(this.backgroundClosers.splice(0).map((close) => close()));
   }
 
   async #stopServer(): Promise<void> {

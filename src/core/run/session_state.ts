@@ -14,7 +14,7 @@ import { statOf } from "../os/text_file.ts";
 import type { Step } from "../read/steps.ts";
 import type { Request } from "../session/driver.ts";
 import type { Interpreter } from "../session/interpreter.ts";
-import { hasFailed, leadsNowhere, type ShellFolders } from "./folders.ts";
+import type { ShellFolders } from "./folders.ts";
 import type { Skip } from "../judge/outcome.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -152,6 +152,7 @@ export class SessionState {
       before,
       after,
     };
+    const { hasFailed } = await import("./folders.ts");
     return { ending, hasLostFolder: hasFailed(move, semantics) };
   }
 
@@ -218,6 +219,7 @@ export class SessionState {
     if (this.#missed.length > 0 && !this.#isInWrongFolder) {
       const folder = (await this.queryFolder())?.folder ?? this.#folder ??
         this.workspace.home;
+      const { leadsNowhere } = await import("./folders.ts");
       if (!leadsNowhere(folder, this.#missed)) {
         this.markWrongFolder(this.#missedLine);
       }

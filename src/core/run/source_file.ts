@@ -2,6 +2,7 @@
 import { dirname, join, relative, resolve } from "node:path";
 import type { Judge } from "../judge/judge.ts";
 import type { Mismatch, Outcome } from "../judge/outcome.ts";
+import { finished } from "../model/ending.ts";
 import { ifOurs, RehearseError } from "../model/errors.ts";
 import { dedent, splitSource } from "../model/source.ts";
 import { Ignored } from "../os/ignored.ts";
@@ -107,13 +108,7 @@ export function checkSource(
 ): Outcome | Mismatch {
   try {
     const output = textOf(step, drafts);
-    return judge.outcomeOf(step, {
-      kind: "finished",
-      output,
-      exitCode: null,
-      durationMs: 0,
-      ended: false,
-    });
+    return judge.outcomeOf(step, finished({ output, exitCode: null }));
   } catch (error) {
     const message = ifOurs((text) => text)(error);
     return { step, status: "error", problem: { kind: "no-source", message } };

@@ -1,19 +1,22 @@
 import { outputLines } from "../match/compare.ts";
 import { commentsStart } from "../match/observation.ts";
 import { isGap, lineTest, WILDCARD } from "../match/wildcards.ts";
-import { type Ending, OutputBuffer } from "../model/ending.ts";
+import { type Ending, finished, OutputBuffer } from "../model/ending.ts";
+import type { Stop } from "../model/problem.ts";
 import { delay, within } from "../os/wait.ts";
 import type { CommandStep } from "../read/steps.ts";
-import type { Request } from "../session/driver.ts";
-import type { Interpreter } from "../session/interpreter.ts";
+import { type Interpreter, startInterpreter } from "../session/interpreter.ts";
 import {
   type Mismatch,
   type Outcome,
   outcomeOf,
   uncompared,
 } from "../judge/outcome.ts";
+import type { SessionPool } from "./session_pool.ts";
+import type { SessionState } from "./session_state.ts";
 
 const POLL_MS = 5;
+const DRAIN_MS = 50;
 /** The silence after which half a line is taken to be all that there is. */
 const SETTLED_MS = 200;
 /** The silence after which output that differs is not going to be redrawn, and how long a command that shows no text must stay up. */
@@ -38,13 +41,32 @@ export async function retried<Result extends { outcome: Outcome }>(
   }
 }
 
-/** Starts a command in a shell of its own, and leaves it running once its output begins as the page shows. */
+/** Starts a command in a second shell, which has this one's folder and exported variables and lasts until the pool closes. */
 export async function runInBackground(
   step: CommandStep,
-  request: Request,
+  session: SessionState,
+  { workspace: { host }, judge, backgroundClosers }: SessionPool,
+  signal: AbortSignal,
+): Promise<Outcome | Mismatch> {
+  const { adapter, isOnTerminal: terminal } = session;
+  const options = { ...await session.snapshot(), host, signal, terminal };
+  const shell = await startInterpreter(adapter, options);
+  backgroundClosers.push(shell.close);
+  const text = judge.bindings.substitute(step.text);
+  const outcome = await untilReady(step, text, shell, signal);
+  const timer = setInterval(shell.drain, DRAIN_MS);
+  backgroundClosers.push(() => Promise.resolve(clearInterval(timer)));
+  return outcome;
+}
+
+/** Leaves a command running once its output begins as the page shows. */
+async function untilReady(
+  step: CommandStep,
+  text: string,
   shell: Interpreter,
   signal: AbortSignal,
 ): Promise<Outcome | Mismatch> {
+  const timeoutMs = step.scope.settings.timeout * 1000;
   const startedAt = performance.now();
   const shown = step.expected.slice(
     0,
@@ -52,23 +74,16 @@ export async function runInBackground(
   );
   const texts = shown.filter((line) => !isGap(line) && line.trim() !== "");
   let ended: Ending | undefined;
-  const running = shell.run({
-    text: request.text,
-    timeoutMs: Infinity,
-    isUnattended: true,
-  }).then((
-    ending,
-  ) => ended = ending);
+  const running = shell.run({ text, timeoutMs: Infinity, isUnattended: true })
+    .then((ending) => ended = ending);
   const buffer = new OutputBuffer();
   let [output, heardAt] = ["", startedAt];
-  const ending = (rest: Partial<Ending>): Ending => ({
-    kind: "finished",
-    output,
-    exitCode: 0,
-    durationMs: performance.now() - startedAt,
-    ended: false,
-    ...rest,
-  });
+  const ending = (rest: Partial<Ending>) => {
+    const durationMs = performance.now() - startedAt;
+    return finished({ output, exitCode: 0, durationMs, ...rest });
+  };
+  const stopped = (problem: Stop) =>
+    uncompared(step, "error", ending({ exitCode: null, problem }));
   /** Judges as many lines as the page shows; under a gap, it may go on with any. */
   function beginning(): Outcome | Mismatch {
     if (!shown.some(isGap)) {
@@ -96,7 +111,7 @@ export async function runInBackground(
     if (fresh) [output, heardAt] = [output + fresh, performance.now()];
     const quietMs = performance.now() - heardAt;
     const ageMs = performance.now() - startedAt;
-    const isLate = ageMs > request.timeoutMs;
+    const isLate = ageMs > timeoutMs;
     const isSettled = texts.length === 0
       ? ageMs > FINAL_MS
       : quietMs > SETTLED_MS || output.endsWith("\n");
@@ -104,14 +119,7 @@ export async function runInBackground(
       (quietMs > FINAL_MS && !shown.some(isGap) &&
         output.split("\n").length > shown.length);
     if (signal.aborted || buffer.overflowed) {
-      return uncompared(
-        step,
-        "error",
-        ending({
-          exitCode: null,
-          problem: { kind: signal.aborted ? "interrupted" : "output-limit" },
-        }),
-      );
+      return stopped({ kind: signal.aborted ? "interrupted" : "output-limit" });
     }
     if (!isFinal && (!isSettled || judged === output.length)) continue;
     judged = output.length;
@@ -131,13 +139,6 @@ export async function runInBackground(
     if (!isFinal) continue;
     const hasSpoken = output.trimEnd().split("\n").length >= texts.length &&
       output.trim() !== "";
-    return hasSpoken ? outcome : uncompared(
-      step,
-      "error",
-      ending({
-        exitCode: null,
-        problem: { kind: "timeout", ms: request.timeoutMs },
-      }),
-    );
+    return hasSpoken ? outcome : stopped({ kind: "timeout", ms: timeoutMs });
   }
 }

@@ -18,8 +18,8 @@ export interface LaunchSpec extends Adapter {
   readonly driver?: Driver;
   /** Loads the driver that is used under the `terminal` option. With none, it stays on pipes. With no `sentinel`, it is always used. */
   readonly onTerminal?: () => Promise<Driver>;
-  /** Adds to the protocol of either driver. */
-  decorate?(protocol: Protocol): Protocol;
+  /** Adds to the protocol of either driver what pasted blocks need. Few pages have any, so it is loaded only then. */
+  withPasting?(protocol: Protocol): Promise<Protocol>;
   /** Whether a page's shell command opened it, and `command` is that command's words. */
   readonly isHandedOver?: boolean;
 }

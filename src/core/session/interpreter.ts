@@ -40,6 +40,8 @@ export interface Interpreter {
 export interface StartOptions extends Omit<ProcessOptions, "terminal"> {
   readonly host: Host;
   readonly terminal?: boolean;
+  /** Whether it may be given a pasted block. */
+  readonly pastes?: boolean;
   readonly server?: Server;
   readonly documents?: LaunchContext["documents"];
   readonly signal?: AbortSignal;
@@ -77,7 +79,8 @@ export async function startInterpreter(
     host,
     scratchFolder,
   });
-  const protocol = adapter.decorate?.(bare) ?? bare;
+  const protocol = (options.pastes && await adapter.withPasting?.(bare)) ||
+    bare;
   const engine = new Engine(protocol, marker, (listener) => {
     const start = (terminal?: TerminalLink) =>
       startOnPipes(
