@@ -21,6 +21,7 @@ import { splitSource } from "../core/model/source.ts";
 import { readText } from "../core/os/text_file.ts";
 import { mayBeIn } from "../core/read/prompts.ts";
 import { type Document, readSteps } from "../core/read/read.ts";
+import { loadPasteReader } from "../core/read/transcripts.ts";
 import type { FileResult } from "../report/results.ts";
 import type { Found } from "./find_files.ts";
 import type { Project } from "./project.ts";
@@ -91,6 +92,7 @@ async function loadDocument(
     profile?.adapter(adapter, settings) ??
       { ...adapter, ...adapter.variants?.[variant] };
   async function readWith(languages: readonly Language[], withParsers = true) {
+    if (withParsers) await loadPasteReader();
     const loaded = (await loadLanguages(languages, { withParsers })).map(
       varied,
     );

@@ -8,8 +8,10 @@ import { format as markdown } from "../../src/formats/markdown.ts";
 import { loadPartsFor } from "../../src/formats/markdown/optional.ts";
 import { splitSource } from "../../src/core/model/source.ts";
 import { readSteps } from "../../src/core/read/read.ts";
+import { loadPasteReader } from "../../src/core/read/transcripts.ts";
 
 await loadPartsFor();
+await loadPasteReader();
 export const BUILT_INS = await loadLanguages();
 
 /** Reads a page as a run would, with no file and no process. */

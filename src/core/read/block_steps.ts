@@ -23,7 +23,6 @@ import {
 import type { PageEntry } from "./entries.ts";
 import { underMarks } from "./marks.ts";
 import { findOpening } from "./prompts.ts";
-import { withoutSkipped } from "./paste.ts";
 import {
   type CommandStep,
   type Condition,
@@ -36,7 +35,7 @@ import {
   type SourceStep,
   type Step,
 } from "./steps.ts";
-import type { Transcripts } from "./transcripts.ts";
+import { pasteReader, type Transcripts } from "./transcripts.ts";
 
 /** A setup or teardown. One that takes a block is its commands if it has prompts, or else all of it. */
 export function scriptStep(
@@ -364,7 +363,8 @@ export function blockSteps(
     // A program or a script runs whole, so one forbidden command skips all of it.
     return withSkips(step, own?.directive.guard?.skip ? own : entry);
   });
-  const marked = withoutSkipped(underMarks(directed, block, guard, scope));
+  const all = underMarks(directed, block, guard, scope);
+  const marked = pasteReader?.withoutSkipped(all) ?? all;
   const first = marked.find(({ skipReason }) => !skipReason);
   const shared = conditionsOf(guard, block.line, scope, first?.adapter);
   return marked.map((step) =>

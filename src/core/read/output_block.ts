@@ -5,7 +5,7 @@ import type { CodeBlock } from "../model/blocks.ts";
 import { type Directive, hasRole } from "../model/directive.ts";
 import { programRules, rulesFor } from "./commands.ts";
 import type { BlockContext } from "./context.ts";
-import { pasteAdapterFor } from "./paste.ts";
+import { pasteAdapterFor } from "./paste_adapter.ts";
 import { findOpening } from "./prompts.ts";
 import { type Example, isExample, type Step } from "./steps.ts";
 

@@ -1,4 +1,3 @@
-import { CONSOLE_TAG, SHELL_TAG } from "../../../shells/index.ts";
 import type {
   Outline,
   ResolvedAdapter,
@@ -9,8 +8,6 @@ import type { CodeBlock } from "../model/blocks.ts";
 import { dedent } from "../model/source.ts";
 import type { Watched } from "../session/driver.ts";
 import { rulesFor } from "./commands.ts";
-import type { BlockContext } from "./context.ts";
-import { shellFor } from "./prompts.ts";
 import { type ResultComments, resultCommentsIn } from "./result_comments.ts";
 import type { CommandStep, Scope, Step } from "./steps.ts";
 import { FAMILIAR_PROMPT } from "../../guess/familiar_prompts.ts";
@@ -20,27 +17,6 @@ const NO_RESULTS: ResultComments = {
   remarks: new Map(),
   strays: [],
 };
-
-/** The adapter that takes promptless blocks with this tag. One that `use` names comes first. */
-export function pasteAdapterFor(
-  tag: string,
-  scope: BlockContext,
-): ResolvedAdapter | undefined {
-  const all = [...scope.adapters.values()];
-  const named = all.find(({ languages }) => languages?.includes(tag));
-  if (tag === "" || SHELL_TAG.test(tag) || CONSOLE_TAG.test(tag)) {
-    // csh and fish would only be misread by the page's shell.
-    return named && !scope.isShellChosen
-      ? named
-      : /^(t?c|fi)sh$/.test(tag)
-      ? undefined
-      : shellFor(tag, scope);
-  }
-  const takers = all.filter(({ tags }) => tags?.test(tag));
-  return named ??
-    takers.find(({ name }) => scope.settings.use.includes(name)) ??
-    takers.find(({ isOptIn }) => !isOptIn) ?? takers[0];
-}
 
 /** The last id that was given to a block or a watched line. Pages may share an interpreter. */
 let lastId = 0;

@@ -6,20 +6,14 @@ import type {
   Statement,
 } from "../adapter/adapter.ts";
 import { quotedInOutput, stripStrings } from "../model/strings.ts";
+import { ARROW } from "./paste_adapter.ts";
 
-/** `#> 3`, `# => 3`, `#=>3` or `// -> 3`, after the comment's mark. */
-const ARROW = /^ *(?:[=-]?>(?: |$)|=>(?![=>]))/;
 /** Prose uses these too, so they count only before a literal. */
 const OTHER_ARROW = /^ *(?:→|⇒|==>) ?/;
 /** The words that may stand before a plain result, as in `// Returns: 3`. */
 const LABEL = /^ *(?:returns:|returns(?= |$)|output:) ?/i;
 /** A literal, where the language has no grammar for them. */
 const LITERAL = /^(-?[\d.]+|(["']).*\2|\[.*\]|\{.*\})$/s;
-
-/** Whether a line seems to hold a result, for a block that is not parsed. */
-export function mayShowResult(line: string, commentMark: string): boolean {
-  return line.split(commentMark).slice(1).some((rest) => ARROW.test(rest));
-}
 
 export interface ResultComments {
   readonly results: ReadonlyMap<Statement, readonly ResultLine[]>;

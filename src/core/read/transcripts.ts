@@ -5,9 +5,10 @@ import type { MatchRules } from "../match/compare.ts";
 import { type Key, OPTIONAL, type Tolerance } from "../match/tolerance.ts";
 import { search } from "../match/user_pattern.ts";
 import type { CodeBlock } from "../model/blocks.ts";
+import { RehearseError } from "../model/errors.ts";
 import { readCommands, rulesFor } from "./commands.ts";
 import type { BlockContext } from "./context.ts";
-import { pasteAdapterFor, readPasted } from "./paste.ts";
+import { pasteAdapterFor } from "./paste_adapter.ts";
 import { findOpening, openingAmong } from "./prompts.ts";
 import {
   type CommandStep,
@@ -16,6 +17,13 @@ import {
   type Opening,
   type Step,
 } from "./steps.ts";
+
+export let pasteReader: typeof import("./paste.ts") | undefined;
+
+/** Until this has been awaited, reading a pasted block throws a `RehearseError`. */
+export async function loadPasteReader(): Promise<void> {
+  pasteReader ??= await import("./paste.ts");
+}
 
 /** A REPL that a shell command has opened, and that no later line has closed. */
 interface Guest {
@@ -102,7 +110,9 @@ export class Transcripts {
     const session = guest && guest.adapter === adapter
       ? guest.session
       : scope.session;
-    return adapter && readPasted(block, adapter, { ...scope, session });
+    if (!pasteReader) throw new RehearseError("paste's reader is not loaded");
+    return adapter &&
+      pasteReader.readPasted(block, adapter, { ...scope, session });
   }
 
   /** A REPL that a skipped block would open takes no later block: those are read as if it were not there. */

@@ -16,9 +16,8 @@ import type { Source } from "../model/source.ts";
 import type { Unread } from "../model/report_data.ts";
 import type { BlockContext } from "./context.ts";
 import type { PageEntry } from "./entries.ts";
-import { pasteAdapterFor } from "./paste.ts";
+import { mayShowResult, pasteAdapterFor } from "./paste_adapter.ts";
 import { findOpening, literalPattern } from "./prompts.ts";
-import { mayShowResult } from "./result_comments.ts";
 import type { Step } from "./steps.ts";
 import { FAMILIAR_PROMPT } from "../../guess/familiar_prompts.ts";
 
