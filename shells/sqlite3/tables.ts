@@ -53,7 +53,10 @@ function withPlainCells(output: string, page: Table): string {
   const grid = [textsOf(result.header, result), ...rows]
     .map((texts) => texts.map((text) => ({ text })));
   const [above, below] = [lines.slice(0, result.from), lines.slice(result.to)];
-  return [...above, ...draw(grid, result), ...below].join("\n");
+  // Without its rows, the style sets every cell to the left, so that no text seems indented.
+  return [...above, ...draw(grid, { ...result, rows: [] }), ...below].join(
+    "\n",
+  );
 }
 
 /** A query cannot be run twice, so reading chooses the mode that draws its table. */

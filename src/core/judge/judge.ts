@@ -54,12 +54,7 @@ export class Judge {
     const [likeliest = ending.output, ...others] = ending.kind === "finished"
       ? step.adapter?.formsFor?.(ending, step) ?? []
       : [];
-    // Even with no `varies`, the folders let a hint tell that only a path differs.
-    const rules = {
-      ...step.rules,
-      bindings: this.bindings,
-      folders: this.folders,
-    };
+    const { rules } = step.rules.varies?.length ? this.withValues(step) : step;
     const judged = (output: string) => {
       const form = output === ending.output ? ending : { ...ending, output };
       const whole = this.#withEarlier(step, form);
@@ -86,9 +81,13 @@ export class Judge {
   async conclude(last: Outcome | Mismatch): Promise<Outcome | Mismatch> {
     last.captures?.forEach((capture) => this.bindings.bind(capture));
     if (!hasFailed(last)) return last;
-    const outcome = "seen" in last
-      ? (await import("./diagnosis.ts")).diagnose(last, this.#failures)
-      : last;
+    let outcome = last;
+    if ("seen" in last) {
+      const { diagnose } = await import("./diagnosis.ts");
+      // With the folders, a hint can tell that only a path differs.
+      const rules = { ...last.rules, folders: this.folders };
+      outcome = diagnose({ ...last, rules }, this.#failures);
+    }
     const { step, status, exitCode, missing, causedBy } = outcome;
     this.#failures.push({ step, status, exitCode, missing, causedBy });
     return outcome;

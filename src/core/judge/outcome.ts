@@ -224,15 +224,19 @@ function judged(
     ? { kind: "wrong-folder" }
     : statusProblem(step, seen, rules) ?? (hasMatched ? undefined : verdict);
   const warning = rules.tolerance.caution?.(step.text, rules) ?? step.doubt;
-  const ran = { step, actual, exitCode, durationMs, problem, warning };
   if (problem && !mayStay) {
     const errors = ending.errors && render(clipped(ending.errors)).trimEnd();
-    return { ...ran, status: "failed", errors, seen, rules };
+    const ran = { step, actual, errors, exitCode, durationMs };
+    return { ...ran, status: "failed", problem, warning, seen, rules };
   }
   const passed = hasMatched ? verdict : undefined;
   return {
-    ...ran,
+    step,
+    actual,
+    exitCode,
+    durationMs,
     status: "passed",
+    problem,
     warning: mayStay
       ? "it failed to change folder"
       : warning ?? passed?.warning,
