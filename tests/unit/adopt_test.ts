@@ -8,7 +8,7 @@ import {
 } from "../../src/features/adopt/config_text.ts";
 import { offersFor } from "../../src/features/adopt/proposals.ts";
 import { Prover } from "../../src/features/adopt/prover.ts";
-import { entriesFrom } from "../../src/features/adopt/run_log.ts";
+import { entriesFrom } from "../../src/features/adopt/observations.ts";
 import { placeOffer } from "../../src/features/adopt/placement.ts";
 import { scopeOf } from "../../src/features/adopt/scope.ts";
 import { markedSkips } from "../../src/features/adopt/skips.ts";

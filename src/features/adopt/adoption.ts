@@ -3,7 +3,7 @@ import { now } from "../../core/os/wait.ts";
 import { configFor, optionsOf } from "./config.ts";
 import { type Config, plain } from "./config_text.ts";
 import { resultsOf, type Run } from "./evidence.ts";
-import { RunLog } from "./run_log.ts";
+import { Observations } from "./observations.ts";
 import { distinct, idOf } from "./offer.ts";
 import type { Page } from "./page.ts";
 import { fittingConfig, worthsOf } from "./placement.ts";
@@ -40,7 +40,7 @@ export interface Adopted {
   readonly config?: Config;
   /** Why each file or folder is left out. */
   readonly left: ReadonlyMap<string, string>;
-  readonly log: RunLog;
+  readonly log: Observations;
 }
 
 /** With the other runs, a coin toss then escapes the baseline once in a thousand times. */
@@ -114,7 +114,7 @@ async function confirm(
   config: Config,
   assignments: readonly (Assignment & { prover: Prover })[],
   trials: TrialRunner,
-  log: RunLog,
+  log: Observations,
 ): Promise<void> {
   const again = assignments.filter(({ prover, pages, offers }) => {
     const isStale = prover.differsUnder(offers);
@@ -169,7 +169,7 @@ export async function adopt(survey: Survey, runner: Runner): Promise<Adopted> {
   await trials.drive(base, provers, (prover) => prover.prune(needed));
 
   const documents = documentsIn(provers);
-  const log = new RunLog(provers.map(({ pages }) => pages));
+  const log = new Observations(provers.map(({ pages }) => pages));
   if (documents.length === 0) return { left, log };
   const scope = scopeOf(documents, { ...survey, left }, base);
   provers = provers.filter(({ pages }) => scope.takes(pages[0].path));

@@ -65,7 +65,7 @@ function isScript(page: Page, sample: Sample, steps: readonly Step[]): boolean {
 }
 
 /** Whether these steps, which an offer has made of a block, hold no line that may be output. */
-export function isSurelyCode(
+function isSurelyCode(
   page: Page,
   sample: Sample,
   steps: readonly Step[],

@@ -8,7 +8,7 @@ import type { Offer } from "./offer.ts";
 import { callsOf, NOT_TO_RUN, type Page, sampleOf } from "./page.ts";
 
 /** A page, and the steps that it has under its offers. */
-export interface PageSteps {
+interface PageSteps {
   readonly page: Page;
   readonly steps: readonly Step[];
 }

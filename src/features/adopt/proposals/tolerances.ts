@@ -21,7 +21,7 @@ import {
   showsOutput,
 } from "../page.ts";
 
-type Kind = typeof KIND_NAMES[number];
+type KindName = typeof KIND_NAMES[number];
 
 const ELLIPSES = ["[...]", "(...)", "…", "[…]", "<snip>", "[snip]", "<...>"];
 /** A scalar has no other spelling: 3.1 is not version 3.10. */
@@ -85,7 +85,7 @@ export function* ownEllipsis(page: Page): Generator<Offer> {
   }
 }
 
-function valuesIn(text: string, kind: Kind): string[] {
+function valuesIn(text: string, kind: KindName): string[] {
   return partsOf(text, kindsOf([kind]), "real").flatMap((part) =>
     typeof part === "string" ? [] : part.text
   );
@@ -114,7 +114,7 @@ export function awaitsEvidence(page: Page): boolean {
 function isVarying(
   page: Page,
   failure: Failure,
-  kind: Kind,
+  kind: KindName,
   commits: readonly string[],
 ): boolean {
   // Only the scratch folder and the home match as a path.

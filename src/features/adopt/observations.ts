@@ -49,7 +49,7 @@ export function entriesFrom(
   );
 }
 
-export class RunLog {
+export class Observations {
   /** The runs of each page, by its path. */
   readonly #runs = new Map<string, (readonly CommandResult[])[]>();
 
