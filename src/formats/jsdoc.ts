@@ -172,7 +172,7 @@ function codeIn(section: Section, ownTag: string): CodeBlock[] {
       language,
       ownTag,
     )];
-  const roles = [{ kind: "paste", adapter: "node" }] as const;
+  const roles = { paste: "node" };
   return blocks.map((block) => {
     const { language, info = "" } = block;
     if (IGNORED.test(` ${info}`)) {

@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { format as asciidoc } from "../../src/formats/asciidoc.ts";
 import { format as python } from "../../src/formats/python.ts";
 import { format as rst } from "../../src/formats/rst.ts";
-import { roleOf } from "../../src/core/model/directive.ts";
 import { splitSource } from "../../src/core/model/source.ts";
 import { written } from "../support/formats.ts";
 
@@ -13,7 +12,7 @@ function outline(
   const { session, guard: { unless } = {} } = implied;
   return [
     line,
-    roleOf(implied, "script")?.stage ?? roleOf(implied, "output")?.kind ??
+    implied?.roles?.script?.stage ?? (implied.roles?.output && "output") ??
       (unread || markup ? "unread" : language),
     session && `in ${session}`,
     lines.join("|"),

@@ -1,10 +1,5 @@
 import type { BlockRule } from "../model/block_rule.ts";
-import {
-  type Directive,
-  hasRole,
-  type Role,
-  type ScriptRole,
-} from "../model/directive.ts";
+import type { Directive, ScriptRole } from "../model/directive.ts";
 import { RehearseError } from "../model/errors.ts";
 import { editDistance, unknownName } from "../model/nearest.ts";
 import { dedent } from "../model/source.ts";
@@ -14,7 +9,6 @@ import { listOf, withLayer } from "./settings.ts";
 
 const NAMES = ["setup", "teardown", ...DIRECTIVES.keys()];
 const BLOCK_OPTIONS = [...optionsAt("block").keys()];
-const SWITCHED_ROLES = ["run", "paste", "output"] as const;
 const WORD = /(?:[^\s"']+|"(?:\\.|[^"\\])*"|'[^']*')+|["']/gs;
 const SCRIPT = /^\s*(setup|teardown)(?::(\S*))?(?=\s|$)(.*)$/is;
 
@@ -45,30 +39,16 @@ export function scriptIn(body: string): ScriptRole | undefined {
   const [first, ...rest] = match[3].split("\n");
   const lines = first.trim() ? [first.trimStart(), ...rest] : dedent(rest);
   return {
-    kind: "script",
     stage: match[1].toLowerCase() === "setup" ? "setup" : "teardown",
     adapter: match[2] || undefined,
     text: lines.join("\n").trimEnd() || undefined,
   };
 }
 
-function rolesIn(
-  { file, source, run, paste, output, setup, teardown }: BlockRule,
-): Role[] {
-  const nameIn = (value: boolean | string) =>
-    typeof value === "string" ? value : undefined;
-  const roles: Role[] = [];
-  if (file) roles.push({ kind: "file", path: file });
-  if (source) roles.push({ kind: "source", target: source });
-  if (run) roles.push({ kind: "run" });
-  if (paste) roles.push({ kind: "paste", adapter: nameIn(paste) });
-  if (output) roles.push({ kind: "output" });
-  const script = setup || teardown;
-  if (script) {
-    const stage = setup ? "setup" : "teardown";
-    roles.push({ kind: "script", stage, adapter: nameIn(script) });
-  }
-  return roles;
+function scriptOf({ setup, teardown }: BlockRule): ScriptRole {
+  const value = setup || teardown;
+  const adapter = typeof value === "string" ? value : undefined;
+  return { stage: setup ? "setup" : "teardown", adapter };
 }
 
 /** Sorts the words of a rule or a comment. Those that it lacks stay absent, so that a weaker directive's hold. */
@@ -80,8 +60,10 @@ export function directiveFrom(said: BlockRule): Directive {
     );
   return {
     ...only(["session"]),
-    roles: rolesIn(said),
-    deniedRoles: SWITCHED_ROLES.filter((kind) => said[kind] === false),
+    roles: {
+      ...only(["file", "source", "run", "paste", "output"]),
+      ...(said.setup || said.teardown) && { script: scriptOf(said) },
+    },
     guard: {
       ...only(["reason", "if"]),
       ...typeof skip === "boolean" && { skip },
@@ -99,7 +81,7 @@ export function directiveFrom(said: BlockRule): Directive {
 function rehearseDirective(body: string, place: string): Directive {
   const fault = (cause: string) => new RehearseError(`${place}: ${cause}`);
   const script = scriptIn(body);
-  if (script) return { roles: [script] };
+  if (script) return { roles: { script } };
   const words = splitWords(body, place);
   if (words.length === 0) throw fault("the directive is empty");
   const said: Record<string, string | string[]> = {};
@@ -178,7 +160,7 @@ export function combine(
 ): Directive {
   if (above === undefined) return below;
   const kinds = ["script", "file", "source"] as const;
-  if (kinds.some((kind) => hasRole(above, kind) && hasRole(below, kind))) {
+  if (kinds.some((kind) => above.roles?.[kind] && below.roles?.[kind])) {
     throw new RehearseError(
       `${place}: the directive above this one has taken the block already`,
     );
@@ -187,18 +169,11 @@ export function combine(
 }
 
 function joined(weaker: Directive, stronger: Directive): Directive {
-  const { roles = [], deniedRoles = [] } = stronger;
-  const isKept = (kind: Role["kind"]) =>
-    !hasRole(stronger, kind) && !deniedRoles.includes(kind);
   const requires = [weaker, stronger].flatMap(({ guard }) =>
     guard?.requires ?? []
   );
   return {
-    roles: [
-      ...listOf(weaker.roles).filter(({ kind }) => isKept(kind)),
-      ...roles,
-    ],
-    deniedRoles: [...listOf(weaker.deniedRoles).filter(isKept), ...deniedRoles],
+    roles: { ...weaker.roles, ...stronger.roles },
     guard: { ...weaker.guard, ...stronger.guard, requires },
     session: stronger.session ?? weaker.session,
     program: { ...weaker.program, ...stronger.program },
@@ -214,12 +189,12 @@ export function overlay(
   from: "rule" | "comment",
 ): Directive {
   // A rule's paste is meant for a tag's plain blocks, so it leaves files and output alone.
-  const replaces = stronger.roles?.some(({ kind }) =>
-    kind !== "paste" || from === "comment"
-  );
+  const { paste, ...others } = stronger.roles ?? {};
+  const replaces = Object.values(others).some(Boolean) ||
+    (paste && from === "comment");
   if (!replaces) return joined(weaker, stronger);
-  const program = hasRole(stronger, "run") ? weaker.program : undefined;
-  return joined({ ...weaker, roles: [], deniedRoles: [], program }, stronger);
+  const program = others.run ? weaker.program : undefined;
+  return joined({ ...weaker, roles: {}, program }, stronger);
 }
 
 /** Whether prose holds a directive outside its code spans, where it would have no effect. */

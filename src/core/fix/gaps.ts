@@ -48,7 +48,7 @@ function isGap(scope: BlockContext): boolean {
   if (block.kind !== "code") {
     return !onlyInstalls(block.text.split("\n"), headings);
   }
-  const isUnread = unreadOf(block, entry, scope).length > 0 ||
+  const isUnread = unreadOf(block, scope).length > 0 ||
     (!block.language && opensWithCode(block.lines));
   return isUnread && !onlyInstalls(block.lines, headings);
 }

@@ -2,7 +2,6 @@
 import type { DocumentOptions } from "./options.ts";
 
 export interface ScriptRole {
-  readonly kind: "script";
   readonly stage: "setup" | "teardown";
   readonly adapter?: string;
   /** Given if the script stands in the directive, which then takes no block. */
@@ -11,16 +10,21 @@ export interface ScriptRole {
   readonly endsSession?: boolean;
 }
 
-/** What a block is, if it is not a transcript. A `file` may also be `run` or pasted. */
-export type Role =
-  | { readonly kind: "file"; readonly path: string }
-  | { readonly kind: "run" }
-  /** With no adapter, the tag chooses one. */
-  | { readonly kind: "paste"; readonly adapter?: string }
-  | { readonly kind: "output" }
-  /** It must equal the file `PATH`, or the part `PATH#NAME`. */
-  | { readonly kind: "source"; readonly target: string }
-  | ScriptRole;
+/**
+ * What a block is, if it is not a transcript. A `file` may also be `run` or pasted.
+ * False takes back the role that a weaker directive gives.
+ */
+export interface Roles {
+  /** The path that it is written to. */
+  readonly file?: string;
+  readonly run?: boolean;
+  /** The name of an adapter, or true if the tag chooses one. */
+  readonly paste?: boolean | string;
+  readonly output?: boolean;
+  /** The file `PATH`, or the part `PATH#NAME`, that it must equal. */
+  readonly source?: string;
+  readonly script?: ScriptRole;
+}
 
 /** What may keep a block from running. */
 export interface Guard {
@@ -35,10 +39,7 @@ export interface Guard {
 }
 
 export interface Directive {
-  /** At most one of each kind. */
-  readonly roles?: readonly Role[];
-  /** The roles that it takes back, as `paste: false` does. */
-  readonly deniedRoles?: readonly Role["kind"][];
+  readonly roles?: Roles;
   readonly guard?: Guard;
   readonly session?: string;
   /** How the role `run` starts the block. */
@@ -46,21 +47,4 @@ export interface Directive {
   /** `retry` is in seconds. */
   readonly waiting?: { readonly background?: boolean; readonly retry?: number };
   readonly options?: DocumentOptions;
-}
-
-/** The directive's role of this kind, if it has one. */
-export function roleOf<Kind extends Role["kind"]>(
-  directive: Directive | undefined,
-  kind: Kind,
-): Extract<Role, { kind: Kind }> | undefined {
-  return directive?.roles?.find((role): role is Extract<Role, { kind: Kind }> =>
-    role.kind === kind
-  );
-}
-
-export function hasRole(
-  directive: Directive | undefined,
-  ...kinds: Role["kind"][]
-): boolean {
-  return directive?.roles?.some(({ kind }) => kinds.includes(kind)) ?? false;
 }

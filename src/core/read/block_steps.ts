@@ -6,13 +6,7 @@ import { listOf, type Settings, withLayer } from "../config/settings.ts";
 import { commentsStart } from "../match/observation.ts";
 import { search } from "../match/user_pattern.ts";
 import type { CodeBlock, GroupSetup } from "../model/blocks.ts";
-import {
-  type Directive,
-  type Guard,
-  hasRole,
-  roleOf,
-  type ScriptRole,
-} from "../model/directive.ts";
+import type { Directive, Guard, ScriptRole } from "../model/directive.ts";
 import { RehearseError } from "../model/errors.ts";
 import { programRules, readCommands, rulesFor } from "./commands.ts";
 import {
@@ -68,7 +62,7 @@ export function groupSetupStep(
 ): ScriptStep {
   const block = { ...first.block, line };
   const entry = { ...first, block, directive: { session }, rules: [] };
-  const script = { kind: "script", stage: "setup", adapter, text } as const;
+  const script = { stage: "setup", adapter, text } as const;
   const step = scriptStep(script, blockContextOf(entry, context));
   return { ...step, title, guardsItself: true };
 }
@@ -161,17 +155,16 @@ function usualSteps(
   transcripts: Transcripts,
 ): Step[] {
   const { directive, place, written } = scope.entry;
-  const script = roleOf(directive, "script");
+  const { script, file, run, paste } = directive.roles ?? {};
   if (script) return [scriptStep(script, scope)];
-  const [file, paste] = [roleOf(directive, "file"), roleOf(directive, "paste")];
   const steps: Step[] = [];
-  if (file) steps.push(fileStep(block, file.path, place, scope));
-  if (hasRole(directive, "run")) steps.push(runStep(block, scope));
-  if (steps.length > 0 && !hasRole(written, "paste")) return steps;
+  if (file) steps.push(fileStep(block, file, place, scope));
+  if (run) steps.push(runStep(block, scope));
+  if (steps.length > 0 && !written?.roles?.paste) return steps;
   if (block.mayBeQuoted && !paste) return steps;
   const commands =
     (block.isPlainCode ? undefined : transcripts.read(block, scope)) ??
-      (paste && transcripts.paste(block, paste.adapter, scope));
+      (paste ? transcripts.paste(block, paste, scope) : undefined);
   if (!commands && written && !directive.guard?.skip) {
     throw new RehearseError(
       paste
@@ -298,7 +291,7 @@ function selected(
       // A pasted statement with no result has nothing to match.
       ...match !== step.scope.settings.match && { match },
     },
-    showsFile: added((each) => roleOf(each, "file")?.path),
+    showsFile: added((each) => each.roles?.file),
     conditions: test ? conditionsOf({ if: test }, step.line, scope) : undefined,
   };
   if (own.guard?.skip) return command;
@@ -309,14 +302,12 @@ function selected(
 /** Why the block cannot have all of its roles, if it cannot. */
 function conflictIn({ directive, written }: PageEntry): string | undefined {
   const { cmd, ext } = directive.program ?? {};
-  if ((cmd || ext) && !hasRole(directive, "run")) return "cmd and ext need run";
-  const script = roleOf(directive, "script");
-  if (script && hasRole(directive, "file", "run")) {
+  const { script, file, run, source } = directive.roles ?? {};
+  if ((cmd || ext) && !run) return "cmd and ext need run";
+  if (script && (file || run)) {
     return `a block that a ${script.stage} takes cannot have file= or run too`;
   }
-  const isUsed = hasRole(directive, "script", "file", "run") ||
-    hasRole(written, "paste");
-  return isUsed && hasRole(directive, "source")
+  return source && (script || file || run || written?.roles?.paste)
     ? "a block with source= is only compared, so it cannot run or be written to a file too"
     : undefined;
 }
@@ -333,14 +324,14 @@ export function blockSteps(
   const { guard = {} } = directive;
   const conflict = conflictIn(entry);
   if (conflict) throw new RehearseError(`${place}: ${conflict}`);
-  const source = roleOf(directive, "source");
+  const { source, script } = directive.roles ?? {};
   const usual = (opening?: Opening) =>
     source
-      ? [sourceStep(block, source.target, context.path, scope)]
+      ? [sourceStep(block, source, context.path, scope)]
       : opening
       ? readCommands(block, opening, scope)
       : usualSteps(block, scope, transcripts);
-  const isOurs = written || rules.length > 0 || hasRole(directive, "script");
+  const isOurs = written || rules.length > 0 || script;
   const steps = context.profile?.stepsOf && !isOurs
     ? context.profile.stepsOf(block, scope, context.source, usual)
     : usual();

@@ -13,7 +13,7 @@ import {
   type GroupSetup,
   type TextBlock,
 } from "../model/blocks.ts";
-import { type Directive, roleOf } from "../model/directive.ts";
+import type { Directive } from "../model/directive.ts";
 import { RehearseError } from "../model/errors.ts";
 import type { Heading } from "./steps.ts";
 
@@ -42,7 +42,7 @@ export interface PageEntry {
 
 /** Whether the block only holds a script for another tool, which the reader does not see. */
 function isHiddenScript({ implied }: CodeBlock): boolean {
-  return roleOf(implied, "script")?.text !== undefined;
+  return implied?.roles?.script?.text !== undefined;
 }
 
 /** Whether the format has found a code block inside the paragraph, such as a `<pre>`, which then speaks for it. */
@@ -108,7 +108,7 @@ export function* entriesOf(
         used.push(rule.place);
         // With paste: false, a later rule takes the selection back.
         if (rule.optsIn && block.optIn && !written) {
-          isLeftOut = found.deniedRoles?.includes("paste") ?? false;
+          isLeftOut = found.roles?.paste === false;
         }
       }
       if (written) directive = overlay(directive, written, "comment");
@@ -134,7 +134,7 @@ export function* entriesOf(
       }
     } else if (block.kind === "comment") {
       const directive = parseDirective(block.text, place);
-      if (roleOf(directive, "script")?.text) yield bareEntry(block, directive);
+      if (directive?.roles?.script?.text) yield bareEntry(block, directive);
       else if (directive) {
         [written, writtenAt] = [combine(written, directive, place), place];
       }

@@ -2,7 +2,7 @@ import { withLayer } from "../config/settings.ts";
 import type { Tolerance } from "../match/tolerance.ts";
 import { commentsStart } from "../match/observation.ts";
 import type { CodeBlock } from "../model/blocks.ts";
-import { type Directive, hasRole } from "../model/directive.ts";
+import type { Directive } from "../model/directive.ts";
 import { programRules, rulesFor } from "./commands.ts";
 import type { BlockContext } from "./context.ts";
 import { pasteAdapterFor } from "./paste_adapter.ts";
@@ -12,12 +12,12 @@ import { type Example, isExample, type Step } from "./steps.ts";
 const OUTPUT_TAG = /^(output|error)$/;
 
 export function mayBeOutput(
-  { language }: CodeBlock,
-  directive: Directive,
+  block: CodeBlock,
+  { roles = {} }: Directive,
 ): boolean {
-  return hasRole(directive, "output") ||
-    (OUTPUT_TAG.test(language) && !directive.deniedRoles?.includes("output") &&
-      !hasRole(directive, "file", "source", "run", "script"));
+  const { output, file, source, run, script } = roles;
+  return output ??
+    (OUTPUT_TAG.test(block.language) && !(file || source || run || script));
 }
 
 function showsNothing(step: Step): step is Example {
@@ -75,7 +75,7 @@ export function withOutput(
     steps.findLastIndex((step) => !isExample(step) || step.mode !== "inner") +
     1;
   const last: Step | undefined = steps[end - 1];
-  const isMarked = hasRole(directive, "output");
+  const isMarked = directive.roles?.output;
   const isOffered = isMarked || isAdjacent;
   // The output of a skipped example is skipped with it.
   if (isOffered && (!last || last.skipReason)) return [...steps];

@@ -1,7 +1,6 @@
 import type { FormatEntry } from "../../formats/index.ts";
 import type { Tolerance } from "../match/tolerance.ts";
 import type { CodeBlock, ExampleGroup, Format } from "../model/blocks.ts";
-import { hasRole, roleOf } from "../model/directive.ts";
 import type { Effects } from "../model/effects.ts";
 import { RehearseError } from "../model/errors.ts";
 import type { Unread } from "../model/report_data.ts";
@@ -154,7 +153,7 @@ export function readSteps(
     for (const rule of entry.rules) usedRules.add(rule);
     const scope = blockContextOf(entry, context);
     if (block.kind !== "code") {
-      const script = roleOf(directive, "script");
+      const script = directive.roles?.script;
       if (script) byBlock.push([withSkips(scriptStep(script, scope), entry)]);
       else if (!block.table || !isTaken(block.table, scope)) {
         const missed = unreadParagraph(block, context.source);
@@ -167,26 +166,25 @@ export function readSteps(
       if (block.markup) unread.push(unreadFor(block, block.markup.reason));
       continue;
     }
-    if (hasRole(entry.written, "output")) {
+    if (entry.written?.roles?.output) {
       throw new RehearseError(
         `${place}: output needs an example above it, under the same heading, that shows no output of its own`,
       );
     }
     const standIns = block.markup && stepsInPlaceOf(block, scope);
-    const steps =
-      hasRole(directive, "output") || block.unread || entry.isLeftOut
-        ? []
-        : standIns ?? blockSteps(block, scope, context, transcripts);
+    const steps = directive.roles?.output || block.unread || entry.isLeftOut
+      ? []
+      : standIns ?? blockSteps(block, scope, context, transcripts);
     const { guard = {} } = directive;
     const skip = guard.skip || isMarkedOff(block, guard);
     const isMissed = steps.length === 0 ||
       (block.markup && (standIns || steps.some(hasUnknownOutput)));
-    const missed = isMissed && !skip ? unreadOf(block, entry, scope) : [];
+    const missed = isMissed && !skip ? unreadOf(block, scope) : [];
     const previous = byBlock.at(-1)?.at(-1);
     if (steps.length === 0 && previous?.kind === "command") {
       previous.followedBy = block.lines;
     }
-    if (hasRole(directive, "source")) example = undefined;
+    if (directive.roles?.source) example = undefined;
     else if (steps.some(isExample) || skip) {
       example = { at: byBlock.length, headings };
     } else if (missed.length > 0) example = undefined;

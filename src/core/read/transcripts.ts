@@ -97,11 +97,11 @@ export class Transcripts {
   /** The same for a block with no prompts; undefined if no interpreter takes it. */
   paste(
     block: CodeBlock,
-    name: string | undefined,
+    name: string | true,
     scope: BlockContext,
   ): Step[] | undefined {
     const guest = this.#guests.get(scope.session);
-    const adapter = name
+    const adapter = name !== true
       ? adapterNamed(name, scope.adapters, scope.entry.place)
       : guest?.adapter.tags?.test(block.language)
       ? guest.adapter

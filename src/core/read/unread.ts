@@ -8,14 +8,12 @@ import {
   isMarkdownTag,
   type TextBlock,
 } from "../model/blocks.ts";
-import { hasRole } from "../model/directive.ts";
 import { barePromptIn, isPromptedInProse } from "../../guess/bare_prompts.ts";
 import { adapterAdvice } from "../../guess/unknown_repl.ts";
 import { commentsStart } from "../match/observation.ts";
 import type { Source } from "../model/source.ts";
 import type { Unread } from "../model/report_data.ts";
 import type { BlockContext } from "./context.ts";
-import type { PageEntry } from "./entries.ts";
 import { mayShowResult, pasteAdapterFor } from "./paste_adapter.ts";
 import { findOpening, literalPattern } from "./prompts.ts";
 import type { Step } from "./steps.ts";
@@ -38,7 +36,7 @@ function reasonFor(block: CodeBlock, scope: BlockContext): string | undefined {
   const { language: tag, lines } = block;
   const adapters = [...scope.adapters.values()];
   const selector = tagSelector(tag);
-  if (hasRole(directive, "output")) {
+  if (directive.roles?.output) {
     return "it is output, and no example above it under the same heading lacks any";
   }
   const dormant = adapters.find((adapter) =>
@@ -83,7 +81,7 @@ function reasonFor(block: CodeBlock, scope: BlockContext): string | undefined {
     );
   const bare = isCode ? undefined : barePromptIn(lines, tag);
   if (bare) return unknownReplReason(bare, tag);
-  if (hasRole(directive, "paste")) {
+  if (directive.roles?.paste) {
     const isKnown = (DATA_TAG.test(tag) && !block.isCell) ||
       pasteAdapterFor(tag, scope);
     return isKnown ? undefined : byRule(
@@ -131,21 +129,19 @@ export function unreadFor(
 }
 
 /** The block, if it looks like an example; the caller has found that it is not read, or not all of it. */
-export function unreadOf(
-  block: CodeBlock,
-  { directive, written, isLeftOut }: PageEntry,
-  scope: BlockContext,
-): Unread[] {
+export function unreadOf(block: CodeBlock, scope: BlockContext): Unread[] {
   const { language, lines, markup } = block;
-  const opens = !hasRole(directive, "output") && findOpening(block, scope);
+  const { directive, written, isLeftOut } = scope.entry;
+  const { output, file, run, script, paste } = directive.roles ?? {};
+  const opens = !output && findOpening(block, scope);
   const isExempt = lines.every((each) => each.trim() === "") ||
     isMarkdownTag(language);
   const own = isExempt || opens ? undefined : reasonFor(block, scope);
   const isWaiting = !isExempt && isLeftOut && (opens || !language);
   const usual = own ?? (isWaiting ? optInReason(block, !!opens) : undefined);
   const isExample = usual || opens || written ||
-    hasRole(directive, "file", "run", "script") ||
-    (hasRole(directive, "paste") && pasteAdapterFor(language, scope));
+    file || run || script ||
+    (paste && pasteAdapterFor(language, scope));
   const reason = block.unread ?? (isExample ? markup?.reason : undefined) ??
     usual;
   return reason ? [unreadFor(block, reason)] : [];

@@ -5,7 +5,6 @@ import { pytestRules } from "../../../shells/python/pytest_rules.ts";
 import type { ResolvedAdapter } from "../../core/adapter/adapter.ts";
 import type { Settings } from "../../core/config/settings.ts";
 import type { Block } from "../../core/model/blocks.ts";
-import { hasRole } from "../../core/model/directive.ts";
 import type { Profile, ReadContext } from "../../core/read/context.ts";
 import {
   isGuestSession,
@@ -59,7 +58,7 @@ function inPytest(
 function withoutSphinx(block: Block): Block | [] {
   if (block.kind !== "code") return block;
   const { directive, isParagraph }: SphinxBlock = block;
-  if (hasRole(block.implied, "output")) return [];
+  if (block.implied?.roles?.output) return [];
   if (!directive && !isParagraph) return block;
   const { guard, options } = block.implied ?? {};
   // Of what the markup implies, only Sphinx's part has flags.

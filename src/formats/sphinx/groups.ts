@@ -111,11 +111,11 @@ function codeWithOutput(
         ...own,
         "+DONT_ACCEPT_BLANKLINE",
       ], {
-        roles: [{ kind: "paste", adapter: "python" }],
+        roles: { paste: "python" },
         guard: { unless },
       }),
       ...above,
-      { ...output, implied: { roles: [{ kind: "output" }] } },
+      { ...output, implied: { roles: { output: true } } },
     ];
   });
 }
@@ -133,12 +133,7 @@ function blocksOf(
     ...comments,
     isScript(test)
       ? inGroup({ ...block, isPlainCode: isPlainCode(block) }, group, flags, {
-        roles: [{
-          kind: "script",
-          stage,
-          adapter: "python",
-          endsSession: true,
-        }],
+        roles: { script: { stage, adapter: "python", endsSession: true } },
       })
       : inGroup(block, group, [...flags, ...ownFlags(block.directive)]),
   ];

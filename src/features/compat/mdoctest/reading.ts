@@ -11,12 +11,12 @@ import {
   scanBlocks,
 } from "../../../formats/markdown/scan.ts";
 import { FENCE_LINE } from "../../../formats/markdown/tokens.ts";
-import type { Block, CodeBlock } from "../../../core/model/blocks.ts";
 import {
-  type Directive,
-  hasRole,
-  roleOf,
-} from "../../../core/model/directive.ts";
+  type Block,
+  type CodeBlock,
+  plainBlock,
+} from "../../../core/model/blocks.ts";
+import type { Directive } from "../../../core/model/directive.ts";
 import type { Source } from "../../../core/model/source.ts";
 import type {
   BlockContext,
@@ -53,7 +53,7 @@ function directiveIn(
   settings: Settings,
 ): Directive {
   const script = scriptIn(body);
-  if (script?.stage === "setup") return { roles: [script] };
+  if (script?.stage === "setup") return { roles: { script } };
   const verb = /\w+/.exec(body)?.[0].toLowerCase();
   if (verb !== "run") return { guard: { skip: verb === "skip" } };
   const { cmd, ext } = Object.fromEntries(
@@ -61,7 +61,7 @@ function directiveIn(
   );
   // mdoctest's limit for these is fixed.
   return {
-    roles: [{ kind: "run" }],
+    roles: { run: true },
     program: { cmd, ext },
     options: { timeout: Math.max(60, settings.timeout) },
   };
@@ -80,11 +80,9 @@ export function* adapt(
     const above = { ...pending, ...swallowed };
     swallowed = undefined;
     if (kind === "code") {
-      const roles = above.roles?.map((role) =>
-        role.kind === "script"
-          ? { ...role, text: block.lines.join("\n") }
-          : role
-      );
+      const script = above.roles?.script;
+      const text = block.lines.join("\n");
+      const roles = script ? { script: { ...script, text } } : above.roles;
       // mdoctest knows nothing of what a site builder makes of the page.
       const plain = { ...block, unread: undefined, mayBeQuoted: false };
       yield { ...plain, implied: { ...above, roles } };
@@ -95,21 +93,13 @@ export function* adapt(
     const body = OWN_COMMENT.exec(text)?.[1];
     if (
       kind !== "comment" ||
-      !(hasRole(pending, "script") || /^\s*rehearse/i.test(text))
+      !(pending?.roles?.script || /^\s*rehearse/i.test(text))
     ) pending = undefined;
     const directive = body === undefined
       ? undefined
       : directiveIn(body, `${path}:${line}`, settings);
-    if (roleOf(directive, "script")?.text) {
-      yield {
-        kind: "code",
-        line,
-        language: "",
-        lines: [],
-        rawLines: [],
-        places: [],
-        implied: directive,
-      };
+    if (directive?.roles?.script?.text) {
+      yield { ...plainBlock(line), implied: directive };
       const reason = `${NEVER_RAN}: a one-line setup is directly above it`;
       if (!block.text.includes("\n")) {
         swallowed = { guard: { skip: true, reason } };
@@ -156,7 +146,7 @@ function openingOf(
     if (start !== undefined) return { adapter, prompt, continuation, start };
   }
   if (
-    hasRole(block.implied, "run") && !SESSION_TAGS.always.test(block.language)
+    block.implied?.roles?.run && !SESSION_TAGS.always.test(block.language)
   ) {
     return undefined;
   }
@@ -183,7 +173,7 @@ export const stepsOf: NonNullable<Profile["stepsOf"]> = (
 ) => {
   if (!isPlainFence(block, source)) return skipped(usual(), NEVER_RAN);
   const opening = openingOf(block, scope, source);
-  return opening || hasRole(block.implied, "run")
+  return opening || block.implied?.roles?.run
     ? usual(opening)
     : skipped(usual(), NEVER_RAN);
 };
