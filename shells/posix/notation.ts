@@ -6,7 +6,7 @@ import {
   promptPattern,
   type TypedCommand,
 } from "../../src/core/adapter/notation.ts";
-import { scanScript, shellSyntax } from "./grammar.ts";
+import { shellSyntax } from "./grammar.ts";
 import {
   endsHereDocument,
   type HereDocument,
@@ -81,18 +81,22 @@ export function withTestAsCondition(command: string): string {
     : command;
 }
 
-function splitScript(
-  script: string,
-  { dialect, quote }: ShellNotationOptions,
-): string[] {
+function splitScript(script: string, options: ShellNotationOptions): string[] {
   const lines = script.split("\n");
-  return scanScript(lines, dialect).statements.map(({ from, to }) => {
-    const command = lines.slice(from, to).join("\n");
-    // An open command goes as it is, so that it is refused as one.
-    return shellSyntax(command, dialect).kind === "open"
-      ? command
-      : `eval ${quote(withTestAsCondition(command))}`;
-  });
+  const commands: string[] = [];
+
+  for (let start = 0; start < lines.length;) {
+    const typed = [lines[start++]];
+    const { kind } = shellSyntax(typed[0], options.dialect, () => {
+      if (start < lines.length) typed.push(lines[start]);
+      return lines[start++];
+    });
+    const command = typed.join("\n");
+    if (kind === "open") return [...commands, command];
+    if (isEmpty(typed[0])) continue;
+    commands.push(`eval ${options.quote(withTestAsCondition(command))}`);
+  }
+  return commands;
 }
 
 export function shellNotation(options: ShellNotationOptions): Notation {
