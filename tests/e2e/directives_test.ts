@@ -63,6 +63,11 @@ Deno.test("a failed setup stops its document, and the teardown still runs", asyn
   assert.ok(box.has("torn-down"));
 });
 
+Deno.test("a setup's command must succeed, though the next one reads its statuses", async () => {
+  const page = directive("setup\nfalse\necho $PIPESTATUS\n") + shell("$ true");
+  assert.equal((await checkPage(page)).statuses, "error skipped");
+});
+
 Deno.test("a setup may name an adapter, or take the next block", async () => {
   assertPasses(
     await checkPage(

@@ -44,7 +44,7 @@ function opensWithCode(lines: readonly string[]): boolean {
 
 /** Whether a block that gave no step is a gap. So is one that `skip` or `unread: ignore` keeps from being counted. */
 function isGap(scope: BlockContext): boolean {
-  const { entry, entry: { block, headings } } = scope;
+  const { block, headings } = scope.entry;
   if (block.kind !== "code") {
     return !onlyInstalls(block.text.split("\n"), headings);
   }
