@@ -32,6 +32,8 @@ class PytestRepl(DoctestRepl):
         self.json = library("json")
         self.call: list[Any] = []  # The one to be answered. Empty at the end of the input.
         self.item: Any = None
+        self.forms: dict[str, str] = {}  # The present example's flags and error, for the judge.
+        self.interrupt_pytest = default_int_handler
         self.refusal = self.details = ""  # Why the present examples cannot run.
         self.verdicts: dict[str, str] = {}  # What went wrong after a test's examples, by its call.
         sys.stdout = self.uncaptured
@@ -51,7 +53,7 @@ class PytestRepl(DoctestRepl):
             super().answer(self.up_to_call())
         finally:
             sys.stdout, self.refusal, self.skip_reason = outer, "", ""
-            signal(SIGINT, default_int_handler)
+            signal(SIGINT, self.interrupt_pytest)
 
     def reply(self, failure: str = "", **fields: object) -> None:
         """Answers the call, and waits for the next."""
@@ -75,9 +77,9 @@ class PytestRepl(DoctestRepl):
         failure = self.run_pytest(*self.call[1:])
         if self.call[:1] == ["start"]:
             message = failure or f"pytest ran nothing:\n{self.take_errors()}"
-            failure, self.refusal = "", "pytest did not start"
             self.reply(refusal={"kind": "refused", "message": message})
         while self.call:
+            self.refusal = "pytest has ended"
             self.reply(failure)
 
     def run_pytest(
@@ -101,7 +103,7 @@ class PytestRepl(DoctestRepl):
         module = type(sys)("rehearse_pytest_plugin")
         eval(compile(PLUGIN_SOURCE, "<rehearse>", "exec"), vars(module))
         self.paths = {path: module.Path(self.real_path_of(path)) for path in paths}
-        self.folder, self.last_failure = folder, ""
+        self.folder, self.last_failure, self.interrupt_pytest = folder, "", module.interrupt
         self.plugin = module.Plugin([*self.paths.values()], timeout, self.serve_tests)
         try:
             # In the project's own cache, this run would clear the list that --lf reads.
@@ -164,23 +166,22 @@ class PytestRepl(DoctestRepl):
             refusal = {"kind": "refused", "message": self.refusal}
             self.divide("reply", self.json.dumps({"refusal": refusal}) + "\n")
             return 2
-        self.forms: dict[str, str] = {}
+        self.forms = {}
         status = super().run(source, mode)
         if self.item and mode == "typed":
             flush(self.capture)
             for name, text in self.forms.items():
                 self.divide(name, text)
         if self.item and (capture := self.item.config.pluginmanager.getplugin("capturemanager")):
-            os.write(
-                self.errors or 2, "".join(capture.read_global_capture()).encode(errors="replace")
-            )
+            assert self.errors is not None
+            os.write(self.errors, "".join(capture.read_global_capture()).encode(errors="replace"))
         return status
 
     def typed(self, source: str) -> None:
         """Runs an example just as doctest does: one statement, and no `await` outside a function."""
         if not self.item:
             return super().typed(source)
-        self.forms["flags"] = ""
+        self.forms["flags"] = ""  # In case the next line raises.
         self.forms["flags"] = " ".join(self.flags_for(source))
         eval(compile(source, self.filename, "single", self.future_flags, True), self.namespace)
 
@@ -189,9 +190,8 @@ class PytestRepl(DoctestRepl):
         doctest, runner = sys.modules["doctest"], self.item.runner
         flags = runner.optionflags
         if "doctest:" in source:
-            for flag, is_on in (
-                doctest.DocTestParser()._find_options(source, self.item.name, 0).items()
-            ):
+            own = doctest.DocTestParser()._find_options(source, self.item.name, 0)
+            for flag, is_on in own.items():
                 flags = flags | flag if is_on else flags & ~flag
         names = {name for name, flag in doctest.OPTIONFLAGS_BY_NAME.items() if flags & flag}
         return names if hasattr(runner._checker, "rtol") else names - DOCTESTPLUS_FLAGS

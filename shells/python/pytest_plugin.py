@@ -5,8 +5,8 @@ It is a module of its own, which pytest_driver.py loads once it has found pytest
 
 from __future__ import annotations
 
-import contextlib
 import doctest
+import itertools
 import os
 import signal
 import sys
@@ -43,6 +43,23 @@ def without_own_frames(error: Any) -> Any:
     return error
 
 
+def without_exit(collect: Callable[[], Any]) -> Any:
+    """A script that exits as it is imported would end the whole session."""
+
+    def guarded() -> Any:
+        try:
+            yield from collect()
+        except SystemExit as error:
+            pytest.fail(f"its import raised {error!r}", pytrace=False)
+
+    return guarded
+
+
+def interrupt(*_: object) -> None:
+    """Stops a fixture by failing it. KeyboardInterrupt would end the session, or leave it broken."""
+    pytest.fail("it was interrupted")
+
+
 class Page(doctests.DoctestTextfile):
     def collect(self) -> Any:
         found = list(super().collect()) if self.path.suffix in READ_BY_PYTEST else []
@@ -56,9 +73,8 @@ class Plugin:
         self.folders = {folder for path in paths for folder in path.parents}
         self.shunned: set[Path] = set()
         self.collectors: dict[Path, Any] = {}
-        self.unpassed: dict[
-            Path, Any
-        ] = {}  # The reports of files and folders that were not collected.
+        self.by_name: dict[tuple[Path, str], Any] = {}
+        self.unpassed: dict[Path, Any] = {}  # Why a file or a folder was not collected.
         self.reports: list[Any] = []  # Those of the running test.
 
     @pytest.hookimpl(tryfirst=True)
@@ -116,6 +132,7 @@ class Plugin:
     def pytest_make_collect_report(self, collector: Any) -> Any:
         if collector.path in self.items:
             self.collectors[collector.path] = collector
+            collector.collect = without_exit(collector.collect)
             message = f"its import timed out after {self.timeout:g} s"
             signal.signal(signal.SIGALRM, lambda *_: pytest.fail(message, pytrace=False))
             signal.setitimer(signal.ITIMER_REAL, self.timeout)
@@ -126,6 +143,7 @@ class Plugin:
 
     def pytest_itemcollected(self, item: Any) -> None:
         self.items[item.path].append(item)
+        self.by_name[item.path, item.name] = item
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: Any) -> bool:
@@ -150,18 +168,17 @@ class Plugin:
         collector = self.collectors.get(path)
         if isinstance(collector, Page):
             return self.items[path][0]
-        if collector and not commands:
+        if not collector:
+            return None
+        if not commands:
             item = empty_item(collector, vars(collector.obj))
             self.selected.add(item)
             return item
-
-        def likeness(item: Any) -> tuple[bool, bool]:
-            text = item.dtest.docstring
-            return all(each in text for each in commands), item.name == full_name
-
-        full_name = collector and f"{collector.obj.__name__}.{name}".rstrip(".")
-        best = max(self.items[path], key=likeness, default=None)
-        return best if best and any(likeness(best)) else None
+        named = self.by_name.get((path, f"{collector.obj.__name__}.{name}".rstrip(".")))
+        for item in itertools.chain([named], self.items[path]):
+            if item and all(each in item.dtest.docstring for each in commands):
+                return item
+        return named
 
     def run(
         self, path: Path, name: str, commands: list[str], examples: Callable[[Any], None]
@@ -170,7 +187,6 @@ class Plugin:
         self.reports = [
             self.unpassed[each] for each in (path, *path.parents) if each in self.unpassed
         ]
-        self.interruption = ""
         item: Any = None if self.reports else self.item_for(path, name, commands)
         if item not in self.selected:
             return
@@ -182,12 +198,7 @@ class Plugin:
 
         item.runtest, names = runtest, dict(item.dtest.globs)
         # What the next test needs is not known yet, so the fixtures of its file stay.
-        try:
-            item.ihook.pytest_runtest_protocol(item=item, nextitem=item.parent)
-        except (KeyboardInterrupt, pytest.exit.Exception) as error:  # Either would end the session.
-            self.interruption = f"a fixture was interrupted: {error!r}"
-            with contextlib.suppress(BaseException):
-                self.session._setupstate.teardown_exact(item.parent)
+        item.ihook.pytest_runtest_protocol(item=item, nextitem=item.parent)
         item.dtest.globs.update(names)  # Two definitions of one name lead to one test.
 
     def skip_reason(self, path: Path) -> str:
@@ -201,8 +212,7 @@ class Plugin:
         return "pytest does not collect it, or deselects it"
 
     def failures(self) -> str:
-        failed = [report.longreprtext for report in self.reports if report.failed]
-        return self.interruption or "\n".join(failed)
+        return "\n".join(report.longreprtext for report in self.reports if report.failed)
 
     def close(self, path: Path) -> str:
         """Tears down the fixtures that the next file does not share: after the last one, all. Returns what went wrong."""

@@ -125,6 +125,7 @@ Deno.test("a profile sets only options that a user can, and few stages consult i
       "src/core/run/plan.ts",
       "src/core/run/workspace.ts",
       "src/features/adopt/pytest.ts",
+      "src/features/watch/pages.ts",
     ],
   );
 });

@@ -95,7 +95,9 @@ function callStep(
     },
     adapter: adapter!,
     text,
-    title: kind === "setup" ? "pytest's collection" : "pytest's teardown",
+    title: kind === "setup"
+      ? "pytest's collection or setup"
+      : "pytest's teardown",
     guardsItself: true,
   };
 }

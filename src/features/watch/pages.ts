@@ -1,4 +1,6 @@
+import { resolve } from "node:path";
 import { diffArrays } from "diff";
+import { settingsFrom } from "../../core/config/settings.ts";
 import { formatNameOf, FORMATS } from "../../formats/index.ts";
 import { ifOurs } from "../../core/model/errors.ts";
 import { splitSource } from "../../core/model/source.ts";
@@ -31,7 +33,7 @@ export class WatchedPage {
   /** The last version in which the chosen lines held examples. */
   #anchor: { text: string; lines: readonly number[] } | undefined;
   /** The same for the files that share an interpreter, and so must keep their order. */
-  readonly unit: string;
+  unit: string;
 
   constructor(public found: Found) {
     const format = formatNameOf(found.path);
@@ -43,6 +45,13 @@ export class WatchedPage {
     const text = await Promise.resolve(this.found.path).then(readText).catch(
       ifOurs(() => undefined),
     );
+    const settings = settingsFrom(
+      project.layersFor(resolve(this.found.path)).map(({ options }) => options),
+    );
+    // Inside pytest, a page shares its interpreter with the modules.
+    if (settings.compat === "pytest" && text?.includes(">>>")) {
+      this.unit = "\0python";
+    }
     const anchor = this.#anchor;
     if (anchor && text !== undefined) {
       this.found = {
