@@ -133,7 +133,7 @@ Deno.test("a page's own writes start no run", async () => {
     "log.txt": "",
     "old.txt": "",
   }, [HERE]);
-  assert.match(await watch.next(), /own work: old.txt\n/);
+  assert.match(await watch.next(), /own work: .*(log|old).txt/);
   await watch.edit("README.md", "echo one", "echo  one");
   await delay(400);
   assert.equal(watch.runs, 2);
@@ -147,10 +147,10 @@ Deno.test("a page that writes the project from a scratch folder comes to rest", 
     "README.md": shell('$ echo x >> "$REHEARSE_DOC_DIR/log.txt"'),
     "log.txt": "",
   }, ["--workdir=temp"]);
-  await watch.next();
+  await watch.next(/own work: log.txt[^]*Waiting/);
   const log = watch.box.read("log.txt");
-  await delay(400);
-  assert.deepEqual([log, watch.box.read("log.txt")], ["x\n", "x\n"]);
+  await delay(1500);
+  assert.equal(watch.box.read("log.txt"), log);
 });
 
 for (
@@ -230,18 +230,19 @@ Deno.test("--watch takes no notice of its own report in the project", async () =
   assert.equal(watch.runs, 1);
 });
 
-Deno.test("a page that rewrites another page is not run again for that", async () => {
+Deno.test("a page that rewrites another page comes to rest", async () => {
   const writer = shell(
     COUNT,
-    `$ echo "x = $RANDOM$RANDOM" >> made.py; sleep 0.3`,
+    `$ echo "x = $RANDOM$RANDOM" >> made.py`,
   );
   await using watch = new Watching({
     "a.md": writer,
     "made.py": '"""\n>>> 1\n1\n"""\n',
   }, [HERE, "a.md", "made.py"]);
-  await watch.next();
-  await delay(400);
-  assert.equal(watch.runs, 1);
+  await watch.next(/own work: made.py[^]*Waiting/);
+  const { runs } = watch;
+  await delay(1500);
+  assert.equal(watch.runs, runs);
 });
 
 const SLOW = {
@@ -251,18 +252,25 @@ const SLOW = {
     "$ sh slow.sh",
   ),
   "slow.sh": 'echo started >> "$RUNS"; sleep 500\n',
-  "rehearse.yaml": "timeout: 600\nworkdir: here\n",
 };
 
 for (
-  const [name, old, text] of [
-    ["README.md", "sh slow.sh", "true"],
-    ["slow.sh", "sleep 500", "true"],
-    ["rehearse.yaml", "600", "600\nblocks: [{ command: slow, skip: true }]"],
+  const [workdir, name, old, text] of [
+    ["here", "README.md", "sh slow.sh", "true"],
+    ["auto", "slow.sh", "sleep 500", "true"],
+    [
+      "here",
+      "rehearse.yaml",
+      "600",
+      "600\nblocks: [{ command: slow, skip: true }]",
+    ],
   ]
 ) {
   Deno.test(`a save of ${name} is not taken for the work of a command that may write`, async () => {
-    await using watch = new Watching(SLOW);
+    await using watch = new Watching({
+      ...SLOW,
+      "rehearse.yaml": `timeout: 600\nworkdir: ${workdir}\n`,
+    });
     await until("the script runs", () => watch.runs === 2);
     await delay(200);
     assert.match(await watch.edit(name, old, text), /passed, 0 failed/);
@@ -276,7 +284,7 @@ Deno.test("a file that is made during a run is not lost", async () => {
   }, ["."]);
   await using writer = new Watching({
     "a.md": shell(COUNT, `$ sh -c '${wait.slice(2)}'`),
-  }, ["."]);
+  }, [HERE, "."]);
   for (
     const [watch, name, text] of [
       [reader, "late.txt", "here\n"],

@@ -26,11 +26,6 @@ export interface WatchTargets {
   readonly files: readonly string[];
 }
 
-export interface FileChange {
-  readonly path: string;
-  readonly isNew: boolean;
-}
-
 interface Listing {
   /** Each file has a stamp, which changes when it does. */
   readonly stamps: Map<string, string | undefined>;
@@ -100,14 +95,13 @@ function list({ folders, files }: WatchTargets): Listing {
 
 /**
  * Tells which files have changed. Folders are watched rather than files, which outlasts a save by renaming;
- * and one by one, so that an ignored folder costs nothing. Events only say where to look.
+ * and one by one, so that an ignored folder costs nothing. Events only say when to look.
  */
 export class WatchedFiles {
   #targets: WatchTargets = { folders: [], files: [] };
   #listing: Listing = list(this.#targets);
   readonly #watcher = folderEvents((path) => this.#hear(path));
   #events: string[] = [];
-  #mayLackEvents = false;
   #wake = () => {};
 
   /** Watches this from now on. What is new to it is taken as it stands. */
@@ -142,27 +136,14 @@ export class WatchedFiles {
     }
   }
 
-  /** The changes since the last call: those that events have told of, or with `isThorough` all. */
-  changes(isThorough = false): FileChange[] {
-    const events = this.#events.splice(0);
-    const { stamps, folders } = this.#listing;
-    const isUnlisted = (path: string) =>
-      folders.has(path) ||
-      (!stamps.has(path) && statOf(path));
-    if (isThorough || this.#mayLackEvents || events.some(isUnlisted)) {
-      this.#mayLackEvents = false;
-      this.#relist();
-      const after = this.#listing.stamps;
-      return [...new Set([...stamps.keys(), ...after.keys()])]
-        .filter((path) => stamps.get(path) !== after.get(path))
-        .map((path) => ({ path, isNew: stamps.get(path) === undefined }));
-    }
-    return [...new Set(events)].flatMap((path) => {
-      const [before, stamp] = [stamps.get(path), stampOf(path)];
-      if (!stamps.has(path) || stamp === before) return [];
-      stamps.set(path, stamp);
-      return { path, isNew: before === undefined };
-    });
+  /** The files that have come, gone or changed since the last call. */
+  changes(): string[] {
+    this.#events = [];
+    const before = this.#listing.stamps;
+    this.#relist();
+    const after = this.#listing.stamps;
+    return [...new Set([...before.keys(), ...after.keys()])]
+      .filter((path) => before.get(path) !== after.get(path));
   }
 
   close(): void {
@@ -191,15 +172,14 @@ export class WatchedFiles {
     }
   }
 
-  #hear(path?: string): void {
-    if (path === undefined) this.#mayLackEvents = true;
-    else {
-      const { folders, stamps, ignored } = this.#listing;
-      const isOurs = folders.has(dirname(path)) || folders.has(path) ||
-        stamps.has(path);
-      if (!isOurs || isPassedOver(basename(path)) || ignored.has(path)) return;
-      this.#events.push(path);
-    }
+  /** With no path, events have been lost. */
+  #hear(path = ""): void {
+    const { folders, stamps, ignored } = this.#listing;
+    const isWatched = folders.has(dirname(path)) || folders.has(path) ||
+      stamps.has(path);
+    const isIgnored = isPassedOver(basename(path)) || ignored.has(path);
+    if (path && (!isWatched || isIgnored)) return;
+    this.#events.push(path);
     this.#wake();
   }
 }

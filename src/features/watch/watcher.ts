@@ -21,7 +21,7 @@ import { runWithBaseline } from "../../app/run_with_baseline.ts";
 import type { Found } from "../../app/find_files.ts";
 import { LATE_WRITE_MS, OwnWrites } from "./own_writes.ts";
 import { WatchedPage } from "./pages.ts";
-import { type FileChange, WatchedFiles } from "./watched_files.ts";
+import { WatchedFiles } from "./watched_files.ts";
 
 /** After so many runs in a row, a pause shows whether it is the user who keeps saving. */
 const RUNS_BEFORE_PAUSE = 3;
@@ -60,8 +60,8 @@ export class Watcher {
   #isDue = false;
   /** The files whose saves call for that. */
   readonly #saved = new Set<string>();
-  /** Whether a file has come during a run, which may be a new page. */
-  #hasNewFile = false;
+  /** Whether a file that was taken for the pages' own may be a new page. */
+  #mayHaveNewPage = false;
   #configs: readonly string[] = [];
   #project: Project;
 
@@ -126,18 +126,19 @@ export class Watcher {
       if (known.has(path)) continue;
       await page.look(project);
       this.#isDue = true;
+      if (known.size > 0) this.#saved.add(path);
     }
   }
 
   /** Opens the project again, since a save may have changed its config or its list of pages. */
   async #catchUp(): Promise<void> {
-    if (this.#saved.size === 0 && !this.#hasNewFile) return;
-    this.#hasNewFile = false;
+    if (this.#saved.size === 0 && !this.#mayHaveNewPage) return;
+    this.#mayHaveNewPage = false;
     await this.#take(await openProject(this.request));
   }
 
   /** Takes note of a save. Any page may read any file, so every page is due. */
-  #note({ path }: FileChange): void {
+  #note(path: string): void {
     this.#saved.add(path);
     this.#isDue = true;
   }
@@ -154,14 +155,12 @@ export class Watcher {
   }
 
   async #awaitSave(signal: AbortSignal): Promise<void> {
-    for (let saves: FileChange[] = []; saves.length === 0 && !signal.aborted;) {
+    for (let saves: string[] = []; saves.length === 0 && !signal.aborted;) {
       await this.#files.wait(signal);
-      saves = this.#files.changes().filter((change) =>
-        this.#writes.isSave(change)
-      );
-      for (const save of saves) {
-        await this.#pages.get(save.path)?.look(this.#project);
-        this.#note(save);
+      saves = this.#files.changes().filter((path) => this.#writes.isSave(path));
+      for (const path of saves) {
+        await this.#pages.get(path)?.look(this.#project);
+        this.#note(path);
       }
     }
   }
@@ -188,18 +187,18 @@ export class Watcher {
     this.#saved.clear();
     const [outdated, ended] = [new AbortController(), new AbortController()];
     const stop = () => outdated.abort(STOPPED_EARLY);
+    let isInPlace = false;
 
-    const hear = async (changes: readonly FileChange[]) => {
-      for (const change of changes) {
-        const page = this.#pages.get(change.path);
-        const isInput = Boolean(page) || this.#configs.includes(change.path);
-        const kind = this.#writes.duringRun(change, isInput);
-        const hasChanged = await page?.look(project) ?? true;
-        if (kind === "own") {
-          this.#hasNewFile ||= change.isNew && this.#writes.streak === 0;
-        } else if (hasChanged) {
-          this.#note(change);
-          if (kind === "saved") stop();
+    const hear = async () => {
+      for (const path of this.#files.changes()) {
+        const page = this.#pages.get(path);
+        if (await page?.look(project) === false) continue;
+        const isInput = Boolean(page) || this.#configs.includes(path);
+        if (this.#writes.isOwn(path, isInPlace && !isInput)) {
+          this.#mayHaveNewPage ||= this.#writes.streak === 0;
+        } else {
+          this.#note(path);
+          stop();
         }
       }
     };
@@ -210,34 +209,26 @@ export class Watcher {
       failFast,
       signal: outdated.signal,
       copies: this.#copies,
-      onGroup: (group) => this.#writes.onRun(group),
+      onGroup: ({ plans }) => isInPlace ||= plans[0].workdir === "here",
       onNotice: listener.onNotice,
-      onStep: (path, step) => {
-        this.#writes.onStep(path, step);
-        listener.onStep?.(path, step);
-      },
+      onStep: listener.onStep,
       onFile: (file) => {
-        this.#writes.onStep(file.path);
         if (!outdated.signal.aborted) listener.onFile?.(file);
       },
     }).catch(ifOurs((message) => void onError(message))).finally(() =>
       ended.abort()
     );
-    for (
+    // The last look comes after the run has ended, and so finds writes whose events are still on their way.
+    for (let hasEnded = false; !hasEnded;) {
       await this.#files.wait(ended.signal);
-      !ended.signal.aborted;
-      await this.#files.wait(ended.signal)
-    ) {
-      await hear(this.#files.changes());
+      hasEnded = ended.signal.aborted;
+      await hear();
     }
     const results = await running;
-    // The events of the last writes may still be on their way.
-    if (!signal.aborted) await hear(this.#files.changes(true));
     signal.removeEventListener("abort", stop);
     const isComplete = !outdated.signal.aborted;
-    const presumed = this.#writes.onEnd(isComplete);
+    const presumed = this.#writes.endRun();
     if (!isComplete) saved.forEach((path) => this.#saved.add(path));
-    this.#writes.streak++;
     await listener.onEnd(
       isComplete && results
         ? {
