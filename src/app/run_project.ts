@@ -71,14 +71,13 @@ export async function runProject(
     if (planned.plans[0].workdir !== "copy") epoch = undefined;
     const run = async () => {
       if (stop.signal.aborted) return [];
-      const made = await copies.leftovers();
       let before: ReadonlySet<string> | undefined;
       const files = await runGroup(planned, {
         ...how,
         epoch,
         onGroup(group) {
           // What the copies lose from now on was made by these documents themselves.
-          before ??= new Set(made);
+          before ??= new Set(copies.leftovers);
           options.onGroup?.(group);
         },
       });
@@ -89,7 +88,7 @@ export async function runProject(
         return withPlaceHints(await hinted(file, document, project), {
           document,
           workdir,
-          leftovers: before ?? made,
+          leftovers: before ?? copies.leftovers,
         });
       }));
     };

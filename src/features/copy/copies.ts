@@ -1,27 +1,33 @@
 /** The way in to a copy of the project. The rest of this folder is loaded when the first copy is taken. */
-import type { Pool } from "./pool.ts";
 import type { Copy } from "../../core/os/host.ts";
+import { outermost, projectOf } from "../../core/os/project_folder.ts";
+import type { Pool } from "./pool.ts";
 import type { CopyRequest, TakeOptions } from "./request.ts";
 
 /** Owns the copies, and keeps them from one page and one run to the next. */
 export class Copies {
-  #pool: Promise<Pool> | undefined;
+  /** The real paths at which earlier pages have made something in their copies. */
+  readonly leftovers = new Set<string>();
+  readonly #pools = new Map<string, Pool>();
 
   /** A copy of the project as it stands now. Release one before you wait for another. */
   async take(request: CopyRequest, options: TakeOptions = {}): Promise<Copy> {
-    this.#pool ??= import("./pool.ts").then(({ Pool }) => new Pool());
-    return await (await this.#pool).take(request, options);
-  }
-
-  /** The real paths at which earlier pages have made something in their copies. */
-  async leftovers(): Promise<ReadonlySet<string>> {
-    return (await this.#pool)?.leftovers ?? new Set();
+    const { Pool } = await import("./pool.ts");
+    const { folders, isSandboxed, linksLargeParts = false } = request;
+    const projects = outermost(
+      [...new Set(folders)].map((folder) => projectOf(folder, !isSandboxed)),
+    );
+    const key = JSON.stringify([projects, isSandboxed, linksLargeParts]);
+    const pool = this.#pools.get(key) ??
+      new Pool(projects, request, this.leftovers);
+    this.#pools.set(key, pool);
+    return await pool.take(options);
   }
 
   /** Removes every copy. */
   async close(): Promise<void> {
-    const pool = this.#pool;
-    this.#pool = undefined;
-    await (await pool)?.close();
+    const trees = [...this.#pools.values()].flatMap(({ trees }) => trees);
+    this.#pools.clear();
+    await Promise.all(trees.map(({ scratch }) => scratch.remove()));
   }
 }

@@ -11,20 +11,19 @@ const BORROWED: Readonly<Record<string, readonly string[]>> = {
   "/pack": [],
 };
 
-function holds(folder: string, name: string): boolean {
-  return statOf(join(folder, name)) !== undefined;
+export function holdsAny(folder: string, ...names: string[]): boolean {
+  return names.some((name) => statOf(join(folder, name)));
 }
 
 export function isGitFolder(folder: string): boolean {
-  return holds(folder, "HEAD") &&
-    (holds(folder, "objects") || holds(folder, "commondir"));
+  return holdsAny(folder, "HEAD") && holdsAny(folder, "objects", "commondir");
 }
 
 /** Whether this is a lock such as `.git/index.lock`, which git holds while its hooks run. */
 export function isGitLock(path: string): boolean {
   if (!path.endsWith(".lock")) return false;
   const nearest = foldersUp(dirname(path)).find((folder) =>
-    holds(folder, ".git") || isGitFolder(folder)
+    holdsAny(folder, ".git") || isGitFolder(folder)
   );
   return nearest !== undefined && isGitFolder(nearest);
 }
@@ -36,7 +35,7 @@ export function borrowedObjects(
   const [, store, rest] =
     /^(.*\/\.git\/(?:modules\/.+\/)?objects)(|\/.*)$/s.exec(path) ?? [];
   const canBorrow = store && isGitFolder(dirname(store)) &&
-    !holds(store, "info/alternates");
+    !holdsAny(store, "info/alternates");
   return canBorrow ? { store, names: BORROWED[rest] } : undefined;
 }
 

@@ -24,8 +24,6 @@ export class Layout {
   largeParts: LargeParts | undefined;
   /** What stands before a real path in a link to it. In the sandbox, the path itself leads to the copy. */
   realRoot = "";
-  /** What stops a push, for each repository's config. */
-  readonly pushBlocks = new Map<string, string>();
   #originals: readonly string[] = [];
   /** The starts of our own temporary folders' paths, where TMPDIR is in the project. */
   #scratches: readonly string[] = [];

@@ -1,11 +1,7 @@
-import { dirname, join } from "node:path";
-import { causeOf, RehearseError } from "../../core/model/errors.ts";
+import { join } from "node:path";
 import type { Copy } from "../../core/os/host.ts";
 import type { Environment } from "../../core/os/environment.ts";
-import { outermost, projectOf } from "../../core/os/project_folder.ts";
-import { scratchFolder } from "../../core/os/scratch.ts";
 import { now, within } from "../../core/os/wait.ts";
-import { Layout } from "./layout.ts";
 import { writeImportHook } from "../../../shells/python/in_copy.ts";
 import { LIMIT, TooLargeError } from "./survey.ts";
 import { Tree } from "./tree.ts";
@@ -13,22 +9,6 @@ import type { CopyRequest, TakeOptions } from "./request.ts";
 
 /** How long pages wait for a copy, rather than take more room than one copy may. */
 const WAIT_FOR_ROOM_MS = 300_000;
-
-/** Brings a tree up to date, and words any failure for the user. */
-async function update(tree: Tree, options: TakeOptions): Promise<void> {
-  try {
-    await tree.update(options);
-  } catch (error) {
-    if (error instanceof RehearseError) throw error;
-    throw new RehearseError(
-      `cannot copy the project ${tree.layout.originals[0]} to ${
-        dirname(tree.scratch.path)
-      } (see TMPDIR): ${
-        options.signal?.aborted ? "interrupted" : causeOf(error)
-      }`,
-    );
-  }
-}
 
 function copyOf(
   tree: Tree,
@@ -69,7 +49,7 @@ function copyOf(
         ),
       };
     },
-    reset: () => update(tree, { epoch, pages, commands }),
+    reset: () => tree.update({ epoch, pages, commands }),
     release,
   };
 }
@@ -78,7 +58,7 @@ function copyOf(
  * The copies of one project. Another is made only when pages have waited for one as long as the last took
  * to make. So a small project soon has one for each worker, and a large one is not copied to save a moment.
  */
-class ProjectCopies {
+export class Pool {
   readonly trees: Tree[] = [];
   readonly #idle: Tree[] = [];
   #queue: Promise<unknown> = Promise.resolve();
@@ -108,7 +88,7 @@ class ProjectCopies {
       if (!isNew) {
         // Under a new name, so that output which holds the path differs in a second run too.
         tree.move();
-        await update(tree, options);
+        await tree.update(options);
       }
       return copyOf(tree, release, options);
     } catch (error) {
@@ -136,16 +116,9 @@ class ProjectCopies {
     if (this.#refusal && startedAt < this.#refusal.until) {
       throw this.#refusal.error;
     }
-    const layout = new Layout(this.projects);
-    const tree = new Tree(
-      layout,
-      scratchFolder(),
-      this.request,
-      (path) => this.leftovers.add(path),
-    );
+    const tree = new Tree(this.projects, this.request, this.leftovers);
     try {
-      tree.move();
-      await update(tree, options);
+      await tree.update(options);
     } catch (error) {
       if (error instanceof TooLargeError) {
         this.#refusal = { error, until: 2 * now() - startedAt };
@@ -156,34 +129,5 @@ class ProjectCopies {
     this.#patienceMs = now() - startedAt;
     this.trees.push(tree);
     return tree;
-  }
-}
-
-/** The copies of every project. */
-export class Pool {
-  readonly #projects = new Map<string, ProjectCopies>();
-  readonly leftovers = new Set<string>();
-
-  take(
-    request: CopyRequest,
-    options: TakeOptions,
-  ): Promise<Copy> {
-    const { folders, isSandboxed, linksLargeParts = false } = request;
-    const projects = outermost(
-      [...new Set(folders)].map((folder) => projectOf(folder, !isSandboxed)),
-    );
-    const key = JSON.stringify([projects, isSandboxed, linksLargeParts]);
-    if (!this.#projects.has(key)) {
-      this.#projects.set(
-        key,
-        new ProjectCopies(projects, request, this.leftovers),
-      );
-    }
-    return this.#projects.get(key)!.take(options);
-  }
-
-  async close(): Promise<void> {
-    const trees = [...this.#projects.values()].flatMap(({ trees }) => trees);
-    await Promise.all(trees.map(({ scratch }) => scratch.remove()));
   }
 }

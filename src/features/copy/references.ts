@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { isExecutable } from "../../core/os/program.ts";
 import { isTooWide } from "../../core/os/project_folder.ts";
 import { realPathOf, statOf } from "../../core/os/text_file.ts";
-import { pushBlockFor } from "./git.ts";
+import { holdsAny, pushBlockFor } from "./git.ts";
 import { DEVICE, type Layout } from "./layout.ts";
 
 /** What belongs to the machine, and may work only where it was installed. */
@@ -37,10 +37,6 @@ function textOf(path: string): string | undefined {
   } catch {
     return undefined;
   }
-}
-
-function holdsAny(folder: string, ...names: string[]): boolean {
-  return names.some((name) => statOf(join(folder, name)));
 }
 
 function isGitPointer(path: string): boolean {
@@ -144,15 +140,6 @@ export function relocatedLink(
     : resolve(dirname(path), text);
 }
 
-/** A config is rewritten for each page, and git is asked only once. */
-function pushBlockOf(config: string, text: string, layout: Layout): string {
-  if (!/remote|include/i.test(text)) return "";
-  const key = `${config}\0${text}`;
-  const block = layout.pushBlocks.get(key) ?? pushBlockFor(config);
-  layout.pushBlocks.set(key, block);
-  return block;
-}
-
 /** What the copy of a file that may refer to a path must say, unless that is what it says. */
 export function relocatedText(
   path: string,
@@ -170,7 +157,7 @@ export function relocatedText(
     ? layout.relocate(before.replace(
       WORKTREE_SETTING,
       (_, key, text) => key + layout.placeOf(realPathOf(text)),
-    )) + pushBlockOf(path, before, layout)
+    )) + (/remote|include/i.test(before) ? pushBlockFor(path) : "")
     : layout.relocate(before);
   return after === before ? undefined : after;
 }

@@ -1,11 +1,12 @@
 import { dirname, join } from "node:path";
+import { causeOf, RehearseError } from "../../core/model/errors.ts";
 import { foldersUp } from "../../core/os/project_folder.ts";
-import { removeTree, type Scratch } from "../../core/os/scratch.ts";
+import { removeTree, scratchFolder } from "../../core/os/scratch.ts";
 import { realPathOf, statOf } from "../../core/os/text_file.ts";
 import { delay, now } from "../../core/os/wait.ts";
 import { changesInProject, changesSince, writeStamp } from "./changes.ts";
 import { LargeParts } from "./large_parts.ts";
-import type { Layout } from "./layout.ts";
+import { Layout } from "./layout.ts";
 import { relocatedLink, relocatedText } from "./references.ts";
 import {
   entryAt,
@@ -38,7 +39,9 @@ function isUnreadable(error: unknown): boolean {
 export class Tree {
   /** As it was when last copied whole. */
   size: Size = { entries: 0, bytes: 0 };
-  readonly #stamps: { readonly copy: string; project: string };
+  readonly layout: Layout;
+  readonly scratch = scratchFolder();
+  readonly #stamps = { copy: join(this.scratch.path, "copied"), project: "" };
   /** Each copied folder's entry, and the identity of its copy. */
   readonly #folders = new Map<
     string,
@@ -54,17 +57,18 @@ export class Tree {
   #epoch: symbol | undefined;
   #pausedAt = 0;
 
+  /** `leftovers` collects each path at which a page has made something. */
   constructor(
-    readonly layout: Layout,
-    readonly scratch: Scratch,
-    readonly request: Omit<CopyRequest, "folders">,
-    /** Hears of each path at which a page has made something. */
-    readonly onLeftover: (path: string) => void,
+    projects: readonly string[],
+    readonly request: CopyRequest,
+    readonly leftovers: Set<string>,
   ) {
+    this.layout = new Layout(projects);
+    this.move();
     if (request.isSandboxed && request.linksLargeParts) {
-      Deno.symlinkSync("/", layout.realRoot = join(scratch.path, "real"));
+      this.layout.realRoot = join(this.scratch.path, "real");
+      Deno.symlinkSync("/", this.layout.realRoot);
     }
-    this.#stamps = { copy: join(scratch.path, "copied"), project: "" };
   }
 
   /** Gives the root a new name. The next update rewrites what holds the old one. */
@@ -83,8 +87,20 @@ export class Tree {
     const isKnown = this.#isKnown;
     const isSameProject = epoch !== undefined && epoch === this.#epoch;
     [this.#isKnown, this.#signal, this.#epoch] = [false, signal, epoch];
-    const isDone = isKnown && await this.#copyChanges(isSameProject, commands);
-    if (!isDone) await this.#copyAll(pages, commands);
+    try {
+      const isDone = isKnown &&
+        await this.#copyChanges(isSameProject, commands);
+      if (!isDone) await this.#copyAll(pages, commands);
+    } catch (error) {
+      if (error instanceof RehearseError) throw error;
+      const [project] = this.layout.originals;
+      const cause = signal?.aborted ? "interrupted" : causeOf(error);
+      throw new RehearseError(
+        `cannot copy the project ${project} to ${
+          dirname(this.scratch.path)
+        } (see TMPDIR): ${cause}`,
+      );
+    }
     this.#isKnown = true;
   }
 
@@ -141,16 +157,13 @@ export class Tree {
   async #changesInProject(): Promise<string[]> {
     const { layout } = this;
     const stamp = this.#stamps.project;
-    const linked = layout.largeParts?.folders;
-    const look = async () =>
-      (await changesInProject(stamp, layout.originals, linked))
-        .filter((path) => layout.holds(path))
-        // No folder that is searched tells of an original that has gone.
-        .concat(layout.originals.filter((path) => !statOf(path)));
-    if ((await look()).length === 0) return [];
-    // What changes during a look must be newer than the next stamp.
+    // What changes during the search must be newer than the next stamp.
     await this.#stampProject();
-    return await look();
+    const linked = layout.largeParts?.folders;
+    return (await changesInProject(stamp, layout.originals, linked))
+      .filter((path) => layout.holds(path))
+      // No folder that is searched tells of an original that has gone.
+      .concat(layout.originals.filter((path) => !statOf(path)));
   }
 
   async #stampProject(): Promise<void> {
@@ -195,7 +208,7 @@ export class Tree {
     this.#openFolder(folder);
     const extra = new Set(namesIn(place));
     const missing = known.entry.names.filter((name) => !extra.delete(name));
-    extra.forEach((name) => this.onLeftover(join(folder, name)));
+    extra.forEach((name) => this.leftovers.add(join(folder, name)));
     return [...missing, ...extra].map((name) => join(folder, name));
   }
 
@@ -265,10 +278,9 @@ export class Tree {
       return Deno.symlinkSync(text, place);
     }
     const text = kind === "referrer" ? relocatedText(path, layout) : undefined;
-    if (text !== undefined) {
-      this.#relocated.add(path);
-      Deno.writeTextFileSync(place, text);
-    } else if (bytes > MOST_BLOCKING.bytes) await Deno.copyFile(path, place);
+    if (text?.includes(layout.root)) this.#relocated.add(path);
+    if (text !== undefined) Deno.writeTextFileSync(place, text);
+    else if (bytes > MOST_BLOCKING.bytes) await Deno.copyFile(path, place);
     else Deno.copyFileSync(path, place);
     if (text !== undefined || !(mode & 0o400)) {
       Deno.chmodSync(place, mode | 0o400);
