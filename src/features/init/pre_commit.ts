@@ -21,8 +21,8 @@ function hasHook(config: unknown): boolean {
     .some((hook) => /^rehearse(-fix)?$/.test(Object(hook).id));
 }
 
-function entryLines(entry: object, indent: number): string {
-  return stringify([entry]).replace(/^(?=.)/gm, " ".repeat(indent));
+function entryLines(indent: number): string {
+  return stringify([ENTRY]).replace(/^(?=.)/gm, " ".repeat(indent));
 }
 
 /** Adds whole lines below the one that holds `offset`, with the text's own line ends. */
@@ -34,31 +34,28 @@ function insertBelow(text: string, offset: number, lines: string): string {
 }
 
 /** Edits by position, since printing the YAML again would restyle all of it. */
-function withEntry(text: string, entry: object): string {
+function withEntry(text: string): string {
   const { contents } = parseDocument(text);
   const repos = isMap(contents) ? contents.get("repos", true) : undefined;
   const [start, end] = repos?.range ?? [0, 0];
   if (isSeq(repos) && repos.flow) {
-    const item = JSON.stringify(entry) + (repos.items.length > 0 ? ", " : "");
+    const item = JSON.stringify(ENTRY) + (repos.items.length > 0 ? ", " : "");
     return text.slice(0, start + 1) + item + text.slice(start + 1);
   }
   if (isSeq(repos)) {
     const indent = start - text.lastIndexOf("\n", start) - 1;
-    return insertBelow(text, end - 1, entryLines(entry, indent));
+    return insertBelow(text, end - 1, entryLines(indent));
   }
   return isScalar(repos)
-    ? insertBelow(text, start, entryLines(entry, 2))
-    : insertBelow(text, text.length, `repos:\n${entryLines(entry, 2)}`);
+    ? insertBelow(text, start, entryLines(2))
+    : insertBelow(text, text.length, `repos:\n${entryLines(2)}`);
 }
 
 /** A pre-commit config's text with our hook in it, and every other byte as it was. */
-export function withHook(
-  saved: string,
-  path: string,
-): string {
+export function withHook(saved: string, path: string): string {
   const text = saved.replace(/^\ufeff/, "");
   if (hasHook(parseYaml(text, path).value)) return saved;
-  const edited = withEntry(text, ENTRY);
+  const edited = withEntry(text);
   const result = parseDocument(edited);
   if (result.errors.length > 0 || !hasHook(result.toJS())) {
     throw new RehearseError(

@@ -1,12 +1,11 @@
-import { dirname, join, relative } from "node:path";
+import { join, relative } from "node:path";
 import configText from "./rehearse.yaml" with { type: "text" };
 import workflowText from "./workflow.yaml" with { type: "text" };
 import { nearestConfig } from "../../core/config/config_file.ts";
-import { causeOf, RehearseError } from "../../core/model/errors.ts";
 import type { Options } from "../../core/model/options.ts";
 import { projectOf } from "../../core/os/project_folder.ts";
-import { replaceText } from "../../core/os/replace_text.ts";
 import { readText, statOf } from "../../core/os/text_file.ts";
+import { writeWhole } from "../../core/os/write_whole.ts";
 import { withHook } from "./pre_commit.ts";
 
 export interface Scaffolded {
@@ -24,19 +23,11 @@ const WORKFLOWS = [
 const PRE_COMMIT = ".pre-commit-config.yaml";
 
 /** Writes the first of these paths, unless one of them exists. */
-function create(paths: readonly string[], text: string): Scaffolded {
+async function create(paths: string[], text: string): Promise<Scaffolded> {
   const existing = paths.find(statOf);
   if (existing) return { path: existing, action: "kept" };
-  const [path] = paths;
-  try {
-    Deno.mkdirSync(dirname(path), { recursive: true });
-    Deno.writeTextFileSync(path, text, { createNew: true });
-  } catch (error) {
-    throw new RehearseError(
-      `${path}: cannot write the file: ${causeOf(error)}`,
-    );
-  }
-  return { path, action: "created" };
+  await writeWhole(paths[0], undefined, text);
+  return { path: paths[0], action: "created" };
 }
 
 function configWith(formats: Formats): string {
@@ -47,17 +38,11 @@ function configWith(formats: Formats): string {
 
 async function addHook(): Promise<Scaffolded> {
   const path = PRE_COMMIT;
-  const add = (text: string) => withHook(text, path);
-  if (!statOf(path)) return create([path], add(""));
+  if (!statOf(path)) return create([path], withHook("", path));
   const before = readText(path);
-  const after = add(before);
-  if (after === before) return { path, action: "kept" };
-  if (await replaceText(path, before, after)) {
-    return { path, action: "updated" };
-  }
-  throw new RehearseError(
-    `${path}: the file changed on disk; run --init again`,
-  );
+  const after = withHook(before, path);
+  await writeWhole(path, before, after);
+  return { path, action: after === before ? "kept" : "updated" };
 }
 
 /** The top of the repository, if the current folder is below it. GitHub and pre-commit look for their files only there. */
@@ -71,7 +56,7 @@ export function repositoryAbove(): string | undefined {
 /** The steps of `--init`, in the current folder. One may fail without the others. */
 export function scaffolding(
   formats: Formats,
-): (() => Scaffolded | Promise<Scaffolded>)[] {
+): (() => Promise<Scaffolded>)[] {
   // A new config would hide one in a folder above.
   const config = () =>
     create([nearestConfig(Deno.cwd()) ?? "rehearse.yaml"], configWith(formats));

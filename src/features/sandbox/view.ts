@@ -44,43 +44,39 @@ function isCovered(path: string): boolean {
   );
 }
 
-/** The part of the view that is the same for every document. It comes from our own environment, never a page's. */
-class Machine {
-  readonly toolchains = this.#toolchains();
-  readonly secrets = this.toolchains.flatMap((folder) =>
-    entriesOf(folder).filter(({ name, isFile }) => isFile && SECRETS.test(name))
-      .map(({ name }) => join(folder, name))
-  );
-
-  /** What the programs in a folder on PATH need: as a rule, the folder above it. */
-  #installation(bin: string): string[] {
-    const prefix = dirname(bin);
-    if (!/^(s?bin|shims)$/.test(basename(bin))) return [bin];
-    return isTooWide(prefix) ? [bin, join(prefix, "lib")] : [prefix];
-  }
-
-  #toolchains(): string[] {
-    const bins = (Deno.env.get("PATH") ?? "").split(":").filter(isAbsolute)
-      .flatMap((bin) => [resolve(bin), realPathOf(bin)])
-      .filter((bin) => isCovered(bin));
-    // pipx, uv and virtual environments put links on PATH.
-    const targets = [...new Set(bins)].flatMap((bin) =>
-      entriesOf(bin).filter(({ isSymlink }) => isSymlink)
-        .map(({ name }) => join(bin, name)).filter(isExecutable).map(realPathOf)
-    ).map((program) => dirname(program));
-    const folders = [...bins, ...targets.filter((bin) => bin.endsWith("/bin"))]
-      .flatMap((bin) => this.#installation(bin))
-      .concat(toolFolders(inheritedEnvironment()));
-    return outermost(
-      folders.filter((folder) =>
-        statOf(folder) && isCovered(folder) &&
-        !isTooWide(folder) && !isTooWide(realPathOf(folder))
-      ),
-    );
-  }
+/** What the programs in a folder on PATH need: as a rule, the folder above it. */
+function installationOf(bin: string): string[] {
+  const prefix = dirname(bin);
+  if (!/^(s?bin|shims)$/.test(basename(bin))) return [bin];
+  return isTooWide(prefix) ? [bin, join(prefix, "lib")] : [prefix];
 }
 
-let machine: Machine | undefined;
+/** The tools in folders that the sandbox covers. They come from our own environment, never a page's. */
+function findToolchains(): string[] {
+  const bins = (Deno.env.get("PATH") ?? "").split(":").filter(isAbsolute)
+    .flatMap((bin) => [resolve(bin), realPathOf(bin)])
+    .filter((bin) => isCovered(bin));
+  // pipx, uv and virtual environments put links on PATH.
+  const targets = [...new Set(bins)].flatMap((bin) =>
+    entriesOf(bin).filter(({ isSymlink }) => isSymlink)
+      .map(({ name }) => join(bin, name)).filter(isExecutable).map(realPathOf)
+  ).map((program) => dirname(program));
+  const folders = [...bins, ...targets.filter((bin) => bin.endsWith("/bin"))]
+    .flatMap(installationOf)
+    .concat(toolFolders(inheritedEnvironment()));
+  return outermost(
+    folders.filter((folder) =>
+      statOf(folder) && isCovered(folder) &&
+      !isTooWide(folder) && !isTooWide(realPathOf(folder))
+    ),
+  );
+}
+
+const TOOLCHAINS = findToolchains();
+const SECRET_FILES = TOOLCHAINS.flatMap((folder) =>
+  entriesOf(folder).filter(({ name, isFile }) => isFile && SECRETS.test(name))
+    .map(({ name }) => join(folder, name))
+);
 
 /** A read-only mount does not stop a connection to a socket in it. */
 function listeningSockets(): string[] {
@@ -124,24 +120,21 @@ function mountsOf({ root, hooks, originals, links }: Copy): string[][] {
 
 /** The mounts for one document, with `scratch` writable. */
 export function viewFor(needs: Needs, scratch: string): string[] {
-  const known = machine ??= new Machine();
   const { folder, copy } = needs;
   const isReal = (path: string) =>
     !copy?.originals.some((original) => isInside(path, original));
   const written = folder && needs.writes ? [realPathOf(folder)] : [];
   const projects = projectsFor(needs);
   const shown = outermost([
-    ...known.toolchains,
+    ...TOOLCHAINS,
     ...projects,
     ...copy ? [] : projects.flatMap(repositoriesOutside),
-  ]).filter(
-    isReal,
-  );
+  ]).filter(isReal);
   const controls = written.flatMap((folder) =>
     CONTROLS.map((name) => join(folder, name)).filter(statOf).map(realPathOf)
       .filter((path) => isInside(path, folder))
   );
-  const masked = [...known.secrets, ...listeningSockets()].filter((path) =>
+  const masked = [...SECRET_FILES, ...listeningSockets()].filter((path) =>
     !isCovered(path) || shown.some((folder) => isInside(path, folder))
   ).filter(isReal).concat(
     listeningSockets().flatMap((path) =>
