@@ -6,6 +6,7 @@ import {
   type Program,
 } from "./compile.ts";
 import { spanOf, watchableIn } from "./outline.ts";
+import { partsIn } from "./parts.ts";
 import {
   isFault,
   linesOf,
@@ -74,7 +75,8 @@ function watchedNodes(
   const byPlace = new Map<string, Node | null | undefined>();
   for (const root of wanted.length > 0 ? statements : []) {
     byPlace.set(`top ${spanOf(root, lines).to}`, resultOf(root));
-    for (const { node, span } of watchableIn(root, lines)) {
+    const inner = [...partsIn(root, lines), ...watchableIn(root, lines)];
+    for (const { node, span } of inner) {
       byPlace.set(`${span.isLink ? "link" : "inner"} ${span.to}`, node);
     }
   }

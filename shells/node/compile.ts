@@ -131,10 +131,13 @@ function varsIn(statement: Node): string[] {
   ).flatMap(declaredBy);
 }
 
+/** `export * from` loads its module too, and binds no name. */
 function importsOf(node: Node): Import[] {
-  if (node.type !== "ImportDeclaration" || node.importKind === "type") {
-    return [];
-  }
+  const isImport = node.type === "ImportDeclaration";
+  const isExport = node.type === "ExportAllDeclaration" ||
+    node.type === "ExportNamedDeclaration";
+  if (!(isImport || isExport) || !node.source) return [];
+  if ((isImport ? node.importKind : node.exportKind) === "type") return [];
   const nameOf = (key: Node) =>
     key.type === "Identifier" ? key.name : "value" in key ? `${key.value}` : "";
   return [{
@@ -144,12 +147,16 @@ function importsOf(node: Node): Import[] {
         { key, value },
       ) => [nameOf(key), value.value]),
     ),
-    names: node.specifiers.flatMap((each): Import["names"] => {
-      const { name } = each.local;
-      if (each.type === "ImportNamespaceSpecifier") return [[name]];
-      if (each.type === "ImportDefaultSpecifier") return [[name, "default"]];
-      return each.importKind === "type" ? [] : [[name, nameOf(each.imported)]];
-    }),
+    names: (isImport ? node.specifiers : []).flatMap(
+      (each): Import["names"] => {
+        const { name } = each.local;
+        if (each.type === "ImportNamespaceSpecifier") return [[name]];
+        if (each.type === "ImportDefaultSpecifier") return [[name, "default"]];
+        return each.importKind === "type"
+          ? []
+          : [[name, nameOf(each.imported)]];
+      },
+    ),
   }];
 }
 

@@ -19,7 +19,8 @@ const THROWN =
 /** `throws if…` tells when it would, and not that it does. */
 const CONDITION =
   /\b(if|when(ever)?|unless|otherwise|(up)?on|for|only|away)\b/i;
-const NO_NAME = /ReferenceError: \S+ is not defined$/;
+const NO_NAME =
+  /ReferenceError: \S+ is not defined$|Cannot find (module|package) '|does not provide an export named '/;
 /** For `shop.parse()`, `parse` is missing or else `shop` is undefined. */
 const NO_FUNCTION =
   /TypeError: (?:.*?([\w$]+) is not a (?:function|constructor)|Cannot read properties of undefined \(reading '([\w$]+)'\))/;
@@ -51,7 +52,7 @@ export function showsError(line: string): boolean {
   return HEADING.test(line) || ERROR.test(line.trim()) || saysThrows(line);
 }
 
-/** Whether an error may say that a name or a function no longer exists. */
+/** Whether an error may say that a name, a function or a module no longer exists. */
 export function maySayMissing(line: string): boolean {
   return NO_NAME.test(line) || NO_FUNCTION.test(line);
 }
@@ -59,7 +60,9 @@ export function maySayMissing(line: string): boolean {
 /** The same, but `[1].map(3)` does reject its input with "3 is not a function": the command must call what is missing. */
 function saysMissing(line: string, command: string): boolean {
   const [, called, member] = NO_FUNCTION.exec(line) ?? [];
-  const calls = command.matchAll(/(?<![\w$])([\w$]+)\s*(?:<[^()]*>)?[(`]/g);
+  const calls = command.matchAll(
+    /(?<![\w$])([\w$]+)(?:["']\])?\s*(?:<[^()]*>)?[(`]/g,
+  );
   return NO_NAME.test(line) ||
     [...calls].some(([, name]) => name === (called ?? member));
 }
@@ -71,7 +74,8 @@ function agrees(shown: string, real: string, command: string): boolean {
   const { name, message } = thrownIn(shown) ??
     { name: shownName, message: shownMessage };
   if (!name && !saysThrows(shown)) return false;
-  const isSpelledOut = name === "ReferenceError" || /\w/.test(message ?? "");
+  const isSpelledOut = name === "ReferenceError" || code !== undefined ||
+    /\w/.test(message ?? "");
   if (!isSpelledOut && saysMissing(real, command)) return false;
   const thrown = real.replace(HEADING, "");
   const [, realName, realCode, realMessage = ""] =

@@ -4,6 +4,8 @@ import type {
   Statement,
 } from "../../src/core/adapter/adapter.ts";
 import { isLiteral } from "../../src/core/match/value/parse.ts";
+import { mayShowResult } from "../../src/core/read/result_comments.ts";
+import { partsIn } from "./parts.ts";
 import {
   type Comment,
   isExpression,
@@ -12,9 +14,9 @@ import {
   linesOf,
   type Node,
   nodesIn,
-  outerNodesIn,
   parseBlock,
   resultOf,
+  yields,
 } from "./syntax.ts";
 import { pastedTolerance } from "./tolerance.ts";
 
@@ -66,10 +68,7 @@ export function watchableIn(
     const { line = 1, column } = (link ?? each).loc?.end ?? {};
     const endsLine = NO_CODE.test(lines[line - 1].slice(column)) ||
       span.to < line;
-    // The expression is wrapped in a function, which cannot yield for it.
-    const yields = () =>
-      outerNodesIn(node).some(({ type }) => type === "YieldExpression");
-    return endsLine && !yields() && !isLoopHead(each, lines)
+    return endsLine && !yields(node) && !isLoopHead(each, lines)
       ? [{ node, span }]
       : [];
   });
@@ -148,6 +147,9 @@ export function outlineOf(lines: readonly string[], tag?: string): Outline {
   }
   const inner = syntax.statements.flatMap((node) => [
     ...bodiesIn(node),
+    // Only with an arrow, since `strict: true, // throws an error` is a remark.
+    ...partsIn(node, lines).map(({ span }) => span)
+      .filter(({ to }) => mayShowResult(lines[to - 1], "//")),
     ...watchableIn(node, lines).map(({ span }) => span),
   ]).sort((a, b) => a.from - b.from || b.to - a.to);
   const ends = new Map(

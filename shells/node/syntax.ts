@@ -149,6 +149,11 @@ export function outerNodesIn(root: Node): Node[] {
   return nodesIn(root, (node) => !isFunction(node));
 }
 
+/** A watched expression is wrapped in a function, which cannot yield for it. */
+export function yields(node: Node): boolean {
+  return outerNodesIn(node).some(({ type }) => type === "YieldExpression");
+}
+
 /** The expression whose value a result comment on this statement shows. */
 export function resultOf(node: Node): Node | null | undefined {
   switch (node.type) {

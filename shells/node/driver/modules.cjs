@@ -80,22 +80,56 @@ function bundlerPaths(name, importer) {
   return stems.flatMap((stem) => endings.map((ending) => stem + ending));
 }
 
+function resolveAsBundler(name, context, next) {
+  try {
+    return next(name, context);
+  } catch (error) {
+    if (!/^(\.\.?(\/|$)|\/|file:|#)/.test(name)) throw error;
+    for (const path of bundlerPaths(name, context.parentURL ?? "")) {
+      try {
+        return next(path, context);
+      } catch {
+        continue;
+      }
+    }
+    throw error;
+  }
+}
+
+const NAMED_IMPORTS = /(?<=^import\s*(?:[\w$]+\s*,\s*)?\{)[\w$\s,]*(?=\})/gm;
+const COMMENT_LINES = /^[ \t]*(\/\*[^]*?\*\/|\/\/.*)/gm;
+
+/** Drops the imported names that only types use, as tsc and bundlers do. Node would look for an export of that name. */
+function loadAsBundler(url, context, next) {
+  const loaded = next(url, context);
+  if (loaded.format !== "module-typescript") return loaded;
+  let code;
+  try {
+    code = stripTypes(`${loaded.source}`);
+  } catch {
+    return loaded; // Node reports the fault at its place, or has a flag that transforms it.
+  }
+  const rest = code.replace(NAMED_IMPORTS, "").replace(COMMENT_LINES, "");
+  const used = new Set(rest.match(/[\w$]+/g));
+  const source = code.replace(NAMED_IMPORTS, (list) =>
+    list.replace(
+      /(?:[\w$]+\s+as\s+)?([\w$]+)\s*,?/g,
+      (whole, name) => used.has(name) ? whole : whole.replace(/./g, " "),
+    ));
+  return { ...loaded, source };
+}
+
+let loadHook;
+
 // Every node that can import TypeScript has this.
 Module.registerHooks?.({
   resolve(name, context, next) {
-    try {
-      return next(name, context);
-    } catch (error) {
-      if (!/^(\.\.?(\/|$)|\/|file:|#)/.test(name)) throw error;
-      for (const path of bundlerPaths(name, context.parentURL ?? "")) {
-        try {
-          return next(path, context);
-        } catch {
-          continue;
-        }
-      }
-      throw error;
+    const found = resolveAsBundler(name, context, next);
+    // Only when it is needed, since a hook changes how node imports CommonJS.
+    if (TYPESCRIPT_FILE.test(found.url)) {
+      loadHook ??= Module.registerHooks({ load: loadAsBundler });
     }
+    return found;
   },
 });
 

@@ -177,8 +177,8 @@ function execute(program, hooks, filename) {
   ).runInThisContext();
   const names = program.isTyped ? promptNames() : fileNames(filename, code);
   const action = make(tools, names, scope);
-  driver.next = () =>
-    action.apply(isModule ? undefined : globalThis, [...given.values()]);
+  const self = isModule ? undefined : names.exports ?? globalThis;
+  driver.next = () => action.apply(self, [...given.values()]);
   canAbort = true;
   try {
     return NEXT.runInThisContext({ breakOnSigint: true, displayErrors: false });

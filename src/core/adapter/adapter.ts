@@ -70,7 +70,7 @@ export interface Statement {
   };
   /** Marks the inside of a function, where a result comment needs a statement of its own. */
   readonly isBody?: boolean;
-  /** Marks a link of a chain of calls, whose value is that of the chain so far. */
+  /** Marks a part of a statement, such as an argument, or a link of a chain, whose value is that of the chain so far. */
   readonly isLink?: boolean;
 }
 

@@ -198,9 +198,10 @@ class TypedRepl {
   }
 
   /** Where the program waits, with the output in the cursor's row. Undefined while it works, or asks a question. */
-  #waitIn({ text, shown = [] }: Command, hasMore: boolean): Wait | undefined {
+  #waitIn(command: Command, hasMore: boolean): Wait | undefined {
+    const { text, shown = [], matches } = command;
     const [prompts, pause] = [this.#prompts, this.#pause];
-    const { row, beforeCursor: asked } = this.#screen.view();
+    const { lines, row, beforeCursor: asked } = this.#screen.view();
     if (this.#isAtPrompt) return { at: "prompt", output: "" };
     if (this.#isInterrupted) return undefined;
     // `name> ` ends with Lua's prompt, but where the page shows `name> Ada` it is a question.
@@ -219,9 +220,13 @@ class TypedRepl {
       prompts.readsOn(asked, pause, text)
     ) return { at: "blank", output: "" };
     const output = prompts.outputBeforePrompt(asked, pause);
-    return output === undefined || isAnswered()
-      ? undefined
-      : { at: "prompt", output };
+    if (output === undefined || isAnswered()) return undefined;
+    // Where the page answers another question with that ending, as `who% Ada` does, the question has changed.
+    const hasChanged = shown.some((line) =>
+      line.includes(asked.slice(output.length)) && !lines.includes(line) &&
+      !matches?.([line], [output])
+    );
+    return hasChanged ? undefined : { at: "prompt", output };
   }
 
   /** `unasked` are the lines that the page shows at a continuation prompt that never came. They must have been output. */
