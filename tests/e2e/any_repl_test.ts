@@ -61,6 +61,11 @@ const RIGHT_PAGES = {
       "name% Ada",
       "Ada",
     ),
+  "output with no final newline that holds the prompt's text": tcl(
+    '% puts "5% a"; puts -nonewline "50% b"',
+    "5% a",
+    "50% b",
+  ),
   "output that begins as a continuation line does": lua(
     '> print(">> a\\nb")',
     ">> a",
@@ -104,6 +109,14 @@ const REFUSED_PAGES = [
   [/waits for input at ">"/, lua('> io.write("> ") n = io.read()')],
   [/looks like the continuation prompt/, lua('> _ = io.write(">")', "x = 1")],
   [/looks like the continuation prompt/, lua('> _ = io.write("a\\n>")', "a")],
+  [
+    /waits for input at "who%"/,
+    tcl(
+      '% puts -nonewline "who% "; flush stdout; gets stdin',
+      "name% Ada",
+      "Ada",
+    ),
+  ],
   [/had ended/, lua("> x = 1", ">>")],
   [/incomplete/, tcl("% if 1 {", "puts 1", "1")],
   // Ctrl-D would end the REPL with status 0.
@@ -285,4 +298,10 @@ Deno.test("the hints for an unknown REPL are config that runs it", async () => {
     (await checkPage(box.read("a.md"), [], configIn(stdout))).statuses,
     "passed",
   );
+});
+
+Deno.test("a prompt that may be a shell's or a REPL's gets the hint for each", async () => {
+  using box = new Sandbox({ "a.md": fence("", "> 6 * 8", "48") });
+  const { stdout } = await box.run(["--list", "a.md"]);
+  assert.match(stdout, /try blocks: .*; if it is a REPL's, .*adapters: /);
 });

@@ -1,6 +1,7 @@
 /** The proposals as a plain run gives them: untried, as hints. */
 import { hasFailed } from "../../core/judge/outcome.ts";
 import type { Document } from "../../core/read/read.ts";
+import { adapterAdvice, promptIn } from "../../guess/unknown_repl.ts";
 import type { FileResult } from "../../report/results.ts";
 import { optionsOf } from "./config.ts";
 import { inline } from "./config_text.ts";
@@ -62,9 +63,18 @@ export function withHints<File extends Pick<FileResult, "commands" | "unread">>(
     }),
     unread: file.unread.map((unread) => {
       const offer = byBlock.get(unread.line);
-      return offer
-        ? { ...unread, reason: `nothing selects it; ${hintFor(offer)}` }
-        : unread;
+      if (!offer) return unread;
+      // Nothing tells a shell's `>` from that of a REPL, so both cures are given.
+      const { lines = [], language: tag } =
+        page.samples.get(unread.line)?.block ?? {};
+      const prompt = promptIn(lines);
+      const other = prompt
+        ? `; if it is a REPL's, ${adapterAdvice(prompt, { tag })}`
+        : "";
+      return {
+        ...unread,
+        reason: `nothing selects it; ${hintFor(offer)}${other}`,
+      };
     }),
   };
 }
