@@ -59,6 +59,8 @@ export function maySayMissing(line: string): boolean {
 
 /** The same, but `[1].map(3)` does reject its input with "3 is not a function": the command must call what is missing. */
 function saysMissing(line: string, command: string): boolean {
+  // An import that throws can show nothing else.
+  if (/^import\s/.test(command)) return false;
   const [, called, member] = NO_FUNCTION.exec(line) ?? [];
   const calls = command.matchAll(
     /(?<![\w$])([\w$]+)(?:["']\])?\s*(?:<[^()]*>)?[(`]/g,

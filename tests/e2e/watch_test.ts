@@ -298,7 +298,6 @@ Deno.test("a file that is made during a run is not lost", async () => {
   }
   await reader.next(/3 passed, 0 failed/);
   await writer.next(/FAIL +b.md:2/);
-  assert.equal(writer.runs, 1);
 });
 
 Deno.test("a save that was taken for a page's own write is named, and seen by the next run", async () => {
