@@ -4,7 +4,7 @@ import type {
   Statement,
 } from "../../src/core/adapter/adapter.ts";
 import { isLiteral } from "../../src/core/match/value/parse.ts";
-import { mayShowResult } from "../../src/core/read/result_comments.ts";
+import { mayShowResult } from "../../src/core/read/paste_adapter.ts";
 import { partsIn } from "./parts.ts";
 import {
   type Comment,

@@ -1,5 +1,5 @@
 /** The entries of a project that refer to a path: links, git's own files, and those of virtual environments. */
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { isExecutable } from "../../core/os/program.ts";
 import { isTooWide } from "../../core/os/project_folder.ts";
 import { realPathOf, statOf } from "../../core/os/text_file.ts";
