@@ -6,6 +6,8 @@ import { isGap, piecesOf, wildcardSpeller } from "../match/wildcards.ts";
 import { losesProse, losesRemark, showsOtherType } from "./authored_text.ts";
 import type { Fix } from "./fix.ts";
 
+/** As in `Created <your id>`. */
+const PLACEHOLDER = /<[a-z][\w -]*>/;
 const TYPED_INPUT = "lines that look like typed input";
 /** Marks that only an author writes, unless the output has them too. */
 const MARKS: readonly (readonly [what: string, pattern: RegExp])[] = [
@@ -87,6 +89,11 @@ function lostWords(fix: Fix): string | undefined {
 function doubtAboutShown(fix: Fix): string | undefined {
   if (showsOtherType(fix)) {
     return "its comment has no arrow and shows a value of another type, so it may not be the result";
+  }
+  const hasPlaceholder = (lines: readonly string[]) =>
+    lines.some((line) => PLACEHOLDER.test(line));
+  if (hasPlaceholder(fix.removed) && !hasPlaceholder(fix.seen.actual)) {
+    return "it would replace what may be a placeholder (write ... in its place)";
   }
   return losesProse(fix)
     ? "it would remove text that may be prose (move it out of the block, or make it a comment)"

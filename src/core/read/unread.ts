@@ -136,9 +136,14 @@ export function unreadOf(block: CodeBlock, scope: BlockContext): Unread[] {
   const opens = !output && findOpening(block, scope);
   const isExempt = lines.every((each) => each.trim() === "") ||
     isMarkdownTag(language);
-  const own = isExempt || opens ? undefined : reasonFor(block, scope);
+  const own = isExempt
+    ? undefined
+    : !opens
+    ? reasonFor(block, scope)
+    : block.mayBeQuoted &&
+      "its fence is indented so far into a list item that it may be a quotation; indent it less";
   const isWaiting = !isExempt && isLeftOut && (opens || !language);
-  const usual = own ?? (isWaiting ? optInReason(block, !!opens) : undefined);
+  const usual = own || (isWaiting ? optInReason(block, !!opens) : undefined);
   const isExample = usual || opens || written ||
     file || run || script ||
     (paste && pasteAdapterFor(language, scope));
