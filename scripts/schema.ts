@@ -51,14 +51,14 @@ export function withOptionTable(page: string): string {
       ? `: ${option.flag.replace(/[\w-]+/g, "`$&`").replaceAll("|", ", ")}`
       : "";
     const initial = isMapping(option.default) ? undefined : option.default;
-    const flag = option.flag === undefined ? "no" : "yes";
-    const about = option.about.replace(/\{.*?\}|\$1|\S*[<*]\S*/g, "`$&`");
+    const about = option.about.replace(/\{.*?\}|\$1|\S*[<>*]\S*/g, "`$&`");
+    const level = option.addsUp ? `${option.level}; adds up` : option.level;
     return `| \`${name}\` | ${about}${choices} | ${
       initial ? `\`${initial}\`` : ""
-    } | ${option.level} | ${option.addsUp ? "yes" : ""} | ${flag} |\n`;
+    } | ${level} |\n`;
   });
   const header =
-    "| Option | Meaning | Default | Level | Adds up | Flag |\n| --- | --- | --- | --- | --- | --- |\n";
+    "| Option | Meaning | Default | Level |\n| --- | --- | --- | --- |\n";
   return page.replace(
     /^\| Option \|.*\n(\|.*\n)+/m,
     () => header + rows.join(""),
@@ -66,7 +66,7 @@ export function withOptionTable(page: string): string {
 }
 
 if (import.meta.main) {
-  const manual = "docs/options.md";
+  const manual = "docs/reference.md";
   Deno.writeTextFileSync(
     manual,
     withOptionTable(Deno.readTextFileSync(manual)),

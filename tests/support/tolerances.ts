@@ -11,16 +11,16 @@ const RUBY_STATEMENT = /^(def|class|module|require) |^[@\w, ]+ \+?= /;
  * The lines that `anyOrder` finds may change places.
  */
 const TOLERANCES = [
-  // matching.md, "Comments"
+  // matching.md, "What is not compared": comments.
   { adapter: /sh$|^python/, ignores: /(^(# .*)?\n)+(?![^])/gm },
   { adapter: /^psql/, ignores: /(^(-- .*)?\n)+(?![^])/gm },
-  // matching.md, "Modes": these recordings ask for `unordered`.
+  // matching.md, "Order and spacing": these recordings ask for `unordered`.
   { adapter: SHELLS, command: /^printf 'b\\na\\nb\\n'$/, anyOrder: /./ },
-  // matching.md, "Values": the order of keys.
+  // matching.md, "JSON and other data": the order of keys.
   { adapter: /^node/, anyOrder: /^ {2}\w+: .*,$/ },
   // matching.md, "Exit status": under `documented`, a command may fail.
   { adapter: SHELLS, mayLeaveOut: /^\[\d+\]$/ },
-  // matching.md, "Tolerances": job notices, and the line number in the shell's own errors.
+  // matching.md, "What is not compared": job notices, and the line number in the shell's own errors.
   { adapter: SHELLS, command: /&/, ignores: /^\[\d+\] (\d+|\.\.\.)\n/gm },
   {
     adapter: SHELLS,
@@ -28,13 +28,13 @@ const TOLERANCES = [
     ignores: /^\[\d+\] *[+-]? +(done|exit|terminated|killed)\b.*\n/gim,
   },
   { adapter: SHELLS, ignores: /(?<=^\+*(ba|z)?sh:( line)? ?)\d+/gm },
-  // Traceback frames, and an address inside a repr.
+  // python.md: traceback frames, and an address inside a repr.
   {
     adapter: /^python/,
     ignores: /^(Traceback \(most recent call last\):| {2}File ".*)\n( .*\n)*/gm,
   },
   { adapter: /python/, ignores: /(?<=<.* at 0x)[\da-f]+/g },
-  // Rule width, a footer, `Time:` lines, and lines that only a terminal prints.
+  // sql.md, "Tables": rule width, a footer, `Time:` lines, and lines that only a terminal prints.
   { adapter: /^psql/, mayLeaveOut: /^\(\d+ rows?\)$/ },
   {
     adapter: /^psql/,
@@ -50,7 +50,7 @@ const TOLERANCES = [
     adapter: /^sqlite3/,
     ignores: /^.*\n +(\^--- error here|error here ---\^)\n/gm,
   },
-  // sql.md, "Results are compared as cells": any border.
+  // sql.md, "Tables": any border.
   { adapter: /^psql|^sqlite3/, ignores: /^[-+| ─-╿]*[-─]{3}[-+| ─-╿]*\n/gm },
   { adapter: /^sqlite3/, ignores: / *[|│] *| {2,}/g },
   // repls.md, "What is not compared"

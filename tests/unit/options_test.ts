@@ -34,6 +34,6 @@ Deno.test("an option's row decides how its flag is repeated", () => {
 });
 
 Deno.test("the manual's table of options is current", () => {
-  const page = Deno.readTextFileSync(`${ROOT}/docs/options.md`);
+  const page = Deno.readTextFileSync(`${ROOT}/docs/reference.md`);
   assert.equal(page, withOptionTable(page), "run: scripts/deno task schema");
 });
