@@ -15,6 +15,14 @@ export function promptIn(lines: readonly string[]): string | undefined {
     barePromptIn(belowBanner, "");
 }
 
+/** The prompt, if a block opens with one word and a `>`, as in `db> get a`, and shows a reply. */
+export function openingPromptIn(lines: readonly string[]): string | undefined {
+  const [first = "", ...rest] = lines.filter((line) => line.trim() !== "");
+  const prompt = NAMED_PROMPT.exec(first)?.[1] ?? "";
+  const hasReply = rest.some((line) => !line.startsWith(prompt));
+  return /^\S+>$/.test(prompt) && hasReply ? prompt : undefined;
+}
+
 /** A regular expression for this very text, in YAML's quotes. */
 function patternFor(text: string, [before, after] = ["", ""]): string {
   const escaped = text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");

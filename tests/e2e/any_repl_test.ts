@@ -305,3 +305,15 @@ Deno.test("a prompt that may be a shell's or a REPL's gets the hint for each", a
   const { stdout } = await box.run(["--list", "a.md"]);
   assert.match(stdout, /try blocks: .*; if it is a REPL's, .*adapters: /);
 });
+
+Deno.test("a session at any named prompt is counted as unread", async () => {
+  using box = new Sandbox({
+    "a.md": fence("scheme", "scheme@(guile-user)> (* 6 8)", "$1 = 48") +
+      fence("", "db> get a", "1") + fence("", "if a> b", "then c"),
+  });
+  const { stdout } = await box.run(["--list", "a.md"]);
+  assert.deepEqual(stdout.match(/(?<=not read\] ")[^"]*/g), [
+    "scheme@(guile-user)>",
+    "db>",
+  ]);
+});

@@ -9,7 +9,7 @@ import {
   type TextBlock,
 } from "../model/blocks.ts";
 import { barePromptIn, isPromptedInProse } from "../../guess/bare_prompts.ts";
-import { adapterAdvice } from "../../guess/unknown_repl.ts";
+import { adapterAdvice, openingPromptIn } from "../../guess/unknown_repl.ts";
 import { commentsStart } from "../match/observation.ts";
 import type { Source } from "../model/source.ts";
 import type { Unread } from "../model/report_data.ts";
@@ -79,7 +79,9 @@ function reasonFor(block: CodeBlock, scope: BlockContext): string | undefined {
     adapters.some(({ tags, languages, isOptIn }) =>
       !isOptIn && tag && (tags?.test(tag) || languages?.includes(tag))
     );
-  const bare = isCode ? undefined : barePromptIn(lines, tag);
+  const bare = isCode
+    ? undefined
+    : barePromptIn(lines, tag) ?? openingPromptIn(lines);
   if (bare) return unknownReplReason(bare, tag);
   if (directive.roles?.paste) {
     const isKnown = (DATA_TAG.test(tag) && !block.isCell) ||
