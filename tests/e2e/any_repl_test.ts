@@ -49,6 +49,11 @@ const check = (page, ...args) => checkPage(page, args, CONFIG);
 
 const RIGHT_PAGES = {
   "a tab, which an editor takes as pasted text": lua('> #"a\tb"', "3"),
+  "a blank line below a command that fills its row": lua(
+    `> print("\\n" .. #"${"a".repeat(60)}")`,
+    "",
+    "60",
+  ),
   "a tab, with no editor": tcl('% string length "a\tb"', "3"),
   "a line that is longer than a terminal's": tcl(
     `% string length "${"xé".repeat(3000)}"`,

@@ -27,6 +27,7 @@ export interface View {
 /** Colours, which leave the text as it is. */
 const STYLE = /\x1b\[[\d;]*m/g;
 const MOVES_CURSOR = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f]|\r(?!\n)|(?<!\r)\n/;
+const STARTS_ABOVE = /^\r?\x1b\[1?A/;
 
 function append(lines: string[], row: IBufferLine | undefined): void {
   const start = row?.isWrapped ? lines.pop() ?? "" : "";
@@ -45,6 +46,10 @@ export class Screen {
   #hidesFirst: "always" | "if-empty" | undefined;
 
   write(text: string): void {
+    // After a line that fills its row, readline goes back up to end it. So the next row is output, even if it is blank.
+    if (this.#hidesFirst === "if-empty" && STARTS_ABOVE.test(text)) {
+      this.#hidesFirst = undefined;
+    }
     if (this.#emulator === undefined) {
       const plain = text.replace(STYLE, "");
       if (!MOVES_CURSOR.test(plain)) {
