@@ -36,7 +36,7 @@ Deno.test("a large untracked folder is linked, and a large tracked one is copied
     `$ git log --format=%s; ${GIT} commit -qam page; git gc -q --prune=now`,
     "first",
     "$ find build new assets -type l | sort",
-    "build/lib",
+    "build/lib/big",
     "new/cache/big",
     "$ rm -rf build/* node_modules/ && git clean -qxfd",
   );
