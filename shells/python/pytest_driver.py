@@ -27,6 +27,8 @@ DOCTESTPLUS_FLAGS = {"FLOAT_CMP", "IGNORE_OUTPUT"}
 
 
 class PytestRepl(DoctestRepl):
+    errors: int  # The file that takes all which is no example's output.
+
     def __init__(self, *args: str) -> None:
         super().__init__(*args)
         self.json = library("json")
@@ -55,28 +57,29 @@ class PytestRepl(DoctestRepl):
             sys.stdout, self.refusal, self.skip_reason = outer, "", ""
             signal(SIGINT, self.interrupt_pytest)
 
+    def add_part(self, name: str, text: str) -> None:
+        """As `divide` does, but in one write with the output."""
+        self.capture.stream.write(f"{self.divider}{name}:{text}")
+
     def reply(self, failure: str = "", **fields: object) -> None:
         """Answers the call, and waits for the next."""
-        self.capture.write(failure)
+        os.ftruncate(self.errors, 0)  # pytest's own report.
+        self.capture.stream.write(failure)
+        self.add_part("reply", self.json.dumps({"exitCode": int(bool(failure)), **fields}) + "\n")
         flush(self.capture)
-        self.take_errors()  # pytest's own report.
-        self.divide("reply", self.json.dumps({"exitCode": int(bool(failure)), **fields}) + "\n")
         self.wait_for_call()
 
-    def take_errors(self) -> str:
+    def printed_by_pytest(self) -> str:
         flush(self.uncaptured, sys.stderr)
-        assert self.errors is not None
         start = max(0, os.fstat(self.errors).st_size - MOST_ERROR_BYTES)
-        text = os.pread(self.errors, MOST_ERROR_BYTES, start)
-        os.ftruncate(self.errors, 0)
-        return text.decode(errors="replace").strip()
+        return os.pread(self.errors, MOST_ERROR_BYTES, start).decode(errors="replace").strip()
 
     def answer(self, requests: "Any") -> None:
         self.requests = requests
         self.wait_for_call()
         failure = self.run_pytest(*self.call[1:])
         if self.call[:1] == ["start"]:
-            message = failure or f"pytest ran nothing:\n{self.take_errors()}"
+            message = failure or f"pytest ran nothing:\n{self.printed_by_pytest()}"
             self.reply(refusal={"kind": "refused", "message": message})
         while self.call:
             self.refusal = "pytest has ended"
@@ -112,7 +115,7 @@ class PytestRepl(DoctestRepl):
             return f"pytest failed:\n{library('traceback').format_exc()}"
         if status in USUAL_STATUSES:
             return self.last_failure
-        return f"pytest ended with status {int(status)}:\n{self.take_errors()}"
+        return f"pytest ended with status {int(status)}:\n{self.printed_by_pytest()}"
 
     def serve_tests(self) -> None:
         """Returns when the last file is closed, and leaves that call to be answered once pytest has ended."""
@@ -162,19 +165,19 @@ class PytestRepl(DoctestRepl):
         if self.refusal:
             self.capture.write(self.details)
             self.details = ""
-            flush(self.capture)
             refusal = {"kind": "refused", "message": self.refusal}
-            self.divide("reply", self.json.dumps({"refusal": refusal}) + "\n")
+            self.add_part("reply", self.json.dumps({"refusal": refusal}) + "\n")
             return 2
         self.forms = {}
         status = super().run(source, mode)
         if self.item and mode == "typed":
-            flush(self.capture)
             for name, text in self.forms.items():
-                self.divide(name, text)
-        if self.item and (capture := self.item.config.pluginmanager.getplugin("capturemanager")):
-            assert self.errors is not None
-            os.write(self.errors, "".join(capture.read_global_capture()).encode(errors="replace"))
+                self.add_part(name, text)
+        if status and self.item:
+            # The report of an error shows what pytest has captured.
+            capture = self.item.config.pluginmanager.getplugin("capturemanager")
+            captured = "".join(capture.read_global_capture()) if capture else ""
+            os.write(self.errors, captured.encode(errors="replace"))
         return status
 
     def typed(self, source: str) -> None:
