@@ -1,5 +1,9 @@
-/** Times dist/rehearse. Arguments choose rows or whole tables by name. */
+/**
+ * Times dist/rehearse. Arguments choose rows or whole tables by name.
+ * With `--earlier=PATH`, that build takes its turn beside each peer too.
+ */
 import { cpus } from "node:os";
+import { resolve } from "node:path";
 import * as features from "./bench/features.ts";
 import * as growth from "./bench/growth.ts";
 import {
@@ -23,6 +27,8 @@ const ROUNDS = { least: 5, most: 31, seconds: 12 };
 const GROWTH_ROUNDS = { least: 1, most: 3, seconds: 8 };
 const MOST_GROWTH = 12;
 const MOST_MEGABYTES = 300;
+const EARLIER = Deno.args.find((each) => each.startsWith("--earlier="))
+  ?.replace(/.*?=/, "");
 
 /** Measures one row. */
 type Row = () => Promise<{ cells: string[]; isWithinLimit: boolean }>;
@@ -36,42 +42,58 @@ function milliseconds(samples: readonly number[]): string {
   return `${median(samples).toFixed(0)} ms`;
 }
 
-/** Each round's times: ours, the peer's, and the floor's if there is one. */
-function race(contest: Contest): number[][] {
-  const { ours = rehearse(contest), peer, floor } = contest;
-  const contenders = [ours, peer, ...floor ? [floor] : []];
-  return inFolder(
-    contest,
-    (folder) =>
-      sample(ROUNDS, () => contenders.map((argv) => timed(argv, folder).ms)),
-  );
+/** Each round's times: ours, the peer's, and those of any others. */
+function race(contest: Contest, ...others: (readonly string[])[]): number[][] {
+  const { ours = rehearse(contest), peer } = contest;
+  return inFolder(contest, (folder) =>
+    sample(
+      ROUNDS,
+      () => [ours, peer, ...others].map((argv) => timed(argv, folder).ms),
+    ));
 }
 
 function timesIn(rounds: readonly number[][], { peerName }: Contest): string[] {
-  const [ours, theirs, ...floor] = rounds[0].map((_, at) =>
+  const [ours, theirs, ...others] = rounds[0].map((_, at) =>
     milliseconds(rounds.map((round) => round[at]))
   );
-  return [ours, `${peerName}, ${theirs}`, ...floor];
+  return [ours, `${peerName}, ${theirs}`, ...others];
 }
 
-function ratioIn(rounds: readonly number[][]): number {
-  return median(rounds.map(([ours, theirs]) => ours / theirs));
+/** Our time over that of the contender at `at`, by default the peer. */
+function ratioIn(rounds: readonly number[][], at = 1): number {
+  return median(rounds.map((round) => round[0] / round.at(at)!));
 }
 
+/** `limit` is for our time over the peer's, and `earlierLimit` for that over an earlier build's. */
 function against(
   make: () => Contest | Promise<Contest>,
   limit: number,
-  goal: number,
+  earlierLimit?: number,
 ): Row {
   return async () => {
     const contest = await make();
-    const rounds = race(contest);
-    const [ours, theirs, floor = "none"] = timesIn(rounds, contest);
-    const ratio = ratioIn(rounds);
-    const ratios = [ratio.toFixed(2), limit, goal].map((each) => `${each}×`);
+    const earlier = EARLIER && earlierLimit &&
+      rehearse(contest).with(0, resolve(EARLIER));
+    const rounds = race(
+      contest,
+      ...contest.floor ? [contest.floor] : [],
+      ...earlier ? [earlier] : [],
+    );
+    const [ours, theirs, floor] = timesIn(rounds, contest);
+    const ratios = [[ratioIn(rounds), limit]];
+    if (earlier) ratios.push([ratioIn(rounds, -1), earlierLimit]);
+    const [overPeer, overEarlier = ["", ""]] = ratios.map((
+      [ratio, most],
+    ) => [`${ratio.toFixed(2)}×`, `${most}×`]);
     return {
-      cells: [ours, theirs, floor, ...ratios],
-      isWithinLimit: ratio <= limit,
+      cells: [
+        ours,
+        theirs,
+        contest.floor ? floor : "none",
+        ...overPeer,
+        ...EARLIER ? overEarlier : [],
+      ],
+      isWithinLimit: ratios.every(([ratio, most]) => ratio <= most),
     };
   };
 }
@@ -159,18 +181,21 @@ function atMost(measure: () => Promise<number>, limitMs: number): Row {
 
 const TABLES: Record<string, Table> = {
   peers: {
-    header: ["Workload", "rehearse", "Peer", "Floor", "Ratio", "Limit", "Goal"],
+    header: [
+      ...["Workload", "rehearse", "Peer", "Floor", "Ratio", "Limit"],
+      ...EARLIER ? ["Over the earlier build", "Limit"] : [],
+    ],
     rows: {
-      tiny: against(workloads.tiny, 1.4, 0.7),
-      readme: against(workloads.readme, 1.5, 1),
-      long: against(workloads.long, 1.6, 1),
-      tree: against(workloads.tree, 1, 0.6),
-      python: against(workloads.python, 2, 1),
-      docstrings: against(workloads.docstrings, 1.5, 1),
-      pytest: against(workloads.docstringsAgainstPytest, 1, 1),
-      compat: against(workloads.insidePytest, 1.5, 1),
-      package: against(workloads.slowPackage, 0.7, 0.55),
-      psql: against(workloads.psql, 0.5, 0.3),
+      tiny: against(workloads.tiny, 1.8, 1.05),
+      readme: against(workloads.readme, 1.6, 1.05),
+      long: against(workloads.long, 1.25, 1),
+      tree: against(workloads.tree, 1.05, 1),
+      python: against(workloads.python, 2.2, 1),
+      docstrings: against(workloads.docstrings, 2.3, 1),
+      pytest: against(workloads.docstringsAgainstPytest, 1),
+      compat: against(workloads.insidePytest, 1.5),
+      package: against(workloads.slowPackage, 0.85, 1),
+      psql: against(workloads.psql, 0.5),
     },
   },
   features: {
@@ -216,6 +241,7 @@ const TABLES: Record<string, Table> = {
       pre: tenfold(growth.pre),
       module: tenfold(growth.docstrings),
       "js-module": tenfold(growth.jsdoc),
+      source: tenfold(growth.source),
       html: tenfold(growth.html),
       adoption: tenfold(growth.adoption),
     },

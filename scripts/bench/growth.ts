@@ -136,6 +136,24 @@ export const jsdoc = manyParts(
     `/**\n * @example\n * f${n}() //=> ${n}\n */\nexport const f${n} = () => ${n};\n`,
 );
 
+/** Blocks that each show their own part of one file. */
+export function source(scale: number): Workload {
+  const parts = times(500 * scale, (n) => `part${n}`);
+  return {
+    files: {
+      "code.sh": parts.map((name) =>
+        `# start ${name}\necho ${name}\n# end ${name}\n`
+      ).join(""),
+      "page.md": parts.map((name) =>
+        `<!-- rehearse: source=code.sh#${name} -->\n${
+          fenced("sh", [`echo ${name}`])
+        }`
+      ).join(""),
+    },
+    counts: { passed: parts.length },
+  };
+}
+
 /** Failures in a hundred pages, each with its diff in the report. */
 export function html(scale: number): Workload {
   const page = times(50, (n) => fenced("console", [`$ echo new ${n}`, "old"]));

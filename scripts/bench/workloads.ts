@@ -203,7 +203,7 @@ export function slowPackage(): Contest {
       ...Object.fromEntries(modules),
       "shop/__init__.py": "TABLE = sum(i % 7 for i in range(10_000_000))\n",
     },
-    args: ["--formats=python", "shop"],
+    args: ["--formats=python", "--jobs=2", "shop"],
     counts: { passed: 160 },
     peerName: "pytest",
     peer: PYTEST,
