@@ -13,6 +13,7 @@ import type { SourceStep } from "../read/steps.ts";
 /** The comment on a line, in most languages' spelling. */
 const COMMENT =
   /^\s*(?:#|\/\/|\/?\*|<!--|--|;|%|!|\(\*|\{[-#]|\{\/\*|\.\.\s|::|@?rem\b|["']\s)(.*)|\s(?:#|\/\/|--|\/\*|<!--)(.*)/i;
+const WORD = /[\p{L}\d_]+([./-][\p{L}\d_]+)*/gu;
 
 function isIgnored(path: string, project: string): boolean {
   let [folder, ignored] = [project, Ignored.in(project)];
@@ -49,20 +50,33 @@ function readInProject(
   return drafts?.get(real) ?? readText(relative(".", real) || ".");
 }
 
-function partOf(
-  lines: readonly string[],
-  file: string,
-  name: string,
-): string[] {
+/** The places of the lines whose comments hold each `start NAME` and `end NAME`. */
+function markersIn(lines: readonly string[]): Map<string, number[]> {
+  const markers = new Map<string, number[]>();
+  for (const [at, line] of lines.entries()) {
+    const words = COMMENT.exec(line)?.slice(1).join("").match(WORD) ?? [];
+    for (const [n, name] of words.slice(1).entries()) {
+      if (!/^(start|end)$/i.test(words[n]!)) continue;
+      const marker = `${words[n]!.toLowerCase()} ${name}`;
+      const places = markers.get(marker) ?? [];
+      if (places.at(-1) !== at) places.push(at);
+      markers.set(marker, places);
+    }
+  }
+  return markers;
+}
+
+/** The last file that a part was taken from, since a page may show thousands of its parts. */
+let last = { text: "", lines: [] as readonly string[], markers: markersIn([]) };
+
+function partOf(text: string, file: string, name: string): string[] {
+  if (text !== last.text) {
+    const { lines } = splitSource(text);
+    last = { text, lines, markers: markersIn(lines) };
+  }
+  const { lines, markers } = last;
   const [start, end] = ["start", "end"].map((word) => {
-    const places = [...lines.keys()].filter((at) => {
-      const words = COMMENT.exec(lines[at])?.slice(1).join("").match(
-        /[\p{L}\d_]+([./-][\p{L}\d_]+)*/gu,
-      );
-      return words?.some((each, n) =>
-        each.toLowerCase() === word && words[n + 1] === name
-      );
-    });
+    const places = markers.get(`${word} ${name}`) ?? [];
     if (places.length === 1) return places[0];
     throw new RehearseError(
       places.length === 0
@@ -93,11 +107,9 @@ export function fileShownBy({ document, target }: SourceStep) {
 
 function textOf(step: SourceStep, drafts?: Drafts): string {
   const { name, path, project, part } = fileShownBy(step);
-  const { lines } = splitSource(readInProject(name, path, project, drafts));
-  return dedent(part ? partOf(lines, name, part) : lines).join("\n").replace(
-    /^\s*\n/,
-    "",
-  );
+  const text = readInProject(name, path, project, drafts);
+  const lines = part ? partOf(text, name, part) : splitSource(text).lines;
+  return dedent(lines).join("\n").replace(/^\s*\n/, "");
 }
 
 /** Compares a block with its file. */
