@@ -4,8 +4,7 @@ import { type Document, isChapter, stepsToRun } from "../core/read/read.ts";
 import { planFor } from "../core/run/plan.ts";
 import { SessionPool } from "../core/run/session_pool.ts";
 import { Workspace } from "../core/run/workspace.ts";
-import type { Entry } from "../features/baseline/entry.ts";
-import { KnownFailures } from "../features/baseline/known_failures.ts";
+import type { KnownFailures } from "../features/baseline/known_failures.ts";
 import type { FileResult } from "../report/results.ts";
 import { FileRecord } from "./file_record.ts";
 import type { Group } from "./groups.ts";
@@ -25,19 +24,16 @@ export interface GroupCheckOptions
   readonly onResult?: (result: StreamedOutcome) => void | Promise<void>;
   /** Called at a failure that is not known. */
   readonly onFailure?: () => void;
-  /** The baseline's entries for a document. */
-  readonly knownIn?: (path: string) => readonly Entry[];
-  /** Takes every failure of this run for a known one. */
-  readonly updatesBaseline?: boolean;
+  /** Holds documents against a baseline, whose code a run without one need not load. */
+  readonly knownFailuresOf?: (documents: readonly Document[]) => KnownFailures;
 }
 
 export function planGroup(
   group: Group,
-  { knownIn, updatesBaseline, onFailure, onResult }: GroupCheckOptions,
+  { knownFailuresOf, onFailure, onResult }: GroupCheckOptions,
 ): PlannedGroup {
   const { documents } = group;
-  const known = knownIn &&
-    new KnownFailures(documents, knownIn, updatesBaseline);
+  const known = knownFailuresOf?.(documents);
   const groupSteps = documents.flatMap(({ steps }) => steps);
   const plans = documents.map((document, at) => {
     const { steps, settings, profile, selection } = document;
@@ -100,7 +96,7 @@ export async function checkGroup(
   try {
     for await (const result of resultsOf(group, pool, options)) {
       const record = records.get(result.document);
-      if (record) record.add(result);
+      if (record) await record.add(result);
       else warnOf(result);
       if (onResult) await onResult(result);
       if (result.isFailure) onFailure?.();

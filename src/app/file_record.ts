@@ -24,7 +24,9 @@ export class FileRecord {
     }));
   }
 
-  add({ outcome, baselineMatch, isWanted }: StreamedOutcome): void {
+  async add(
+    { outcome, baselineMatch, isWanted }: StreamedOutcome,
+  ): Promise<void> {
     const { step, status, warning, problem, skip } = outcome;
     if (problem?.kind === "cannot-run") {
       this.addFault(problem.message, step.line);
@@ -33,7 +35,12 @@ export class FileRecord {
       if (warning) this.warnings.push({ line: step.line, message: warning });
       return;
     }
-    const result = resultOf(outcome, this.document.spellDirective);
+    const explanation = problem &&
+      (await import("../report/problems.ts")).explain(
+        outcome,
+        this.document.spellDirective,
+      );
+    const result = resultOf(outcome, explanation);
     this.#results.push(baselineMatch ? { ...result, baselineMatch } : result);
     // A failure that keeps a chosen example from running must not leave the run green.
     if (isWanted && this.document.selection) {

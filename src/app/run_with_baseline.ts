@@ -3,10 +3,15 @@ import type { FileResult } from "../report/results.ts";
 import { type Project, requireWholeFiles } from "./project.ts";
 import { type ProjectRunOptions, runProject } from "./run_project.ts";
 
+export interface BaselineRunOptions extends ProjectRunOptions {
+  /** Takes every failure of this run for a known one. */
+  readonly updatesBaseline?: boolean;
+}
+
 /** Runs a project, and tells its known failures from new ones. */
 export async function runWithBaseline(
   project: Project,
-  options: ProjectRunOptions,
+  options: BaselineRunOptions,
 ): Promise<FileResult[]> {
   const { updatesBaseline, force, signal, onFile, onNotice } = options;
   if (updatesBaseline) requireWholeFiles(project, "--update-baseline");
@@ -20,14 +25,22 @@ export async function runWithBaseline(
   const { updated, withKnown } = await import(
     "../features/baseline/results.ts"
   );
+  const { KnownFailures } = await import(
+    "../features/baseline/known_failures.ts"
+  );
   const baseline = new BaselineFile(project.baseline, updatesBaseline && force);
   const files: FileResult[] = [];
   let isOutdated = baseline.isVersion1;
   await runProject(project, {
     ...options,
     // A baseline that is not written yet does not say that anything has passed.
-    knownIn: baseline.exists || updatesBaseline
-      ? (path) => baseline.entriesOf(path)
+    knownFailuresOf: baseline.exists || updatesBaseline
+      ? (documents) =>
+        new KnownFailures(
+          documents,
+          (path) => baseline.entriesOf(path),
+          updatesBaseline,
+        )
       : undefined,
     onFile(file) {
       const { path, commands, error } = file;

@@ -18,9 +18,10 @@ import {
   survey,
 } from "../features/adopt/survey.ts";
 import { openProject, type Project } from "../app/project.ts";
-import { type ProjectRunOptions, runProject } from "../app/run_project.ts";
+import { runProject } from "../app/run_project.ts";
 import { runWithBaseline } from "../app/run_with_baseline.ts";
 import { BaselineFile } from "../features/baseline/file.ts";
+import { KnownFailures } from "../features/baseline/known_failures.ts";
 import { nearestConfig } from "../core/config/config_file.ts";
 import { ifOurs, RehearseError } from "../core/model/errors.ts";
 import { Copies } from "../features/copy/copies.ts";
@@ -89,7 +90,7 @@ class Runs {
     project: Project,
     doing: string,
     run = runProject,
-    knownIn?: ProjectRunOptions["knownIn"],
+    knownIn?: KnownFailures["entriesOf"],
   ): Promise<FileResult[]> {
     const { signal, copies, invocation: { switches, jobs } } = this;
     const { length } = project.files;
@@ -106,7 +107,8 @@ class Runs {
       signal,
       copies,
       omitsHints: true,
-      knownIn,
+      knownFailuresOf: knownIn &&
+        ((documents) => new KnownFailures(documents, knownIn)),
       onStep: (path, step) => progress.begin(path, step),
       onFile: ({ path }) => progress.finish(path),
     }).finally(() => progress.stop());

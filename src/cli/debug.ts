@@ -6,7 +6,7 @@ import { ifOurs } from "../core/model/errors.ts";
 import { openLines } from "./keyboard.ts";
 import type { Step } from "../core/read/steps.ts";
 import { prettyFile } from "../report/pretty.ts";
-import { reasonFor } from "../report/problems.ts";
+import { explain, reasonFor } from "../report/problems.ts";
 import { resultOf } from "../report/results.ts";
 import { oneLine, printable } from "../report/text.ts";
 import type { SessionState } from "../core/run/session_state.ts";
@@ -131,7 +131,7 @@ export function debugDialogue(options: DialogueOptions): UserDialogue {
     isDone = true;
     hideProgress();
     const failure = {
-      ...resultOf(outcome, spellDirective),
+      ...resultOf(outcome, explain(outcome, spellDirective)),
       causedBy: undefined,
     };
     const file = { path, commands: [failure], unread: [] };

@@ -9,7 +9,6 @@ import type {
   Summary,
   Unread,
 } from "../core/model/report_data.ts";
-import type { Document } from "../core/read/read.ts";
 import {
   adapterNameOf,
   commandOf,
@@ -18,7 +17,6 @@ import {
   type Step,
 } from "../core/read/steps.ts";
 import { clipped, hasFailed, type Outcome } from "../core/judge/outcome.ts";
-import { explain } from "./problems.ts";
 
 export interface CommandResult extends CommandReport {
   readonly step: Step;
@@ -94,12 +92,14 @@ function showsOutput({ expected, rules }: Example): boolean {
 /** An outcome as reports show it, with nothing that keeps a long output in memory. */
 export function resultOf(
   outcome: Outcome,
-  spell?: Document["spellDirective"],
+  { reason = outcome.skip?.reason, hint }: Pick<
+    CommandReport,
+    "reason" | "hint"
+  > = {},
 ): CommandResult {
   const { step, status, actual = "", changes } = outcome;
   const example = isExample(step) ? step : undefined;
   const problem = status === "passed" ? undefined : outcome.problem;
-  const { reason, hint } = explain(outcome, spell);
   const hasDiff =
     (example && step.kind !== "command" ? example.rules : step.scope.settings)
       .match !== "ignore";

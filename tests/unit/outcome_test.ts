@@ -4,6 +4,7 @@ import { fixFor } from "../../src/core/fix/fix.ts";
 import { soundFixes } from "../../src/core/fix/verify.ts";
 import { painter } from "../../src/report/text.ts";
 import { prettyFile } from "../../src/report/pretty.ts";
+import { explain } from "../../src/report/problems.ts";
 import { resultOf } from "../../src/report/results.ts";
 import { diagnose } from "../../src/core/judge/diagnosis.ts";
 import { outcomeOf } from "../../src/core/judge/outcome.ts";
@@ -56,9 +57,8 @@ for (
   ]
 ) {
   Deno.test(`${lines.join(" / ")} is reported as ${heading}`, () => {
-    const result = resultOf(
-      outcomeFor(documentOf(shell(...lines)), output, ending),
-    );
+    const outcome = outcomeFor(documentOf(shell(...lines)), output, ending);
+    const result = resultOf(outcome, explain(outcome));
     const file = { path: "a.md", commands: [result], unread: [] };
     assert.equal(
       prettyFile(file, { paint: painter(false), detail: "normal" })[0],
