@@ -21,7 +21,7 @@ export interface ProjectRunOptions
   readonly failFast?: boolean;
   readonly signal?: AbortSignal;
   /** Called for each document, in the order of the files; those that share a stage come together. */
-  readonly onFile?: (file: FileResult) => void;
+  readonly onFile?: (file: FileResult) => void | Promise<void>;
   /** Hears of doubts about the config. */
   readonly onNotice?: (message: string) => void;
 }
@@ -115,10 +115,10 @@ export async function runProject(
       const results = start(group);
       const slot: Promise<unknown> = results.then(() => running.delete(slot));
       running.add(slot);
-      reported = reported.then(() => results).then((some) => {
+      reported = reported.then(() => results).then(async (some) => {
         for (const file of some) {
           files.push(file);
-          onFile?.(file);
+          await onFile?.(file);
         }
       });
     }

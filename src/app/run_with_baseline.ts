@@ -56,7 +56,7 @@ export async function runWithBaseline(
       );
       const judged = { ...file, commands: withKnown(commands) };
       files.push(judged);
-      onFile?.(judged);
+      return onFile?.(judged);
     },
   });
   if (updatesBaseline ? !signal?.aborted : baseline.isChanged) {

@@ -135,7 +135,7 @@ export function debugDialogue(options: DialogueOptions): UserDialogue {
       causedBy: undefined,
     };
     const file = { path, commands: [failure], unread: [] };
-    print(stream, prettyFile(file, { paint, detail: "quiet" }));
+    print(stream, await prettyFile(file, { paint, detail: "quiet" }));
     await liveSession(result, options)
       .then((session) => converse(session, options))
       .catch(ifOurs(printError));

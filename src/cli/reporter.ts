@@ -75,8 +75,8 @@ export async function reporterFor(
   const annotator = annotates && await import("../report/annotations.ts");
   const root = Deno.env.get("GITHUB_WORKSPACE") || ".";
 
-  function printFile(file: FileResult): void {
-    if (isText) print(stream, linesOf(file, style));
+  function printFile(file: FileResult, lines: string[]): void {
+    if (isText) print(stream, lines);
     if (isText && file.patch) printPatch(file.patch);
     if (file.error) printError(file.error);
     const annotations = annotator ? annotator.annotationsFor(file, root) : [];
@@ -95,9 +95,10 @@ export async function reporterFor(
         progress,
         onNotice: printWarning,
         onStep: (path: string, step: Step) => progress.begin(path, step),
-        onFile(file: FileResult) {
+        async onFile(file: FileResult) {
+          const lines = isText ? await linesOf(file, style) : [];
           progress.finish(file.path);
-          printFile(file);
+          printFile(file, lines);
         },
       };
     },

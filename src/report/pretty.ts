@@ -1,6 +1,5 @@
 import type { Summary } from "../core/model/report_data.ts";
 import { hasFailed } from "../core/judge/outcome.ts";
-import { failureLines } from "./failure.ts";
 import {
   asFailure,
   type CommandResult,
@@ -52,14 +51,17 @@ function causeLine(effects: readonly CommandResult[]): string {
 }
 
 /** One document's part of the report. */
-export function prettyFile(
+export async function prettyFile(
   file: FileResult,
   { paint, detail }: PrettyOptions,
-): string[] {
+): Promise<string[]> {
   const { commands, warnings = [], unread, failsUnread } = file;
   const path = oneLine(file.path);
   const isVerbose = detail === "verbose";
   const failures = commands.filter(hasFailed);
+  const details = commands.some(({ status }) => status in FAILURE_LABELS)
+    ? await import("./failure.ts")
+    : undefined;
   const effects = Map.groupBy(failures, ({ causedBy }) => causedBy);
   const skips = Map.groupBy(
     commands.filter(({ status }) => status === "skipped"),
@@ -90,7 +92,7 @@ export function prettyFile(
       );
     }
     if (!isVerbose && (status === "known" || causedBy !== undefined)) return [];
-    const body = failureLines(result, paint);
+    const body = details?.failureLines(result, paint) ?? [];
     const caused = effects.get(line);
     if (caused && !isVerbose) body.push(causeLine(caused));
     return [

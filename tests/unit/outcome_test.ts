@@ -56,12 +56,12 @@ for (
     ],
   ]
 ) {
-  Deno.test(`${lines.join(" / ")} is reported as ${heading}`, () => {
+  Deno.test(`${lines.join(" / ")} is reported as ${heading}`, async () => {
     const outcome = outcomeFor(documentOf(shell(...lines)), output, ending);
     const result = resultOf(outcome, explain(outcome));
     const file = { path: "a.md", commands: [result], unread: [] };
     assert.equal(
-      prettyFile(file, { paint: painter(false), detail: "normal" })[0],
+      (await prettyFile(file, { paint: painter(false), detail: "normal" }))[0],
       heading,
     );
   });

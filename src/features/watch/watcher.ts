@@ -213,7 +213,7 @@ export class Watcher {
       onNotice: listener.onNotice,
       onStep: listener.onStep,
       onFile: (file) => {
-        if (!outdated.signal.aborted) listener.onFile?.(file);
+        if (!outdated.signal.aborted) return listener.onFile?.(file);
       },
     }).catch(ifOurs((message) => void onError(message))).finally(() =>
       ended.abort()
