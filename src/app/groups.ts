@@ -20,11 +20,12 @@ function isLoadedChapter(loaded: Loaded): boolean {
 
 /** What the modules that can share an interpreter have in common. */
 function sharingKey(loaded: Loaded): string | undefined {
-  const shares = "steps" in loaded && loaded.isModule &&
-    loaded.steps.length > 0;
-  return shares
-    ? JSON.stringify([loaded.settings, !loaded.profile])
-    : undefined;
+  if (!("steps" in loaded) || !loaded.isModule) return undefined;
+  const { settings, profile, steps } = loaded;
+  if (steps.length === 0) return undefined;
+  // An override that has only block rules acts on the reading, so it need not part one pytest session.
+  const running = { ...settings, blocks: [], files: undefined };
+  return JSON.stringify(profile ? [running] : settings);
 }
 
 /** Chapter 2 comes before chapter 10. */

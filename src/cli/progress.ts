@@ -67,7 +67,10 @@ export class Progress {
       ...`${oneLine(path)}:${step.line} ${
         seconds > 0 ? `(${seconds} s) ` : ""
       }`,
-      ...headOf(step.text).replaceAll("\t", " "),
+      ...headOf(("title" in step && step.title) || step.text).replaceAll(
+        "\t",
+        " ",
+      ),
     ];
     if (!isLive) return print(Deno.stderr, [line.join("")]);
     // One that has hung up is no terminal any more.
