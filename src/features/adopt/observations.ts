@@ -78,7 +78,7 @@ export class Observations {
 
   /** Each page's known failures. */
   get entries(): Map<string, Entry[]> {
-    return new Map(this.tutorials.flatMap((pages) => {
+    const surveyed = new Map(this.tutorials.flatMap((pages) => {
       const views = pages.map((page) => (
         { ...page, results: this.#runs.get(page.path)?.at(-1) ?? [] }
       ));
@@ -90,5 +90,11 @@ export class Observations {
         return [path, entriesFrom(this.#runs.get(path) ?? [], new Set(lines))];
       });
     }));
+    // A plain run may reach a page by another name, through a link.
+    return new Map(
+      [...this.#runs].map((
+        [path, runs],
+      ) => [path, surveyed.get(path) ?? entriesFrom(runs)]),
+    );
   }
 }

@@ -16,6 +16,9 @@ export interface ProjectPaths {
 const MOST_ROOTS = 8;
 const USUAL_DOCS = /^(readme\.\w+$|(docs?|documentation|guides?|manual)\/)/i;
 
+/** The docs' folder often has a link to such a page, which the survey does not see as a second file. */
+const OFTEN_LINKED = /^(contribut|change|hacking|history)\w*\.\w+$/i;
+
 /** A path as a pattern that matches only it. */
 export function literalGlob(path: string): string {
   return path.replace(/[*?[\]{}()!+@|]/g, "[$&]").replaceAll("[!]", "\\!");
@@ -53,7 +56,7 @@ export function scopeOf(
       takes(path) ||
       (!FORMATS[formatNameOf(path)].isModule &&
         (!path.includes("/") || isUnderRoot(path)))
-    ).map(literalGlob),
+    ).map((path) => (OFTEN_LINKED.test(path) ? "**/" : "") + literalGlob(path)),
   ];
   const config = {
     files: named.length > 0 ? named : roots.map(literalGlob),

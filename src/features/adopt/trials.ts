@@ -6,7 +6,7 @@ import type { FileResult } from "../../report/results.ts";
 import { configFor, type Placement } from "./config.ts";
 import type { Config } from "./config_text.ts";
 import type { Run } from "./evidence.ts";
-import type { Offer } from "./offer.ts";
+import { idOf, type Offer } from "./offer.ts";
 import type { Page } from "./page.ts";
 import type { Prover, Trials } from "./prover.ts";
 import { pageUnder } from "./reading.ts";
@@ -79,9 +79,18 @@ export class TrialRunner {
     assignments: readonly Assignment[],
     doing: string,
   ): Promise<Run> {
-    const placements = assignments.map(({ pages, offers }) => ({
-      offers: "timeout" in base ? offers : offers.map(withTimeout),
-      files: pages.map(({ path }) => literalGlob(path)),
+    // Modules share an interpreter only if one override serves them all.
+    const alike = Map.groupBy(
+      assignments,
+      ({ offers }) => offers.map(idOf).join(),
+    );
+    const placements = [...alike.values()].map((some) => ({
+      offers: "timeout" in base
+        ? some[0].offers
+        : some[0].offers.map(withTimeout),
+      files: some.flatMap(({ pages }) => pages).map(({ path }) =>
+        literalGlob(path)
+      ),
     }));
     const config = configFor(base, [...placements, ...guardsFor(assignments)]);
     return this.runUnder(config, documentsIn(assignments), doing);
