@@ -82,6 +82,11 @@ export function realPathOf(path: string): string {
   }
 }
 
+/** The path of a folder's entry. `join` would normalize it, which costs as much as a look at the file. */
+export function entryPath(folder: string, name: string): string {
+  return `${folder === "/" ? "" : folder}/${name}`;
+}
+
 /** Whether an absolute path is this folder, or lies in it. */
 export function isInside(path: string, folder: string): boolean {
   return `${path}/`.startsWith(join(folder, "/"));

@@ -32,6 +32,7 @@ export function isGitLock(path: string): boolean {
 export function borrowedObjects(
   path: string,
 ): { store: string; names?: readonly string[] } | undefined {
+  if (!path.includes("/objects")) return undefined;
   const [, store, rest] =
     /^(.*\/\.git\/(?:modules\/.+\/)?objects)(|\/.*)$/s.exec(path) ?? [];
   const canBorrow = store && isGitFolder(dirname(store)) &&

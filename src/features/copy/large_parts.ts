@@ -7,7 +7,7 @@ import {
   isProject,
   isTooWide,
 } from "../../core/os/project_folder.ts";
-import { entriesOf, statOf } from "../../core/os/text_file.ts";
+import { entriesOf, entryPath, statOf } from "../../core/os/text_file.ts";
 import { isGitFolder } from "./git.ts";
 
 const MOST = { files: 2000, bytes: 50_000_000 };
@@ -75,7 +75,10 @@ export class LargeParts {
       }
     }
     const tracked = askGit(top, "ls-files", "-z", "--recurse-submodules");
-    tracked?.split("\0").forEach((name) => this.#need(join(top, name, ".")));
+    tracked?.match(/[^\0]*[^\0/]/g)?.forEach((name) =>
+      this.#need(entryPath(top, name))
+    );
+    if (tracked !== undefined) this.#need(top);
     this.#visit(top);
     this.openNamedIn(this.firstCommands);
   }
@@ -95,7 +98,7 @@ export class LargeParts {
         RegExp(`(?<=${way})(\\*(?=/)|[^/*\\s;&|)]+)`, "g"),
       );
       for (const { name, isDirectory } of names ? entriesOf(folder) : []) {
-        const path = join(folder, name);
+        const path = entryPath(folder, name);
         const isNamed = names!.includes(name) || names!.includes("*");
         if (!isDirectory || !isNamed || this.folders.has(path)) continue;
         this.#link(path);
@@ -120,7 +123,7 @@ export class LargeParts {
     if (!isNeeded && isIgnored(folder)) return this.#link(folder);
     const entries = entriesOf(folder);
     for (const { name, isDirectory } of entries) {
-      if (isDirectory) this.#visit(join(folder, name));
+      if (isDirectory) this.#visit(entryPath(folder, name));
     }
     this.#linkLargestFiles(folder, entries);
     if (!isNeeded && this.#isLarge(folder)) this.#link(folder);
@@ -131,8 +134,8 @@ export class LargeParts {
     this.folders.add(folder);
     this.#linkLargestFiles(folder, entries);
     for (const { name, isDirectory } of entries) {
-      if (isDirectory && leadsToProject(join(folder, name))) {
-        this.#link(join(folder, name));
+      if (isDirectory && leadsToProject(entryPath(folder, name))) {
+        this.#link(entryPath(folder, name));
       }
     }
   }
@@ -140,7 +143,7 @@ export class LargeParts {
   /** A write goes through a link, so the smallest of a folder's untracked files are copied, up to the limit. */
   #linkLargestFiles(folder: string, entries: readonly Deno.DirEntry[]): void {
     const files = entries.filter(({ isFile }) => isFile)
-      .map(({ name }) => join(folder, name))
+      .map(({ name }) => entryPath(folder, name))
       .filter((path) => !this.#needed.has(path))
       .map((path) => ({ path, bytes: statOf(path)?.size ?? 0 }))
       .sort((a, b) => a.bytes - b.bytes);
@@ -156,7 +159,7 @@ export class LargeParts {
     const [folders, files] = [[top], [] as string[]];
     for (const folder of folders) {
       for (const { name, isDirectory, isFile } of entriesOf(folder)) {
-        const path = `${folder}/${name}`;
+        const path = entryPath(folder, name);
         if (this.folders.has(path) || this.#files.has(path)) continue;
         if (name === ".git") folders.push(`${path}/lfs`);
         else if (isDirectory) folders.push(path);

@@ -5,7 +5,12 @@ import {
   TEMPORARY_FOLDERS,
 } from "../../core/os/project_folder.ts";
 import { SCRATCH_PREFIX } from "../../core/os/scratch.ts";
-import { isInside, realPathOf, statOf } from "../../core/os/text_file.ts";
+import {
+  entryPath,
+  isInside,
+  realPathOf,
+  statOf,
+} from "../../core/os/text_file.ts";
 import type { LargeParts } from "./large_parts.ts";
 
 /** What may follow a path in a script, a config file or a variable. */
@@ -58,7 +63,9 @@ export class Layout {
 
   /** Whether this real path is copied. */
   holds(path: string): boolean {
-    return this.#originals.some((original) => isInside(path, original)) &&
+    return this.#originals.some((original) =>
+      `${path}/`.startsWith(entryPath(original, ""))
+    ) &&
       !this.#scratches.some((start) => path.startsWith(start));
   }
 

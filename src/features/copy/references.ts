@@ -49,7 +49,7 @@ function isGitConfig(path: string): boolean {
 }
 
 function isGitHook(path: string): boolean {
-  return dirname(path).endsWith("/hooks") &&
+  return /\/hooks\/[^/]+$/.test(path) &&
     holdsAny(dirname(dirname(path)), "HEAD");
 }
 
@@ -62,11 +62,10 @@ export function mayRunRehearse(path: string): boolean {
 /** Whether a tool wrote this file, and put absolute paths in it. The user's own files are never changed. */
 export function mayRefer(path: string, size: number): boolean {
   if (size > MOST_TEXT_BYTES) return false;
-  const folder = dirname(path);
   return INSTALLED.test(path) || isGitPointer(path) || isGitConfig(path) ||
     isGitHook(path) ||
-    (folder.endsWith("/bin") &&
-      holdsAny(dirname(folder), "pyvenv.cfg", "conda-meta"));
+    (/\/bin\/[^/]+$/.test(path) &&
+      holdsAny(dirname(dirname(path)), "pyvenv.cfg", "conda-meta"));
 }
 
 /** Where a link or a line of git's leads. A link within the project is followed no further. */

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { RehearseError } from "../../core/model/errors.ts";
 import { foldersUp } from "../../core/os/project_folder.ts";
-import { isInside } from "../../core/os/text_file.ts";
+import { entryPath, isInside } from "../../core/os/text_file.ts";
 import { borrowedObjects, isGitLock } from "./git.ts";
 import type { Layout } from "./layout.ts";
 import {
@@ -139,7 +139,7 @@ export class FolderSurvey {
       : [];
     needed.forEach((original) => layout.add(original));
     yield;
-    for (const name of entry.names) yield* this.list(join(path, name));
+    for (const name of entry.names) yield* this.list(entryPath(path, name));
   }
 
   #count({ bytes }: SurveyedEntry): void {
