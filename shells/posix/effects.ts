@@ -49,8 +49,14 @@ export function mayWrite(
     );
 }
 
-function unquoted(words: readonly string[]): string[] {
-  return words.map((word) => /['"]/.test(word) ? literal(word) ?? word : word);
+function hasQuote(word: string): boolean {
+  return word.includes("'") || word.includes('"');
+}
+
+function unquoted(words: readonly string[]): readonly string[] {
+  return words.some(hasQuote)
+    ? words.map((word) => hasQuote(word) ? literal(word) ?? word : word)
+    : words;
 }
 
 function opensShell({ words, redirections }: Call): Effects["opensShell"] {
@@ -78,10 +84,10 @@ export function effectsReader(
   const defined = new Map<string, FolderChange[]>();
   let hasRunOtherCode = false;
 
-  function define({ words: [name, ...rest], body }: Call): void {
-    if (body) return void defined.set(name, folderChangesIn(body));
-    if (name !== "alias") return;
-    for (const word of rest) {
+  function define({ words, body }: Call): void {
+    if (body) return void defined.set(words[0], folderChangesIn(body));
+    if (words[0] !== "alias") return;
+    for (const word of words.slice(1)) {
       const [, alias, text] = /^(.+?)=(.*)/s.exec(literal(word) ?? "") ?? [];
       if (alias) defined.set(alias, folderChangesIn(callsIn(text, dialect)));
     }
@@ -93,13 +99,14 @@ export function effectsReader(
       if (call.isApart) return [];
       define(call);
       if (call.body) return [];
-      const [name, ...rest] = call.words.filter((word, at) =>
+      const words = call.words.filter((word, at) =>
         word !== "--" && (at > 0 || (word !== "builtin" && word !== "command"))
       );
+      const name = words[0];
       hasRunOtherCode ||= RUNS_OTHER_CODE.test(name);
       mayHaveReturned ||= name === "return";
       const changes: FolderChange[] = /^\\?(cd|pushd|popd)$/.test(name)
-        ? [{ target: rest.length === 1 ? literal(rest[0]) : undefined }]
+        ? [{ target: words.length === 2 ? literal(words[1]) : undefined }]
         : defined.get(name) ?? [];
       return changes.map(({ target, isOptional, isOvertaken, isInLoop }) => ({
         target,

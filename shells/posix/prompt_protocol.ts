@@ -77,12 +77,17 @@ export function hiddenMarker(marker: string): string {
 export function statusesIn(
   answer: string,
 ): { exitCode: number; pipeStatuses?: number[] } {
-  const [status, stages] = answer.split(STAGES);
-  const pipeStatuses = stages?.match(/\d+/g)?.map(Number) ?? [];
-  return {
-    exitCode: exitCodeOf(status.trim()),
-    ...pipeStatuses.length > 1 && { pipeStatuses },
-  };
+  const divide = answer.indexOf(STAGES);
+  if (divide === -1) return { exitCode: exitCodeOf(answer.trim()) };
+  const exitCode = exitCodeOf(answer.slice(0, divide).trim());
+  const stages = answer.slice(divide).match(/\d+/g) ?? [];
+  return stages.length > 1
+    ? { exitCode, pipeStatuses: stages.map(Number) }
+    : { exitCode };
+}
+
+function tidy(text: string): string {
+  return text.includes("] tcsetattr: ") ? text.replace(NO_TERMINAL, "") : text;
 }
 
 function* untilMark(
@@ -209,8 +214,6 @@ export function promptProtocol(
         shell,
         isQuery ? undefined : shell.history,
       );
-      const tidy = (text: string) =>
-        text.includes("] tcsetattr: ") ? text.replace(NO_TERMINAL, "") : text;
       const errors = errorFile.overflowed ? undefined : errorFile.take();
       return {
         ...reply,

@@ -52,5 +52,5 @@ export function unwrapped(words: Words): Words {
   const inner = wrappedCommand(words);
   return inner?.length
     ? unwrapped(inner)
-    : [programName(words[0]), ...words.slice(1)];
+    : words.toSpliced(0, 1, programName(words[0]));
 }

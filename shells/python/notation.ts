@@ -82,6 +82,7 @@ function readCommand(cursor: Cursor): TypedCommand {
 
 /** scipy-doctest's comment. As in a flag's, a quote after it would close a string. */
 const MAY_VARY = /# may vary\b[^'"\n]*$/m;
+const mayVary = (text: string) => text.includes("may vary");
 
 const MODE = "#rehearse-mode ";
 
@@ -110,14 +111,14 @@ export const pythonNotation: Notation = {
     /(^|;\s*)((sys\.)?exit\(|quit\(|raise SystemExit\b)/.test(command),
   skipReason(command, rules) {
     const flags = flagsOf(command, rules);
-    const flag = (["SKIP", "REMOTE_DATA"] as const).find((name) => flags[name]);
-    return flag && `marked doctest: +${flag}`;
+    const flag = flags.SKIP ? "SKIP" : flags.REMOTE_DATA && "REMOTE_DATA";
+    return flag ? `marked doctest: +${flag}` : undefined;
   },
   ignoresOutput: (command, shown, rules) =>
     // Where the page shows an exception, the command need not succeed.
     !shown[0]?.startsWith("Traceback") &&
     (flagsOf(command, rules).IGNORE_OUTPUT ||
-      [command, ...shown].some((text) => text.includes("may vary")) &&
+      (mayVary(command) || shown.some(mayVary)) &&
         MAY_VARY.test([command, ...shown].join("\n").split(/\n\s*\n/)[0])),
   splitScript: (script) => [inMode("script", script)],
 };

@@ -16,7 +16,8 @@ export const pythonResults: Pick<ResolvedAdapter, "switchesFor" | "formsFor"> =
       namesCharacters: expected.some((line) => line.includes(NAMED_CHARACTER)),
     }),
     formsFor({ output, forms }, { expected, mode }) {
-      const { own, whole = output, names } = forms ?? {};
+      if (!forms) return [output];
+      const { own, whole = output, names } = forms;
       if (names) return [withNames(output, names, expected)];
       // An output block shows all that its block prints.
       return own === undefined || mode !== "result"

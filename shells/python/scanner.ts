@@ -5,6 +5,7 @@ const CODE_TOKEN =
 const TEXT_TOKEN = /\\N\{|\\[^{}]|\\$|["'{}]/g;
 /** No string or backslash, and no bracket within another. */
 const PLAINLY_CLOSED = /^[^"'\\#([{]*(?:\([^"'\\#()[{]*\)[^"'\\#([{]*){0,9}$/;
+const SIGNS = "#:()[]{}";
 const OPENERS: Record<string, string> = { ")": "(", "]": "[", "}": "{" };
 
 interface Text {
@@ -99,7 +100,7 @@ export class PythonScanner {
 
   #takeCode(context: Context | undefined, match: RegExpExecArray): number {
     const { 0: token, index } = match;
-    const string = /^(\w*)(["']+)$/.exec(token);
+    const string = !SIGNS.includes(token) && /^(\w*)(["']+)$/.exec(token);
     if (string) {
       const prefix = string[1].toLowerCase();
       if (this.onString && !this.isInString) {

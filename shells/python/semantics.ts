@@ -5,15 +5,17 @@ import { quotedInPython } from "./scanner.ts";
 const CALL = /\b\w+(?=\()/g;
 /** In a definition it does not run yet, and `with` comes back by itself. */
 const STAYS = /^(@|def|class|async|with)\b|\blambda\b/;
+const NO_EFFECTS = { folderChanges: [] };
 
 export const pythonSemantics: Semantics = {
   effectsReader() {
     const changers = new Set(["chdir"]);
     return (command) => {
       // Most commands call nothing that matters, and need no scan.
-      const code = command.match(CALL)?.some((name) => changers.has(name))
-        ? stripStrings(command, quotedInPython).code
-        : "";
+      if (!command.match(CALL)?.some((name) => changers.has(name))) {
+        return NO_EFFECTS;
+      }
+      const { code } = stripStrings(command, quotedInPython);
       const calls: string[] = code.match(CALL) ?? [];
       const changes = calls.some((name) => changers.has(name));
       const defined = changes && /^def (\w+)/m.exec(code)?.[1];

@@ -26,7 +26,10 @@ export function alignExamples(
   let column = indentOf(margin);
   return lines.map((line) => {
     const indent = indentOf(line);
-    if (isPrompt(line)) [margin, column] = [marginOf(line), indent];
+    if (isPrompt(line)) {
+      margin = marginOf(line);
+      column = indent;
+    }
     return {
       text: expandTabs(line).slice(Math.min(indent, column)),
       margin,

@@ -18,7 +18,7 @@ export function expandTabs(line: string): string {
 }
 
 export function marginOf(line: string): string {
-  return /^[ \t]*/.exec(line)?.[0] ?? "";
+  return line.slice(0, line.search(/[^ \t]|$/));
 }
 
 /** The column of a line's first character. */

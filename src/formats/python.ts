@@ -152,11 +152,11 @@ function scan(source: Source, path: string): ExampleGroup[] {
       if (isLocal) return asUnread(block, LOCAL);
       const isTested = unless && mayBePython(block);
       const labels = block.directive ? "" : block.info ?? "";
-      return underLabels({
-        ...block,
-        marks,
-        ...isTested && { implied: { guard: { unless } } },
-      }, labels);
+      const implied = isTested && { implied: { guard: { unless } } };
+      return underLabels(
+        marks || implied ? { ...block, marks, ...implied } : block,
+        labels,
+      );
     });
     if (own.some(mayBePython)) docstrings.add(literal);
     for (const block of own) blocks.push(block);

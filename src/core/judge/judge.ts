@@ -51,9 +51,9 @@ export class Judge {
     ending: Ending,
     hasLostFolder = false,
   ): Outcome | Mismatch {
-    const [likeliest = ending.output, ...others] = ending.kind === "finished"
-      ? step.adapter?.formsFor?.(ending, step) ?? []
-      : [];
+    const forms =
+      ending.kind === "finished" && step.adapter?.formsFor?.(ending, step) ||
+      [];
     const { rules } = step.rules.varies?.length ? this.withValues(step) : step;
     const judged = (output: string) => {
       const form = output === ending.output ? ending : { ...ending, output };
@@ -62,9 +62,10 @@ export class Judge {
       outcome.evidence = { ending: form };
       return outcome;
     };
-    const first = judged(likeliest);
+    const first = judged(forms[0] ?? ending.output);
     if (!hasFailed(first) || step.joins) return first;
-    return others.map(judged).find((outcome) => !hasFailed(outcome)) ?? first;
+    return forms.slice(1).map(judged).find((outcome) => !hasFailed(outcome)) ??
+      first;
   }
 
   /** The ending to judge. Output that a later command shows is carried on to that one. */

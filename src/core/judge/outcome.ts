@@ -157,7 +157,7 @@ function compared(
   step: Example,
   ending: Ending,
   rules: MatchRules,
-): [Observation, Verdict] {
+): { seen: Observation; verdict: Verdict } {
   const { output, errors = "", exitCode } = ending;
   const seen = observed(step, ending, rules);
   const withErrors = (text: string) =>
@@ -166,21 +166,21 @@ function compared(
   if (step.joins) {
     const failedSilently = exitCode && seen.actual.length === 0 &&
       mindsFailures(rules) && !step.statusShownNext;
-    return [
-      withErrors(output),
-      failedSilently ? silentFailure(exitCode) : PASSED,
-    ];
+    return {
+      seen: withErrors(output),
+      verdict: failedSilently ? silentFailure(exitCode) : PASSED,
+    };
   }
   const verdict = judge(seen, rules);
   if (!errors.trim() || !(exitCode || missingProgram(step, errors))) {
-    return [seen, verdict];
+    return { seen, verdict };
   }
   const showsFailure = shownStatus(step.expected, rules) ||
     step.statusShownNext ||
     (output.trim() !== "" && rules.tolerance.showsFailure?.(step.expected));
-  if (showsFailure && verdict.kind === "passed") return [seen, verdict];
+  if (showsFailure && verdict.kind === "passed") return { seen, verdict };
   const merged = withErrors(output.replace(/[^\n]$/, "$&\n"));
-  return [merged, judge(merged, rules)];
+  return { seen: merged, verdict: judge(merged, rules) };
 }
 
 /** What the page asks of the status, beyond what its output shows. */
@@ -214,7 +214,7 @@ function judged(
   hasLostFolder: boolean,
 ): Outcome | Mismatch {
   const { exitCode, durationMs } = ending;
-  const [seen, verdict] = compared(step, ending, rules);
+  const { seen, verdict } = compared(step, ending, rules);
   const actual = clipped(seen.actual.join("\n"));
   const hasMatched = verdict.kind === "passed";
   const isInWrongFolder = hasLostFolder &&

@@ -217,7 +217,7 @@ function skipPatternIn(
   step: Step,
   patterns: Settings["skip"],
 ): string | undefined {
-  return !runsText(step)
+  return patterns.length === 0 || !runsText(step)
     ? undefined
     : patterns.filter((each) => typeof each === "string").find((source) =>
       search(new RegExp(source, "m"), step.text, "skip")

@@ -9,7 +9,8 @@ export const ARROW = /^ *(?:[=-]?>(?: |$)|=>(?![=>]))/;
 
 /** Whether a line seems to hold a result, for a block that is not parsed. */
 export function mayShowResult(line: string, commentMark: string): boolean {
-  return line.split(commentMark).slice(1).some((rest) => ARROW.test(rest));
+  return line.includes(commentMark) &&
+    line.split(commentMark).slice(1).some((rest) => ARROW.test(rest));
 }
 
 /** The adapter that takes promptless blocks with this tag. One that `use` names comes first. */

@@ -81,8 +81,11 @@ function linked(steps: readonly Step[]): Step[] {
   const tolerances = new Map<string, Tolerance>();
   const readers = new Map<string, ((text: string) => Effects) | undefined>();
   let previous: Step | undefined;
+  let key = "";
   return steps.map((step) => {
-    const key = sessionKeyOf(step);
+    const isSameSession = step.adapter === previous?.adapter &&
+      step.scope.session === previous?.scope.session;
+    if (!isSameSession) key = sessionKeyOf(step);
     if (!readers.has(key)) {
       const { semantics, effectsOf } = step.adapter ?? {};
       readers.set(key, semantics?.effectsReader() ?? effectsOf);

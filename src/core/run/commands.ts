@@ -21,6 +21,12 @@ function matcherFor({ rules: own, text }: CommandStep): Request["matches"] {
     ) !== undefined;
 }
 
+function withoutStatus({ expected, rules }: CommandStep): readonly string[] {
+  return shownStatus(expected, rules) === undefined
+    ? expected
+    : expected.slice(0, commentsStart(expected, rules) - 1);
+}
+
 export function requestFor(
   step: CommandStep | ScriptStep,
   { answers, hasTerminal, judge }: SessionPool,
@@ -32,7 +38,6 @@ export function requestFor(
     return { text: step.text, timeoutMs, mode: "script", answers };
   }
   const { mode, pasted, expected, rules, adapter } = step;
-  const hasStatus = hasTerminal && shownStatus(expected, rules) !== undefined;
   return {
     text: typed,
     timeoutMs,
@@ -42,9 +47,7 @@ export function requestFor(
     pasted: pasted &&
       { ...pasted, source: judge.bindings.substitute(pasted.source) },
     splitsErrors: stderr === "ignore" && !terminal,
-    shown: hasStatus
-      ? expected.slice(0, commentsStart(expected, rules) - 1)
-      : expected,
+    shown: hasTerminal ? withoutStatus(step) : undefined,
     matches: hasTerminal ? matcherFor(judge.withValues(step)) : undefined,
     answers,
   };

@@ -148,6 +148,7 @@ export interface Request {
 export function withoutPage<Kind extends Pick<Request, "shown" | "matches">>(
   request: Kind,
 ): Kind {
+  if (!request.shown && !request.matches) return request;
   return { ...request, shown: undefined, matches: undefined };
 }
 

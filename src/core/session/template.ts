@@ -32,12 +32,18 @@ const ENCODINGS: Record<string, (command: string) => string> = {
   ":hex": hex,
 };
 
+/** Each `send` template, cut so that every second part is an encoding. A `replace` for each command costs more. */
+const templates = new Map<string, string[]>();
+
 /** Puts a command into the adapter's `send` template. */
 export function fillSend({ send }: LaunchSpec, command: string): string {
-  return send?.replace(
-    /\{command(:json|:sh|:hex|)\}/g,
-    (_, encoding) => ENCODINGS[encoding](command),
-  ) ?? command;
+  if (send === undefined) return command;
+  if (!templates.has(send)) {
+    templates.set(send, send.split(/\{command(:json|:sh|:hex|)\}/));
+  }
+  return templates.get(send)!.reduce((text, part, at) =>
+    text + (at % 2 === 0 ? part : ENCODINGS[part](command))
+  );
 }
 
 /** Puts a marker and an exit-code query into the adapter's `sentinel` template. */

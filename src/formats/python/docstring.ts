@@ -65,6 +65,7 @@ function levelled(
 
 /** The places of the lines that open and close fences, in turn. */
 function fenceLines(texts: readonly string[]): number[] {
+  if (!texts.some((text) => FENCE.test(text))) return [];
   const places: number[] = [];
   let fence: string | undefined;
   let isInExample = false;
@@ -205,11 +206,13 @@ export function docstringBlocks(
     }
     start = next;
   }
-  for (const [at, text] of texts.entries()) {
+  for (let at = 0; at < texts.length; at++) {
+    const text = texts[at];
     const region = regionAt[at];
     const isInExample = start < at && isPrompt(texts[start]);
-    const isEdge = region !== regionAt[at - 1] &&
-      (region?.block.directive || regionAt[at - 1]?.block.directive);
+    const above = at > 0 ? regionAt[at - 1] : undefined;
+    const isEdge = region !== above &&
+      (region?.block.directive || above?.block.directive);
     if (region && whole.has(region) && (!isInExample || isEdge)) {
       endRun(at, at + 1);
       if (at === region.from) blocks.push(placed(region, lines, literal));

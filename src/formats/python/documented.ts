@@ -59,7 +59,8 @@ function definitionAt(
   let first = at;
   while (/^\s*@/.test(statements[first - 1]?.code)) first--;
   return {
-    ...header,
+    isLocal: header.isLocal,
+    isConditional: header.isConditional,
     kind: "definition",
     names: [...header.names, header.defines ?? ""],
     line: statements[first].line + 1,
@@ -119,7 +120,8 @@ export function documentedIn(
   }
   const literal = stringIn(statements[0], lines);
   add({ ...MODULE, kind: "definition", line: 1, literal });
-  for (const [at, statement] of statements.entries()) {
+  for (let at = 0; at < statements.length; at++) {
+    const statement = statements[at];
     const { line, end, strings, defines } = statement;
     if (defines) add(definitionAt(at, statements, lines));
     if (strings.length === 0 || isRead[line]) continue;
@@ -131,8 +133,8 @@ export function documentedIn(
   }
   // Sphinx documents an attribute in a run of `#:` comments, which counts once.
   let isCounted = false;
-  for (const [at, line] of lines.entries()) {
-    const text = /^\s*#:(.*)/.exec(line)?.[1];
+  for (let at = 0; at < lines.length; at++) {
+    const text = /^\s*#:(.*)/.exec(lines[at])?.[1];
     if (text === undefined) isCounted = false;
     else if (!isCounted && !isRead[at] && EXAMPLE.test(text)) {
       found.push(unreadBlock(at + 1, IN_COMMENT));

@@ -28,57 +28,70 @@ export interface Mistake {
   readonly text: string;
 }
 
-const HEADER = /^\s*(?:async\s+)?(def|class)\s+([\p{ID_Continue}]+)/u;
+const HEADER =
+  /^\s*(?:async\s+)?(?<keyword>def|class)\s+(?<defines>[\p{ID_Continue}]+)/u;
 export const MODULE = { names: [], isLocal: false, isConditional: false };
-
-/** Scans the line at `at`, and adds it to its statement. */
-function extend(
-  statement: LogicalLine,
-  line: string,
-  at: number,
-  scanner: PythonScanner,
-): void {
-  const { strings } = statement;
-  let codeStart = scanner.isInString ? Infinity : 0;
-  scanner.onString = (column) => {
-    statement.code += `${line.slice(codeStart, column)}"${strings.length}"`;
-    strings.push({ from: { line: at, column }, to: { line: at, column } });
-    codeStart = Infinity;
-  };
-  scanner.onStringEnd = (column) => {
-    strings[strings.length - 1].to = { line: at, column };
-    codeStart = column;
-  };
-  scanner.feed(line);
-  const rest = line.slice(codeStart, scanner.commentAt);
-  statement.code += rest.replace(/\\?$/, " ");
-  statement.end = at + 1;
-}
 
 /** Finds the statements of Python source, or the first place where its strings and brackets do not pair. */
 export function statementsIn(
   lines: readonly string[],
 ): LogicalLine[] | Mistake {
   const statements: LogicalLine[] = [];
-  const suites: [indent: number, Enclosure][] = [[-1, MODULE]];
+  const suites: (Enclosure & { indent: number })[] = [{
+    indent: -1,
+    ...MODULE,
+  }];
   const scanner = new PythonScanner();
-  for (const [at, line] of lines.entries()) {
+  /** The line that is being scanned, and the column from which it is code. */
+  let [at, codeStart] = [0, 0];
+  scanner.onString = (column) => {
+    const statement = statements[statements.length - 1];
+    const { strings } = statement;
+    statement.code += `${
+      lines[at].slice(codeStart, column)
+    }"${strings.length}"`;
+    strings.push({ from: { line: at, column }, to: { line: at, column } });
+    codeStart = Infinity;
+  };
+  scanner.onStringEnd = (column) => {
+    const { strings } = statements[statements.length - 1];
+    strings[strings.length - 1].to = { line: at, column };
+    codeStart = column;
+  };
+  for (; at < lines.length; at++) {
+    const line = lines[at];
     if (scanner.open === undefined) {
       if (/^\s*(#|$)/.test(line)) continue;
       const indent = indentOf(line.replace(/^\f+/, ""));
-      while (suites[suites.length - 1][0] >= indent) suites.pop();
-      const [, outer] = suites[suites.length - 1];
-      const [, keyword, defines] = HEADER.exec(line) ?? [];
-      const start = { line: at, end: at, code: "", strings: [] };
-      statements.push({ ...outer, ...start, defines });
-      suites.push([indent, {
-        names: defines ? [...outer.names, defines] : outer.names,
-        isLocal: outer.isLocal || keyword === "def",
-        isConditional: outer.isConditional || !keyword,
-      }]);
+      while (suites[suites.length - 1].indent >= indent) suites.pop();
+      const { names, isLocal, isConditional } = suites[suites.length - 1];
+      const { keyword, defines } = HEADER.exec(line)?.groups ?? {};
+      statements.push({
+        names,
+        isLocal,
+        isConditional,
+        line: at,
+        end: at,
+        code: "",
+        strings: [],
+        defines,
+      });
+      suites.push({
+        indent,
+        names: defines ? [...names, defines] : names,
+        isLocal: isLocal || keyword === "def",
+        isConditional: isConditional || !keyword,
+      });
     }
-    extend(statements[statements.length - 1], line, at, scanner);
+    // A line that starts in a string has no code until that ends.
+    if (codeStart !== Infinity) codeStart = 0;
+    scanner.feed(line);
     if (scanner.mistake) return { line: at + 1, text: scanner.mistake };
+    const statement = statements[statements.length - 1];
+    statement.end = at + 1;
+    if (codeStart === Infinity) continue;
+    const rest = line.slice(codeStart, scanner.commentAt);
+    statement.code += `${rest.endsWith("\\") ? rest.slice(0, -1) : rest} `;
   }
   return scanner.open === undefined ? statements : {
     line: statements[statements.length - 1].line + 1,
