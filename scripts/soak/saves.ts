@@ -33,7 +33,7 @@ async function edit(watch: Watching, n: number): Promise<void> {
   watch.save("README.md", page(`echo ${n}`, "stale"));
   await watch.verdict("3 passed, 1 failed");
   watch.save("README.md", page(`echo ${n}`, `${n}`));
-  await watch.verdict("Nothing had to run");
+  await watch.verdict("4 passed, 0 failed");
   // A new folder is one more to watch.
   Deno.mkdirSync(`${watch.folder}/folder${n}`);
   watch.save(`folder${n}/data`, "");

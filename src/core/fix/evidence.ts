@@ -1,5 +1,6 @@
 /** Gathers the facts that `decision.ts` decides on. */
 import { otherEnding, unshownFailure } from "../../guess/failures.ts";
+import { afterPrompt } from "../adapter/notation.ts";
 import { hasFailed, type Mismatch, type Outcome } from "../judge/outcome.ts";
 import { textsOf } from "../match/line_change.ts";
 import { commentsStart } from "../match/observation.ts";
@@ -56,6 +57,8 @@ export class EvidenceFinder {
   readonly #commitTestOf = lazily(({ path }) => commitTestFor(path));
   readonly #machineValuesOf = lazily(machineValuesOf);
   readonly gaps = new Gaps();
+  /** The commands that a wrong output held behind a prompt. On the page, those lines are output too. */
+  readonly #printedCommands = new Set<string | undefined>();
 
   /** Whether the last commit holds these gaps. No example has passed below a newer one. */
   #areCommitted({ unproved }: GapsAbove): boolean {
@@ -71,7 +74,11 @@ export class EvidenceFinder {
     isKnown: boolean,
     past?: PastVerdict,
   ): void {
-    const { changes = [] } = outcome;
+    const { changes = [], step } = outcome;
+    const prompt = isExample(step) && step.opening?.prompt;
+    for (const line of textsOf(changes, "added")) {
+      if (prompt) this.#printedCommands.add(afterPrompt(line, prompt));
+    }
     // A linter may always have exited with 1, and its new count holds nothing back.
     const isAsBefore = past === "passed" && respelledCharacters({
       removed: textsOf(changes, "removed"),
@@ -114,7 +121,9 @@ export class EvidenceFinder {
         ? undefined
         : otherEnding(mismatch),
       localValue: localValueIn(fix, this.#machineValuesOf(document)),
-      lostText: lostText(fix, hasPassed),
+      lostText: this.#printedCommands.has(step.text)
+        ? "its own line may be output of a command above it"
+        : lostText(fix, hasPassed),
     };
   }
 }
