@@ -28,7 +28,7 @@ Deno.test("--adopt gives each command the tolerance that it needs, and excludes 
   assert.match(adopted.stdout, /Compared: 3 of 4 shown outputs/);
   const config = box.read("rehearse.yaml");
   assert.match(config, /command: '\^date .*%TZ\$', varies: \[date\]/);
-  assert.match(config, /command: '\^printf .*'\s+match: words/);
+  assert.match(config, /command: '\^printf .*', match: words/);
   assert.match(config, /^exclude: .*odd/m);
   assert.match(adopted.stdout, /odd.* is left out: line 1: .*nonsense/);
   assert.match(config, /^timeout: /m);

@@ -6,7 +6,7 @@ import { tryToLoad } from "../../src/app/load.ts";
 import { brief } from "../support/reading.ts";
 
 const layer = { options: { use: ["node", "sqlite3"] }, locate: String };
-const project = { flags: layer, layersFor: () => [layer] };
+const project = { flags: layer, layers: [layer], layersFor: () => [layer] };
 
 async function readingOf(path, loadsAll) {
   const { steps, unread, error, adapters } = await tryToLoad(
