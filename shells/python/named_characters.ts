@@ -21,19 +21,22 @@ for alias in range(0xF0000, 0xF0200):
 
 /** Under the switch `namesCharacters`, gives the names of an output's characters as its form `names`. */
 export function withNamedCharacters(protocol: Protocol): Protocol {
+  const askWithNames: Protocol["ask"] = function* (request) {
+    const reply = yield* protocol.ask(request);
+    const { output: names } = yield* protocol.ask({
+      text: inMode("script", lookUp(reply.output)),
+    });
+    return { ...reply, forms: { ...reply.forms, names } };
+  };
   return {
     ...protocol,
     canQueue: (request) =>
       !request.switches?.namesCharacters &&
       (protocol.canQueue?.(request) ?? false),
-    *ask(request) {
-      const reply = yield* protocol.ask(request);
-      if (!request.switches?.namesCharacters) return reply;
-      const { output: names } = yield* protocol.ask({
-        text: inMode("script", lookUp(reply.output)),
-      });
-      return { ...reply, forms: { ...reply.forms, names } };
-    },
+    ask: (request) =>
+      request.switches?.namesCharacters
+        ? askWithNames(request)
+        : protocol.ask(request),
   };
 }
 

@@ -95,9 +95,14 @@ export async function checkGroup(
   );
   try {
     for await (const result of resultsOf(group, pool, options)) {
-      const record = records.get(result.document);
-      if (record) await record.add(result);
-      else warnOf(result);
+      const { document, outcome } = result;
+      const record = records.get(document);
+      if (!record) warnOf(result);
+      else if (!outcome.problem) record.add(result);
+      else {
+        const { explain } = await import("../report/problems.ts");
+        record.add(result, explain(outcome, document.spellDirective));
+      }
       if (onResult) await onResult(result);
       if (result.isFailure) onFailure?.();
     }

@@ -3,6 +3,7 @@ import type { Document } from "../core/read/read.ts";
 import { isExample, type Step } from "../core/read/steps.ts";
 import {
   type CommandResult,
+  type Explanation,
   type FileResult,
   resultOf,
 } from "../report/results.ts";
@@ -24,9 +25,10 @@ export class FileRecord {
     }));
   }
 
-  async add(
+  add(
     { outcome, baselineMatch, isWanted }: StreamedOutcome,
-  ): Promise<void> {
+    explanation?: Explanation,
+  ): void {
     const { step, status, warning, problem, skip } = outcome;
     if (problem?.kind === "cannot-run") {
       this.addFault(problem.message, step.line);
@@ -35,11 +37,6 @@ export class FileRecord {
       if (warning) this.warnings.push({ line: step.line, message: warning });
       return;
     }
-    const explanation = problem &&
-      (await import("../report/problems.ts")).explain(
-        outcome,
-        this.document.spellDirective,
-      );
     const result = resultOf(outcome, explanation);
     this.#results.push(baselineMatch ? { ...result, baselineMatch } : result);
     // A failure that keeps a chosen example from running must not leave the run green.

@@ -34,6 +34,9 @@ export interface CommandResult extends CommandReport {
   readonly isCompared?: boolean;
 }
 
+/** Why a step did not pass, and what to do about it. */
+export type Explanation = Pick<CommandReport, "reason" | "hint">;
+
 /** A line of a diff, or the number of lines left out there. */
 export type DiffLine = Change | number;
 
@@ -92,10 +95,7 @@ function showsOutput({ expected, rules }: Example): boolean {
 /** An outcome as reports show it, with nothing that keeps a long output in memory. */
 export function resultOf(
   outcome: Outcome,
-  { reason = outcome.skip?.reason, hint }: Pick<
-    CommandReport,
-    "reason" | "hint"
-  > = {},
+  { reason = outcome.skip?.reason, hint }: Explanation = {},
 ): CommandResult {
   const { step, status, actual = "", changes } = outcome;
   const example = isExample(step) ? step : undefined;

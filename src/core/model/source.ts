@@ -9,7 +9,9 @@ export interface Source {
 
 export function splitSource(text: string): Source {
   const mark = text.startsWith("\ufeff") ? "\ufeff" : "";
-  const lines = text.slice(mark.length).split(/\r\n|\n|\r/);
+  const lines = text.slice(mark.length).split(
+    text.includes("\r") ? /\r\n|\n|\r/ : "\n",
+  );
   const endings: string[] = text.match(/\r\n|\n|\r/g) ?? [];
   if (lines.at(-1) === "") lines.pop();
   else endings.push("");

@@ -152,19 +152,24 @@ export class Transcripts {
     if (
       !shell || scope.settings.terminal || scope.settings.match === "ignore"
     ) return steps;
+    const guests = [...scope.adapters.values()].filter((each) =>
+      each.handOver || each["started-by"]
+    );
     return steps.flatMap((step) => {
       this.#guests.delete(scope.session);
-      return this.#handOver(step, scope) ?? step;
+      return this.#handOver(step, guests, scope) ?? step;
     });
   }
 
-  #handOver(step: CommandStep, scope: BlockContext): Step[] | undefined {
+  #handOver(
+    step: CommandStep,
+    adapters: readonly ResolvedAdapter[],
+    scope: BlockContext,
+  ): Step[] | undefined {
     const { text, line, adapter, expected, slot } = step;
     // Parsing every command would slow a long page, so the prompt is looked for first.
     const isShown = (each: ResolvedAdapter) =>
-      (each.handOver || each["started-by"]) &&
       openingAmong(slot.block, slot.places, each);
-    const adapters = [...scope.adapters.values()];
     if (!adapters.some(isShown)) return undefined;
     const call = adapter.semantics?.shell?.plainCall(text);
     const guest = call &&

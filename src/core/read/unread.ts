@@ -175,8 +175,8 @@ export function unreadResultOf(step: Step): Unread[] {
   const { text, expected, rules, adapter: { paste }, slot: { block } } = step;
   if (!paste) return [];
   const isResult = (line: string) => mayShowResult(line, paste.commentMark);
-  const lines = text.split("\n");
-  const isBeside = isResult(text) &&
+  const lines = isResult(text) && text.split("\n");
+  const isBeside = lines &&
     paste.scan(lines, block.language).comments.some(({ line, column }) =>
       isResult(lines[line].slice(column))
     );

@@ -123,25 +123,29 @@ export class DocumentRun {
     blocked?: Skip,
   ): Outcomes<Skip | void> {
     try {
-      const skip = (yield* this.#skipOf(step)) ?? blocked ??
-        (yield* this.#prepare(step));
-      if (skip === undefined) return yield* action;
-      // A known timeout is left out, but had changed its folder before it began to wait.
-      const folder = skip.blockedBy === step && firstFolderOf(step);
-      if (folder && !(yield* this.#prepare(step))) {
-        const session = this.#sessionOf(step);
-        if (!await session.enter(folder)) {
-          session.markWrongFolder(step.line, step);
-        }
-      } else if (step.adapter) await this.#sessionOf(step).miss(step);
-      if (isExample(step) || step.skipReason) {
-        yield { step, status: "skipped", skip };
-      }
-      return skip;
+      return (yield* this.#approach(step, blocked)) ?? (yield* action);
     } catch (error) {
-      if (!(error instanceof RehearseError)) throw error;
       yield await this.#conclude(this.#cannotRun(step, error));
     }
+  }
+
+  /** Makes the step's interpreter ready, or else skips the step and returns why. */
+  async *#approach(step: Step, blocked?: Skip): Outcomes<Skip | undefined> {
+    const skip = (yield* this.#skipOf(step)) ?? blocked ??
+      (yield* this.#prepare(step));
+    if (skip === undefined) return undefined;
+    // A known timeout is left out, but had changed its folder before it began to wait.
+    const folder = skip.blockedBy === step && firstFolderOf(step);
+    if (folder && !(yield* this.#prepare(step))) {
+      const session = this.#sessionOf(step);
+      if (!await session.enter(folder)) {
+        session.markWrongFolder(step.line, step);
+      }
+    } else if (step.adapter) await this.#sessionOf(step).miss(step);
+    if (isExample(step) || step.skipReason) {
+      yield { step, status: "skipped", skip };
+    }
+    return skip;
   }
 
   /** Why no more of the document is run, if that is so. */
@@ -248,7 +252,9 @@ export class DocumentRun {
     return hasFailed(outcome) ? this.#stopped : undefined;
   }
 
-  #cannotRun(step: Step, { message }: RehearseError): Outcome {
+  #cannotRun(step: Step, error: unknown): Outcome {
+    if (!(error instanceof RehearseError)) throw error;
+    const { message } = error;
     if (this.options.signal.aborted) {
       return { step, status: "error", problem: { kind: "interrupted" } };
     }
@@ -378,36 +384,36 @@ export class DocumentRun {
     });
   }
 
+  /** It does not go through `#step`, since each layer of generators adds to the cost of every command. */
   async *#batch(steps: Batch["steps"]): Outcomes {
     const { pool, options: { onStep, signal } } = this;
-    let next = 0;
-    const sendFrom = async function* (
-      this: DocumentRun,
-      first: number,
-    ): Outcomes {
-      const session = this.#sessionOf(steps[first]);
-      next = first;
-      for (
-        const sent of session.live.runAll(
-          steps.slice(first).map((step) => requestFor(step, pool)),
-        )
-      ) {
-        const step = steps[next++];
-        if (next > first + 1) onStep?.(step);
-        const ending = await sent;
-        if (ending.ended) await session.end(ending.exitCode);
-        const outcome = step.kind === "command"
-          ? pool.judge.outcomeOf(step, ending)
-          : scriptOutcome(step, ending);
-        // A page in a batch binds no id, so a pass leaves nothing to note.
-        yield outcome.status === "passed"
-          ? outcome
-          : await this.#conclude(outcome);
-        if (ending.ended || signal.aborted || this.#stopped) return;
+    for (let next = 0; next < steps.length;) {
+      const first = next++;
+      try {
+        if (yield* this.#approach(steps[first])) continue;
+        const session = this.#sessionOf(steps[first]);
+        const requests = steps.slice(first).map((step) =>
+          requestFor(step, pool)
+        );
+        let at = first;
+        for (const sent of session.live.runAll(requests)) {
+          const step = steps[at];
+          next = ++at;
+          if (step !== steps[first]) onStep?.(step);
+          const ending = await sent;
+          if (ending.ended) await session.end(ending.exitCode);
+          const outcome = step.kind === "command"
+            ? pool.judge.outcomeOf(step, ending)
+            : scriptOutcome(step, ending);
+          // A page in a batch binds no id, so a pass leaves nothing to note.
+          yield outcome.status === "passed"
+            ? outcome
+            : await this.#conclude(outcome);
+          if (ending.ended || signal.aborted || this.#stopped) break;
+        }
+      } catch (error) {
+        yield await this.#conclude(this.#cannotRun(steps[first], error));
       }
-    };
-    while (next < steps.length) {
-      yield* this.#step(steps[next], sendFrom.call(this, next++));
     }
   }
 }

@@ -150,6 +150,11 @@ function isRoutine(step: Step | Restart): step is CommandStep | ScriptStep {
     !effects?.job;
 }
 
+function sharesSession({ steps }: Batch | Paste, step: Step): boolean {
+  return steps[0].adapter === step.adapter &&
+    steps[0].scope.session === step.scope.session;
+}
+
 /** Gathers the steps of each pasted block, and makes batches of those that `mayBatch` allows. */
 function grouped(
   actions: readonly (Step | Restart)[],
@@ -158,9 +163,6 @@ function grouped(
   const all: (Step | Batch | Paste | Restart)[] = [];
   for (const action of actions) {
     const last = all.at(-1);
-    const sharesSession = ({ steps: [first] }: Batch | Paste, step: Step) =>
-      first.adapter === step.adapter &&
-      first.scope.session === step.scope.session;
     if (action.kind === "command" && action.pasted) {
       if (
         last?.kind === "paste" && sharesSession(last, action) &&
