@@ -15,14 +15,14 @@ const encoder = new TextEncoder();
 
 /** Buffer's own takes a tenth of a Python page's time on Deno 1.41. */
 function hex(command: string): string {
-  let text = "";
   // ASCII is its own encoding, and a call of the encoder costs more than a short command does.
   const isAscii = !/[\x80-\uffff]/.test(command);
   const bytes = isAscii ? undefined : encoder.encode(command);
-  for (let at = 0; at < (bytes ?? command).length; at++) {
-    text += HEX_PAIRS[bytes ? bytes[at] : command.charCodeAt(at)];
+  const pairs = new Array<string>((bytes ?? command).length);
+  for (let at = 0; at < pairs.length; at++) {
+    pairs[at] = HEX_PAIRS[bytes ? bytes[at] : command.charCodeAt(at)];
   }
-  return text;
+  return pairs.join("");
 }
 
 const ENCODINGS: Record<string, (command: string) => string> = {
