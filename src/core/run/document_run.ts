@@ -49,6 +49,8 @@ export class DocumentRun {
   readonly #tested = new Map<Condition, Skip | undefined>();
   /** For each teardown among the actions, whether it ran at the last of its places. If the run had stopped, it runs at the document's end. */
   readonly #isDone = new Map<Step, boolean>();
+  /** The files that `source=` blocks have shown since anything last ran, by their paths. */
+  readonly #shownTexts = new Map<string, string>();
   /** Made at the first pasted block. */
   #blocks: PastedBlocks | undefined;
 
@@ -66,6 +68,9 @@ export class DocumentRun {
     pool.judge.startDocument();
     for (const action of plan.actions) {
       const goesOn = !this.#stopped && !signal.aborted;
+      if (action.kind !== "source" || action.conditions) {
+        this.#shownTexts.clear();
+      }
       if (action.kind === "paste") {
         this.#blocks ??= await this.#pastedBlocks();
         yield* this.#blocks.run(action.steps);
@@ -314,7 +319,7 @@ export class DocumentRun {
     if (step.kind === "source") {
       const { checkSource } = await import("./source_file.ts");
       return yield await this.#conclude(
-        checkSource(step, pool.judge, this.options.drafts),
+        checkSource(step, pool.judge, this.#shownTexts, this.options.drafts),
       );
     }
     if (step.kind === "run") {

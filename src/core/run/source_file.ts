@@ -105,21 +105,27 @@ export function fileShownBy({ document, target }: SourceStep) {
   return { name, path: pathOf(name), project, part };
 }
 
-function textOf(step: SourceStep, drafts?: Drafts): string {
+function textOf(
+  step: SourceStep,
+  texts: Map<string, string>,
+  drafts?: Drafts,
+): string {
   const { name, path, project, part } = fileShownBy(step);
-  const text = readInProject(name, path, project, drafts);
+  const text = texts.get(path) ?? readInProject(name, path, project, drafts);
+  texts.set(path, text);
   const lines = part ? partOf(text, name, part) : splitSource(text).lines;
   return dedent(lines).join("\n").replace(/^\s*\n/, "");
 }
 
-/** Compares a block with its file. */
+/** Compares a block with its file. `texts` keeps each file that is read, since git is asked about it first. */
 export function checkSource(
   step: SourceStep,
   judge: Judge,
+  texts: Map<string, string>,
   drafts?: Drafts,
 ): Outcome | Mismatch {
   try {
-    const output = textOf(step, drafts);
+    const output = textOf(step, texts, drafts);
     return judge.outcomeOf(step, finished({ output, exitCode: null }));
   } catch (error) {
     const message = ifOurs((text) => text)(error);
