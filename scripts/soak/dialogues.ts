@@ -5,5 +5,6 @@ const RUNS = 20;
 
 export async function dialogues(): Promise<string> {
   await repeat(RUNS, "tests/e2e/terminal_cases_test.ts", "dialogue");
+  await repeat(RUNS, "tests/scenarios/terminal_test.ts", "terminal");
   return `the dialogues got the right verdict ${RUNS} times each`;
 }

@@ -6,7 +6,7 @@ const RUNS = 50;
 export async function promises(): Promise<string> {
   await repeat(
     RUNS,
-    "tests/e2e/javascript_scenarios_test.ts",
+    "tests/scenarios/javascript_test.ts",
     "javascript/async/",
   );
   return `the async cases got the right verdict ${RUNS} times each`;
