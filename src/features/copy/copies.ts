@@ -28,6 +28,6 @@ export class Copies {
   async close(): Promise<void> {
     const trees = [...this.#pools.values()].flatMap(({ trees }) => trees);
     this.#pools.clear();
-    await Promise.all(trees.map(({ scratch }) => scratch.remove()));
+    await Promise.all(trees.map((tree) => tree.remove()));
   }
 }

@@ -67,7 +67,8 @@ export class LargeParts {
 
   /** Looks through a folder that is to be copied. */
   search(top: string): void {
-    if (!this.#isLarge(top)) return;
+    // In a repository only what is untracked needs to be weighed.
+    if (!statOf(join(top, ".git")) && !this.#isLarge(top)) return;
     if (isTooWide(top) && !isProject(top)) {
       for (const { name, isDirectory } of entriesOf(top)) {
         const path = join(top, name);

@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { causeOf, RehearseError } from "../../core/model/errors.ts";
 import { foldersUp } from "../../core/os/project_folder.ts";
 import { removeTree, scratchFolder } from "../../core/os/scratch.ts";
-import { realPathOf, statOf } from "../../core/os/text_file.ts";
+import { entriesOf, realPathOf, statOf } from "../../core/os/text_file.ts";
 import { delay, now } from "../../core/os/wait.ts";
 import { changesInProject, changesSince, writeStamp } from "./changes.ts";
 import { LargeParts } from "./large_parts.ts";
@@ -78,6 +78,19 @@ export class Tree {
     if (identityOf(layout.root)) Deno.renameSync(layout.root, root);
     else this.#isKnown = false;
     layout.root = root;
+  }
+
+  /** Removes the project's folders side by side, which is quicker than one walk. */
+  async remove(): Promise<void> {
+    const top = this.layout.placeOf(this.layout.originals[0]);
+    // A page may have put a link to real files in the place of a folder above them.
+    const parts = realPathOf(top) === top ? entriesOf(top) : [];
+    await Promise.all(
+      parts.filter(({ isDirectory }) => isDirectory).map(({ name }) =>
+        removeTree(join(top, name))
+      ),
+    );
+    await this.scratch.remove();
   }
 
   /** Makes the copy what the project is now. */
