@@ -1,21 +1,16 @@
 /** Writes rehearse.schema.json, for editors, and the manual's table, from the table of options. */
 import { toJsonSchema } from "@valibot/to-json-schema";
-import { optionsAt, PROJECT_SCHEMA } from "../src/core/config/option_table.ts";
+import {
+  aboutOption,
+  descriptionsOf,
+} from "../src/core/config/descriptions.ts";
+import { optionsAt, schemaAt } from "../src/core/config/option_table.ts";
 import { isMapping } from "../src/core/config/schema.ts";
 
-/** The doc comment of each field of an interface in src/core/model. */
-function commentsOf(name: string, file: string): Map<string, string> {
-  const url = new URL(`../src/core/model/${file}`, import.meta.url);
-  const body = Deno.readTextFileSync(url).split(`interface ${name} `)[1];
-  const fields = body.matchAll(/\/\*\* (.*) \*\/\n +readonly "?([\w-]+)/g);
-  return new Map([...fields].map(([, comment, field]) => [field, comment]));
-}
+const ADAPTER_FIELDS = descriptionsOf("Adapter");
+const RULE_FIELDS = descriptionsOf("BlockRule");
 
-const OPTIONS = optionsAt("project");
-const ADAPTER_FIELDS = commentsOf("Adapter", "adapter.ts");
-const RULE_FIELDS = commentsOf("BlockRule", "block_rule.ts");
-
-/** Describes options by their table, and the fields of adapters and rules by their public types. */
+/** Describes options, and the fields of adapters and rules, by their public types. */
 function described(key: string, value: unknown): unknown {
   if (key !== "properties" || !isMapping(value)) return value;
   const comments = "sentinel" in value
@@ -25,7 +20,7 @@ function described(key: string, value: unknown): unknown {
     : undefined;
   return Object.fromEntries(
     Object.entries(value).map(([name, schema]) => {
-      const about = OPTIONS.get(name)?.about.concat(".");
+      const about = aboutOption(name)?.concat(".");
       return [name, {
         ...schema as object,
         description: comments?.get(name) ?? about,
@@ -35,7 +30,7 @@ function described(key: string, value: unknown): unknown {
 }
 
 export function jsonSchema(): string {
-  const schema = toJsonSchema(PROJECT_SCHEMA, {
+  const schema = toJsonSchema(schemaAt("project"), {
     typeMode: "output",
     errorMode: "ignore",
   });
@@ -51,7 +46,10 @@ export function withOptionTable(page: string): string {
       ? `: ${option.flag.replace(/[\w-]+/g, "`$&`").replaceAll("|", ", ")}`
       : "";
     const initial = isMapping(option.default) ? undefined : option.default;
-    const about = option.about.replace(/\{.*?\}|\$1|\S*[<>*]\S*/g, "`$&`");
+    const about = aboutOption(name)?.replace(
+      /\{.*?\}|\$1|\S*[<>*]\S*/g,
+      "`$&`",
+    );
     const level = option.addsUp ? `${option.level}; adds up` : option.level;
     return `| \`${name}\` | ${about}${choices} | ${
       initial ? `\`${initial}\`` : ""

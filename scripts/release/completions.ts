@@ -1,5 +1,5 @@
 /** Completions for bash, zsh and fish, from the table of flags. */
-import { FLAGS } from "../../src/cli/arguments.ts";
+import { flagGroups } from "../../src/cli/help.ts";
 import { shellQuote } from "../../src/core/os/quote.ts";
 
 interface Completed {
@@ -15,7 +15,8 @@ function valueOf(shown: string): Completed["value"] {
   return /^(FILE|FOLDER|PATH|GLOB)$/.test(shown) ? "path" : "text";
 }
 
-const ALL: Completed[] = [...FLAGS].map(([name, [about, shown, letter]]) => ({
+const FLAGS = flagGroups().flatMap(([, flags]) => flags);
+const ALL: Completed[] = FLAGS.map(([name, [about, shown, letter]]) => ({
   spellings: [`--${name}`, ...letter ? [`-${letter}`] : []],
   about,
   value: shown ? valueOf(shown) : undefined,

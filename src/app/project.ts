@@ -7,7 +7,6 @@ import {
   overridesOf,
   toLayer,
 } from "../core/config/layer.ts";
-import { PROJECT_SCHEMA } from "../core/config/option_table.ts";
 import type { Locate } from "../core/config/schema.ts";
 import { listOf, settingsFrom } from "../core/config/settings.ts";
 import { RehearseError } from "../core/model/errors.ts";
@@ -113,7 +112,7 @@ function noticesOf(links: Found[], sources: Found[]): string[] {
 
 /** Reads the config and finds the documents; throws on bad options. */
 export async function openProject(request: ProjectRequest): Promise<Project> {
-  const flags = toLayer(PROJECT_SCHEMA, request.flags, {
+  const flags = toLayer(request.flags, {
     folder: Deno.cwd(),
     locate: request.locate,
   });

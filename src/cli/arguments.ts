@@ -44,8 +44,9 @@ export type Flag = readonly [about: string, value?: string, letter?: string];
 
 const ROWS = optionsAt("project");
 export const FLAGS = new Map<string, Flag>(Object.entries(OWN_FLAGS));
-for (const [name, { about, flag }] of ROWS) {
-  if (flag !== undefined) FLAGS.set(name, [about, flag]);
+for (const [name, { flag }] of ROWS) {
+  // Only help needs an option's description.
+  if (flag !== undefined) FLAGS.set(name, ["", flag]);
 }
 const NAMES = [...FLAGS.keys()];
 

@@ -1,6 +1,5 @@
 import { openProject, requireWholeFiles } from "../app/project.ts";
 import { toLayer } from "../core/config/layer.ts";
-import { PROJECT_SCHEMA } from "../core/config/option_table.ts";
 import type { Locate } from "../core/config/schema.ts";
 import { causeOf, RehearseError } from "../core/model/errors.ts";
 import { VERSION } from "../core/model/version.ts";
@@ -24,7 +23,7 @@ async function dispatch(args: readonly string[]): Promise<number> {
   if (switches.has("init")) {
     const { initCommand } = await import("./init_command.ts");
     return await initCommand(
-      toLayer(PROJECT_SCHEMA, flags, { folder: ".", locate }).options.formats,
+      toLayer(flags, { folder: ".", locate }).options.formats,
     );
   }
   if (switches.has("adopt")) {

@@ -1,6 +1,7 @@
+import { aboutOption } from "../core/config/descriptions.ts";
 import { type Flag, FLAGS } from "./arguments.ts";
 
-/** The flags, by what a user wants to do. Any other is listed last. */
+/** The flags, by what a user wants to do. */
 const GROUPS = {
   "Set a repository up": "adopt init list update-baseline baseline config",
   "Repair pages, and write them": "fix diff review force watch debug",
@@ -11,6 +12,7 @@ const GROUPS = {
   "Choose how output is compared":
     "match varies ellipsis stderr exit-codes undocumented-output results doctest-flags",
   "Choose the report": "reporter annotate color quiet verbose",
+  "Other": "version help",
 };
 
 const COMMON_FLAGS =
@@ -34,15 +36,16 @@ export const EXIT_STATUS =
   `Exit status: 0 all passed or was fixed; 1 a command failed; 2 bad usage, config
 or file, a missing interpreter, or nothing to check; 130 or 143 after a signal.`;
 
+function described(names: string): [string, Flag][] {
+  return names.split(" ").map((name) => {
+    const [about, ...rest] = FLAGS.get(name)!;
+    return [name, [aboutOption(name) ?? about, ...rest]];
+  });
+}
+
 /** Each title with its flags. */
 export function flagGroups(): [title: string, flags: [string, Flag][]][] {
-  const titleOf = ([name]: [string, Flag]) =>
-    Object.entries(GROUPS).find(([, names]) => names.split(" ").includes(name))
-      ?.[0] ?? "Other";
-  const byTitle = Map.groupBy(FLAGS, titleOf);
-  return [...Object.keys(GROUPS), "Other"].map((
-    title,
-  ) => [title, byTitle.get(title) ?? []]);
+  return Object.entries(GROUPS).map(([title, all]) => [title, described(all)]);
 }
 
 function entry([name, [about, value, letter]]: [string, Flag]): string {
@@ -58,11 +61,9 @@ const MANUAL =
 const INTRODUCTION = [`Usage: ${USAGE}`, ABOUT, NOTATION];
 
 export function shortHelp(): string {
-  const flags = COMMON_FLAGS.split(" ")
-    .map((name) => entry([name, FLAGS.get(name)!]));
   return [
     ...INTRODUCTION,
-    `Common flags:\n${flags.join("\n")}`,
+    `Common flags:\n${described(COMMON_FLAGS).map(entry).join("\n")}`,
     `--help lists every flag.\n${MANUAL}`,
   ].join("\n\n");
 }

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { withOptionTable } from "../../scripts/schema.ts";
 import { ROOT } from "../../scripts/shell.ts";
-import { parseArguments } from "../../src/cli/arguments.ts";
+import { FLAGS, parseArguments } from "../../src/cli/arguments.ts";
+import { flagGroups } from "../../src/cli/help.ts";
 import { settingsFrom } from "../../src/core/config/settings.ts";
 
 for (
@@ -36,4 +37,13 @@ Deno.test("an option's row decides how its flag is repeated", () => {
 Deno.test("the manual's table of options is current", () => {
   const page = Deno.readTextFileSync(`${ROOT}/docs/reference.md`);
   assert.equal(page, withOptionTable(page), "run: scripts/deno task schema");
+});
+
+Deno.test("help describes every flag, once", () => {
+  const flags = flagGroups().flatMap(([, flags]) => flags);
+  assert.deepEqual(
+    flags.map(([name]) => name).sort(),
+    [...FLAGS.keys()].sort(),
+  );
+  assert.deepEqual(flags.filter(([, [about]]) => !about), []);
 });

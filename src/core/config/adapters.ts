@@ -11,8 +11,9 @@ import type { Adapter } from "../model/adapter.ts";
 import { RehearseError } from "../model/errors.ts";
 import { unknownName } from "../model/nearest.ts";
 import { ADAPTER_SCHEMA } from "./adapter_schema.ts";
+import { anchored } from "./layer.ts";
 import { type Locate, validate } from "./schema.ts";
-import { anchored, type Settings, settingsFrom } from "./settings.ts";
+import { type Settings, settingsFrom } from "./settings.ts";
 
 /** Every adapter by name, in the order in which their prompts are tried. */
 export type Adapters = ReadonlyMap<string, ResolvedAdapter>;
@@ -27,12 +28,10 @@ const BLANK: Parent = {
   onTerminal: loadReplDriver,
 };
 
-function completeness(
-  { complete }: Adapter,
-): ((command: string) => boolean) | undefined {
+function completeness({ complete }: Adapter) {
   if (typeof complete !== "string") return complete;
   const pattern = new RegExp(complete);
-  return (command) => pattern.test(command);
+  return (command: string) => pattern.test(command);
 }
 
 function derive(name: string, own: Adapter, parent: Parent): Parent {

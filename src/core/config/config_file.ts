@@ -1,12 +1,10 @@
 import { dirname, join, relative, resolve } from "node:path";
+import { CONFIGS } from "../os/project_folder.ts";
 import { readText, statOf } from "../os/text_file.ts";
 import { type Layer, toLayer } from "./layer.ts";
-import { PROJECT_SCHEMA } from "./option_table.ts";
-
-export const CONFIG_NAMES = ["rehearse.yaml", "rehearse.yml"];
 
 export function nearestConfig(folder: string): string | undefined {
-  const path = CONFIG_NAMES.map((name) => join(folder, name)).find(statOf);
+  const path = CONFIGS.map((name) => join(folder, name)).find(statOf);
   if (path) return relative(".", path);
   return folder === "/" ? undefined : nearestConfig(dirname(folder));
 }
@@ -21,8 +19,5 @@ export async function loadConfig(
     readText(path).replace(/^\ufeff/, "").replace(/\r\n?/g, "\n"),
     path,
   );
-  return toLayer(PROJECT_SCHEMA, value, {
-    folder: dirname(resolve(path)),
-    locate,
-  });
+  return toLayer(value, { folder: dirname(resolve(path)), locate });
 }

@@ -3,8 +3,7 @@ import { RehearseError } from "../model/errors.ts";
 import { editDistance } from "../model/nearest.ts";
 import type { Source } from "../model/source.ts";
 import { type Layer, toLayer } from "./layer.ts";
-import { DOCUMENT_SCHEMA } from "./option_table.ts";
-import { isMapping } from "./schema.ts";
+import { isMapping, type Locate } from "./schema.ts";
 
 /** The lines of front matter: `from` is the one after its first rule, and `to` its last rule. */
 interface FrontMatter {
@@ -55,8 +54,7 @@ export async function frontMatterLayers(
     const fault = `unknown key "${key}"; did you mean "rehearse"?`;
     throw new RehearseError(`${yaml.locate([key])}: ${fault}`);
   }
-  return [toLayer(DOCUMENT_SCHEMA, value ?? {}, {
-    folder: dirname(resolve(path)),
-    locate: (keys) => yaml.locate([key, ...keys]),
-  })];
+  const folder = dirname(resolve(path));
+  const locate: Locate = (keys) => yaml.locate([key, ...keys]);
+  return [toLayer(value ?? {}, { folder, locate }, "document")];
 }

@@ -1,26 +1,50 @@
+import { resolve } from "node:path";
+import type { Adapter } from "../model/adapter.ts";
 import type { Options } from "../model/options.ts";
-import { type Locate, type Schema, validate } from "./schema.ts";
-import { anchored } from "./settings.ts";
+import { type Option, schemaAt } from "./option_table.ts";
+import { type Locate, validate } from "./schema.ts";
+import { listOf, mapValues } from "./settings.ts";
 
-/** Where a level of options was written. */
-export interface Origin {
+/** One level of valid options, and where it was written. */
+export interface Layer {
+  readonly options: Options;
   /** What its paths are relative to. */
   readonly folder: string;
   readonly locate: Locate;
 }
 
-/** One level of valid options. */
-export interface Layer extends Origin {
-  readonly options: Options;
+const SEARCH_PATH = /^(PYTHONPATH|NODE_PATH|RUBYLIB|PERL5LIB|CLASSPATH)$/;
+
+/** Makes a layer's paths absolute, so that they mean the same in any working folder. */
+export function anchored(options: Options, folder: string): Options {
+  const { cwd, path, env, shell, adapters } = options;
+  const absolute = (name: string) => resolve(folder, name);
+  const program = (name: string) => name.includes("/") ? absolute(name) : name;
+  const adapter = ({ command, ...rest }: Adapter) =>
+    command ? { ...rest, command: command.with(0, program(command[0])) } : rest;
+  /** `PYTHONPATH: src` names the project's `src`. The relative entry stays first, since a page may mean a folder that it has made itself. */
+  function variable(value: string, name: string): string {
+    if (!SEARCH_PATH.test(name)) return value;
+    const own = value.split(":").filter((each) => /^[^/]/.test(each));
+    return [value, ...own.map(absolute)].join(":");
+  }
+  return {
+    ...options,
+    ...cwd && { cwd: absolute(cwd) },
+    ...path && { path: listOf(path).map(absolute) },
+    ...env && { env: mapValues(env, variable) },
+    ...shell && { shell: program(shell) },
+    ...adapters && { adapters: mapValues(adapters, adapter) },
+  };
 }
 
 export function toLayer(
-  schema: Schema<Options>,
   input: unknown,
-  origin: Origin,
+  { folder, locate }: Omit<Layer, "options">,
+  level: Option["level"] = "project",
 ): Layer {
-  const options = validate(schema, input, origin.locate);
-  return { ...origin, options: anchored(options, origin.folder) };
+  const options = validate(schemaAt(level), input, locate);
+  return { options: anchored(options, folder), folder, locate };
 }
 
 /** Each of a layer's `overrides`, as a layer. */

@@ -1,12 +1,13 @@
 import * as v from "valibot";
 import { DEFAULT_SHELL, LANGUAGES } from "../../../shells/index.ts";
 import type { BlockRule } from "../model/block_rule.ts";
-import type { DocumentOptions, Options } from "../model/options.ts";
+import type { Options } from "../model/options.ts";
 import { ADAPTER_SCHEMA } from "./adapter_schema.ts";
 import { ruleSchema } from "./rule_schema.ts";
 import {
   choice,
   commaList,
+  either,
   fields,
   isMapping,
   mapping,
@@ -25,12 +26,9 @@ import {
 /** Where a name may stand, from the widest place. */
 const LEVELS = ["project", "document", "block"] as const;
 
-/** One option: all that validation, flags, help, directives, the JSON Schema and the manual know of it. */
-export interface Option {
-  readonly about: string;
+/** How an option or a directive is written. The comment on its public type describes it. */
+interface OptionValue {
   readonly schema: v.GenericSchema;
-  /** The narrowest place that takes it. */
-  readonly level: (typeof LEVELS)[number];
   readonly default?: unknown;
   /** How `--help` shows its value; absent if it has no flag. `NAME=VALUE` makes a mapping. */
   readonly flag?: string;
@@ -42,39 +40,37 @@ export interface Option {
   readonly addsUp?: boolean;
 }
 
-type OptionValue = Omit<Option, "about" | "level">;
+export interface Option extends OptionValue {
+  /** The narrowest place that takes it. */
+  readonly level: (typeof LEVELS)[number];
+}
 
-function at(level: Option["level"]) {
-  return (about: string, value: OptionValue): Option => ({
-    about,
+const [project, page, block] = LEVELS.map(
+  (level) => (value: OptionValue, changes?: Partial<OptionValue>): Option => ({
     level,
     ...value,
-  });
-}
-const [project, page, block] = LEVELS.map(at);
+    ...changes,
+  }),
+);
 
-const one = (
-  flag: string,
-  schema: v.GenericSchema = nonEmpty,
-  initial?: unknown,
-): OptionValue => ({ flag, schema, default: initial });
-const list = (flag: string, item: Schema<string> = nonEmpty): OptionValue => ({
-  flag,
-  schema: oneOrMore(item),
-  isList: true,
-});
-const named = (schema: v.GenericSchema, flag?: string): OptionValue => ({
+const one = (flag: string, schema: v.GenericSchema = nonEmpty) => ({
   flag,
   schema,
+});
+const list = (schema: v.GenericSchema, flag?: string) => ({
+  schema,
+  flag,
+  isList: true,
+});
+const named = (schema: v.GenericSchema, flag?: string) => ({
+  schema,
+  flag,
   addsUp: true,
   default: {},
 });
 
-const names = (flag: string, item: v.GenericSchema): OptionValue => ({
-  flag,
-  schema: commaList(item),
-  isList: true,
-});
+const ADDS_UP = { addsUp: true };
+const NO_DEFAULT = { default: undefined };
 const SWITCH: OptionValue = {
   flag: "",
   schema: yesOrNo,
@@ -85,13 +81,8 @@ const SWITCH: OptionValue = {
 const FORMAT = choice("markdown", "rst", "asciidoc", "python", "jsdoc");
 const KIND = choice("hash", "uuid", "date", "duration", "path", "float").schema;
 const OWN_KIND = fields("field", { pattern: regex, id: v.optional(yesOrNo) });
-const kind = v.lazy((input) =>
-  input === undefined
-    ? v.union([KIND, OWN_KIND])
-    : isMapping(input)
-    ? OWN_KIND
-    : KIND
-);
+const kind = either(isMapping, OWN_KIND, KIND);
+const texts = oneOrMore(nonEmpty);
 const bundled = choice(
   ...LANGUAGES.filter((each) => each.isOptIn).map((each) => each.name),
 );
@@ -105,7 +96,7 @@ const rules = v.lazy((): v.GenericSchema =>
 const overrides = v.lazy((): v.GenericSchema =>
   v.array(
     fields("option", {
-      files: oneOrMore(nonEmpty),
+      files: texts,
       ...entriesOf(optionsAt("document")),
     }),
     "must be a list of {files, ...options}",
@@ -113,113 +104,36 @@ const overrides = v.lazy((): v.GenericSchema =>
 );
 
 const OPTIONS = {
-  files: project(
-    "Check these files, folders or globs when no path is given",
-    list("PATH"),
-  ),
-  exclude: project(
-    "Never check files that match these globs, even if they are named",
-    list("GLOB"),
-  ),
-  formats: project(
-    "Look for these formats in a folder, such as markdown,rst,python",
-    {
-      ...names("NAMES", FORMAT.schema),
-      default: ["markdown"],
-    },
-  ),
-  baseline: project(
-    "Read known failures from this file; they do not fail the run",
-    one("FILE"),
-  ),
-  "read-as": page("Read files in this format, whatever their names end with", {
-    ...FORMAT,
-    default: undefined,
+  files: project(list(texts, "PATH")),
+  exclude: project(list(texts, "GLOB")),
+  formats: project(list(commaList(FORMAT.schema), "NAMES"), {
+    default: ["markdown"],
   }),
-  blocks: page(
-    "Give directives to the blocks that each rule selects, without editing the page",
-    {
-      schema: rules,
-      isList: true,
-      addsUp: true,
-    },
-  ),
-  use: page("Also run the transcripts of these REPLs, such as node,sqlite3", {
-    ...names("NAMES", bundled.schema),
-    addsUp: true,
-  }),
-  overrides: project(
-    "Set options for some files only, as a list of {files, …options}",
-    { schema: overrides },
-  ),
-  shell: block(
-    "Run shell transcripts with this shell, such as zsh or /bin/dash",
-    one("NAME", nonEmpty, DEFAULT_SHELL),
-  ),
-  timeout: block(
-    "Stop a command after this many seconds",
-    one("SECONDS", seconds, 30),
-  ),
-  workdir: page(
-    "Run commands in a quick copy of the project (auto), in the page's real folder, in an empty one, or in a full copy",
-    choice("auto", "here", "temp", "copy"),
-  ),
-  cwd: page(
-    "Start commands in this folder instead of the page's own, unless workdir is temp",
-    one("FOLDER"),
-  ),
-  env: page(
-    "Set these environment variables for commands",
-    named(variables, "NAME=VALUE"),
-  ),
-  path: page(
-    "Look for programs in these folders before those on PATH",
-    list("FOLDER"),
-  ),
-  isolate: page(
-    "Start fresh interpreters this often",
-    choice("document", "heading", "block", "folder"),
-  ),
-  home: page(
-    "Give commands an empty temporary home folder, or your real one, which is the default under workdir: here",
-    choice("temp", "real"),
-  ),
-  "file-base": block(
-    "Write the files of file= and run blocks in the working folder, or in the shell's current one",
-    choice("workdir", "shell"),
-  ),
-  sandbox: page("Run pages in a bubblewrap sandbox, with no network", SWITCH),
-  terminal: block(
-    "Run commands on a terminal, so that they can ask questions",
-    SWITCH,
-  ),
-  answers: page(
-    "Type answers that the page does not show, such as passwords, from a list of {after, type}",
-    {
-      schema: answers,
-      isList: true,
-    },
-  ),
-  setup: page(
-    "Run a script whenever an adapter's interpreter starts, such as import math for python",
-    named(mapping(v.string(), text), "ADAPTER=SCRIPT"),
-  ),
+  baseline: project(one("FILE")),
+  "read-as": page(FORMAT, NO_DEFAULT),
+  blocks: page(list(rules), ADDS_UP),
+  use: page(list(commaList(bundled.schema), "NAMES"), ADDS_UP),
+  overrides: project({ schema: overrides }),
+  shell: block(one("NAME"), { default: DEFAULT_SHELL }),
+  timeout: block(one("SECONDS", seconds), { default: 30 }),
+  workdir: page(choice("auto", "here", "temp", "copy")),
+  cwd: page(one("FOLDER")),
+  env: page(named(variables, "NAME=VALUE")),
+  path: page(list(texts, "FOLDER")),
+  isolate: page(choice("document", "heading", "block", "folder")),
+  home: page(choice("temp", "real")),
+  "file-base": block(choice("workdir", "shell")),
+  sandbox: page(SWITCH),
+  terminal: block(SWITCH),
+  answers: page(list(answers)),
+  setup: page(named(mapping(v.string(), text), "ADAPTER=SCRIPT")),
   // A document cannot bring back a command that the project forbids.
-  skip: block(
-    "Never run commands that match these regular expressions; true skips the whole page",
-    {
-      ...list("REGEX", regex),
-      schema: switchOr(oneOrMore(regex)),
-      addsUp: true,
-      isSwitch: true,
-    },
-  ),
-  postgres: page(
-    "Make each page's scratch database on the server at this URL; private starts a server even for a page with no SQL",
-    one("URL"),
-  ),
+  skip: block(list(switchOr(oneOrMore(regex)), "REGEX"), {
+    addsUp: true,
+    isSwitch: true,
+  }),
+  postgres: page(one("URL")),
   match: block(
-    "Choose how output is compared with the page",
     choice(
       "normal",
       "exact",
@@ -230,70 +144,19 @@ const OPTIONS = {
       "mdoctest",
     ),
   ),
-  results: block(
-    "Choose whether a pasted block's comment needs an arrow to be a result",
-    choice("arrow", "plain"),
-  ),
-  stderr: block(
-    "Compare standard error along with the output, or leave it out",
-    choice("merge", "ignore"),
-  ),
-  ellipsis: block(
-    "Read this text as a wildcard too, such as [snip]",
-    list("TEXT"),
-  ),
-  varies: block(
-    "Let these kinds of value differ from the page, such as hash,date",
-    {
-      ...names("KINDS", kind),
-      addsUp: true,
-    },
-  ),
-  "doctest-flags": block(
-    "Apply these doctest flags to every Python example, such as NORMALIZE_WHITESPACE",
-    {
-      ...names("NAMES", nonEmpty),
-      addsUp: true,
-    },
-  ),
-  "exit-codes": block(
-    "Choose which exit statuses are checked",
-    choice("documented", "strict", "ignore"),
-  ),
-  "undocumented-output": block(
-    "Choose what happens when a command prints, but the page shows no output",
-    choice("fail", "ignore"),
-  ),
-  unread: page(
-    "Choose what happens when a block looks like an example, but is not checked",
-    choice("warn", "fail", "ignore"),
-  ),
-  replace: block(
-    "Rewrite what commands print before it is compared, with a list of {pattern, with}",
-    {
-      schema: replacements,
-      isList: true,
-    },
-  ),
-  prompt: block(
-    "Read this text as the shell's prompt, in place of the usual ones; a list gives several",
-    one("TEXT", oneOrMore(nonEmpty)),
-  ),
-  cont: block(
-    "Read this text as the prompt of a shell command's later lines",
-    one("TEXT"),
-  ),
-  adapters: page(
-    "Describe other interpreters, or change the built-in ones",
-    named(mapping(v.string(), ADAPTER_SCHEMA)),
-  ),
-  compat: page(
-    "Read pages as mdoctest does, or run >>> examples inside pytest",
-    {
-      ...choice("mdoctest", "pytest"),
-      default: undefined,
-    },
-  ),
+  results: block(choice("arrow", "plain")),
+  stderr: block(choice("merge", "ignore")),
+  ellipsis: block(list(texts, "TEXT")),
+  varies: block(list(commaList(kind), "KINDS"), ADDS_UP),
+  "doctest-flags": block(list(commaList(nonEmpty), "NAMES"), ADDS_UP),
+  "exit-codes": block(choice("documented", "strict", "ignore")),
+  "undocumented-output": block(choice("fail", "ignore")),
+  unread: page(choice("warn", "fail", "ignore")),
+  replace: block(list(replacements)),
+  prompt: block(one("TEXT", texts)),
+  cont: block(one("TEXT")),
+  adapters: page(named(mapping(v.string(), ADAPTER_SCHEMA))),
+  compat: page(choice("mdoctest", "pytest"), NO_DEFAULT),
 } satisfies Record<keyof Options, Option>;
 
 const program = v.pipe(
@@ -311,7 +174,7 @@ export const DIRECTIVES = new Map<string, OptionValue>([
   ...optionsAt("block"),
   ...Object.entries({
     reason: TEXT,
-    requires: { schema: commaList(program), isList: true, addsUp: true },
+    requires: { ...list(commaList(program)), ...ADDS_UP },
     if: TEXT,
     session: TEXT,
     file: TEXT,
@@ -341,14 +204,11 @@ function entriesOf(rows: Map<string, OptionValue>): v.ObjectEntries {
   );
 }
 
-export const DOCUMENT_SCHEMA = fields(
-  "option",
-  entriesOf(optionsAt("document")),
-) as Schema<DocumentOptions>;
-export const PROJECT_SCHEMA = fields(
-  "option",
-  entriesOf(optionsAt("project")),
-) as Schema<Options>;
+/** The schema of all that a level takes. `Options` describes what it gives. */
+export function schemaAt(level: Option["level"]): Schema<Options> {
+  return fields("option", entriesOf(optionsAt(level))) as Schema<Options>;
+}
+
 export const DIRECTIVE_SCHEMA = fields(
   "directive",
   entriesOf(DIRECTIVES),

@@ -5,7 +5,7 @@ import type { Directive } from "../model/directive.ts";
 import { shellQuote } from "../os/quote.ts";
 import { directiveFrom } from "./directive.ts";
 import type { Layer } from "./layer.ts";
-import { listOf } from "./settings.ts";
+import { listOf, mapValues } from "./settings.ts";
 
 /** What a rule may know about a block besides the block itself. */
 export interface Surroundings {
@@ -40,15 +40,13 @@ const IS_COMMAND = /^(cmd|if)$/;
 
 /** Puts the groups in place of `$1` and its like. */
 function withGroups(said: BlockRule, groups: readonly string[]): BlockRule {
-  return Object.fromEntries(
-    Object.entries(said).map(([name, value]) => {
-      if (!TAKES_GROUPS.test(name)) return [name, value];
-      const quote = IS_COMMAND.test(name) ? shellQuote : String;
-      const fill = (whole: string, n: number) =>
-        n in groups ? quote(groups[n] ?? "") : whole;
-      return [name, value.replace(/\$([1-9])/g, fill)];
-    }),
-  );
+  return mapValues({ ...said }, (value, name) => {
+    if (!TAKES_GROUPS.test(name)) return value;
+    const quote = IS_COMMAND.test(name) ? shellQuote : String;
+    const fill = (whole: string, n: number) =>
+      n in groups ? quote(groups[n] ?? "") : whole;
+    return String(value).replace(/\$([1-9])/g, fill);
+  });
 }
 
 /** Whether a tag is one that a selector lists. With no selector, any will do. */
@@ -74,17 +72,13 @@ export function compileRule(written: BlockRule, place: string): Rule {
     optsIn: Object.keys(written).some((name) => OPTS_IN.test(name)),
     isForCommands: command !== undefined,
     apply(block, { paragraph, headings, nextTag }, text) {
-      const ofCommand = allows(tag, block.language) && allows(next, nextTag) &&
-        find(command, text, "m");
-      const isUnderHeading = ofCommand &&
-        (!heading || headings.some((each) => find(heading, each)));
-      const ofParagraph = isUnderHeading && find(after, paragraph);
+      if (!allows(tag, block.language) || !allows(next, nextTag)) return;
+      if (heading && !headings.some((each) => find(heading, each))) return;
+      const ofCommand = find(command, text, "m");
+      const ofParagraph = ofCommand && find(after, paragraph);
       const ofInfo = ofParagraph && find(info, block.info ?? block.language);
-      if (
-        !ofInfo || (contains && !find(contains, block.lines.join("\n"), "m"))
-      ) {
-        return undefined;
-      }
+      if (!ofInfo) return;
+      if (contains && !find(contains, block.lines.join("\n"), "m")) return;
       const groups = [ofCommand, ofParagraph, ofInfo].find((each) =>
         each.length > 1
       );

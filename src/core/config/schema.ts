@@ -125,15 +125,23 @@ export const yesOrNo = v.pipe(
   v.boolean(),
 );
 
+/** A union whose faults are those of the one member that the input is meant for. The JSON Schema gives no input, and gets both. */
+export function either<First, Second>(
+  isFirst: (input: unknown) => boolean,
+  first: Schema<First>,
+  second: Schema<Second>,
+): Schema<First | Second> {
+  return v.lazy((input) => {
+    if (input === undefined) return v.union([first, second]);
+    return isFirst(input) ? first : second;
+  });
+}
+
 /** True, false, or a value of another kind. */
 export function switchOr<Value>(other: Schema<Value>): Schema<boolean | Value> {
-  return v.lazy((input) =>
-    input === undefined
-      ? v.union([yesOrNo, other])
-      : !Array.isArray(input) && /^(true|false|yes|no)$/i.test(String(input))
-      ? yesOrNo
-      : other
-  );
+  const isSwitch = (input: unknown) =>
+    !Array.isArray(input) && /^(true|false|yes|no)$/i.test(String(input));
+  return either(isSwitch, yesOrNo, other);
 }
 
 /** A list, which a flag or a directive gives as text with commas. */

@@ -2,11 +2,11 @@ import type { Replacement } from "./adapter.ts";
 
 /** The options that may differ from one block to the next. */
 export interface BlockOptions {
-  /** The adapter for shell prompts, or a path to a shell. Default: `bash`. */
+  /** Run shell transcripts with this shell, such as zsh or /bin/dash. Default: `bash`. */
   readonly shell?: string;
-  /** Seconds allowed for each command. Default: 30. */
+  /** Stop a command after this many seconds. Default: 30. */
   readonly timeout?: number;
-  /** How output is compared. Default: `normal`. */
+  /** Choose how output is compared with the page. Default: `normal`. */
   readonly match?:
     | "normal"
     | "exact"
@@ -15,34 +15,34 @@ export interface BlockOptions {
     | "value"
     | "ignore"
     | "mdoctest";
-  /** Which exit statuses are checked. Default: `documented`. */
+  /** Choose which exit statuses are checked. Default: `documented`. */
   readonly "exit-codes"?: "documented" | "strict" | "ignore";
-  /** With `ignore`, a command shown with no output need only succeed. Default: `fail`. */
+  /** Choose what happens when a command prints, but the page shows no output. Default: `fail`. */
   readonly "undocumented-output"?: "fail" | "ignore";
-  /** With `plain`, a comment that is wholly a literal is a result too. Default: `arrow`. */
+  /** Choose whether a pasted block's comment needs an arrow to be a result. Default: `arrow`. */
   readonly results?: "arrow" | "plain";
-  /** With `ignore`, standard error is not compared. Default: `merge`. */
+  /** Compare standard error along with the output, or leave it out. Default: `merge`. */
   readonly stderr?: "merge" | "ignore";
-  /** More spellings of the wildcard. */
+  /** Read this text as a wildcard too, such as [snip]. */
   readonly ellipsis?: string | readonly string[];
-  /** Kinds of values that may differ from those on the page. */
+  /** Let these kinds of value differ from the page, such as hash,date. */
   readonly varies?: readonly (
     "hash" | "uuid" | "date" | "duration" | "path" | "float" | {
       readonly pattern: string;
       readonly id?: boolean;
     }
   )[];
-  /** Rewrites of actual output, made before it is compared. */
+  /** Rewrite what commands print before it is compared, with a list of `{pattern, with}`. */
   readonly replace?: readonly Replacement[];
-  /** Flags of Python's doctest, for every example. */
+  /** Apply these doctest flags to every Python example, such as NORMALIZE_WHITESPACE. */
   readonly "doctest-flags"?: readonly string[];
-  /** The literal text of the shell prompt, in place of the usual ones. */
+  /** Read this text as the shell's prompt, in place of the usual ones; a list gives several. */
   readonly prompt?: string | readonly string[];
-  /** The literal text of the shell's continuation prompt. */
+  /** Read this text as the prompt of a shell command's later lines. */
   readonly cont?: string;
-  /** Runs interpreters on a pseudo-terminal. */
+  /** Run commands on a terminal, so that they can ask questions. */
   readonly terminal?: boolean;
-  /** With `shell`, `file` and `run` follow the shell's folder. Default: `workdir`. */
+  /** Write the files of file= and run blocks in the working folder, or in the shell's current one. Default: `workdir`. */
   readonly "file-base"?: "workdir" | "shell";
 }
 

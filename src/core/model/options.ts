@@ -3,42 +3,42 @@ import type { BlockOptions, BlockRule } from "./block_rule.ts";
 
 /** What decides how a document is read, run and matched. The names are those of `rehearse.yaml`. */
 export interface DocumentOptions extends BlockOptions {
-  /** Where commands run. Default: `auto`, a copy of the project. */
+  /** Run commands in a quick copy of the project (auto), in the page's real folder, in an empty one, or in a full copy. Default: `auto`. */
   readonly workdir?: "auto" | "here" | "temp" | "copy";
-  /** The folder that commands start in, or in the copy of. Default: the document's. */
+  /** Start commands in this folder instead of the page's own, unless workdir is temp. */
   readonly cwd?: string;
-  /** Variables added to the inherited environment. */
+  /** Set these environment variables for commands. */
   readonly env?: Readonly<Record<string, string>>;
-  /** Folders put before `PATH`. */
+  /** Look for programs in these folders before those on PATH. */
   readonly path?: string | readonly string[];
-  /** With `temp`, commands get an empty home folder. Default: `temp`, but `real` under `workdir: here`. */
+  /** Give commands an empty temporary home folder, or your real one, which is the default under workdir: here. Default: `temp`. */
   readonly home?: "real" | "temp";
-  /** What shares one set of interpreters. Default: `document`. */
+  /** Start fresh interpreters this often. Default: `document`. */
   readonly isolate?: "document" | "heading" | "block" | "folder";
-  /** Runs all that a document starts under bubblewrap. */
+  /** Run pages in a bubblewrap sandbox, with no network. */
   readonly sandbox?: boolean;
-  /** What to type at questions whose answers the page does not show. */
+  /** Type answers that the page does not show, such as passwords, from a list of `{after, type}`. */
   readonly answers?: readonly {
     readonly after: string;
     readonly type: string;
   }[];
-  /** The format to read a file in, whatever its ending. */
+  /** Read files in this format, whatever their names end with. */
   readonly "read-as"?: string;
-  /** Rules that give directives to blocks. */
+  /** Give directives to the blocks that each rule selects, without editing the page. */
   readonly blocks?: readonly BlockRule[];
-  /** Bundled adapters whose prompts are read. */
+  /** Also run the transcripts of these REPLs, such as node,sqlite3. */
   readonly use?: string | readonly string[];
-  /** What to do about blocks that look like examples and are not read. Default: `warn`. */
+  /** Choose what happens when a block looks like an example, but is not checked. Default: `warn`. */
   readonly unread?: "warn" | "fail" | "ignore";
-  /** Regular expressions for commands that are never run. `true` skips the whole page. */
+  /** Never run commands that match these regular expressions; true skips the whole page. */
   readonly skip?: boolean | string | readonly string[];
-  /** A script for each adapter name, run when it starts. */
+  /** Run a script whenever an adapter's interpreter starts, such as import math for python. */
   readonly setup?: Readonly<Record<string, string>>;
-  /** A server on which psql gets a scratch database, in place of a private server. */
+  /** Make each page's scratch database on the server at this URL; private starts a server even for a page with no SQL. */
   readonly postgres?: string;
-  /** New adapters, and changes to built-in ones, by name. */
+  /** Describe other interpreters, or change the built-in ones. */
   readonly adapters?: Readonly<Record<string, Adapter>>;
-  /** Reads and runs documents as mdoctest does. */
+  /** Read pages as mdoctest does, or run `>>>` examples inside pytest. */
   readonly compat?: "mdoctest" | "pytest";
 }
 
@@ -50,14 +50,14 @@ export interface Override extends DocumentOptions {
 
 /** All that `rehearse.yaml` may hold. */
 export interface Options extends DocumentOptions {
-  /** Paths, folders or globs to check when none are named. Default: `README.md`. */
+  /** Check these files, folders or globs when no path is given. Default: `README.md`. */
   readonly files?: string | readonly string[];
-  /** Paths, folders or globs never to check. */
+  /** Never check files that match these globs, even if they are named. */
   readonly exclude?: string | readonly string[];
-  /** The formats that a folder's walk takes. Default: `markdown`. */
+  /** Look for these formats in a folder, such as markdown,rst,python. Default: `markdown`. */
   readonly formats?: string | readonly string[];
-  /** The file that lists the failures which do not fail a run. */
+  /** Read known failures from this file; they do not fail the run. */
   readonly baseline?: string;
-  /** Options for some documents only. */
+  /** Set options for some files only, as a list of `{files, …options}`. */
   readonly overrides?: readonly Override[];
 }

@@ -7,9 +7,7 @@ import { projectFiles } from "./project_files.ts";
 import { reasonIn } from "./scope.ts";
 import type { Entry } from "../baseline/entry.ts";
 import { BaselineFile } from "../baseline/file.ts";
-import { CONFIG_NAMES } from "../../core/config/config_file.ts";
 import { toLayer } from "../../core/config/layer.ts";
-import { PROJECT_SCHEMA } from "../../core/config/option_table.ts";
 import { formatNameOf, FORMATS } from "../../formats/index.ts";
 import { loadValues } from "../../core/match/values.ts";
 import { RehearseError } from "../../core/model/errors.ts";
@@ -17,7 +15,7 @@ import { statOf } from "../../core/os/text_file.ts";
 import { tryToLoad } from "../../app/load.ts";
 import { openProject, type Project } from "../../app/project.ts";
 
-export const CONFIG = CONFIG_NAMES[0];
+export const CONFIG = "rehearse.yaml";
 export const BASELINE = "rehearse.baseline.json";
 
 /** Pages that are not for the project's users. Each pattern matches a path up to the end of the file or the folder to leave out. */
@@ -34,7 +32,7 @@ export function projectWith(
   paths: readonly string[] = [],
 ): Promise<Project> {
   const locate = () => CONFIG;
-  const layer = toLayer(PROJECT_SCHEMA, plain(config), {
+  const layer = toLayer(plain(config), {
     folder: Deno.cwd(),
     locate,
   });
