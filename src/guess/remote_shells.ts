@@ -1,4 +1,4 @@
-import { sessionKeyOf, type Step } from "../core/read/steps.ts";
+import { type Draft, sessionKeyOf, type Step } from "../core/read/steps.ts";
 
 /** The end of a remote session whose prompt is not the page's own, and which is therefore read as output. */
 const SHOWN_EXIT = /[#$%>] +(exit|logout)\b|^logout$|^Connection to .* closed/;
@@ -40,10 +40,8 @@ function hostOf(word: string): string {
  * Skips the commands that the page types into a shell somewhere else, as after `ssh HOST`.
  * That shell has ended by the time they are sent, so they would run in the project.
  */
-export function withoutRemoteCommands(steps: Step[]): Step[] {
-  if (!steps.some(({ effects }) => effects?.opensShell === "remote")) {
-    return steps;
-  }
+export function skipRemoteCommands(steps: readonly Draft[]): void {
+  if (!steps.some(({ effects }) => effects?.opensShell === "remote")) return;
   const exits = exitsOf(steps);
   const openers = new Map<string, Step>();
   /** The identities in the prompts of commands that are meant for this machine. */
@@ -61,7 +59,7 @@ export function withoutRemoteCommands(steps: Step[]): Step[] {
     return login;
   }
 
-  return steps.map((step) => {
+  for (const step of steps) {
     const key = sessionKeyOf(step);
     const opener = openers.get(key);
     const exit = opener && exits.get(opener);
@@ -74,9 +72,9 @@ export function withoutRemoteCommands(steps: Step[]): Step[] {
       if (opensShell(step) && !exits.has(step)) unclosed = step;
       if (!login && opensShell(step)) openers.set(key, step);
     }
-    if (!login) return step;
-    const skipReason =
+    if (!login) continue;
+    step.effects = undefined;
+    step.skipReason =
       `it is typed into the shell that line ${login.line} opens somewhere else`;
-    return { ...step, skipReason, effects: undefined };
-  });
+  }
 }

@@ -24,7 +24,7 @@ export function openingPromptIn(lines: readonly string[]): string | undefined {
 }
 
 /** A regular expression for this very text, in YAML's quotes. */
-function patternFor(text: string, [before, after] = ["", ""]): string {
+export function patternFor(text: string, before = "", after = ""): string {
   const escaped = text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   return `'${before}${escaped.replaceAll("'", "''")}${after}'`;
 }
@@ -42,7 +42,7 @@ export function adapterAdvice(
     `command: [${program ? JSON.stringify(program) : "PROGRAM"}]`,
     `prompt: ${patternFor(prompt)}`,
     isBare && word && `languages: [${JSON.stringify(word)}]`,
-    program && `started-by: ${patternFor(program, ["^", "( |$)"])}`,
+    program && `started-by: ${patternFor(program, "^", "( |$)")}`,
   ];
   return `this in rehearse.yaml runs it: adapters: { ${name}: { ${
     fields.filter(Boolean).join(", ")

@@ -11,7 +11,7 @@ import {
   type Scope,
   type Step,
 } from "../read/steps.ts";
-import { unreadOf } from "../read/unread.ts";
+import { isInstaller, unreadOf } from "../read/unread.ts";
 
 /** An unread block, a skipped command or a known error, with the lines that make it one. */
 interface Gap {
@@ -44,13 +44,10 @@ function opensWithCode(lines: readonly string[]): boolean {
 
 /** Whether a block that gave no step is a gap. So is one that `skip` or `unread: ignore` keeps from being counted. */
 function isGap(scope: BlockContext): boolean {
-  const { block, headings } = scope.entry;
-  if (block.kind !== "code") {
-    return !onlyInstalls(block.text.split("\n"), headings);
-  }
-  const isUnread = unreadOf(block, scope).length > 0 ||
+  const { block } = scope.entry;
+  const isUnread = block.kind !== "code" || unreadOf(scope) !== undefined ||
     (!block.language && opensWithCode(block.lines));
-  return isUnread && !onlyInstalls(block.lines, headings);
+  return isUnread && !isInstaller(scope);
 }
 
 function installersIn({ steps }: Document): Set<number> {

@@ -8,6 +8,8 @@ export interface ScriptRole {
   readonly text?: string;
   /** For a teardown: whether it runs as soon as its interpreter has no more to do. */
   readonly endsSession?: boolean;
+  /** Given for the setup of a group of examples: what messages call it. */
+  readonly title?: string;
 }
 
 /**

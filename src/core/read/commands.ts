@@ -1,20 +1,24 @@
 import type { ResolvedAdapter } from "../adapter/adapter.ts";
-import { afterPrompt } from "../adapter/notation.ts";
+import type { Settings } from "../config/settings.ts";
 import type { MatchRules } from "../match/compare.ts";
 import { isGap } from "../match/wildcards.ts";
 import type { CodeBlock } from "../model/blocks.ts";
 import type { CommandStep, Opening, Scope } from "./steps.ts";
 
+/** Most blocks of a page have the same settings and adapter, and so share their rules. */
+let latest: { key: [Settings, ResolvedAdapter]; rules: MatchRules } | undefined;
+
 export function rulesFor(
   { settings }: Scope,
-  { replace, tolerance, notation: { comment } }: ResolvedAdapter,
+  adapter: ResolvedAdapter,
 ): MatchRules {
-  return {
-    ...settings,
-    replace: replace ? [...replace, ...settings.replace] : settings.replace,
-    tolerance,
-    comment,
-  };
+  if (latest?.key[0] !== settings || latest.key[1] !== adapter) {
+    const { tolerance, notation: { comment } } = adapter;
+    const replace = [...adapter.replace ?? [], ...settings.replace];
+    const rules = { ...settings, replace, tolerance, comment };
+    latest = { key: [settings, adapter], rules };
+  }
+  return latest.rules;
 }
 
 /** A block that runs as a program must succeed, unless the page shows it failing. */
@@ -33,40 +37,27 @@ export function readCommands(
   const { adapter, prompt, continuation } = opening;
   const { notation } = adapter;
   const rules = rulesFor(scope, adapter);
+  const lineAt = (at: number) => lines[at];
+  const isBlank = (at: number) => lines[at].trim() === "";
   const isClaim = (at: number) =>
-    lines[at].trim() !== "" && !isGap(lines[at]) &&
-    !notation.comment?.test(lines[at]);
+    !isBlank(at) && !isGap(lines[at]) && !notation.comment?.test(lines[at]);
   const steps: CommandStep[] = [];
-  for (
-    let start = opening.start, end = start;
-    start < lines.length;
-    start = end
-  ) {
-    const { source, inputLines } = notation.read({
-      lines,
-      start,
-      prompt,
-      continuation,
-    });
+  for (let end = opening.start; end < lines.length;) {
+    const start = end;
+    const cursor = { lines, start, prompt, continuation };
+    const { source, inputLines } = notation.read(cursor);
     const inputEnd = inputLines[inputLines.length - 1] + 1;
-    let places: number[] = [];
+    const places: number[] = [];
     for (let input = 0; end < lines.length; end++) {
       if (end === inputLines[input]) input++;
-      else if (
-        end >= inputEnd && afterPrompt(lines[end], prompt) !== undefined
-      ) break;
+      else if (end >= inputEnd && prompt.test(`${lines[end]} `)) break;
       else places.push(end);
     }
     // Text under an empty command is still a claim about what the terminal shows.
-    if (
-      notation.isEmpty(source) &&
-      !places.some(isClaim)
-    ) continue;
-    if (notation.blankLineEndsOutput) {
-      const blank = places.findIndex((at) => lines[at].trim() === "");
-      if (blank !== -1) places = places.slice(0, blank);
-    }
-    const expected = places.map((at) => lines[at]);
+    if (notation.isEmpty(source) && !places.some(isClaim)) continue;
+    const blank = notation.blankLineEndsOutput ? places.findIndex(isBlank) : -1;
+    if (blank !== -1) places.length = blank;
+    const expected = places.map(lineAt);
     steps.push({
       kind: "command",
       line: block.places[start] + 1,
@@ -82,6 +73,7 @@ export function readCommands(
       opening: { adapter, prompt, continuation, start },
       isLastInBlock: end === block.lines.length,
       statusShownNext: undefined,
+      effects: undefined,
     });
   }
   return steps;

@@ -1,11 +1,13 @@
 import type { ResolvedAdapter } from "../adapter/adapter.ts";
 import { type Adapters, shellNamed } from "../config/adapters.ts";
-import type { Rule } from "../config/rules.ts";
+import { overlay } from "../config/directive.ts";
+import type { Rule, Surroundings } from "../config/rules.ts";
 import { type Settings, withLayer } from "../config/settings.ts";
 import type { Block, CodeBlock } from "../model/blocks.ts";
+import type { Directive } from "../model/directive.ts";
+import { RehearseError } from "../model/errors.ts";
 import type { DocumentOptions } from "../model/options.ts";
 import type { Source } from "../model/source.ts";
-import type { PageEntry } from "./entries.ts";
 import type { Opening, Scope, Step } from "./steps.ts";
 
 /** How another tool reads and runs a page, as changes to each stage's own result. */
@@ -49,27 +51,59 @@ export interface ReadContext {
   readonly rules?: readonly Rule[];
 }
 
+/** A code block, a paragraph or a heading, and where it stands on its page. */
+export interface PageEntry extends Pick<Scope, "headings" | "group"> {
+  readonly page: ReadContext;
+  readonly block: Block;
+  /** What a person wrote in comments above it. */
+  readonly written?: Directive;
+  /** Where an error in it is reported: at its last comment, or else at the block. */
+  readonly place: string;
+  /** Given if rules may select it. */
+  readonly around?: Surroundings;
+  /** Whether only blank lines and comments part it from the code block before it. */
+  readonly isAdjacent: boolean;
+}
+
 /** A block's scope, and what its prompts may belong to. */
 export interface BlockContext extends Scope {
   readonly adapters: Adapters;
   readonly entry: PageEntry;
-  /** Whether a directive chose `shell`, which then beats the fence's tag. */
-  readonly isShellChosen: boolean;
+  /** What the markup, the rules and the comments above it say, in rising strength. */
+  readonly directive: Directive;
+  /** Whether the block is opt-in, and nothing selects it. */
+  readonly isLeftOut: boolean;
 }
 
+/** Applies a block's markup, the rules that select it or this command in it, and the comments above it. */
 export function blockContextOf(
   entry: PageEntry,
-  { adapters, settings: below }: ReadContext,
+  command?: string,
 ): BlockContext {
-  const { block, directive, rules, place, headings, group } = entry;
+  const { page, block, around, written, place, headings, group } = entry;
+  const code = block.kind === "code" ? block : undefined;
+  const isOptIn = code?.optIn !== undefined && !written;
+  let isLeftOut = isOptIn;
+  let directive = code?.implied ?? {};
+  const rules: string[] = [];
+  for (const rule of page.rules ?? []) {
+    const found = code && around && rule.apply(code, around, command);
+    if (!found) continue;
+    directive = overlay(directive, found, "rule");
+    rules.push(rule.place);
+    // With paste: false, a later rule takes the selection back.
+    if (rule.optsIn && isOptIn) isLeftOut = found.roles?.paste === false;
+  }
+  if (written) directive = overlay(directive, written, "comment");
   const { options, guard, session = "" } = directive;
-  const settings = options ? withLayer(below, options) : below;
+  const settings = options ? withLayer(page.settings, options) : page.settings;
   return {
-    adapters,
+    adapters: page.adapters,
     entry,
+    directive,
+    isLeftOut,
     settings,
-    shell: shellNamed(settings.shell, adapters, place),
-    isShellChosen: options?.shell !== undefined,
+    shell: shellNamed(settings.shell, page.adapters, place),
     session,
     requires: guard?.requires ?? [],
     rules,
@@ -77,4 +111,8 @@ export function blockContextOf(
     headings,
     group,
   };
+}
+
+export function faultAt(place: string, cause: string): RehearseError {
+  return new RehearseError(`${place}: ${cause}`);
 }

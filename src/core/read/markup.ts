@@ -1,11 +1,17 @@
 /** Blocks whose source is not what the reader of the built page sees. */
 import { escapeRegExp } from "../match/kinds.ts";
 import { WILDCARD } from "../match/wildcards.ts";
-import type { CodeBlock } from "../model/blocks.ts";
+import type { CodeBlock, Markup } from "../model/blocks.ts";
 import { readCommands } from "./commands.ts";
 import type { BlockContext } from "./context.ts";
 import { findOpening } from "./prompts.ts";
-import { type Example, isExample, skipped, type Step } from "./steps.ts";
+import {
+  type Draft,
+  type Example,
+  isExample,
+  skipped,
+  type Step,
+} from "./steps.ts";
 
 /**
  * If markup may change what the block would run, the steps to take in its place. These are
@@ -31,31 +37,25 @@ export function stepsInPlaceOf(
   );
 }
 
-/** Whether markup keeps some of the command's output from being compared. */
-export function hasUnknownOutput(step: Step): boolean {
-  return isExample(step) &&
-    step.slot.places.some((at) => isUnknown(step, at));
-}
-
-function isUnknown({ slot: { block } }: Example, place: number): boolean {
-  return block.markup !== undefined &&
-    (block.markup.includes?.has(place) ?? true);
+/** Whether markup keeps some of the steps' output from being compared. */
+export function hasUnknownOutput({ includes }: Markup, steps: readonly Step[]) {
+  return steps.filter(isExample).some(({ slot }) =>
+    slot.places.some((at) => includes?.has(at) ?? true)
+  );
 }
 
 /** Lets unknown output be anything, and hides in the real output the comments that the page hides. */
-export function asReaderSees(step: Step): Step {
-  if (!isExample(step)) return step;
-  const { block: { markup, hiddenComments = [] }, places } = step.slot;
-  if (!markup && hiddenComments.length === 0) return step;
+export function showAsBuilt(step: Draft<Example>): void {
+  const { block: { markup, hiddenComments }, places } = step.slot;
+  if (markup) {
+    step.expected = step.expected.map((line, at) =>
+      markup.includes?.has(places[at]) === false ? line : WILDCARD
+    );
+  }
+  if (!hiddenComments) return;
   const hidings = hiddenComments.map(escapeRegExp).map((text) => ({
     pattern: `^[ \\t]*${text}$\\n?|[ \\t]${text}$`,
     with: "",
   }));
-  return {
-    ...step,
-    expected: step.expected.map((line, at) =>
-      isUnknown(step, places[at]) ? WILDCARD : line
-    ),
-    rules: { ...step.rules, replace: [...hidings, ...step.rules.replace] },
-  };
+  step.rules = { ...step.rules, replace: [...hidings, ...step.rules.replace] };
 }

@@ -7,7 +7,7 @@ import { programRules, rulesFor } from "./commands.ts";
 import type { BlockContext } from "./context.ts";
 import { pasteAdapterFor } from "./paste_adapter.ts";
 import { findOpening } from "./prompts.ts";
-import { type Example, isExample, type Step } from "./steps.ts";
+import { type Draft, type Example, isExample, type Step } from "./steps.ts";
 
 const OUTPUT_TAG = /^(output|error)$/;
 
@@ -20,21 +20,20 @@ export function mayBeOutput(
     (OUTPUT_TAG.test(block.language) && !(file || source || run || script));
 }
 
-function showsNothing(step: Step): step is Example {
+function showsNothing(step: Step): step is Draft<Example> {
   return isExample(step) &&
     commentsStart(step.expected, step.rules) === 0 && step.mode !== "result";
 }
 
-/** How an output block is compared with this example; `mustFail` is true for an `error` block. */
+/** How an output block is compared with this example. */
 function toleranceFor(
   step: Example,
-  mustFail: boolean,
   scope: BlockContext,
 ): Tolerance {
   const owner = step.kind === "run" ? step.owner : undefined;
   const printsAlike = owner?.programsPrintAlike;
   const usual = { ...step.rules.tolerance, ...printsAlike && owner.tolerance };
-  if (!mustFail) return usual;
+  if (!step.mustFail) return usual;
   const showsFailure = () => true;
   const keys = (owner ?? step.adapter)?.errorBlockKeys;
   if (keys) return { showsFailure, findMissing: usual.findMissing, keys };
@@ -63,56 +62,48 @@ function isImplied(
   );
 }
 
-/** An example's steps, with the block as the output of its last commands that show none; undefined if it is not that. */
-export function withOutput(
+/** Makes the block the output of an example's last commands that show none. False if it is not that. */
+export function takeOutput(
   steps: readonly Step[],
   block: CodeBlock,
   isAdjacent: boolean,
   scope: BlockContext,
-): Step[] | undefined {
-  const { directive } = scope.entry;
-  const end =
-    steps.findLastIndex((step) => !isExample(step) || step.mode !== "inner") +
-    1;
-  const last: Step | undefined = steps[end - 1];
-  const isMarked = directive.roles?.output;
-  const isOffered = isMarked || isAdjacent;
+): boolean {
+  const { roles, options = {}, guard } = scope.directive;
+  if (!roles?.output && !isAdjacent) return false;
+  const outer = steps.filter((step) =>
+    !isExample(step) || step.mode !== "inner"
+  );
+  const last = outer.at(-1);
   // The output of a skipped example is skipped with it.
-  if (isOffered && (!last || last.skipReason)) return [...steps];
-  if (!last || !isOffered || !showsNothing(last)) return undefined;
-  if (!isMarked && !isImplied(last, block, scope)) return undefined;
-  const settings = withLayer(last.scope.settings, directive.options ?? {});
-  const own = {
+  if (!last || last.skipReason) return true;
+  if (!showsNothing(last)) return false;
+  if (!roles?.output && !isImplied(last, block, scope)) return false;
+  const above = outer.findLastIndex((step) =>
+    !showsNothing(step) || step.kind !== last.kind
+  );
+  const sharing = outer.slice(above + 1).filter(isExample);
+  // With a part missing, the whole cannot be compared.
+  const isWhole = !guard?.skip && !sharing.some(({ skipReason }) => skipReason);
+  for (const step of isWhole ? sharing.slice(0, -1) : sharing) {
+    step.joins = block;
+  }
+  if (!isWhole) return true;
+  last.mustFail = block.language === "error";
+  last.scope = {
     ...last.scope,
-    settings,
+    settings: withLayer(last.scope.settings, options),
     rules: [...new Set([...last.scope.rules, ...scope.rules])],
   };
-  const first =
-    steps.slice(0, end).findLastIndex((step) =>
-      !showsNothing(step) || step.kind !== last.kind
-    ) + 1;
-  const mustFail = block.language === "error";
-  const rules = {
+  last.rules = {
     ...last.kind === "command"
-      ? rulesFor(own, last.adapter)
-      : programRules(own),
-    tolerance: toleranceFor(last, mustFail, scope),
+      ? rulesFor(last.scope, last.adapter)
+      : programRules(last.scope),
+    tolerance: toleranceFor(last, scope),
     comment: undefined,
   };
-  // With a part missing, the whole cannot be compared.
-  const isWhole = !directive.guard?.skip &&
-    !steps.slice(first, end).some(({ skipReason }) => skipReason);
-  return steps.map((step, at) => {
-    if (at < first || at >= end || !isExample(step)) return step;
-    if (step !== last || !isWhole) return { ...step, joins: block };
-    return {
-      ...step,
-      scope: own,
-      rules,
-      mustFail,
-      expected: block.lines,
-      slot: { block, places: [...block.lines.keys()], inputEnd: 0 },
-      opening: undefined,
-    };
-  });
+  last.expected = block.lines;
+  last.slot = { block, places: [...block.lines.keys()], inputEnd: 0 };
+  last.opening = undefined;
+  return true;
 }

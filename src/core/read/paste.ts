@@ -9,7 +9,7 @@ import { dedent } from "../model/source.ts";
 import type { Watched } from "../session/driver.ts";
 import { rulesFor } from "./commands.ts";
 import { type ResultComments, resultCommentsIn } from "./result_comments.ts";
-import type { CommandStep, Scope, Step } from "./steps.ts";
+import type { CommandStep, Draft, Scope } from "./steps.ts";
 import { FAMILIAR_PROMPT } from "../../guess/familiar_prompts.ts";
 
 const NO_RESULTS: ResultComments = {
@@ -165,22 +165,17 @@ export function readPasted(
 }
 
 /** Takes skipped statements out of their block, since one may not even parse, and ends it at the last of the others. */
-export function withoutSkipped(steps: Step[]): Step[] {
-  const parts = steps.filter((step): step is CommandStep =>
-    step.kind === "command" && step.mode !== "inner"
-  );
+export function cutSkipped(steps: readonly Draft[]): void {
+  if (!steps.some(({ skipReason }) => skipReason)) return;
+  const commands = steps.filter((step) => step.kind === "command");
+  const parts = commands.filter(({ mode }) => mode !== "inner");
   const last = parts.findLast(({ skipReason }) => !skipReason);
-  if (!last?.pasted || !parts.some(({ skipReason }) => skipReason)) {
-    return steps;
-  }
-  const lines = last.pasted.source.split("\n");
+  const lines = last?.pasted?.source.split("\n") ?? [];
   for (const { skipReason, pasted } of parts) {
     if (skipReason && pasted) lines.fill("", pasted.from, pasted.to);
   }
   const source = lines.join("\n");
-  return steps.map((step) =>
-    step.kind === "command" && step.pasted
-      ? { ...step, pasted: { ...step.pasted, source, isLast: step === last } }
-      : step
-  );
+  for (const step of last ? commands : []) {
+    step.pasted &&= { ...step.pasted, source, isLast: step === last };
+  }
 }

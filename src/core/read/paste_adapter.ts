@@ -22,7 +22,7 @@ export function pasteAdapterFor(
   const named = all.find(({ languages }) => languages?.includes(tag));
   if (tag === "" || SHELL_TAG.test(tag) || CONSOLE_TAG.test(tag)) {
     // csh and fish would only be misread by the page's shell.
-    return named && !scope.isShellChosen
+    return named && !scope.directive.options?.shell
       ? named
       : /^(t?c|fi)sh$/.test(tag)
       ? undefined

@@ -13,7 +13,7 @@ import type { Opening } from "./steps.ts";
 
 const PREAMBLE = /^\s*(#|--|\/\/|:[\w-]+:(\s|$)|$)/;
 
-export function literalPattern(text: string, after = ""): RegExp {
+function literalPattern(text: string, after = ""): RegExp {
   return new RegExp(`^${escapeRegExp(text)}${after}`);
 }
 
@@ -41,35 +41,22 @@ export function shellContinuation(
 /** An adapter with tags but no prompt of its own takes the shell prompts in those fences. */
 export function shellFor(
   language: string,
-  { adapters, shell, isShellChosen }: BlockContext,
+  { adapters, shell, directive }: BlockContext,
 ): ResolvedAdapter {
   const isFor = ({ languages, prompts }: ResolvedAdapter) =>
     prompts.length === 0 && languages?.includes(language);
-  return isShellChosen || isFor(shell)
+  // A directive's `shell` beats the fence's tag.
+  return directive.options?.shell || isFor(shell)
     ? shell
     : [...adapters.values()].find(isFor) ?? shell;
 }
 
-type Candidate = Prompt & Pick<Opening, "adapter" | "continuation">;
-
-function candidates(language: string, scope: BlockContext): Candidate[] {
-  const { adapters, settings } = scope;
-  const all = [...adapters.values()].filter(({ isOptIn }) => !isOptIn);
-  const shell = shellFor(language, scope);
-  const shellPrompts: readonly Prompt[] = settings.prompt === undefined
-    ? SHELL_PROMPTS
-    : [{ pattern: customPrompt(settings.prompt) }];
-  const promptsOf = (
-    adapter: ResolvedAdapter,
-    prompts = adapter.prompts,
-    continuation = adapter.notation.continuation,
-  ) => prompts.map((prompt) => ({ ...prompt, adapter, continuation }));
-  const tagged = all.filter(({ languages }) => languages?.includes(language));
-  const untagged = all.filter(({ languages }) => !languages);
-  return [
-    ...[...tagged, ...untagged].flatMap((adapter) => promptsOf(adapter)),
-    ...promptsOf(shell, shellPrompts, shellContinuation(shell, settings)),
-  ];
+/** The first of these prompts that the line opens with. Given a tag, the prompt must count in such a fence. */
+function promptOn(line: string, prompts: readonly Prompt[], tag?: string) {
+  return prompts.find(({ pattern, opens }) =>
+    afterPrompt(line, pattern) !== undefined &&
+    (tag === undefined || !opens || opens(tag, line))
+  )?.pattern;
 }
 
 /** The first of these lines at which one of the adapter's prompts opens a command. */
@@ -80,32 +67,39 @@ export function openingAmong(
 ): Opening | undefined {
   const { prompts, notation: { continuation } } = adapter;
   for (const start of places) {
-    const prompt = prompts.map(({ pattern }) => pattern)
-      .find((pattern) => afterPrompt(lines[start], pattern) !== undefined);
+    const prompt = promptOn(lines[start], prompts);
     if (prompt) return { adapter, prompt, continuation, start };
   }
 }
 
-/** Finds the prompt that makes a block a transcript, if there is one. */
+/** Finds the prompt that makes a block a transcript: that of one of these adapters, or else a shell's. */
 export function findOpening(
-  { language, lines }: CodeBlock,
+  { language: tag, lines }: CodeBlock,
   scope: BlockContext,
+  adapters = [...scope.adapters.values()].filter(({ isOptIn }) => !isOptIn),
 ): Opening | undefined {
-  if (isMarkdownTag(language)) return undefined;
-  const allowsBanner = isTranscriptTag(language);
-  let known = candidates(language, scope);
-  for (const [start, line] of lines.entries()) {
-    const found = known.find(({ pattern, opens }) =>
-      afterPrompt(line, pattern) !== undefined &&
-      (opens?.(language, line) ?? true)
-    );
-    if (found) {
-      const { adapter, pattern: prompt, continuation } = found;
-      return { adapter, prompt, continuation, start };
+  if (isMarkdownTag(tag)) return undefined;
+  const { settings } = scope;
+  const repls = adapters.filter(({ languages }) => languages?.includes(tag))
+    .concat(adapters.filter(({ languages }) => !languages));
+  const shell = shellFor(tag, scope);
+  const shellPrompts = settings.prompt === undefined
+    ? SHELL_PROMPTS
+    : [{ pattern: customPrompt(settings.prompt) }];
+  let isBelowText = false;
+  for (let start = 0; start < lines.length; start++) {
+    const promptOf = (adapter: ResolvedAdapter, prompts = adapter.prompts) =>
+      (!isBelowText || adapter.allowsBanner) &&
+      promptOn(lines[start], prompts, tag);
+    const repl = repls.find((each) => promptOf(each));
+    const prompt = repl ? promptOf(repl) : promptOf(shell, shellPrompts);
+    if (prompt) {
+      const continuation = repl
+        ? repl.notation.continuation
+        : shellContinuation(shell, settings);
+      return { adapter: repl ?? shell, prompt, continuation, start };
     }
-    if (allowsBanner || PREAMBLE.test(line)) continue;
-    known = known.filter(({ adapter }) => adapter.allowsBanner);
-    if (known.length === 0) return undefined;
+    isBelowText ||= !PREAMBLE.test(lines[start]) && !isTranscriptTag(tag);
   }
 }
 

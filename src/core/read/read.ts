@@ -2,40 +2,29 @@ import type { FormatEntry } from "../../formats/index.ts";
 import type { Tolerance } from "../match/tolerance.ts";
 import type { CodeBlock, ExampleGroup, Format } from "../model/blocks.ts";
 import type { Effects } from "../model/effects.ts";
-import { RehearseError } from "../model/errors.ts";
 import type { Unread } from "../model/report_data.ts";
-import {
-  blockSteps,
-  groupSetupStep,
-  scriptStep,
-  withShownFile,
-  withSkips,
-} from "./block_steps.ts";
+import { skipRemoteCommands } from "../../guess/remote_shells.ts";
+import { blockSteps, takeShownFile } from "./block_steps.ts";
 import {
   type BlockContext,
   blockContextOf,
+  faultAt,
   type ReadContext,
 } from "./context.ts";
-import { entriesOf, type PageEntry } from "./entries.ts";
-import { isMarkedOff } from "./marks.ts";
-import { asReaderSees, hasUnknownOutput, stepsInPlaceOf } from "./markup.ts";
-import { mayBeOutput, withOutput } from "./output_block.ts";
-import { onlyInstalls } from "../../guess/installing.ts";
-import { withoutRemoteCommands } from "../../guess/remote_shells.ts";
+import { applyDirectives, isSkipped } from "./directing.ts";
+import { entriesOf } from "./entries.ts";
+import { hasUnknownOutput, showAsBuilt, stepsInPlaceOf } from "./markup.ts";
+import { mayBeOutput, takeOutput } from "./output_block.ts";
 import {
   adapterNameOf,
+  type Draft,
   isExample,
   sessionKeyOf,
   skipped,
   type Step,
 } from "./steps.ts";
 import { Transcripts } from "./transcripts.ts";
-import {
-  unreadFor,
-  unreadOf,
-  unreadParagraph,
-  unreadResultOf,
-} from "./unread.ts";
+import { isInstaller, unreadFor, unreadOf, unreadResultOf } from "./unread.ts";
 
 /** What a document holds. */
 export interface Reading {
@@ -76,32 +65,123 @@ export function isChapter({ settings }: Document): boolean {
   return settings.isolate === "folder";
 }
 
+/** What reading remembers of one interpreter's commands. */
+interface SessionSoFar {
+  readonly readEffects?: (text: string) => Effects;
+  tolerance?: Tolerance;
+}
+
+function startSession(step: Step): SessionSoFar {
+  const { semantics, effectsOf } = step.adapter ?? {};
+  const readEffects = semantics?.effectsReader() ?? effectsOf;
+  readEffects?.(step.scope.settings.setup[adapterNameOf(step)] ?? "");
+  return { readEffects };
+}
+
 /** Gives each command what it depends on in the commands around it. */
-function linked(steps: readonly Step[]): Step[] {
-  const tolerances = new Map<string, Tolerance>();
-  const readers = new Map<string, ((text: string) => Effects) | undefined>();
-  let previous: Step | undefined;
-  let key = "";
-  return steps.map((step) => {
-    const isSameSession = step.adapter === previous?.adapter &&
-      step.scope.session === previous?.scope.session;
-    if (!isSameSession) key = sessionKeyOf(step);
-    if (!readers.has(key)) {
-      const { semantics, effectsOf } = step.adapter ?? {};
-      readers.set(key, semantics?.effectsReader() ?? effectsOf);
-      readers.get(key)?.(step.scope.settings.setup[adapterNameOf(step)] ?? "");
+function link(steps: readonly Draft[]): void {
+  const sessions = new Map<string, SessionSoFar>();
+  let session: SessionSoFar = {};
+  steps.forEach((step, at) => {
+    const { adapter, scope, text } = step;
+    const previous: Draft | undefined = steps[at - 1];
+    if (scope !== previous?.scope || adapter !== previous.adapter) {
+      const key = sessionKeyOf(step);
+      session = sessions.get(key) ?? startSession(step);
+      sessions.set(key, session);
     }
-    step.effects = readers.get(key)?.(step.text);
-    const tolerance = tolerances.get(key);
-    const next = step.adapter?.semantics?.toleranceAfter?.(step.text);
-    if (next) tolerances.set(key, next);
+    const { readEffects, tolerance } = session;
+    if (tolerance && step.kind === "command") {
+      step.rules = { ...step.rules, tolerance };
+    }
+    session.tolerance = adapter?.semantics?.toleranceAfter?.(text) ?? tolerance;
+    step.effects = readEffects?.(text);
     if (previous?.kind === "command") {
       previous.statusShownNext = step.effects?.readsStatus;
     }
-    return previous = tolerance && step.kind === "command"
-      ? { ...step, rules: { ...step.rules, tolerance } }
-      : step;
   });
+}
+
+/** Reads a page's blocks in order. A later block may still change the steps of an earlier one. */
+class PageReader {
+  readonly steps: Draft[] = [];
+  readonly unread: Unread[] = [];
+  readonly installers: Unread[] = [];
+  readonly stepless: BlockContext[] = [];
+  readonly #transcripts = new Transcripts();
+  /** The steps of the last code block. */
+  #latest: readonly Draft[] = [];
+  /** The example that a later block may show the output of. */
+  #example: { steps: readonly Step[]; scope: BlockContext } | undefined;
+
+  read(scope: BlockContext): void {
+    const { block, place, written } = scope.entry;
+    if (block.kind !== "code") {
+      if (block.table && this.#isOutput(block.table, scope)) return;
+      if (this.#count(scope)) this.stepless.push(scope);
+    } else if (
+      mayBeOutput(block, scope.directive) && this.#isOutput(block, scope)
+    ) {
+      if (block.markup) this.unread.push(unreadFor(block, block.markup.reason));
+    } else if (written?.roles?.output) {
+      const cause =
+        "output needs an example above it, under the same heading, that shows no output of its own";
+      throw faultAt(place, cause);
+    } else this.#readCode(block, scope);
+  }
+
+  /** Gives the block to the example above, if it is its output and there is room for it. */
+  #isOutput(block: CodeBlock, scope: BlockContext): boolean {
+    const { headings, page, isAdjacent } = scope.entry;
+    if (this.#example?.scope.headings !== headings || page.profile?.stepsOf) {
+      return false;
+    }
+    const { steps } = this.#example;
+    const isTaken = takeOutput(
+      steps,
+      block,
+      isAdjacent && steps === this.#latest,
+      scope,
+    );
+    if (isTaken) this.#example = undefined;
+    return isTaken;
+  }
+
+  /** Notes the block as unread, and says so, if it looks like an example. */
+  #count(scope: BlockContext): boolean {
+    const missed = unreadOf(scope);
+    if (!missed) return false;
+    const reason = "it only installs software, so it is not counted";
+    if (isInstaller(scope)) this.installers.push({ ...missed, reason });
+    else this.unread.push(missed);
+    return true;
+  }
+
+  #readCode(block: CodeBlock, scope: BlockContext): void {
+    const { directive, isLeftOut } = scope;
+    const { markup } = block;
+    const standIns = markup && stepsInPlaceOf(block, scope);
+    const isPassedOver = directive.roles?.output || block.unread || isLeftOut;
+    const steps = isPassedOver
+      ? []
+      : standIns ?? blockSteps(block, scope, this.#transcripts);
+    if (!isPassedOver && !standIns) applyDirectives(steps, block, scope);
+    this.#transcripts.forgetSkipped(steps);
+    const skip = isSkipped(block, directive);
+    const isPartly = markup && (standIns || hasUnknownOutput(markup, steps));
+    const isUnread = !skip && (steps.length === 0 || isPartly) &&
+      this.#count(scope);
+    if (directive.roles?.source) this.#example = undefined;
+    else if (skip || steps.some(isExample)) this.#example = { steps, scope };
+    else if (isUnread) this.#example = undefined;
+    if (steps.length === 0) {
+      const previous = this.#latest.at(-1);
+      if (previous?.kind === "command") previous.followedBy = block.lines;
+      this.stepless.push(scope);
+    }
+    for (const step of steps) this.steps.push(step);
+    this.#latest = steps;
+  }
 }
 
 /** Turns a document's blocks into the steps to run, in order; throws if it cannot be run as it stands. */
@@ -109,116 +189,45 @@ export function readSteps(
   groups: readonly ExampleGroup[],
   context: ReadContext,
 ): Reading {
-  const { path, profile, settings } = context;
-  const isSkipped = settings.skip.includes(true);
-  let group: PageEntry["group"];
-  const byBlock: Step[][] = [];
-  const unread: Unread[] = [];
-  const installers: Unread[] = [];
-  const stepless: BlockContext[] = [];
-  const usedRules = new Set<string>();
-  const transcripts = new Transcripts();
-  /** The example that a later block may show the output of. */
-  let example: { at: number; headings: PageEntry["headings"] } | undefined;
-
-  /** Gives the block to that example, if it is its output and there is room for it. */
-  function isTaken(block: CodeBlock, scope: BlockContext): boolean {
-    const { entry } = scope;
-    const isNear = example?.headings === entry.headings && !profile?.stepsOf;
-    const isAdjacent = entry.isAdjacent && example?.at === byBlock.length - 1;
-    const steps = example && isNear &&
-      withOutput(byBlock[example.at], block, isAdjacent, scope);
-    if (!example || !steps) return false;
-    byBlock[example.at] = steps;
-    example = undefined;
-    return true;
-  }
-
-  function count(missed: Unread[], { block, headings }: PageEntry): void {
-    if (missed.length === 0) return;
-    const lines = block.kind === "code" ? block.lines : block.text.split("\n");
-    if (onlyInstalls(lines, headings)) {
-      const reason = "it only installs software, so it is not counted";
-      installers.push({ ...missed[0], reason });
-    } else unread.push(...missed);
-  }
-
+  const { path, profile, settings, rules = [] } = context;
+  const reader = new PageReader();
   const adapted = groups.map(({ setup, blocks }) => ({
     setup,
     blocks: profile ? [...profile.blocks(blocks, context)] : blocks,
   }));
-  for (const entry of entriesOf(adapted, context)) {
-    const { block, directive, place, headings } = entry;
-    if (entry.group && entry.group !== group && !isSkipped) {
-      group = entry.group;
-      byBlock.push([groupSetupStep(group, entry, context)]);
+  const scopes = entriesOf(adapted, context).map((entry) =>
+    blockContextOf(entry)
+  );
+  for (const scope of scopes) reader.read(scope);
+  let steps: Step[] = [];
+  for (const step of reader.steps) {
+    if (isExample(step)) showAsBuilt(step);
+    if (step.kind === "command" && step.showsFile && !step.skipReason) {
+      steps.push(takeShownFile(step, step.showsFile, path));
     }
-    for (const rule of entry.rules) usedRules.add(rule);
-    const scope = blockContextOf(entry, context);
-    if (block.kind !== "code") {
-      const script = directive.roles?.script;
-      if (script) byBlock.push([withSkips(scriptStep(script, scope), entry)]);
-      else if (!block.table || !isTaken(block.table, scope)) {
-        const missed = unreadParagraph(block, context.source);
-        if (missed.length > 0) stepless.push(scope);
-        count(missed, entry);
-      }
-      continue;
-    }
-    if (mayBeOutput(block, directive) && isTaken(block, scope)) {
-      if (block.markup) unread.push(unreadFor(block, block.markup.reason));
-      continue;
-    }
-    if (entry.written?.roles?.output) {
-      throw new RehearseError(
-        `${place}: output needs an example above it, under the same heading, that shows no output of its own`,
-      );
-    }
-    const standIns = block.markup && stepsInPlaceOf(block, scope);
-    const steps = directive.roles?.output || block.unread || entry.isLeftOut
-      ? []
-      : standIns ?? blockSteps(block, scope, context, transcripts);
-    const { guard = {} } = directive;
-    const skip = guard.skip || isMarkedOff(block, guard);
-    const isMissed = steps.length === 0 ||
-      (block.markup && (standIns || steps.some(hasUnknownOutput)));
-    const missed = isMissed && !skip ? unreadOf(block, scope) : [];
-    const previous = byBlock.at(-1)?.at(-1);
-    if (steps.length === 0 && previous?.kind === "command") {
-      previous.followedBy = block.lines;
-    }
-    if (directive.roles?.source) example = undefined;
-    else if (steps.some(isExample) || skip) {
-      example = { at: byBlock.length, headings };
-    } else if (missed.length > 0) example = undefined;
-    for (const { scope } of steps) {
-      for (const rule of scope.rules) usedRules.add(rule);
-    }
-    const skipsOpener = steps.some((step) =>
-      step.kind === "command" && step.handOver && step.skipReason
-    );
-    if (skip || skipsOpener) transcripts.forgetGuestOf(block);
-    if (steps.length === 0) stepless.push(scope);
-    count(missed, entry);
-    byBlock.push(steps);
+    steps.push(step);
   }
-  const all = byBlock.flat().map(asReaderSees).flatMap((step) =>
-    withShownFile(step, path)
-  );
-  const steps = withoutRemoteCommands(
-    linked(profile?.steps(all, context) ?? all),
-  );
-  const isCounted = !isSkipped && settings.unread !== "ignore";
+  const ruled = rules.length > 0
+    ? [...scopes, ...steps.map(({ scope }) => scope)]
+    : [];
+  const usedRules = new Set(ruled.flatMap(({ rules }) => rules));
+  steps = profile?.steps(steps, context) ?? steps;
+  link(steps);
+  skipRemoteCommands(steps);
+  const { unread, installers, stepless } = reader;
+  const reading = { steps, unread: [], installers: [], stepless, usedRules };
+  if (settings.skip.includes(true)) {
+    return { ...reading, steps: skipped(steps, "its page is skipped") };
+  }
+  if (settings.unread === "ignore") return reading;
+  for (const step of steps) {
+    const missed = unreadResultOf(step);
+    if (missed) unread.push(missed);
+  }
   return {
-    usedRules,
-    stepless,
-    steps: isSkipped ? skipped(steps, "its page is skipped") : steps,
-    unread: isCounted
-      ? [...unread, ...steps.flatMap(unreadResultOf)].sort((a, b) =>
-        a.line - b.line
-      )
-      : [],
-    installers: isCounted ? installers : [],
+    ...reading,
+    unread: unread.sort((a, b) => a.line - b.line),
+    installers,
   };
 }
 

@@ -55,8 +55,7 @@ interface PlacedStep {
   readonly conditions?: readonly Condition[];
   /** The adapter whose interpreter runs the step, if one does. */
   readonly adapter?: ResolvedAdapter;
-  /** Set once the steps before it are known. */
-  effects?: Effects;
+  readonly effects?: Effects;
 }
 
 /** Where a command's output lives. Its numbers are places among the block's lines. */
@@ -98,9 +97,9 @@ interface Expectation {
   /** For how many seconds it is repeated until it passes. */
   readonly retry?: number;
   /** Whether the command after it shows its exit status, or that of each of its stages. */
-  statusShownNext?: Effects["readsStatus"];
+  readonly statusShownNext?: Effects["readsStatus"];
   /** The lines of the next block, if that is not read: it may show this output. */
-  followedBy?: readonly string[];
+  readonly followedBy?: readonly string[];
 }
 
 export interface CommandStep extends PlacedStep, Expectation {
@@ -173,7 +172,10 @@ export type Example = CommandStep | RunStep | SourceStep;
 
 export type Step = Example | ScriptStep | Condition | FileStep;
 
-export function isExample(step: Step): step is Example {
+/** A step while its page is being read. Later blocks, rules and marks still change it. */
+export type Draft<Kind = Step> = { -readonly [Key in keyof Kind]: Kind[Key] };
+
+export function isExample(step: Step): step is Draft<Example> {
   return step.kind === "command" || step.kind === "run" ||
     step.kind === "source";
 }

@@ -12,6 +12,7 @@ import { pasteAdapterFor } from "./paste_adapter.ts";
 import { findOpening, openingAmong } from "./prompts.ts";
 import {
   type CommandStep,
+  type Draft,
   guestSessionAt,
   isolatedPartOf,
   type Opening,
@@ -29,7 +30,6 @@ export async function loadPasteReader(): Promise<void> {
 interface Guest {
   readonly adapter: ResolvedAdapter;
   readonly session: string;
-  readonly openedIn: CodeBlock;
   /** Whether its prompt fits that shell command too. If not, it wins over any shell's, as Tcl's `%` does. */
   readonly sharesPrompt: boolean;
 }
@@ -73,21 +73,23 @@ export class Transcripts {
 
   /** The commands of a block; undefined if it has no known prompt. */
   read(block: CodeBlock, scope: BlockContext): Step[] | undefined {
-    if (isolatedPartOf(scope) !== this.#part) this.#guests.clear();
-    this.#part = isolatedPartOf(scope);
+    const part = isolatedPartOf(scope);
+    if (part !== this.#part && this.#guests.size > 0) this.#guests.clear();
+    this.#part = part;
     const guest = this.#guests.get(scope.session);
     const opening = findOpening(block, scope);
     const resumed = guest && this.#resumption(block, guest, opening, scope);
     if (!guest || !resumed) return opening && this.#from(block, opening, scope);
     const isOwn = (line: string) =>
       !guest.sharesPrompt && resumed.prompt.test(`${line} `);
-    const rest = block.lines.map((line, at) =>
+    const lines = block.lines.map((line, at) =>
       at > resumed.start && !isOwn(line) ? line : ""
     );
-    const shell = findOpening({ ...block, language: "console", lines: rest }, {
-      ...scope,
-      adapters: new Map(),
-    });
+    const shell = findOpening(
+      { ...block, language: "console", lines },
+      scope,
+      [],
+    );
     return [
       ...this.#inGuest(block, resumed, guest, scope, shell?.start),
       ...shell ? this.#from(block, shell, scope) : [],
@@ -115,10 +117,11 @@ export class Transcripts {
       pasteReader.readPasted(block, adapter, { ...scope, session });
   }
 
-  /** A REPL that a skipped block would open takes no later block: those are read as if it were not there. */
-  forgetGuestOf(block: CodeBlock): void {
-    for (const [session, { openedIn }] of this.#guests) {
-      if (openedIn === block) this.#guests.delete(session);
+  /** A REPL that a skipped command would open takes no later block: those are read as if it were not there. */
+  forgetSkipped(steps: readonly Step[]): void {
+    for (const [host, { session }] of this.#guests) {
+      const opener = steps.find(({ line }) => guestSessionAt(line) === session);
+      if (opener?.skipReason) this.#guests.delete(host);
     }
   }
 
@@ -136,73 +139,65 @@ export class Transcripts {
     // Elsewhere a prompt such as "> " may need its own tag; here a plain one will do.
     const isPlain = block.language === "" || CONSOLE_TAG.test(block.language) ||
       SHELL_TAG.test(block.language);
-    const adapters = new Map([[adapter.name, { ...adapter, isOptIn: false }]]);
-    const start = isPlain
-      ? 0
-      : findOpening(block, { ...scope, adapters })?.start;
-    return start === undefined
-      ? undefined
-      : openingAmong(block, [start], adapter);
+    const start = isPlain ? 0 : findOpening(block, scope, [adapter])?.start;
+    return openingAmong(block, start === undefined ? [] : [start], adapter);
   }
 
   #from(block: CodeBlock, opening: Opening, scope: BlockContext): Step[] {
     const steps = readCommands(block, opening, scope);
-    const shell = opening.adapter.semantics?.shell;
+    const { terminal, match } = scope.settings;
     // On a terminal the page's lines are typed at the program itself.
-    if (
-      !shell || scope.settings.terminal || scope.settings.match === "ignore"
-    ) return steps;
+    if (!opening.adapter.semantics?.shell || terminal || match === "ignore") {
+      return steps;
+    }
     const guests = [...scope.adapters.values()].filter((each) =>
       each.handOver || each["started-by"]
     );
+    if (guests.length === 0) return steps;
     return steps.flatMap((step) => {
       this.#guests.delete(scope.session);
-      return this.#handOver(step, guests, scope) ?? step;
+      return [step, ...this.#handOver(step, guests, scope)];
     });
   }
 
+  /** If the shell command opens a REPL whose prompt its output shows, that output becomes the REPL's commands. */
   #handOver(
-    step: CommandStep,
+    step: Draft<CommandStep>,
     adapters: readonly ResolvedAdapter[],
     scope: BlockContext,
-  ): Step[] | undefined {
-    const { text, line, adapter, expected, slot } = step;
+  ): Step[] {
+    const { text, line, slot: { block, places, inputEnd } } = step;
     // Parsing every command would slow a long page, so the prompt is looked for first.
-    const isShown = (each: ResolvedAdapter) =>
-      openingAmong(slot.block, slot.places, each);
-    if (!adapters.some(isShown)) return undefined;
-    const call = adapter.semantics?.shell?.plainCall(text);
-    const guest = call &&
+    const call = adapters.some((each) => openingAmong(block, places, each)) &&
+      step.adapter.semantics?.shell?.plainCall(text);
+    const adapter = call &&
       adapters.find((each) => isOpenedBy(each, text, call));
-    const opening = guest && openingAmong(slot.block, slot.places, guest);
-    if (!call || !guest || !opening) return undefined;
+    const opening = adapter && openingAmong(block, places, adapter);
+    if (!opening) return [];
     const session = guestSessionAt(line);
-    const sharesPrompt =
-      openingAmong(slot.block, [step.opening?.start ?? 0], guest) !== undefined;
-    const limit = slot.places[slot.places.length - 1] + 1;
-    const places = guest.handOver?.runsScript?.(call.words)
-      ? slot.places.filter((at) => at < opening.start)
-      : undefined;
-    return [
-      {
-        ...step,
-        handOver: { guest, guestSession: session, call },
-        rules: places
-          ? startupRules(scope, guest)
-          : { ...step.rules, match: "ignore" },
-        expected: expected.slice(0, places?.length ?? 0),
-        slot: { ...slot, places: places ?? [] },
-        opening: undefined,
-        isLastInBlock: false,
-      },
-      ...this.#inGuest(
-        slot.block,
-        opening,
-        { adapter: guest, session, openedIn: slot.block, sharesPrompt },
-        scope,
-        limit,
-      ),
-    ];
+    const sharesPrompt = !!openingAmong(
+      block,
+      [step.opening?.start ?? 0],
+      adapter,
+    );
+    const runsScript = adapter.handOver?.runsScript?.(call.words);
+    const own = places.filter((at) => runsScript && at < opening.start);
+    step.handOver = { guest: adapter, guestSession: session, call };
+    step.rules = runsScript
+      ? startupRules(scope, adapter)
+      : { ...step.rules, match: "ignore" };
+    step.expected = step.expected.slice(0, own.length);
+    step.slot = { block, places: own, inputEnd };
+    step.opening = undefined;
+    step.isLastInBlock = false;
+    const guest = { adapter, session, sharesPrompt };
+    return this.#inGuest(
+      block,
+      opening,
+      guest,
+      scope,
+      places[places.length - 1] + 1,
+    );
   }
 
   #inGuest(
@@ -212,10 +207,8 @@ export class Transcripts {
     scope: BlockContext,
     limit?: number,
   ): Step[] {
-    const steps = readCommands(block, opening, {
-      ...scope,
-      session: guest.session,
-    }, limit);
+    const { session } = guest;
+    const steps = readCommands(block, opening, { ...scope, session }, limit);
     const last = steps.at(-1)?.text ?? "";
     if (END_OF_INPUT.test(last) || guest.adapter.notation.isExit(last)) {
       this.#guests.delete(scope.session);

@@ -1,3 +1,4 @@
+/** What looks like an example and is not read, and what would read it. */
 import {
   adapterForCell,
   isTranscriptTag,
@@ -9,21 +10,34 @@ import {
   type TextBlock,
 } from "../model/blocks.ts";
 import { barePromptIn, isPromptedInProse } from "../../guess/bare_prompts.ts";
-import { adapterAdvice, openingPromptIn } from "../../guess/unknown_repl.ts";
+import { FAMILIAR_PROMPT } from "../../guess/familiar_prompts.ts";
+import { onlyInstalls } from "../../guess/installing.ts";
+import {
+  adapterAdvice,
+  openingPromptIn,
+  patternFor,
+} from "../../guess/unknown_repl.ts";
 import { commentsStart } from "../match/observation.ts";
 import type { Source } from "../model/source.ts";
 import type { Unread } from "../model/report_data.ts";
 import type { BlockContext } from "./context.ts";
 import { mayShowResult, pasteAdapterFor } from "./paste_adapter.ts";
-import { findOpening, literalPattern } from "./prompts.ts";
+import { findOpening } from "./prompts.ts";
 import type { Step } from "./steps.ts";
-import { FAMILIAR_PROMPT } from "../../guess/familiar_prompts.ts";
 
 const DATA_TAG =
   /^(|json\w*|ya?ml|toml|xml|html|ini|conf|[ct]sv|diff|te?xt|plain(text)?)$/;
 
-function byRule(why: string, rule: string): string {
-  return `${why}; this rule under blocks reads it: - { ${rule} }`;
+function byRule(why: string, ...rule: string[]): string {
+  return `${why}; this rule under blocks reads it: - { ${rule.join(", ")} }`;
+}
+
+function tagSelector(tag: string): string {
+  return `tag: ${/^[a-z]\w*$/.test(tag) ? tag : JSON.stringify(tag)}`;
+}
+
+function infoSelector(info = ""): string {
+  return `info: ${patternFor(info, "^", "$")}`;
 }
 
 function unknownReplReason(prompt: string, tag: string): string {
@@ -31,160 +45,133 @@ function unknownReplReason(prompt: string, tag: string): string {
   return `"${prompt}" is not a known prompt; ${advice}`;
 }
 
-function reasonFor(block: CodeBlock, scope: BlockContext): string | undefined {
-  const { directive } = scope.entry;
-  const { language: tag, lines } = block;
-  const adapters = [...scope.adapters.values()];
-  const selector = tagSelector(tag);
-  if (directive.roles?.output) {
-    return "it is output, and no example above it under the same heading lacks any";
-  }
-  const dormant = adapters.find((adapter) =>
-    adapter.isOptIn &&
-    findOpening(block, {
-      ...scope,
-      adapters: new Map([[adapter.name, { ...adapter, isOptIn: false }]]),
-    })
-  );
+/** For a block in which a reader would see a prompt. */
+function promptReason(block: CodeBlock, scope: BlockContext) {
+  const dormant = [...scope.adapters.values()].find((adapter) =>
+    adapter.isOptIn && findOpening(block, scope, [adapter])
+  )?.name;
   if (dormant) {
-    return `it has ${dormant.name}'s prompt; this option reads it: use: [${dormant.name}]`;
+    return `it has ${dormant}'s prompt; this option reads it: use: [${dormant}]`;
   }
-  const line = lines.find((each) => FAMILIAR_PROMPT.test(each));
-  const sign = FAMILIAR_PROMPT.exec(line ?? "")?.[1];
-  if (line && sign) {
-    const prompt = line.slice(0, line.indexOf(sign)) + sign;
-    if (findOpening({ ...block, lines: [line] }, scope)) {
-      const remedy = block.optIn && !tag
-        ? "move that text out, and select the block with a rule"
-        : "tag it as console to read it";
-      return `text stands above its first prompt, "${prompt}"; ${remedy}`;
-    }
-    if (!/[$#%❯➜λ]$/.test(prompt)) {
-      return unknownReplReason(prompt, tag);
-    }
-    return byRule(
-      `"${prompt}" is not a known prompt`,
-      `contains: ${quoted(literalPattern(prompt).source)}, prompt: [${
-        quoted(prompt)
-      }]`,
-    );
+  const line = block.lines.find((each) => FAMILIAR_PROMPT.test(each));
+  const sign = line && FAMILIAR_PROMPT.exec(line)?.[1];
+  if (!sign) return undefined;
+  const prompt = line.slice(0, line.indexOf(sign)) + sign;
+  if (findOpening({ ...block, lines: [line] }, scope)) {
+    const remedy = block.optIn && !block.language
+      ? "move that text out, and select the block with a rule"
+      : "tag it as console to read it";
+    return `text stands above its first prompt, "${prompt}"; ${remedy}`;
   }
+  if (!/[$#%❯➜λ]$/.test(prompt)) {
+    return unknownReplReason(prompt, block.language);
+  }
+  return byRule(
+    `"${prompt}" is not a known prompt`,
+    `contains: ${patternFor(prompt, "^")}`,
+    `prompt: ['${prompt.replaceAll("'", "''")}']`,
+  );
+}
+
+/** For any other block that is no transcript. */
+function tagReason(block: CodeBlock, scope: BlockContext) {
+  const { language: tag, lines, isCell } = block;
+  const selector = tagSelector(tag);
   if (tag === "output") {
-    return byRule(
-      "it does not stand directly under an example that shows no output",
-      `${selector}, output: true`,
-    );
+    const why =
+      "it does not stand directly under an example that shows no output";
+    return byRule(why, selector, "output: true");
   }
   const isCode = SHELL_TAG.test(tag) || isTranscriptTag(tag) ||
-    adapters.some(({ tags, languages, isOptIn }) =>
+    [...scope.adapters.values()].some(({ tags, languages, isOptIn }) =>
       !isOptIn && tag && (tags?.test(tag) || languages?.includes(tag))
     );
-  const bare = isCode
-    ? undefined
-    : barePromptIn(lines, tag) ?? openingPromptIn(lines);
+  const bare = !isCode && (barePromptIn(lines, tag) ?? openingPromptIn(lines));
   if (bare) return unknownReplReason(bare, tag);
-  if (directive.roles?.paste) {
-    const isKnown = (DATA_TAG.test(tag) && !block.isCell) ||
-      pasteAdapterFor(tag, scope);
-    return isKnown ? undefined : byRule(
-      "paste knows no interpreter for its tag",
-      `${selector}, paste: ADAPTER`,
-    );
+  const taker = pasteAdapterFor(tag, scope);
+  if (scope.directive.roles?.paste) {
+    if (taker || (DATA_TAG.test(tag) && !isCell)) return undefined;
+    const why = "paste knows no interpreter for its tag";
+    return byRule(why, selector, "paste: ADAPTER");
   }
-  if (block.isCell && !isCode) {
-    const paste = adapterForCell(tag, lines) ?? "ADAPTER";
-    const info = quoted(literalPattern(block.info ?? "", "$").source);
-    return byRule("it is a notebook's cell", `info: ${info}, paste: ${paste}`);
+  if (isCell && !isCode) {
+    const paste = `paste: ${adapterForCell(tag, lines) ?? "ADAPTER"}`;
+    return byRule("it is a notebook's cell", infoSelector(block.info), paste);
   }
-  const mark = tag && pasteAdapterFor(tag, scope)?.paste?.commentMark;
-  return isCode || (mark && lines.some((line) => mayShowResult(line, mark)))
-    ? byRule("it has no prompt", `${selector}, paste: true`)
-    : undefined;
+  const mark = tag && taker?.paste?.commentMark;
+  if (isCode || (mark && lines.some((line) => mayShowResult(line, mark)))) {
+    return byRule("it has no prompt", selector, "paste: true");
+  }
 }
 
-function quoted(text: string): string {
-  return `'${text.replaceAll("'", "''")}'`;
+/** Why the block would not be read even if it had no markup. */
+function usualReason(block: CodeBlock, scope: BlockContext, opens: boolean) {
+  const { language: tag, lines, info, optIn: why = "" } = block;
+  if (isMarkdownTag(tag) || lines.every((line) => !line.trim())) return;
+  if (scope.directive.roles?.output) {
+    return "it is output, and no example above it under the same heading lacks any";
+  }
+  if (opens && block.mayBeQuoted) {
+    return "its fence is indented so far into a list item that it may be a quotation; indent it less";
+  }
+  const selector = tag || !info ? tagSelector(tag) : infoSelector(info);
+  if (opens) {
+    return scope.isLeftOut ? byRule(why, selector, "skip: false") : undefined;
+  }
+  const reason = promptReason(block, scope) ?? tagReason(block, scope);
+  if (reason || tag || !scope.isLeftOut) return reason;
+  return `${why}; under blocks, select it by ${selector}, and add paste: ADAPTER if it is code, or output: true`;
 }
 
-function tagSelector(tag: string): string {
-  return `tag: ${/^[a-z]\w*$/.test(tag) ? tag : JSON.stringify(tag)}`;
+/** The paragraph, if a prompt opens one of its lines. */
+function unreadParagraph({ line, text }: TextBlock, { lines }: Source) {
+  // Markdown takes `>>>` for three quotes, so only the source still has that.
+  const at = text.split("\n").findIndex((each, at) =>
+    isPromptedInProse(each) || isPromptedInProse(lines[line - 1 + at] ?? "")
+  );
+  const reason =
+    "its prompt stands in a paragraph; put the example in a code block";
+  return at === -1 ? undefined : { line: line + at, tag: "", reason };
 }
 
-/** For a block that runs only if it is selected. */
-function optInReason(
-  { optIn: why = "", language, info }: CodeBlock,
-  hasPrompt: boolean,
-): string {
-  const selector = language || !info
-    ? tagSelector(language)
-    : `info: ${quoted(literalPattern(info, "$").source)}`;
-  return hasPrompt
-    ? byRule(why, `${selector}, skip: false`)
-    : `${why}; under blocks, select it by ${selector}, and add paste: ADAPTER if it is code, or output: true`;
-}
-
-export function unreadFor(
-  { line, language }: CodeBlock,
-  reason: string,
-): Unread {
+export function unreadFor({ line, language }: CodeBlock, reason: string) {
   return { line, tag: language, reason };
 }
 
 /** The block, if it looks like an example; the caller has found that it is not read, or not all of it. */
-export function unreadOf(block: CodeBlock, scope: BlockContext): Unread[] {
-  const { language, lines, markup } = block;
-  const { directive, written, isLeftOut } = scope.entry;
-  const { output, file, run, script, paste } = directive.roles ?? {};
-  const opens = !output && findOpening(block, scope);
-  const isExempt = lines.every((each) => each.trim() === "") ||
-    isMarkdownTag(language);
-  const own = isExempt
-    ? undefined
-    : !opens
-    ? reasonFor(block, scope)
-    : block.mayBeQuoted &&
-      "its fence is indented so far into a list item that it may be a quotation; indent it less";
-  const isWaiting = !isExempt && isLeftOut && (opens || !language);
-  const usual = own || (isWaiting ? optInReason(block, !!opens) : undefined);
-  const isExample = usual || opens || written ||
-    file || run || script ||
-    (paste && pasteAdapterFor(language, scope));
-  const reason = block.unread ?? (isExample ? markup?.reason : undefined) ??
-    usual;
-  return reason ? [unreadFor(block, reason)] : [];
+export function unreadOf(scope: BlockContext): Unread | undefined {
+  const { block, written, page } = scope.entry;
+  if (block.kind !== "code") return unreadParagraph(block, page.source);
+  const { output, file, run, script, paste } = scope.directive.roles ?? {};
+  const opens = !output && findOpening(block, scope) !== undefined;
+  const usual = usualReason(block, scope, opens);
+  const isExample = usual || opens || written || file || run || script ||
+    (paste && pasteAdapterFor(block.language, scope));
+  const reason = block.unread ?? (isExample && block.markup?.reason || usual);
+  return reason ? unreadFor(block, reason) : undefined;
 }
 
-/** The paragraph, if a prompt opens one of its lines. */
-export function unreadParagraph(
-  { line, text }: TextBlock,
-  source: Source,
-): Unread[] {
-  // Markdown takes `>>>` for three quotes, so only the source still has that.
-  const at = text.split("\n").findIndex((each, at) =>
-    isPromptedInProse(each) ||
-    isPromptedInProse(source.lines[line - 1 + at] ?? "")
-  );
-  const reason =
-    "its prompt stands in a paragraph; put the example in a code block";
-  return at === -1 ? [] : [{ line: line + at, tag: "", reason }];
+export function isInstaller({ entry: { block, headings } }: BlockContext) {
+  const lines = block.kind === "code" ? block.lines : block.text.split("\n");
+  return onlyInstalls(lines, headings);
 }
 
 /** A comment such as `# => 2`, beside or under a command at its prompt. Only pasted code has such results. */
-export function unreadResultOf(step: Step): Unread[] {
-  if (step.kind !== "command" || !step.opening || step.skipReason) return [];
+export function unreadResultOf(step: Step): Unread | undefined {
+  if (step.kind !== "command" || !step.opening || step.skipReason) return;
   const { text, expected, rules, adapter: { paste }, slot: { block } } = step;
-  if (!paste) return [];
-  const isResult = (line: string) => mayShowResult(line, paste.commentMark);
-  const lines = isResult(text) && text.split("\n");
+  if (!paste) return;
+  const mark = paste.commentMark;
+  const lines = mayShowResult(text, mark) && text.split("\n");
   const isBeside = lines &&
     paste.scan(lines, block.language).comments.some(({ line, column }) =>
-      isResult(lines[line].slice(column))
+      mayShowResult(lines[line].slice(column), mark)
     );
-  const isUnder = isResult(expected[0] ?? "") &&
+  const isUnder = mayShowResult(expected[0] ?? "", mark) &&
     commentsStart(expected, rules) === 0;
   const reason =
     "a result comment after a prompt is not compared; show the result as the command's output";
-  return isBeside || isUnder
-    ? [{ line: step.line, tag: block.language, reason }]
-    : [];
+  if (isBeside || isUnder) {
+    return { line: step.line, tag: block.language, reason };
+  }
 }
