@@ -37,6 +37,7 @@ export function readCommands(
   const { adapter, prompt, continuation } = opening;
   const { notation } = adapter;
   const rules = rulesFor(scope, adapter);
+  const everyPlace = lines.map((_, at) => at);
   const lineAt = (at: number) => lines[at];
   const isBlank = (at: number) => lines[at].trim() === "";
   const isClaim = (at: number) =>
@@ -47,11 +48,12 @@ export function readCommands(
     const cursor = { lines, start, prompt, continuation };
     const { source, inputLines } = notation.read(cursor);
     const inputEnd = inputLines[inputLines.length - 1] + 1;
-    const places: number[] = [];
-    for (let input = 0; end < lines.length; end++) {
-      if (end === inputLines[input]) input++;
-      else if (end >= inputEnd && prompt.test(`${lines[end]} `)) break;
-      else places.push(end);
+    end = inputEnd;
+    while (end < lines.length && !prompt.test(`${lines[end]} `)) end++;
+    let places = everyPlace.slice(inputEnd, end);
+    if (inputLines.length < inputEnd - start) {
+      const input = new Set(inputLines);
+      places = everyPlace.slice(start, end).filter((at) => !input.has(at));
     }
     // Text under an empty command is still a claim about what the terminal shows.
     if (notation.isEmpty(source) && !places.some(isClaim)) continue;
