@@ -3,12 +3,9 @@ import { alignInAnyOrder, alignInOrder } from "../../src/core/match/align.ts";
 import { patternOf } from "../../src/core/match/wildcards.ts";
 import { linesOf } from "../support/matching.ts";
 
-function written({ kind, row, line = "" }) {
-  return {
-    same: `${row}=${line}`,
-    removed: `-${row}`,
-    added: `+${line}`,
-  }[kind];
+function written({ row, line, fits }) {
+  if (fits) return `${row}=${line ?? ""}`;
+  return [`-${row}`, `+${line}`].filter((part) => /\d/.test(part)).join(" ");
 }
 
 for (
@@ -37,6 +34,24 @@ const many = (word) => Array.from({ length: 5000 }, (_, n) => `${word} ${n}`);
 for (
   const [what, page, output, changed] of [
     ["a line is put in at each end", many("a"), ["x", ...many("a"), "y"], 2],
+    [
+      "a line is put in, and every third differs",
+      many("a"),
+      ["x", ...many("a").map((line, n) => n % 3 ? line : `${line}!`)],
+      1 + 2 * 1667,
+    ],
+    [
+      "every hundredth line is gone",
+      many("a"),
+      many("a").filter((_, n) => n % 100 !== 50),
+      50,
+    ],
+    [
+      "every hundredth line is new",
+      many("a").filter((_, n) => n % 100 !== 50),
+      many("a"),
+      50,
+    ],
     ["every line differs", many("a"), many("b"), 10_000],
     ["every line after a gap differs", ["...", ...many("a")], [
       ...many("b"),
@@ -46,6 +61,6 @@ for (
 ) {
   Deno.test(`alignInOrder: in a long output where ${what}`, () => {
     const steps = alignInOrder(page.map(patternOf), output);
-    assert.equal(steps.filter(({ kind }) => kind !== "same").length, changed);
+    assert.equal(steps.map(written).join(" ").match(/[-+]/g).length, changed);
   });
 }

@@ -1,22 +1,23 @@
-import { diffArrays } from "diff";
 import { findRun } from "./ordered.ts";
 import { pairInAnyOrder } from "./unordered.ts";
 import type { Pattern } from "./wildcards.ts";
 
-/** One step from the page's lines to the output's; the numbers index them. */
-export type AlignmentStep =
-  | { readonly kind: "same"; readonly row: number; readonly line?: number }
-  | { readonly kind: "removed"; readonly row: number; readonly line?: never }
-  | { readonly kind: "added"; readonly row?: never; readonly line: number };
+/** One step from the page's lines to the output's; the numbers index them. A line with no row is added, and a row with no line is removed, unless it is a gap. */
+export interface AlignmentStep {
+  readonly row?: number;
+  readonly line?: number;
+  /** Whether the row stays. If not, its line replaces it. */
+  readonly fits?: boolean;
+}
 
 type Patterns = readonly Pattern[];
 type OutputLines = readonly string[];
-type LinePair = readonly [row: number, line: number];
 
-/** A larger table is first cut at lines whose place is sure. */
+/** A larger table is first cut at runs of lines that are still right. */
 const MOST_CELLS = 8_000_000;
-/** Limits the search for those cuts, so that it is quick when nearly every line differs. */
-const MOST_EDITS = 1500;
+const LONGEST_RUN = 16;
+/** Each run that is not found costs a pass over the output. */
+const MOST_MISSES = 500;
 
 // Keeping a line that matches outweighs all else. Replacing a wrong line beats
 // dropping it, so that a wildcard beside it does not take over its output.
@@ -28,6 +29,7 @@ const REMOVE = -1;
 /** A move passes a row of the page, a line of the output, or both. */
 const ROW = 1;
 const LINE = 2;
+const BOTH = ROW | LINE;
 
 /** The share of two lines, from 0 to 1, that they have in common at their ends. */
 function likeness(a: string, b: string): number {
@@ -54,7 +56,7 @@ function bestMoves(patterns: Patterns, lines: OutputLines) {
         if (skip > best) [best, move] = [skip, LINE];
         const pair = kind === "gap" ? -Infinity : below[j + 1] +
           (fits(lines[j]) ? MATCH : REPLACE + likeness(text, lines[j]));
-        if (pair >= best) [best, move] = [pair, ROW | LINE];
+        if (pair >= best) [best, move] = [pair, BOTH];
       }
       scores[j] = best;
       moves[i * width + j] = move;
@@ -69,55 +71,31 @@ function plainMoves(patterns: Patterns, lines: OutputLines) {
   return (row: number, line: number) => {
     if (row === patterns.length) return LINE;
     if (line === lines.length) return ROW;
-    if (patterns[row].kind !== "gap") return ROW | LINE;
+    if (patterns[row].kind !== "gap") return BOTH;
     return lines.length - line >= patterns.length - row ? LINE : ROW;
   };
 }
 
-/** Beside a gap, only a line that is printed once has a sure place. */
-function equalLines(patterns: Patterns, lines: OutputLines): LinePair[] {
-  const hasGap = patterns.some(({ kind }) => kind === "gap");
-  const counts = new Map<string, number>();
-  for (const line of lines) {
-    counts.set(line, hasGap ? (counts.get(line) ?? 0) + 1 : 1);
-  }
-  const rows = [...patterns.keys()].filter((row) =>
-    patterns[row].kind === "literal" && counts.get(patterns[row].text) === 1
-  );
-  const shown = new Set(rows.map((row) => patterns[row].text));
-  const columns = [...lines.keys()].filter((line) => shown.has(lines[line]));
-  const parts = diffArrays(
-    rows.map((row) => patterns[row].text),
-    columns.map((line) => lines[line]),
-    { maxEditLength: MOST_EDITS },
-  );
-  let [row, column] = [0, 0];
-  return (parts ?? []).flatMap(({ added, removed, value }) => {
-    if (added) column += value.length;
-    if (removed) row += value.length;
-    if (added || removed) return [];
-    return value.map((): LinePair => [rows[row++], columns[column++]]);
-  });
-}
-
-/** Places each run between two gaps, or the half of it that is still right. */
-function wholeRuns(patterns: Patterns, lines: OutputLines): LinePair[] {
-  const gaps = [...patterns.keys()].filter((at) => patterns[at].kind === "gap");
-  const pairs: LinePair[] = [];
-  let [from, misses] = [0, 0];
-  for (let n = 1; n < gaps.length && misses < MOST_EDITS; n++) {
-    const [top, end] = [gaps[n - 1] + 1, gaps[n]];
-    const half = (top + end) >> 1;
-    for (const [first, to] of [[top, end], [top, half], [half, end]]) {
-      const at = findRun(patterns.slice(first, to), lines, from, lines.length);
-      if (at === -1) misses++;
-      if (at === -1 || first === to) continue;
-      from = at;
-      for (let row = first; row < to; row++) pairs.push([row, from++]);
-      break;
+/** Where to cut a large table: each run of the page takes its first place in the output. A gap ends a run, and so does a line that was never printed. */
+function* cutsOf(patterns: Patterns, lines: OutputLines) {
+  const printed = new Set(lines);
+  const endsRun = ({ kind, text }: Pattern) =>
+    kind === "gap" || (kind === "literal" && !printed.has(text));
+  let [row, line, misses] = [0, 0, 0];
+  const isLarge = () =>
+    (patterns.length - row) * (lines.length - line) > MOST_CELLS;
+  while (isLarge() && misses < MOST_MISSES) {
+    const next = patterns.slice(row, row + LONGEST_RUN);
+    const end = next.findIndex(endsRun);
+    const run = end === -1 ? next : next.slice(0, end);
+    const at = findRun(run, lines, line, lines.length);
+    if (at === -1) misses++;
+    else if (run.length > 0) {
+      yield [row, at];
+      line = at + run.length;
     }
+    row += run.length || 1;
   }
-  return pairs;
 }
 
 /** The fewest changes that make the patterns match the lines. Lines that a gap covers get no step. */
@@ -128,52 +106,46 @@ export function alignInOrder(
   const steps: AlignmentStep[] = [];
   // The first pair of places that has no step yet.
   let [row, line] = [0, 0];
-  const keep = () => steps.push({ kind: "same", row: row++, line: line++ });
 
-  function walk(moves: typeof plainMoves, rowEnd: number, lineEnd: number) {
-    const [top, left] = [row, line];
-    const next = moves(patterns.slice(row, rowEnd), lines.slice(line, lineEnd));
-    while (row < rowEnd || line < lineEnd) {
-      const move = next(row - top, line - left);
-      if (row < rowEnd && patterns[row].kind === "gap") {
-        if (move === LINE) line++;
-        else steps.push({ kind: "same", row: row++ });
-      } else if (move === (ROW | LINE) && patterns[row].fits(lines[line])) {
-        keep();
-      } else {
-        if (move & ROW) steps.push({ kind: "removed", row: row++ });
-        if (move & LINE) steps.push({ kind: "added", line: line++ });
-      }
-    }
-  }
+  const take = (move: number) =>
+    steps.push({
+      fits: move === BOTH
+        ? patterns[row].fits(lines[line])
+        : move === ROW && patterns[row].kind === "gap",
+      row: move & ROW ? row++ : undefined,
+      line: move & LINE ? line++ : undefined,
+    });
 
   /** Sets aside the lines that match at both ends, and aligns the rest. */
-  function alignUpTo(rows: number, columns: number, cuts: typeof wholeRuns[]) {
+  function alignUpTo(rows: number, columns: number, mayCut = false): void {
     const fits = (i: number, j: number) =>
       row < rows && line < columns && patterns[i].fits(lines[j]);
-    while (fits(row, line)) keep();
+    while (fits(row, line)) take(BOTH);
     const end = rows;
     while (fits(rows - 1, columns - 1)) {
       [rows, columns] = [rows - 1, columns - 1];
     }
-    const [cut, ...laterCuts] = cuts;
-    const isSmall = (rows - row) * (columns - line) <= MOST_CELLS;
-    if (isSmall || !cut) walk(isSmall ? bestMoves : plainMoves, rows, columns);
-    else {
-      const [top, left] = [row, line];
-      const sure = cut(patterns.slice(row, rows), lines.slice(line, columns));
-      for (const [i, j] of sure) {
-        if (row < top + i || line < left + j) {
-          alignUpTo(top + i, left + j, laterCuts);
-        }
-        keep();
+    const [top, left] = [row, line];
+    const rest = [
+      patterns.slice(top, rows),
+      lines.slice(left, columns),
+    ] as const;
+    if (mayCut) {
+      for (const [i, j] of cutsOf(...rest)) alignUpTo(top + i, left + j);
+      alignUpTo(rows, columns);
+    } else {
+      const isSmall = (rows - top) * (columns - left) <= MOST_CELLS;
+      const moveAt = (isSmall ? bestMoves : plainMoves)(...rest);
+      while (row < rows || line < columns) {
+        const move = moveAt(row - top, line - left);
+        if (move === LINE && row < rows && patterns[row].kind === "gap") line++;
+        else take(move);
       }
-      alignUpTo(rows, columns, laterCuts);
     }
-    while (row < end) keep();
+    while (row < end) take(BOTH);
   }
 
-  alignUpTo(patterns.length, lines.length, [equalLines, wholeRuns]);
+  alignUpTo(patterns.length, lines.length, true);
   return steps;
 }
 
@@ -184,14 +156,12 @@ export function alignInAnyOrder(
 ): AlignmentStep[] {
   const lineOf = pairInAnyOrder(patterns, lines);
   const taken = new Set(lineOf);
-  const spare = [...lines.keys()].filter((line) => !taken.has(line))
-    .map((line): AlignmentStep => ({ kind: "added", line }));
+  const spare = [...lines.keys()].filter((line) => !taken.has(line));
   let used = 0;
-  const steps = patterns.flatMap(({ kind }, row): AlignmentStep[] =>
-    kind === "gap" || lineOf[row] !== undefined
-      ? [{ kind: "same", row, line: lineOf[row] }]
-      : [{ kind: "removed", row }, ...spare.slice(used, ++used)]
-  );
-  const hasGap = patterns.some(({ kind }) => kind === "gap");
-  return hasGap ? steps : steps.concat(spare.slice(used));
+  const steps = patterns.map(({ kind }, row): AlignmentStep => {
+    const fits = kind === "gap" || lineOf[row] !== undefined;
+    return { row, line: fits ? lineOf[row] : spare[used++], fits };
+  });
+  if (patterns.some(({ kind }) => kind === "gap")) return steps;
+  return steps.concat(spare.slice(used).map((line) => ({ line })));
 }

@@ -29,9 +29,7 @@ function stepsFor(
   const align = match === "unordered" ? alignInAnyOrder : alignInOrder;
   const steps = align(comparison.patterns, comparison.lines);
   const lineOf: (number | undefined)[] = [];
-  for (const { kind, row, line } of steps) {
-    if (kind === "same") lineOf[row] = line;
-  }
+  for (const { row = 0, line, fits } of steps) if (fits) lineOf[row] = line;
   return bindIds(comparison, lineOf, false)
     ? steps
     : align(comparison.patterns, comparison.lines);
@@ -80,18 +78,18 @@ function lineChanges(
       ? next < places.expected[0]
       : lines.expected[next]?.trim();
   while (isAtTop()) pass("same");
-  for (const { kind, row, line } of steps) {
-    const place = places.actual[line ?? -1];
-    const text = repaired?.[line ?? -1]?.replace(/^ +/, asOnPage) ??
+  for (const { row, line = -1, fits } of steps) {
+    const place = places.actual[line];
+    const text = repaired?.[line]?.replace(/^ +/, asOnPage) ??
       lines.actual[place];
     const details = detailsOf(place, lines.actual, keys.actual);
-    if (kind === "added") {
-      changes.push({ kind, text, ...details });
-      continue;
+    if (row !== undefined) {
+      const kind = fits ? "same" : "removed";
+      while (next < places.expected[row]) pass("same");
+      pass(kind, fits ? { matched: text, ...details } : {});
+      while (keys.expected[next] === DETAIL) pass(kind);
     }
-    while (next < places.expected[row]) pass("same");
-    pass(kind, { matched: text, ...details });
-    while (keys.expected[next] === DETAIL) pass(kind);
+    if (!fits && line !== -1) changes.push({ kind: "added", text, ...details });
   }
   while (next < lines.expected.length) pass("same");
   return context.kinds.length > 0 && !repaired

@@ -47,16 +47,14 @@ function respelled(
   const shown = tokensOf(old, context, "shown");
   const tokens = tokensOf(line, context, "real");
   const patterns = shown.map((token) => literal(keyOf(token)));
-  const counterparts: Value[] = [];
-  for (const { kind, row, line } of alignInOrder(patterns, tokens.map(keyOf))) {
-    if (kind === "same" && line !== undefined) {
-      counterparts[line] = shown[row] as Value;
-    }
-  }
+  const counterparts = new Map(
+    alignInOrder(patterns, tokens.map(keyOf)).filter(({ fits }) => fits)
+      .map(({ row = 0, line }) => [line, shown[row] as Value]),
+  );
   return tokens.map((token, at) => {
     if (typeof token === "string") return token;
     const { kind, text: real } = token;
-    const old: Value | undefined = counterparts[at];
+    const old = counterparts.get(at);
     const capture = old && meet(old, real);
     const isWhole = capture && capture.real + (capture.rest ?? "") === real;
     if (isWhole && bindings.bind(capture)) return old.text;

@@ -14,17 +14,13 @@ export function rewrapped({ expected, actual }: Sides<string>): string[] {
   const coverUpTo = (end: number) => {
     while (rows.length < end) rows.push(gap);
   };
-  alignInOrder(shown, printed.map(([, , word]) => word)).forEach(
-    (step, at, steps) => {
-      if (step.kind === "same" && step.line === undefined) {
-        gap = shown[step.row].row;
-      }
-      if (step.line === undefined) return;
-      coverUpTo(step.line);
-      const replaced = steps[at - 1]?.kind === "removed" ? steps[at - 1] : step;
-      rows.push(shown[step.row ?? replaced.row ?? -1]?.row);
-    },
-  );
+  const steps = alignInOrder(shown, printed.map(([, , word]) => word));
+  for (const { row = -1, line, fits } of steps) {
+    if (line !== undefined) {
+      coverUpTo(line);
+      rows.push(shown[row]?.row);
+    } else if (fits) gap = shown[row].row;
+  }
   coverUpTo(printed.length);
 
   let last = -1;

@@ -56,54 +56,47 @@ class ScreenRows {
     }
   }
 
-  control(character: string): void {
-    if (character === "\n") this.#toRow(this.#row + 1, 0);
-    else if (character === "\r") this.#toColumn(() => 0);
-    else if (character === "\b") this.#toColumn((column) => column - 1);
-  }
-
-  sequence(action: string, parameter: number): void {
+  /** Applies a control character, or the sequence that ends in this letter. */
+  control(action: string, parameter: number): void {
+    if (action === "\n") return this.#toRow(this.#row + 1, 0);
+    if (action === "J" && parameter === 0) this.rows.length = this.#row + 1;
+    else if (!/^[\r\x08A-GK]$/.test(action)) return;
+    const erasesRest = "JK".includes(action) && parameter === 0;
+    // Colouring programs erase to the end of the line after every word.
+    if (erasesRest && this.#cells === undefined) return;
+    const cells = this.#edit();
+    const column = this.#column;
     const count = Math.min(parameter || 1, LAST_COLUMN);
     switch (action) {
-      case "A":
-      case "B":
-      case "E":
-      case "F": {
-        this.#edit();
+      case "J":
+      case "K":
+        if (parameter === 1) cells.fill(" ", 0, column + 1);
+        else cells.splice(erasesRest ? column : 0);
+        break;
+      case "\r":
+      case "G":
+        this.#column = count - 1;
+        break;
+      case "\b":
+      case "D":
+        this.#column = Math.max(0, column - count);
+        break;
+      case "C":
+        this.#column = Math.max(column, Math.min(column + count, LAST_COLUMN));
+        break;
+      default: {
         const row = this.#row + ("AF".includes(action) ? -count : count);
-        return this.#toRow(
+        this.#toRow(
           Math.max(0, Math.min(row, this.rows.length - 1)),
-          "AB".includes(action) ? this.#column : 0,
+          "AB".includes(action) ? column : 0,
         );
       }
-      case "C":
-        return this.#toColumn((column) =>
-          Math.max(column, Math.min(column + count, LAST_COLUMN))
-        );
-      case "D":
-        return this.#toColumn((column) => column - count);
-      case "G":
-        return this.#toColumn(() => count - 1);
-      case "J":
-        if (parameter !== 0) return;
-        this.rows.length = this.#row + 1;
-        return this.#erase(0);
-      case "K":
-        return this.#erase(parameter);
     }
   }
 
   settle(): void {
     if (this.#cells) this.rows[this.#row] = this.#cells.join("");
     this.#cells = undefined;
-  }
-
-  #erase(part: number): void {
-    // Colouring programs erase to the end of the line after every word.
-    if (part === 0 && this.#cells === undefined) return;
-    const cells = this.#edit();
-    if (part === 1) cells.fill(" ", 0, this.#column + 1);
-    else cells.length = part === 0 ? Math.min(cells.length, this.#column) : 0;
   }
 
   #edit(): string[] {
@@ -114,16 +107,12 @@ class ScreenRows {
     return this.#cells;
   }
 
-  #toColumn(move: (column: number) => number): void {
-    this.#edit();
-    this.#column = Math.max(0, move(this.#column));
-  }
-
   #toRow(row: number, column: number): void {
     this.settle();
     this.#row = row;
     this.rows[row] ??= "";
-    if (this.rows[row] !== "" || column > 0) this.#toColumn(() => column);
+    if (this.rows[row] !== "" || column > 0) this.#edit();
+    this.#column = column;
   }
 }
 
@@ -136,8 +125,7 @@ export function render(output: string): string {
   for (const match of text.matchAll(SEQUENCE)) {
     screen.write(text.slice(from, match.index));
     from = match.index + match[0].length;
-    if (match[2]) screen.sequence(match[2], Number.parseInt(match[1]) || 0);
-    else screen.control(match[0]);
+    screen.control(match[2] ?? match[0], Number.parseInt(match[1]) || 0);
   }
   screen.write(text.slice(from));
   screen.settle();

@@ -23,7 +23,8 @@ function alignItems(
 ) {
   const [patterns, lines] = matcher.asLines(shown, real);
   const steps = alignInOrder(patterns, lines);
-  const added = steps.filter(({ kind }) => kind === "added").length;
+  const added =
+    steps.filter(({ line, fits }) => line !== undefined && !fits).length;
   if (!shown.some(isGap) || added <= shown.length) return steps;
   // An equal member far away is a coincidence, and no reason to write out what the author cut.
   const unfit = patterns.map((pattern) => ({ ...pattern, fits: () => false }));
@@ -41,14 +42,11 @@ export function pairMembers(
   const owners = new Map<CollectionMember, CollectionMember>();
   const fresh = new Set(isOpen ? [] : realEntries);
 
-  const steps = alignItems(matcher, items, realItems);
-  steps.forEach(({ kind, row, line }, at) => {
-    if (line === undefined || (isOpen && isGap(realItems[line]))) return;
-    const isReplaced = kind === "added" && steps[at - 1]?.kind === "removed";
-    const owner = isReplaced ? steps[at - 1].row : row;
-    if (owner === undefined) fresh.add(realItems[line]);
-    else owners.set(realItems[line], items[owner]);
-  });
+  for (const { row, line } of alignItems(matcher, items, realItems)) {
+    if (line === undefined || (isOpen && isGap(realItems[line]))) continue;
+    if (row === undefined) fresh.add(realItems[line]);
+    else owners.set(realItems[line], items[row]);
+  }
 
   let [left, spare] = [entries, realEntries];
   /** Pairs those left that are alike in one respect. */
