@@ -3,6 +3,7 @@ import { folderChangeReader } from "../src/core/adapter/effects.ts";
 import { isLiteral } from "../src/core/match/value/parse.ts";
 import { crashKeys, saysThrows } from "./node/errors.ts";
 import { advise } from "./node/advice.ts";
+import { JAVASCRIPT } from "./node/literals.ts";
 import { nodeNotation } from "./node/notation.ts";
 import { outlineOf } from "./node/outline.ts";
 import { formsFor, switchesFor } from "./node/results.ts";
@@ -34,7 +35,7 @@ export const node: Implementation = {
     isUnit: true,
     nothing: "undefined",
     tolerance: pastedTolerance,
-    isLiteral: (text) => isLiteral(text, "javascript"),
+    isLiteral: (text) => isLiteral(text, JAVASCRIPT),
     showsError: saysThrows,
   },
   variants: { jsdoc: { isOptIn: false } },

@@ -74,7 +74,7 @@ function restyle(changes: readonly Change[]): Change[] {
 }
 
 export const ipythonTolerance: Tolerance = {
-  language: "python",
+  language: pythonTolerance.language,
   keys,
   restyle,
   showsFailure: (lines) =>

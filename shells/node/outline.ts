@@ -5,6 +5,7 @@ import type {
 } from "../../src/core/adapter/adapter.ts";
 import { isLiteral } from "../../src/core/match/value/parse.ts";
 import { mayShowResult } from "../../src/core/read/paste_adapter.ts";
+import { JAVASCRIPT } from "./literals.ts";
 import { partsIn } from "./parts.ts";
 import {
   type Comment,
@@ -119,7 +120,7 @@ function shownIn(
   );
   const isPlain = arrowAt === 0;
   const text = shown.map(({ text }) => text).join("\n");
-  if (shown.length === 0 || (isPlain && !isLiteral(text, "javascript"))) return;
+  if (shown.length === 0 || (isPlain && !isLiteral(text, JAVASCRIPT))) return;
   return { to, lines: shown, tolerance: pastedTolerance, isPlain };
 }
 

@@ -4,6 +4,7 @@ import { isLiteral, parseLiteral } from "../../src/core/match/value/parse.ts";
 import type { Result } from "../../src/core/model/ending.ts";
 import type { Switches } from "../../src/core/session/driver.ts";
 import { callerOutput } from "../repl/caller_output.ts";
+import { JAVASCRIPT } from "./literals.ts";
 import { pastedTolerance } from "./tolerance.ts";
 
 /** The texts that the driver recorded of a line, over all the times that it ran. */
@@ -95,7 +96,7 @@ function commentForms(
   const { printed, logged, early = "", value, whole, promise, others, error } =
     texts;
   if (hasFailed) return [printed + error || others, error];
-  const literal = parseLiteral(shown.join("\n"), "javascript");
+  const literal = parseLiteral(shown.join("\n"), JAVASCRIPT);
   const isValue = literal !== "not-literals";
   const values = isValue ? [whole, value] : [value, whole];
   if (printed === "") return [...promise ? [promise] : [], ...values, others];
@@ -104,7 +105,7 @@ function commentForms(
     ? [logged, printed, early]
     : [printed, logged, early];
   if (NOTHING.test(value) || promise) return prints;
-  return isValue && !isLiteral(printed, "javascript")
+  return isValue && !isLiteral(printed, JAVASCRIPT)
     ? [...values, ...prints]
     : [...prints, ...values];
 }
@@ -120,7 +121,7 @@ function cellForms(
   const hasRoom = count === 0 ||
     shown.findLastIndex((line) => line.trim() !== "") >= count;
   // A promise, a timer or a server is not what a script is run for.
-  const isData = !promise && (count === 0 || isLiteral(value, "javascript"));
+  const isData = !promise && (count === 0 || isLiteral(value, JAVASCRIPT));
   const withValue = [value, whole].map((form) => ended(output) + form);
   return hasRoom && isData ? [...withValue, output] : [output, ...withValue];
 }

@@ -17,6 +17,7 @@ import {
   saysThrows,
   showsError,
 } from "./errors.ts";
+import { JAVASCRIPT } from "./literals.ts";
 
 /** The REPL's own bookkeeping, which it shows in every promise and timer. */
 const ASYNC_ID = /^ +\[?Symbol\((trigger_)?async_id_symbol\)\]?: \d+,?$/;
@@ -75,8 +76,8 @@ function doubt({ expected, actual }: Sides<string>): string | undefined {
     side.join("\n").trim()
   );
   // Such as `[alice, bob]` or `2 * 3 = 6`.
-  const isOwnNotation = isLiteral(real, "javascript") &&
-    parseLiteral(shown, "javascript") === "not-literals" &&
+  const isOwnNotation = isLiteral(real, JAVASCRIPT) &&
+    parseLiteral(shown, JAVASCRIPT) === "not-literals" &&
     (/^[[{]/.test(shown) || shown.endsWith(` ${real}`));
   return isOwnNotation
     ? "the page seems to describe the value in its own notation"
@@ -85,7 +86,7 @@ function doubt({ expected, actual }: Sides<string>): string | undefined {
 
 /** For what a pasted block prints, which has no echo to leave out. */
 export const pastedTolerance: Tolerance = {
-  language: "javascript",
+  language: JAVASCRIPT,
   comparesValues: true,
   keys: keysOf,
   restyle,

@@ -8,6 +8,7 @@ import { isLiteral } from "../../src/core/match/value/parse.ts";
 import { stripStrings } from "../../src/core/model/strings.ts";
 import { layoutTolerance } from "./layout.ts";
 import { PythonScanner, quotedInPython } from "./scanner.ts";
+import { pythonTolerance } from "./tolerance.ts";
 
 const CLAUSE = /^\s*(else|elif|except|finally)\b/;
 const DEFINITION = /^\s*(async\s+)?def\s/;
@@ -222,7 +223,7 @@ export const pythonPasting: Pasting = {
   scan: scanPasted,
   isUnit: true,
   nothing: "None",
-  isLiteral: (text) => isLiteral(text, "python"),
+  isLiteral: (text) => isLiteral(text, pythonTolerance.language),
 };
 
 /** For a driver that cannot record inside a statement. The results of a function or a link then get a warning. */

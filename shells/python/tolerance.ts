@@ -199,7 +199,7 @@ export function errorBlockKeys(
 }
 
 export const pythonTolerance: Tolerance = {
-  language: "python",
+  language: { comment: /#.*/y, hasReprs: true, doubles: "fractions" },
   keys: (lines, command, rules) => keysUnder(lines, flagsOf(command, rules)),
   // A fix then rounds as the page does.
   varies: (command, rules) => flagsOf(command, rules).NUMBER ? ["float"] : [],

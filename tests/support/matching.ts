@@ -1,5 +1,12 @@
+import { JAVASCRIPT } from "../../shells/node/literals.ts";
 import { shellLikeEffects } from "../../shells/posix/effects.ts";
 import { shellTolerance } from "../../shells/posix/tolerance.ts";
+import { pythonTolerance } from "../../shells/python/tolerance.ts";
+
+export const SYNTAXES = {
+  javascript: JAVASCRIPT,
+  python: pythonTolerance.language,
+};
 
 /** A shell block's rules. */
 export function rulesWith(changes = {}) {

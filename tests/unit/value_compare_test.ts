@@ -6,12 +6,12 @@ import { isLiteral, MAX_DEPTH } from "../../src/core/match/value/parse.ts";
 import { repairValue } from "../../src/core/match/value/repair.ts";
 import { varyingPattern } from "../../src/core/match/varying.ts";
 import { literal, patternOf } from "../../src/core/match/wildcards.ts";
+import { SYNTAXES } from "../support/matching.ts";
 
 const VERDICTS = {
   "==": "equal",
   "!=": "different",
   "??": "not-literals",
-  "><": "cut-short",
 };
 
 /** Each line is the page's text, a verdict and the real text. `⏎` is a line break and `´` a backtick. */
@@ -19,7 +19,7 @@ function table(title, options, rows) {
   Deno.test(title, () => {
     for (const row of rows.trim().split(/\n */)) {
       const [shown, sign, real] = row.replaceAll("⏎", "\n").replaceAll("´", "`")
-        .split(/ (==|!=|\?\?|><) /);
+        .split(/ (==|!=|\?\?) /);
       const { kind } = compareValues(shown, real, options);
       assert.equal(kind, VERDICTS[sign], `${row} is ${kind}`);
       const repaired = repairValue(shown, real, options);
@@ -34,7 +34,7 @@ function table(title, options, rows) {
   });
 }
 
-const [js, python] = [{ language: "javascript" }, { language: "python" }];
+const [js, python] = Object.values(SYNTAXES).map((language) => ({ language }));
 
 table(
   "JSON of no known language",
@@ -107,7 +107,6 @@ table(
   Uint8Array [] == Uint8Array(0) []
   Int8Array [1] != Uint8Array(1) [ 1 ]
   [1] != Uint8Array(1) [ 1 ]
-  Buffer.from([0x61, 9]) == <Buffer 61 09>
   <Buffer 61> != <Buffer >
   new Date('2001-02-03') == 2001-02-03T00:00:00.000Z
   new Date(0) == 1970-01-01T00:00:00.000Z
@@ -251,24 +250,22 @@ table(
   [1, ... 2 more items] == [ 1, ... 2 more items ]
   [1, ... 3 more items] != [ 1, ... 2 more items ]
   [1, ...] == [ 1, 2, ... 2 more items ]
-  [1, 2] >< [ 1, 2, ... 1 more item ]
-  [1, 2, 3] >< [ 1, 2, ... 1 more item ]
-  Set {1, 2} >< Set(2) { 1, ... 1 more item }
+  [1, 2] != [ 1, 2, ... 1 more item ]
+  [1, 2, 3] != [ 1, 2, ... 1 more item ]
+  Set {1, 2} != Set(2) { 1, ... 1 more item }
   {a: [Object], b: [Array], c: [Point]} == { a: { x: 1 }, b: [ 1 ], c: Point { x: 1 } }
   {a: [Object]} == { a: [Object] }
   {a: {...}} == { a: [Object] }
   {a: [Object]} != { a: [ 1 ] }
   {a: [Object]} != { a: {} }
-  {a: {x: 1}} >< { a: [Object] }
-  {a: {x: 1}, ...} >< { a: [Object], b: 1 }
-  {a: {}} >< { a: [Object] }
-  {a: 1} >< { a: [Getter] }
-  'ab'... 2 more characters == 'abcd'
-  'ab'... 1 more character != 'abcd'
-  'a...' == 'ab'... 2 more characters
-  'ab' >< 'ab'... 2 more characters
-  <Buffer 61 ... 1 more byte> == <Buffer 61 62>
-  <Buffer 61> >< <Buffer 61 ... 1 more byte>
+  {a: {x: 1}} != { a: [Object] }
+  {a: {x: 1}, ...} != { a: [Object], b: 1 }
+  {a: {}} != { a: [Object] }
+  {a: 1} != { a: [Getter] }
+  'ab' ?? 'ab'... 2 more characters
+  <Buffer 61 ... 1 more byte> == <Buffer 61 ... 1 more byte>
+  <Buffer 61 ... 2 more bytes> != <Buffer 61 ... 3 more bytes>
+  <Buffer 61> != <Buffer 61 ... 1 more byte>
 `,
 );
 
@@ -314,7 +311,7 @@ Deno.test("the varying scalars that met are returned, so that ids can bind", () 
 });
 
 Deno.test("a plain comment is a literal only if it cannot be prose or code", () => {
-  const isOne = (text) => isLiteral(text, "javascript");
+  const isOne = (text) => isLiteral(text, js.language);
   const literals = [
     "false",
     "-1.5",

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { judge } from "../../src/core/judge/verdict.ts";
 import { changesFor } from "../../src/core/match/changes.ts";
 import { loadValues } from "../../src/core/match/values.ts";
-import { observed, rulesWith } from "../support/matching.ts";
+import { observed, rulesWith, SYNTAXES } from "../support/matching.ts";
 
 await loadValues();
 
@@ -30,7 +30,10 @@ for (
     [true, "[3.1]", "[3.10]"],
   ]
 ) {
-  const rules = rulesWith({ match: "value", tolerance: { language } });
+  const rules = rulesWith({
+    match: "value",
+    tolerance: { language: SYNTAXES[language] },
+  });
   const verdict = (text) => judge(observed(text, output), rules).kind;
   const fixed = () =>
     changesFor(observed(page, output), rules)

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { repairValue } from "../../src/core/match/value/repair.ts";
+import { SYNTAXES } from "../support/matching.ts";
 
 for (
   const [language, rows] of [
@@ -34,6 +35,12 @@ for (
       ["[1, 2, ..., 9]", "[1,3,4,5,8]", "[1, 3, ..., 8]"],
       ["[1, 2, ...]", "[1,7,7,7,7,7,7,2]", "[1, 7, ...]"],
       ["[\n  1,\n  ...\n  9\n]", "[2,5,9]", "[\n  2,\n  ...\n  9\n]"],
+      [
+        '{\n  "a": 1\n}',
+        '{"a":[{"b":[2]}]}',
+        '{\n  "a": [\n    {\n      "b": [2]\n    }\n  ]\n}',
+      ],
+      ["null", "{ a: [ 1 ] }", "{ a: [ 1 ] }"],
       ["[ 2, 3 ]", "[1,2,3,4]", "[ 1, 2, 3, 4 ]"],
       ["[1, 2, 3]", "[2]", "[2]"],
       ["[ 1 ]", "[]", "[]"],
@@ -100,7 +107,10 @@ for (
 ) {
   for (const [shown, real, wanted] of rows) {
     Deno.test(`${JSON.stringify(shown)} is repaired to equal ${real}`, () => {
-      assert.equal(repairValue(shown, real, { language }), wanted);
+      assert.equal(
+        repairValue(shown, real, { language: SYNTAXES[language] }),
+        wanted,
+      );
     });
   }
 }

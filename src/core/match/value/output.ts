@@ -3,7 +3,7 @@ import type { Comparison } from "../compare.ts";
 import type { Capture } from "../kinds.ts";
 import { matchInOrder } from "../ordered.ts";
 import { isGap, type Pattern } from "../wildcards.ts";
-import { compareValues, parseBoth } from "./compare.ts";
+import { compareValues } from "./compare.ts";
 import { type Pair, pairsOf } from "./matcher.ts";
 import { parseLiteral } from "./parse.ts";
 import { repairValue } from "./repair.ts";
@@ -106,5 +106,5 @@ export function repairedLines(comparison: Comparison): string[] | undefined {
 /** Whether a value has too many open brackets to be compared as one. */
 export function isTooDeep(comparison: Comparison): boolean {
   return pairsIn(comparison)
-    .some((pair) => parseBoth(pair, comparison.language) === "too-deep");
+    .some((pair) => compareValues(...pair, comparison).kind === "too-deep");
 }

@@ -1,13 +1,7 @@
 import { simplifyCall } from "./calls.ts";
 import { readScalar, readString, TextCursor } from "./scalars.ts";
-import type {
-  Collection,
-  CollectionMember,
-  Literal,
-  LiteralSyntax,
-  Scalar,
-} from "./tree.ts";
-import { isGap } from "./tree.ts";
+import type { Collection, CollectionMember, Literal, Scalar } from "./tree.ts";
+import { ANY_SYNTAX, isGap, type LiteralSyntax } from "./tree.ts";
 
 /** The most brackets that may be open at once. */
 export const MAX_DEPTH = 200;
@@ -34,16 +28,13 @@ const CLOSERS: Record<string, string> = { "[": "]", "{": "}", "(": ")" };
 class LiteralParser extends TextCursor {
   #depth = 0;
 
-  constructor(text: string, language?: LiteralSyntax, readonly isShown = true) {
-    super(text, language);
+  constructor(text: string, syntax: LiteralSyntax, readonly isShown: boolean) {
+    super(text, syntax);
   }
 
   whole(): Literal {
     const value = this.#value();
-    if (this.language === "javascript") {
-      if (this.isShown) this.take(/;?(\s+\/\/.*)?/y);
-      else if (isFormatted(value)) throw new Refused();
-    }
+    if (this.isShown && this.syntax.ending) this.take(this.syntax.ending);
     this.#skip();
     if (this.at < this.text.length || /^(repr|holes)$/.test(value.type ?? "")) {
       throw new Refused();
@@ -53,11 +44,8 @@ class LiteralParser extends TextCursor {
 
   /** Passes spaces and comments. What a command printed has no comments: all of it counts. */
   #skip(): void {
-    do this.take(/\s*/y); while (
-      this.isShown && this.#depth > 0 &&
-      ((this.language !== "javascript" && this.take(/#.*/y)) ||
-        (this.language !== "python" && this.take(/\/\/.*|\/\*[^]*?\*\//y)))
-    );
+    const mayComment = this.isShown && this.#depth > 0;
+    do this.take(/\s*/y); while (mayComment && this.take(this.syntax.comment));
   }
 
   #value(): Literal {
@@ -66,7 +54,7 @@ class LiteralParser extends TextCursor {
     const gap = this.take(GAP);
     if (gap) return this.#omission(start, undefined, gap[1]);
     const value = this.#string() ??
-      (this.language === "python" ? undefined : this.#inspected()) ??
+      (this.syntax.hasObjectForms ? this.#inspected() : undefined) ??
       readScalar(this) ?? this.#call();
     if (value) return value;
     if (!(this.text[start] in CLOSERS)) throw new Refused();
@@ -87,16 +75,14 @@ class LiteralParser extends TextCursor {
       this.#skip();
       // On one line they may be two members, as in numpy's `['a' 'b']`.
       const isJoined = this.take(/\+\s*/y) ||
-        (this.language !== "javascript" && this.#depth > 0 &&
+        (this.syntax.hasReprs && this.#depth > 0 &&
           this.text.slice(end, this.at).includes("\n"));
       const next = isJoined ? readString(this) : undefined;
       if (next?.type !== first.type) break;
       [text, end] = [text + next.text, next.end];
     }
     this.at = end;
-    const more = this.take(/\.\.\. (\d+) more characters?/y);
-    const scalar = this.scalar(first.start, first.type, text);
-    return more ? { ...scalar, unseen: Number(more[1]) } : scalar;
+    return this.scalar(first.start, first.type, text);
   }
 
   /** The forms of node's inspector and of a browser's console. */
@@ -135,12 +121,10 @@ class LiteralParser extends TextCursor {
     if (truth) {
       return { ...this.scalar(start, "word", truth[1]), dtype: "bool" };
     }
-    const name = this.take(
-      this.language === "javascript"
-        ? /(?:new +)?([A-Z][\w$.]*)(?=\()/y
-        : /(?:new +)?([A-Za-z_][\w.]*)(?=\()/y,
-    )?.[1];
+    const name = this.take(/(?:new +)?([A-Za-z_][\w$.]*)(?=\()/y)?.[1];
     if (!name) return undefined;
+    // Where no value is printed as a call, only a constructor's spells one.
+    if (!this.syntax.hasReprs && !/^[A-Z]/.test(name)) throw new Refused();
     return simplifyCall(name, this.#group(start, `${name}()`));
   }
 
@@ -163,7 +147,7 @@ class LiteralParser extends TextCursor {
     if (keys.length > 0) throw new Refused();
     const isOne = members.length === 1 && named.length === 1 && !first.comma;
     if (bracket === "(" && isOne) return { ...first.value, start, end };
-    if (this.language === "javascript") throw new Refused();
+    if (!this.syntax.hasReprs) throw new Refused();
     return { ...group, type: bracket === "(" ? "tuple" : "set" };
   }
 
@@ -190,11 +174,9 @@ class LiteralParser extends TextCursor {
       if (!isApart) throw new Refused();
       this.#skip();
       const comma = this.take(/,/y)?.index;
-      const holes = last && joinHoles(last.value, member.value);
       const { key, value, start, end } = member;
       // Spelt out, since a spread takes more memory in a large value.
-      if (!holes) members.push({ key, value, start, end, comma });
-      else members.splice(-1, 1, { ...holes, value: holes, comma });
+      members.push({ key, value, start, end, comma });
     }
     // A list that has grown keeps spare room, and its copy has none.
     return [...members];
@@ -205,10 +187,13 @@ class LiteralParser extends TextCursor {
     const member = (value: Literal, key?: Literal) => (
       { key, value, start, end: value.end }
     );
-    if (bracket === "[" && this.language === "javascript" && this.isShown) {
-      if (this.text[start] === ",") {
-        return member(this.scalar(start, "holes", "1"));
-      }
+    if (
+      bracket === "[" && this.text[start] === "," && this.isShown &&
+      this.syntax.hasObjectForms
+    ) {
+      // Node shows `[, , 1]` with one run of two holes. The last comma ends the run.
+      const run = this.take(/(,\s*(?=,))*/y)?.[0] ?? "";
+      return member(this.scalar(start, "holes", `${run.split(",").length}`));
     }
     const keyword = bracket === "(" && this.take(/\w+(?=\s*=)/y);
     if (keyword) {
@@ -228,11 +213,10 @@ class LiteralParser extends TextCursor {
 
   #bareKey(): Scalar | undefined {
     const start = this.at;
-    const [, name, hidden] =
-      this.language !== "python" && this.take(BARE_KEY) ||
-      [];
+    const { hasObjectForms, hasReprs } = this.syntax;
+    const [, name, hidden] = hasObjectForms && this.take(BARE_KEY) || [];
     const text = name ?? hidden;
-    const isWord = !this.language && /^(True|False|None)$/.test(text);
+    const isWord = hasReprs && /^(True|False|None)$/.test(text);
     return text
       ? this.scalar(start, isWord ? "word" : "string", text)
       : undefined;
@@ -247,54 +231,40 @@ class LiteralParser extends TextCursor {
       return { ...key.members[0].value, start, end };
     }
     if (key.kind !== "scalar" || key.type !== "number") return key;
-    if (this.language !== "javascript") return key;
+    if (this.syntax.hasReprs) return key;
     const text = String(Number(key.text));
     return { ...key, type: "string", text, value: text };
   }
 }
 
-/** Node prints no number as `1.50` or `0x10`, so that is text, and its spelling counts. */
-function isFormatted(value: Literal): boolean {
-  return value.kind === "scalar" && value.type === "number" &&
-    !/^-0$|n$/.test(value.text) && String(Number(value.text)) !== value.text;
-}
-
-/** Node shows `[, , 1]` with one run of two holes. */
-function joinHoles(a: Literal, b: Literal): Scalar | undefined {
-  if (a.kind !== "scalar" || b.kind !== "scalar") return undefined;
-  if (a.type !== "holes" || b.type !== "holes") return undefined;
-  const value = String(Number(a.value) + Number(b.value));
-  return { ...a, value, text: value, end: b.end };
-}
-
 /** The diagnosis of a failure compares the same two texts a dozen times. */
-const lastParsed: Record<
+const lastParsed = new Map<
   string,
-  { text: string; language?: LiteralSyntax; value: Literal | ParseRefusal }
-> = {};
+  { text: string; syntax: LiteralSyntax; value: Literal | ParseRefusal }
+>();
 
 /** Parses text that is wholly one literal. Nothing is evaluated. */
 export function parseLiteral(
   text: string,
-  language?: LiteralSyntax,
+  syntax = ANY_SYNTAX,
   side: "shown" | "real" = "shown",
 ): Literal | ParseRefusal {
-  const last = lastParsed[side];
-  if (last?.text === text && last.language === language) return last.value;
+  const last = lastParsed.get(side);
+  if (last?.text === text && last.syntax === syntax) return last.value;
   let value: Literal | ParseRefusal;
   try {
-    value = new LiteralParser(text, language, side === "shown").whole();
+    value = new LiteralParser(text, syntax, side === "shown").whole();
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
     value = error.refusal;
   }
-  lastParsed[side] = { text, language, value };
+  lastParsed.set(side, { text, syntax, value });
   return value;
 }
 
 /** Whether a plain comment is a literal, and cannot be prose or code, as `O(1)`, `Returns [1]` and `(1)` can. */
-export function isLiteral(text: string, language?: LiteralSyntax): boolean {
-  const value = parseLiteral(text, language);
+export function isLiteral(text: string, syntax?: LiteralSyntax): boolean {
+  const value = parseLiteral(text, syntax);
   if (typeof value === "string") return value === "too-deep";
   if (value.kind === "omission") return false;
   if (value.kind === "scalar") {

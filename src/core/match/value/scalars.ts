@@ -3,7 +3,7 @@ import type { LiteralSyntax, Scalar } from "./tree.ts";
 /** A place in a text, which moves on as it is read. */
 export class TextCursor {
   at = 0;
-  constructor(readonly text: string, readonly language?: LiteralSyntax) {}
+  constructor(readonly text: string, readonly syntax: LiteralSyntax) {}
 
   /** Passes what a sticky pattern matches here. */
   take(pattern: RegExp): RegExpExecArray | undefined {
@@ -26,21 +26,19 @@ const ESCAPED: Record<string, string> = {
   ...{ "\\": "\\", "'": "'", '"': '"' },
 };
 
-function unescape(
-  body: string,
-  isBytes: boolean,
-  language?: LiteralSyntax,
-): string {
+function unescape(body: string, isBytes: boolean, syntax: LiteralSyntax) {
   return body.replace(
     ESCAPE,
     (all, hex?: string, octal?: string, char = "") => {
       if (octal) return String.fromCharCode(parseInt(octal, 8));
-      if (language === "javascript" && hex?.[0] === "U") return hex;
+      if (!syntax.hasReprs && hex?.[0] === "U") return hex;
       if (hex && (!isBytes || hex[0] === "x")) {
         return String.fromCodePoint(parseInt(hex.replace(/^.\{?/, ""), 16));
       }
       if (char in ESCAPED) return ESCAPED[char];
-      if (language === "javascript" || (!language && char === "/")) return char;
+      if (!syntax.hasReprs || (syntax.hasObjectForms && char === "/")) {
+        return char;
+      }
       return char === "a" ? "\x07" : all;
     },
   );
@@ -48,9 +46,9 @@ function unescape(
 
 /** Reads one quoted piece of a string. */
 export function readString(cursor: TextCursor): Scalar | undefined {
-  const { text, at: start, language } = cursor;
+  const { text, at: start, syntax } = cursor;
   const opening = cursor.take(
-    language === "javascript" ? /()(['"`])/y : /(u|br?|rb?|)('''|"""|['"`])/iy,
+    syntax.hasReprs ? /(u|br?|rb?|)('''|"""|['"`])/iy : /()(['"`])/y,
   );
   if (!opening) return undefined;
   const [prefix, quote] = [opening[1].toLowerCase(), opening[2]];
@@ -69,7 +67,7 @@ export function readString(cursor: TextCursor): Scalar | undefined {
   return cursor.scalar(
     start,
     isBytes ? "bytes" : "string",
-    prefix.includes("r") ? body : unescape(body, isBytes, language),
+    prefix.includes("r") ? body : unescape(body, isBytes, syntax),
   );
 }
 
@@ -91,20 +89,14 @@ function exactly(decimal: string): string {
   return kept ? `${kept}e${Number(exponent) + shift}` : "0";
 }
 
-function numberValue(
-  written: string,
-  suffix: string,
-  language?: LiteralSyntax,
-) {
+function numberValue(written: string, doubles: LiteralSyntax["doubles"]) {
   const plain = written.replaceAll("_", "").toLowerCase();
   const digits = /^0[xob]/.test(plain) ? String(BigInt(plain)) : plain;
   const isInteger = !/[.e]/.test(digits);
-  if (suffix || (isInteger && language !== "javascript")) {
-    return digits + suffix;
-  }
+  if (isInteger && doubles !== "all") return digits;
   const double = Number(digits);
   // No double is 9007199254740993, so a page that shows it is wrong.
-  const isDouble = language && Number.isFinite(double) &&
+  const isDouble = doubles && Number.isFinite(double) &&
     (!isInteger || BigInt(double) === BigInt(digits));
   return `float ${exactly(isDouble ? String(double) : digits)}`;
 }
@@ -115,17 +107,16 @@ function readNumber(cursor: TextCursor): Scalar | undefined {
   if (cut) return cursor.scalar(start, "number", cut[0]);
   const complex = cursor.take(COMPLEX);
   if (complex) {
-    const parts = [complex[1] ?? "0", complex[2]].map((part) =>
-      part.replace(
-        /[^-].*/,
-        (rest) => numberValue(rest.replace(/^\+/, ""), "", "javascript"),
-      )
-    );
+    const parts = [complex[1] ?? "0", complex[2]]
+      .map((part) => Number(part.replaceAll("_", "")))
+      .map((part) => Object.is(part, -0) ? "-0" : part);
     return cursor.scalar(start, "complex", complex[0], parts.join());
   }
   const [text, sign, digits, suffix] = cursor.take(NUMBER) ?? [];
   if (!text) return undefined;
-  const value = numberValue(digits, suffix, cursor.language);
+  // The suffix marks a BigInt, which is no double.
+  const value =
+    numberValue(digits, suffix ? undefined : cursor.syntax.doubles) + suffix;
   return cursor.scalar(start, "number", text, sign.replace("+", "") + value);
 }
 
@@ -143,40 +134,38 @@ function readAngled(cursor: TextCursor): Scalar | undefined {
   return cursor.scalar(start, "repr", text, value);
 }
 
+type Trait = "hasReprs" | "hasObjectForms";
+
 /** Scalars that one pattern reads. What it captures is the value. */
-const FORMS:
-  readonly (readonly [type: string, RegExp, only?: LiteralSyntax])[] = [
-    ["word", /(true|false|null|undefined|NaN|-?Infinity|Invalid Date)\b/y],
-    ["word", /(True|False|None|nan|-?inf)\b/y, "python"],
-    ["Date", /((?:\d{4}|[-+]\d{6})-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z)/y],
-    ["holes", /<(\d+) empty (?:item|slot)s?>/y],
-    ["holes", /empty(?: [×x] (\d+)|(?=\s*[,\]]))/y, "javascript"],
-    [
-      "Symbol",
-      /Symbol\((?:'([^'\\]*)'|"([^"\\]*)"|([^()\n]*))\)/y,
-      "javascript",
-    ],
-    ["Buffer", /<Buffer ?([\da-f .]*?)(?: \.\.\. (?<more>\d+) more bytes?)?>/y],
-    [
-      "RegExp",
-      /(\/(?![*/])(?:[^\\/[\n]|\\.|\[(?:[^\\\]\n]|\\.){0,999}\]){1,9999}\/)([dgimsuvy]*)/y,
-      "javascript",
-    ],
-  ];
+const FORMS: readonly (readonly [type: string, RegExp, needs?: Trait])[] = [
+  ["word", /(true|false|null|undefined|NaN|-?Infinity|Invalid Date)\b/y],
+  ["word", /(True|False|None|nan|-?inf)\b/y, "hasReprs"],
+  ["Date", /((?:\d{4}|[-+]\d{6})-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z)/y],
+  ["holes", /<(\d+) empty (?:item|slot)s?>/y],
+  ["holes", /empty(?: [×x] (\d+)|(?=\s*[,\]]))/y, "hasObjectForms"],
+  [
+    "Symbol",
+    /Symbol\((?:'([^'\\]*)'|"([^"\\]*)"|([^()\n]*))\)/y,
+    "hasObjectForms",
+  ],
+  ["Buffer", /<Buffer ?([\w .]*)>/y],
+  [
+    "RegExp",
+    /(\/(?![*/])(?:[^\\/[\n]|\\.|\[(?:[^\\\]\n]|\\.){0,999}\]){1,9999}\/)([dgimsuvy]*)/y,
+    "hasObjectForms",
+  ],
+];
 
 /** Reads any scalar but a string. */
 export function readScalar(cursor: TextCursor): Scalar | undefined {
-  const { at: start, language } = cursor;
-  for (const [type, pattern, only] of FORMS) {
-    if (only && language && only !== language) continue;
-    const found = cursor.take(pattern);
+  const { at: start, syntax } = cursor;
+  for (const [type, pattern, needs] of FORMS) {
+    const found = (!needs || syntax[needs]) && cursor.take(pattern);
     if (!found) continue;
     const text = type === "RegExp"
       ? found[1] + [...found[2]].sort().join("")
       : found[1] ?? found[2] ?? found[3] ?? "1";
-    const more = found.groups?.more;
-    const scalar = cursor.scalar(start, type, text);
-    return more ? { ...scalar, unseen: Number(more) * " ff".length } : scalar;
+    return cursor.scalar(start, type, text);
   }
   return readNumber(cursor) ?? readAngled(cursor);
 }

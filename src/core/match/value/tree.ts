@@ -1,5 +1,23 @@
-/** Where it is not known, as for a shell's output, only what every language reads alike is equal. */
-export type LiteralSyntax = "javascript" | "python";
+/** How an interpreter's language spells its literals. */
+export interface LiteralSyntax {
+  /** A sticky pattern for a comment between the page's brackets. */
+  readonly comment: RegExp;
+  /** A sticky pattern for what the page may put after the whole value. */
+  readonly ending?: RegExp;
+  /** Whether it has `{a: 1}`, `/a/g` and an inspector's forms, such as `Map(1) {…}`. */
+  readonly hasObjectForms?: boolean;
+  /** Whether it has `(1,)`, `{1, 2}`, `None`, `date(2020, 1, 2)`, `b'a'`, and a `'\d'` that keeps its backslash. */
+  readonly hasReprs?: boolean;
+  /** Which numbers are doubles. If `all` are, `1.0` is `1`. */
+  readonly doubles?: "all" | "fractions";
+}
+
+/** For output in no known language, such as a shell's: every form is read, and no number is rounded. */
+export const ANY_SYNTAX: LiteralSyntax = {
+  comment: /#.*|\/\/.*|\/\*[^]*?\*\//y,
+  hasObjectForms: true,
+  hasReprs: true,
+};
 
 export interface Range {
   readonly start: number;
@@ -13,8 +31,6 @@ export interface Scalar extends Range {
   readonly value: string;
   /** What wildcards and `varies` see: a string's content, or a number as it is written. */
   readonly text: string;
-  /** How much of `value` node left out, as in `'ab'... 5 more characters`. */
-  readonly unseen?: number;
   /** The type of a numpy scalar. */
   readonly dtype?: string;
 }

@@ -40,8 +40,8 @@ export class Writer {
   #step: string;
   #quote?: string;
   #entry?: CollectionMember;
-  /** For each opening bracket, a group of the page to take the layout from. */
-  #models = new Map<string, Collection>();
+  /** The text whose brackets new ones follow: the page's, if it has any. */
+  #layout: string;
 
   constructor(readonly shown: string, readonly real: string, tree: Literal) {
     const values = valuesIn(tree);
@@ -62,18 +62,14 @@ export class Writer {
     this.#entry = groups.filter(({ type }) => type === "Object")
       .flatMap((group) => group.members)
       .find(({ key }) => key?.kind === "scalar" && NAME.test(key.text));
-    // The outermost group is often laid out unlike those inside it, so it gives way.
-    for (const group of [...groups.slice(0, 1), ...groups.slice(1).reverse()]) {
-      this.#models.set(shown[group.inside.start - 1], group);
-    }
+    this.#layout = members.length > 0 ? shown : real;
   }
 
   /** Writes a value in the place of `old`. With an `indent`, it may take several lines. */
   value(value: Literal, indent?: string, old?: Literal): string {
     if (value.kind === "group") return this.#group(value, indent);
-    return value.kind === "scalar" && !value.unseen
-      ? this.#scalar(value, old)
-      : slice(this.real, value);
+    if (value.kind === "scalar") return this.#scalar(value, old);
+    return slice(this.real, value);
   }
 
   /** Writes a member of `group`, like `sibling` on the page if it has a key too. */
@@ -137,19 +133,14 @@ export class Writer {
     const head = isPlain ? bracket : this.real.slice(start, inside.start);
     const tail = this.real.slice(inside.end, isPlain ? inside.end + 1 : end);
     if (members.length === 0) return head + tail;
-    const own = this.#models.get(bracket);
-    const model = own ?? [...this.#models.values()][0];
-    const padding = model
-      ? this.shown.slice(model.inside.start, model.members[0].start)
-      : this.real.slice(inside.start, members[0].start);
-    const isTall = indent !== undefined && padding.includes("\n");
+    // A list of scalars takes one line, unless it was printed on several.
+    const isTall = indent !== undefined && /[[{(]\r?\n/.test(this.#layout) &&
+      (slice(this.real, inside).includes("\n") ||
+        members.some(({ key, value }) => key || value.kind === "group"));
     const inner = isTall ? indent + this.#step : undefined;
     const parts = members.map((member) => this.member(member, group, inner));
-    const comma = (type === "tuple" && members.length === 1) ||
-        (isTall && model?.members.at(-1)?.comma)
-      ? ","
-      : "";
-    const pad = padding === " " && (own || !model) ? " " : "";
+    const comma = type === "tuple" && members.length === 1 ? "," : "";
+    const pad = this.#layout.includes(`${bracket} `) ? " " : "";
     const [first, between, last] = isTall
       ? [inner, inner, indent].map((each) => this.newline + each)
       : [pad, this.space, pad];
