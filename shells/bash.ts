@@ -2,7 +2,6 @@ import type { Implementation } from "../src/core/adapter/adapter.ts";
 import { ErrorFile } from "../src/core/session/error_file.ts";
 import { shellSyntax } from "./posix/grammar.ts";
 import { History } from "./posix/history.ts";
-import { dollarQuote } from "./posix/notation.ts";
 import { promptProtocol } from "./posix/prompt_protocol.ts";
 import { posixShell } from "./posix/shell.ts";
 import {
@@ -21,14 +20,7 @@ const ON_PIPES = "set +m; HISTIGNORE='*'";
 export const bash: Implementation = {
   install: "install bash with your package manager, or pass --shell sh",
   sentinel: "{marker} {status}\\n",
-  status: "$?",
-  ...posixShell({
-    dialect: "bash",
-    continuation: ">",
-    quote: dollarQuote,
-    hasErrorTrap: true,
-    mayShadowBuiltins: true,
-  }),
+  ...posixShell("bash"),
   onTerminal: async () => (await import("./terminal/shells.ts")).bashOnTerminal,
   driver(context) {
     return {

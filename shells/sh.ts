@@ -24,12 +24,7 @@ const RESET_PROMPTS =
 export const sh: Implementation = {
   install: "put a POSIX shell on PATH",
   sentinel: "{marker} {status}\n",
-  status: "$?",
-  ...posixShell({
-    dialect: "bash",
-    continuation: ">",
-    quote: shellQuote,
-  }),
+  ...posixShell("sh"),
   onTerminal: async () => (await import("./terminal/shells.ts")).shOnTerminal,
   driver({ adapter, marker, env, scratchFolder }) {
     const pipe = `${scratchFolder()}/output`;
@@ -47,7 +42,7 @@ export const sh: Implementation = {
       env: shellEnvironment(env),
       ...promptProtocol({
         adapter,
-        dialect: "bash",
+        dialect: "sh",
         bootstrap: fillScript(asTyped(script), {
           HEAD: marker[0],
           PIPE: shellQuote(pipe),

@@ -41,8 +41,7 @@ const NO_COMMAND = /^(then|elif|else|fi|do|done|esac|in|\}|\]\]|!)$/;
 const CASE_ENDS = [";;", ";&", ";;&", ";|"];
 const DECLARES = /^(declare|typeset|local|export|readonly|alias|eval|let)$/;
 const ASSIGNMENT = /^[A-Za-z_]\w*(\[.*\])?\+?=/s;
-const UNARY_TEST = /^-[a-hknoprstuvwxzGLNORS]$/;
-const BINARY_TEST = /^([=!]?=|[<>]|-(eq|ne|[lg][te]|[no]t|ef))$/;
+const TEST_OPERATORS = ["&&", "||", "(", ")", "<", ">"];
 
 /** Follows the shell's grammar just far enough to know where a command ends. */
 class Parser extends Lexer {
@@ -276,10 +275,8 @@ class Parser extends Lexer {
       this.#body(`a ${text} loop`, "done");
     } else if (this.#accept("for", "select")) this.#loop(`a ${text} loop`);
     else if (this.#accept("case")) this.#case();
-    else if (this.#accept("[[")) {
-      this.#test();
-      this.#expect("]]");
-    } else if (this.dialect === "zsh" && this.#accept("foreach")) {
+    else if (this.#accept("[[")) this.#test();
+    else if (this.dialect === "zsh" && this.#accept("foreach")) {
       this.#body("a foreach loop", "end");
     } else if (this.dialect === "zsh" && this.#accept("repeat")) {
       this.#loop("a repeat loop");
@@ -341,28 +338,12 @@ class Parser extends Lexer {
     this.#expect("esac");
   }
 
+  /** Finds the `]]`. Whether the words before it make an expression is left to the shell. */
   #test(): void {
-    const open = "a test [[";
-    const operand = () => {
-      if (this.#word() === "]]") throw new ParseStop();
-    };
     do {
-      do this.#skipLines(open, false); while (this.#accept("!"));
-      if (this.#accept("(")) {
-        this.nested(() => this.#test());
-        this.#expect(")");
-      } else {
-        const isUnary = UNARY_TEST.test(this.#peek().text);
-        operand();
-        if (isUnary) operand();
-        else if (this.#accept("=~")) this.readRegularExpression();
-        else if (BINARY_TEST.test(this.#peek().text)) {
-          this.#advance();
-          operand();
-        } else continue;
-      }
-      this.#skipLines(open, false);
-    } while (this.#accept("&&", "||"));
+      this.#skipLines("a test [[", false);
+      if (this.#accept("=~")) this.readRegularExpression();
+    } while (this.#accept(...TEST_OPERATORS) || this.#word() !== "]]");
   }
 }
 

@@ -19,7 +19,8 @@ export class ParseStop {
   constructor(readonly open?: string) {}
 }
 
-export type ShellDialect = "bash" | "zsh";
+/** sh is parsed as bash, which it is on some systems. */
+export type ShellDialect = "bash" | "zsh" | "sh";
 
 const OPERATOR =
   /\n|&&|\|\||;;&|;;|;&|\|&|&>>|&>|(?:\d*|\{\w+\})(?:<<<|<<-|<<|<&|<>|>>|>&|>\||[<>](?!\())|[;&|()]/y;
@@ -176,7 +177,7 @@ export abstract class Lexer {
       else {
         this.#column++;
         const isSubscript = character === "[" && this.assignable &&
-          this.dialect === "bash" && /^[A-Za-z_]\w*$/.test(word);
+          this.dialect !== "zsh" && /^[A-Za-z_]\w*$/.test(word);
         if (isSubscript) this.readUntil("]", "a subscript [");
         else this.#readQuoted(character);
       }

@@ -6,26 +6,28 @@ import {
   promptPattern,
   type TypedCommand,
 } from "../../src/core/adapter/notation.ts";
-import { shellSyntax } from "./grammar.ts";
+import { shellQuote } from "../../src/core/os/quote.ts";
+import { scanScript, shellSyntax } from "./grammar.ts";
 import {
   endsHereDocument,
   type HereDocument,
   type ShellDialect,
 } from "./lexer.ts";
 
-export interface ShellNotationOptions {
-  readonly dialect: ShellDialect;
-  /** A regular expression for the secondary prompt. */
-  readonly continuation: string;
-  /** Writes text as one word, safe from history expansion. */
-  readonly quote: (text: string) => string;
-}
+/** zsh's secondary prompt names what is open: `for> `, `pipe dquote> `. */
+const OPEN_IN_ZSH =
+  "for|foreach|while|until|repeat|select|if|then|else|elif|elif-then|case|function|subsh|cursh|array|d?quote|bquote|cmdsubst|math(?:subst)?|braceparam|heredocd?|cond|pipe|errpipe|cmdand|cmdor";
 
 /** Quotes text on one line, for bash and zsh. */
 export function dollarQuote(text: string): string {
   const escape = (character: string) =>
     `\\x${character.charCodeAt(0).toString(16).padStart(2, "0")}`;
   return `$'${text.replace(/[\\'!\n]/g, escape)}'`;
+}
+
+/** The command that runs the text, safe from history expansion. */
+export function evalOf(text: string, dialect: ShellDialect): string {
+  return `eval ${dialect === "sh" ? shellQuote(text) : dollarQuote(text)}`;
 }
 
 export const EXIT = /(^|[;&|{]\s*)(exit|logout)(\s+[^\s;]+)?[\s;}]*(#.*)?$/;
@@ -81,31 +83,26 @@ export function withTestAsCondition(command: string): string {
     : command;
 }
 
-function splitScript(script: string, options: ShellNotationOptions): string[] {
+function splitScript(script: string, dialect: ShellDialect): string[] {
   const lines = script.split("\n");
-  const commands: string[] = [];
-
-  for (let start = 0; start < lines.length;) {
-    const typed = [lines[start++]];
-    const { kind } = shellSyntax(typed[0], options.dialect, () => {
-      if (start < lines.length) typed.push(lines[start]);
-      return lines[start++];
-    });
-    const command = typed.join("\n");
-    if (kind === "open") return [...commands, command];
-    if (isEmpty(typed[0])) continue;
-    commands.push(`eval ${options.quote(withTestAsCondition(command))}`);
-  }
-  return commands;
+  return scanScript(lines, dialect).statements.map(({ from, to }) => {
+    const command = lines.slice(from, to).join("\n");
+    // An open command is sent as it is, so that its refusal says what is open.
+    return shellSyntax(command, dialect).kind === "open"
+      ? command
+      : evalOf(withTestAsCondition(command), dialect);
+  });
 }
 
-export function shellNotation(options: ShellNotationOptions): Notation {
+export function shellNotation(dialect: ShellDialect): Notation {
   return {
-    continuation: promptPattern(options.continuation),
+    continuation: promptPattern(
+      dialect === "zsh" ? `(?:(?:${OPEN_IN_ZSH}) ?)*>` : ">",
+    ),
     comment: /^#+( |$)/,
-    read: (cursor) => readCommand(cursor, options.dialect),
+    read: (cursor) => readCommand(cursor, dialect),
     isEmpty,
     isExit: (command) => EXIT.test(command),
-    splitScript: (script) => splitScript(script, options),
+    splitScript: (script) => splitScript(script, dialect),
   };
 }

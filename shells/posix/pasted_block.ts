@@ -11,20 +11,24 @@ import type {
 } from "../../src/core/session/driver.ts";
 import { callsIn, shellSyntax } from "./grammar.ts";
 import type { ShellDialect } from "./lexer.ts";
-import { type ShellNotationOptions, withTestAsCondition } from "./notation.ts";
+import { evalOf, withTestAsCondition } from "./notation.ts";
 import { fillScript } from "./prompt_protocol.ts";
-
-export interface PastingOptions extends ShellNotationOptions {
-  /** Whether a function may be called `exit`. In sh only an alias can take that name. */
-  readonly mayShadowBuiltins?: boolean;
-  /** Whether it can report a command that fails in the middle of a script. */
-  readonly hasErrorTrap?: boolean;
-}
 
 type Command = Omit<Request, "timeoutMs">;
 
+interface RunningBlock {
+  readonly source: string;
+  /** The shell's listing of its traps and options, as the block found them. */
+  readonly before: string;
+}
+
 /** The values of `__rehearse_goes_on`. */
 const [RAN, DROPPED, EXITED] = [0, 1, 2];
+
+/** With these around it, a statement gets the `$?`, the `$_` and the trace of the one above it. */
+const RESUME = 'set "$__rehearse_trace"; \\__rehearse_return ' +
+  '"$__rehearse_status" "$__rehearse_last" && \\: "$__rehearse_last"';
+const SUSPEND = '\\__rehearse_ran "$?" "${_-}" "$-"; set +x';
 
 /** A line of what `trap` lists. An action may span lines. */
 const TRAP = /^trap -- ([^]*?['\w]) (?:SIG)?([A-Z][A-Z\d]+)$/gm;
@@ -33,6 +37,8 @@ const SCRIPT_OPTION =
   /^set [-+]o (?:no)?(errexit|errtrace|unset|pipefail|verbose|xtrace)$/gm;
 const STOPS_AT_ERROR = /\bset\s.*(-\w*e|errexit)/;
 const TRACES = /\bset\s.*(-\w*x|xtrace)/;
+/** As `exec >log`, which sends the output elsewhere for good. */
+const REDIRECTS = /\bexec\s+[12&]?>/;
 /** What only an interactive shell says: `[1] 4242` as a job starts, and `[1]+  Done  sleep 1` after it. */
 const STARTS_JOB = /(?<![&>|<])&(?![&>])/;
 const JOB_STARTED = /^\[\d+\]( \d+)+\n/gm;
@@ -80,142 +86,123 @@ function trapsIn(listing: string): Map<string, string> {
   );
 }
 
-class PastedBlock {
-  /** The shell's traps and options, as the block found them. */
-  #before = "";
-  /** Whether it needs `$_`, which in zsh the braces that hide a command from the trace would empty. */
-  readonly #keepsLast: boolean;
+/** Gives a shell's protocol, on pipes or on a terminal, its way with pasted blocks. */
+export function withPastedBlocks(
+  protocol: Protocol,
+  dialect: ShellDialect,
+): Protocol {
+  // In sh, only an alias can take the name `exit`.
+  const [shadowExit, realExit, restoreExit] = dialect === "sh"
+    ? ["alias exit=__rehearse_exit", "\\exit", "unalias exit"]
+    : ['exit() { \\__rehearse_exit "$@"; }', "builtin exit", "unset -f exit"];
+  /** Sent only with the first block, since an interactive shell reads a byte at a time. */
+  let functions = evalOf(
+    fillScript(script.replace(/^#.*\n/gm, ""), { EXIT: realExit }),
+    dialect,
+  );
+  let block: RunningBlock | undefined;
 
-  constructor(
-    readonly protocol: Protocol,
-    readonly options: PastingOptions,
-    readonly source: string,
-  ) {
-    this.#keepsLast = options.dialect === "zsh" && /\$\{?_\b/.test(source);
-  }
-
-  /** Whether it sends its output elsewhere for good, as `exec >log` does. */
-  get redirects(): boolean {
-    return /\bexec\s+[12&]?>/.test(this.source);
-  }
-
-  *#tell(...commands: string[]): Dialogue<Reply> {
+  function tell(...commands: (string | false)[]): Dialogue<Reply> {
     const text = commands.filter(Boolean).join("; ");
-    return yield* this.protocol.ask({ text, isQuery: true });
+    return protocol.ask({ text, isQuery: true });
   }
 
-  *begin(): Dialogue<void> {
-    const { mayShadowBuiltins, hasErrorTrap, dialect, quote } = this.options;
-    const functions = fillScript(script.replace(/^#.*\n/gm, ""), {
-      EXIT: mayShadowBuiltins ? "builtin exit" : "\\exit",
-    });
-    const { output } = yield* this.#tell(
-      `eval ${quote(functions)}`,
-      "__rehearse_block_pid=$$ __rehearse_status=0 __rehearse_last=$0",
-      "__rehearse_trace=+x",
-      this.redirects ? "exec 7>&1 8>&2" : "",
+  function* begin(source: string): Dialogue<RunningBlock> {
+    const { output } = yield* tell(
+      functions,
+      "__rehearse_block_pid=$$; \\__rehearse_ran 0 \"$0\" ''",
+      REDIRECTS.test(source) && "exec 7>&1 8>&2",
       "trap; set +o",
-      mayShadowBuiltins
-        ? 'exit() { \\__rehearse_exit "$@"; }'
-        : "alias exit=__rehearse_exit",
+      shadowExit,
     );
-    this.#before = output;
+    functions = "";
     // Without an ERR trap of ours, `set -e` ends the shell, and so every later block.
-    const isFree = !/\bERR\b/.test(this.source + output);
-    if (hasErrorTrap && isFree && STOPS_AT_ERROR.test(this.source)) {
-      yield* this.#tell(
-        dialect === "bash" ? "set -o errtrace" : "",
-        `trap ${quote(quiet('__rehearse_on_error "$?"'))} ERR`,
+    const isFree = dialect !== "sh" && !/\bERR\b/.test(source + output);
+    if (isFree && STOPS_AT_ERROR.test(source)) {
+      yield* tell(
+        dialect === "bash" && "set -o errtrace",
+        `trap '${quiet('__rehearse_on_error "$?"')}' ERR`,
       );
     }
+    return { source, before: output };
   }
 
-  *run(command: Command): Dialogue<Reply> {
-    const { dialect, quote } = this.options;
-    if (shellSyntax(command.text, dialect).kind === "open") {
-      return yield* this.protocol.ask(command);
+  function* run(command: Command, source: string): Dialogue<Reply> {
+    const { text } = command;
+    if (shellSyntax(text, dialect).kind === "open") {
+      return yield* protocol.ask(command);
     }
-    // The statement gets the $?, the $_ and the trace of the one above it.
-    const before = 'set "$__rehearse_trace"; \\__rehearse_return ' +
-      '"$__rehearse_status" "$__rehearse_last" && \\: "$__rehearse_last"';
-    const after = '\\__rehearse_ran "$?" "${_-}" "$-"; set +x';
-    const statement = `{ ${quiet(before)}; ${
-      withTestAsCondition(withoutExec(withOwnPath(command.text), dialect))
-    }\n${this.#keepsLast ? after : quiet(after)}; }`;
-    // eval keeps the statement from history expansion.
-    const answer = yield* this.protocol.ask({
+    // In zsh, the braces that hide a command from the trace would empty `$_`.
+    const keepsLast = dialect === "zsh" && /\$\{?_\b/.test(source);
+    const statement = `{ ${quiet(RESUME)}; ${
+      withTestAsCondition(withoutExec(withOwnPath(text), dialect))
+    }\n${keepsLast ? SUSPEND : quiet(SUSPEND)}; }`;
+    const reply = yield* protocol.ask({
       ...command,
-      text: `__rehearse_goes_on=${DROPPED}; eval ${quote(statement)} ; ${
+      text: `__rehearse_goes_on=${DROPPED}; ${evalOf(statement, dialect)} ; ${
         returning('"$(($? ? $? : __rehearse_status))"')
       }`,
     });
-    const output = STARTS_JOB.test(command.text)
-      ? answer.output.replace(JOB_STARTED, "")
-      : answer.output;
-    const reply = { ...answer, output: output.replace(JOB_ENDED, "") };
+    let output = reply.output.replace(JOB_ENDED, "");
+    if (STARTS_JOB.test(text)) output = output.replace(JOB_STARTED, "");
     // Under `set -x`, bash marks the eval above with one more plus sign.
-    if (dialect === "bash" && TRACES.test(this.source)) {
-      reply.output = reply.output.replace(/^\+(?=\++ )/gm, "");
+    if (dialect === "bash" && TRACES.test(source)) {
+      output = output.replace(/^\+(?=\++ )/gm, "");
     }
-    if (statusOf(reply) === 0) return reply;
-    const state = statusOf(yield* this.#tell(returning("$__rehearse_goes_on")));
-    if (state === RAN) return reply;
-    if (state !== EXITED) return { ...reply, endsBlock: true };
+    const state = statusOf(reply) === 0
+      ? RAN
+      : statusOf(yield* tell(returning("$__rehearse_goes_on")));
+    if (state === RAN) return { ...reply, output };
+    if (state !== EXITED) return { ...reply, output, endsBlock: true };
     return {
       ...reply,
       // The shell answers an interrupt with a line break.
-      output: reply.output.replace(/(?<=^|\n)\n$/, ""),
-      exitCode: statusOf(yield* this.#tell(returning("$__rehearse_status"))),
+      output: output.replace(/(?<=^|\n)\n$/, ""),
+      exitCode: statusOf(yield* tell(returning("$__rehearse_status"))),
       endsBlock: true,
     };
   }
 
   /** Runs the block's EXIT trap, adding to the last statement's reply, and undoes what a file would take with it. */
-  *end(last: Reply, { splitsErrors }: Command): Dialogue<Reply> {
-    const { output } = yield* this.#tell(
+  function* end(
+    { source, before }: RunningBlock,
+    reply: Reply,
+    { splitsErrors }: Command,
+  ): Dialogue<Reply> {
+    block = undefined;
+    const { output } = yield* tell(
       quiet("set +x"),
-      `__rehearse_status=${statusOf(last)}`,
-      this.redirects ? "exec >&7 2>&8 7>&- 8>&-" : "",
+      `__rehearse_status=${statusOf(reply)}`,
+      REDIRECTS.test(source) && "exec >&7 2>&8 7>&- 8>&-",
       "trap",
     );
-    const [before, after] = [trapsIn(this.#before), trapsIn(output)];
-    const own = [...after].filter(([name, action]) =>
-      before.get(name) !== action
-    );
-    const restored = own.map(([name]) =>
-      `trap -- ${before.get(name) ?? "-"} ${name}`
-    );
-    let reply = last;
-    const [, action] = own.find(([name]) => name === "EXIT") ?? [];
-    if (action) {
-      yield* this.#tell("trap - EXIT");
-      const trap = yield* this.run({ text: `eval ${action}`, splitsErrors });
+    const [earlier, own] = [trapsIn(before), trapsIn(output)];
+    for (const [name, action] of earlier) {
+      if (own.get(name) === action) own.delete(name);
+    }
+    if (own.has("EXIT")) {
+      yield* tell("trap - EXIT");
+      const text = `eval ${own.get("EXIT")}`;
+      const trap = yield* run({ text, splitsErrors }, source);
       reply = {
-        ...last,
+        ...reply,
         ...trap.endsBlock && trap,
-        output: last.output + trap.output,
-        errors: (last.errors ?? "") + (trap.errors ?? "") || undefined,
+        output: reply.output + trap.output,
+        errors: (reply.errors ?? "") + (trap.errors ?? "") || undefined,
       };
     }
-    yield* this.#tell(
-      this.options.mayShadowBuiltins ? "unset -f exit" : "unalias exit",
+    yield* tell(
+      restoreExit,
       "__rehearse_block_pid=''",
-      restored.length > 0
-        ? `eval ${this.options.quote(restored.join(";"))}`
-        : "",
-      ...this.#before.match(SCRIPT_OPTION) ?? [],
+      ...[...own.keys()].map((name) =>
+        evalOf(`trap -- ${earlier.get(name) ?? "-"} ${name}`, dialect)
+      ),
+      ...before.match(SCRIPT_OPTION) ?? [],
       returning(`${statusOf(reply)}`),
     );
     return reply;
   }
-}
 
-/** Gives a shell's protocol, on pipes or on a terminal, its way with pasted blocks. */
-export function withPastedBlocks(
-  protocol: Protocol,
-  options: PastingOptions,
-): Protocol {
-  let block: PastedBlock | undefined;
   return {
     ...protocol,
     *ask(command) {
@@ -223,16 +210,11 @@ export function withPastedBlocks(
       if (!pasted) return yield* protocol.ask(command);
       let reply: Reply = { output: "", exitCode: 0 };
       if (mode !== "end") {
-        if (!block) {
-          block = new PastedBlock(protocol, options, pasted.source);
-          yield* block.begin();
-        }
-        reply = yield* block.run(command);
+        block ??= yield* begin(pasted.source);
+        reply = yield* run(command, block.source);
         if (!pasted.isLast && !reply.endsBlock) return reply;
       }
-      const ended = block;
-      block = undefined;
-      return ended ? yield* ended.end(reply, command) : reply;
+      return block ? yield* end(block, reply, command) : reply;
     },
   };
 }

@@ -21,10 +21,7 @@ function goTo(folder: string): string {
   return `\\cd -- ${shellQuote(folder)}`;
 }
 
-export function shellSemantics(
-  dialect: ShellDialect,
-  hasErrorTrap: boolean,
-): Semantics {
+export function shellSemantics(dialect: ShellDialect): Semantics {
   return {
     effectsReader: () => effectsReader(dialect),
     hasFolderError: (output) => FOLDER_ERROR.test(output),
@@ -55,7 +52,7 @@ export function shellSemantics(
             `${before} ${goTo(folder)}; (exit${status})`,
         ),
       onFailure: (script) =>
-        hasErrorTrap ? `trap ${shellQuote(script)} ERR` : undefined,
+        dialect === "sh" ? undefined : `trap ${shellQuote(script)} ERR`,
     },
   };
 }

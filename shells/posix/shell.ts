@@ -1,22 +1,23 @@
 import type { Protocol } from "../../src/core/session/driver.ts";
-import { shellSemantics } from "./semantics.ts";
 import { scanScript } from "./grammar.ts";
+import type { ShellDialect } from "./lexer.ts";
 import { shellNotation } from "./notation.ts";
-import type { PastingOptions } from "./pasted_block.ts";
+import { shellSemantics } from "./semantics.ts";
 import { shellTolerance } from "./tolerance.ts";
 
 /** The fields that the adapters of all three shells fill alike. */
-export function posixShell(options: PastingOptions) {
+export function posixShell(dialect: ShellDialect) {
   return {
+    status: "$?",
     "startup-timeout": 30,
-    notation: shellNotation(options),
+    notation: shellNotation(dialect),
     paste: {
       commentMark: "#",
-      scan: (lines: readonly string[]) => scanScript(lines, options.dialect),
+      scan: (lines: readonly string[]) => scanScript(lines, dialect),
     },
     withPasting: async (protocol: Protocol) =>
-      (await import("./pasted_block.ts")).withPastedBlocks(protocol, options),
+      (await import("./pasted_block.ts")).withPastedBlocks(protocol, dialect),
     tolerance: shellTolerance,
-    semantics: shellSemantics(options.dialect, options.hasErrorTrap ?? false),
+    semantics: shellSemantics(dialect),
   };
 }
