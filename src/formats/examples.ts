@@ -1,4 +1,4 @@
-import { expandTabs, indentOf, isBlank, marginOf } from "./margins.ts";
+import { expandTabs, indentOf, marginOf } from "./margins.ts";
 
 /** doctest compares a page's tabs as spaces, and the output's as they are. */
 export const TAB_REFUSAL =
@@ -8,21 +8,14 @@ export function isPrompt(line: string): boolean {
   return /^[ \t]*>>>([ \t]|$)/.test(line);
 }
 
-/** A line as doctest reads it. */
-export interface ExampleLine {
-  /** Without its prompt's indentation. */
-  readonly text: string;
-  /** That indentation, as it is written. */
-  readonly margin: string;
-  /** Whether it is indented less than its prompt, which doctest refuses. */
-  readonly isOutdented?: boolean;
-}
-
-/** Lines up examples that each have their own indentation. Lines above the first lose `margin`. */
+/**
+ * Lines up examples that each have their own indentation, as doctest does: a line's `text` lacks
+ * the `margin` of the prompt above it. Lines above the first prompt lose the given margin.
+ */
 export function alignExamples(
   lines: readonly string[],
   margin = "",
-): ExampleLine[] {
+): { text: string; margin: string }[] {
   let column = indentOf(margin);
   return lines.map((line) => {
     const indent = indentOf(line);
@@ -30,10 +23,6 @@ export function alignExamples(
       margin = marginOf(line);
       column = indent;
     }
-    return {
-      text: expandTabs(line).slice(Math.min(indent, column)),
-      margin,
-      isOutdented: indent < column && !isBlank(line),
-    };
+    return { text: expandTabs(line).slice(Math.min(indent, column)), margin };
   });
 }

@@ -3,7 +3,7 @@ import type { Splice } from "../core/model/source.ts";
 const TAB_STOP = 8;
 
 export function isBlank(line: string): boolean {
-  return !/\S/.test(line);
+  return line.trim() === "";
 }
 
 /** Tabs as Python and docutils expand them: each character is one column wide. */
@@ -23,7 +23,7 @@ export function marginOf(line: string): string {
 
 /** The column of a line's first character. */
 export function indentOf(line: string): number {
-  return expandTabs(marginOf(line)).length;
+  return expandTabs(line).search(/[^ ]|$/);
 }
 
 /** The least indentation among the lines with text. */

@@ -21,24 +21,8 @@ import { arrangeTests } from "./sphinx/groups.ts";
 
 const MAY_HOLD_EXAMPLE = />>>|```|~~~|\.\. |\$ /;
 const LISTING = /\b__doctest_(skip|requires)__\b/;
+const TITLE = "importing the module";
 const LOCAL = "like doctest, rehearse reads no docstring inside a function";
-
-/** The doctest driver answers this call by importing the file, and choosing the names that examples see. */
-function setupOf(
-  path: string,
-  { opening }: StringLiteral,
-  isShared: boolean,
-  session?: string,
-): GroupSetup {
-  return {
-    line: opening.line + 1,
-    adapter: "python",
-    session,
-    text: `enter_docstring(${JSON.stringify(path)}${isShared ? ", True" : ""})`,
-    title: "importing the module",
-    isShared,
-  };
-}
 
 /** Whether the block may need its module. */
 function mayBePython(block: Block): block is DocstringBlock {
@@ -47,17 +31,16 @@ function mayBePython(block: Block): block is DocstringBlock {
 }
 
 /**
- * Makes a group of each of these docstrings, once for each of its sessions. As on a page that
- * autodoc makes of the module, the docstrings that hold one of Sphinx's directives share their names.
+ * Makes a group of each docstring that needs its module, once for each of its sessions. As on a page
+ * that autodoc makes of the module, the docstrings that hold one of Sphinx's directives share their names.
  */
-function groupsIn(
-  blocks: Block[],
-  docstrings: ReadonlySet<StringLiteral>,
-  path: string,
-): ExampleGroup[] {
+function groupsIn(blocks: Block[], path: string): ExampleGroup[] {
+  const code = blocks.filter(isInDocstring);
+  const docstrings = new Set(
+    code.filter(mayBePython).map(({ literal }) => literal),
+  );
   const shared = new Set(
-    blocks.filter(isInDocstring).filter(({ directive }) => directive)
-      .map(({ literal }) => literal),
+    code.filter(({ directive }) => directive).map(({ literal }) => literal),
   );
   const arranged = shared.size === 0 ? blocks : arrangeTests(
     blocks.map((block) =>
@@ -68,17 +51,32 @@ function groupsIn(
   );
   const groups: { setup?: GroupSetup; blocks: Block[] }[] = [{ blocks: [] }];
   const entered = new Map<string | undefined, StringLiteral>();
+
+  function enter({ literal, implied }: DocstringBlock): void {
+    const session = implied?.session;
+    if (!docstrings.has(literal) || entered.get(session) === literal) return;
+    entered.set(session, literal);
+    const isShared = shared.has(literal);
+    // The doctest driver answers this call by importing the file, and choosing the names that examples see.
+    const text = `enter_docstring(${JSON.stringify(path)}${
+      isShared ? ", True" : ""
+    })`;
+    const line = literal.opening.line + 1;
+    const setup = {
+      line,
+      adapter: "python",
+      session,
+      text,
+      title: TITLE,
+      isShared,
+    };
+    groups.push({ setup, blocks: [] });
+  }
+
+  // Under Sphinx, only a Python block says which session is entered.
+  const enters = shared.size === 0 ? isInDocstring : mayBePython;
   for (const block of arranged) {
-    if (isInDocstring(block) && docstrings.has(block.literal)) {
-      const { literal, implied: { session } = {} } = block;
-      // Under Sphinx, only a Python block says which session is entered.
-      const enters = shared.size === 0 || mayBePython(block);
-      if (enters && entered.get(session) !== literal) {
-        entered.set(session, literal);
-        const setup = setupOf(path, literal, shared.has(literal), session);
-        groups.push({ setup, blocks: [] });
-      }
-    }
+    if (enters(block)) enter(block);
     groups[groups.length - 1].blocks.push(block);
   }
   return groups;
@@ -98,7 +96,7 @@ function absenceTest(
 ): string | undefined {
   const name = JSON.stringify(names.join("."));
   if (kind === "assignment") {
-    const text = literal?.lines.find(({ text }) => mayOpenBlock(text))?.text;
+    const text = literal?.lines.find(mayOpenBlock)?.text;
     return isConditional && owner !== undefined
       ? `not is_documented("${owner}", ${JSON.stringify(text?.trim())})`
       : undefined;
@@ -111,19 +109,20 @@ function absenceTest(
 
 function scan(source: Source, path: string): ExampleGroup[] {
   const { lines } = source;
-  if (!lines.some((line) => MAY_HOLD_EXAMPLE.test(line))) return [];
+  const text = lines.join("\n");
+  if (!MAY_HOLD_EXAMPLE.test(text)) return [];
   const statements = statementsIn(lines);
-  if (!Array.isArray(statements)) {
-    const text = `this is not valid Python: ${statements.text}`;
+  if ("mistake" in statements) {
+    const text = `this is not valid Python: ${statements.mistake}`;
     return [{ blocks: [{ kind: "fault", line: statements.line, text }] }];
   }
   const found = documentedIn(statements, lines);
   const blocks: Block[] = [];
-  /** Those that need their module. */
-  const docstrings = new Set<StringLiteral>();
+  /** The lines on which the docstrings that need their module open. */
+  const starts: number[] = [];
   /** The text of the docstrings, each line in its place. */
-  const documentation = lines.map(() => "");
-  const hasListing = lines.some((line) => LISTING.test(line));
+  const documentation = new Array<string>(lines.length).fill("");
+  const hasListing = LISTING.test(text);
   const namesakes = Map.groupBy(
     found,
     (each) => each.kind === "definition" && each.names.join("."),
@@ -134,35 +133,28 @@ function scan(source: Source, path: string): ExampleGroup[] {
       continue;
     }
     const { names, line, literal, isLocal } = each;
-    if (names.length > 0) {
-      const text = names[names.length - 1];
-      blocks.push({ kind: "heading", line, text, level: names.length });
+    const [name, level] = [names.join("."), names.length];
+    if (level > 0) {
+      blocks.push({ kind: "heading", line, text: names[level - 1], level });
     }
-    for (const { first, text } of literal?.lines ?? []) {
-      documentation[first] = text;
-    }
-    if (!literal?.lines.some(({ text }) => mayOpenBlock(text))) continue;
-    const isRepeated = namesakes.get(names.join("."))?.length !== 1;
+    literal?.lines.forEach(({ first, text }) => documentation[first] = text);
+    if (!literal?.lines.some(mayOpenBlock)) continue;
+    const isRepeated = namesakes.get(name)?.length !== 1;
     const unless = absenceTest(each, isRepeated, /\.pyi$/i.test(path));
-    const marks = hasListing
-      ? listingMarks(each.owner ?? names.join("."))
-      : undefined;
+    const marks = hasListing ? listingMarks(each.owner ?? name) : undefined;
     const own = docstringBlocks(literal, source).map((block): Block => {
       if (!isInDocstring(block)) return block;
       if (isLocal) return asUnread(block, LOCAL);
-      const isTested = unless && mayBePython(block);
-      const labels = block.directive ? "" : block.info ?? "";
-      const implied = isTested && { implied: { guard: { unless } } };
-      return underLabels(
-        marks || implied ? { ...block, marks, ...implied } : block,
-        labels,
-      );
+      if (marks) Object.assign(block, { marks });
+      if (unless && mayBePython(block)) {
+        Object.assign(block, { implied: { guard: { unless } } });
+      }
+      return block.directive ? block : underLabels(block, block.info ?? "");
     });
-    if (own.some(mayBePython)) docstrings.add(literal);
+    if (own.some(mayBePython)) starts.push(literal.opening.line + 1);
     for (const block of own) blocks.push(block);
   }
-  const starts = [...docstrings].map(({ opening }) => opening.line + 1);
-  return groupsIn(withMarks(blocks, documentation, starts), docstrings, path);
+  return groupsIn(withMarks(blocks, documentation, starts), path);
 }
 
 /** The examples in a Python file's docstrings. Each class and function is a heading. */

@@ -27,8 +27,8 @@ const RST_CODE =
   /^\s*(\.\. +(test|doctest *:|code|sourcecode|ipython|jupyter-)|\$ |\|.*>>> )/i;
 
 /** Whether a docstring with this line may hold a block. */
-export function mayOpenBlock(line: string): boolean {
-  return isPrompt(line) || FENCE.test(line) || RST_CODE.test(line);
+export function mayOpenBlock({ text }: ValueLine): boolean {
+  return isPrompt(text) || FENCE.test(text) || RST_CODE.test(text);
 }
 
 /** A fence or a directive. Its numbers are places among the docstring's lines. */
@@ -36,36 +36,27 @@ interface Region {
   readonly from: number;
   readonly to: number;
   readonly block: SphinxBlock & Partial<RstBlock>;
+  /** Whether it is one block. In any other, the prompts are examples, which are found as doctest finds them. */
+  readonly isWhole: boolean;
 }
 
-/** Whether its prompts are examples, which are found as doctest finds them. Nothing else in a `doctest` runs. */
-function holdsExamples({ block }: Region): boolean {
-  return block.directive?.name === "doctest" ||
-    (!block.unread && !isPlainCode(block) &&
-      block.lines.some(isPrompt));
+function regionOf(from: number, to: number, block: Region["block"]): Region {
+  const isWhole = block.directive?.name !== "doctest" &&
+    (!!block.unread || isPlainCode(block) || !block.lines.some(isPrompt));
+  return { from, to, block, isWhole };
 }
 
 /** Python 3.13 removes a docstring's indentation, so lines may stand level with a prompt on its first line. */
-function levelled(
-  { lines, opening }: StringLiteral,
-  source: Source,
-): readonly ValueLine[] {
-  if (!isPrompt(lines[0].text)) return lines;
-  const column = Math.min(
-    sharedIndent(lines.slice(1).map(({ text }) => text)),
-    indentOf(source.lines[opening.line]),
-  );
-  const end = lines.findIndex(({ text }, at) => at > 0 && isPrompt(text));
-  return lines.map((line, at) =>
-    at === 0 || (end !== -1 && at >= end)
-      ? line
-      : { ...line, text: cutMargin(line.text, column)[1] }
+function levelled(texts: readonly string[], indent: number): string[] {
+  const column = Math.min(sharedIndent(texts.slice(1)), indent);
+  const end = texts.findIndex((text, at) => at > 0 && isPrompt(text));
+  return texts.map((text, at) =>
+    at > 0 && (end === -1 || at < end) ? cutMargin(text, column)[1] : text
   );
 }
 
 /** The places of the lines that open and close fences, in turn. */
 function fenceLines(texts: readonly string[]): number[] {
-  if (!texts.some((text) => FENCE.test(text))) return [];
   const places: number[] = [];
   let fence: string | undefined;
   let isInExample = false;
@@ -93,20 +84,16 @@ function fenced(texts: readonly string[], open: number, close: number): Region {
   const { directive, from = 0, to = body.length } = mystFence(info, body) ?? {};
   const test = directive && testLanguage(directive.name);
   const places = range(open + 1 + from, open + 1 + to);
-  return {
-    from: open,
-    to: close + 1,
-    block: {
-      ...plainBlock(open + 1, body.slice(from, to), places),
-      language: test ?? languageOf(info),
-      info,
-      offset: open + 1 + from,
-      margins: [cutMargin(texts[open], column)[0]],
-      ...test ? { directive } : {
-        optIn: "a fence in a docstring runs only if a rule selects it",
-      },
+  return regionOf(open, close + 1, {
+    ...plainBlock(open + 1, body.slice(from, to), places),
+    language: test ?? languageOf(info),
+    info,
+    offset: open + 1 + from,
+    margins: [cutMargin(texts[open], column)[0]],
+    ...test ? { directive } : {
+      optIn: "a fence in a docstring runs only if a rule selects it",
     },
-  };
+  });
 }
 
 /** The code blocks that Sphinx finds, after it has removed the indentation of all lines but the first. */
@@ -121,52 +108,66 @@ function rstRegions(texts: readonly string[], column: number): Region[] {
     const { line, offset = line, places, directive } = block;
     const reason =
       "in a docstring, rehearse reads only >>>, fences and Sphinx's test directives";
-    return {
-      from: line - 1,
-      to: offset + places.length,
-      block: directive ? block : { ...block, markup: { reason } },
-    };
+    const marked = directive ? block : { ...block, markup: { reason } };
+    return regionOf(line - 1, offset + places.length, marked);
   });
 }
 
+/** For each line, the fence or directive that it is part of. Where two overlap, the outer one quotes the inner. */
+function regionsOf(
+  texts: readonly string[],
+  fences: readonly number[],
+  column: number,
+) {
+  const regions = fences.flatMap((close, at) =>
+    at % 2 === 1 ? fenced(texts, fences[at - 1], close) : []
+  ).concat(rstRegions(texts, column));
+  const regionAt = new Array<Region | undefined>(texts.length);
+  for (const region of regions.sort((a, b) => a.from - b.from)) {
+    if (!regionAt[region.from]) regionAt.fill(region, region.from, region.to);
+  }
+  return regionAt;
+}
+
 function exampleBlock(
-  run: readonly ValueLine[],
+  texts: readonly string[],
+  written: readonly ValueLine[],
   literal: StringLiteral,
   around: SphinxBlock | undefined,
 ): DocstringBlock {
-  const written = alignExamples(run.map(({ text }) => text))
-    .map((line, at) => Object.assign({}, run[at], line));
-  const lines = written.map(({ text }) => text);
-  // Under another directive, a prompt is for doctest or pytest-doctestplus.
-  const directive = around?.directive?.name === "doctest"
-    ? { ...around.directive, line: literal.lines[around.line - 1].first + 1 }
-    : undefined;
+  const aligned = alignExamples(texts);
+  const lines = aligned.map(({ text }) => text);
   return {
-    ...plainBlock(run[0].first + 1, lines, run.map(({ first }) => first)),
+    kind: "code",
+    line: written[0].first + 1,
     language: "pycon",
     info: "pycon",
-    directive,
+    lines,
+    rawLines: lines,
+    places: written.map(({ first }) => first),
+    // Under another directive, a prompt is for doctest or pytest-doctestplus.
+    directive: around?.directive?.name === "doctest"
+      ? { ...around.directive, line: literal.lines[around.line - 1].first + 1 }
+      : undefined,
     isParagraph: around?.isParagraph,
     literal,
     written,
+    margins: aligned.map(({ margin }) => margin),
   };
 }
 
 /** A region's block, at its true place in the file. */
-function placed(
-  { block }: Region,
-  lines: readonly ValueLine[],
-  literal: StringLiteral,
-): DocstringBlock {
-  const { margins: [margin] = [""], offset = block.line } = block;
-  const writtenAt = (at: number) => ({ ...lines[at], margin });
+function placed({ block }: Region, literal: StringLiteral): DocstringBlock {
+  const { line, places, offset = line, margins = [""] } = block;
+  const { lines } = literal;
   return {
     ...block,
-    line: lines[block.line - 1].first + 1,
-    places: block.places.map((at) => lines[at].first),
+    line: lines[line - 1].first + 1,
+    places: places.map((at) => lines[at].first),
     literal,
-    written: block.places.map(writtenAt),
-    above: writtenAt(Math.max(0, offset - 1)),
+    written: places.map((at) => lines[at]),
+    above: lines[Math.max(0, offset - 1)],
+    margins: margins.slice(0, 1),
   };
 }
 
@@ -175,51 +176,44 @@ export function docstringBlocks(
   literal: StringLiteral,
   source: Source,
 ): Block[] {
-  const lines = levelled(literal, source);
-  const texts = lines.map(({ text }) => text);
-  const fences = fenceLines(texts);
-  const regionAt: (Region | undefined)[] = texts.map(() => undefined);
-  const column = indentOf(source.lines[literal.opening.line]);
-  const regions = [
-    ...fences.flatMap((close, at) =>
-      at % 2 === 1 ? fenced(texts, fences[at - 1], close) : []
-    ),
-    ...rstRegions(texts, column),
-  ];
-  // Where two overlap, the outer one quotes the inner.
-  for (const region of regions.sort((a, b) => a.from - b.from)) {
-    if (regionAt[region.from]) continue;
-    regionAt.fill(region, region.from, region.to);
+  const { lines, opening } = literal;
+  const column = indentOf(source.lines[opening.line]);
+  let texts = lines.map(({ text }) => text);
+  if (isPrompt(texts[0])) texts = levelled(texts, column);
+  const mayHaveRegions = /```|~~~|\.\. |[$|]/.test(texts.join(""));
+  const fences = mayHaveRegions ? fenceLines(texts) : [];
+  const regionAt = mayHaveRegions ? regionsOf(texts, fences, column) : [];
+  for (const at of fences) texts[at] = "";
+
+  function endsRun(at: number, isExample: boolean): boolean {
+    const region = regionAt[at];
+    const above = regionAt[at - 1];
+    if (isBlank(texts[at] ?? "")) return true;
+    if (
+      region !== above && (region?.block.directive || above?.block.directive)
+    ) return true;
+    return !isExample && (isPrompt(texts[at]) || region?.isWhole === true);
   }
 
   const blocks: Block[] = [];
-  const whole = new Set(regions.filter((region) => !holdsExamples(region)));
-  const isFence = new Set(fences);
-  let start = 0;
-  function endRun(end: number, next: number): void {
-    const run = lines.slice(start, end);
-    if (run.length > 0 && isPrompt(run[0].text)) {
-      blocks.push(exampleBlock(run, literal, regionAt[start]?.block));
-    } else if (run.length > 0) {
-      const text = run.map(({ text }) => text.trim()).join("\n");
-      blocks.push({ kind: "prose", line: run[0].first + 1, text });
-    }
-    start = next;
-  }
-  for (let at = 0; at < texts.length; at++) {
-    const text = texts[at];
+  for (let at = 0, end = 1; at < texts.length; at = end++) {
     const region = regionAt[at];
-    const isInExample = start < at && isPrompt(texts[start]);
-    const above = at > 0 ? regionAt[at - 1] : undefined;
-    const isEdge = region !== above &&
-      (region?.block.directive || above?.block.directive);
-    if (region && whole.has(region) && (!isInExample || isEdge)) {
-      endRun(at, at + 1);
-      if (at === region.from) blocks.push(placed(region, lines, literal));
-    } else if (isFence.has(at) || isBlank(text)) endRun(at, at + 1);
-    else if (isEdge || (!isInExample && isPrompt(text))) endRun(at, at);
+    if (region?.isWhole && at === region.from) {
+      blocks.push(placed(region, literal));
+    }
+    if (region?.isWhole || isBlank(texts[at])) continue;
+    const isExample = isPrompt(texts[at]);
+    while (!endsRun(end, isExample)) end++;
+    const run = texts.slice(at, end);
+    if (isExample) {
+      blocks.push(
+        exampleBlock(run, lines.slice(at, end), literal, region?.block),
+      );
+    } else {
+      const text = run.map((text) => text.trim()).join("\n");
+      blocks.push({ kind: "prose", line: lines[at].first + 1, text });
+    }
   }
-  endRun(lines.length, lines.length);
   return blocks;
 }
 

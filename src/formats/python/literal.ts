@@ -34,31 +34,18 @@ export interface StringLiteral {
 
 /** Bytes and f-strings are no docstrings. */
 const OPENING = /^([ru]?)('''|"""|'|")/i;
-const RAW_TOKEN = /[^\n]+|\n/g;
-const TOKEN =
-  /\\(?:[0-7]{1,3}|x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}|[^])|[^\\\n]+|\n/g;
-const ESCAPES: Record<string, string> = {
-  "\\": "\\",
-  "'": "'",
-  '"': '"',
-  a: "\x07",
-  b: "\b",
-  f: "\f",
-  n: "\n",
-  r: "\r",
-  t: "\t",
-  v: "\v",
-};
+const ESCAPE =
+  /\\([0-7]{1,3}|x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}|[\\'"abtnvfr]|$)/g;
 
-function decodeEscape(escape: string): string {
-  if (/^\\[0-7]/.test(escape)) {
-    return String.fromCharCode(parseInt(escape.slice(1), 8));
-  }
-  if (escape.length > 2) {
-    return String.fromCodePoint(parseInt(escape.slice(2), 16));
-  }
-  return ESCAPES[escape[1]] ?? escape;
+/** `code` is what follows the backslash. */
+function decodeEscape(_: string, code: string): string {
+  if (/^\d/.test(code)) return String.fromCharCode(parseInt(code, 8));
+  if (code.length > 1) return String.fromCodePoint(parseInt(code.slice(1), 16));
+  return /\w/.test(code) ? "\x07\b\t\n\v\f\r"["abtnvfr".indexOf(code)] : code;
 }
+
+/** A backslash that no other escapes joins the next line to its own. */
+const JOINS = /(?<!\\)(\\\\)*\\$/;
 
 /** The value of strings that stand in a row, if it can be a docstring. */
 export function literalOf(
@@ -67,32 +54,35 @@ export function literalOf(
 ): StringLiteral | undefined {
   const opening = spans[0].from;
   const lines: ValueLine[] = [];
-  let [text, first, last] = ["", opening.line, opening.line];
-  let [quote, isRaw] = ["", false];
-  function endLine(endsInEscape = false): void {
+  let [text, first, quote, isRaw] = ["", opening.line, "", false];
+  function endLine(last: number, endsInEscape = false): void {
     lines.push({ text, first, last, endsInEscape });
     text = "";
-    first = endsInEscape ? last : ++last;
+    first = endsInEscape ? last : last + 1;
   }
   for (const { from, to } of spans) {
-    const written = [
-      ...source.slice(from.line, to.line),
-      source[to.line].slice(0, to.column),
-    ].join("\n").slice(from.column);
-    const match = OPENING.exec(written);
+    const match = OPENING.exec(source[from.line].slice(from.column));
     if (!match) return undefined;
-    [quote, isRaw, last] = [match[2], /r/i.test(match[1]), from.line];
-    const body = written.slice(match[0].length, -quote.length);
-    for (const token of body.match(isRaw ? RAW_TOKEN : TOKEN) ?? []) {
-      if (token === "\n") endLine();
-      else if (isRaw || token[0] !== "\\") text += token;
-      else if (token === "\\\n") last++;
-      else if (decodeEscape(token) === "\n") endLine(true);
-      else text += decodeEscape(token);
+    quote = match[2];
+    isRaw = /r/i.test(match[1]);
+    for (let at = from.line; at <= to.line; at++) {
+      const written = source[at].slice(
+        at === from.line ? from.column + match[0].length : 0,
+        at === to.line ? to.column - quote.length : undefined,
+      );
+      const hasEscapes = !isRaw && written.includes("\\");
+      if (!hasEscapes) text += written;
+      else {
+        written.replace(ESCAPE, decodeEscape).split("\n").forEach((part, n) => {
+          if (n > 0) endLine(at, true);
+          text += part;
+        });
+      }
+      if (at < to.line && !(hasEscapes && JOINS.test(written))) endLine(at);
     }
   }
-  endLine();
   const { line, column } = spans[spans.length - 1].to;
+  endLine(line);
   const closing = { line, column: column - quote.length };
   const isInPieces = spans.length > 1;
   return { lines, quote, isRaw, isInPieces, opening, closing };

@@ -1,18 +1,24 @@
 import { declaredEncoding } from "../../../shells/python/encoding.ts";
 import type { Source, Splice } from "../../core/model/source.ts";
-import { type ExampleLine, TAB_REFUSAL } from "../examples.ts";
-import { indented, joinAdjacent, marginOf } from "../margins.ts";
+import { TAB_REFUSAL } from "../examples.ts";
+import {
+  indented,
+  indentOf,
+  isBlank,
+  joinAdjacent,
+  marginOf,
+} from "../margins.ts";
 import type { RstBlock } from "../rst/blocks.ts";
 import { type SphinxBlock, whitespaceRefusal } from "../sphinx/directive.ts";
 import { spelled, type StringLiteral, type ValueLine } from "./literal.ts";
 
 /** A run of examples in a docstring, or the body of a fence or a directive. */
 export interface DocstringBlock
-  extends SphinxBlock, Pick<RstBlock, "lacksBody"> {
+  extends SphinxBlock, Pick<RstBlock, "lacksBody" | "margins"> {
   readonly literal: StringLiteral;
-  readonly written: readonly (ValueLine & ExampleLine)[];
+  readonly written: readonly ValueLine[];
   /** The line above a body, which a change to its first line needs. */
-  readonly above?: ValueLine & ExampleLine;
+  readonly above?: ValueLine;
 }
 
 function isUtf8({ lines }: Source): boolean {
@@ -21,7 +27,7 @@ function isUtf8({ lines }: Source): boolean {
 
 function obstacleTo(
   { from, to, lines }: Splice,
-  { literal, written, above }: DocstringBlock,
+  { literal, written, above, margins }: DocstringBlock,
   source: Source,
 ): string | undefined {
   if (literal.quote.length === 1 || literal.isInPieces) {
@@ -31,7 +37,9 @@ function obstacleTo(
   if (touched.some(({ endsInEscape }) => endsInEscape)) {
     return 'a \\n in the docstring breaks this example: write \\\\n, or open it with r"""';
   }
-  if (touched.some(({ isOutdented }) => isOutdented)) {
+  const isOutdented = ({ text }: ValueLine, at: number) =>
+    !isBlank(text) && indentOf(text) < indentOf(margins[from - 1 + at] ?? "");
+  if (!above && touched.some(isOutdented)) {
     return "a line under this example is indented less than its prompt: indent it, or put a blank line above it";
   }
   if (lines.some((line) => line.includes("\t"))) return TAB_REFUSAL;
@@ -45,13 +53,15 @@ function obstacleTo(
 
 function inSource(
   { from, to, lines: added }: Splice,
-  { literal, written, above: top }: DocstringBlock,
+  { literal, written, above: top, margins, lacksBody }: DocstringBlock,
   source: Source,
 ): Splice {
   const above = written[from - 1] ?? top;
   const lines = indented(
-    above.margin,
-    added.map((line) => spelled(line, literal) ?? line),
+    margins[from - 1] ?? margins[0],
+    [...lacksBody ? [""] : [], ...added].map((line) =>
+      spelled(line, literal) ?? line
+    ),
   );
   const end = (written[to - 1] ?? top).last + 1;
   const { line, column } = literal.closing;
@@ -74,14 +84,10 @@ export function writeDocstring(
   changes: readonly Splice[],
   source: Source,
 ): Splice[] | { refusal: string } {
-  const refusal = block.refusal ?? whitespaceRefusal(block, changes);
-  if (refusal) return { refusal };
-  const splices: Splice[] = [];
-  for (const change of joinAdjacent(changes)) {
-    const refusal = obstacleTo(change, block, source);
-    if (refusal) return { refusal };
-    const lines = block.lacksBody ? ["", ...change.lines] : change.lines;
-    splices.push(inSource({ ...change, lines }, block, source));
-  }
-  return splices;
+  const joined = joinAdjacent(changes);
+  const refusal = block.refusal ?? whitespaceRefusal(block, changes) ??
+    joined.map((change) => obstacleTo(change, block, source)).find(Boolean);
+  return refusal
+    ? { refusal }
+    : joined.map((change) => inSource(change, block, source));
 }
