@@ -1,10 +1,9 @@
 import type { Format } from "../core/model/blocks.ts";
 import { AsciiDocScanner } from "./asciidoc/scanner.ts";
-import { type AsciiDocBlock, writeBlock } from "./asciidoc/verbatim.ts";
+import { writeBlock } from "./asciidoc/verbatim.ts";
 
 /** AsciiDoc, as Asciidoctor reads it. */
 export const format: Format = {
   scan: ({ lines }) => [{ blocks: new AsciiDocScanner(lines).scan() }],
-  write: (block, changes, source) =>
-    writeBlock(block as AsciiDocBlock, changes, source),
+  write: writeBlock,
 };

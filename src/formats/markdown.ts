@@ -1,7 +1,6 @@
 import { findFrontMatter } from "../core/config/front_matter.ts";
 import type { Block, Format } from "../core/model/blocks.ts";
 import type { Source, Splice } from "../core/model/source.ts";
-import { range } from "./margins.ts";
 import { loaded } from "./markdown/optional.ts";
 import { type PreBlock, writePre } from "./markdown/pre.ts";
 import { type MarkdownBlock, scanBlocks } from "./markdown/scan.ts";
@@ -10,87 +9,72 @@ import { type Fence, FENCE_LINE, NESTING_LIMIT } from "./markdown/tokens.ts";
 import { withMdxLabels } from "./marks/labels.ts";
 import type { RstBlock } from "./rst/blocks.ts";
 import type { SphinxBlock } from "./sphinx/directive.ts";
-import { inSource, losesSuffix } from "./suffixes.ts";
+import { inSource, losesMarkup } from "./suffixes.ts";
+
+const LOSES_MARKUP =
+  "a site builder's markup would be lost: mend that line by hand";
 
 /** MDX has no indented code: a fence at any depth is a real one, and the rest is prose. */
-function asMdx(blocks: Iterable<Block>, depth = 0): Block[] {
-  return [...blocks].flatMap((block, at, all) => {
+function asMdx(blocks: readonly Block[], depth = 0): Block[] {
+  return blocks.flatMap((block, at) => {
     if (block.kind !== "code") return block;
+    const { line, lines, places, offset, fences } = block as MarkdownBlock;
     if ("html" in block) {
       const reason = "in MDX, braces in a <pre> are JavaScript: use a fence";
-      return block.lines.some((line) => /[{}]/.test(line))
+      return /[{}]/.test(lines.join())
         ? { ...block, markup: { reason } }
         : block;
     }
-    if (block.line !== block.places[0] + 1) {
-      return { ...block, mayBeQuoted: false };
-    }
-    if (
-      depth < NESTING_LIMIT && block.lines.some((line) => FENCE_LINE.test(line))
-    ) {
-      const { lines, offset, fences } = block as MarkdownBlock;
+    if (line !== places[0] + 1) return { ...block, mayBeQuoted: false };
+    if (depth < NESTING_LIMIT && lines.some((line) => FENCE_LINE.test(line))) {
       return asMdx(scanBlocks(lines, offset, fences), depth + 1);
     }
-    // The first version of MDX had it, so a directive may still ask for it.
-    const above = all[at - 1];
-    if (above?.kind === "comment" && /^-*\s*rehearse\s*:/i.test(above.text)) {
-      return block;
-    }
+    // The first version of MDX had indented code, so a directive may still ask for it.
+    const above = blocks[at - 1];
+    const isAskedFor = above?.kind === "comment" &&
+      /^-*\s*rehearse\s*:/i.test(above.text);
     const reason = "in MDX, indented text is a paragraph: put it in a fence";
-    return { ...block, markup: { reason } };
+    return isAskedFor ? block : { ...block, markup: { reason } };
   });
 }
 
-/** What the containers of a block put before each of its lines. */
+/** What the containers of a block put before each of its lines. With no text, its fence tells. */
 function prefixOf(
   { line, lines, places, suffixes }: MarkdownBlock,
   source: Source,
 ): string {
   const at = lines.findIndex((text) => text.trim() !== "");
   const raw = source.lines[places[at] ?? line - 1];
-  const end = at === -1
-    ? raw.search(/[`~:]{3}/)
-    : raw.slice(0, raw.length - (suffixes?.[at].length ?? 0)).lastIndexOf(
-      lines[at],
-    );
+  const text = raw.slice(0, raw.length - (suffixes?.[at]?.length ?? 0));
+  const end = at === -1 ? raw.search(/[`~:]{3}/) : text.lastIndexOf(lines[at]);
   // An indented block may begin on the line of a list's marker.
-  const prefix = raw.slice(0, Math.max(0, end)).replace(
-    /[^\s>]/g,
-    " ",
-  );
+  const prefix = raw.slice(0, Math.max(0, end)).replace(/[^\s>]/g, " ");
   return prefix.endsWith(">") ? `${prefix} ` : prefix;
 }
 
 function writeLines(
-  block: MarkdownBlock,
-  changes: readonly Splice[],
-  source: Source,
-): Splice[] {
-  const prefix = prefixOf(block, source);
-  // MyST would take such a first line for the directive's options.
-  const needsGap = ({ from, lines: [first = ""] }: Splice) =>
-    block.directive && from === block.offset && /^(\s*:|---)/.test(first) &&
-    /[^\s>]/.test(source.lines[from - 1]);
-  return changes.flatMap((change) => inSource(block, change)).map((splice) => ({
-    ...splice,
-    lines: [...needsGap(splice) ? [""] : [], ...splice.lines].map((line) =>
-      // Sphinx compares the space at a line's end.
-      block.directive && line ? prefix + line : (prefix + line).trimEnd()
-    ),
-  }));
-}
-
-function writeRst(
-  block: MarkdownBlock & RstBlock,
+  block: MarkdownBlock | MarkdownBlock & RstBlock,
   changes: readonly Splice[],
   source: Source,
 ): ReturnType<Format["write"]> {
-  const splices = loaded.pythonDocs!.writeBlock(block, changes);
-  const fence = { ...block, line: block.fences![0].open + 1, lines: [] };
-  const prefix = prefixOf(fence, source);
-  return "refusal" in splices ? splices : splices.map((splice) => ({
+  const isRst = "margins" in block;
+  const splices = isRst
+    ? loaded.pythonDocs!.writeBlock(block, changes)
+    : changes.flatMap((change) => inSource(block, change));
+  if ("refusal" in splices) return splices;
+  const fence = isRst && { line: block.fences![0].open + 1, lines: [] };
+  const prefix = prefixOf({ ...block, ...fence }, source);
+  // MyST would take such a first line for the directive's options.
+  const needsGap = ({ from, lines: [first = ""] }: Splice) =>
+    !isRst && block.directive && from === block.offset &&
+    /^(\s*:|---)/.test(first) && /[^\s>]/.test(source.lines[from - 1]);
+  // Sphinx compares the space at a line's end.
+  const keepsSpace = isRst || block.directive;
+  return splices.map((splice) => ({
     ...splice,
-    lines: splice.lines.map((line) => line ? prefix + line : prefix.trimEnd()),
+    lines: [...needsGap(splice) ? [""] : [], ...splice.lines].map((line) =>
+      keepsSpace && line ? prefix + line : (prefix + line).trimEnd()
+    ),
   }));
 }
 
@@ -124,19 +108,11 @@ export const format: Format = {
   scan({ lines }, path) {
     const offset = (findFrontMatter(lines)?.to ?? -1) + 1;
     const found = scanBlocks(lines.slice(offset), offset);
-    const blocks = /\.mdx$/i.test(path) ? asMdx(found) : [...found];
-    const shown = withMdxLabels(
-      blocks.map((block) =>
-        block.kind === "code"
-          ? withoutSiteMarkup(block as MarkdownBlock)
-          : block
-      ),
-    );
-    const { pythonDocs } = loaded;
-    const arranged = pythonDocs?.arrangeTests(
-      pythonDocs.withMarks(shown, lines),
-    );
-    return [{ blocks: arranged ?? shown }];
+    const blocks = /\.mdx$/i.test(path) ? asMdx(found) : found;
+    const shown = withMdxLabels(blocks.map(withoutSiteMarkup));
+    if (!loaded.pythonDocs) return [{ blocks: shown }];
+    const { arrangeTests, withMarks } = loaded.pythonDocs;
+    return [{ blocks: arrangeTests(withMarks(shown, lines)) }];
   },
   variantFor: (blocks) =>
     (blocks as SphinxBlock[]).some((each) => each.directive || each.isParagraph)
@@ -144,25 +120,13 @@ export const format: Format = {
       : undefined,
   write(block: MarkdownBlock, changes, source) {
     if (block.refusal) return { refusal: block.refusal };
-    const losesMarkup = (change: Splice) =>
-      losesSuffix(block, change) ||
-      range(change.from, change.to).some((at) =>
-        block.markup?.includes?.has(at)
-      );
-    if (changes.some(losesMarkup)) {
-      return {
-        refusal:
-          "a site builder's markup would be lost: mend that line by hand",
-      };
+    if (changes.some((change) => losesMarkup(block, change))) {
+      return { refusal: LOSES_MARKUP };
     }
     const splices = "html" in block
       ? writePre(block as PreBlock, changes, source)
-      : "margins" in block
-      ? writeRst(block as MarkdownBlock & RstBlock, changes, source)
       : writeLines(block, changes, source);
-    return "refusal" in splices ? splices : [
-      ...splices,
-      ...lengthened(block.fences ?? [], changes, source),
-    ];
+    if ("refusal" in splices) return splices;
+    return splices.concat(lengthened(block.fences ?? [], changes, source));
   },
 };

@@ -1,21 +1,23 @@
 /** Writes into a block whose lines may end in markup that the reader does not see, such as a callout. */
+import type { CodeBlock } from "../core/model/blocks.ts";
 import type { Splice } from "../core/model/source.ts";
 import { range } from "./margins.ts";
 
-export interface Suffixed {
-  readonly places: readonly number[];
+export interface Suffixed extends CodeBlock {
   /** The place of its first line, or where that would go. */
   readonly offset: number;
   /** What follows each line's text in the source. Absent if the source has just the block's lines. */
   readonly suffixes?: readonly string[];
 }
 
-/** Whether the change takes away, or empties, a line that has a suffix. */
-export function losesSuffix(
-  { suffixes = [] }: Suffixed,
+/** Whether the change takes away, or empties, a line that has a suffix, or touches one that stands for a file. */
+export function losesMarkup(
+  { suffixes = [], markup }: Suffixed,
   { from, to, lines }: Splice,
 ): boolean {
-  return range(from, to).some((at) => suffixes[at] && !lines[at - from]);
+  return range(from, to).some((at) =>
+    (suffixes[at] && !lines[at - from]) || markup?.includes?.has(at)
+  );
 }
 
 /** A change to a block's lines as changes to the file's, in which the markup stays where it is. */

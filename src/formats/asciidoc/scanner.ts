@@ -1,6 +1,10 @@
-import { type Block, plainBlock } from "../../core/model/blocks.ts";
+import {
+  type Block,
+  plainBlock,
+  type TextBlock,
+} from "../../core/model/blocks.ts";
 import { cutMargin, isBlank, range, sharedIndent } from "../margins.ts";
-import { hasCallouts, substitutionsOf, whyAltered } from "./substitutions.ts";
+import { substitutionsOf, whyAltered } from "./substitutions.ts";
 import { type AsciiDocBlock, decode, PREPROCESSED } from "./verbatim.ts";
 
 const DELIMITER = /^(?:([-.=*_+/])\1{3,}|--|[|,:!]={3,}|```(?!`).*)$/;
@@ -59,9 +63,8 @@ export class AsciiDocScanner {
   readonly #blocks: Block[] = [];
   readonly #source: readonly string[];
   readonly #lines: readonly string[];
-  readonly #containers: string[] = [];
-  /** For each container, what parts its cells; empty unless a backslash can escape that. */
-  readonly #separators: string[] = [];
+  /** A table's `separator` parts its cells. It is empty unless a backslash can escape it. */
+  readonly #containers: { delimiter: string; separator: string }[] = [];
   readonly #attributes = new Set<string>();
   #preamble = new Preamble();
   #sourceLanguage = "";
@@ -88,6 +91,10 @@ export class AsciiDocScanner {
     return this.#blocks;
   }
 
+  #addText(kind: TextBlock["kind"], at: number, text: string, level?: number) {
+    this.#blocks.push({ kind, line: at + 1, text, level });
+  }
+
   /** Takes a line that may stand above a block without being one. */
   #readPreamble(line: string): boolean {
     const preamble = this.#preamble;
@@ -95,11 +102,7 @@ export class AsciiDocScanner {
     const title = BLOCK_TITLE.exec(line);
     if (entry) this.#attributes.add(entry[1].toLowerCase());
     if (LINE_COMMENT.test(line)) {
-      this.#blocks.push({
-        kind: "comment",
-        line: this.#at + 1,
-        text: line.replace(LINE_COMMENT, ""),
-      });
+      this.#addText("comment", this.#at, line.replace(LINE_COMMENT, ""));
     } else if (ATTRIBUTES.test(line)) {
       if (line.startsWith("[[")) return true;
       const [style, language] = line.slice(1, -1).split(",").map((text) =>
@@ -125,26 +128,26 @@ export class AsciiDocScanner {
     const start = this.#at;
     if (DELIMITER.test(line)) return this.#readDelimited(line);
     if (this.#readHeading(line)) return;
+    const container = this.#containers.at(-1)?.delimiter ?? "";
     const isStyled = VERBATIM_STYLE.test(style);
-    const isItem = LIST_ITEM.test(line) || TERM.test(line);
     // An indented command such as `$ ssh host:: x` reads as a term to AsciiDoc too.
-    const isInTable = TABLE.test(this.#containers.at(-1) ?? "");
+    const isItem = LIST_ITEM.test(line) || TERM.test(line);
+    const isInTable = TABLE.test(container);
     const isLiteral = isStyled ||
       (/^\s/.test(line) && style === "" && !isItem && !awaitsText &&
         !isInTable);
     const endsIt = (line: string) =>
-      line === "" || line === "+" || line === this.#containers.at(-1) ||
+      line === "" || line === "+" || line === container ||
       (isInTable && CELL.test(line)) ||
       (!isStyled && (DELIMITER.test(line) || ATTRIBUTES.test(line))) ||
       (isItem && !isStyled && LIST_ITEM.test(line));
     do this.#at++; while (!endsIt(this.#lines[this.#at] ?? ""));
     // Comments at the end belong to the next block.
     while (LINE_COMMENT.test(this.#lines[this.#at - 1])) this.#at--;
-    if (isLiteral) return this.#addCode(start, start, this.#at);
+    if (isLiteral) return this.#addCode(start, this.#at);
     const text = this.#lines.slice(start, this.#at).join("\n");
     this.#awaitsText = /(::|;;)$/.test(text);
-    const kind = style === "comment" ? "comment" : "prose";
-    this.#blocks.push({ kind, line: start + 1, text });
+    this.#addText(style === "comment" ? "comment" : "prose", start, text);
     if (isInTable) this.#noteCellText(start, this.#at);
   }
 
@@ -173,12 +176,9 @@ export class AsciiDocScanner {
       /[\p{L}\p{N}]/u.test(line) && !LIST_ITEM.test(line) &&
       Math.abs(below.length - line.length) < 2;
     if (!marks && !isUnderlined) return false;
-    this.#blocks.push({
-      kind: "heading",
-      line: this.#at + 1,
-      text: title?.replace(/\s[=#]+$/, "") ?? line,
-      level: marks?.length ?? UNDERLINES.indexOf(below[0]) + 1,
-    });
+    const text = title?.replace(/\s[=#]+$/, "") ?? line;
+    const level = marks?.length ?? UNDERLINES.indexOf(below[0]) + 1;
+    this.#addText("heading", this.#at, text, level);
     this.#at += marks ? 1 : 2;
     return true;
   }
@@ -186,8 +186,7 @@ export class AsciiDocScanner {
   #readDelimited(line: string): void {
     const { style } = this.#preamble;
     const open = this.#at++;
-    if (line === this.#containers.at(-1)) {
-      this.#separators.pop();
+    if (line === this.#containers.at(-1)?.delimiter) {
       return void this.#containers.pop();
     }
     const isCode = /^(----|\.|`)/.test(line) ||
@@ -195,68 +194,63 @@ export class AsciiDocScanner {
     const isOpaque = /^[/+]/.test(line) ||
       (/^[-_]/.test(line) && OPAQUE_STYLE.test(style));
     if (!isCode && !isOpaque) {
-      this.#separators.push(separatorOf(line, this.#preamble.info.join(" ")));
-      return void this.#containers.push(line);
+      const separator = separatorOf(line, this.#preamble.info.join(" "));
+      return void this.#containers.push({ delimiter: line, separator });
     }
     const delimiter = line.startsWith("`") ? "```" : line;
     const close = this.#lines.indexOf(delimiter, this.#at);
+    this.#at = close === -1 ? Infinity : close + 1;
     if (close === -1) {
       const text =
         `this block is never closed by ${delimiter}, and hides the rest of the page`;
-      this.#blocks.push({ kind: "fault", line: open + 1, text });
-      this.#at = this.#lines.length;
-      return;
+      return this.#addText("fault", open, text);
     }
-    this.#at = close + 1;
     const fenceInfo = line.slice(delimiter.length).trim();
     if (fenceInfo) {
       this.#preamble.language = fenceInfo.split(/[\s,]/)[0].toLowerCase();
       this.#preamble.info.push(fenceInfo);
     }
-    if (isCode) return this.#addCode(open, open + 1, close, [open, close]);
+    if (isCode) return this.#addCode(open + 1, close, delimiter);
     const kind = line[0] === "/" || style === "comment" ? "comment" : "prose";
-    const text = this.#source.slice(open + 1, close).join("\n");
-    this.#blocks.push({ kind, line: open + 1, text });
+    this.#addText(kind, open, this.#source.slice(open + 1, close).join("\n"));
   }
 
-  #addCode(
-    open: number,
-    from: number,
-    to: number,
-    delimiters?: AsciiDocBlock["delimiters"],
-  ): void {
+  #addCode(offset: number, end: number, delimiter?: string): void {
     const { style, language } = this.#preamble;
     const info = this.#preamble.info.join(" ");
-    const places = range(from, to).filter((at) =>
+    const places = range(offset, end).filter((at) =>
       !PREPROCESSED.test(this.#lines[at]) ||
       this.#lines[at].startsWith("include")
     );
-    const separators = this.#separators.slice(-DEEPEST_CONTAINERS).filter(
-      Boolean,
-    );
-    const substitutions = substitutionsOf(info);
-    const spelling = { separators, hasCallouts: hasCallouts(substitutions) };
+    const open = this.#containers.slice(-DEEPEST_CONTAINERS);
+    const separators = open.flatMap(({ separator }) => separator || []);
+    const isMade = substitutionsOf(info);
+    const hasCallouts = isMade("callouts") && isMade("specialcharacters");
+    const spelling = { separators, hasCallouts };
     const decoded = places.map((at) => decode(this.#source[at], spelling));
     const rawLines = decoded.map(([text]) => text);
     const column = sharedIndent(rawLines);
     const lines = rawLines.map((line) => cutMargin(line, column)[1]);
+    const [margin] = cutMargin(
+      rawLines.find((line) => !isBlank(line)) ?? "",
+      column,
+    );
     const isSource = style === "source" ||
-      (style === "" && /^[-`]/.test(this.#lines[open]));
-    const reason = whyRewritten(this.#lines.slice(from, to), separators) ??
-      whyAltered(rawLines.join("\n"), substitutions, this.#attributes);
+      (style === "" && /^[-`]/.test(delimiter ?? ""));
+    const reason = whyRewritten(this.#lines.slice(offset, end), separators) ??
+      whyAltered(rawLines.join("\n"), isMade, this.#attributes);
     const block: AsciiDocBlock = {
-      ...plainBlock(open + 1, lines, places),
-      ...delimiters && { rawLines },
+      ...plainBlock(delimiter ? offset : offset + 1, lines, places),
+      ...delimiter && { rawLines, delimiter },
+      ...reason && { markup: { reason } },
+      ...spelling,
       language: language || (isSource ? this.#sourceLanguage : ""),
       info,
-      ...(reason && { markup: { reason } }),
-      margin:
-        cutMargin(rawLines.find((line) => !isBlank(line)) ?? "", column)[0],
-      offset: from,
+      margin,
+      offset,
+      end,
       suffixes: decoded.map(([, callouts]) => callouts),
-      containers: this.#containers.slice(-DEEPEST_CONTAINERS),
-      ...spelling,
-      delimiters,
+      containers: open.map(({ delimiter }) => delimiter),
     };
     this.#blocks.push(block);
   }

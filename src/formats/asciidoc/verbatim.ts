@@ -1,7 +1,6 @@
-import type { CodeBlock } from "../../core/model/blocks.ts";
-import type { Source, Splice } from "../../core/model/source.ts";
+import type { Splice } from "../../core/model/source.ts";
 import { indented, isBlank, joinAdjacent } from "../margins.ts";
-import { inSource, losesSuffix, type Suffixed } from "../suffixes.ts";
+import { inSource, losesMarkup, type Suffixed } from "../suffixes.ts";
 
 /** What decides how a block's text is written in the source. */
 interface Spelling {
@@ -11,13 +10,15 @@ interface Spelling {
 }
 
 /** The suffix of a line is its callouts. */
-export interface AsciiDocBlock extends CodeBlock, Spelling, Suffixed {
+export interface AsciiDocBlock extends Spelling, Suffixed {
   /** The indentation that its lines share. */
   readonly margin: string;
   /** The delimiters of the blocks and tables that it stands in. */
   readonly containers: readonly string[];
-  /** The places of its delimiters; a paragraph has none. */
-  readonly delimiters?: readonly [open: number, close: number];
+  /** What closes it; a paragraph has none. */
+  readonly delimiter?: string;
+  /** The place of that. */
+  readonly end: number;
 }
 
 const CALLOUT = /^<(?:\d+|\.|!--(?:\d+|\.)--)>$/;
@@ -36,9 +37,7 @@ export function decode(
   line: string,
   { separators, hasCallouts }: Spelling,
 ): [text: string, callouts: string] {
-  for (const mark of separators) {
-    line = line.replaceAll(`\\${mark}`, mark);
-  }
+  for (const mark of separators) line = line.replaceAll(`\\${mark}`, mark);
   if (line[0] === "\\" && PREPROCESSED.test(line.slice(1))) {
     line = line.slice(1);
   }
@@ -47,10 +46,8 @@ export function decode(
   let end = length;
   for (let start; (start = calloutBefore(line, end)) !== -1;) {
     if (line[start - 1] === "\\") {
-      return [
-        line.slice(0, start - 1) + line.slice(start, end),
-        line.slice(end, length),
-      ];
+      const unescaped = line.slice(0, start - 1) + line.slice(start, end);
+      return [unescaped, line.slice(end, length)];
     }
     end = line[start - 1] === " " ? start - 1 : start;
   }
@@ -60,9 +57,7 @@ export function decode(
 }
 
 function encode(text: string, { separators, hasCallouts }: Spelling): string {
-  for (const mark of separators) {
-    text = text.replaceAll(mark, `\\${mark}`);
-  }
+  for (const mark of separators) text = text.replaceAll(mark, `\\${mark}`);
   const start = hasCallouts ? calloutBefore(text, text.length) : -1;
   if (start !== -1) return `${text.slice(0, start)}\\${text.slice(start)}`;
   return PREPROCESSED.test(text) ? `\\${text}` : text;
@@ -75,64 +70,58 @@ function breaks(container: string, line: string): boolean {
     : line === container;
 }
 
+/** Why these changes cannot be made. `added` are the lines that they would write. */
+function obstacleTo(
+  changes: readonly Splice[],
+  added: readonly string[],
+  block: AsciiDocBlock,
+): string | undefined {
+  const { places, containers, delimiter } = block;
+  for (const { from, to } of changes) {
+    const first = Math.max(0, from - 1);
+    if (to > from && places[to - 1] - places[first] !== to - 1 - first) {
+      return "an ifdef or endif line stands among the lines to be changed";
+    }
+  }
+  if (changes.some((change) => losesMarkup(block, change))) {
+    return "a callout would be lost: mend that line by hand";
+  }
+  const broken = containers.find((each) =>
+    added.some((line) => breaks(each, line))
+  );
+  if (broken) {
+    return `a line of the output would end the cell or block that ${broken} opens around it`;
+  }
+  if (!delimiter && added.some(isBlank)) {
+    return "a blank line would end the paragraph: put the example between ---- lines";
+  }
+  if (delimiter && added.includes(delimiter) && !/^[-.]{4}/.test(delimiter)) {
+    return `a line of the output would close the block: use ---- in place of ${delimiter}`;
+  }
+}
+
 export function writeBlock(
   block: AsciiDocBlock,
   changes: readonly Splice[],
-  source: Source,
 ): Splice[] | { refusal: string } {
-  const { places, delimiters } = block;
   const joined = joinAdjacent(changes);
-  const skipsLines = ({ from, to }: Splice) => {
-    const first = Math.max(0, from - 1);
-    return to > from && places[to - 1] - places[first] !== to - 1 - first;
-  };
-  if (joined.some(skipsLines)) {
-    return {
-      refusal: "an ifdef or endif line stands among the lines to be changed",
-    };
-  }
-  if (joined.some((change) => losesSuffix(block, change))) {
-    return { refusal: "a callout would be lost: mend that line by hand" };
-  }
   const splices = joined.flatMap((change) => {
     const texts = change.lines.map((text) => encode(text, block));
     return inSource(block, { ...change, lines: indented(block.margin, texts) });
   });
   const added = splices.flatMap(({ lines }) => lines);
-  const broken = block.containers.find((container) =>
-    added.some((line) => breaks(container, line))
+  const refusal = obstacleTo(joined, added, block);
+  if (refusal) return { refusal };
+  let { delimiter } = block;
+  if (!delimiter || !added.includes(delimiter)) return splices;
+  const taken = new Set(
+    added.concat(block.rawLines.map((line) => line.trimEnd())),
   );
-  if (broken) {
-    return {
-      refusal:
-        `a line of the output would end the cell or block that ${broken} opens around it`,
-    };
-  }
-  if (delimiters === undefined) {
-    return added.some(isBlank)
-      ? {
-        refusal:
-          "a blank line would end the paragraph: put the example between ---- lines",
-      }
-      : splices;
-  }
-  const [open, close] = delimiters;
-  let delimiter = source.lines[close].trimEnd();
-  if (!added.includes(delimiter)) return splices;
-  if (!/^[-.]{4}/.test(delimiter)) {
-    return {
-      refusal:
-        `a line of the output would close the block: use ---- in place of ${delimiter}`,
-    };
-  }
-  const taken = new Set([
-    ...added,
-    ...block.rawLines.map((line) => line.trimEnd()),
-  ]);
   while (taken.has(delimiter)) delimiter += delimiter[0];
-  return [
-    { from: open, to: open + 1, lines: [delimiter] },
-    ...splices,
-    { from: close, to: close + 1, lines: [delimiter] },
-  ];
+  const lengthened = (at: number) => ({
+    from: at,
+    to: at + 1,
+    lines: [delimiter],
+  });
+  return [lengthened(block.offset - 1), ...splices, lengthened(block.end)];
 }

@@ -12,8 +12,6 @@ interface Html {
   readonly head: string;
   readonly body: readonly string[];
   readonly tail: string;
-  /** Whether the closing tags stand on a line of their own. */
-  readonly endsLine: boolean;
 }
 
 export interface PreBlock extends CodeBlock {
@@ -29,86 +27,69 @@ const INNER_OPENING = /^(?:<(?:code|samp|tt)\b[^<>]*>)*\n?/i;
 const INNER_CLOSING = /(?:<\/(?:code|samp|tt)>){1,3}$/i;
 const TAG = /<!--[^<>]*-->|<\/?[a-z][^<>]*>/i;
 const TAG_OR_LINE_END = new RegExp(`(${TAG.source}|\n)`, "i");
-const ESCAPES: Record<string, string> = {
-  "&": "&amp;",
-  "<": "&lt;",
-  ">": "&gt;",
-};
+const NOT_ALONE =
+  "a <pre> can be rewritten only if it has its lines to itself, with no <br>";
 
 function lineEndsIn(text: string): number {
   return text.split("\n").length - 1;
 }
 
-/** The lines that a reader sees, each with the place where it starts. */
-function visibleLines(
-  html: string,
-  place: number,
-): { text: string; place: number }[] {
-  const lines = [{ text: "", place }];
+/** The lines that a reader sees, and the place where each starts. */
+function visibleLines(html: string, place: number) {
+  const [lines, places] = [[""], [place]];
   for (const [at, part] of html.split(TAG_OR_LINE_END).entries()) {
     place += lineEndsIn(part);
-    const [first, ...rest] = (at % 2 === 0
-      ? loaded.decodeHTML!(part).replaceAll("\u00a0", " ")
-      : /^(\n|<br\b)/i.test(part)
-      ? "\n"
-      : "").split("\n");
-    lines[lines.length - 1].text += first;
-    for (const text of rest) {
-      lines.push({ text, place });
-    }
+    const isText = at % 2 === 0;
+    if (!isText && !/^(\n|<br\b)/i.test(part)) continue;
+    const text = isText ? loaded.decodeHTML!(part) : "\n";
+    const [first, ...rest] = text.replaceAll("\u00a0", " ").split("\n");
+    lines[lines.length - 1] += first;
+    for (const line of rest) places[lines.push(line) - 1] = place;
   }
-  return lines.at(-1)?.text.trim() === "" ? lines.slice(0, -1) : lines;
+  const end = lines.at(-1)?.trim() ? undefined : -1;
+  return { rawLines: lines.slice(0, end), places: places.slice(0, end) };
 }
 
 /** Finds the closed `<pre>` elements in lines that begin at `offset` in their document. */
-export function* preBlocks(
+export function preBlocks(
   content: string,
   offset: number,
   fences: readonly Fence[],
   isInProse = false,
-): Generator<PreBlock> {
+): PreBlock[] {
+  const blocks: PreBlock[] = [];
   const openings = [...content.matchAll(OPENING)];
   let [passed, place] = [0, offset];
   for (const { 0: tag, 1: attributes = "", index } of openings) {
     if (index < passed) continue;
-    const start = index + tag.length;
-    CLOSING.lastIndex = start;
+    const start = CLOSING.lastIndex = index + tag.length;
     const end = CLOSING.exec(content)?.index;
-    if (end === undefined) return;
+    if (end === undefined) break;
     const open = place + lineEndsIn(content.slice(passed, index));
     [passed, place] = [end, open + lineEndsIn(content.slice(index, end))];
 
-    const inner = content.slice(start, end);
-    const lead = INNER_OPENING.exec(inner)?.[0] ?? "";
-    const text = inner.slice(lead.length).replace(INNER_CLOSING, "");
-    const first = open + lineEndsIn(tag + lead);
-    const visible = visibleLines(text, first);
-    const body = text.split("\n").slice(0, visible.length);
-    const from = start + lead.length;
-    const length = body.join("\n").length;
-    const endsLine = body.length === 0 || text[length] === "\n";
+    const from = start +
+      INNER_OPENING.exec(content.slice(start, end))![0].length;
+    const text = content.slice(from, end).replace(INNER_CLOSING, "");
+    const first = open + lineEndsIn(content.slice(index, from));
+    const { rawLines, places } = visibleLines(text, first);
     const isWritable = !isInProse && openings.length === 1 &&
-      visible.every(({ place }, at) => place === first + at) &&
-      lineEndsIn(text) <= visible.length;
-    const rawLines = visible.map(({ text }) => text);
-    yield {
-      ...plainBlock(open + 1, rawLines, visible.map(({ place }) => place)),
+      places.every((place, at) => place === first + at) &&
+      lineEndsIn(text) <= places.length;
+    const body = text.split("\n").slice(0, places.length);
+    const to = from + body.join("\n").length;
+    const [head, tail] = [content.slice(0, from), content.slice(to)];
+    blocks.push({
+      ...plainBlock(open + 1, rawLines, places),
       fences,
       info: attributes.trim().replace(/\s*\n\s*/g, " "),
       // A browser shows indentation, so in output it counts.
       lines: /^\s+(\$|>>>) /.test(rawLines[0]) ? dedent(rawLines) : rawLines,
       optIn: "an HTML <pre> runs only if a rule or a directive selects it",
-      html: !isWritable ? undefined : {
-        offset,
-        head: content.slice(0, from),
-        body,
-        tail: content.slice(
-          from + length + Number(endsLine && body.length > 0),
-        ),
-        endsLine,
-      },
-    };
+      html: isWritable ? { offset, head, body, tail } : undefined,
+    });
   }
+  return blocks;
 }
 
 /** The tags before a line's text and those after it, unless others stand within it. */
@@ -128,7 +109,12 @@ function rewritten(
   old: readonly string[],
   texts: readonly string[],
 ): string[] | undefined {
-  const lines = texts.map((text) => text.replace(/[&<>]/g, (c) => ESCAPES[c]));
+  const lines = texts.map((text) =>
+    text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(
+      ">",
+      "&gt;",
+    )
+  );
   for (const [at, line] of old.entries()) {
     const tags = tagsAround(line);
     if (!tags) return undefined;
@@ -144,13 +130,8 @@ export function writePre(
   changes: readonly Splice[],
   source: Source,
 ): Splice[] | { refusal: string } {
-  if (!html) {
-    return {
-      refusal:
-        "a <pre> can be rewritten only if it has its lines to itself, with no <br>",
-    };
-  }
-  const { offset, head, tail, endsLine } = html;
+  if (!html) return { refusal: NOT_ALONE };
+  const { offset, head, tail } = html;
   const margin = rawLines[0]?.slice(0, rawLines[0].length - shown[0].length);
   let body = html.body;
   for (const { from, to, lines } of changes.toReversed()) {
@@ -161,9 +142,12 @@ export function writePre(
     }
     body = [...body.slice(0, from), ...added, ...body.slice(to)];
   }
-  const linesOf = (body: readonly string[]) =>
-    (head + [...body, ...endsLine ? [""] : []].join("\n") + tail).split("\n");
-  const [before, after] = [linesOf(html.body), linesOf(body)];
+  // Closing tags that have a line to themselves keep it.
+  const endsLine = html.body.length === 0 || tail[0] === "\n";
+  const closing = html.body.length > 0 ? tail.replace(/^\n/, "") : tail;
+  const [before, after] = [html.body, body].map((lines) =>
+    (head + lines.concat(endsLine ? "" : []).join("\n") + closing).split("\n")
+  );
   // What a list or a quotation puts before each line.
   const prefix = source.lines[offset].slice(0, -before[0].length);
   const indent = prefix.replace(/[^\s>]/g, " ");

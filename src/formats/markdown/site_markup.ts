@@ -1,8 +1,11 @@
 /** What site builders take out of a code block, or put into it. */
-import { isMarkdownTag, type Markup } from "../../core/model/blocks.ts";
+import {
+  type Block,
+  isMarkdownTag,
+  type Markup,
+} from "../../core/model/blocks.ts";
 import { dedent } from "../../core/model/source.ts";
 import { range } from "../margins.ts";
-import type { MarkdownBlock } from "./scan.ts";
 
 /** Something that each kind of markup holds. It spares most blocks the larger patterns. */
 const SIGN =
@@ -69,37 +72,32 @@ function hiddenIn(line: string): string | undefined {
 }
 
 /** The block without the comments that a site builder hides, and with a note of what it includes. */
-export function withoutSiteMarkup(block: MarkdownBlock): MarkdownBlock {
-  if (
-    isMarkdownTag(block.language) ||
-    ![block.rawLines, block.lines].some((lines) => SIGN.test(lines.join("\n")))
-  ) return block;
-  // These comments are for the highlighters of fences.
-  const hidden = "html" in block || "margins" in block
-    ? []
-    : block.rawLines.map(hiddenIn);
-  const hiddenComments = [...new Set(hidden.flatMap((text) => text ?? []))];
-  if (hiddenComments.length === 0) {
-    const markup = block.markup ?? markupOf(block.lines);
-    return markup ? { ...block, markup } : block;
+export function withoutSiteMarkup(block: Block): Block {
+  if (block.kind !== "code" || !SIGN.test(block.rawLines.join("\n"))) {
+    return block;
   }
-  const kept = block.rawLines.flatMap((line, at) => {
-    const comment = hidden[at];
+  if (isMarkdownTag(block.language)) return block;
+  // These comments are for the highlighters of fences.
+  const isFence = !("html" in block || "margins" in block);
+  const parts = block.rawLines.map((line, at) => {
+    const comment = isFence && hiddenIn(line);
     const text = comment
       ? line.trimEnd().slice(0, -comment.length).trimEnd()
       : line;
-    return comment && text === ""
-      ? []
-      : { text, suffix: line.slice(text.length), place: block.places[at] };
+    const suffix = line.slice(text.length);
+    return { comment, text, suffix, place: block.places[at] };
   });
+  const hiddenComments = [
+    ...new Set(parts.flatMap(({ comment }) => comment || [])),
+  ];
+  const kept = parts.filter(({ comment, text }) => text || !comment);
   const rawLines = kept.map(({ text }) => text);
-  return {
-    ...block,
+  const shown = hiddenComments.length > 0 && {
     rawLines,
     lines: dedent(rawLines),
     places: kept.map(({ place }) => place),
     suffixes: kept.map(({ suffix }) => suffix),
     hiddenComments,
-    markup: block.markup ?? markupOf(rawLines),
   };
+  return { ...block, ...shown, markup: block.markup ?? markupOf(rawLines) };
 }

@@ -1,6 +1,6 @@
 // The block parser alone: the whole library takes a tenth of a short run to load.
 // @ts-types="@types/markdown-it/lib/parser_block.mjs"
-import ParserBlock from "markdown-it/lib/parser_block.mjs";
+import ParserBlock, { type RuleBlock } from "markdown-it/lib/parser_block.mjs";
 
 type Parse = Parameters<ParserBlock["parse"]>;
 type StateBlock = Parameters<ParserBlock["tokenize"]>[0];
@@ -18,18 +18,17 @@ export const NESTING_LIMIT = 100;
 
 export const FENCE_LINE = /^[\s>]*(```|~~~)/m;
 
-/** What opens text that is not Markdown, and what closes it. */
-const VERBATIM:
-  readonly (readonly [type: string, open: RegExp, close: RegExp])[] = [
-    ["comment", /^<!--|^<[^`]*<!--(?!.*-->)/, /-->(?![^`]*<!--)/],
-    ["comment", /^\{\s*\/\*/, /\*\/\s*\}/],
-    ["pre", /^(<\w[^<>]*>\s*)*<pre(\s|>|$)/i, /<\/pre\s*>(?!.*<pre[\s>])/i],
-    [
-      "html",
-      /^<(script|style|textarea)(\s|>|$)/i,
-      /<\/(script|style|textarea)>/i,
-    ],
-  ];
+/** Text that is not Markdown: the type of its token, what opens it, and what closes it. */
+const VERBATIM = [
+  ["comment", /^<!--|^<[^`]*<!--(?!.*-->)/, /-->(?![^`]*<!--)/],
+  ["comment", /^\{\s*\/\*/, /\*\/\s*\}/],
+  ["pre", /^(<\w[^<>]*>\s*)*<pre(\s|>|$)/i, /<\/pre\s*>(?!.*<pre[\s>])/i],
+  [
+    "html",
+    /^<(script|style|textarea)(\s|>|$)/i,
+    /<\/(script|style|textarea)>/i,
+  ],
+] as const;
 
 /** Also tabs, footnotes and definitions. */
 const ADMONITION =
@@ -41,25 +40,18 @@ const COLON_FENCE =
 /** The line without its containers' prefixes; empty if it is indented code. */
 function textOf(state: StateBlock, line: number): string {
   if (state.sCount[line] - state.blkIndent >= 4) return "";
-  return state.src.slice(
-    state.bMarks[line] + state.tShift[line],
-    state.eMarks[line],
-  );
+  return rawLine(state, line).slice(state.tShift[line]);
 }
 
 function rawLine(state: StateBlock, line: number): string {
   return state.src.slice(state.bMarks[line], state.eMarks[line]);
 }
 
-function verbatim(
-  state: StateBlock,
-  start: number,
-  end: number,
-  silent: boolean,
-): boolean {
+const verbatim: RuleBlock = (state, start, end, silent) => {
   const text = textOf(state, start);
-  const kind = VERBATIM.find(([, open]) => open.test(text));
-  if (kind === undefined || silent) return kind !== undefined;
+  const kind = /^[<{]/.test(text) &&
+    VERBATIM.find(([, open]) => open.test(text));
+  if (!kind || silent) return Boolean(kind);
   const [type, , close] = kind;
   let last = start;
   while (last < end && !close.test(rawLine(state, last))) last++;
@@ -69,15 +61,10 @@ function verbatim(
   token.map = [start, state.line];
   token.content = state.getLines(start, state.line, state.sCount[start], false);
   return true;
-}
+};
 
 /** MkDocs admonitions and tabs, and JSX or HTML tags, indent Markdown that CommonMark would take for code. */
-function indentedContainer(
-  state: StateBlock,
-  start: number,
-  end: number,
-  silent: boolean,
-): boolean {
+const indentedContainer: RuleBlock = (state, start, end, silent) => {
   const text = textOf(state, start);
   const isAdmonition = ADMONITION.test(text);
   if (!isAdmonition && !OPENING_TAG.test(text)) return false;
@@ -101,15 +88,10 @@ function indentedContainer(
   state.blkIndent = outer;
   state.line = next;
   return true;
-}
+};
 
 /** MyST's `:::{code-block}`. Other colon fences hold Markdown, which is read as it stands. */
-function colonFence(
-  state: StateBlock,
-  start: number,
-  end: number,
-  silent: boolean,
-): boolean {
+const colonFence: RuleBlock = (state, start, end, silent) => {
   const match = COLON_FENCE.exec(textOf(state, start));
   if (match === null || silent) return match !== null;
   const closer = new RegExp(`^${match[1]}+\\s*$`);
@@ -121,7 +103,7 @@ function colonFence(
   token.map = [start, state.line];
   token.content = state.getLines(start + 1, last, state.sCount[start], true);
   return true;
-}
+};
 
 const parser = new ParserBlock();
 /** All that the block rules read of the library. Past maxNesting they drop text silently, so our limit comes first. */
@@ -131,16 +113,9 @@ const HOST = {
 } as unknown as Parse[1];
 // An HTML block would hide a fence that follows `<details>` with no blank line.
 parser.ruler.disable(["html_block", "reference", "table"]);
-for (
-  const [name, rule] of Object.entries({
-    verbatim,
-    indentedContainer,
-    colonFence,
-  })
-) {
-  parser.ruler.before("heading", name, rule, {
-    alt: ["paragraph", "blockquote"],
-  });
+for (const rule of [verbatim, indentedContainer, colonFence]) {
+  const alt = ["paragraph", "blockquote"];
+  parser.ruler.before("heading", rule.name, rule, { alt });
 }
 
 /** The block structure of Markdown, with the containers of MkDocs, MyST and MDX. */
