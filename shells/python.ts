@@ -21,7 +21,7 @@ export const python: Implementation = {
   semantics: pythonSemantics,
   onTerminal: async () =>
     (await import("./terminal/python.ts")).pythonOnTerminal,
-  driver: pythonDriver({ name: "Repl" }),
+  driver: pythonDriver("Repl"),
   paste: pythonPasting,
   ...pythonResults,
   advise,

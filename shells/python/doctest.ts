@@ -15,7 +15,6 @@ import { OPTIONAL, type Tolerance } from "../../src/core/match/tolerance.ts";
 import type { Driver } from "../../src/core/session/driver.ts";
 import { BLANK, doctestPasses, HEADER } from "./doctest_checker.ts";
 import { type Flags, flagsOf } from "./flags.ts";
-import { withNamedCharacters } from "./named_characters.ts";
 import { bareExit, pythonNotation } from "./notation.ts";
 import { pythonDriver } from "./protocol.ts";
 import { keysUnder, pythonTolerance, restyle } from "./tolerance.ts";
@@ -27,11 +26,9 @@ const BLANK_THAT_NEEDS_MARKER = /^[ \t]*\n|\n[ \t]+\n|\n\n$/;
 function readExample(cursor: Cursor): TypedCommand {
   const { lines, start, prompt, continuation } = cursor;
   const typed = [afterPrompt(lines[start], prompt) ?? ""];
-  for (
-    let line;
-    (line = afterPrompt(lines[start + typed.length], continuation)) !==
-      undefined;
-  ) {
+  for (let at = start + 1; at < lines.length; at++) {
+    const line = afterPrompt(lines[at], continuation);
+    if (line === undefined) break;
     typed.push(line);
   }
   const { source, inputLines } = consecutive(start, typed);
@@ -44,18 +41,12 @@ function withEndingSpace(changes: readonly Change[], output: string): Change[] {
   const printed = output.replace(/\n$/, "").split("\n");
   const blanks = printed.length -
     printed.findLastIndex((line) => /\S/.test(line)) - 1;
-  let next = 0;
-  const spaced = changes.map((change) => {
-    if (change.kind === "removed") return change;
-    const text = change.matched ?? change.text;
-    let at = next;
-    if (change.kind === "same" && change.matched === undefined) return change;
-    while (at < printed.length && printed[at].trimEnd() !== text) at++;
-    next = at + 1;
-    return change.kind === "added" && text !== ""
-      ? { ...change, text: printed[at] ?? text }
-      : change;
-  });
+  const untrimmed = new Map(printed.map((line) => [line.trimEnd(), line]));
+  const spaced = changes.map((change) =>
+    change.kind === "added" && change.text !== ""
+      ? { ...change, text: untrimmed.get(change.text) ?? change.text }
+      : change
+  );
   const kept = spaced.filter(({ kind }) => kind !== "removed");
   const shown = kept.length -
     kept.findLastIndex(({ text }) => text.trim() !== BLANK) - 1;
@@ -99,32 +90,28 @@ export const doctestTolerance: Tolerance = {
       actual: keys.actual.map((key, at) => at < header ? OPTIONAL : key),
     };
   },
-  accepts(seen, rules) {
-    const { command, expected, actual, exitCode, output = actual.join("\n") } =
-      seen;
+  accepts({ command, expected, actual, exitCode, output }, rules) {
+    const flags = flagsOf(command, rules);
+    if (rules.match === "value") flags.DONT_ACCEPT_TRUE_FOR_1 = true;
     return pythonNotation.isEmpty(command) ||
       doctestPasses(
-        { expected, output, hasRaised: exitCode !== 0 },
-        {
-          ...flagsOf(command, rules),
-          ...rules.match === "value" && { DONT_ACCEPT_TRUE_FOR_1: true },
-        },
-      ) || !!pythonTolerance.accepts?.(seen, rules);
+        expected,
+        output ?? actual.join("\n"),
+        exitCode !== 0,
+        flags,
+      );
   },
   restyle: (changes, rules, command, output) =>
     restyleExample(changes, flagsOf(command, rules), output),
 };
 
+/** As in doctest, a command that leaves something open is run, and raises its SyntaxError. */
 export function doctestDriver(name: string, more = ""): Driver {
-  return async (context) =>
-    withNamedCharacters(
-      await pythonDriver({
-        name,
-        source: `${source}\n${more}`,
-        args: [Deno.cwd(), context.host.copy?.root ?? ""],
-        runsOpenCommands: true,
-      })(context),
-    );
+  return (context) => {
+    const folders = JSON.stringify([Deno.cwd(), context.host.copy?.root ?? ""]);
+    const all = [source, `LAUNCH_FOLDER, COPY_ROOT = ${folders}`, more];
+    return pythonDriver(name, all.join("\n"), () => undefined)(context);
+  };
 }
 
 /** Examples as Python's doctest reads, runs and compares them. */

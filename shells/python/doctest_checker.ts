@@ -1,3 +1,4 @@
+import { holdsPieces, piecesOf } from "../../src/core/match/wildcards.ts";
 import type { Flags } from "./flags.ts";
 import {
   hasCloseFloats,
@@ -29,19 +30,6 @@ export function withoutPrefixes(text: string, flags: Flags): string {
   return flags.ALLOW_BYTES ? text.replace(/(?<!\w)b(?=r?['"])/gi, "") : text;
 }
 
-function matchesWithEllipsis(want: string, got: string): boolean {
-  const [first, ...pieces] = want.split("...");
-  const last = pieces.pop();
-  if (last === undefined || !got.startsWith(first)) return false;
-  let from = first.length;
-  for (const piece of pieces) {
-    const at = got.indexOf(piece, from);
-    if (at === -1) return false;
-    from = at + piece.length;
-  }
-  return got.endsWith(last) && from <= got.length - last.length;
-}
-
 /** doctest's `OutputChecker.check_output`, with the flags of pytest-doctestplus. */
 function plainlyMatches(want: string, got: string, flags: Flags): boolean {
   [want, got] = [want, got].map(toAscii);
@@ -60,15 +48,20 @@ function plainlyMatches(want: string, got: string, flags: Flags): boolean {
     want = want.trim().replace(/\s+/g, " ");
     got = got.trim().replace(/\s+/g, " ");
   }
+  const cut = (text: string) => flags.ELLIPSIS ? piecesOf(text) : [text];
   const matches = (want: string, got: string) =>
-    want === got || (!!flags.ELLIPSIS && matchesWithEllipsis(want, got));
+    cut(want).length > 1 ? holdsPieces(got, cut(want)) : want === got;
   return matches(want, got) ||
     (!!flags.FLOAT_CMP && matches(withoutFloats(want), withoutFloats(got)) &&
-      hasCloseFloats(flags.ELLIPSIS ? want.split("...") : [want], got));
+      hasCloseFloats(cut(want), got));
 }
 
 /** pytest's checker tries once more, without what its own flags set aside. */
-function outputMatches(want: string, got: string, flags: Flags): boolean {
+export function outputMatches(
+  want: string,
+  got: string,
+  flags: Flags,
+): boolean {
   if (plainlyMatches(want, got, flags)) return true;
   [want, got] = [want, got].map((text) => withoutPrefixes(text, flags));
   if (flags.NUMBER) got = withShownPrecision(want, got);
@@ -89,17 +82,11 @@ function nameOf(exception: string): string {
   return exception.split(/[:\n]/, 1)[0].split(".").at(-1) ?? "";
 }
 
-/** An example, and what it did. */
-export interface DoctestExample {
-  readonly expected: readonly string[];
-  /** Untrimmed. If it raised, the traceback is at the end. */
-  readonly output: string;
-  readonly hasRaised: boolean;
-}
-
-/** Whether doctest would pass the example. */
+/** Whether doctest would pass an example. The output is untrimmed, and ends in the traceback if it raised. */
 export function doctestPasses(
-  { expected, output, hasRaised }: DoctestExample,
+  expected: readonly string[],
+  output: string,
+  hasRaised: boolean,
   flags: Flags,
 ): boolean {
   const lines = output === "" ? [] : output.replace(/\n$/, "").split("\n");

@@ -10,6 +10,9 @@ if TYPE_CHECKING:
 
     from driver import FUTURE_FLAGS, LIBRARY_PATH, Repl, flush, library
 
+    # Where rehearse was started, and, in a copy, what stands before each path of the project.
+    LAUNCH_FOLDER = COPY_ROOT = ""
+
 PROJECT_FILES = (".git", "pyproject.toml", "setup.py")
 
 
@@ -19,28 +22,30 @@ class Capture(io.TextIOBase):
     encoding = "utf-8"
 
     def __init__(self, replies: int) -> None:
-        self.stream = open(os.dup(replies), "w", encoding="utf-8", errors="backslashreplace")
-        self.pid = os.getpid()
-        self.is_in_line = False
+        stream = open(os.dup(replies), "w", encoding="utf-8", errors="backslashreplace")
+        # A forked child prints elsewhere. It keeps the first stream open, since closing would flush it.
+        self.stream = self.first_stream = stream
+        os.register_at_fork(after_in_child=lambda: setattr(self, "stream", sys.__stderr__))
+        self.printed: list[str] = []  # By the present example.
 
     def writable(self) -> bool:
         return True
 
     def write(self, text: str) -> int:
-        if os.getpid() != self.pid:
-            return sys.stderr.write(text)
         length = self.stream.write(text)
-        if text:
-            self.is_in_line = text[-1] != "\n"
+        self.printed.append(text)
         return length
 
     def flush(self) -> None:
-        if os.getpid() == self.pid:
-            self.stream.flush()
+        self.stream.flush()
 
-    def end_line(self) -> None:
-        if self.is_in_line:
-            self.write("\n")
+
+def characters_by_name(text: str) -> "dict[str, str]":
+    """Those of this text, and every alias, such as NBSP. Only `namereplace` can list the aliases."""
+    data, private = library("unicodedata"), "".join(map(chr, range(0xF0000, 0xF0200)))
+    aliases = library("re").findall("{(.+?)}", private.encode("ascii", "namereplace").decode())
+    names = filter(None, [data.name(each, "") for each in {*text}] + aliases)
+    return {name: data.lookup(name) for name in names}
 
 
 def is_project(folder: str) -> bool:
@@ -68,17 +73,6 @@ def namespace_roots(root: str) -> "list[str]":
     if not name.isidentifier() or name == "src" or is_project(root):
         return [root]
     return [root, *namespace_roots(os.path.dirname(root))]
-
-
-def would_mend(root: str, error: BaseException) -> bool:
-    """Whether an import that raised this might succeed from that folder."""
-    if not isinstance(error, ImportError):
-        return False
-    if error.name:
-        top = os.path.join(root, error.name)
-        return os.path.isdir(top) or os.path.isfile(f"{top}.py")
-    line: str = library("traceback").extract_tb(error.__traceback__)[-1].line or ""
-    return line.startswith("from .")
 
 
 def file_of(module: object) -> str:
@@ -130,13 +124,13 @@ class Modules:
         roots = namespace_roots(package_root(os.path.dirname(path)))
         failures: list[tuple[str, BaseException]] = []
         for root in sorted(roots, key=lambda root: root not in self.search_path):
-            if failures and not would_mend(root, failures[-1][1]):
-                continue
             self.activate(root)
             try:
                 return root, self.import_file(path)
             except BaseException as error:
                 failures.append((root, error))
+                if not isinstance(error, ImportError):
+                    break
         return failures[0]
 
     def import_file(self, path: str) -> "Any":
@@ -166,10 +160,8 @@ class Modules:
 
 
 class DoctestRepl(Repl):
-    def __init__(self, divider: str, launch_folder: str, copy_root: str) -> None:
+    def __init__(self, divider: str) -> None:
         super().__init__(divider)
-        self.launch_folder = launch_folder
-        self.copy_root = copy_root  # In a copy, what stands before each path of the project.
         self.given = self.namespace  # What the `setup` option defines.
         self.modules = Modules()
         self.module: Any = None
@@ -185,7 +177,7 @@ class DoctestRepl(Repl):
         sys.stdout = self.capture = Capture(self.replies)
         sys.dont_write_bytecode = True
         os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
-        sys.path.append(launch_folder)  # `python -m doctest` finds modules there.
+        sys.path.append(LAUNCH_FOLDER)  # `python -m doctest` finds modules there.
 
     def merge_errors(self) -> None:
         pass
@@ -194,7 +186,10 @@ class DoctestRepl(Repl):
         flush(self.uncaptured)
         if sys.stdout is not self.capture:
             flush(self.capture)
-        self.capture.is_in_line = False
+        if "names" in self.options:
+            table = characters_by_name("".join(self.capture.printed))
+            self.divide("names", library("json").dumps(table) + "\n")
+        self.capture.printed.clear()
         super().finish()
 
     def run(self, source: str, mode: str) -> int:
@@ -227,11 +222,11 @@ class DoctestRepl(Repl):
         eval(source, {"enter_docstring": self.enter_docstring})
 
     def in_copy(self, folder: str) -> str:
-        return self.copy_root + os.path.realpath(folder).replace(self.copy_root, "", 1)
+        return COPY_ROOT + os.path.realpath(folder).replace(COPY_ROOT, "", 1)
 
     def real_path_of(self, path: str) -> str:
         """Where a file is, if rehearse knows it by this path. The file itself may be a link."""
-        folder, file = os.path.split(os.path.join(self.launch_folder, path))
+        folder, file = os.path.split(os.path.join(LAUNCH_FOLDER, path))
         return os.path.join(self.in_copy(folder), file)
 
     def enter_docstring(self, path: str, is_shared: bool = False) -> None:
@@ -239,7 +234,7 @@ class DoctestRepl(Repl):
         if "" in sys.path:  # A module's neighbours must not hide the standard library.
             sys.path.remove("")
         if not self.path:
-            given_path = {*sys.path} - {self.launch_folder} | {*LIBRARY_PATH}
+            given_path = {*sys.path} - {LAUNCH_FOLDER} | {*LIBRARY_PATH}
             self.modules.search_path = {self.in_copy(each) for each in given_path}
         self.is_imported, self.skip_reason, sys.stdout = False, "", self.uncaptured
         if self.namespace is not self.given:
@@ -291,7 +286,8 @@ class DoctestRepl(Repl):
         traceback = library("traceback")
         if error.__cause__ or (error.__context__ and not error.__suppress_context__):
             traceback.print_exception(type(error), error, error.__traceback__)
-        self.capture.end_line()
+        if "".join(self.capture.printed)[-1:] not in "\n":
+            self.capture.write("\n")
         self.capture.write("Traceback (most recent call last):\n")
         self.capture.writelines(traceback.format_tb(error.__traceback__))
         self.capture.writelines(traceback.format_exception_only(type(error), error))

@@ -20,16 +20,6 @@ import { openIn } from "./scanner.ts";
 /** The driver comes as an argument, which keeps its names out of the page's `__main__`. */
 const LOAD = "exec(__import__('sys').argv.pop(), {})";
 
-/** A class of the driver, and what it needs. */
-export interface DriverClass {
-  readonly name: string;
-  /** Its source, unless driver.py has it. */
-  readonly source?: string;
-  readonly args?: readonly string[];
-  /** Whether a command that leaves something open is run all the same, to raise its SyntaxError. */
-  readonly runsOpenCommands?: boolean;
-}
-
 /** The flags that change how a command runs. */
 const DRIVER_FLAGS = [
   "IGNORE_WARNINGS",
@@ -71,6 +61,7 @@ function spelled(command: PythonCommand, previous: Pasted | undefined): string {
   ) +
     (splitsErrors ? " split-errors" : "") +
     (switches?.hasNoLoop ? " no-loop" : "") +
+    (switches?.namesCharacters ? " names" : "") +
     (switches?.raises ? " raises" : "");
   // Sphinx's `testcode` is only executed.
   const isPlainCode = mode === "script" && pasted?.watched.length === 0;
@@ -105,9 +96,15 @@ function parted(answer: Reply, divider: string): Reply {
   };
 }
 
-export function pythonDriver(repl: DriverClass): Driver {
-  const open = (text: string) =>
-    repl.runsOpenCommands ? undefined : openIn(text);
+/**
+ * Serves the class `name`, which driver.py or `moreSource` defines.
+ * A command for which `open` finds something left open is refused.
+ */
+export function pythonDriver(
+  name: string,
+  moreSource = "",
+  open = openIn,
+): Driver {
   return (context) => {
     const { adapter, marker, env } = context;
     const { command, program } = replInvocation(adapter.command) ??
@@ -124,20 +121,13 @@ export function pythonDriver(repl: DriverClass): Driver {
       `PASTE_SOURCE = ${
         JSON.stringify(watchSource + workersSource + blockSource)
       }`,
-      repl.source ?? "",
-      `serve(${repl.name})`,
-    ];
+      moreSource,
+      `serve(${name})`,
+    ].join("\n");
     let previous: Pasted | undefined;
     return {
       ...protocol,
-      argv: [
-        ...command,
-        "-c",
-        LOAD,
-        divider,
-        ...repl.args ?? [],
-        source.join("\n"),
-      ],
+      argv: [...command, "-c", LOAD, divider, source],
       env: without(env, /^PYTHON(UNBUFFERED|INSPECT|STARTUP)$/),
       *greet() {
         yield* protocol.greet();

@@ -10,12 +10,9 @@ import { pythonNotation } from "./notation.ts";
 
 function toleranceFor({ output, forms }: Result, flags: Flags): Tolerance {
   const hasRaised = forms?.error !== undefined;
+  const judged = hasRaised ? `${HEADER}\n${forms.error}` : output;
   const passes = (expected: readonly string[]) =>
-    doctestPasses({
-      expected,
-      output: hasRaised ? `${HEADER}\n${forms.error}` : output,
-      hasRaised,
-    }, flags);
+    doctestPasses(expected, judged, hasRaised, flags);
   return {
     ...doctestTolerance,
     // pytest has checked the flags, and may know more of them than we do.
@@ -28,9 +25,8 @@ function toleranceFor({ output, forms }: Result, flags: Flags): Tolerance {
       const kept = usual.filter(({ kind }) => kind !== "removed");
       if (passes(kept.map(({ text }) => text))) return usual;
       // A line that was kept differs in what a plain run forgives, such as an address.
-      const lines = hasRaised
-        ? [HEADER, "  ...", ...forms.error.trimEnd().split("\n")]
-        : output.split("\n").slice(0, output.endsWith("\n") ? -1 : undefined);
+      const lines = judged.replace(/\n$/, "").split("\n");
+      if (hasRaised) lines.splice(1, 0, "  ...");
       return [
         ...changes.filter(({ kind }) => kind !== "added")
           .map((change): Change => ({ ...change, kind: "removed" })),

@@ -1,5 +1,6 @@
 import type { Change } from "../../src/core/match/line_change.ts";
 import {
+  bothSides,
   DETAIL,
   type Key,
   missingFinder,
@@ -7,11 +8,11 @@ import {
   type Sides,
   type Tolerance,
 } from "../../src/core/match/tolerance.ts";
-import { isGap, lineTest } from "../../src/core/match/wildcards.ts";
+import { isGap } from "../../src/core/match/wildcards.ts";
 import {
   BLANK,
-  doctestPasses,
   HEADER,
+  outputMatches,
   withoutPrefixes,
 } from "./doctest_checker.ts";
 import { cautionAboutFlags, type Flags, flagsOf } from "./flags.ts";
@@ -90,19 +91,22 @@ function withoutDetail(keys: Key[]): void {
   keys.fill(DETAIL, at + 1);
 }
 
-function squeeze(text: string): string {
-  return text.trim().replace(/\s+/g, " ");
-}
+/** The flags under which the output is compared as one text, so that a wildcard or a space may span lines. */
+const ONE_TEXT = [
+  "ELLIPSIS",
+  "NORMALIZE_WHITESPACE",
+  "NUMBER",
+  "FLOAT_CMP",
+  "IGNORE_OUTPUT",
+] as const;
 
-/** doctest's flags compare the output as one text, so a wildcard or a space may span lines. */
-function matchesAsOneText(keys: Sides<Key>, flags: Flags): boolean {
-  const text = (side: readonly Key[]) => {
-    const joined = side.filter((key) => typeof key === "string").join("\n");
-    return flags.NORMALIZE_WHITESPACE ? squeeze(joined) : joined.trimEnd();
-  };
-  return flags.ELLIPSIS === false
-    ? text(keys.expected) === text(keys.actual)
-    : lineTest(text(keys.expected))(text(keys.actual));
+function matchesAsOneText(expected: Key[], actual: Key[], flags: Flags) {
+  const text = (side: Key[]) =>
+    side.filter((key) => typeof key === "string").join("\n").trimEnd();
+  // The keys have no markers left for blank lines.
+  const own = { ELLIPSIS: true, ...flags, DONT_ACCEPT_BLANKLINE: true };
+  return ONE_TEXT.some((flag) => flags[flag]) &&
+    outputMatches(text(expected), text(actual), own);
 }
 
 export function keysUnder(given: Sides<string>, flags: Flags): Sides<Key> {
@@ -143,18 +147,12 @@ export function keysUnder(given: Sides<string>, flags: Flags): Sides<Key> {
       keys.forEach((key, at) => keys[at] = key === "" ? BLANK : key);
     }
   }
-  const spacesDiffer = flags.NORMALIZE_WHITESPACE;
-  if (spacesDiffer || flags.ELLIPSIS) {
-    if (matchesAsOneText({ expected, actual }, flags)) {
-      return {
-        expected: expected.map(() => OPTIONAL),
-        actual: actual.map(() => OPTIONAL),
-      };
-    }
+  if (matchesAsOneText(expected, actual, flags)) {
+    return { expected: expected.fill(OPTIONAL), actual: actual.fill(OPTIONAL) };
   }
-  if (!spacesDiffer) return { expected, actual };
+  if (!flags.NORMALIZE_WHITESPACE) return { expected, actual };
   const squeezed = (key: Key) =>
-    typeof key === "string" ? squeeze(key) || OPTIONAL : key;
+    typeof key === "string" ? key.trim().replace(/\s+/g, " ") || OPTIONAL : key;
   return { expected: expected.map(squeezed), actual: actual.map(squeezed) };
 }
 
@@ -185,17 +183,12 @@ export function restyle(
   });
 }
 
-/** Keeps only the last line with text. */
-function lastLineOnly(lines: readonly string[]): Key[] {
-  const last = lines.findLastIndex((line) => line.trim() !== "");
-  return lines.map((line, at) => at === last ? line : OPTIONAL);
-}
-
 /** An `error` block is compared by its last line alone, which names the exception. */
-export function errorBlockKeys(
-  { expected, actual }: Sides<string>,
-): Sides<Key> {
-  return { expected: lastLineOnly(expected), actual: lastLineOnly(actual) };
+export function errorBlockKeys(lines: Sides<string>): Sides<Key> {
+  return bothSides((side): Key[] => {
+    const last = lines[side].findLastIndex((line) => line.trim() !== "");
+    return lines[side].map((line, at) => at === last ? line : OPTIONAL);
+  });
 }
 
 export const pythonTolerance: Tolerance = {
@@ -203,19 +196,6 @@ export const pythonTolerance: Tolerance = {
   keys: (lines, command, rules) => keysUnder(lines, flagsOf(command, rules)),
   // A fix then rounds as the page does.
   varies: (command, rules) => flagsOf(command, rules).NUMBER ? ["float"] : [],
-  accepts({ command, expected, actual, exitCode }, rules) {
-    const flags = flagsOf(command, rules);
-    if (!flags.NUMBER && !flags.FLOAT_CMP && !flags.IGNORE_OUTPUT) return false;
-    const end = expected.findLastIndex((line) => !/^\s*(#|$)/.test(line)) + 1;
-    return doctestPasses(
-      {
-        expected: expected.slice(0, end),
-        output: actual.join("\n"),
-        hasRaised: exitCode !== 0,
-      },
-      { ELLIPSIS: true, ...flags },
-    );
-  },
   isLiteral: (command, rules) => flagsOf(command, rules).ELLIPSIS === false,
   caution: cautionAboutFlags,
   restyle: (changes) => restyle(changes, false),

@@ -37,7 +37,7 @@ export function wildcardSpeller(
 }
 
 /** The leftmost place for each piece is always a right one, so nothing is tried twice. */
-function holdsPieces(text: string, pieces: readonly string[]): boolean {
+export function holdsPieces(text: string, pieces: readonly string[]): boolean {
   const last = pieces[pieces.length - 1];
   if (!text.startsWith(pieces[0]) || !text.endsWith(last)) return false;
   let from = pieces[0].length;

@@ -59,7 +59,7 @@ const changesUnder = (
       ...pythonTolerance,
       restyle: (changes) => restyle(changes, true),
     },
-    driver: pythonDriver({ name: "MdoctestRepl", source }),
+    driver: pythonDriver("MdoctestRepl", source),
     // Imported modules and the working folder carry over; only names are forgotten.
     blockReset: inMode("reset", ""),
     ...(workdir === "auto" || workdir === "here") && { folder: Deno.cwd() },
