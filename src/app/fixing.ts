@@ -1,10 +1,10 @@
 /** The consumer of results that fixes. It is loaded only for a run that does. */
+import { reasonToLeave } from "../core/fix/decision.ts";
 import { EvidenceFinder } from "../core/fix/evidence.ts";
 import { fixFor, noticeOf } from "../core/fix/fix.ts";
-import { fixDocument } from "../core/fix/fix_document.ts";
-import { Proposals } from "../core/fix/proposals.ts";
+import { type Proposal, Proposals } from "../core/fix/proposals.ts";
+import { refusalOf } from "../core/fix/verify.ts";
 import { hasFailed } from "../core/judge/outcome.ts";
-import { realPathOf } from "../core/os/text_file.ts";
 import { STOPPED_EARLY } from "../core/run/document_run.ts";
 import type { Reviewer } from "../features/review/review.ts";
 import type { CommandResult, FileResult } from "../report/results.ts";
@@ -20,46 +20,35 @@ export interface FixOptions extends GroupCheckOptions {
   readonly reviewer?: Reviewer;
 }
 
-/** Decides on the result's fix, and returns whether it is to be made. With no `finder`, it needs no evidence. */
-function propose(
-  { outcome, baselineMatch, isWanted, pool }: StreamedOutcome,
-  proposals: Proposals,
+/** Decides on the result's fix. With no `finder`, it needs no evidence. */
+function proposalFor(
+  { document, outcome, baselineMatch, isWanted }: StreamedOutcome,
   finder: EvidenceFinder | undefined,
-): boolean {
-  if (!isWanted || !("seen" in outcome)) return false;
-  const { step } = outcome;
+): Proposal | undefined {
+  if (!isWanted || !("seen" in outcome)) return undefined;
   const fix = baselineMatch?.listed.some(({ flaky }) => flaky)
     ? "the baseline says that it fails only now and then"
     : fixFor(outcome);
-  if (typeof fix === "string") {
-    proposals.left.set(step, fix);
-    return false;
-  }
-  proposals.possible.set(step, fix);
+  if (typeof fix === "string") return { refusal: fix };
+  const refusal = refusalOf(fix, document);
+  if (refusal) return { refusal };
   const evidence = finder?.evidenceFor(outcome, fix, baselineMatch?.past);
-  if (evidence) proposals.decide(step, evidence);
-  if (proposals.left.has(step)) return false;
-  // Later commands may use the ids that the fixed page shows.
-  fix.captures.forEach((capture) => pool.judge.bindings.bind(capture));
-  return true;
+  return { fix, evidence, refusal: evidence && reasonToLeave(evidence) };
 }
 
 /** Makes a document's fixes, and returns its result as it then is. */
 async function applied(
   file: FileResult,
   proposals: Proposals,
-  { fix: mode = "write", reviewer, drafts }: FixOptions,
+  { fix: mode, reviewer, drafts }: FixOptions,
 ): Promise<FileResult> {
-  const { document, possible, left } = proposals;
   await reviewer?.review(proposals, file.commands);
-  // Fixes that hold together need not hold apart.
-  if (left.size > 0 || reviewer) proposals.dropUnwritable();
-  const { patch, draft, error, unwritten } = await fixDocument(proposals, mode);
-  if (draft) drafts?.set(realPathOf(document.path), draft);
+  // Fixes that held together need not hold apart.
+  proposals.dropUnsound();
+  const { patch, error } = await proposals.make(mode, drafts);
   function fixed(result: CommandResult): CommandResult {
-    const fix = possible.get(result.step);
-    const unfixed = left.get(result.step) ?? (fix && unwritten);
-    if (unfixed) return { ...result, unfixed };
+    const { fix, refusal } = proposals.byStep.get(result.step) ?? {};
+    if (refusal) return { ...result, unfixed: refusal };
     if (!fix) return result;
     const warning = noticeOf(fix) ?? result.warning;
     return patch
@@ -84,9 +73,11 @@ function stoppingAlone(options: FixOptions): FixOptions {
   };
 }
 
-function staysFailed(result: CommandResult): boolean {
-  return hasFailed(result) && !result.isInPatch &&
-    !result.baselineMatch?.excuse;
+function staysFailed({ commands, error }: FileResult): boolean {
+  return Boolean(error) ||
+    commands.some((result) =>
+      hasFailed(result) && !result.isInPatch && !result.baselineMatch?.excuse
+    );
 }
 
 /** Runs a group, decides on each fix as its result comes, and makes the fixes at the end. */
@@ -103,36 +94,25 @@ export async function fixGroup(
   const files = await checkGroup(group, {
     ...first,
     onResult(result) {
-      const { document, outcome, baselineMatch, isFailure } = result;
+      const { document, outcome, baselineMatch, isFailure, pool } = result;
       finder?.gaps.reach(outcome.step, document);
-      const isFixed = propose(result, proposalsFor(document.path), finder);
-      finder?.note(
-        outcome,
-        Boolean(baselineMatch?.excuse),
-        baselineMatch?.past,
-      );
-      if (isFailure && !isFixed) onFailure?.();
+      const proposal = proposalFor(result, finder);
+      finder?.note(outcome, baselineMatch);
+      if (proposal) {
+        proposalsFor(document.path).byStep.set(outcome.step, proposal);
+      }
+      const fix = proposal?.refusal ? undefined : proposal?.fix;
+      // Later commands may use the ids that the fixed page shows.
+      fix?.captures.forEach((capture) => pool.judge.bindings.bind(capture));
+      if (isFailure && !fix) onFailure?.();
     },
   });
-  for (const proposals of byPath.values()) {
-    // A fix that is left says how to take it, which must then be possible.
-    proposals.dropUnwritable(
-      [...proposals.possible.values()].filter(({ step }) =>
-        proposals.left.has(step)
-      ),
-    );
-    proposals.dropUnwritable();
-  }
   if (finder) {
     await leaveUnconfirmed([...byPath.values()], group, stoppingAlone(options));
   }
   for (const [at, file] of files.entries()) {
     files[at] = await applied(file, proposalsFor(file.path), options);
   }
-  if (
-    files.some(({ commands, error }) => error || commands.some(staysFailed))
-  ) {
-    options.onFailure?.();
-  }
+  if (files.some(staysFailed)) options.onFailure?.();
   return files;
 }

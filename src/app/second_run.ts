@@ -1,10 +1,11 @@
 /** Runs fixed documents again, to find the fixes that recorded a random or passing value. */
+import { reasonToLeave } from "../core/fix/decision.ts";
 import type { Proposals } from "../core/fix/proposals.ts";
 import { reread } from "../core/fix/verify.ts";
 import { hasFailed } from "../core/judge/outcome.ts";
 import { delay } from "../core/os/wait.ts";
 import { type Document, isChapter } from "../core/read/read.ts";
-import { risksIn, risksOf } from "../guess/risks.ts";
+import { risksOfDocument } from "../guess/risks.ts";
 import type { CommandResult } from "../report/results.ts";
 import {
   checkGroup,
@@ -13,16 +14,12 @@ import {
 } from "./check_group.ts";
 import type { PlannedGroup } from "./result_stream.ts";
 
-function isHarmless({ steps, settings }: Document): boolean {
-  return steps.every((step) => {
-    const { adapter, skipReason, conditions = [] } = step;
-    if (skipReason) return true;
-    if ((step.kind === "run" ? step : adapter)?.folder) return false;
-    const setup = adapter && settings.setup[adapter.name];
-    return settings.sandbox ||
-      ([step, ...conditions].flatMap(risksOf).length === 0 &&
-        !(setup && risksIn(setup, adapter.isShell).length > 0));
-  });
+function isHarmless(document: Document): boolean {
+  const leavesFolder = document.steps.some((step) =>
+    !step.skipReason && (step.kind === "run" ? step : step.adapter)?.folder
+  );
+  return !leavesFolder &&
+    (document.settings.sandbox || risksOfDocument(document).length === 0);
 }
 
 /** The documents that a second run needs: the modules that have a fix, or the chapters up to the last that has one. */
@@ -47,6 +44,8 @@ export async function leaveUnconfirmed(
   { plans }: PlannedGroup,
   options: GroupCheckOptions,
 ): Promise<void> {
+  // Only what is known to be a command may run.
+  for (const proposals of all) proposals.dropUnsound();
   const needed = neededOf(all);
   if (needed.length === 0 || plans[0].workdir === "here") return;
   if (!needed.every(({ document }) => isHarmless(document))) return;
@@ -54,25 +53,24 @@ export async function leaveUnconfirmed(
   const addsDigit = needed.flatMap(({ accepted }) => accepted)
     .some(({ added }) => /\d/.test(added.join()));
   if (addsDigit) await delay(1000 - Date.now() % 1000);
-  const readings = needed.map(({ document, accepted }) =>
+  const documents = needed.map(({ document, accepted }) =>
     reread(document, accepted)
   );
-  const documents = readings.map(({ fixed }) => fixed);
   const files = await checkGroup(planGroup({ documents }, options), options);
   const results = new Map(
     files.flatMap(({ commands }) => commands).map((each) => [each.step, each]),
   );
   /** Both runs gave later commands the ids of a fix. If it is left, a plain run will give them others. */
   let lostIds: string | undefined;
-  for (const [at, proposals] of needed.entries()) {
-    for (const { step, captures } of proposals.accepted) {
-      const after = readings[at].counterparts.get(step);
+  for (const [at, { document, byStep }] of needed.entries()) {
+    for (const [place, step] of document.steps.entries()) {
+      const { fix, evidence: first, refusal } = byStep.get(step) ?? {};
+      if (!fix || !first || refusal) continue;
       const secondRunDiffers = lostIds ??
-        (after && disagreement(results.get(after)));
-      const evidence = proposals.evidence.get(step);
-      if (!secondRunDiffers || !evidence) continue;
-      proposals.decide(step, { ...evidence, secondRunDiffers });
-      if (captures.some(({ kind }) => kind.isId)) {
+        disagreement(results.get(documents[at].steps[place]));
+      const evidence = { ...first, secondRunDiffers };
+      byStep.set(step, { fix, evidence, refusal: reasonToLeave(evidence) });
+      if (secondRunDiffers && fix.captures.some(({ kind }) => kind.isId)) {
         lostIds ??=
           `it may depend on an id in the output of line ${step.line}, which is not fixed`;
       }

@@ -7,6 +7,7 @@ import {
   quotedInAnyCode,
   stripStrings,
 } from "../core/model/strings.ts";
+import type { Document } from "../core/read/read.ts";
 import type { Step } from "../core/read/steps.ts";
 
 export interface Risk {
@@ -135,4 +136,14 @@ export function risksOf(step: Step): Risk[] {
     step.adapter?.isShell || step.text.startsWith("#!/bin/"),
     step.adapter?.notation.findQuoted,
   );
+}
+
+/** The risks of all that a document runs: its steps, their conditions, and the `setup` of their interpreters. */
+export function risksOfDocument({ steps, settings }: Document): Risk[] {
+  const run = steps.filter(({ skipReason }) => !skipReason)
+    .flatMap((step) => [step, ...step.conditions ?? []]);
+  const adapters = new Set(run.flatMap(({ adapter }) => adapter ?? []));
+  return [...adapters].filter(({ name }) => Object.hasOwn(settings.setup, name))
+    .flatMap(({ name, isShell }) => risksIn(settings.setup[name], isShell))
+    .concat(run.flatMap(risksOf));
 }

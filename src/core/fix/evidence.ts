@@ -4,14 +4,13 @@ import { afterPrompt } from "../adapter/notation.ts";
 import { hasFailed, type Mismatch, type Outcome } from "../judge/outcome.ts";
 import { textsOf } from "../match/line_change.ts";
 import { commentsStart } from "../match/observation.ts";
-import { commitTestFor } from "../os/last_commit.ts";
 import type { Document } from "../read/read.ts";
 import { type Example, isExample } from "../read/steps.ts";
 import { NO_VALUE } from "./authored_text.ts";
 import type { FixEvidence } from "./decision.ts";
 import type { Fix } from "./fix.ts";
-import { Gaps, type GapsAbove } from "./gaps.ts";
-import { localValueIn, machineValuesOf } from "./local_values.ts";
+import { areCommitted, Gaps } from "./gaps.ts";
+import { localValueIn } from "./local_values.ts";
 import { lostText, respelledCharacters } from "./lost_text.ts";
 
 /** What the baseline says about an example, if anything: that it fails, or that it did not when the baseline was written. */
@@ -43,36 +42,16 @@ function endOf({ line, slot }: Example): number {
   return (slot.block.places[last] ?? line - 1) + 1;
 }
 
-/** Calls `find` once for each document, when its result is first wanted. */
-function lazily<Found>(find: (document: Document) => Found) {
-  const found = new Map<Document, Found>();
-  return (document: Document): Found => {
-    if (!found.has(document)) found.set(document, find(document));
-    return found.get(document) as Found;
-  };
-}
-
 /** Follows the outcomes of documents that run together, and finds the evidence about each fix. */
 export class EvidenceFinder {
-  readonly #commitTestOf = lazily(({ path }) => commitTestFor(path));
-  readonly #machineValuesOf = lazily(machineValuesOf);
   readonly gaps = new Gaps();
   /** The commands that a wrong output held behind a prompt. On the page, those lines are output too. */
   readonly #printedCommands = new Set<string | undefined>();
 
-  /** Whether the last commit holds these gaps. No example has passed below a newer one. */
-  #areCommitted({ unproved }: GapsAbove): boolean {
-    for (let gap; (gap = unproved.at(-1)); unproved.pop()) {
-      if (!this.#commitTestOf(gap.document)(gap.from, gap.to)) return false;
-    }
-    return true;
-  }
-
   /** Call it for each outcome, in order, after any `evidenceFor` it. */
   note(
     outcome: Outcome | Mismatch,
-    isKnown: boolean,
-    past?: PastVerdict,
+    { past, excuse }: { past?: PastVerdict; excuse?: object } = {},
   ): void {
     const { changes = [], step } = outcome;
     const prompt = isExample(step) && step.opening?.prompt;
@@ -88,12 +67,12 @@ export class EvidenceFinder {
       ? unshownFailure(outcome) !== undefined && !isAsBefore &&
         !failsAsShownNext(outcome, this.gaps.document)
       : hasFailed(outcome);
-    this.gaps.note(outcome, isError, isKnown);
+    this.gaps.note(outcome, isError, excuse !== undefined);
   }
 
   evidenceFor(mismatch: Mismatch, fix: Fix, past?: PastVerdict): FixEvidence {
     const { step, seen, rules } = mismatch;
-    const { document, errorAbove } = this.gaps;
+    const { document, errorAbove, isCommitted } = this.gaps;
     const trust = {
       isNamed: document.selection !== undefined,
       isKnownFailure: past === "failed",
@@ -104,8 +83,7 @@ export class EvidenceFinder {
     }
     const gaps = this.gaps.above(step);
     const hasPassed = past === "passed" &&
-      this.#commitTestOf(document)(step.line, endOf(step)) &&
-      gaps.every((each) => this.#areCommitted(each));
+      isCommitted(step.line, endOf(step)) && gaps.every(areCommitted);
     // One other letter in a word is no sign of a new failure, though another count is.
     const isReworded = hasPassed &&
       fix.added.every(({ length }) => length > 1) &&
@@ -120,7 +98,7 @@ export class EvidenceFinder {
       otherEnding: isReworded || failsAsShownNext(mismatch, document)
         ? undefined
         : otherEnding(mismatch),
-      localValue: localValueIn(fix, this.#machineValuesOf(document)),
+      localValue: localValueIn(fix, document),
       lostText: this.#printedCommands.has(step.text)
         ? "its own line may be output of a command above it"
         : lostText(fix, hasPassed),

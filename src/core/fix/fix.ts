@@ -11,8 +11,7 @@ import type { Mismatch } from "../judge/outcome.ts";
 import { withKeptWildcards } from "./kept_wildcards.ts";
 
 /** A change to one command's output that would make it pass, if the page then reads back right. */
-export interface Fix
-  extends Pick<Mismatch, "step" | "seen" | "rules" | "problem"> {
+export interface Fix extends Mismatch {
   readonly changes: readonly Change[];
   readonly removed: readonly string[];
   readonly added: readonly string[];
@@ -72,6 +71,7 @@ function faultIn({ seen, step, removed, added }: Fix): string | undefined {
 /** The change that would mend a mismatch, or why there is none, even under `--force`. */
 export function fixFor(mismatch: Mismatch): Fix | string {
   const { step, seen, rules, problem } = mismatch;
+  const { caution, restyle } = rules.tolerance;
   if (problem.kind === "wrong-folder") {
     return "the rest of the page would then run in the wrong folder";
   }
@@ -81,35 +81,24 @@ export function fixFor(mismatch: Mismatch): Fix | string {
       ? "match=ignore checks only the exit status"
       : "the page shows no output for it";
   }
-  const caution = rules.tolerance.caution?.(seen.command, rules);
-  if (caution) return caution;
-  if (mismatch.changes === undefined) {
-    return `the output has more than ${
-      MOST_ALIGNED_LINES.toLocaleString("en")
-    } lines`;
+  const doubt = caution?.(seen.command, rules);
+  if (doubt) return doubt;
+  let { changes } = mismatch;
+  if (changes === undefined) {
+    const most = MOST_ALIGNED_LINES.toLocaleString("en");
+    return `the output has more than ${most} lines`;
   }
-  const changes = rules.match === "exact"
-    ? mismatch.changes
-    : withKeptWildcards(
-      rules.tolerance.restyle?.(
-        mismatch.changes,
-        rules,
-        seen.command,
-        seen.output,
-      ) ??
-        mismatch.changes,
-      rules.ellipsis,
-    );
+  if (rules.match !== "exact") {
+    changes = restyle?.(changes, rules, seen.command, seen.output) ?? changes;
+    changes = withKeptWildcards(changes, rules.ellipsis);
+  }
   const expected = changes.filter(({ kind }) => kind !== "removed")
     .map(({ text }) => text);
   const verdict = rules.varies?.length
     ? judge({ ...seen, expected }, rules)
     : undefined;
   const fix = {
-    step,
-    seen,
-    rules,
-    problem,
+    ...mismatch,
     changes,
     removed: textsOf(changes, "removed"),
     added: textsOf(changes, "added"),

@@ -2,6 +2,7 @@
 import { onlyInstalls } from "../../guess/installing.ts";
 import type { Outcome } from "../judge/outcome.ts";
 import { inheritedEnvironment } from "../os/environment.ts";
+import { type CommitTest, commitTestFor } from "../os/last_commit.ts";
 import { findProgram } from "../os/program.ts";
 import type { BlockContext } from "../read/context.ts";
 import { type Document, isChapter } from "../read/read.ts";
@@ -13,19 +14,18 @@ import {
 } from "../read/steps.ts";
 import { isInstaller, unreadOf } from "../read/unread.ts";
 
-/** An unread block, a skipped command or a known error, with the lines that make it one. */
-interface Gap {
-  readonly document: Document;
-  readonly from: number;
-  readonly to: number;
-}
-
-/** The gaps in one part of a page. */
-export interface GapsAbove {
+/** The unread blocks, skipped commands and known errors in one part of a page. */
+interface PartGaps {
   /** In words, such as "the unread block on line 3". */
   readonly first: string;
-  /** Those that are not known to be in the last commit. */
-  readonly unproved: Gap[];
+  /** For each that is not yet known to be in the last commit, the test of that. */
+  readonly unproved: (() => boolean)[];
+}
+
+/** Whether the last commit holds these gaps. No example has passed below a newer one. */
+export function areCommitted({ unproved }: PartGaps): boolean {
+  while (unproved.at(-1)?.()) unproved.pop();
+  return unproved.length === 0;
 }
 
 /** A block's directive is taken to stand within this many lines above it. */
@@ -87,15 +87,15 @@ function hasFailedSilently({ step, status, exitCode, actual }: Outcome) {
 /** Follows the outcomes of documents that run together, and knows what stands above the latest. */
 export class Gaps {
   document!: Document;
+  /** Asks git about the current document, the first time that it is called. */
+  isCommitted!: CommitTest;
   /** How many of the document's stepless blocks the run has passed. They are looked at only if a fix asks. */
   #passed = 0;
   /** The line at which the current docstring opens; 0 on a page. */
   #start = 0;
-  readonly #byPart = new Map<string, GapsAbove>();
+  readonly #byPart = new Map<string, PartGaps>();
   /** The lines that open the blocks which only install software. */
   #installers: Set<number> | undefined;
-  /** The line of the latest step that was not skipped. */
-  #lastRun = 0;
   /** The first new error or unmet condition, in words. */
   errorAbove: string | undefined;
 
@@ -105,6 +105,9 @@ export class Gaps {
       // A chapter goes on from the end of the one before it.
       if (isChapter(document)) this.#passUnread(Infinity);
       this.document = document;
+      let test: CommitTest | undefined;
+      this.isCommitted = (from, to) =>
+        (test ??= commitTestFor(document.path))(from, to);
       this.#passed = 0;
       this.#installers = undefined;
       if (!isChapter(document)) this.#startAfresh(0);
@@ -124,8 +127,8 @@ export class Gaps {
   #add(part: string, what: string, { block }: Scope, line: number): void {
     const gaps = this.#byPart.get(part) ??
       { first: `the ${what} on line ${line}`, unproved: [] };
-    const from = block - DIRECTIVE_LINES;
-    gaps.unproved.push({ document: this.document, from, to: line });
+    const { isCommitted } = this;
+    gaps.unproved.push(() => isCommitted(block - DIRECTIVE_LINES, line));
     this.#byPart.set(part, gaps);
   }
 
@@ -141,18 +144,11 @@ export class Gaps {
   }
 
   /** The gaps above the step, in any interpreter. */
-  above(step: Step): GapsAbove[] {
+  above(step: Step): PartGaps[] {
     this.#passUnread(step.line);
     return [WHOLE_PAGE, partOf(step.scope, groupOf(step))].flatMap((part) =>
       this.#byPart.get(part) ?? []
     );
-  }
-
-  /** Sphinx's `testcode` is one step for each `testoutput`, and has run unless all of those are skipped. */
-  #isLeftOut(step: Step): boolean {
-    const isVariant = ({ line }: Step) => line === step.line;
-    return !step.conditions || (this.#lastRun !== step.line &&
-      this.document.steps.findLast(isVariant) === step);
   }
 
   /** Takes note of what an outcome means for the steps below it. */
@@ -160,13 +156,12 @@ export class Gaps {
     const { step, status, problem } = outcome;
     const { line, scope } = step;
     if (step.kind === "source") return;
-    if (status !== "skipped") this.#lastRun = line;
     if (isError && !isKnown) {
       this.errorAbove ??= `the failure on line ${line}`;
     } else if (hasUnmetCondition(outcome)) {
       this.errorAbove ??= `skipping line ${line}, whose condition is not met`;
     } else if (
-      isError || (status === "skipped" && this.#isLeftOut(step)) ||
+      isError || status === "skipped" ||
       hasFailedSilently(outcome) || problem?.kind === "typed-input"
     ) {
       this.#installers ??= installersIn(this.document);

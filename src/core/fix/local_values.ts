@@ -11,7 +11,7 @@ import type { Document } from "../read/read.ts";
 import type { Fix } from "./fix.ts";
 
 /** What a value is, in words, and a pattern that finds it. */
-export type LocalValue = readonly [what: string, pattern: RegExp];
+type LocalValue = readonly [what: string, pattern: RegExp];
 
 /** A shorter value, such as `true` or `en_US`, is in many outputs by chance. */
 const SHORTEST_VALUE = 8;
@@ -88,7 +88,7 @@ function interpreterPaths(
 }
 
 /** The values of this machine, as the commands of one document meet them. */
-export function machineValuesOf(document: Document): LocalValue[] {
+function machineValuesOf(document: Document): LocalValue[] {
   const { path, settings } = document;
   const env = inheritedEnvironment();
   const variables = Object.entries(env)
@@ -117,15 +117,19 @@ export function machineValuesOf(document: Document): LocalValue[] {
   ];
 }
 
+const machineValues = new WeakMap<Document, LocalValue[]>();
+
 /** What the fix would add of the machine's values or of today's, unless the example spells that out already. */
 export function localValueIn(
   { added, seen, rules }: Fix,
-  machineValues: readonly LocalValue[],
+  document: Document,
 ): string | undefined {
+  const machine = machineValues.get(document) ?? machineValuesOf(document);
+  machineValues.set(document, machine);
   const text = added.join("\n");
   const written = [seen.command, ...seen.expected].join("\n");
   const today = rules.varies?.includes("date") ? [] : spellingsOf(new Date());
-  return [...machineValues, ...today].find(([, pattern]) =>
+  return [...machine, ...today].find(([, pattern]) =>
     pattern.test(text) && !pattern.test(written)
   )?.[0];
 }

@@ -1,51 +1,80 @@
+import { relative } from "node:path";
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
+import { ifOurs } from "../model/errors.ts";
+import { replaceText } from "../os/replace_text.ts";
+import { realPathOf } from "../os/text_file.ts";
 import type { Document } from "../read/read.ts";
 import type { Step } from "../read/steps.ts";
-import { type FixEvidence, reasonToLeave } from "./decision.ts";
-import { splicesOf } from "./edits.ts";
+import type { FixEvidence } from "./decision.ts";
+import { applyFixes } from "./edits.ts";
 import type { Fix } from "./fix.ts";
-import { soundFixes } from "./verify.ts";
+import { MISREAD, soundFixes } from "./verify.ts";
 
-const MISREAD =
-  "written into the page, its output would be read as a prompt, as input or as a different result";
-
-/** The fixes for one document: those that are to be written, and why each of the others is left. */
-export class Proposals {
-  /** Every fix that could be written, left or not. `--review` offers these. */
-  readonly possible = new Map<Step, Fix>();
+/** What is to become of one wrong output. */
+export interface Proposal {
+  /** Absent if no fix could be written, even under `--force`. */
+  readonly fix?: Fix;
   /** Absent for a fix that needs none, as under `--force`. */
-  readonly evidence = new Map<Step, FixEvidence>();
-  readonly left = new Map<Step, string>();
+  readonly evidence?: FixEvidence;
+  /** Why the output is left as it is. */
+  readonly refusal?: string;
+}
+
+/** The proposals for one document. */
+export class Proposals {
+  readonly byStep = new Map<Step, Proposal>();
 
   constructor(readonly document: Document) {}
 
   get accepted(): Fix[] {
-    return [...this.possible.values()].filter(({ step }) =>
-      !this.left.has(step)
+    return [...this.byStep.values()].flatMap(({ fix, refusal }) =>
+      fix && !refusal ? [fix] : []
     );
   }
 
-  /** Leaves the step's fix, unless the evidence allows it. */
-  decide(step: Step, evidence: FixEvidence): void {
-    this.evidence.set(step, evidence);
-    const reason = reasonToLeave(evidence);
-    if (reason) this.left.set(step, reason);
+  /** Gives up those of the accepted fixes that the page cannot hold together. */
+  dropUnsound(): void {
+    const { document, accepted } = this;
+    const sound = new Set(soundFixes(document, accepted));
+    this.#drop(accepted.filter((fix) => !sound.has(fix)), MISREAD);
   }
 
-  /** Gives up those of the fixes that the page cannot hold. */
-  dropUnwritable(fixes = this.accepted): void {
-    if (fixes.length === 0) return;
-    const { format, source } = this.document;
-    const writable = fixes.filter((fix) => {
-      const written = format.write(fix.step.slot.block, splicesOf(fix), source);
-      if ("refusal" in written) this.#drop(fix, written.refusal);
-      return !("refusal" in written);
-    });
-    const sound = new Set(soundFixes(this.document, writable));
-    for (const fix of writable) if (!sound.has(fix)) this.#drop(fix, MISREAD);
+  /** Makes the accepted fixes, in the file or in a patch. `drafts` gets the text that the patch would give. */
+  async make(
+    mode?: "write" | "patch",
+    drafts?: Map<string, string>,
+  ): Promise<{ patch?: string; error?: string }> {
+    const { document: { path, text }, accepted } = this;
+    if (accepted.length === 0) return {};
+    const fixed = applyFixes(this.document, accepted);
+    if (mode === "patch") {
+      drafts?.set(realPathOf(path), fixed);
+      // git does not patch through a link.
+      const name = relative(".", realPathOf(path));
+      const names = [`a/${name}`, `b/${name}`] as const;
+      const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
+      const patch = createTwoFilesPatch(
+        ...names,
+        text,
+        fixed,
+        undefined,
+        undefined,
+        options,
+      );
+      return { patch };
+    }
+    try {
+      if (!await replaceText(path, text, fixed)) {
+        this.#drop(accepted, "the file changed on disk during the run");
+      }
+      return {};
+    } catch (cause) {
+      this.#drop(accepted, "the file could not be written");
+      return ifOurs((error) => ({ error }))(cause);
+    }
   }
 
-  #drop({ step }: Fix, reason: string): void {
-    this.possible.delete(step);
-    this.left.set(step, reason);
+  #drop(fixes: readonly Fix[], refusal: string): void {
+    for (const { step } of fixes) this.byStep.set(step, { refusal });
   }
 }

@@ -1,5 +1,5 @@
 import { objectionsTo } from "../../core/fix/decision.ts";
-import { type Fix, noticeOf } from "../../core/fix/fix.ts";
+import { noticeOf } from "../../core/fix/fix.ts";
 import type { Proposals } from "../../core/fix/proposals.ts";
 import { type CommandResult, shortDiff } from "../../report/results.ts";
 
@@ -25,14 +25,14 @@ export class Reviewer {
 
   /** Asks about each of a document's results that has a fix. */
   async review(
-    { document, possible, evidence, left }: Proposals,
+    { document, byStep }: Proposals,
     results: readonly CommandResult[],
   ): Promise<void> {
-    const offered = results.filter(({ step }) => possible.has(step));
-    for (const [at, result] of offered.entries()) {
-      const { step } = result;
-      const fix = possible.get(step) as Fix;
-      const facts = evidence.get(step);
+    const offered = results.flatMap((result) => {
+      const { fix, evidence, refusal } = byStep.get(result.step) ?? {};
+      return fix ? [{ result, fix, evidence, refusal }] : [];
+    });
+    for (const [at, { result, fix, evidence, refusal }] of offered.entries()) {
       const answer = this.#lastingAnswer ?? await this.ask({
         path: document.path,
         result: {
@@ -40,16 +40,18 @@ export class Reviewer {
           diff: shortDiff(fix.changes, Infinity),
           warning: noticeOf(fix),
         },
-        objections: facts ? objectionsTo(facts) : [],
+        objections: evidence ? objectionsTo(evidence) : [],
         number: at + 1,
         count: offered.length,
       });
       if (answer === "all" || answer === "quit") this.#lastingAnswer = answer;
-      if (answer === "yes") left.delete(step);
-      else if (answer === "no") left.set(step, "it was declined");
-      else if (answer === "quit" && !left.has(step)) {
-        left.set(step, "the review ended before it");
-      }
+      const refusals = {
+        yes: undefined,
+        no: "it was declined",
+        all: refusal,
+        quit: refusal ?? "the review ended before it",
+      };
+      byStep.set(result.step, { fix, refusal: refusals[answer] });
     }
   }
 }
