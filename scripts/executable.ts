@@ -7,7 +7,10 @@ import { DENO, fail, ROOT, run, succeeds } from "./shell.ts";
 const OFFLINE_DENO = "1.41.0";
 const OFFLINE_PREFIX = join(ROOT, ".tools", `deno-${OFFLINE_DENO}`);
 
-/** Each saves a millisecond or two at start-up. The last spares a short run the optimizer, which takes a core from its interpreter. */
+/**
+ * Each saves a millisecond or two at start-up. The last two spare a short run the optimizer, which takes a core
+ * from its interpreter, and a full collection of a heap that is still small.
+ */
 const OFFLINE_V8_FLAGS = [
   "--no-short-builtin-calls",
   "--no-rehash-snapshot",
@@ -15,6 +18,7 @@ const OFFLINE_V8_FLAGS = [
   "--no-regexp-peephole-optimization",
   "--regexp-tier-up-ticks=200",
   "--invocation-count-for-turbofan=30000",
+  "--no-incremental-marking",
 ];
 
 /**

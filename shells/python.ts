@@ -12,7 +12,7 @@ import { errorBlockKeys, pythonTolerance } from "./python/tolerance.ts";
 export const python: Implementation = {
   install:
     "install it with `apt install python3` or `brew install python`, or set adapters.python.command",
-  send: "run {command:hex}",
+  send: "run {command:json}",
   sentinel: "say {marker} {status}",
   status: "%d",
   "startup-timeout": 30,

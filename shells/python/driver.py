@@ -1,6 +1,6 @@
 """Runs rehearse's commands as Python's own REPL would.
 
-Reads lines of "run HEX" and "say TEMPLATE". A command's first line is a comment
+Reads lines of "run JSON" and "say TEMPLATE". A command's first line is a comment
 that names its mode. Up front it imports only modules that Python has loaded
 already, so that a types.py in the page's folder cannot break it.
 """
@@ -9,13 +9,13 @@ import os
 import sys
 
 # Bound now, because the page may replace any builtin or module attribute.
+from _codecs import unicode_escape_decode
 from _signal import SIG_IGN, SIGINT, default_int_handler, signal  # type: ignore[import-not-found]
 from builtins import (
     BaseException,
     Exception,
     SyntaxError,
     SystemExit,
-    bytes,
     compile,
     eval,
     int,
@@ -50,6 +50,11 @@ def library(name: str) -> "Any":
         return __import__(name)
     finally:
         sys.path = path
+
+
+def text_of(line: bytes) -> str:
+    """Reads a JSON string, whose escapes are all Python's too. The json module is slow to import."""
+    return unicode_escape_decode(line[1:-2])[0].encode("latin-1", "replace").decode()
 
 
 def flush(*streams: "Any") -> None:
@@ -237,7 +242,7 @@ class Repl:
             if verb == b"say":
                 write(self.replies, argument.replace(b"%d", b"%d" % status))
                 continue
-            heading, _, source = bytes.fromhex(argument.decode()).decode().partition("\n")
+            heading, _, source = text_of(argument).partition("\n")
             _, mode, *options = heading.split()
             self.options = options
             self.has_loop = "no-loop" not in options

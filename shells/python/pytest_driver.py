@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     PLUGIN_SOURCE = ""
 
 CALL = "pytest-call "
-# How the request for one begins, in hexadecimal.
-CALL_REQUEST = b"run " + f"#rehearse-mode script\n{CALL}".encode().hex().encode()
+# How the request for one begins.
+CALL_REQUEST = f'run "#rehearse-mode script\\n{CALL}'.encode()
 # With these pytest ends a session that ran. --cov-fail-under gives 1, and a run of no test 5.
 USUAL_STATUSES = (0, 1, 5)
 # These are known wherever pytest-doctestplus is installed, but obeyed only where it is turned on.
@@ -43,7 +43,7 @@ class PytestRepl(DoctestRepl):
     def up_to_call(self) -> "Any":
         for request in self.requests:
             if request.startswith(CALL_REQUEST):
-                self.call = self.json.loads(bytes.fromhex(request[len(CALL_REQUEST) :].decode()))
+                self.call = self.json.loads(self.json.loads(request[4:]).partition(CALL)[2])
                 return
             yield request
 

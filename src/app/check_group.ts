@@ -94,17 +94,20 @@ export async function checkGroup(
     documents,
   );
   try {
-    for await (const result of resultsOf(group, pool, options)) {
-      const { document, outcome } = result;
-      const record = records.get(document);
-      if (!record) warnOf(result);
-      else if (!outcome.problem) record.add(result);
-      else {
-        const { explain } = await import("../report/problems.ts");
-        record.add(result, explain(outcome, document.spellDirective));
+    for await (const results of resultsOf(group, pool, options)) {
+      for (const result of results) {
+        const { document, outcome } = result;
+        const record = records.get(document);
+        if (!record) {
+          warnOf(result);
+        } else if (!outcome.problem) record.add(result);
+        else {
+          const { explain } = await import("../report/problems.ts");
+          record.add(result, explain(outcome, document.spellDirective));
+        }
+        if (onResult) await onResult(result);
+        if (result.isFailure) onFailure?.();
       }
-      if (onResult) await onResult(result);
-      if (result.isFailure) onFailure?.();
     }
   } finally {
     await pool.close().finally(() => host.close());

@@ -56,7 +56,7 @@ export async function* resultsOf(
   { documents, unreported, plans, known }: PlannedGroup,
   pool: SessionPool,
   { signal, onStep, drafts }: StreamOptions,
-): AsyncGenerator<StreamedOutcome> {
+): AsyncGenerator<StreamedOutcome[]> {
   const runs = documents.map((document, at) => {
     const { path } = document;
     const counts = wantedTest(document);
@@ -75,14 +75,14 @@ export async function* resultsOf(
     return { document, run, resultOf };
   });
   for (const { document, run, resultOf } of runs) {
-    for await (const outcome of run.run()) yield resultOf(outcome);
+    for await (const some of run.run()) yield some.map(resultOf);
     if (isChapter(document)) continue;
     // A module's cleanups need its names, which the next module replaces.
-    for await (const outcome of run.tearDown()) yield resultOf(outcome);
+    for await (const some of run.tearDown()) yield some.map(resultOf);
     await pool.dropBrokenSessions();
   }
   for (const { document, run, resultOf } of runs) {
     if (!isChapter(document)) continue;
-    for await (const outcome of run.tearDown()) yield resultOf(outcome);
+    for await (const some of run.tearDown()) yield some.map(resultOf);
   }
 }

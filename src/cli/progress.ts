@@ -1,6 +1,5 @@
 import type { Step } from "../core/read/steps.ts";
 import { displayWidth } from "../core/match/terminal.ts";
-import { now } from "../core/os/wait.ts";
 import { headOf, oneLine } from "../report/text.ts";
 import { print, write } from "./output.ts";
 
@@ -29,7 +28,7 @@ export class Progress {
 
   begin(path: string, step: Step): void {
     this.#stepsBegun++;
-    this.#running.set(path, { step, since: now() });
+    this.#running.set(path, { step, since: Date.now() });
   }
 
   /** Also clears the line, so that the document's report can be printed. */
@@ -59,7 +58,7 @@ export class Progress {
     const [first] = this.#running;
     if (first === undefined) return;
     const [path, { step, since }] = first;
-    const seconds = Math.floor((now() - since) / 1000);
+    const seconds = Math.floor((Date.now() - since) / 1000);
     const line = [
       ...`[file ${this.#filesDone + 1}/${this.#fileCount}, ${
         this.#stepsBegun - 1

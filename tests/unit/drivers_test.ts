@@ -62,7 +62,7 @@ Deno.test("no driver on pipes can reach the output that its page shows", async (
   const requests = steps.map((step) => requestFor(step, pool));
   await Promise.all([
     ...requests.map(interpreter.run),
-    ...interpreter.runAll(requests),
+    Array.fromAsync(interpreter.runAll(requests)),
   ]);
   await interpreter.close();
   assert.equal(seen.length, 3 * steps.length);

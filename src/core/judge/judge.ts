@@ -59,7 +59,7 @@ export class Judge {
       const form = output === ending.output ? ending : { ...ending, output };
       const whole = this.#withEarlier(step, form);
       const outcome = outcomeOf(step, whole, hasLostFolder, rules);
-      outcome.evidence = { ending: form };
+      outcome.ending = form;
       return outcome;
     };
     const first = judged(forms[0] ?? ending.output);

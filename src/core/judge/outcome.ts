@@ -50,7 +50,7 @@ export interface Outcome {
   /** What would bring the page up to date; absent if the output is too long to align. */
   readonly changes?: readonly Change[];
   /** Given for an example that ran. */
-  evidence?: { readonly ending: Ending };
+  ending?: Ending;
 }
 
 /** A command that ran to its end and did not do what its page shows. */

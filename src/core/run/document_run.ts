@@ -33,6 +33,22 @@ export interface DocumentRunOptions {
   readonly drafts?: Drafts;
 }
 
+/** Yields the outcomes that are known, a batch's many at a time, since each yield costs as much as an `echo`. */
+type OutcomeLists<Return = void> = AsyncGenerator<
+  readonly (Outcome | Mismatch)[],
+  Return
+>;
+
+async function* singly<Return>(
+  outcomes: Outcomes<Return>,
+): OutcomeLists<Return> {
+  while (true) {
+    const { done, value } = await outcomes.next();
+    if (done) return value;
+    yield [value];
+  }
+}
+
 /** The abort reason that stops documents without blaming their running commands. */
 export const STOPPED_EARLY: Skip = { reason: "stopped at the first failure" };
 
@@ -61,7 +77,7 @@ export class DocumentRun {
   ) {}
 
   /** Runs all but the teardowns that wait for the document's end. */
-  async *run(): Outcomes {
+  async *run(): OutcomeLists {
     const { plan, pool, options: { signal } } = this;
     const interrupt = () => pool.interrupt();
     signal.addEventListener("abort", interrupt);
@@ -73,30 +89,31 @@ export class DocumentRun {
       }
       if (action.kind === "paste") {
         this.#blocks ??= await this.#pastedBlocks();
-        yield* this.#blocks.run(action.steps);
+        yield* singly(this.#blocks.run(action.steps));
       } else if (action.kind === "restart") {
         if (goesOn) await pool.restart(action.emptiesFolder);
       } else if (action.kind === "teardown") {
         this.#isDone.set(action, goesOn);
-        if (goesOn) yield* this.#step(action);
+        if (goesOn) yield* singly(this.#step(action));
       } else {
-        const outcomes = action.kind === "batch"
+        const lists = action.kind === "batch"
           ? this.#batch(action.steps)
-          : this.#step(action);
-        for await (const outcome of outcomes) {
-          yield outcome;
-          if (this.#blocks?.isWaiting) yield* this.#blocks.after(outcome);
+          : singly(this.#step(action));
+        for await (const outcomes of lists) {
+          yield outcomes;
+          if (!this.#blocks?.isWaiting) continue;
+          yield* singly(this.#blocks.after(outcomes));
         }
       }
     }
-    if (this.#blocks) yield* this.#blocks.close(this.#whyStopped());
+    if (this.#blocks) yield* singly(this.#blocks.close(this.#whyStopped()));
     signal.removeEventListener("abort", interrupt);
   }
 
-  async *tearDown(): Outcomes {
+  async *tearDown(): OutcomeLists {
     for (const step of this.plan.teardowns) {
       const isMoot = step.guardsItself && !this.#sessionOf(step).interpreter;
-      if (!this.#isDone.get(step) && !isMoot) yield* this.#step(step);
+      if (!this.#isDone.get(step) && !isMoot) yield* singly(this.#step(step));
     }
   }
 
@@ -389,35 +406,46 @@ export class DocumentRun {
     });
   }
 
-  /** It does not go through `#step`, since each layer of generators adds to the cost of every command. */
-  async *#batch(steps: Batch["steps"]): Outcomes {
+  async *#batch(steps: Batch["steps"]): OutcomeLists {
     const { pool, options: { onStep, signal } } = this;
     for (let next = 0; next < steps.length;) {
-      const first = next++;
+      const first = steps[next];
+      const session = this.#sessionOf(first);
+      const isOver = () =>
+        !session.interpreter || signal.aborted || this.#stopped;
+      const outcomes: (Outcome | Mismatch)[] = [];
       try {
-        if (yield* this.#approach(steps[first])) continue;
-        const session = this.#sessionOf(steps[first]);
-        const requests = steps.slice(first).map((step) =>
+        if (yield* singly(this.#approach(first))) {
+          next++;
+          continue;
+        }
+        const requests = steps.slice(next).map((step) =>
           requestFor(step, pool)
         );
-        let at = first;
-        for (const sent of session.live.runAll(requests)) {
-          const step = steps[at];
-          next = ++at;
-          if (step !== steps[first]) onStep?.(step);
-          const ending = await sent;
-          if (ending.ended) await session.end(ending.exitCode);
-          const outcome = step.kind === "command"
-            ? pool.judge.outcomeOf(step, ending)
-            : scriptOutcome(step, ending);
-          // A page in a batch binds no id, so a pass leaves nothing to note.
-          yield outcome.status === "passed"
-            ? outcome
-            : await this.#conclude(outcome);
-          if (ending.ended || signal.aborted || this.#stopped) break;
+        for await (const endings of session.live.runAll(requests)) {
+          for (const ending of endings) {
+            const step = steps[next];
+            if (ending.ended) await session.end(ending.exitCode);
+            const outcome = step.kind === "command"
+              ? pool.judge.outcomeOf(step, ending)
+              : scriptOutcome(step, ending);
+            // A page in a batch binds no id, so a pass leaves nothing to note.
+            outcomes.push(
+              outcome.status === "passed"
+                ? outcome
+                : await this.#conclude(outcome),
+            );
+            // A result that this command has reached is reported straight after it.
+            if (this.#blocks?.isWaiting) yield outcomes.splice(0);
+            if (++next === steps.length || isOver()) break;
+            onStep?.(steps[next]);
+          }
+          yield outcomes.splice(0);
+          if (isOver()) break;
         }
       } catch (error) {
-        yield await this.#conclude(this.#cannotRun(steps[first], error));
+        const failure = this.#cannotRun(steps[next++], error);
+        yield [...outcomes, await this.#conclude(failure)];
       }
     }
   }

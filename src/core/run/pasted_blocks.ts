@@ -72,7 +72,7 @@ export class PastedBlocks {
     for (const step of steps.filter(({ mode }) => mode !== "inner")) {
       const outcomes = stop ? this.#below(stop, step) : this.runner.run(step);
       for await (const outcome of outcomes) {
-        const ending = stop ? undefined : outcome.evidence?.ending;
+        const ending = stop ? undefined : outcome.ending;
         if (ending) {
           this.#note(step, ending);
           if (
@@ -95,7 +95,7 @@ export class PastedBlocks {
     }
     for (const outcome of delayed) {
       const step = outcome.step as CommandStep;
-      if (!outcome.evidence?.ending.isPending) yield outcome;
+      if (!outcome.ending?.isPending) yield outcome;
       else {
         this.#entered.add(keyOf(step, step.watchedId));
         yield* this.#settle(step, stop);
@@ -111,9 +111,9 @@ export class PastedBlocks {
     yield* this.#release();
   }
 
-  /** Hears of a command outside a pasted block, which may have called one of its functions. */
-  async *after({ step, evidence }: Outcome): Outcomes {
-    this.#note(step, evidence?.ending);
+  /** Hears of commands outside a pasted block, which may have called one of its functions. */
+  async *after(outcomes: readonly Outcome[]): Outcomes {
+    for (const { step, ending } of outcomes) this.#note(step, ending);
     yield* this.#release();
   }
 

@@ -23,7 +23,7 @@ type Terms = Pick<Request, "timeoutMs" | "isUnattended">;
 interface Job extends Terms {
   readonly canQueue: boolean;
   dialogue: Dialogue<Reply>;
-  readonly ending: PromiseWithResolvers<Ending>;
+  onEnd: (ending: Ending) => void;
   /** Set when its turn comes. */
   startedAt: number | undefined;
   /** Set from the moment that a limit is passed. */
@@ -56,10 +56,12 @@ export class Engine {
   readonly #jobs: Job[] = [];
   /** How many jobs, from the first, have been written to the interpreter. */
   #begun = 0;
-  #output = new OutputBuffer();
+  readonly #output = new OutputBuffer();
   #exitCode: number | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #timerDue = Infinity;
+  /** When the output that is being scanned came. One read may end hundreds of commands, and the clock is slow to ask. */
+  #readAt: number | undefined;
 
   constructor(
     protocol: Protocol,
@@ -79,7 +81,11 @@ export class Engine {
           !(job.stopping || job.isUnattended));
     };
     this.#transport = connect({
-      output: (bytes) => scanner.push(bytes),
+      output: (bytes) => {
+        this.#readAt = now();
+        scanner.push(bytes);
+        this.#readAt = undefined;
+      },
       pause: (pause) => {
         // A question may end with the marker's first letters.
         if (pause.activity !== "busy") scanner.release();
@@ -97,20 +103,19 @@ export class Engine {
   submit(
     dialogue: Dialogue<Reply>,
     { timeoutMs, isUnattended }: Terms,
+    onEnd: Job["onEnd"],
     canQueue = false,
-  ): Promise<Ending> {
-    const ending = Promise.withResolvers<Ending>();
+  ): void {
     this.#jobs.push({
       dialogue,
       timeoutMs,
       canQueue,
       isUnattended,
-      ending,
+      onEnd,
       startedAt: undefined,
     });
     if (this.#exitCode === undefined) this.#beginJobs();
     else this.#onExit(this.#exitCode);
-    return ending.promise;
   }
 
   /** Stops the running command, and the interpreter too if more commands are on their way to it. */
@@ -130,7 +135,7 @@ export class Engine {
     // Stopped as its reader would stop it, a server can clean up, and its shell collects it.
     if (job?.isUnattended) {
       this.#transport.signal("SIGINT");
-      await within(FAREWELL_MS, job.ending.promise);
+      await within(FAREWELL_MS, endOf(job));
     }
     this.#transport.endInput();
     const idle = this.#jobs.length === 0;
@@ -176,8 +181,8 @@ export class Engine {
     }
     const stopReason = this.#isOverLimit() ? OVER_LIMIT : job.stopReason;
     const refusal = "refusal" in reply ? reply.refusal : undefined;
-    const time = now();
-    job.ending.resolve({
+    const time = this.#readAt ?? now();
+    job.onEnd({
       ...reply,
       kind: stopReason
         ? stoppedKind(stopReason)
@@ -190,7 +195,7 @@ export class Engine {
       durationMs: time - (job.startedAt ?? time),
       ended: false,
     });
-    this.#output = new OutputBuffer();
+    this.#output.drain();
     this.#jobs.shift();
     if (--this.#begun > 0) this.#startClock(this.#jobs[0], time);
     this.#beginJobs();
@@ -218,9 +223,9 @@ export class Engine {
     clearTimeout(this.#timer);
     this.#begun = 0;
     for (const job of this.#jobs.splice(0)) {
-      const { ending, stopReason, startedAt = now() } = job;
+      const { stopReason, startedAt = now() } = job;
       const rest = this.#output.take();
-      ending.resolve({
+      job.onEnd({
         ...this.#protocol.replyAtExit?.(rest) ?? { output: rest },
         kind: stopReason ? stoppedKind(stopReason) : "exited",
         errors: this.#protocol.errorFile?.take(),
@@ -260,6 +265,7 @@ export class Engine {
   async #stop(job: Job, reason: Stop): Promise<void> {
     if (job.stopping) return;
     job.stopping = true;
+    const ended = endOf(job);
     const othersAreQueued = this.#begun > 1;
     if (othersAreQueued) {
       // Paused, the interpreter cannot reach the next command, which the signal would then hit.
@@ -270,26 +276,34 @@ export class Engine {
         this.#transport.signal("SIGINT");
       }
       this.#transport.signal("SIGCONT");
-      if (await within(GRACE_MS, job.ending.promise)) return;
+      if (await within(GRACE_MS, ended)) return;
     } else {
       job.stopReason = reason;
-      if (await this.#interruptUntilEnded(job)) return;
+      if (await this.#interruptUntilEnded(job, ended)) return;
     }
     job.stopReason = { ...reason, wasKilled: true };
     this.#transport.signal("SIGKILL");
   }
 
-  async #interruptUntilEnded(job: Job): Promise<boolean> {
+  async #interruptUntilEnded(job: Job, ended: Promise<void>): Promise<boolean> {
     for (let waited = 0; waited < GRACE_MS; waited += RETRY_MS) {
       const isRunning = () => this.#jobs[0] === job && !job.resynchronizing;
       const cancelled = isRunning() && await this.#protocol.cancel?.();
       if (!cancelled && isRunning()) this.#transport.signal("SIGINT");
       // A nested program outlasts any number of Ctrl-Cs.
       if (isRunning() && waited >= KILL_JOB_MS) this.#transport.killJob?.();
-      if (await within(RETRY_MS, job.ending.promise)) return true;
+      if (await within(RETRY_MS, ended)) return true;
     }
     return false;
   }
+}
+
+/** Settles when a job that is still running ends. */
+function endOf(job: Job): Promise<void> {
+  const { onEnd } = job;
+  return new Promise((resolve) => {
+    job.onEnd = (ending) => resolve(onEnd(ending));
+  });
 }
 
 function stoppedKind({ kind }: Stop): Ending["kind"] {

@@ -29,8 +29,8 @@ export interface Interpreter {
   readonly greeting: Ending;
   /** Runs a command after those given before it. */
   run(request: Request): Promise<Ending>;
-  /** Runs commands in order, and saves round trips by sending ahead those that can wait in its input. */
-  runAll(requests: readonly Request[]): Iterable<Promise<Ending>>;
+  /** Runs commands in order, and sends ahead those that can wait in its input. Each time, it yields the endings that have come. */
+  runAll(requests: readonly Request[]): AsyncIterable<Ending[]>;
   /** Takes what the running command has printed since the last call, which then counts against no limit. */
   drain(): string;
   interrupt(): void;
@@ -93,25 +93,12 @@ export async function startInterpreter(
   });
   const visible = (request: Request) =>
     protocol.connect ? request : withoutPage(request);
-  const submit = (request: Request, canQueue = false) =>
-    engine.submit(protocol.ask(request), request, canQueue);
   const interpreter: Omit<Interpreter, "greeting"> = {
-    run: (request) => submit(visible(request)),
-    *runAll(requests) {
-      const sent: Promise<Ending>[] = [];
-      let window = FIRST_AHEAD;
-      for (const request of requests.map(visible)) {
-        const canQueue = protocol.canQueue?.(request) ?? false;
-        if (!canQueue) yield* sent.splice(0);
-        if (sent.length === window) {
-          yield* sent.splice(0, window / 4);
-          window = Math.min(window * 2, MOST_AHEAD);
-        }
-        if (canQueue) sent.push(submit(request, true));
-        else yield submit(request);
-      }
-      yield* sent;
-    },
+    run: (request) =>
+      new Promise((resolve) =>
+        engine.submit(protocol.ask(visible(request)), request, resolve)
+      ),
+    runAll: (requests) => runAll(engine, protocol, requests.map(visible)),
     drain: () => engine.drain(),
     interrupt: () => engine.interrupt(),
     async close() {
@@ -135,6 +122,36 @@ export async function startInterpreter(
   );
 }
 
+async function* runAll(
+  engine: Engine,
+  protocol: Protocol,
+  requests: readonly Request[],
+): AsyncGenerator<Ending[]> {
+  const endings: Ending[] = [];
+  let wake = () => {};
+  const onEnd = (ending: Ending) => {
+    if (endings.push(ending) === 1) wake();
+  };
+  let [sent, taken, window] = [0, 0, FIRST_AHEAD];
+  while (taken < requests.length) {
+    // A write for each command would cost more than an `echo` does.
+    if (sent - taken <= window / 2) {
+      while (sent < Math.min(requests.length, taken + window)) {
+        const request = requests[sent];
+        const canQueue = protocol.canQueue?.(request) ?? false;
+        if (!canQueue && sent > taken) break;
+        engine.submit(protocol.ask(request), request, onEnd, canQueue);
+        sent++;
+        if (!canQueue) break;
+      }
+      window = Math.min(window * 2, MOST_AHEAD);
+    }
+    if (endings.length === 0) await new Promise<void>((done) => wake = done);
+    taken += endings.length;
+    yield endings.splice(0);
+  }
+}
+
 /** Returns what went wrong, with both sides of the exchange, if the interpreter does not answer. */
 async function greet(
   engine: Engine,
@@ -151,9 +168,9 @@ async function greet(
     }
     return step.value ?? { output: "", exitCode: 0 };
   }
-  const ending = await engine.submit(
-    recorded(protocol.greet()),
-    { timeoutMs: seconds * 1000, isUnattended: true },
+  const terms = { timeoutMs: seconds * 1000, isUnattended: true };
+  const ending = await new Promise<Ending>((resolve) =>
+    engine.submit(recorded(protocol.greet()), terms, resolve)
   );
   const { kind, output } = ending;
   if (kind === "finished") return ending;

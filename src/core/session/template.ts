@@ -1,3 +1,5 @@
+import { Buffer } from "node:buffer";
+import type { Refusal } from "../model/problem.ts";
 import { shellQuote } from "../os/quote.ts";
 import type {
   Dialogue,
@@ -7,29 +9,11 @@ import type {
   Reply,
 } from "./driver.ts";
 
-const HEX_PAIRS = Array.from(
-  { length: 256 },
-  (_, byte) => byte.toString(16).padStart(2, "0"),
-);
-const encoder = new TextEncoder();
-
-/** Buffer's own takes a tenth of a Python page's time on Deno 1.41. */
-function hex(command: string): string {
-  // ASCII is its own encoding, and a call of the encoder costs more than a short command does.
-  const isAscii = !/[\x80-\uffff]/.test(command);
-  const bytes = isAscii ? undefined : encoder.encode(command);
-  const pairs = new Array<string>((bytes ?? command).length);
-  for (let at = 0; at < pairs.length; at++) {
-    pairs[at] = HEX_PAIRS[bytes ? bytes[at] : command.charCodeAt(at)];
-  }
-  return pairs.join("");
-}
-
 const ENCODINGS: Record<string, (command: string) => string> = {
   "": (command) => command,
   ":json": (command) => JSON.stringify(command),
   ":sh": shellQuote,
-  ":hex": hex,
+  ":hex": (command) => Buffer.from(command).toString("hex"),
 };
 
 /** Each `send` template, cut so that every second part is an encoding. A `replace` for each command costs more. */
@@ -81,6 +65,12 @@ function isEcho(
     after === rest.trimEnd();
 }
 
+/** A dialogue that sends nothing. */
+// deno-lint-ignore require-yield
+function* refused(refusal: Refusal): Dialogue<Reply> {
+  return { output: "", refusal };
+}
+
 /** The plain protocol: the command, then a sentinel command that prints the mark. */
 export function templateDriver(
   { adapter, marker, env, server }: LaunchContext,
@@ -126,17 +116,10 @@ export function templateDriver(
       );
       if ("refusal" in reply) return reply;
     },
-    *ask({ text: command }) {
-      if (
-        typeof adapter.complete === "function" && !adapter.complete(command)
-      ) {
-        return {
-          output: "",
-          refusal: { kind: "incomplete" },
-        };
-      }
-      return yield* exchange(endLine(fillSend(adapter, command)), withStatus);
-    },
+    ask: ({ text }) =>
+      typeof adapter.complete === "function" && !adapter.complete(text)
+        ? refused({ kind: "incomplete" })
+        : exchange(endLine(fillSend(adapter, text)), withStatus),
     *resynchronize() {
       yield* exchange("", withZero);
     },
