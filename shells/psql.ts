@@ -1,20 +1,28 @@
 import type { Implementation } from "../src/core/adapter/adapter.ts";
 import { folderChangeReader } from "../src/core/adapter/effects.ts";
+import { promptPattern } from "../src/core/adapter/notation.ts";
 import { without } from "../src/core/os/environment.ts";
 import { INSTALL_ADVICE } from "./psql/advice.ts";
 import { psqlHandOver } from "./psql/hand_over.ts";
-import { psqlNotation } from "./psql/notation.ts";
 import { psqlResults } from "./psql/output.ts";
+import { DATABASE } from "./psql/prompts.ts";
 import { scanSql } from "./psql/scanner.ts";
 import { psqlTolerance } from "./psql/tolerance.ts";
-import { pasting } from "./sql/statements.ts";
+import { sqlNotation } from "./sql/notation.ts";
+import { pasting, terminated } from "./sql/statements.ts";
 
 export const psql: Implementation = {
   install: INSTALL_ADVICE,
   sentinel: "\\echo {marker} {status}",
   status: ":ERROR",
   "startup-timeout": 30,
-  notation: psqlNotation,
+  notation: {
+    ...sqlNotation(scanSql),
+    continuation: promptPattern(`${DATABASE}[-('"$*@][*!?]?[#>]`),
+    comment: /^--( |$)/,
+    isExit: (command) => /\\q(uit)?\s*$|^\s*(exit|quit)[\s;]*$/.test(command),
+    splitScript: (script) => [terminated(script, scanSql)],
+  },
   tolerance: psqlTolerance,
   semantics: {
     effectsReader: folderChangeReader(/^\s*\\cd\b/m),

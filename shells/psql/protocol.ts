@@ -7,20 +7,22 @@ import type {
 } from "../../src/core/session/driver.ts";
 import { fillSend, fillSentinel } from "../../src/core/session/template.ts";
 import { askInTurn, splitErrors } from "../sql/pasted.ts";
-import { withoutDiscards, withQuotedData } from "./copy_data.ts";
+import { END_OF_DATA } from "../sql/scanner.ts";
 import {
-  asOnTerminal,
+  forPipe,
   stopsOnErrorAfter,
   terminalFeatureIn,
   trialConnection,
   wentOnAfterError,
+  withoutDiscards,
 } from "./interactive.ts";
 import { psqlLaunch } from "./launch.ts";
 import { MESSAGE } from "./output.ts";
-import { END_OF_DATA, scanSql } from "./scanner.ts";
+import { scanSql } from "./scanner.ts";
 import { ERROR_LINE } from "./tolerance.ts";
 
 const OPEN_COPY = "COPY data (it ends at \\.)";
+const FALSE_IF = "a false \\if";
 /** On a terminal these words quit; on a pipe they would be SQL. */
 const QUIT = /^\s*(exit|quit)[\s;]*$/;
 const CONNECT = /^\s*\\c(?:onnect)? +([^\n`\\]+)$/;
@@ -29,10 +31,13 @@ const CLIENT_ERROR =
 
 interface PsqlReply {
   readonly output: string;
-  /** Undefined if psql was not at a fresh prompt. */
   readonly status?: string;
-  /** Whether it was in a branch of `\if` that does not run. */
-  readonly isIgnoring?: boolean;
+  /** What kept psql from a fresh prompt. */
+  readonly open?: string;
+}
+
+function needsTerminal(output: string, feature: string): Reply {
+  return { output, refusal: { kind: "needs-terminal", feature } };
 }
 
 /** Lines that do nothing at a fresh prompt, but close a quote or a comment and clear the buffer. */
@@ -72,27 +77,25 @@ export function psqlProtocol(context: LaunchContext): Protocol {
    */
   function* exchange(text: string): Dialogue<PsqlReply> {
     const [echo, last] = [`e${++serial}`, `z${serial}`];
-    let move = `${text}\n\\set ON_ERROR_STOP off\n` +
+    let mark = yield `${text}\n\\set ON_ERROR_STOP off\n` +
       `${fillSentinel(adapter, marker + echo)}\nidle\n\\p\n\\r\n` +
       `${closers(text)}\\${marker}${last}\n`;
-    let output = "";
-    let status: string | undefined;
-    while (true) {
-      const { before, answer } = yield move;
-      move = "";
-      if (answer === last && status !== undefined) {
-        return {
-          output,
-          status: before.startsWith("idle\n") ? status : undefined,
-        };
-      }
-      if (answer === last) {
-        output += before.replace(/(Query buffer.*\n)*invalid command \\$/, "");
-        return { output, isIgnoring: /^\s*\\(if|elif|else)\b/m.test(text) };
-      }
-      if (status === undefined) output += before;
-      if (answer.startsWith(`${echo} `)) status = answer.slice(echo.length + 1);
+    let output = mark.before;
+    while (mark.answer !== last && !mark.answer.startsWith(`${echo} `)) {
+      mark = yield "";
+      output += mark.before;
     }
+    if (mark.answer === last) {
+      return {
+        output: output.replace(/(Query buffer.*\n)*invalid command \\$/, ""),
+        open: /^\s*\\(if|elif|else)\b/m.test(text) ? FALSE_IF : "a statement",
+      };
+    }
+    const status = mark.answer.slice(echo.length + 1);
+    while (mark.answer !== last) mark = yield "";
+    return mark.before.startsWith("idle\n")
+      ? { output, status }
+      : { output, open: "a statement" };
   }
 
   /** What a terminal shows for a `\connect` that would fail. */
@@ -109,39 +112,23 @@ export function psqlProtocol(context: LaunchContext): Protocol {
     const scanner = scanSql(
       QUIT.test(command) ? "\\q" : fillSend(adapter, command),
     );
-    const feature = command.trim() === "help"
-      ? "help"
-      : terminalFeatureIn(scanner.metaCommands);
-    if (feature) {
-      return { output: "", refusal: { kind: "needs-terminal", feature } };
-    }
-    const open = scanner.copiedRows ? OPEN_COPY : scanner.open;
-    if (open) return { output: "", refusal: leftOpen(open) };
+    const feature = terminalFeatureIn(scanner);
+    if (feature) return needsTerminal("", feature);
     // A COPY shown with no data should fail. If it does not, it must not read the sentinel as rows.
-    const hasNoData = scanner.copiedRows === 0;
+    const hasNoData = scanner.copying?.line === scanner.lines.length - 1;
+    if (hasNoData) scanner.feed(END_OF_DATA);
+    const open = scanner.copying ? OPEN_COPY : scanner.open;
+    if (open) return { output: "", refusal: leftOpen(open) };
     running = command;
     const failure = yield* connectionFailure(command);
     if (failure) return { output: failure, exitCode: 1 };
-    const lines = withQuotedData(scanner, marker).map(asOnTerminal);
-    if (hasNoData) lines.push(END_OF_DATA);
-    const answer = yield* exchange(lines.join("\n"));
-    const printed = withoutDiscards(answer.output, scanner);
-    const output = hasNoData
-      ? printed.replace("invalid command \\.\n", "")
-      : printed;
-    if (answer.isIgnoring) {
-      yield* exchange("\\endif");
-      return { output, refusal: leftOpen("a false \\if") };
-    }
-    if (answer.status === undefined) {
-      return { output, refusal: leftOpen("a statement") };
-    }
-    stopsOnError = stopsOnErrorAfter(scanner.metaCommands, stopsOnError);
+    const answer = yield* exchange(forPipe(scanner, marker));
+    const output = withoutDiscards(answer.output, scanner);
+    if (answer.open === FALSE_IF) yield* exchange("\\endif");
+    if (answer.open) return { output, refusal: leftOpen(answer.open) };
+    stopsOnError = stopsOnErrorAfter(scanner) ?? stopsOnError;
     if (stopsOnError && wentOnAfterError(output)) {
-      return {
-        output,
-        refusal: { kind: "needs-terminal", feature: "ON_ERROR_STOP in a file" },
-      };
+      return needsTerminal(output, "ON_ERROR_STOP in a file");
     }
     const exitCode = exitCodeOf(command, answer);
     return hasNoData && exitCode === 0

@@ -3,7 +3,8 @@ import type {
   Reply,
   Request,
 } from "../../src/core/session/driver.ts";
-import { returnsRows, type Scan, statementsOf } from "./statements.ts";
+import type { Scan } from "./scanner.ts";
+import { returnsRows, statementsOf } from "./statements.ts";
 import { findTables } from "./table.ts";
 
 /** Statements that share a line are typed together, and each prints its table. */

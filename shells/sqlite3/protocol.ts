@@ -15,8 +15,7 @@ import type {
 import { fillSend, fillSentinel } from "../../src/core/session/template.ts";
 import { askInTurn, splitErrors } from "../sql/pasted.ts";
 import { returnsRows, statementsOf } from "../sql/statements.ts";
-import { EXIT } from "./notation.ts";
-import { scanSqlite } from "./scanner.ts";
+import { EXIT, scanSqlite } from "./scanner.ts";
 import { withHeader } from "./tables.ts";
 
 /** An error as it is worded for a file, with the lines that point at its place. */
@@ -135,33 +134,25 @@ export function sqliteProtocol(
     };
   }
 
-  /** With no rows sqlite3 prints no header, which a Markdown table needs. */
-  function* typeForHeader(command: string): Dialogue<Reply> {
-    const isPrinted = !once && !isRedirected &&
-      returnsRows(command, scanSqlite);
-    if (!isPrinted || showsStatistics) return yield* type(command);
-    yield* exchange(".stats stmt");
-    const reply = yield* type(command);
-    yield* exchange(".stats off");
-    return { ...reply, output: withHeader(reply.output) };
-  }
-
   /** Types a command whose result the page shows as a table. The default mode draws none. */
   function* typeForTable(
     command: string,
     { isMarkdown, showsLiterals }: Switches,
     mayChooseMode: boolean,
   ): Dialogue<Reply> {
-    if (command.startsWith(".")) return yield* type(command);
-    const ask = isMarkdown ? typeForHeader : type;
-    if (!mayChooseMode || !/\blist\b/.test((yield* exchange(".mode")).output)) {
-      return yield* ask(command);
-    }
-    isQuoted = !hasNullValue && showsLiterals === true;
-    yield* exchange(`.mode ${isQuoted ? "qbox" : "table"} --wrap 0`);
-    const reply = yield* ask(command);
-    yield* exchange(".mode list");
-    return reply;
+    const choosesMode = mayChooseMode &&
+      /\blist\b/.test((yield* exchange(".mode")).output);
+    // With no rows sqlite3 prints no header, which a Markdown table needs.
+    const needsHeader = isMarkdown && !once && !isRedirected &&
+      !showsStatistics && returnsRows(command, scanSqlite);
+    isQuoted = choosesMode && !hasNullValue && showsLiterals === true;
+    const mode = isQuoted ? "qbox" : "table";
+    if (choosesMode) yield* exchange(`.mode ${mode} --wrap 0`);
+    if (needsHeader) yield* exchange(".stats stmt");
+    const reply = yield* type(command);
+    if (needsHeader) yield* exchange(".stats off");
+    if (choosesMode) yield* exchange(".mode list");
+    return needsHeader ? { ...reply, output: withHeader(reply.output) } : reply;
   }
 
   const [program, ...options] = adapter.command;
@@ -179,7 +170,7 @@ export function sqliteProtocol(
       const mayChooseMode = mode !== undefined || !hasChosenMode;
       isQuoted = false;
       const ask = (command: string) =>
-        switches?.showsTable
+        switches?.showsTable && !command.startsWith(".")
           ? typeForTable(command, switches, mayChooseMode)
           : type(command);
       const merged = yield* askInTurn(request, scanSqlite, ask);

@@ -1,12 +1,8 @@
 import assert from "node:assert/strict";
 import { otherServer, psqlHandOver } from "../../shells/psql/hand_over.ts";
 import { scanSql } from "../../shells/psql/scanner.ts";
-import {
-  outline,
-  returnsRows,
-  statementsOf,
-} from "../../shells/sql/statements.ts";
-import { sqliteHandOver } from "../../shells/sqlite3/hand_over.ts";
+import { returnsRows, statementsOf } from "../../shells/sql/statements.ts";
+import { sqlite3 } from "../../shells/sqlite3.ts";
 import { scanSqlite } from "../../shells/sqlite3/scanner.ts";
 
 for (const [name, scan] of [["psql", scanSql], ["sqlite3", scanSqlite]]) {
@@ -19,7 +15,8 @@ for (const [name, scan] of [["psql", scanSql], ["sqlite3", scanSqlite]]) {
       "/* -- d; */ SELECT",
       "2",
     ];
-    assert.deepEqual(outline(lines, scan), {
+    const { statements, comments } = scan(lines.join("\n"));
+    assert.deepEqual({ statements, comments }, {
       statements: [{ from: 1, to: 3 }, { from: 4, to: 6 }],
       comments: [{ line: 0, column: 0 }, { line: 2, column: 3 }],
     });
@@ -72,7 +69,7 @@ Deno.test("a command line opens a REPL only if it has no work of its own", () =>
   ) {
     const words = line.split(" ");
     assert.equal(
-      psqlHandOver.opens(words) || sqliteHandOver.opens(words),
+      psqlHandOver.opens(words) || sqlite3.handOver.opens(words),
       expected,
       line,
     );

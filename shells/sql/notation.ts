@@ -1,0 +1,45 @@
+import {
+  afterPrompt,
+  type Cursor,
+  promptPattern,
+  type TypedCommand,
+} from "../../src/core/adapter/notation.ts";
+import { END_OF_DATA, type Scan } from "./scanner.ts";
+
+const COPY_PROMPT = promptPattern(">>");
+
+/** A line with a prompt is input, also after output. So is a line below the last of those, while the command is open. */
+function readCommand(
+  { lines, start, prompt, continuation }: Cursor,
+  scan: Scan,
+): TypedCommand {
+  const scanner = scan(afterPrompt(lines[start], prompt) ?? "");
+  const inputLines = [start];
+  let end = start + 1;
+  for (; end < lines.length; end++) {
+    if (afterPrompt(lines[end], prompt) !== undefined) break;
+    const text = afterPrompt(
+      lines[end],
+      scanner.copying ? COPY_PROMPT : continuation,
+    );
+    if (text === undefined) continue;
+    scanner.feed(text);
+    inputLines.push(end);
+  }
+  // A COPY that fails asks for no data, and what follows it is the error.
+  const dataEnd = start + lines.slice(start, end).lastIndexOf(END_OF_DATA);
+  for (let at = inputLines.at(-1)! + 1; at < end; at++) {
+    if (!scanner.open && !(scanner.copying && at <= dataEnd)) break;
+    scanner.feed(lines[at]);
+    inputLines.push(at);
+  }
+  return { source: scanner.lines.join("\n"), inputLines };
+}
+
+/** The part of their notation that both clients share. */
+export function sqlNotation(scan: Scan) {
+  return {
+    read: (cursor: Cursor) => readCommand(cursor, scan),
+    isEmpty: (command: string) => scan(command).statements.length === 0,
+  };
+}
