@@ -1,5 +1,5 @@
 import type { ResolvedAdapter } from "../../src/core/adapter/adapter.ts";
-import { findTables, textsOf } from "../sql/table.ts";
+import { findTables } from "../sql/table.ts";
 
 /** A message of the server, with its fields, or one of psql's own. */
 export const MESSAGE =
@@ -12,7 +12,7 @@ function asValues(output: string, shown: readonly string[]): string {
   const bar = shown.some((line) => /\S\|\S/.test(line) && !line.includes(" | "))
     ? "|"
     : " | ";
-  return table.rows.map((row) => `${textsOf(row, table).join(bar)}\n`).join("");
+  return table.rows.map(({ values }) => `${values.join(bar)}\n`).join("");
 }
 
 export const psqlResults: Pick<ResolvedAdapter, "switchesFor" | "formsFor"> = {

@@ -2,9 +2,16 @@ import type { Change } from "../../src/core/match/line_change.ts";
 import type { MatchRules } from "../../src/core/match/compare.ts";
 import { displayWidth } from "../../src/core/match/terminal.ts";
 import { isGap, lineTest, WILDCARD } from "../../src/core/match/wildcards.ts";
-import { isText } from "./indents.ts";
-import { lineUp } from "./redraw.ts";
-import { BAR, isRule, PADDED_BAR, RECORD } from "./table.ts";
+import { isShifted, isText } from "./indents.ts";
+import { draw, indented, isLinedUp } from "./redraw.ts";
+import {
+  BAR,
+  columnOf,
+  findTables,
+  isRule,
+  PADDED_BAR,
+  RECORD,
+} from "./table.ts";
 import { lineByLine } from "./whole_rows.ts";
 
 /** Puts the page's wildcards into a row of the output, keeping the output's columns. */
@@ -32,45 +39,63 @@ function barColumns(row: string): string {
   return row.split(BAR).slice(0, -1).map(displayWidth).join();
 }
 
-function realignTable(table: readonly Change[]): Change[] {
-  if (!table.some(({ kind }) => kind === "added")) return [...table];
-  const isResized = table.some(({ text, matched }) =>
-    matched !== undefined &&
-    (isRule(text) || RECORD.test(text)
-      ? text.trimEnd() !== matched
-      : !text.includes(WILDCARD) && barColumns(text) !== barColumns(matched))
-  ) || table.some(({ kind, text }) => kind === "added" && isRule(text));
-  return table.flatMap((change, at): Change[] => {
+/** The same change, or those that write `text` in place of its line. */
+function rewritten(change: Change, text = change.text.trimEnd()): Change[] {
+  if (text === change.text.trimEnd()) return [change];
+  const added = { kind: "added", text } as const;
+  return change.kind === "added"
+    ? [added]
+    : [{ ...change, kind: "removed" }, added];
+}
+
+/** Whether a line shows that the output's columns are not as wide as the page's. */
+function isResized({ kind, text, matched }: Change): boolean {
+  if (matched === undefined) return kind === "added" && isRule(text);
+  return isRule(text) || RECORD.test(text)
+    ? text.trimEnd() !== matched
+    : !text.includes(WILDCARD) && barColumns(text) !== barColumns(matched);
+}
+
+/** If a table has a new row and new widths, writes its other rows as the output does. */
+function withPrintedWidths(table: readonly Change[]): Change[] {
+  const takesWidths = table.some(({ kind }) => kind === "added") &&
+    table.some(isResized);
+  return table.flatMap((change, at) => {
     const { kind, text, matched } = change;
     const old = table[at - 1];
     if (kind === "added" && old?.kind === "removed" && BAR.test(text)) {
-      return [{ kind, text: withWildcards(old.text, text) }];
+      return rewritten(change, withWildcards(old.text, text));
     }
-    if (!isResized || matched === undefined || isGap(text)) return [change];
-    if (text.includes(WILDCARD) && !BAR.test(text)) return [change];
-    const row = withWildcards(text, matched);
-    if (row === text.trimEnd()) return [change];
-    return [{ ...change, kind: "removed" }, { kind: "added", text: row }];
+    const hasCells = BAR.test(text) || !text.includes(WILDCARD);
+    return takesWidths && matched !== undefined && hasCells
+      ? rewritten(change, withWildcards(text, matched))
+      : [change];
   });
 }
 
-/** A value that the page keeps, because it varies, may not be as wide as the real one. */
+/** A value that the page keeps, because it varies, may be wider than the real one. Its table is then drawn again. */
 function linedUp(changes: readonly Change[]): Change[] {
   const kept = changes.filter(({ kind }) => kind !== "removed");
-  const lines = lineUp(
-    kept.map(({ text }) => text.trimEnd()),
-    (at) => kept[at].kind === "added",
-  );
-  let next = 0;
-  return changes.flatMap((change): Change[] => {
-    if (change.kind === "removed") return [change];
-    const text = lines[next++];
-    if (text === change.text.trimEnd()) return [change];
-    const added = { kind: "added", text } as const;
-    return change.kind === "added"
-      ? [added]
-      : [{ ...change, kind: "removed" }, added];
-  });
+  const drawn = new Map<Change, string>();
+  for (const table of findTables(kept.map(({ text }) => text))) {
+    const { from, to, header, rows, spans } = table;
+    // A new row has the output's padding, so only the old ones show how the page lays a column out.
+    const old = rows.filter(({ at }) => kept[at].kind !== "added");
+    const isOutOfLine = rows.some(({ at, isAligned }) =>
+      kept[at].kind === "added" && !isAligned
+    );
+    const isCut = [header, ...rows].every((row) =>
+      row.cells.length === spans.length
+    );
+    if (!isOutOfLine || !isCut || !isLinedUp(table)) continue;
+    const isPadded = (at: number) =>
+      table.isMarkdown || (table.isFramed && isShifted(columnOf(old, at)));
+    const lines = draw(indented(table, isPadded), table);
+    const places = kept.slice(from, to).filter(({ text }) => !isGap(text));
+    if (lines.length !== places.length) continue;
+    places.forEach((change, at) => drawn.set(change, lines[at]));
+  }
+  return changes.flatMap((change) => rewritten(change, drawn.get(change)));
 }
 
 /** When new cells change a table's widths, redraws its other rows to fit. */
@@ -83,5 +108,5 @@ export function realign(
     tables[tables.length - 1].push(change);
     if (change.kind === "same" && change.text === "") tables.push([]);
   }
-  return linedUp(tables.flatMap(realignTable));
+  return linedUp(tables.flatMap(withPrintedWidths));
 }

@@ -1,16 +1,13 @@
 import { displayWidth } from "../../src/core/match/terminal.ts";
 import type { Sides } from "../../src/core/match/tolerance.ts";
-import { isGap } from "../../src/core/match/wildcards.ts";
-import { indentsOf, isRightOrCentred, isShifted } from "./indents.ts";
+import { indentsOf, isRightOrCentred } from "./indents.ts";
 import { escapeCell, unescapeCell } from "./markdown_cell.ts";
 import {
   type Cell,
   columnOf,
   findTables,
-  isUndivided,
   type Row,
   type Table,
-  withoutGaps,
 } from "./table.ts";
 
 type Alignment = "left" | "right" | "centre";
@@ -18,7 +15,7 @@ type Alignment = "left" | "right" | "centre";
 type Grid = readonly (readonly { text: string; mark?: string }[])[];
 
 /** A table's cells with their indents, but for columns that `isPadded`. */
-function indented(
+export function indented(
   { header, rows }: Table,
   isPadded?: (column: number) => boolean,
 ): Grid {
@@ -36,13 +33,13 @@ function indented(
 function asMarkdown(result: Table, page: Table): Grid {
   const rows: string[][] = [];
   let above: readonly Cell[] = [];
-  for (const [line, { cells }] of [result.header, ...result.rows].entries()) {
-    const goesOn = isUndivided(result, line - 1) || above.some((c) => c.mark);
+  for (const { at, cells } of [result.header, ...result.rows]) {
+    const goesOn = result.undivided.has(at) || above.some((c) => c.mark);
     const texts = cells.map(({ text }) => text);
     const begun = goesOn ? rows.pop() : undefined;
     rows.push(
-      begun?.map((text, at) =>
-        above[at]?.mark || texts[at] ? `${text}\n${texts[at]}` : text
+      begun?.map((text, n) =>
+        above[n]?.mark || texts[n] ? `${text}\n${texts[n]}` : text
       ) ?? texts,
     );
     above = cells;
@@ -114,7 +111,7 @@ function junctionFor(corner: string, { isMarkdown }: Table): string {
 }
 
 /** A Markdown table need not line its cells up. One row out of line is a slip. */
-function isLinedUp({ isMarkdown, header, rows }: Table): boolean {
+export function isLinedUp({ isMarkdown, header, rows }: Table): boolean {
   const isPadded = ({ line }: Row) =>
     /[^ |] {2,}\||\| {2,}[^ |]|\| {3,}\|/.test(line);
   return !isMarkdown || (header.isAligned &&
@@ -166,7 +163,9 @@ export function draw(grid: Grid, style: Table, source = style): string[] {
     header,
     ...rule(style.rule),
     ...body.flatMap((line, row) =>
-      row === 0 || isUndivided(source, row) ? [line] : [...divider, line]
+      row === 0 || source.undivided.has(source.rows[row]?.at)
+        ? [line]
+        : [...divider, line]
     ),
     ...rule(style.bottom),
   ];
@@ -182,7 +181,7 @@ function isSameBareBorder(a: Table, b: Table): boolean {
 export function redrawTables(
   { expected, actual }: Sides<string>,
 ): readonly string[] {
-  const styles = findTables(expected).map(withoutGaps);
+  const styles = findTables(expected);
   if (styles.length === 0) return actual;
   const pieces: (readonly string[])[] = [];
   let next = 0;
@@ -196,30 +195,4 @@ export function redrawTables(
     next = table.to;
   }
   return [...pieces, actual.slice(next)].flat();
-}
-
-/** The same lines, with every table's cells lined up again if one of the new rows is out of line. */
-export function lineUp(
-  lines: readonly string[],
-  isNew: (at: number) => boolean,
-): string[] {
-  const result = [...lines];
-  for (const table of findTables(lines).map(withoutGaps)) {
-    const { from, to, header, rows, spans } = table;
-    const isOutOfLine = rows.some((row) => isNew(row.at) && !row.isAligned);
-    const isCut = ({ cells }: Row) => cells.length === spans.length;
-    if (!isOutOfLine || !isLinedUp(table) || ![header, ...rows].every(isCut)) {
-      continue;
-    }
-    // A new row has the output's padding, so only the others show how the page lays a column out.
-    const kept = rows.filter(({ at }) => !isNew(at));
-    const isPadded = (at: number) =>
-      table.isMarkdown || (table.isFramed && isShifted(columnOf(kept, at)));
-    const drawn = draw(indented(table, isPadded), table);
-    const places = Array.from({ length: to - from }, (_, at) => from + at)
-      .filter((at) => !isGap(lines[at]));
-    if (drawn.length !== places.length) continue;
-    places.forEach((place, at) => result[place] = drawn[at]);
-  }
-  return result;
 }

@@ -64,7 +64,9 @@ export class SqlScanner {
     if (quote) return `a ${quote === "/*" ? "comment" : "quote"} ${quote}`;
     if (this.#brackets > 0) return "a bracket (";
     if (this.#state === "body") return "a block with no END";
-    if (this.#state === "statement") return "a statement with no semicolon";
+    return this.#state === "fresh"
+      ? undefined
+      : "a statement with no semicolon";
   }
 
   /** The lines that are typed at each fresh prompt, so statements that share a line are one. */

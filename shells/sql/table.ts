@@ -11,6 +11,7 @@ export const FOOTER = /^\((\d+|\.\.\.) rows?\)$/;
 export const RECORD = /^[-+─┌├]+\[ RECORD (\d+) \][-+─┬┼┐┤]*$/;
 
 const RULE = /^[-=+|: \u2500-\u257f]+$/;
+const HAS_MARGIN = /^ | [|│║┃]|[|│║┃] /;
 const STROKE = /:?[-=─═━]+:?/g;
 
 export interface Cell {
@@ -28,6 +29,8 @@ export interface Row {
   readonly at: number;
   readonly line: string;
   readonly cells: readonly Cell[];
+  /** The text that each cell shows. */
+  readonly values: readonly string[];
   /** Whether its bars stand under the rule's junctions. */
   readonly isAligned: boolean;
 }
@@ -41,7 +44,9 @@ interface Layout {
   readonly isFramed: boolean;
   readonly isMarkdown: boolean;
   /** The screen columns [from, to) of each cell, with its padding. */
-  readonly spans: readonly (readonly [number, number])[];
+  readonly spans: readonly (readonly number[])[];
+  /** How many spaces stand between a bar and the widest text. */
+  readonly margin: number;
 }
 
 /** A result as it is drawn, in any border. */
@@ -51,12 +56,13 @@ export interface Table extends Layout {
   readonly to: number;
   readonly top?: string;
   readonly header: Row;
+  /** Without a page's lines of `...`. */
   readonly rows: readonly Row[];
-  /** The rule between two rows. */
+  /** The rule between two rows, which sqlite3 draws if any row has several lines. */
   readonly divider?: string;
+  /** In such a table, the lines that have no rule above them. */
+  readonly undivided: ReadonlySet<number>;
   readonly bottom?: string;
-  /** How many spaces stand between a bar and the widest text. */
-  readonly margin: number;
 }
 
 /** Whether a line could be a rule. A row of dashes, such as ` - | -`, could too. */
@@ -72,10 +78,11 @@ function layoutOf(header: string, rule: string): Layout | undefined {
   if (isFramed === /^:?[-=─═━]/.test(rule)) return;
   const isMarkdown = rule.includes("|");
   const spans = [...rule.matchAll(isMarkdown ? /[^|]+/g : STROKE)]
-    .map(({ 0: text, index }) => [index, index + text.length] as const);
+    .map(({ 0: text, index }) => [index, index + text.length]);
   const hasBars = isFramed || (spans.length > 1 && !/^-+( +-+)+$/.test(rule));
   const bar = hasBars ? BAR.exec(header)?.[0] ?? "|" : "";
-  return { rule, bar, isFramed, isMarkdown, spans };
+  const hasMargin = bar ? HAS_MARGIN.test(header) : spans.length === 1;
+  return { rule, bar, isFramed, isMarkdown, spans, margin: hasMargin ? 1 : 0 };
 }
 
 /** Where the table ends whose first row is at `from`. */
@@ -131,17 +138,13 @@ function cutAtBars(row: string, { bar, isFramed, spans }: Layout): string[] {
   return fewer.length === spans.length ? fewer : cells;
 }
 
-/** A row's cells with their padding. The last gets back the spaces that show which way it leans. */
-function cut(line: string, layout: Layout) {
-  const lost = layout.isFramed ? 0 : layout.rule.length - displayWidth(line);
-  const row = line + " ".repeat(Math.max(0, lost));
-  const aligned = cutAtJunctions(row, layout);
-  return { padded: aligned ?? cutAtBars(row, layout), isAligned: !!aligned };
-}
-
-/** Reads a cell's padding. A `+` is psql's mark only at the end of the column's `width`. */
-export function cellOf(padded: string, margin = 1, width?: number): Cell {
-  const isMarked = /[+↵]$/.test(padded) && displayWidth(padded) === width;
+/** Reads a cell's padding. A `+` is psql's mark only at the end of its column's span. */
+export function cellOf(
+  padded: string,
+  margin = 1,
+  [from, to]: readonly number[] = [],
+): Cell {
+  const isMarked = /[+↵]$/.test(padded) && displayWidth(padded) === to - from;
   const cell = isMarked ? `${padded.slice(0, -1)} ` : padded;
   return {
     text: cell.trim(),
@@ -151,36 +154,45 @@ export function cellOf(padded: string, margin = 1, width?: number): Cell {
   };
 }
 
+function rowAt(lines: readonly string[], at: number, layout: Layout): Row {
+  const { isFramed, isMarkdown, rule, spans, margin } = layout;
+  const line = lines[at];
+  // The last cell gets back the spaces that show which way it leans.
+  const lost = isFramed ? 0 : rule.length - displayWidth(line);
+  const row = line + " ".repeat(Math.max(0, lost));
+  const aligned = cutAtJunctions(row, layout);
+  const cells = (aligned ?? cutAtBars(row, layout))
+    .map((cell, n) => cellOf(cell, margin, spans[n]));
+  const values = cells.map(({ text, mark }) =>
+    isMarkdown ? unescapeCell(text + mark) : text + mark
+  );
+  return { at, line, cells, values, isAligned: aligned !== undefined };
+}
+
 /** The table whose header stands at a line, if one does. */
 function tableAt(lines: readonly string[], at: number): Table | undefined {
   const layout = layoutOf(lines[at], lines[at + 1]);
   if (!layout) return undefined;
-  const { bar, isFramed, isMarkdown, spans } = layout;
-  const hasMargin = bar
-    ? cut(lines[at], layout).padded.some((cell) => /^ | $/.test(cell))
-    : spans.length === 1;
-  const margin = hasMargin ? 1 : 0;
-  const widths = spans.map(([from, to]) => to - from);
-  const rowAt = (at: number): Row => {
-    const { padded, isAligned } = cut(lines[at], layout);
-    const cells = padded.map((cell, n) => cellOf(cell, margin, widths[n]));
-    return { at, line: lines[at], cells, isAligned };
-  };
+  const { bar, isFramed, isMarkdown } = layout;
   const to = endOf(lines, at + 2, layout);
   const body = Array.from({ length: to - at - 2 }, (_, row) => at + 2 + row);
   const isBorder = (at: number) =>
     isFramed && !lines[at].startsWith(bar) && isRule(lines[at]);
   const hasTop = isFramed && !isMarkdown && isRule(lines[at - 1] ?? "");
+  const divider = lines[body.slice(0, -1).find(isBorder) ?? -1];
   return {
     ...layout,
     from: hasTop ? at - 1 : at,
     to,
     top: hasTop ? lines[at - 1] : undefined,
-    header: rowAt(at),
-    rows: body.filter((at) => !isBorder(at)).map(rowAt),
-    divider: lines[body.slice(0, -1).find(isBorder) ?? -1],
+    header: rowAt(lines, at, layout),
+    rows: body.filter((at) => !isBorder(at) && !isGap(lines[at]))
+      .map((at) => rowAt(lines, at, layout)),
+    divider,
+    undivided: new Set(
+      body.filter((at) => divider && !isBorder(at) && !isBorder(at - 1)),
+    ),
     bottom: body.length > 0 && isBorder(to - 1) ? lines[to - 1] : undefined,
-    margin,
   };
 }
 
@@ -195,28 +207,6 @@ export function findTables(text: readonly string[]): Table[] {
   return tables;
 }
 
-/** A page's table without its lines of `...`. */
-export function withoutGaps(table: Table): Table {
-  return { ...table, rows: table.rows.filter(({ line }) => !isGap(line)) };
-}
-
 export function columnOf(rows: readonly Row[], at: number): Cell[] {
   return rows.map(({ cells }) => cells[at] ?? cellOf(""));
-}
-
-/** The text that each cell of a row shows. */
-export function textsOf({ cells }: Row, { isMarkdown }: Table): string[] {
-  return cells.map(({ text, mark }) =>
-    isMarkdown ? unescapeCell(text + mark) : text + mark
-  );
-}
-
-/** The same for each row that is not a wildcard. */
-export function valuesOf(table: Table): string[][] {
-  return withoutGaps(table).rows.map((row) => textsOf(row, table));
-}
-
-/** Whether sqlite3, which draws a rule where a row ends, draws none above this line. */
-export function isUndivided({ rows, divider }: Table, row: number): boolean {
-  return divider !== undefined && rows[row - 1]?.at === rows[row]?.at - 1;
 }

@@ -20,8 +20,6 @@ import {
   FOOTER,
   type Row,
   type Table,
-  textsOf,
-  valuesOf,
 } from "./table.ts";
 import { withWholeRows } from "./whole_rows.ts";
 
@@ -52,7 +50,7 @@ export function fieldKey(line: string): string {
 }
 
 function rowKey(row: Row, table: Table, indents: number[] = []): string {
-  const cells = textsOf(row, table).map((text, at) =>
+  const cells = row.values.map((text, at) =>
     INDENT_KEY.repeat(indents[at] ?? 0) +
     text.replace(PADDED_MARK, "$1").replace(/[|│║┃]/g, "\\$&")
       .replaceAll("\n", "↵")
@@ -107,13 +105,17 @@ function withLoneIndents(
   });
 }
 
-function nullRowsAtEnd({ rows }: Table): number {
-  return rows.length - 1 - rows.findLastIndex(({ line }) => line !== "");
+/** How many blank lines end a table. */
+function blanksAtEnd(lines: readonly string[], { from, to }: Table): number {
+  return lines.slice(from, to).reverse().findIndex((line) => line !== "");
 }
 
 /** Gives the lines of tables the keys of their cells. Other lines keep the keys that they have. */
-function withCellKeys(lines: Sides<string>, keys: Sides<Key>): Sides<Key> {
-  const tables = bothSides((side) => findTables(lines[side]));
+function withCellKeys(
+  lines: Sides<string>,
+  keys: Sides<Key>,
+  tables: Sides<Table>,
+): Sides<Key> {
   const { expected: pages, actual: results } = tables;
   if (pages.length === 0) return withLoneIndents(lines, keys, results);
   // A page that leaves out a header shows rows that only their bars can be compared by.
@@ -125,16 +127,17 @@ function withCellKeys(lines: Sides<string>, keys: Sides<Key>): Sides<Key> {
   return bothSides((side) => {
     const result = [...keys[side]];
     for (const [place, table] of tables[side].entries()) {
-      result.fill(RULE_KEY, table.from, table.to);
+      for (let at = table.from; at < table.to; at++) {
+        result[at] = isGap(lines[side][at]) ? lines[side][at] : RULE_KEY;
+      }
       result[table.header.at] = keyOf(table.header, table);
       for (const [index, row] of table.rows.entries()) {
         const own = indents[place].map((column) => column[side][index]);
-        result[row.at] = row.line === "" || isGap(row.line)
-          ? row.line || NULL_ROW_KEY
-          : keyOf(row, table, own);
+        result[row.at] = row.line ? keyOf(row, table, own) : NULL_ROW_KEY;
       }
       // Blank lines above a footer are spacing, unless the result ends in as many NULLs.
-      const spacing = nullRowsAtEnd(table) - nullRowsAtEnd(results[place]);
+      const spacing = blanksAtEnd(lines[side], table) -
+        blanksAtEnd(lines.actual, results[place]);
       if (spacing > 0) result.fill(OPTIONAL, table.to - spacing, table.to);
     }
     return result;
@@ -147,61 +150,53 @@ export function withTableKeys(
   keys: Sides<Key>,
   { match }: Pick<MatchRules, "match">,
 ): Sides<Key> {
-  const cells = withCellKeys(lines, keys);
-  return match === "unordered" ? withWholeRows(lines, cells) : cells;
+  const tables = bothSides((side) => findTables(lines[side]));
+  const cells = withCellKeys(lines, keys, tables);
+  return match === "unordered" ? withWholeRows(lines, cells, tables) : cells;
 }
 
-interface Contents {
-  readonly names: readonly string[];
-  readonly rows: readonly (readonly string[])[];
-  readonly isMarkdown: boolean;
-}
-
-function contentsIn(lines: readonly string[]): Contents[] {
-  return findTables(lines).map((table) => ({
-    names: textsOf(table.header, table).map((name) => name.toLowerCase()),
-    rows: valuesOf(table),
-    isMarkdown: table.isMarkdown,
-  }));
+function namesOf({ header }: Table): string[] {
+  return header.values.map((name) => name.toLowerCase());
 }
 
 /** Whether some row of the page has this many of its values in one row of the result. */
-function sharesRow(page: Contents, result: Contents, least: number): boolean {
-  const rows = result.rows.slice(0, MOST_COMPARED_ROWS).map((cells) =>
-    new Set(cells)
-  );
-  return page.rows.slice(0, MOST_COMPARED_ROWS).some((cells) =>
+function sharesRow(page: Table, result: Table, least: number): boolean {
+  const rows = result.rows.slice(0, MOST_COMPARED_ROWS)
+    .map(({ values }) => new Set(values));
+  return page.rows.slice(0, MOST_COMPARED_ROWS).some(({ values }) =>
     rows.some((row) =>
-      cells.filter((cell) => cell && row.has(cell)).length >= least
+      values.filter((value) => value && row.has(value)).length >= least
     )
   );
 }
 
-/** Whether the page has phrases in a column where the result has numbers, as a glossary does. */
-function describesNumbers(page: Contents, result: Contents): boolean {
-  const isAll = ({ names, rows }: Contents, name: string, pattern: RegExp) =>
-    rows.length > 0 &&
-    rows.every((cells) => pattern.test(cells[names.indexOf(name)] ?? ""));
-  return page.names.some((name) =>
-    isAll(page, name, /\p{L} \p{L}/u) && isAll(result, name, /^-?[\d.]+$/)
-  );
+/** Whether a column has values, and all of them fit the pattern. */
+function isAll(table: Table, name: string, pattern: RegExp): boolean {
+  const at = namesOf(table).indexOf(name);
+  return table.rows.length > 0 &&
+    table.rows.every(({ values }) => pattern.test(values[at] ?? ""));
 }
 
-function looksLike(page: Contents, result: Contents): boolean {
+function looksLike(page: Table, result: Table): boolean {
   if (page.rows.length === 0) return true;
-  const known = page.names.filter((name) => result.names.some(lineTest(name)));
+  const names = namesOf(page);
+  const known = names.filter((name) => namesOf(result).some(lineTest(name)));
   if (known.length === 0) return false;
   // An author's own table may well list the result's values beside words about them.
   if (sharesRow(page, result, page.isMarkdown ? 2 : 1)) return true;
-  return known.length === page.names.length && !describesNumbers(page, result);
+  // A glossary has phrases where the result has numbers.
+  const isGlossary = names.some((name) =>
+    isAll(page, name, /\p{L} \p{L}/u) && isAll(result, name, /^-?[\d.]+$/)
+  );
+  return known.length === names.length && !isGlossary;
 }
 
 /** A table that does not look like the result may be about something else. */
 export function doubtAboutColumns(
   { expected, actual }: Sides<string>,
 ): string | undefined {
-  const results = contentsIn(actual);
-  return contentsIn(expected)
+  const results = findTables(actual);
+  return findTables(expected)
       .every((page) => results.some((result) => looksLike(page, result)))
     ? undefined
     : "the page's table does not look like the result";

@@ -7,7 +7,7 @@ import {
   type Sides,
 } from "../../src/core/match/tolerance.ts";
 import { isGap, WILDCARD } from "../../src/core/match/wildcards.ts";
-import { findTables, FOOTER, isRule, isUndivided, RECORD } from "./table.ts";
+import { FOOTER, isRule, RECORD, type Table } from "./table.ts";
 
 /** In a row's key, psql's mark on a value that goes on in the next line. */
 const MARK = /[+↵]( \||$)/;
@@ -51,8 +51,8 @@ function joined(
 export function withWholeRows(
   lines: Sides<string>,
   keys: Sides<Key>,
+  tables: Sides<Table>,
 ): Sides<Key> {
-  const tables = bothSides((side) => findTables(lines[side]));
   const printed = tables.actual.flatMap(({ rows }) => rows);
   // A page may pad a mark in any way, so only the output tells it from the end of `C++`.
   const lastLines = printed.filter(({ cells }) => !cells.some((c) => c.mark));
@@ -61,12 +61,12 @@ export function withWholeRows(
     lastLines.length < printed.length && MARK.test(`${key}`) &&
     !lastKeys.has(key);
   return bothSides((side) => {
-    const laterLines = tables[side].flatMap((table) =>
-      table.rows.filter(({ at }, row) =>
-        isUndivided(table, row) ||
-        (table.rows[row - 1]?.at === at - 1 && goesOn(keys[side][at - 1]))
-      ).map(({ at }) => at)
-    );
+    const laterLines = tables[side].flatMap(({ rows, undivided }) => [
+      ...undivided,
+      ...rows.filter(({ at }) => goesOn(keys[side][at])).map(({ at }) =>
+        at + 1
+      ),
+    ]);
     const fields = fieldsOfRecords(lines[side]);
     return joined(lines[side], keys[side], new Set([...fields, ...laterLines]));
   });

@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import type { ResolvedAdapter } from "../../src/core/adapter/adapter.ts";
 import { displayWidth } from "../../src/core/match/terminal.ts";
 import { draw } from "../sql/redraw.ts";
-import { findTables, type Table, textsOf, valuesOf } from "../sql/table.ts";
+import { findTables, type Table } from "../sql/table.ts";
 
 const LITERAL = /^(?:NULL|'(?<text>.*)'|x'(?<hex>[\da-f]*)')$/i;
 /** What `.stats stmt` prints after each statement. */
@@ -24,7 +24,7 @@ export function withHeader(output: string): string {
 
 /** Since 3.53, a terminal gets `NULL`, and quotes around a value that could be mistaken, such as `'3'`. */
 function showsLiterals(table: Table): boolean {
-  const cells = valuesOf(table).flat();
+  const cells = table.rows.flatMap(({ values }) => values);
   const hasTallRow = table.divider || cells.some((cell) => cell.includes("\n"));
   return !hasTallRow && cells.some((cell) => LITERAL.test(cell));
 }
@@ -41,22 +41,19 @@ function withPlainCells(output: string, page: Table): string {
   const lines = output.split("\n");
   const result = findTables(lines).at(-1);
   if (!result) return output;
-  const shown = valuesOf(page);
-  const anywhere = new Set(shown.flat());
-  const rows = valuesOf(result).map((cells, row) =>
-    cells.map((literal, column) =>
-      anywhere.has(literal) && shown[row]?.[column] !== plain(literal)
-        ? literal
-        : plain(literal)
-    )
+  const anywhere = new Set(page.rows.flatMap(({ values }) => values));
+  const rows = result.rows.map(({ values }, row) =>
+    values.map((literal, column) => {
+      const isPlain = page.rows[row]?.values[column] === plain(literal);
+      return {
+        text: anywhere.has(literal) && !isPlain ? literal : plain(literal),
+      };
+    })
   );
-  const grid = [textsOf(result.header, result), ...rows]
-    .map((texts) => texts.map((text) => ({ text })));
-  const [above, below] = [lines.slice(0, result.from), lines.slice(result.to)];
   // Without its rows, the style sets every cell to the left, so that no text seems indented.
-  return [...above, ...draw(grid, { ...result, rows: [] }), ...below].join(
-    "\n",
-  );
+  const drawn = draw([result.header.cells, ...rows], { ...result, rows: [] });
+  return [lines.slice(0, result.from), drawn, lines.slice(result.to)].flat()
+    .join("\n");
 }
 
 /** A query cannot be run twice, so reading chooses the mode that draws its table. */
