@@ -15,7 +15,8 @@ export const node: Implementation = {
   install:
     "install it with `apt install nodejs` or `brew install node`, or set adapters.node.command",
   sentinel: "say {marker} {status}",
-  status: "%s",
+  // The true status comes with the rest of the driver's answer.
+  status: "0",
   "startup-timeout": 30,
   driver: async (context) => (await import("./node/launch.ts")).launch(context),
   loadParser,

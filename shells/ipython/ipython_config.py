@@ -6,7 +6,6 @@
 import os
 import sys
 from signal import SIG_IGN, SIGINT, default_int_handler, signal
-from tempfile import TemporaryFile
 from typing import Any
 
 
@@ -14,7 +13,6 @@ class Driver:
     def __init__(self, shell: Any) -> None:
         self.shell = shell
         self.replies = open(os.dup(1), "w", buffering=1, encoding="utf-8")
-        self.stderr = os.dup(2)
         self.status = 0
         self.value: object = None
 
@@ -42,19 +40,9 @@ class Driver:
         formats = self.shell.display_formatter.format(self.value)[0]
         print(formats.get("text/plain", ""), file=self.replies)
 
-    def offer(self, text: str) -> None:
-        if self.value is not None:
-            self.show(text)
-
-    def hold(self, _: str) -> None:
-        self.errors = TemporaryFile("w+", encoding="utf-8", errors="replace")
-        os.dup2(self.errors.fileno(), 2)
-
-    def release(self, _: str) -> None:
-        os.dup2(self.stderr, 2)
-        with self.errors:
-            self.errors.seek(0)
-            self.replies.write(self.errors.read())
+    def errors(self, path: str) -> None:
+        with open(path or os.dup(self.replies.fileno()), "ab") as file:
+            os.dup2(file.fileno(), 2)
 
     def say(self, text: str) -> None:
         print(text % self.status, file=self.replies)

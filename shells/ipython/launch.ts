@@ -13,6 +13,6 @@ export function launch(context: LaunchContext): Protocol {
   return replProtocol(context, {
     argv: context.adapter.command,
     env: { ...without(context.env, /^PYTHON(INSPECT|STARTUP)$/), IPYTHONDIR },
-    evaluate: plainEvaluation(() => true),
+    evaluate: plainEvaluation("None", () => true),
   });
 }

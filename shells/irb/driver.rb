@@ -67,19 +67,8 @@ module Rehearse
       @replies.puts(e.full_message(highlight: false))
     end
 
-    def offer
-      show unless nil.equal?(@context.last_value)
-    end
-
-    def hold
-      @stderr = STDERR.dup
-      STDERR.reopen(File.join(__dir__, "errors"), "w").sync = true
-    end
-
-    def release
-      STDERR.reopen(@stderr)
-      @stderr.close
-      @replies.write(File.binread(File.join(__dir__, "errors")))
+    def errors(path = nil)
+      (path ? STDERR.reopen(path, "a") : STDERR.reopen(@replies)).sync = true
     end
 
     def say(text)

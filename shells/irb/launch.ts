@@ -9,6 +9,6 @@ export function launch(context: LaunchContext): Protocol {
     argv: [...context.adapter.command, "-f", "-r", driver],
     env: context.env,
     // Everything has a value in Ruby, also a loop that is there to print.
-    evaluate: plainEvaluation((output) => output === ""),
+    evaluate: plainEvaluation("nil", (output) => output === ""),
   });
 }

@@ -1,14 +1,10 @@
+/** Makes the driver's requests for a pasted block, which runs as the file that node would take it for. */
 import type { Pasted } from "../../src/core/session/driver.ts";
-import {
-  compileBlock,
-  type Dialect,
-  isImportMeta,
-  type Program,
-} from "./compile.ts";
-import { spanOf, watchableIn } from "./outline.ts";
-import { partsIn } from "./parts.ts";
+import type { Command } from "../repl/protocol.ts";
+import { compileBlock } from "./compile.ts";
 import {
   isFault,
+  isImportMeta,
   linesOf,
   type Node,
   nodesIn,
@@ -17,78 +13,87 @@ import {
   type Syntax,
   TYPESCRIPT_TAG,
 } from "./syntax.ts";
+import { spanOf, watchablesIn } from "./watchable.ts";
 
-/** A pasted block, as the file that node would take it for. */
-export class ParsedBlock {
-  /** Whether it sets intervals, and each clears itself. */
-  readonly endsIntervals: boolean;
-  readonly #dialect: Dialect;
-  readonly #source: string;
-  readonly #statements: readonly Node[];
-  readonly #watched: ReadonlyMap<Node, number>;
-
-  constructor({ source, statements: all }: Syntax, { tag, watched }: Pasted) {
-    const statements = all.filter(({ type }) => type !== "EmptyStatement");
-    const nodes = statements.flatMap((root) => nodesIn(root));
-    const isModule = /^m[jt]s$/.test(tag) || nodes.some(isImportMeta) ||
-      statements.some(({ type }) => /^(Import|Export)/.test(type));
-    const isStrict = isModule ||
-      statements.some((node) =>
-        node.type === "Directive" && node.value.value === "use strict"
-      );
-    const isTypeScript = TYPESCRIPT_TAG.test(tag);
-    const hasTypes = isTypeScript &&
-      (isFault(parseBlock(source)) ||
-        nodes.some(({ type }) => type.startsWith("TS")));
-    this.#dialect = { isModule, isStrict, hasTypes, isTypeScript };
-    this.#source = source;
-    this.#statements = statements;
-    const intervals = callsIn(nodes, "setInterval");
-    this.endsIntervals = intervals.length > 0 &&
-      intervals.every((call) =>
-        callsIn(nodesIn(call), "clearInterval").length > 0
-      );
-    this.#watched = watchedNodes(statements, source.split("\n"), watched);
-  }
-
-  /** The program that begins with these lines. The imports at the top run singly, so that each fails at its own line. */
-  programFor({ from, to }: Pasted): Program {
-    const rest = this.#statements.filter((node) => linesOf(node).from >= from);
-    const own = rest.filter((node) => linesOf(node).from < to);
-    const isImport = own.every(({ type }) => type === "ImportDeclaration");
-    return {
-      ...compileBlock(this.#source, isImport ? own : rest, this.#watched),
-      ...this.#dialect,
-    };
-  }
+function dialectOf({ source, statements }: Syntax, tag: string) {
+  const nodes = statements.flatMap(nodesIn);
+  const isModule = /^m[jt]s$/.test(tag) || nodes.some(isImportMeta) ||
+    statements.some(({ type }) => /^(Import|Export)/.test(type));
+  const isStrict = isModule ||
+    statements.some((node) =>
+      node.type === "Directive" && node.value.value === "use strict"
+    );
+  const isTypeScript = TYPESCRIPT_TAG.test(tag);
+  const hasTypes = isTypeScript &&
+    (isFault(parseBlock(source)) ||
+      nodes.some(({ type }) => type.startsWith("TS")));
+  return { isModule, isStrict, isTypeScript, hasTypes };
 }
 
-/** The expression of each watched line. A top-level result needs none, since it is its step's. */
+/** The expression of each watched line, with its id. */
 function watchedNodes(
-  statements: readonly Node[],
-  lines: readonly string[],
+  { source, statements }: Syntax,
   watched: Pasted["watched"],
 ): Map<Node, number> {
-  const wanted = watched.filter(({ kind, isRemark }) =>
-    kind !== "top" || isRemark
-  );
+  const lines = source.split("\n");
   const byPlace = new Map<string, Node | null | undefined>();
-  for (const root of wanted.length > 0 ? statements : []) {
+  for (const root of watched.length > 0 ? statements : []) {
     byPlace.set(`top ${spanOf(root, lines).to}`, resultOf(root));
-    const inner = [...partsIn(root, lines), ...watchableIn(root, lines)];
-    for (const { node, span } of inner) {
+    for (const { node, span } of watchablesIn(root, lines)) {
       byPlace.set(`${span.isLink ? "link" : "inner"} ${span.to}`, node);
     }
   }
-  return new Map(wanted.flatMap(({ id, kind, to }) => {
+  return new Map(watched.flatMap(({ id, kind, to }) => {
     const node = byPlace.get(`${kind} ${to}`);
     return node ? [[node, id]] : [];
   }));
 }
 
-function callsIn(nodes: readonly Node[], name: string): Node[] {
-  return nodes.filter((node) =>
-    node.type === "CallExpression" && node.callee.type === "Identifier" &&
-    node.callee.name === name
+/** Whether the code sets intervals, and each clears itself. */
+function endsIntervals({ statements }: Syntax): boolean {
+  const callsIn = (root: Node, name: string) =>
+    nodesIn(root).filter((node) =>
+      node.type === "CallExpression" && node.callee.type === "Identifier" &&
+      node.callee.name === name
+    );
+  const intervals = statements.flatMap((root) => callsIn(root, "setInterval"));
+  return intervals.length > 0 &&
+    intervals.every((call) => callsIn(call, "clearInterval").length > 0);
+}
+
+/** Gives the function that makes each step's request. `pausedAt` is the line at which the block's program stands still. */
+export function stepRequests(
+  syntax: Syntax,
+  { id, tag, watched: all }: Pasted,
+) {
+  const results = all.filter(({ isRemark }) => !isRemark);
+  // A top-level result needs no watching, since it is its step's.
+  const watched = all.filter(({ kind, isRemark }) =>
+    kind !== "top" || isRemark
   );
+  const stepIds = new Map(
+    results.filter(({ kind }) => kind === "top").map(({ to, id }) => [to, id]),
+  );
+  const nodes = watchedNodes(syntax, watched);
+  const dialect = dialectOf(syntax, tag);
+  const mayAwaitIntervals = endsIntervals(syntax);
+  return ({ mode, switches }: Command, lines: Pasted, pausedAt: number) => {
+    const { from, to, isLast } = lines;
+    const awaitsIntervals = mayAwaitIntervals &&
+      (results.length > 0 || !!switches?.showsOutput);
+    const own = { id: stepIds.get(to), mode, to, isLast, awaitsIntervals };
+    const step = { ...switches, ...own };
+    if (mode === "end") return { step };
+    if (from <= pausedAt && pausedAt < to) return { step, goesOn: true };
+    const rest = syntax.statements.filter((node) => linesOf(node).from >= from);
+    const first = rest.filter((node) => linesOf(node).from < to);
+    // The imports at the top run singly, so that each fails at its own line.
+    const isImport = first.every(({ type }) => type === "ImportDeclaration");
+    const program = compileBlock(syntax.source, isImport ? first : rest, nodes);
+    return {
+      step,
+      program: { ...program, ...dialect },
+      block: { id, watched },
+    };
+  };
 }

@@ -1,59 +1,48 @@
 import block from "./driver/block.cjs" with { type: "text" };
+import lifetime from "./driver/lifetime.cjs" with { type: "text" };
 import main from "./driver/main.cjs" with { type: "text" };
 import modules from "./driver/modules.cjs" with { type: "text" };
 import prompt from "./driver/prompt.cjs" with { type: "text" };
 import requests from "./driver/requests.cjs" with { type: "text" };
 import scope from "./driver/scope.cjs" with { type: "text" };
-import settle from "./driver/settle.cjs" with { type: "text" };
 import spelling from "./driver/spelling.cjs" with { type: "text" };
 import traces from "./driver/traces.cjs" with { type: "text" };
 import { loadValues } from "../../src/core/match/values.ts";
 import type { LaunchContext, Protocol } from "../../src/core/session/driver.ts";
 import { replProtocol } from "../repl/protocol.ts";
-import { Evaluator, replyIn } from "./evaluate.ts";
+import { evaluation, replyIn } from "./evaluate.ts";
 import { loadParser } from "./syntax.ts";
 
 const DRIVER = {
   block,
+  lifetime,
   main,
   modules,
   prompt,
   requests,
   scope,
-  settle,
   spelling,
   traces,
 };
 
 /** The driver runs from a file: under `-e`, every built-in module would be a global. */
 export async function launch(context: LaunchContext): Promise<Protocol> {
+  const { adapter, env, host } = context;
   await Promise.all([loadParser(), loadValues()]);
-  // With -i, node would start a REPL of its own beside the driver's.
-  const command = context.adapter.command.filter((word) =>
-    !/^(-i|--interactive)$/.test(word)
-  );
   const folder = context.scratchFolder();
   for (const [name, text] of Object.entries(DRIVER)) {
     Deno.writeTextFileSync(`${folder}/${name}.cjs`, text);
   }
-  Deno.writeTextFileSync(
-    `${folder}/options.json`,
-    JSON.stringify({
-      launchFolder: Deno.cwd(),
-      copyRoot: context.host.copy?.root ?? "",
-    }),
-  );
-  const evaluator = new Evaluator();
+  const options = { launchFolder: Deno.cwd(), copyRoot: host.copy?.root ?? "" };
+  Deno.writeTextFileSync(`${folder}/options.json`, JSON.stringify(options));
+  const argv = [
+    // With -i, node would start a REPL of its own beside the driver's.
+    ...adapter.command.filter((word) => !/^(-i|--interactive)$/.test(word)),
+    "--experimental-import-meta-resolve",
+    `${folder}/main.cjs`,
+  ];
   return {
-    ...replProtocol(context, {
-      argv: [
-        ...command,
-        "--experimental-import-meta-resolve",
-        `${folder}/main.cjs`,
-      ],
-      env: context.env,
-      evaluate: (request, tell) => evaluator.evaluate(request, tell),
-    }),
+    ...replProtocol(context, { argv, env, evaluate: evaluation() }),
     // As it exits, the driver tells what its block has recorded.
     replyAtExit: replyIn,
   };

@@ -34,7 +34,7 @@ function findQuoted(text: string): Quoted[] {
   if (isFault(parsed)) return quotedInAnyCode(text);
   const isQuoted = ({ type }: Node) =>
     /^(String|Template|RegExp|Directive)Literal$/.test(type);
-  const all = parsed.statements.flatMap((each) => nodesIn(each)).filter(
+  const all = parsed.statements.flatMap(nodesIn).filter(
     isQuoted,
   );
   let end = 0;

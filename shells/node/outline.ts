@@ -6,87 +6,28 @@ import type {
 import { isLiteral } from "../../src/core/match/value/parse.ts";
 import { mayShowResult } from "../../src/core/read/paste_adapter.ts";
 import { JAVASCRIPT } from "./literals.ts";
-import { partsIn } from "./parts.ts";
 import {
   type Comment,
-  isExpression,
   isFault,
   isFunction,
   linesOf,
   type Node,
   nodesIn,
   parseBlock,
-  resultOf,
-  yields,
+  textAround,
 } from "./syntax.ts";
 import { pastedTolerance } from "./tolerance.ts";
+import { spanOf, watchablesIn } from "./watchable.ts";
 
 const BLOCK_ARROW = /^(?:\s|(?<=\n *)\*)*[=-]> ?/;
 /** jsdoctest's `// async => 3`, for what a promise resolves to. */
 const ASYNC_ARROW = /^\s*async\s*=>/;
-const NO_CODE = /^\s*(\/\/|\/\*((?!\*\/).)*(\*\/\s*)?$|$)/;
-
-/** A statement's lines. In a style without semicolons, the one that opens the next line is not its own. */
-export function spanOf(node: Node, lines: readonly string[]): Statement {
-  const { from, to } = linesOf(node);
-  const isEarlier = lines[to - 1].slice(0, node.loc?.end.column).trim() === ";";
-  const end = isEarlier
-    ? nodesIn(node).filter((part) => part.end !== node.end)
-      .reduce((end, part) => Math.max(end, linesOf(part).to), from + 1)
-    : to;
-  return { from, to: end, isExpression: isExpression(node) };
-}
-
-/** The chain so far, if this takes a member of it on a later line, as `.filter` does below `list.map(f)`. */
-function linkBefore(node: Node): Node | undefined {
-  const isMember = node.type === "MemberExpression" ||
-    node.type === "OptionalMemberExpression";
-  return isMember && !node.computed && node.object.type !== "Super" &&
-      linesOf(node.property).from >= linesOf(node.object).to
-    ? node.object
-    : undefined;
-}
-
-/** A link's lines begin with the name of its last method. */
-function spanOfLink(link: Node): Statement {
-  const member = "callee" in link ? link.callee : link;
-  const { from } = linesOf("property" in member ? member.property : link);
-  return { from, to: linesOf(link).to, isExpression: true, isLink: true };
-}
-
-/** The expressions inside a statement that have the end of a line to themselves: those of statements, and links. */
-export function watchableIn(
-  root: Node,
-  lines: readonly string[],
-): { node: Node; span: Statement }[] {
-  return nodesIn(root).flatMap((each) => {
-    const link = linkBefore(each);
-    const node = link ?? resultOf(each);
-    if (!node || node === resultOf(root) || each.type === "Directive") {
-      return [];
-    }
-    const span = link ? spanOfLink(link) : spanOf(each, lines);
-    const { line = 1, column } = (link ?? each).loc?.end ?? {};
-    const endsLine = NO_CODE.test(lines[line - 1].slice(column)) ||
-      span.to < line;
-    return endsLine && !yields(node) && !isLoopHead(each, lines)
-      ? [{ node, span }]
-      : [];
-  });
-}
-
-function isLoopHead(node: Node, lines: readonly string[]): boolean {
-  const { line = 1, column } = node.loc?.start ?? {};
-  return node.type === "VariableDeclaration" &&
-    /\(\s*$/.test(lines[line - 1].slice(0, column));
-}
 
 /** The lines on which a function's braces are open. */
 function bodiesIn(root: Node): Statement[] {
   return nodesIn(root).flatMap((node) => {
-    const body = isFunction(node) && "body" in node && node.body as Node;
-    if (!body || body.type !== "BlockStatement") return [];
-    const { from, to } = linesOf(body);
+    if (!isFunction(node) || node.body.type !== "BlockStatement") return [];
+    const { from, to } = linesOf(node.body);
     return to - from > 1 ? [{ from, to: to - 1, isBody: true }] : [];
   });
 }
@@ -97,13 +38,13 @@ function shownIn(
   lines: readonly string[],
 ): Statement["output"] {
   const { from, to } = linesOf(comment);
-  const { start, end } = comment.loc ?? {};
+  const { before, after } = textAround(comment, lines);
   if (comment.type !== "CommentBlock" || comment.value.startsWith("*")) return;
-  if (lines[to - 1].slice(end?.column).trim() !== "") return;
+  if (after.trim() !== "") return;
   const arrowAt = BLOCK_ARROW.exec(comment.value)?.[0].split("\n").length ?? 0;
   const all = lines.slice(from, to).map((line, offset): ResultLine => {
     let margin = offset === 0
-      ? (start?.column ?? 0) + "/*".length
+      ? `${before}/*`.length
       : /^( *\*( |$))?/.exec(line)?.[0].length ?? 0;
     const opening = offset === arrowAt - 1
       ? BLOCK_ARROW
@@ -137,7 +78,6 @@ export function outlineOf(lines: readonly string[], tag?: string): Outline {
   }
   const statements: Statement[] = [];
   for (const node of syntax.statements) {
-    if (node.type === "EmptyStatement") continue;
     const span = spanOf(node, lines);
     const last = statements.at(-1);
     // Statements that share a line are one command.
@@ -148,10 +88,11 @@ export function outlineOf(lines: readonly string[], tag?: string): Outline {
   }
   const inner = syntax.statements.flatMap((node) => [
     ...bodiesIn(node),
-    // Only with an arrow, since `strict: true, // throws an error` is a remark.
-    ...partsIn(node, lines).map(({ span }) => span)
-      .filter(({ to }) => mayShowResult(lines[to - 1], "//")),
-    ...watchableIn(node, lines).map(({ span }) => span),
+    // A part needs an arrow, since `strict: true, // throws an error` is a remark.
+    ...watchablesIn(node, lines).map(({ span }) => span).filter((span) =>
+      !span.isLink || span.isExpression ||
+      mayShowResult(lines[span.to - 1], "//")
+    ),
   ]).sort((a, b) => a.from - b.from || b.to - a.to);
   const ends = new Map(
     [...inner, ...statements].filter(({ isBody }) => !isBody)
@@ -164,7 +105,7 @@ export function outlineOf(lines: readonly string[], tag?: string): Outline {
     if (ASYNC_ARROW.test(comment.value)) strays.push(from);
     const output = shownIn(comment, lines);
     if (!output) continue;
-    const isAlone = lines[from].search(/\S/) === comment.loc?.start.column;
+    const isAlone = textAround(comment, lines).before.trim() === "";
     const owner = ends.get(isAlone ? from : from + 1);
     const isFree = owner && outputs.get(owner)?.isPlain !== false;
     if (isFree && (owner.isExpression || !output.isPlain)) {
@@ -177,13 +118,10 @@ export function outlineOf(lines: readonly string[], tag?: string): Outline {
     statements: statements.map(withOutput),
     inner: inner.map(withOutput),
     strays,
-    comments: syntax.comments.flatMap((comment) =>
-      comment.type === "CommentLine"
-        ? [{
-          line: linesOf(comment).from,
-          column: comment.loc?.start.column ?? 0,
-        }]
-        : []
-    ),
+    comments: syntax.comments.filter(({ type }) => type === "CommentLine")
+      .map((each) => ({
+        line: linesOf(each).from,
+        column: each.loc?.start.column ?? 0,
+      })),
   };
 }

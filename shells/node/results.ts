@@ -1,7 +1,7 @@
 /** A statement may print and also have a value, and node can spell each in two ways. The judge chooses among them. */
 import type { ResolvedAdapter } from "../../src/core/adapter/adapter.ts";
 import { isLiteral, parseLiteral } from "../../src/core/match/value/parse.ts";
-import type { Result } from "../../src/core/model/ending.ts";
+import type { Recording } from "../../src/core/model/ending.ts";
 import type { Switches } from "../../src/core/session/driver.ts";
 import { callerOutput } from "../repl/caller_output.ts";
 import { JAVASCRIPT } from "./literals.ts";
@@ -28,12 +28,11 @@ type Texts = {
   readonly error: string;
 };
 
-export interface Trace extends Texts {
+export interface Trace extends Recording {
+  readonly forms: Texts;
+  readonly exitCode: number;
   /** Whether the page shows its result, so that its value is output too. */
   readonly hasResult: boolean;
-  /** Whether a `console.assert` was false. */
-  readonly hasFailed?: boolean;
-  readonly skipReason?: string;
 }
 
 const NOTHING = /^(undefined\n)*$/;
@@ -43,22 +42,17 @@ function ended(text: string): string {
 }
 
 /** `output` is all that came while the line ran. Only that holds what a child process printed. */
-export function resultOfTrace(trace: Trace, output = trace.all): Result {
-  const { hasResult, hasFailed, value, error } = trace;
-  const hasChildPrinted = output !== trace.all && trace.printed === trace.all;
+export function resultOfTrace(trace: Trace, output = trace.forms.all): Trace {
+  const { printed, logged, all, value, error } = trace.forms;
+  const hasChildPrinted = output !== all && printed === all;
   const forms = {
-    ...trace,
-    printed: ended(hasChildPrinted ? output : trace.printed),
-    logged: ended(hasChildPrinted ? output : trace.logged),
+    ...trace.forms,
+    printed: ended(hasChildPrinted ? output : printed),
+    logged: ended(hasChildPrinted ? output : logged),
     all: ended(output),
   };
-  return {
-    output: error ? forms.all + error : output || (hasResult ? value : ""),
-    forms: Object.fromEntries(
-      Object.entries(forms).filter(([, text]) => typeof text === "string"),
-    ) as Texts,
-    exitCode: error || hasFailed ? 1 : 0,
-  };
+  const shown = output || (trace.hasResult ? value : "");
+  return { ...trace, forms, output: error ? forms.all + error : shown };
 }
 
 /**

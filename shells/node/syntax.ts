@@ -1,13 +1,13 @@
 /** Parses JavaScript and TypeScript. */
 import type { ParserOptions } from "@babel/parser";
-import type { Comment, Node } from "@babel/types";
+import type { Comment, Function as FunctionNode, Node } from "@babel/types";
 import { RehearseError } from "../../src/core/model/errors.ts";
 
 export type { Comment, Node };
 
 export interface Syntax {
   readonly source: string;
-  /** The top-level statements, with any directive such as `"use strict"`. */
+  /** The top-level statements, with any directive such as `"use strict"`, and without empty ones. */
   readonly statements: readonly Node[];
   readonly comments: readonly Comment[];
 }
@@ -49,7 +49,8 @@ function parseWith(source: string, options: ParserOptions): Syntax | Fault {
       createParenthesizedExpressions: true,
       ...options,
     });
-    const statements = [...program.directives, ...program.body];
+    const statements = [...program.directives, ...program.body]
+      .filter(({ type }) => type !== "EmptyStatement");
     return { source, statements, comments: comments ?? [] };
   } catch (error) {
     // Too deep a nest of brackets gives a RangeError, with no place.
@@ -122,16 +123,22 @@ export function linesOf({ loc }: Node | Comment): { from: number; to: number } {
   return { from: (loc?.start.line ?? 1) - 1, to: loc?.end.line ?? 1 };
 }
 
-export function isFunction({ type }: Node): boolean {
-  return /^(Function(Declaration|Expression)|ArrowFunctionExpression|(Object|Class|ClassPrivate)Method|StaticBlock)$/
-    .test(type);
+/** What stands before it on its first line, and after it on its last. */
+export function textAround(node: Node | Comment, lines: readonly string[]) {
+  const { from, to } = linesOf(node);
+  const before = lines[from].slice(0, node.loc?.start.column);
+  return { before, after: lines[to - 1].slice(node.loc?.end.column) };
 }
 
-/** A node and all inside it, outermost first. What fails `enters` is listed, but not entered. */
-export function nodesIn(
-  root: Node,
-  enters: (node: Node) => boolean = () => true,
-): Node[] {
+export function isFunction(node: Node): node is FunctionNode {
+  return "params" in node && "body" in node;
+}
+
+export function isImportMeta(node: Node): boolean {
+  return node.type === "MetaProperty" && node.meta.name === "import";
+}
+
+function walk(root: Node, enters: (node: Node) => boolean): Node[] {
   const found: Node[] = [];
   const waiting = [root];
   for (let node; (node = waiting.pop());) {
@@ -144,14 +151,14 @@ export function nodesIn(
   return found;
 }
 
-/** The same, but for the insides of functions. */
-export function outerNodesIn(root: Node): Node[] {
-  return nodesIn(root, (node) => !isFunction(node));
+/** A node and all inside it, outermost first. */
+export function nodesIn(root: Node): Node[] {
+  return walk(root, () => true);
 }
 
-/** A watched expression is wrapped in a function, which cannot yield for it. */
-export function yields(node: Node): boolean {
-  return outerNodesIn(node).some(({ type }) => type === "YieldExpression");
+/** The same, but for the insides of functions, and of a class's `static` blocks. */
+export function outerNodesIn(root: Node): Node[] {
+  return walk(root, (node) => !isFunction(node) && node.type !== "StaticBlock");
 }
 
 /** The expression whose value a result comment on this statement shows. */

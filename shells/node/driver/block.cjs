@@ -1,173 +1,197 @@
-// A pasted block, from its first statement until a file would have ended.
+// Runs a pasted block, from its first statement until a file would have ended.
+const { executionAsyncResource } = require("node:async_hooks");
 const { ChildProcess } = require("node:child_process");
 const process = require("node:process");
-const { clearImmediate, clearTimeout } = require("node:timers");
-const { inspect, types: { isPromise } } = require("node:util");
-const settle = require("./settle.cjs");
+const { isPromise } = require("node:util").types;
+const { Lifetime } = require("./lifetime.cjs");
+const requests = require("./requests.cjs");
+const scope = require("./scope.cjs");
 const { describe, formsOf } = require("./spelling.cjs");
 const traces = require("./traces.cjs");
 
-const CUT_SHORT = "an error ended its block before it was done";
-const CANCEL = { Timeout: clearTimeout, Immediate: clearImmediate };
+const { CUT_SHORT, reportOf, running, send } = traces;
+const INTERRUPTED = 130;
 
-/** A statement's trace, with how its promise stands now. */
-function reportOf({ trace, value }) {
-  const promise = isPromise(value) ? `${inspect(value)}\n` : undefined;
-  return { ...trace, promise };
-}
-
-class Block {
-  /** The lines that rehearse has last asked for, with their `trace` and `value`. */
+class Block extends Lifetime {
+  /** The trace of the lines that rehearse has last asked for, with that request's fields. */
   step;
-  /** The text of its programs. */
-  code = "";
-  /** Whether an error or an exit has ended it. */
-  hasDied = false;
-  /** Whether it has begun anything that may go on by itself. */
-  isAsync = false;
-  /** The steps whose results wait for the block's end, by their traces. */
-  #pending = new Map();
-  #timers = [];
-  #tests = [];
-  /** The id of each top-level result, by its last line. */
-  #ids = new Map();
+  /** The steps whose results wait for the block's end. */
+  #pending = new Set();
 
-  constructor({ id, watched, endsIntervals }) {
-    Object.assign(this, { id, endsIntervals });
-    this.hasResults = watched.some(({ isRemark }) => !isRemark);
-    for (const line of watched) {
-      if (line.kind === "top" && !line.isRemark) {
-        this.#ids.set(line.to, line.id);
-      } else traces.watchFor(line);
-    }
-    traces.running.block = this;
-    settle.startBlock();
+  constructor({ id, watched }) {
+    super();
+    this.id = id;
+    traces.watchFor(watched);
   }
 
-  /** Hears of each async resource that its code makes, and of the lines that led to it. */
-  own(type, resource, { top = {}, inner = [] }) {
-    this.isAsync = top.isAsync = true;
-    if (type in CANCEL) this.#timers.push([CANCEL[type], resource, inner]);
-    if (type === "Test") this.#tests.push(resource);
-    if (type === "PROCESSWRAP") top.hasChild = true;
+  /** Whether the step has met what would end a file, and its page does not go on from that. */
+  get #isFatal() {
+    const { isFatal, forms, mayThrow } = this.step;
+    return isFatal || (forms.error !== "" && !mayThrow);
   }
 
   begin(request) {
     const hasResult = request.mode === "result";
-    const trace = traces.newTrace({ ...request, hasResult });
+    // An `end` keeps the reason why the block stopped.
+    const isFatal = request.mode === "end" && this.#isFatal;
     const mayThrow = hasResult && request.mayThrow;
-    // An `end` asks for no line, and keeps the reason why the block stopped.
-    const ending = request.mode === "end" &&
-      { from: 0, to: 0, isLast: true, isFatal: this.isFatal };
-    this.step = { ...request, trace, hasResult, mayThrow, ...ending };
-    this.hasDied &&= request.mode === "end";
-    traces.running.compared = hasResult ? trace : undefined;
-    settle.awaitIntervals(
-      this.endsIntervals && (this.hasResults || request.showsOutput),
-    );
+    this.step = traces.newTrace({ ...request, hasResult, isFatal, mayThrow });
+    this.hasDied &&= isFatal;
   }
 
-  /** Whether the step has met what would end a file, and its page does not go on from that. */
-  get isFatal() {
-    const { isFatal, trace, mayThrow } = this.step;
-    return isFatal || (trace.error !== "" && !mayThrow);
+  /** Runs a program, which stands still in `at` between two steps. */
+  run(program) {
+    let { step } = this;
+    let isStopped = false;
+    /** The async resource in which the statement began: it is in another once it has awaited. */
+    let start;
+    const at = (line) => {
+      if (isStopped) return false;
+      if (line >= step.to || step.forms.error) {
+        step.hasAwaited = start !== executionAsyncResource();
+        this.#spellValue();
+        isStopped = step.isLast || !this.#pause(line);
+        if (isStopped) return false;
+      }
+      ({ step } = this);
+      step.kept = undefined;
+      start = executionAsyncResource();
+      traces.setOrigin({ block: this, top: step });
+      return true;
+    };
+    const keep = (value) => step.kept = value;
+    const track = (value) => keep(this.track(value));
+    const fail = (error) => step.forms.error += describe(error);
+    this.code += program.code;
+    return scope.run(program, { at, keep, track, fail }, (ending) => {
+      if (step.isAnswered) return;
+      if ("error" in ending) fail(ending.error);
+      if (ending.isInterrupted) this.#interrupt();
+      else if (!isStopped && !step.forms.error) {
+        // The block has a `return` at its top level.
+        this.#spellValue();
+        step.isLast = step.endsBlock = true;
+      }
+      isStopped = true;
+      return step.isLast ? this.end() : this.#answer();
+    });
+  }
+
+  /** Answers the step, and says whether the next one goes on from this line. */
+  #pause(line) {
+    this.#answer(line < this.step.to ? undefined : line);
+    const request = requests.takeSync();
+    if (request.goesOn) this.begin(request.step);
+    else requests.putBack(request);
+    return request.goesOn;
   }
 
   /** Spells the step's value before any later code can change it. */
-  closeStep() {
-    const { step } = this;
+  #spellValue() {
+    const { mode, forms, kept, depth } = this.step;
     traces.setOrigin({ block: this });
-    if (step.isClosed) return;
-    step.isClosed = true;
-    if (!/result|cell/.test(step.mode) || step.trace.error) return;
-    Object.assign(step.trace, formsOf(step.value, step.depth));
+    if (!/result|cell/.test(mode) || forms.error) return;
+    Object.assign(forms, formsOf(kept, depth));
   }
 
-  failAssertion(trace) {
-    (this.#pending.has(trace) ? trace : this.step.trace).hasFailed = true;
-  }
-
-  /** Takes an error that nobody caught, and says whether it stops the running step. */
-  takeUncaught(error) {
-    const { top = this.step.trace } = traces.originNow() ?? {};
-    if (this.#pending.get(top)?.mayThrow) {
-      top.error += describe(error);
-      return false;
-    }
-    const isEarlier = this.step.hasResult && top !== this.step.trace;
-    const note = isEarlier ? "(in an earlier statement) " : "";
-    this.step.trace.error += describe(error, note);
-    // At once, since the next timer may be due in the same turn.
-    if (this.isFatal) this.die();
-    return true;
-  }
-
-  /** The answer to a step that is not the last. */
-  report() {
-    const { step, step: { trace } } = this;
+  /** Answers a step that is not the last. `pausedAt` is the line from which its program can go on. */
+  #answer(pausedAt) {
+    const { step } = this;
+    const trace = reportOf(step);
     // What a child process prints is in no trace, and so can be compared only at once.
-    const isPending = step.hasResult && !trace.error && !trace.hasFailed &&
-      (trace.isAsync || isPromise(step.value)) &&
-      !(trace.hasChild && step.hasAwaited);
+    const isPending = step.hasResult && trace.exitCode === 0 &&
+      (step.isAsync || isPromise(step.kept)) &&
+      !(step.hasChild && step.hasAwaited);
     if (isPending) {
-      trace.early = trace.all;
-      this.#pending.set(trace, step);
+      step.forms.early = step.forms.all;
+      this.#pending.add(step);
     }
-    return { trace: reportOf(step), isPending };
+    step.isAnswered = true;
+    send({ trace, isPending, pausedAt });
   }
 
-  /** Drops what the end of its process would have dropped. Unreferenced timers are libraries' own. */
-  die() {
-    this.hasDied = true;
-    for (const [cancel, timer, inner] of this.#timers) {
-      if (!timer.hasRef() || timer._destroyed) continue;
-      cancel(timer);
-      for (const trace of inner) if (!trace.error) trace.skipReason = CUT_SHORT;
+  #interrupt() {
+    if (this.step.exitCode !== undefined) return;
+    Object.assign(this.step, { exitCode: INTERRUPTED, isFatal: true });
+  }
+
+  /** Hears of a `process.exit`, and returns only if the process must really end. */
+  exit(code = 0) {
+    // Only the end of the process stops what is under way. With nothing under way, the page keeps its names.
+    if (!this.isAsync && scope.canAbort()) {
+      const exitCode = Number(code) & 255;
+      Object.assign(this.step, { exitCode, isLast: true, endsBlock: true });
+      scope.abort();
     }
+    process.once("exit", () => this.#close());
   }
 
-  /** Takes off the listeners that the page's own code has added. A library's last as long as the library. */
-  takeListeners(event) {
-    const own = process.listeners(event).filter((listener) =>
-      this.code.includes(`${listener}`)
-    );
-    for (const listener of own) process.off(event, listener);
-    return own;
+  failAssertion(top) {
+    (this.#pending.has(top) ? top : this.step).hasFailed = true;
   }
 
-  /** Fails the last step for what would give a file a status other than 0. */
-  checkStatus() {
-    // node:test itself sets the status only once in a process, and so only for the first block.
-    const failed = this.#tests.filter(({ parent, passed, isTodo }) =>
-      parent && !passed && !isTodo
-    ).map(({ name, error }) =>
-      `the test "${name}" failed: ${error?.message ?? "it never ended"}`
-    );
-    const why = failed.at(0) ??
-      (process.exitCode && `exit code ${process.exitCode}`);
-    if (why) this.step.trace.error += `Uncaught ${why}\n`;
+  /** Takes an error that nobody caught. It stops the running step, unless an earlier one's result shows it. */
+  takeUncaught(error) {
+    const { top = this.step } = traces.originNow();
+    if (this.#pending.has(top) && top.mayThrow) {
+      top.forms.error += describe(error);
+      return;
+    }
+    const isEarlier = this.step.hasResult && top !== this.step;
+    const note = isEarlier ? "(in an earlier statement) " : "";
+    this.step.forms.error += describe(error, note);
+    // At once, since the next timer may be due in the same turn.
+    if (this.#isFatal) this.die();
+    running.endWait?.({});
+  }
+
+  /** Does what node does after a file's last statement, and then answers the last step. */
+  async end() {
+    const { step, step: { forms } } = this;
+    const isOver = () => step.exitCode !== undefined || this.#isFatal;
+    if (!isOver()) {
+      const { isInterrupted } = await this.untilDone(step.awaitsIntervals);
+      if (isInterrupted) this.#interrupt();
+    }
+    if (!isOver()) forms.error += this.failure();
+    const code = step.exitCode ?? (process.exitCode || Number(isOver()));
+    try {
+      for (const listener of this.takeListeners("exit")) listener(code);
+    } catch (error) {
+      forms.error += describe(error);
+    }
+    if (isOver()) this.die();
+    process.exitCode = undefined;
+    this.#close();
   }
 
   /** Why a pending result cannot be compared. */
-  #whyUnknown({ value, hasAwaited }) {
-    if (value instanceof ChildProcess && value.stdout === null) {
+  #whyUnknown({ kept, hasAwaited }) {
+    if (kept instanceof ChildProcess && kept.stdout === null) {
       return "its child process prints along with the rest of the block";
     }
-    if (this.isFatal && !hasAwaited) return CUT_SHORT;
+    if (this.#isFatal && !hasAwaited) return CUT_SHORT;
   }
 
-  /** The last answer. */
-  close() {
-    const late = [...this.#pending.values()].map((step) => [
-      this.#ids.get(step.to),
-      { ...reportOf(step), skipReason: this.#whyUnknown(step) },
-    ]);
-    traces.running.block = traces.running.compared = undefined;
-    return {
+  #close() {
+    const late = [...this.#pending].map((step) =>
+      reportOf({ ...step, skipReason: this.#whyUnknown(step) })
+    );
+    running.block = undefined;
+    send({
       trace: reportOf(this.step),
       recorded: [...late, ...traces.takeRecorded()],
-    };
+      endsBlock: this.step.endsBlock,
+    });
   }
 }
 
-module.exports = { Block };
+/** Serves a step that no paused program takes. Only an `end` comes with no `program`. */
+exports.paste = function ({ step, program, block }) {
+  if (program && running.block?.id !== block.id) {
+    running.block = new Block(block);
+  }
+  if (!running.block) return send({ exitCode: 0 });
+  running.block.begin(step);
+  return program ? running.block.run(program) : running.block.end();
+};

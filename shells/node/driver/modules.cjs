@@ -1,5 +1,5 @@
 // Loads modules as a file in the working folder would, and the project under its own name.
-const { existsSync, readFileSync, realpathSync } = require("node:fs");
+const { existsSync, realpathSync } = require("node:fs");
 const Module = require("node:module");
 const { basename, dirname, join, parse, resolve } = require("node:path");
 const process = require("node:process");
@@ -18,13 +18,9 @@ let fileName = "rehearse-block.js";
 let base = process.cwd();
 let home = process.env.REHEARSE_DOC_DIR ?? base;
 
-function memoized(make) {
-  const made = new Map();
-  return (key) => (made.has(key) ? made : made.set(key, make(key))).get(key);
-}
-
-/** The `require` and `import` of a file. */
-const loaderOf = memoized((path) => {
+/** The `require` and `import` of the block's file, if that stood in this folder. */
+function loaderIn(folder) {
+  const path = join(folder, fileName);
   const file = new Module(path);
   file._compile(
     "module.exports = (name, options) => import(name, options)",
@@ -32,23 +28,17 @@ const loaderOf = memoized((path) => {
     "commonjs",
   );
   return { require: Module.createRequire(path), import: file.exports };
-});
-const loaderIn = (folder) => loaderOf(join(folder, fileName));
+}
 
-/** The packages that hold a folder, the nearest first. */
-const packagesAround = memoized((folder) => {
-  const outer = dirname(folder) === folder
-    ? []
-    : packagesAround(dirname(folder));
+/** The named packages that hold a folder, the nearest first. */
+function packagesAround(folder) {
   const path = join(folder, "package.json");
-  if (!existsSync(path)) return outer;
-  try {
-    const { name, exports } = JSON.parse(readFileSync(path, "utf8").trim());
-    return name ? [{ name, exports, folder }, ...outer] : outer;
-  } catch (error) {
-    throw new SyntaxError(`${path}: ${error.message}`);
-  }
-});
+  const { name, exports } = existsSync(path) ? require(path) : {};
+  return [
+    ...name ? [{ name, exports, folder }] : [],
+    ...dirname(folder) === folder ? [] : packagesAround(dirname(folder)),
+  ];
+}
 
 /** Where to load a name from, and under what name there. */
 function locate(name) {
@@ -200,13 +190,8 @@ async function enter(given) {
     return { namespace, title: parse(path).name };
   }
   const [own] = packagesAround(home);
-  if (own) {
-    return {
-      namespace: await importModule(own.name),
-      title: basename(own.name),
-    };
-  }
-  throw new Error(`no package.json above ${given} names its package`);
+  if (!own) throw new Error(`no package.json above ${given} names its package`);
+  return { namespace: await importModule(own.name), title: basename(own.name) };
 }
 
 module.exports = {

@@ -1,10 +1,11 @@
 // Reads rehearse's requests, one a line, from descriptor 3.
 const { Buffer } = require("node:buffer");
 const { read, readSync } = require("node:fs");
-const process = require("node:process");
+const { channel, exit } = require("node:process");
+const { divertErrors, print } = require("./traces.cjs");
 
 // `cluster.fork()` starts the main file again, and its descriptor 3 is then the channel to its parent.
-if (process.channel) {
+if (channel) {
   throw new Error(
     "a pasted block has no file to fork: use the directive `run`",
   );
@@ -12,30 +13,34 @@ if (process.channel) {
 
 const buffer = Buffer.alloc(65536);
 const decoder = new TextDecoder();
-const { exit } = process;
-/** Each is a verb and the rest of its line. */
-const queue = [];
-let partial = "";
+/** The last has not ended yet. */
+const lines = [""];
 
 function receive(length) {
   if (!length) exit();
   const [first, ...rest] = decoder
     .decode(buffer.subarray(0, length), { stream: true }).split("\n");
-  const lines = [partial + first, ...rest];
-  partial = lines.pop();
-  for (const line of lines) queue.push(/^(\w*) ?(.*)/s.exec(line).slice(1));
+  lines.push(lines.pop() + first, ...rest);
+}
+
+/** Gives the next request in JSON, if one has come. On the way it serves those of ../../repl/protocol.ts. */
+function take() {
+  while (lines.length > 1) {
+    const [line, verb, text] = /^(\w*) ?(.*)/s.exec(lines.shift());
+    if (verb === "say") print(`${text}\n`);
+    else if (verb === "errors") divertErrors(text);
+    else return JSON.parse(line);
+  }
 }
 
 module.exports = {
-  queue,
+  take,
+  putBack: (request) => lines.unshift(JSON.stringify(request)),
   /** Waits for a request, and lets no timer or promise run meanwhile. */
-  fillSync() {
-    while (queue.length === 0) receive(readSync(3, buffer));
+  takeSync() {
+    let request;
+    while (!(request = take())) receive(readSync(3, buffer));
+    return request;
   },
-  fill(done) {
-    read(3, buffer, 0, buffer.length, null, (_error, length) => {
-      receive(length);
-      done();
-    });
-  },
+  fill: (done) => read(3, buffer, (_error, length) => done(receive(length))),
 };

@@ -2,9 +2,11 @@
 const { builtinModules } = require("node:module");
 const { dirname } = require("node:path");
 const process = require("node:process");
+const { setInterval, clearInterval } = require("node:timers");
+const { isPromise } = require("node:util").types;
 const { Script } = require("node:vm");
 const modules = require("./modules.cjs");
-const { enter, watch } = require("./traces.cjs");
+const { enter, running, watch, within } = require("./traces.cjs");
 
 /** A page's names are not global, or its `const Map` would be every library's too. */
 const pageScope = Object.create(null);
@@ -51,15 +53,13 @@ function bind(name, get) {
   Object.defineProperty(scope, name, { get, set, configurable: true });
 }
 
-async function link({ from, attributes, names }, hasTypes) {
-  const hasAttributes = Object.keys(attributes).length > 0;
-  const namespace = await modules.importModule(
-    from,
-    hasAttributes ? { with: attributes } : undefined,
-  );
+async function link({ from, type, names }, hasTypes) {
+  const namespace = await modules.importModule(from, {
+    with: type && { type },
+  });
   for (const [local, exported] of names) {
     const get = () => {
-      if (!exported) return namespace;
+      if (exported === "*") return namespace;
       if (exported in namespace) return namespace[exported];
       throw new SyntaxError(
         `The requested module '${from}' does not provide an export named '${exported}'`,
@@ -71,9 +71,10 @@ async function link({ from, attributes, names }, hasTypes) {
   }
 }
 
+/** Gives undefined also for a name whose declaration has not run. */
 function valueIn(holder, name) {
   try {
-    return [holder[name]];
+    return { value: holder[name] };
   } catch {
     return undefined;
   }
@@ -109,65 +110,49 @@ function fileNames(__filename, code) {
   return { __proto__: null, require, module, exports, __filename, __dirname };
 }
 
-/** Lends a program's names to all later code, and gives a function that takes back those which it never set. */
-function lend(accessors, vars, globals, refusesRedeclaring) {
-  const owner = scope;
-  const undos = Object.keys(accessors).map((name) => {
-    const holder = globals.has(name) ? globalThis : owner;
+/** Each takes back a name that the last program has lent, if it ended before it set that. */
+let undos = [];
+
+/** Lends a program's names to all later code. */
+function lend(accessors, { vars, refusesRedeclaring }, varHolder) {
+  const [owner, isVar] = [scope, new Set(vars)];
+  undos = Object.keys(accessors).map((name) => {
     const accessor = Object.getOwnPropertyDescriptor(accessors, name);
     const earlier = Object.getOwnPropertyDescriptor(owner, name);
     const { get } = earlier ??
       Object.getOwnPropertyDescriptor(globalThis, name) ?? {};
-    const declaration = `${vars.has(name) ? "var" : "let"} ${name};`;
+    const declaration = `${isVar.has(name) ? "var" : "let"} ${name};`;
     // Node's parser judges the new declaration below the old one, as its REPL would.
     if (refusesRedeclaring) {
       new Function((get?.declaration ?? "") + declaration);
     }
     accessor.get.declaration = declaration;
     delete owner[name];
-    Reflect.defineProperty(holder, name, accessor);
+    Reflect.defineProperty(isVar.has(name) ? varHolder : owner, name, accessor);
     return () => {
       if (valueIn(accessors, name)) return;
       if (earlier) Object.defineProperty(owner, name, earlier);
       else delete owner[name];
     };
   });
-  return () => undos.forEach((undo) => undo());
 }
-
-/** What `lend` gave for the last program. */
-let takeBack = () => {};
 
 function execute(program, hooks, filename) {
   const { code, vars, callees, isAsync, isStrict, isModule, hasTypes } =
     program;
-  const globals = new Set(program.isTyped && scope === pageScope ? vars : []);
-  const tools = {
-    ...hooks,
-    declare: (accessors) =>
-      takeBack = lend(
-        accessors,
-        new Set(vars),
-        globals,
-        program.refusesRedeclaring,
-      ),
-    watch,
-    enter,
-    first: ([value]) => value,
-    import: modules.importModule,
-  };
-  const given = new Map([
-    ...callees.filter((name) => typeof valueIn(scope, name)?.[0] === "function")
-      .map((name) => [name, (...args) => (0, scope[name])(...args)]),
+  const varHolder = program.isTyped && scope === pageScope ? globalThis : scope;
+  const parameters = new Map([
+    ...callees.filter((name) =>
+      typeof valueIn(scope, name)?.value === "function"
+    ).map((name) => [name, (...args) => (0, scope[name])(...args)]),
     // As a parameter, a `var` that is declared again keeps its value.
     ...vars.map((name) => [
       name,
-      valueIn(name in scope || !globals.has(name) ? scope : globalThis, name)
-        ?.[0],
+      valueIn(name in scope ? scope : varHolder, name)?.value,
     ]),
   ]);
   const source = `(${isAsync ? "async " : ""}function __rehearse_program(${[
-    ...given.keys(),
+    ...parameters.keys(),
   ]}) { ${isStrict ? '"use strict"; ' : ""}${code}\n})`;
   const make = new Script(
     `(function (__rehearse) { with (arguments[1]) with (arguments[2]) return ${
@@ -176,9 +161,11 @@ function execute(program, hooks, filename) {
     { filename: `REPL${++count}` },
   ).runInThisContext();
   const names = program.isTyped ? promptNames() : fileNames(filename, code);
-  const action = make(tools, names, scope);
+  const declare = (accessors) => lend(accessors, program, varHolder);
+  const first = ([value]) => value;
+  const action = make({ ...hooks, declare, watch, enter, first }, names, scope);
   const self = isModule ? undefined : names.exports ?? globalThis;
-  driver.next = () => action.apply(self, [...given.values()]);
+  driver.next = () => action.apply(self, [...parameters.values()]);
   canAbort = true;
   try {
     return NEXT.runInThisContext({ breakOnSigint: true, displayErrors: false });
@@ -189,21 +176,46 @@ function execute(program, hooks, filename) {
 
 const NEXT = new Script("__rehearse_driver.next()", { filename: __filename });
 
+function start(program, hooks) {
+  const { imports, isModule, hasTypes, isTypeScript } = program;
+  for (const undo of undos.splice(0)) undo();
+  const filename = modules.placeBlock(isTypeScript);
+  // `import()` and `import.meta` become members of `__rehearse`.
+  const load = (name, options) => modules.importModule(name, options);
+  const begin = () => execute(program, { ...hooks, import: load }, filename);
+  if (!isModule && imports.length === 0) return begin();
+  // A module runs in a promise's turn, so that its promises come before its ticks.
+  return modules.metaOf(filename).then(async (meta) => {
+    load.meta = meta;
+    for (const each of imports) await link(each, hasTypes);
+    return begin();
+  });
+}
+
+function endingAt(error) {
+  const isInterrupted = error?.code === "ERR_SCRIPT_EXECUTION_INTERRUPTED";
+  return isInterrupted ? { isInterrupted } : { error };
+}
+
 module.exports = {
-  /** Gives a promise if the program must wait. `hooks` join what its code knows as `__rehearse`. */
-  run(program, hooks) {
-    const { imports, isModule, hasTypes, isTypeScript } = program;
-    takeBack();
-    takeBack = () => {};
-    const filename = modules.placeBlock(isTypeScript);
-    if (!isModule && imports.length === 0) {
-      return execute(program, hooks, filename);
+  /**
+   * Runs a program, whose code finds `hooks` in `__rehearse`. Then it calls `done` with any `error`,
+   * or with `isInterrupted`. It does so at once unless the program awaits.
+   */
+  run(program, hooks, done) {
+    let promise;
+    try {
+      promise = within({}, () => start(program, hooks));
+    } catch (error) {
+      return done(endingAt(error));
     }
-    // A module runs in a promise's turn, so that its promises come before its ticks.
-    return modules.metaOf(filename).then(async (meta) => {
-      for (const each of imports) await link(each, hasTypes);
-      return execute(program, { ...hooks, meta }, filename);
-    });
+    if (!isPromise(promise)) return done({});
+    // Node would exit under a promise that nothing can settle.
+    const keeper = setInterval(() => {}, 1e6);
+    return new Promise((resolve) => {
+      running.endWait = resolve;
+      promise.then(() => ({}), endingAt).then(resolve);
+    }).finally(() => clearInterval(keeper)).then(done);
   },
   canAbort: () => canAbort,
   /** Stops the program as Ctrl-C does, which no `catch` or `finally` sees. */

@@ -1,31 +1,29 @@
 // Knows which line of the page each piece of output comes from. ../results.ts describes a trace.
 const { createHook, executionAsyncResource } = require("node:async_hooks");
 const { Buffer } = require("node:buffer");
+const { appendFileSync } = require("node:fs");
 const { stdout, stderr } = require("node:process");
-const { format, types: { isPromise } } = require("node:util");
+const { format, inspect, types: { isPromise } } = require("node:util");
 const { describe, formsOf } = require("./spelling.cjs");
-
-// Output must keep its order, also with that of child processes.
-for (const stream of [stdout, stderr]) stream._handle?.setBlocking(true);
-const { write } = stdout;
 
 /**
  * For each promise, timer and request, what led to it: a `block`, the trace of its `top` statement,
  * the traces of the `inner` lines with results, and any `timer` on the way.
  */
 const origins = new WeakMap();
-/** The watched lines that have not been reported, by id; those that have run; and those whose function was entered. */
+/** The traces of the watched lines that have not been reported, by id; those that have run; and the ids whose function was entered. */
 const watched = new Map();
-const recorded = new Map();
+const recorded = new Set();
 const entered = new Set();
-const timers = { all: new Set(), isMuted: () => false };
-/** The `block` that is running, and the trace of its running statement if that is `compared`. */
+const timers = new Set();
+/** The `block` that is running, and the function `endWait`, which stops the driver's waiting for the page's code. */
 const running = {};
 /** The arguments of the `console.log` that is running. */
 let logging;
-let heldErrors;
+/** The file that takes standard error, if that is wanted apart. */
+let errorPath;
 
-const originNow = () => origins.get(executionAsyncResource());
+const originNow = () => origins.get(executionAsyncResource()) ?? {};
 const setOrigin = (origin) => origins.set(executionAsyncResource(), origin);
 
 function within(origin, action) {
@@ -41,23 +39,36 @@ function within(origin, action) {
 createHook({
   init(_id, type, _trigger, resource) {
     const origin = originNow();
-    if (type === "Timeout") timers.all.add(resource);
-    if (!origin) return;
+    if (type === "Timeout") timers.add(resource);
+    if (!origin.block && !origin.inner) return;
     origin.block?.own(type, resource, origin);
     const isTimer = type === "Timeout" && !origin.timer?._repeat;
     origins.set(resource, isTimer ? { ...origin, timer: resource } : origin);
   },
 }).enable();
 
-function newTrace({ depth, hasResult }) {
-  const texts = { printed: "", logged: "", all: "", others: "", error: "" };
-  return { ...texts, value: "", whole: "", depth, hasResult };
+function liveTimers() {
+  for (const timer of timers) if (timer._destroyed) timers.delete(timer);
+  return [...timers].filter((timer) => timer.hasRef());
+}
+
+function newTrace(fields) {
+  const prints = { printed: "", logged: "", all: "", others: "" };
+  return { ...fields, forms: { ...prints, value: "", whole: "", error: "" } };
+}
+
+/** A trace as it is sent, with how its statement's promise stands now. */
+function reportOf(trace) {
+  const { id, forms, kept, hasResult, hasFailed, skipReason } = trace;
+  const promise = isPromise(kept) ? `${inspect(kept)}\n` : undefined;
+  const exitCode = trace.exitCode || (hasFailed || forms.error ? 1 : 0);
+  return { id, forms: { ...forms, promise }, hasResult, exitCode, skipReason };
 }
 
 /** Whether a file would have ended before this code ran, or only chance lets it run. */
-function isMuted({ block, timer } = {}) {
+function isMuted({ block, timer }) {
   return block?.hasDied ||
-    (timer && (block !== running.block || timers.isMuted(timer)));
+    (timer && (block !== running.block || block?.isSpare(timer)));
 }
 
 /** The traces that get some output. A line with a result of its own keeps it from its callers. */
@@ -75,33 +86,36 @@ function loggedLiteral(depth) {
 
 /** Notes what is written, and says whether it may go out. */
 function passes(chunk) {
-  const origin = originNow() ?? {};
+  const origin = originNow();
   if (isMuted(origin)) return false;
-  const { compared } = running;
   const text = typeof chunk === "string" ? chunk : `${Buffer.from(chunk)}`;
-  for (const trace of takersOf(origin)) {
-    trace.printed += text;
-    if (trace !== origin.top) trace.all += text;
-    trace.logged += logging && trace.depth ? loggedLiteral(trace.depth) : text;
+  for (const { forms, depth } of takersOf(origin)) {
+    forms.printed += text;
+    forms.logged += logging && depth ? loggedLiteral(depth) : text;
+    if (forms !== origin.top?.forms) forms.all += text;
   }
-  if (origin.top?.hasResult) origin.top.all += text;
-  if (!compared || !origin.block || origin.top === compared) return true;
-  compared.others += text;
+  if (origin.top?.hasResult) origin.top.forms.all += text;
+  const step = running.block?.step;
+  if (!step?.hasResult || !origin.block || origin.top === step) return true;
+  step.forms.others += text;
   return false;
 }
 
+const { write } = stdout;
+const print = (text) => void within({}, () => write.call(stdout, text));
+
 for (const stream of [stdout, stderr]) {
+  // Output must keep its order, also with that of child processes.
+  stream._handle?.setBlocking(true);
   const { write } = stream;
   stream.write = function (chunk, ...rest) {
-    const callback = rest.find((each) => typeof each === "function");
-    if (stream === stderr && heldErrors !== undefined) {
-      heldErrors += typeof chunk === "string" ? chunk : Buffer.from(chunk);
-    } else if (passes(chunk)) {
+    if (stream === stderr && errorPath) appendFileSync(errorPath, chunk);
+    else if (passes(chunk)) {
       // The tick that follows a `console.log` is no work of the page's.
-      const origin = logging ? undefined : originNow();
+      const origin = logging ? {} : originNow();
       return within(origin, () => write.call(this, chunk, ...rest));
     }
-    callback?.();
+    rest.find((each) => typeof each === "function")?.();
     return true;
   };
 }
@@ -123,7 +137,7 @@ for (const name of ["log", "info", "debug", "warn", "error"]) {
 const { assert } = console;
 console.assert = (holds, ...values) => {
   assert(holds, ...values);
-  const origin = originNow() ?? {};
+  const origin = originNow();
   if (holds || isMuted(origin)) return;
   const claimant = origin.inner?.findLast(({ hasResult }) => hasResult);
   if (claimant) claimant.hasFailed = true;
@@ -132,18 +146,18 @@ console.assert = (holds, ...values) => {
 
 /** Evaluates a watched expression. `action` gives its value in a list. */
 function watch(id, action) {
-  const origin = originNow() ?? {};
-  if (!watched.has(id) || isMuted(origin)) return action();
-  if (!recorded.has(id)) recorded.set(id, newTrace(watched.get(id)));
-  const trace = recorded.get(id);
+  const origin = originNow();
+  const trace = watched.get(id);
+  if (!trace || isMuted(origin)) return action();
+  recorded.add(trace);
   const succeed = (list) => {
     const { value, whole } = formsOf(list[0], trace.depth);
-    trace.value += value;
-    trace.whole += whole;
+    trace.forms.value += value;
+    trace.forms.whole += whole;
     return list;
   };
   const fail = (error) => {
-    trace.error += describe(error);
+    trace.forms.error += describe(error);
     throw error;
   };
   const inner = [...new Set([...origin.inner ?? [], trace])];
@@ -156,42 +170,38 @@ function watch(id, action) {
   return isPromise(list) ? list.then(succeed, fail) : succeed(list);
 }
 
-const print = (text) => void within(undefined, () => write.call(stdout, text));
-
 module.exports = {
+  CUT_SHORT: "an error ended its block before it was done",
   print,
   running,
-  timers,
+  liveTimers,
   originNow,
   setOrigin,
   within,
   newTrace,
+  reportOf,
   watch,
-  watchFor: ({ id, isRemark, switches }) =>
-    watched.set(id, { ...switches, hasResult: !isRemark }),
+  divertErrors: (path) => errorPath = path,
+  watchFor(lines) {
+    for (const { id, isRemark, switches } of lines) {
+      watched.set(id, newTrace({ ...switches, id, hasResult: !isRemark }));
+    }
+  },
   /** Notes that the function around these watched lines has begun. */
   enter(...ids) {
     if (!isMuted(originNow())) ids.forEach((id) => entered.add(id));
   },
-  /** The traces of the lines that have run to their end. One that still awaits has not been reached. */
-  takeRecorded() {
-    const found = [...recorded].filter(([, { value, error }]) =>
-      value || error
-    );
-    for (const [id] of found) {
-      watched.delete(id);
-      recorded.delete(id);
-    }
-    return found;
-  },
+  /** Reports the lines that have run to their end. One that still awaits has not been reached. */
+  takeRecorded: () =>
+    [...recorded].filter(({ forms }) => forms.value || forms.error)
+      .map((trace) => {
+        watched.delete(trace.id);
+        recorded.delete(trace);
+        return reportOf(trace);
+      }),
   /** Sends the data of an answer, between two NULs. */
   send(data) {
     print(`\0${JSON.stringify({ ...data, entered: [...entered] })}\0`);
     entered.clear();
-  },
-  hold: () => void (heldErrors = ""),
-  release() {
-    print(heldErrors ?? "");
-    heldErrors = undefined;
   },
 };

@@ -122,7 +122,7 @@ export function docCommentsIn(
   if (isFault(syntax)) return syntax;
   const { source, statements, comments } = syntax;
   const byStart = Map.groupBy(
-    statements.flatMap((root) => nodesIn(root)),
+    statements.flatMap(nodesIn),
     (node) => rangeOf(node)[0],
   );
   const space = /\s*/y;
