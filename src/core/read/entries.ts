@@ -6,39 +6,20 @@ import {
 import {
   type Block,
   blocksIn,
-  type CodeBlock,
   type ExampleGroup,
   plainBlock,
   type TextBlock,
 } from "../model/blocks.ts";
 import type { Directive } from "../model/directive.ts";
 import { faultAt, type PageEntry, type ReadContext } from "./context.ts";
-import type { Heading } from "./steps.ts";
+import type { Draft, Heading } from "./steps.ts";
 
 const ORPHAN = "this directive needs a code block directly below it";
-
-/** Whether the block only holds a script for another tool, which the reader does not see. */
-function isHiddenScript({ implied }: CodeBlock): boolean {
-  return implied?.roles?.script?.text !== undefined;
-}
 
 /** Whether the format has found a code block inside the paragraph, such as a `<pre>`, which then speaks for it. */
 function holds({ line, text }: TextBlock, next: Block | undefined): boolean {
   return next?.kind === "code" && next.line >= line &&
     next.line < line + text.split("\n").length;
-}
-
-/** For each code block, the tag of the next one that the reader sees under the same heading. */
-function nextTagsOf(blocks: readonly Block[]): Map<Block, string | undefined> {
-  const tags = new Map<Block, string | undefined>();
-  let tag: string | undefined;
-  for (const block of blocks.toReversed()) {
-    if (block.kind === "heading") tag = undefined;
-    if (block.kind !== "code") continue;
-    tags.set(block, tag);
-    if (!isHiddenScript(block)) tag = block.language;
-  }
-  return tags;
 }
 
 /** Pairs each block with the comments above it. A script in a comment, or the setup of a group, gets a block of its own. */
@@ -48,10 +29,11 @@ export function entriesOf(
 ): PageEntry[] {
   const blocks = blocksIn(groups);
   const setups = new Map(groups.map(({ blocks, setup }) => [blocks[0], setup]));
-  const nextTags = nextTagsOf(page.rules?.length ? blocks : []);
   const entries: PageEntry[] = [];
   let headings: readonly Heading[] = [];
   let group: PageEntry["group"];
+  /** The surroundings of the code block that waits for the tag of the next one under their heading. */
+  let waiting: Draft<PageEntry["around"]>;
   let paragraph: string | undefined;
   let above: { written: Directive; place: string } | undefined;
   let isAdjacent = false;
@@ -87,9 +69,12 @@ export function entriesOf(
       addScript(setup.line, { session, roles: { script } });
     }
     if (kind === "code") {
-      if (block.isStandIn || isHiddenScript(block)) return add(block);
-      const titles = headings.map(({ text }) => text);
-      add(block, { paragraph, headings: titles, nextTag: nextTags.get(block) });
+      // A block that only holds a script for another tool is not shown to the reader.
+      if (block.implied?.roles?.script?.text !== undefined) return add(block);
+      if (waiting) waiting.nextTag ??= block.language;
+      if (block.isStandIn) return add(block);
+      waiting = { paragraph, headings: headings.map(({ text }) => text) };
+      add(block, waiting);
       above = paragraph = undefined;
       isAdjacent = true;
     } else if (kind === "comment") {
@@ -110,6 +95,7 @@ export function entriesOf(
       isAdjacent = false;
       paragraph = kind === "prose" ? text : undefined;
       if (kind === "prose") return;
+      waiting = undefined;
       const outer = headings.filter((each) => each.level < level);
       headings = [...outer, { line, level, text }];
     }

@@ -8,15 +8,12 @@ import type { CodeBlock } from "../model/blocks.ts";
 import { dedent } from "../model/source.ts";
 import type { Watched } from "../session/driver.ts";
 import { rulesFor } from "./commands.ts";
-import { type ResultComments, resultCommentsIn } from "./result_comments.ts";
+import { resultCommentsIn } from "./result_comments.ts";
 import type { CommandStep, Draft, Scope } from "./steps.ts";
 import { FAMILIAR_PROMPT } from "../../guess/familiar_prompts.ts";
 
-const NO_RESULTS: ResultComments = {
-  results: new Map(),
-  remarks: new Map(),
-  strays: [],
-};
+const STRAY =
+  "stands apart from any statement or has a word before its arrow, and is not compared";
 
 /** The last id that was given to a block or a watched line. Pages may share an interpreter. */
 let lastId = 0;
@@ -39,18 +36,16 @@ function doubtsAbout(
   parts: readonly Statement[],
   { places }: CodeBlock,
 ): Map<Statement, string> {
-  let part = 0;
-  return new Map(
-    strays.map((at) => {
-      while (parts[part + 1]?.from <= at) part++;
-      return [
-        parts[part],
-        `the result comment on line ${
-          places[at] + 1
-        } stands apart from any statement or has a word before its arrow, and is not compared`,
-      ] as const;
-    }).reverse(),
-  );
+  const doubts = new Map<Statement, string>();
+  let part = parts.length - 1;
+  for (const at of strays.toSorted((a, b) => b - a)) {
+    while (part > 0 && parts[part].from > at) part--;
+    doubts.set(
+      parts[part],
+      `the result comment on line ${places[at] + 1} ${STRAY}`,
+    );
+  }
+  return doubts;
 }
 
 /**
@@ -76,54 +71,45 @@ export function readPasted(
   if (statements.length === 0 || (!isPlainCode && statements.some(hasPrompt))) {
     return [];
   }
-  const { results, remarks, strays } = paste && !isPlainCode
-    ? resultCommentsIn(
-      lines,
-      outline,
-      paste,
-      scope.settings.results === "plain",
-    )
-    : NO_RESULTS;
+  const takesPlain = scope.settings.results === "plain";
+  const pasting = isPlainCode ? undefined : paste;
+  const { results, remarks, strays } = resultCommentsIn(
+    lines,
+    outline,
+    pasting,
+    takesPlain,
+  );
   const code = withoutResults(lines, results.values());
   // A shell goes on after a failure, so each of its commands needs a verdict.
   const parts = results.size > 0 || semantics?.shell ? statements : whole;
-  const nested = inner.filter((statement) => results.has(statement));
   const topLevel = new Set(statements);
-  const watched = new Map(
-    [...results, ...remarks].map(([statement, shown]): [Statement, Watched] => [
-      statement,
-      {
-        id: ++lastId,
-        from: statement.from,
-        to: statement.to,
-        kind: topLevel.has(statement)
-          ? "top"
-          : statement.isLink
-          ? "link"
-          : "inner",
-        isRemark: remarks.has(statement),
-        switches: adapter.switchesFor?.(shown.map(({ text }) => text)),
-      },
-    ]),
-  );
-  const shared = {
-    id: ++lastId,
-    source: code.join("\n"),
-    tag,
-    watched: [...watched.values()],
-  };
-  const { tolerance, ...usual } = rulesFor(scope, adapter);
-  const rules = {
-    ...usual,
-    tolerance: paste?.tolerance ?? tolerance,
-    comment: undefined,
-  };
+  const watched = new Map<Statement, Watched>();
+  for (const [statement, shown] of [...results, ...remarks]) {
+    const { from, to, isLink } = statement;
+    const kind = topLevel.has(statement) ? "top" : isLink ? "link" : "inner";
+    const isRemark = remarks.has(statement);
+    const switches = adapter.switchesFor?.(shown.map(({ text }) => text));
+    watched.set(statement, {
+      id: ++lastId,
+      from,
+      to,
+      kind,
+      isRemark,
+      switches,
+    });
+  }
+  const source = code.join("\n");
+  const shared = { id: ++lastId, source, tag, watched: [...watched.values()] };
+  const tolerance = paste?.tolerance ?? adapter.tolerance;
+  const rules = { ...rulesFor(scope, adapter), tolerance, comment: undefined };
   const doubts = doubtsAbout(strays, parts, block);
-  const stepFor = (
+
+  function stepFor(
     statement: Statement,
     mode: CommandStep["mode"],
-    leads = results.get(statement) ?? [],
-  ): CommandStep => {
+  ): CommandStep {
+    const leads = results.get(statement) ??
+      (mode === "inner" && remarks.get(statement) || []);
     const { from, to, output } = statement;
     // Without its results, so that a fix leaves it as it is.
     const own = code.slice(from, to).flatMap((line) => line ?? []);
@@ -140,28 +126,20 @@ export function readPasted(
       pasted: { ...shared, from, to, isLast: statement === parts.at(-1) },
       watchedId: watched.get(statement)?.id,
       rules: leads.length > 0 || (output && !output.isPlain)
-        ? { ...rules, tolerance: output?.tolerance ?? rules.tolerance }
+        ? { ...rules, tolerance: output?.tolerance ?? tolerance }
         : { ...rules, match: "ignore" },
       expected: leads.map(({ text }) => text),
       slot: { block, places: leads.map(({ at }) => at), inputEnd: to, leads },
     };
-  };
-  const remarkSteps = [...remarks].map(([statement, leads]) =>
-    stepFor(statement, "inner", leads)
-  );
-  const modeOf = (statement: Statement) =>
-    results.get(statement)?.length
-      ? "result"
-      : statement === parts.at(-1) && !isPlainCode
-      ? "cell"
-      : "script";
-  return [
-    ...parts.map((part) => ({
-      ...stepFor(part, modeOf(part)),
-      remarks: remarkSteps,
-    })),
-    ...nested.map((statement) => stepFor(statement, "inner")),
-  ];
+  }
+
+  const asInner = (statement: Statement) => stepFor(statement, "inner");
+  const remarkSteps = [...remarks.keys()].map(asInner);
+  return parts.map((part): CommandStep => {
+    const usual = part === parts.at(-1) && !isPlainCode ? "cell" : "script";
+    const mode = results.get(part)?.length ? "result" : usual;
+    return { ...stepFor(part, mode), remarks: remarkSteps };
+  }).concat(inner.filter((each) => results.has(each)).map(asInner));
 }
 
 /** Takes skipped statements out of their block, since one may not even parse, and ends it at the last of the others. */

@@ -15,28 +15,22 @@ const LABEL = /^ *(?:returns:|returns(?= |$)|output:) ?/i;
 /** A literal, where the language has no grammar for them. */
 const LITERAL = /^(-?[\d.]+|(["']).*\2|\[.*\]|\{.*\})$/s;
 
-export interface ResultComments {
-  readonly results: ReadonlyMap<Statement, readonly ResultLine[]>;
-  /** The comments that only `results: plain` would take. */
-  readonly remarks: ReadonlyMap<Statement, readonly ResultLine[]>;
-  /** The places of results that belong to no statement. */
-  readonly strays: readonly number[];
-}
-
 interface Comment extends ResultLine {
-  readonly hasArrow: boolean;
+  readonly arrow?: string;
   readonly label?: string;
   readonly isAlone: boolean;
 }
 
+/** By their places among the lines. */
 function commentsIn(
   lines: readonly string[],
-  { comments }: Outline,
+  outline: Outline,
   pasting: Pasting,
-): Map<number, Comment> {
+) {
   const { commentMark } = pasting;
-  return new Map(comments.flatMap(({ line: at, column }) => {
-    if (!lines[at].startsWith(commentMark, column)) return [];
+  const comments = new Map<number, Comment>();
+  for (const { line: at, column } of outline.comments) {
+    if (!lines[at].startsWith(commentMark, column)) continue;
     const code = lines[at].slice(0, column);
     const rest = lines[at].slice(column + commentMark.length);
     const other = OTHER_ARROW.exec(rest)?.[0];
@@ -45,16 +39,12 @@ function commentsIn(
       : ARROW.exec(rest)?.[0];
     const label = arrow ? undefined : LABEL.exec(rest)?.[0];
     const lead = arrow ?? label;
-    return [[at, {
-      at,
-      code,
-      mark: commentMark + (lead?.trimEnd() ?? ""),
-      text: lead ? rest.slice(lead.length) : rest.replace(/^ /, ""),
-      hasArrow: arrow !== undefined,
-      label,
-      isAlone: code.trim() === "",
-    }]];
-  }));
+    const mark = commentMark + (lead?.trimEnd() ?? "");
+    const text = lead ? rest.slice(lead.length) : rest.replace(/^ /, "");
+    const isAlone = code.trim() === "";
+    comments.set(at, { at, code, mark, text, arrow, label, isAlone });
+  }
+  return comments;
 }
 
 /** For each line, the innermost statement that it is part of, or whose comments it carries on. */
@@ -79,49 +69,46 @@ function ownersOf(
 }
 
 /** A comment, with those below it that close the brackets which it opens. */
-function withRest(
-  first: Comment,
-  comments: ReadonlyMap<number, Comment>,
-): Comment[] {
-  const run: Comment[] = [];
-  let depth = 0;
-  for (
-    let line: Comment | undefined = first;
-    line && (line === first || (line.isAlone && !line.hasArrow));
-    line = comments.get(line.at + 1)
-  ) {
-    const text = stripStrings(line.text, quotedInOutput).code;
-    depth += text.split(/[[{(]/).length - text.split(/[\]})]/).length;
-    run.push(line);
-    const isOpened = line === first && first.hasArrow && !line.text.trim() &&
-      /^\s*[[{]/.test(comments.get(line.at + 1)?.text ?? "");
-    if (depth <= 0 && !isOpened) return run;
+function withRest(first: Comment, comments: ReadonlyMap<number, Comment>) {
+  const run = [first];
+  // An arrow may have a line to itself, above a list or a mapping.
+  const isOpener = first.arrow && !first.text.trim() &&
+    /^\s*[[{]/.test(comments.get(first.at + 1)?.text ?? "");
+  for (let depth = 0, line = first;; run.push(line)) {
+    const { code } = stripStrings(line.text, quotedInOutput);
+    depth += code.split(/[[{(]/).length - code.split(/[\]})]/).length;
+    if (depth <= 0 && !(isOpener && line === first)) return run;
+    const next = comments.get(line.at + 1);
+    if (!next?.isAlone || next.arrow) return [first];
+    line = next;
   }
-  return [first];
 }
 
+/**
+ * `remarks` are the comments that only `results: plain` would take, and `strays` the places of
+ * results that belong to no statement. With no `pasting`, a block has none of these.
+ */
 export function resultCommentsIn(
   lines: readonly string[],
   outline: Outline,
-  pasting: Pasting,
+  pasting: Pasting | undefined,
   takesPlain: boolean,
-): ResultComments {
+) {
+  const results = new Map<Statement, ResultLine[]>();
+  const plain: typeof results = new Map();
+  /** Those with text after `Output:` that is no literal. It may be prose, so it is never a result. */
+  const worded: typeof results = new Map();
+  if (!pasting) return { results, remarks: plain, strays: [] };
   const comments = commentsIn(lines, outline, pasting);
   const owners = ownersOf(lines, outline, comments);
-  const results = new Map<Statement, ResultLine[]>();
-  const plain = new Map<Statement, ResultLine[]>();
-  /** Those with text after `Output:` that is no literal. It may be prose, so it is never a result. */
-  const worded = new Map<Statement, ResultLine[]>();
   const strays = [...outline.strays ?? []];
   let next = 0;
   for (const comment of comments.values()) {
-    const { at, text, hasArrow } = comment;
+    const { at, text, arrow } = comment;
     const owner = owners[at]?.isBody ? undefined : owners[at];
     if (at < next) continue;
-    if (!owner) {
-      if (hasArrow) strays.push(at);
-      continue;
-    }
+    if (!owner && arrow) strays.push(at);
+    if (!owner) continue;
     const isAtEnd = (line: number) =>
       line === owner.to - 1 || line === owner.to;
     const above = comments.get(at - 1);
@@ -129,7 +116,7 @@ export function resultCommentsIn(
     const label = isAtEnd(at) && comment.label ||
       (comment.isAlone && isAtEnd(at - 1) && !above?.text.trim() &&
         above?.label);
-    const isResult = hasArrow || (isAtEnd(at) && pasting.showsError?.(text));
+    const isResult = arrow || (isAtEnd(at) && pasting.showsError?.(text));
     const goesOn = (found: typeof plain) =>
       found.get(owner)?.at(-1)?.at === at - 1;
     const mayBePlain = label || goesOn(plain) || goesOn(worded) ||
@@ -155,13 +142,11 @@ export function resultCommentsIn(
     const lines = [...found.get(statement) ?? [], ...statement.output.lines];
     found.set(statement, lines.sort((a, b) => a.at - b.at));
   }
-  strays.sort((a, b) => a - b);
   // Beside an arrow, a literal is the author's note.
-  for (const owner of results.keys()) plain.delete(owner);
-  for (const owner of [...results.keys(), ...plain.keys()]) {
-    worded.delete(owner);
+  const remarks = new Map([...worded, ...plain]);
+  for (const [owner, shown] of takesPlain ? plain : []) {
+    if (!results.has(owner)) results.set(owner, shown);
   }
-  return takesPlain
-    ? { results: new Map([...results, ...plain]), remarks: worded, strays }
-    : { results, remarks: new Map([...plain, ...worded]), strays };
+  for (const owner of results.keys()) remarks.delete(owner);
+  return { results, remarks, strays };
 }

@@ -9,6 +9,7 @@ function holds({ line: first, places }: CodeBlock, line: number): boolean {
   return line === first || (first < line && line <= (places.at(-1) ?? 0) + 1);
 }
 
+/** The examples that start at the line or stand under its heading; or else those of its block, or of its docstring. */
 function examplesAt(
   line: number,
   examples: readonly Example[],
@@ -18,16 +19,17 @@ function examplesAt(
     step.line === line ||
     step.scope.headings.some((heading) => heading.line === line)
   );
-  if (direct.length > 0) return direct;
   const inside = examples.filter(({ scope }) => scope.block === block?.line);
-  if (inside.length === 0) {
-    return examples.filter(({ slot }) => holds(slot.block, line));
-  }
   const above = inside.reduce(
     (last, step) => step.line <= line ? Math.max(last, step.line) : last,
     0,
   );
-  return above ? inside.filter((step) => step.line === above) : inside;
+  return [
+    direct,
+    inside.filter((step) => !above || step.line === above),
+    examples.filter(({ slot }) => holds(slot.block, line)),
+    examples.filter(({ scope }) => scope.group?.line === line),
+  ].find(({ length }) => length > 0) ?? [];
 }
 
 /** In a module, a heading goes on from its first decorator to the line before its docstring. */
@@ -75,11 +77,6 @@ export function selectionOf(
     const start = definitionAt(line, document) ?? line;
     const found = examplesAt(start, examples, blockAt(start));
     if (found.length > 0) return found;
-    // A docstring's first line stands for all of it, as a fence does for its block.
-    const docstring = examples.filter(({ scope }) =>
-      scope.group?.line === line
-    );
-    if (docstring.length > 0) return docstring;
     throw noExampleAt(line, examples, document, blockAt(line));
   }));
   // Output in a later block is compared with the last of its commands.
@@ -87,7 +84,9 @@ export function selectionOf(
   const isChosen = (step: Step) =>
     isExample(step) &&
     (named.has(step) || outputs.has(step.joins ?? step.slot.block));
-  const chosen = [...steps.keys()].filter((at) => isChosen(steps[at]));
+  const placesOf = (test: (step: Step, at: number) => boolean) =>
+    [...steps.keys()].filter((at) => test(steps[at], at));
+  const chosen = placesOf(isChosen);
   // Nothing needs to run for a file to be compared.
   const running = chosen.filter((at) => steps[at].kind !== "source");
   const parts = steps.map(({ scope }) => isolatedPartOf(scope));
@@ -96,17 +95,14 @@ export function selectionOf(
   const open = new Set(
     chosen.filter((at) => isInner(steps[at])).map((at) => parts[at]),
   );
-  const callers = new Set(
-    [...steps.keys()].filter((at) =>
-      open.has(parts[at]) && at > (ends.get(parts[at]) ?? Infinity) &&
-      steps[at].kind !== "teardown"
-    ),
-  );
+  const isCaller = ({ kind }: Step, at: number) =>
+    open.has(parts[at]) && at > (ends.get(parts[at]) ?? Infinity) &&
+    kind !== "teardown";
   const isNeeded = (step: Step, at: number) => {
     const { group } = step.scope;
     // Any other result inside a function would keep the callers running.
     if (isInner(step) && open.size > 0) return isChosen(step);
-    if (callers.has(at)) return true;
+    if (isCaller(step, at)) return true;
     if (step.kind === "teardown" && !group) return running.length > 0;
     // A group has its setups to itself, where a page replays them for each isolated part.
     const isOwn = group ? !group.isShared : isExample(step);
@@ -115,7 +111,7 @@ export function selectionOf(
   };
   return {
     chosen: new Set(chosen),
-    callers,
-    needed: new Set([...steps.keys()].filter((at) => isNeeded(steps[at], at))),
+    callers: new Set(placesOf(isCaller)),
+    needed: new Set(placesOf(isNeeded)),
   };
 }
