@@ -16,3 +16,7 @@ export const FAMILIAR_PROMPT = new RegExp(
     ].join("|")
   })(?: +\\S|(?<=:\\\\.*)\\w)`,
 );
+
+/** A line of a paragraph that is a command: `>>> 1` or `$ ls`, but neither `$ 5` nor mathematics such as `$ x + 1 $`. */
+export const PROMPT_IN_PROSE =
+  /^\s*(?:>>> \S|\$ (?:[a-z.~/]|[A-Z_]+=)(?!.*\$(?![\w{(?#@*!$'"])))/;

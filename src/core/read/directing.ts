@@ -123,9 +123,14 @@ function redirect(
 }
 
 /** Applies the rules that select the step by its text. Returns the context whose `skip` holds for it. */
-function underOwnRules(step: Draft, scope: BlockContext): BlockContext {
-  const own = runsText(step) ? blockContextOf(scope.entry, step.text) : scope;
-  if (own.rules.length === scope.rules.length) return scope;
+function underOwnRules(step: Draft, block: CodeBlock, scope: BlockContext) {
+  const { page: { rules }, around } = scope.entry;
+  const isSelected = rules?.length && around && runsText(step) &&
+    rules.some((rule) =>
+      rule.isForCommands && rule.apply(block, around, step.text)
+    );
+  if (!isSelected) return scope;
+  const own = blockContextOf(scope.entry, step.text);
   if (step.kind === "command") redirect(step, own, scope.directive);
   // A program or a script runs whole, so one forbidden command skips all of it.
   else if (!own.directive.guard?.skip) return scope;
@@ -148,8 +153,8 @@ export function applyDirectives(
   block: CodeBlock,
   scope: BlockContext,
 ): void {
-  const { directive: { guard = {}, waiting }, entry } = scope;
-  const { page: { rules }, place, written } = entry;
+  const { guard = {}, waiting } = scope.directive;
+  const { place, written } = scope.entry;
   // `skip="too slow"` reads like a reason, and would otherwise let the block run.
   const isChecked = written && !guard.skip && written.guard?.skip !== false;
   for (const pattern of isChecked ? listOf(written.options?.skip) : []) {
@@ -159,10 +164,7 @@ export function applyDirectives(
     throw faultAt(place, cause);
   }
   if (waiting && !guard.skip) addWaiting(steps, waiting, place);
-  const selectsCommands = rules?.some(({ isForCommands }) => isForCommands);
-  for (const step of steps) {
-    addSkip(step, selectsCommands ? underOwnRules(step, scope) : scope);
-  }
+  steps.forEach((step) => addSkip(step, underOwnRules(step, block, scope)));
   if (block.marks && guard.skip !== false) addMarks(steps, block.marks, scope);
   pasteReader?.cutSkipped(steps);
   if (!guard.if && !guard.unless) return;

@@ -137,12 +137,8 @@ class PageReader {
       return false;
     }
     const { steps } = this.#example;
-    const isTaken = takeOutput(
-      steps,
-      block,
-      isAdjacent && steps === this.#latest,
-      scope,
-    );
+    const isBelow = isAdjacent && steps === this.#latest;
+    const isTaken = takeOutput(steps, block, isBelow, scope);
     if (isTaken) this.#example = undefined;
     return isTaken;
   }
@@ -179,7 +175,7 @@ class PageReader {
       if (previous?.kind === "command") previous.followedBy = block.lines;
       this.stepless.push(scope);
     }
-    for (const step of steps) this.steps.push(step);
+    steps.forEach((step) => this.steps.push(step));
     this.#latest = steps;
   }
 }
@@ -198,15 +194,15 @@ export function readSteps(
   const scopes = entriesOf(adapted, context).map((entry) =>
     blockContextOf(entry)
   );
-  for (const scope of scopes) reader.read(scope);
+  scopes.forEach((scope) => reader.read(scope));
   let steps: Step[] = [];
-  for (const step of reader.steps) {
+  reader.steps.forEach((step) => {
     if (isExample(step)) showAsBuilt(step);
     if (step.kind === "command" && step.showsFile && !step.skipReason) {
       steps.push(takeShownFile(step, step.showsFile, path));
     }
     steps.push(step);
-  }
+  });
   const ruled = rules.length > 0
     ? [...scopes, ...steps.map(({ scope }) => scope)]
     : [];
@@ -215,31 +211,23 @@ export function readSteps(
   link(steps);
   skipRemoteCommands(steps);
   const { unread, installers, stepless } = reader;
-  const reading = { steps, unread: [], installers: [], stepless, usedRules };
-  if (settings.skip.includes(true)) {
-    return { ...reading, steps: skipped(steps, "its page is skipped") };
+  const isPageSkipped = settings.skip.includes(true);
+  if (isPageSkipped) steps = skipped(steps, "its page is skipped");
+  const reading = { steps, unread, installers, stepless, usedRules };
+  if (isPageSkipped || settings.unread === "ignore") {
+    return { ...reading, unread: [], installers: [] };
   }
-  if (settings.unread === "ignore") return reading;
-  for (const step of steps) {
-    const missed = unreadResultOf(step);
-    if (missed) unread.push(missed);
-  }
-  return {
-    ...reading,
-    unread: unread.sort((a, b) => a.line - b.line),
-    installers,
-  };
+  steps.map(unreadResultOf).forEach((missed) => missed && unread.push(missed));
+  unread.sort((a, b) => a.line - b.line);
+  return reading;
 }
 
 /** The steps to run. Those after the chosen ones are skipped, so that a teardown knows of a `cd` that it lacks. */
 export function stepsToRun({ steps, selection }: Document): readonly Step[] {
   if (!selection) return steps;
   const last = [...selection.chosen].at(-1) ?? 0;
-  return steps.flatMap((step, at) =>
-    selection.needed.has(at)
-      ? step
-      : at > last
-      ? skipped([step], "it stands after the chosen line")
-      : []
-  );
+  return steps.flatMap((step, at) => {
+    if (selection.needed.has(at)) return step;
+    return at > last ? skipped([step], "it stands after the chosen line") : [];
+  });
 }

@@ -9,8 +9,10 @@ import {
   isMarkdownTag,
   type TextBlock,
 } from "../model/blocks.ts";
-import { barePromptIn, isPromptedInProse } from "../../guess/bare_prompts.ts";
-import { FAMILIAR_PROMPT } from "../../guess/familiar_prompts.ts";
+import {
+  FAMILIAR_PROMPT,
+  PROMPT_IN_PROSE,
+} from "../../guess/familiar_prompts.ts";
 import { onlyInstalls } from "../../guess/installing.ts";
 import {
   adapterAdvice,
@@ -86,7 +88,7 @@ function tagReason(block: CodeBlock, scope: BlockContext) {
     [...scope.adapters.values()].some(({ tags, languages, isOptIn }) =>
       !isOptIn && tag && (tags?.test(tag) || languages?.includes(tag))
     );
-  const bare = !isCode && (barePromptIn(lines, tag) ?? openingPromptIn(lines));
+  const bare = !isCode && openingPromptIn(lines, tag);
   if (bare) return unknownReplReason(bare, tag);
   const taker = pasteAdapterFor(tag, scope);
   if (scope.directive.roles?.paste) {
@@ -127,7 +129,8 @@ function usualReason(block: CodeBlock, scope: BlockContext, opens: boolean) {
 function unreadParagraph({ line, text }: TextBlock, { lines }: Source) {
   // Markdown takes `>>>` for three quotes, so only the source still has that.
   const at = text.split("\n").findIndex((each, at) =>
-    isPromptedInProse(each) || isPromptedInProse(lines[line - 1 + at] ?? "")
+    PROMPT_IN_PROSE.test(each) ||
+    PROMPT_IN_PROSE.test(lines[line - 1 + at] ?? "")
   );
   const reason =
     "its prompt stands in a paragraph; put the example in a code block";
