@@ -17,6 +17,7 @@ const LINK = /^\s*\.\s*[\p{L}_]/u;
 /** A statement that begins so is no expression. */
 const KEYWORD =
   /^\s*(@|(assert|async|break|class|continue|def|del|for|from|global|if|import|nonlocal|pass|raise|return|try|while|with|yield)\b)/;
+const BRACKET_OR_EQUALS = /[([{]|[)\]}]|(?<![<>])[=!<>]=|=/g;
 /** A statement that is only a string. What would be a bad escape makes it a syntax error, and no output. */
 const BARE_STRING =
   /^([ \t]*("""|'''|"|'))((?:\\(?:x[\da-f]{2}|u[\da-f]{4}|[^xuUN])|(?!\2)[^\\])*)(\2\s*)$/;
@@ -26,8 +27,10 @@ interface Node {
   readonly from: number;
   to: number;
   readonly indent: number;
-  readonly body: Node[];
-  isDefinition: boolean;
+  readonly isTop: boolean;
+  hasBody?: boolean;
+  isDefinition?: boolean;
+  output?: Statement["output"];
 }
 
 function codeOf(lines: readonly string[]): string {
@@ -53,16 +56,14 @@ function linkAbove(
   return { from, to: last + 1, isExpression: true, isLink: true };
 }
 
-function parse(
-  lines: readonly string[],
-): Pick<Outline, "comments"> & { top: Node[]; links: Statement[] } {
+/** Gives the nodes in the order of their first lines. */
+function parse(lines: readonly string[]) {
+  const nodes: Node[] = [];
   const links: Statement[] = [];
-  let lastCode = 0;
-  const top: Node[] = [];
   const comments: { line: number; column: number }[] = [];
   const scanner = new PythonScanner();
   const open: Node[] = [];
-  let isDecorated = false;
+  let [lastCode, isDecorated] = [0, false];
   for (const [at, line] of lines.entries()) {
     const isOpen = scanner.open !== undefined;
     const isInBrackets = isOpen && !scanner.open?.startsWith("a string");
@@ -72,150 +73,108 @@ function parse(
       comments.push({ line: at, column });
     }
     if ((!isOpen || isInBrackets) && /^\s*(#|$)/.test(line)) continue;
+    const indent = line.search(/\S/);
     if (isInBrackets && LINK.test(line)) {
-      links.push(linkAbove(lines, lastCode, line.search(/\S/)));
+      links.push(linkAbove(lines, lastCode, indent));
     }
     lastCode = at;
     if (!isOpen) {
-      const indent = line.search(/\S/);
       const goesOn = isDecorated || CLAUSE.test(line);
       while ((open.at(-1)?.indent ?? -1) >= indent + Number(goesOn)) open.pop();
-      if (open.at(-1)?.indent !== indent) {
-        const node = {
-          from: at,
-          to: at,
-          indent,
-          body: [],
-          isDefinition: false,
-        };
-        (open.at(-1)?.body ?? top).push(node);
-        open.push(node);
+      const outer = open.at(-1);
+      if (outer?.indent !== indent) {
+        if (outer) outer.hasBody = true;
+        nodes.push({ from: at, to: at, indent, isTop: !outer });
+        open.push(nodes[nodes.length - 1]);
       }
       open[open.length - 1].isDefinition ||= DEFINITION.test(line);
       isDecorated = line[indent] === "@";
     }
     for (const node of open) node.to = at + 1;
   }
-  return { top, links, comments };
+  return { nodes, links, comments };
 }
 
-function isExpression(
-  { from, to, body }: Node,
-  lines: readonly string[],
-): boolean {
-  if (body.length > 0 || KEYWORD.test(lines[from])) return false;
-  const code = codeOf(lines.slice(from, to));
+function isExpression({ from, to, hasBody }: Node, lines: readonly string[]) {
+  if (hasBody || KEYWORD.test(lines[from])) return false;
+  const tokens = codeOf(lines.slice(from, to)).match(BRACKET_OR_EQUALS) ?? [];
   let depth = 0;
-  return (code.match(/[([{]|[)\]}]|(?<![<>])[=!<>]=|=/g) ?? []).every(
-    (token) => {
-      depth += "([{".includes(token) ? 1 : ")]}".includes(token) ? -1 : 0;
-      return token !== "=" || depth > 0;
-    },
-  );
-}
-
-/** The lines of the string that is all of this statement, as they are written. */
-function quotedLines(
-  { from, to, indent }: Node,
-  lines: readonly string[],
-): ResultLine[] | undefined {
-  if (!/["']/.test(lines[from][indent])) return undefined;
-  const [, opening, , text, closing] =
-    BARE_STRING.exec(lines.slice(from, to).join("\n")) ?? [];
-  return text?.split("\n").flatMap((line, at, all) => {
-    const [isFirst, isLast] = [at === 0, at === all.length - 1];
-    if ((isFirst || isLast) && line.trim() === "") return [];
-    const margin = opening.slice(0, indent);
-    return {
-      at: from + at,
-      code: isFirst ? opening : margin,
-      mark: "",
-      text: isFirst
-        ? line
-        : line.startsWith(margin)
-        ? line.slice(indent)
-        : line.trimStart(),
-      ...isLast && { closing },
-    };
+  return tokens.every((token) => {
+    depth += "([{".includes(token) ? 1 : ")]}".includes(token) ? -1 : 0;
+    return token !== "=" || depth > 0;
   });
 }
 
-/** The statements of one body. The strings directly under a `print` are its output, and no statements. */
-function statementsOf(
-  nodes: readonly Node[],
-  lines: readonly string[],
-): [Node, Statement][] {
-  const found: [Node, Statement][] = [];
+/** The lines of the string that is all of this statement, as they are written. */
+function quotedLines({ from, to, indent }: Node, lines: readonly string[]) {
+  const [, opening, , text, closing] =
+    BARE_STRING.exec(lines.slice(from, to).join("\n")) ?? [];
+  const margin = lines[from].slice(0, indent);
+  const dedented = (line: string) =>
+    line.startsWith(margin) ? line.slice(indent) : line.trimStart();
+  return text?.split("\n").flatMap((line, at, all): ResultLine | [] => {
+    const [isFirst, isLast] = [at === 0, at === all.length - 1];
+    if ((isFirst || isLast) && line.trim() === "") return [];
+    const [code, text] = isFirst ? [opening, line] : [margin, dedented(line)];
+    return { at: from + at, code, mark: "", text, ...isLast && { closing } };
+  }) ?? [];
+}
+
+/** The strings directly under a `print` are its output, and no statements. */
+function withOutputs(nodes: readonly Node[], lines: readonly string[]): Node[] {
+  const isUnderPrint = ({ from, indent }: Node, above: Node) =>
+    above.indent === indent && /^\s*print\(/.test(lines[above.from]) &&
+    lines.slice(above.output?.to ?? above.to, from)
+      .every((line) => /^\s*#>/.test(line)) &&
+    isExpression(above, lines);
+  const kept: Node[] = [];
   for (const node of nodes) {
-    const [above, statement] = found.at(-1) ?? [];
-    const isUnderPrint = statement?.isExpression &&
-      /^\s*print\(/.test(lines[statement.from]) &&
-      above?.indent === node.indent &&
-      lines.slice(statement.output?.to ?? statement.to, node.from).every((
-        line,
-      ) => /^\s*#>/.test(line));
-    const quoted = isUnderPrint ? quotedLines(node, lines) : undefined;
-    if (above && statement && quoted?.length) {
-      const output = {
-        to: node.to,
-        lines: [...statement.output?.lines ?? [], ...quoted],
-        tolerance: layoutTolerance,
-      };
-      found[found.length - 1] = [above, { ...statement, output }];
-    } else {
-      const { from, to } = node;
-      found.push([node, {
-        from,
-        to,
-        ...isExpression(node, lines) && { isExpression: true },
-      }]);
-    }
+    const above = kept.at(-1);
+    const quoted = above && isUnderPrint(node, above) &&
+      quotedLines(node, lines);
+    if (quoted && quoted.length > 0) {
+      const shown = [...above.output?.lines ?? [], ...quoted];
+      above.output = { to: node.to, lines: shown, tolerance: layoutTolerance };
+    } else kept.push(node);
   }
-  return found;
+  return kept;
 }
 
 /** A definition prints nothing, so a result under it is about one of its lines, or about none. */
-function bodyOf(
-  { from, to, indent }: Node,
-  lines: readonly string[],
-): Statement {
+function bodyOf({ from, to, indent }: Node, lines: readonly string[]) {
   const isDecorated = lines[from][indent] === "@";
-  while (
-    !isDecorated && lines[to]?.trimStart()[0] === "#" &&
-    lines[to].search(/\S/) >= indent
-  ) to++;
+  const isOwnComment = (line = "") =>
+    /^\s*#/.test(line) && line.indexOf("#") >= indent;
+  while (!isDecorated && isOwnComment(lines[to])) to++;
   return { from, to, isBody: true };
-}
-
-function innerOf(node: Node, lines: readonly string[]): Statement[] {
-  return [
-    ...node.isDefinition ? [bodyOf(node, lines)] : [],
-    ...statementsOf(node.body, lines).flatMap(([inner, statement]) => {
-      // While a generator waits, other code runs. A `case` is only a part of its statement.
-      const isWatchable = !inner.isDefinition &&
-        !(inner.body.length > 0 && /^\s*case\b/.test(lines[inner.from]));
-      const waits = /\byield\b/.test(
-        codeOf(lines.slice(inner.from, inner.to)),
-      );
-      return [
-        ...isWatchable
-          ? [waits ? { ...statement, isBody: true } : statement]
-          : [],
-        ...innerOf(inner, lines),
-      ];
-    }),
-  ];
 }
 
 /** Finds the statements of pasted code, and its comments. */
 export function scanPasted(lines: readonly string[]): Outline {
-  const { top, links, comments } = parse(lines);
-  return {
-    statements: statementsOf(top, lines).map(([, statement]) => statement),
-    inner: [...top.flatMap((node) => innerOf(node, lines)), ...links]
-      .sort((a, b) => a.from - b.from || b.to - a.to),
-    comments,
-  };
+  const { nodes, links, comments } = parse(lines);
+  const statements: Statement[] = [];
+  const inner: Statement[] = [];
+  for (const node of withOutputs(nodes, lines)) {
+    const { from, to, output } = node;
+    const statement = {
+      from,
+      to,
+      ...isExpression(node, lines) && { isExpression: true },
+      ...output && { output },
+    };
+    // A `case` is only a part of its statement.
+    const isCase = node.hasBody && /^\s*case\b/.test(lines[from]);
+    if (node.isTop) statements.push(statement);
+    if (node.isDefinition) inner.push(bodyOf(node, lines));
+    else if (!node.isTop && !isCase) {
+      // While a generator waits, other code runs, so such a line cannot be watched.
+      const waits = /\byield\b/.test(codeOf(lines.slice(from, to)));
+      inner.push(waits ? { ...statement, isBody: true } : statement);
+    }
+  }
+  const inOrder = (a: Statement, b: Statement) =>
+    a.from - b.from || b.to - a.to;
+  return { statements, inner: [...inner, ...links].sort(inOrder), comments };
 }
 
 export const pythonPasting: Pasting = {

@@ -1,18 +1,17 @@
 /** Starts pytest in place of the doctest driver, and makes the calls that pytest_driver.py answers. */
 import driverSource from "./pytest_driver.py" with { type: "text" };
 import pluginSource from "./pytest_plugin.py" with { type: "text" };
+import type { ResolvedAdapter } from "../../src/core/adapter/adapter.ts";
+import type { Settings } from "../../src/core/config/settings.ts";
 import { RehearseError } from "../../src/core/model/errors.ts";
 import type { Driver } from "../../src/core/session/driver.ts";
-import { doctestDriver } from "./doctest.ts";
+import { doctestDriver, doctestVariant } from "./doctest.ts";
+import { pytestRules } from "./pytest_rules.ts";
 
-export interface PytestLaunch {
-  /** The real folder from which pytest looks for its root and its settings. */
-  readonly start: string;
-  /** Whether the examples run in the interpreter's own folder, and not in pytest's root. */
-  staysInFolder(hasCopy: boolean): boolean;
-  /** The seconds that one import may take. */
-  readonly timeout: number;
-}
+const plainDriver = doctestDriver(
+  "PytestRepl",
+  `PLUGIN_SOURCE = ${JSON.stringify(pluginSource)}\n${driverSource}`,
+);
 
 export function pytestCall(
   verb: "start" | "enter" | "verdict" | "close",
@@ -21,36 +20,44 @@ export function pytestCall(
   return `pytest-call ${JSON.stringify([verb, ...args])}`;
 }
 
-export function pytestDriver(launch: PytestLaunch): Driver {
-  const driver = doctestDriver(
-    "PytestRepl",
-    `PLUGIN_SOURCE = ${JSON.stringify(pluginSource)}\n${driverSource}`,
-  );
+/** pytest looks for its root and its settings from the option `cwd`, or else from `top`, the config's folder. */
+export function inPytest(
+  python: ResolvedAdapter,
+  { workdir, timeout }: Settings,
+  top: string,
+  cwd: string | undefined,
+): ResolvedAdapter {
   // The files that share a pytest would each wait for it to fail again.
   let hasFailed = false;
-  return async (context) => {
+  const driver: Driver = async (context) => {
+    const { adapter, documents, env, host, scratchFolder } = context;
+    // A REPL that the page's shell opens, or an adapter that extends this one, is no test.
+    if (adapter.name !== python.name || adapter.isHandedOver) {
+      return python.driver!(context);
+    }
     if (hasFailed) throw new RehearseError("pytest did not start");
-    const { documents, env, host, scratchFolder } = context;
-    const protocol = await driver(context);
-    return {
-      ...protocol,
-      *greet() {
-        hasFailed = true;
-        yield* protocol.greet();
-        const reply = yield* protocol.ask({
-          mode: "script",
-          text: pytestCall(
-            "start",
-            documents,
-            launch.start,
-            launch.staysInFolder(Boolean(host.copy)) ? env.PWD : "",
-            scratchFolder(),
-            launch.timeout,
-          ),
-        });
-        hasFailed = "refusal" in reply;
-        return reply;
-      },
-    };
+    // Examples run in pytest's root, but an empty working folder must keep them out of the real project.
+    const folder = cwd || (!host.copy && workdir !== "here") ? env.PWD : "";
+    const protocol = await plainDriver(context);
+    function* greet() {
+      hasFailed = true;
+      yield* protocol.greet();
+      const args = [documents, cwd ?? top, folder, scratchFolder(), timeout];
+      const text = pytestCall("start", ...args);
+      const reply = yield* protocol.ask({ mode: "script", text });
+      hasFailed = "refusal" in reply;
+      return reply;
+    }
+    return { ...protocol, greet };
+  };
+  return {
+    ...python,
+    driver,
+    onTerminal: undefined,
+    // pytest imports every module before it runs one.
+    "startup-timeout": (python["startup-timeout"] ?? 0) + 10 * timeout,
+    allowsBanner: true,
+    notation: { ...doctestVariant.notation!, ignoresOutput: undefined },
+    rulesFor: pytestRules,
   };
 }

@@ -236,15 +236,23 @@ def watched(statements: "list[Any]", key: int) -> "Any":
 class Instrumenter:
     """Rewrites a syntax tree so that each watched line records its result, and its function its entry."""
 
-    def __init__(self, watch: Watch, lines: "list[Any]") -> None:
+    def __init__(self, watch: Watch, texts: "list[str]", lines: "list[Any]") -> None:
         """`lines` are as Watched in driver.ts. Here they are numbered from 1, so `to` is the last."""
-        self.watch = watch
+        self.watch, self.texts = watch, texts
         self.statements = {each["from"] + 1: each for each in lines if each["kind"] != "link"}
         self.links = {each["to"]: each for each in lines if each["kind"] == "link"}
 
     def add(self, line: "Any") -> Record:
-        record = Record(not line["isRemark"], line.get("switches", {}).get("raises", False))
+        record = Record(not line["isRemark"], line["switches"]["raises"])
         return self.watch.records.setdefault(line["id"], record)
+
+    def rewrite(self, module: "Any") -> None:
+        body = []
+        for each in module.body:
+            keys = self.visit(each)
+            body += [watch_statement(f"enter(*{keys})", each), each] if keys else [each]
+        self.wrap_statements(body, False)
+        module.body = body
 
     def visit(self, node: "Any", is_once: bool = True) -> "list[int]":
         """Gives the ids that are due once this node runs, which those inside a function are not."""
@@ -278,7 +286,7 @@ class Instrumenter:
             own = [rest.pop()]
             line = self.statements.get(own[0].lineno)
             # In `if n: print(n)`, the line is the `if`, which is further out.
-            if line and own[0].col_offset == line["indent"]:
+            if line and not self.texts[line["from"]][: own[0].col_offset].strip():
                 while rest and rest[-1].end_lineno <= line["to"]:
                     own.append(rest.pop())
                 self.add(line).may_show_above = is_once

@@ -8,8 +8,6 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from driver import library
     from watch import ast
 
@@ -68,10 +66,9 @@ class Workers:
         self.earlier: list[str] = []
         self.source = ""  # That of the running block.
         self.running = ""
-        if module := sys.modules.get("multiprocessing.spawn"):
-            self.patch(module)
-        else:
-            sys.meta_path.insert(0, self)
+        sys.meta_path.insert(0, self)
+        if "multiprocessing.spawn" in sys.modules:
+            self.patch()
 
     def end_block(self) -> None:
         if os.path.exists(self.running):
@@ -79,21 +76,13 @@ class Workers:
         self.earlier.append(self.source)
         self.source = self.running = ""
 
-    def find_spec(self, name: str, path: "Any", target: object = None) -> "Any":
-        """Patches multiprocessing.spawn once something imports it, which few pages do."""
-        if name != "multiprocessing.spawn":
-            return None
-        spec = library("importlib.machinery").machinery.PathFinder.find_spec(name, path)
-        execute = spec.loader.exec_module
+    def find_spec(self, name: str, *_: object) -> None:
+        """Finds nothing. It only hears that a worker is about to be spawned, which few pages do."""
+        if name in ("multiprocessing.popen_spawn_posix", "multiprocessing.popen_forkserver"):
+            self.patch()
 
-        def execute_and_patch(module: object) -> None:
-            execute(module)
-            self.patch(module)
-
-        spec.loader.exec_module = execute_and_patch
-        return spec
-
-    def patch(self, spawn: "Any") -> None:
+    def patch(self) -> None:
+        spawn = library("multiprocessing.spawn").spawn
         prepare = spawn.get_preparation_data
         spawn.get_preparation_data = lambda name: {
             **prepare(name),

@@ -2,7 +2,7 @@
 import type { Block } from "../core/model/blocks.ts";
 import { MAY_HOLD_MARKS } from "./markdown/optional.ts";
 import { markForDoctestplus } from "./marks/doctestplus.ts";
-import { commentsIn, markable } from "./marks/reader.ts";
+import { commentsIn, type Markable, markable } from "./marks/reader.ts";
 import { markForSybil } from "./marks/sybil.ts";
 import { markForXdoctest } from "./marks/xdoctest.ts";
 
@@ -13,12 +13,9 @@ export function withMarks(
   restarts: readonly number[] = [],
 ): Block[] {
   if (!lines.some((line) => MAY_HOLD_MARKS.test(line))) return blocks;
-  const code = new Map(
-    blocks.filter((block) => block.kind === "code").map((
-      block,
-    ) => [block, markable(block)]),
-  );
-  const page = [...commentsIn(lines, blocks), ...code.values()]
+  const marked = blocks.map((it) => it.kind === "code" ? markable(it) : it);
+  const code = marked.filter((block): block is Markable => "examples" in block);
+  const page = [...commentsIn(lines, blocks), ...code]
     .sort((a, b) => a.line - b.line);
   markForSybil(page, lines);
   let next = 0;
@@ -30,7 +27,5 @@ export function withMarks(
     markForDoctestplus(part, lines);
     markForXdoctest(part.filter((each) => "marks" in each));
   }
-  return blocks.map((block) =>
-    block.kind === "code" ? { ...block, marks: code.get(block)?.marks } : block
-  );
+  return marked;
 }

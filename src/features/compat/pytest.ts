@@ -1,58 +1,14 @@
 /** `compat: pytest`: each docstring, and each page, is one test of the project's own pytest. */
-import { doctestVariant } from "../../../shells/python/doctest.ts";
-import { pytestCall, pytestDriver } from "../../../shells/python/pytest.ts";
-import { pytestRules } from "../../../shells/python/pytest_rules.ts";
-import type { ResolvedAdapter } from "../../core/adapter/adapter.ts";
-import type { Settings } from "../../core/config/settings.ts";
+import { inPytest, pytestCall } from "../../../shells/python/pytest.ts";
 import type { Block } from "../../core/model/blocks.ts";
 import type { Profile, ReadContext } from "../../core/read/context.ts";
-import {
-  isGuestSession,
-  type ScriptStep,
-  type Step,
-} from "../../core/read/steps.ts";
-import type { Driver } from "../../core/session/driver.ts";
+import { isGuestSession, type Step } from "../../core/read/steps.ts";
 import {
   isPlainCode,
   type SphinxBlock,
 } from "../../formats/sphinx/directive.ts";
 
 const PYTHON = "python";
-
-function inPytest(
-  python: ResolvedAdapter,
-  { workdir, timeout }: Settings,
-  top: string,
-  cwd: string | undefined,
-): ResolvedAdapter {
-  const pytest = pytestDriver({
-    start: cwd ?? top,
-    // An empty working folder must keep the examples out of the real project.
-    staysInFolder: (hasCopy) =>
-      Boolean(cwd) || (!hasCopy && workdir !== "here"),
-    timeout,
-  });
-  // A REPL that the page's shell opens, or an adapter that extends this one, is no test.
-  const driver: Driver = (context) => {
-    const { name, isHandedOver } = context.adapter;
-    return (name === PYTHON && !isHandedOver ? pytest : python.driver!)(
-      context,
-    );
-  };
-  return {
-    ...python,
-    driver,
-    onTerminal: undefined,
-    // pytest imports every module before it runs one.
-    "startup-timeout": (python["startup-timeout"] ?? 0) + 10 * timeout,
-    allowsBanner: true,
-    notation: {
-      ...doctestVariant.notation ?? python.notation,
-      ignoresOutput: undefined,
-    },
-    rulesFor: pytestRules,
-  };
-}
 
 /** pytest knows none of Sphinx's directives: it finds the prompts in them, and nothing else. */
 function withoutSphinx(block: Block): Block | [] {
@@ -77,38 +33,35 @@ function docstringNameOf({ scope: { group, headings } }: Step): string {
   return group ? headings.map(({ text }) => text).join(".") : "";
 }
 
+/** The steps that run in pytest, in each of their sessions. */
+function bySession(steps: readonly Step[]): Step[][] {
+  const own = steps.filter((step) => isInPytest(step) && !step.skipReason);
+  return [...Map.groupBy(own, ({ scope }) => scope.session).values()];
+}
+
 /** One of the driver's calls, at the place of the docstring or page that this step opens. */
 function callStep(
-  kind: ScriptStep["kind"],
-  text: string,
   { line, scope, adapter }: Step,
-  { settings }: ReadContext,
-): ScriptStep {
+  { path, settings: own }: ReadContext,
+  verb: "enter" | "verdict" | "close",
+  test: readonly unknown[] = [],
+): Step {
+  const settings = { ...own, "doctest-flags": [] };
   return {
-    kind,
+    kind: verb === "enter" ? "setup" : "teardown",
     line: scope.group?.line ?? line,
-    scope: {
-      ...scope,
-      settings: { ...settings, "doctest-flags": [] },
-      requires: [],
-      rules: [],
-    },
+    scope: { ...scope, settings, requires: [], rules: [] },
     adapter: adapter!,
-    text,
-    title: kind === "setup"
-      ? "pytest's collection or setup"
-      : "pytest's teardown",
+    text: pytestCall(verb, path, ...test),
+    title: `pytest's ${verb === "enter" ? "collection or setup" : "teardown"}`,
     guardsItself: true,
   };
 }
 
 /** The steps of a docstring or a page, with the calls that make a test of them in each of its sessions. */
 function asTest(steps: Step[], context: ReadContext): Step[] {
-  const sessions = Map.groupBy(
-    steps.filter((step) => isInPytest(step) && !step.skipReason),
-    ({ scope }) => scope.session,
-  );
-  for (const own of sessions.values()) {
+  const all = [...steps];
+  for (const own of bySession(steps)) {
     // The driver knows a docstring by its name, and by its first and last commands.
     const commands = own.flatMap((step) =>
       step.kind === "command" && step.opening && step.scope.group
@@ -116,17 +69,12 @@ function asTest(steps: Step[], context: ReadContext): Step[] {
         : []
     );
     commands.splice(1, commands.length - 2);
-    const test = [context.path, docstringNameOf(own[0]), commands];
-    steps = [
-      ...steps.toSpliced(
-        steps.indexOf(own[0]),
-        0,
-        callStep("setup", pytestCall("enter", ...test), own[0], context),
-      ),
-      callStep("teardown", pytestCall("verdict", ...test), own[0], context),
-    ];
+    const [first] = own;
+    const test = [docstringNameOf(first), commands];
+    all.splice(all.indexOf(first), 0, callStep(first, context, "enter", test));
+    all.push(callStep(first, context, "verdict", test));
   }
-  return steps;
+  return all;
 }
 
 function asTests(steps: readonly Step[], context: ReadContext): Step[] {
@@ -144,19 +92,14 @@ function asTests(steps: readonly Step[], context: ReadContext): Step[] {
   const tests = [...groups.values()].sort(([a], [b]) =>
     docstringNameOf(a) < docstringNameOf(b) ? -1 : 1
   ).flatMap((group) => asTest(group, context));
-  const firsts = new Map(
-    tests.filter((step) => "guardsItself" in step).reverse()
-      .map((step) => [step.scope.session, step]),
+  const closings = bySession(tests).map(([{ scope, ...first }]) =>
+    callStep(
+      { ...first, scope: { ...scope, group: undefined } },
+      context,
+      "close",
+    )
   );
-  const closings = [...firsts.values()].map((step) =>
-    callStep("teardown", pytestCall("close", context.path), step, context)
-  );
-  return tests.concat(
-    closings.map((step) => ({
-      ...step,
-      scope: { ...step.scope, group: undefined },
-    })),
-  );
+  return tests.concat(closings);
 }
 
 /** `top` is the config's folder, and `cwd` that option if the user has set it. */

@@ -1,5 +1,5 @@
 import type { SkipMark } from "../../core/model/blocks.ts";
-import { indentOf, isBlank } from "../margins.ts";
+import { expandTabs, indentOf, isBlank } from "../margins.ts";
 import { call, type Markable, type MarkComment } from "./reader.ts";
 
 const DIRECTIVE =
@@ -11,15 +11,9 @@ function conditionOf(name: string, argument: string): string | undefined {
 }
 
 /** The line that ends the body of a directive, or its own if it has none. */
-function bodyEnd(
-  { line, opener }: MarkComment,
-  lines: readonly string[],
-): number {
+function bodyEnd({ line, opener }: MarkComment, lines: readonly string[]) {
   if (!/^[.`~:]/.test(opener)) return line;
-  const column = indentOf(
-    lines[line - 1].slice(0, lines[line - 1].indexOf(opener))
-      .replace(/\S/g, " "),
-  );
+  const column = expandTabs(lines[line - 1]).indexOf(opener);
   const isInside = (text: string) =>
     opener === ".."
       ? indentOf(text) > column

@@ -1,5 +1,4 @@
 import type { Block, CodeBlock, SkipMark } from "../../core/model/blocks.ts";
-import { pythonNotation } from "../../../shells/python/notation.ts";
 import { isPrompt } from "../examples.ts";
 
 /** The first line of a comment or a directive. */
@@ -11,10 +10,11 @@ export interface MarkComment {
   readonly text: string;
 }
 
-/** A `>>>` line and the `...` lines below it, without their prompts. */
+/** A `>>>` line and the `...` lines below it. */
 export interface PromptedSource {
   readonly line: number;
-  readonly source: readonly string[];
+  /** Without the prompts. */
+  source: string;
 }
 
 /** A code block, to whose `marks` each tool's reader adds. */
@@ -47,20 +47,15 @@ export function commentsIn(
 
 export function markable(block: CodeBlock): Markable {
   const { lines, places, language, marks = [] } = block;
-  const examples: { line: number; source: string[] }[] = [];
+  const examples: PromptedSource[] = [];
   let isOpen = false;
   for (const [at, line] of lines.entries()) {
-    const source = line.trimStart().slice(4);
-    if (isPrompt(line)) examples.push({ line: places[at] + 1, source: [] });
+    if (isPrompt(line)) examples.push({ line: places[at] + 1, source: "" });
     isOpen = isPrompt(line) || (isOpen && /^\s*\.\.\.(\s|$)/.test(line));
-    if (isOpen) examples[examples.length - 1].source.push(source);
+    if (isOpen) examples.at(-1)!.source += `${line.trimStart().slice(4)}\n`;
   }
   const isPython = examples.length > 0 || /^(py|python3?)$/.test(language);
   return { ...block, examples, isPython, marks: [...marks] };
-}
-
-export function isOnlyComments({ source }: PromptedSource): boolean {
-  return pythonNotation.isEmpty(source.join("\n"));
 }
 
 /** A call of one of the tests in shells/python/marks.py. */

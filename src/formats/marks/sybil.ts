@@ -1,11 +1,7 @@
+import { pythonNotation } from "../../../shells/python/notation.ts";
 import type { SkipMark } from "../../core/model/blocks.ts";
 import { isBlank } from "../margins.ts";
-import {
-  call,
-  isOnlyComments,
-  type Markable,
-  type MarkComment,
-} from "./reader.ts";
+import { call, type Markable, type MarkComment } from "./reader.ts";
 
 const SKIP = /^skip::?\s*(next|start|end)(?:\s+(.*))?$/;
 /** An example for sybil, which the page does not show. */
@@ -42,7 +38,9 @@ export function markForSybil(
     marks.push(...started);
     if (!next) return;
     // Each >>> is an example of its own, unless a shell command has started Python.
-    const first = examples.find((example) => !isOnlyComments(example));
+    const first = examples.find(({ source }) =>
+      !pythonNotation.isEmpty(source)
+    );
     const isInShell = lines.some((line) => line.startsWith("$ "));
     marks.push({ ...next.mark, line: isInShell ? undefined : first?.line });
     // A project's sybil may know only Python, and then passes over any other block.

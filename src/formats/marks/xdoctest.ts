@@ -1,11 +1,7 @@
+import { pythonNotation } from "../../../shells/python/notation.ts";
 import { quotedInPython } from "../../../shells/python/scanner.ts";
 import type { SkipMark } from "../../core/model/blocks.ts";
-import {
-  call,
-  isOnlyComments,
-  type Markable,
-  type PromptedSource,
-} from "./reader.ts";
+import { call, type Markable } from "./reader.ts";
 
 const COMMENT = /#\s*(x?doc(?:test)?):(.*)/i;
 const OPTION = /(?:^|,)\s*([+-]?)\s*(\w+)\s*(?:\(([^)]*)\)|(?=[,#]|$))/g;
@@ -15,12 +11,6 @@ const DISABLING_COMMENT =
 
 /** The marks in force, by `SKIP` or by their requirement. */
 type State = Map<string, SkipMark>;
-
-function commentsOf({ source }: PromptedSource): string[] {
-  const text = source.join("\n");
-  return quotedInPython(text).map(({ from, to }) => text.slice(from, to))
-    .filter((part) => part.startsWith("#"));
-}
 
 function apply(comment: string, state: State, isAlone: boolean): void {
   if (isAlone && DISABLING_COMMENT.test(comment)) {
@@ -47,11 +37,13 @@ function apply(comment: string, state: State, isAlone: boolean): void {
 export function markForXdoctest(blocks: readonly Markable[]): void {
   const lasting: State = new Map();
   for (const { examples, marks } of blocks) {
-    for (const example of examples) {
-      const isAlone = isOnlyComments(example);
+    for (const { line, source } of examples) {
+      const isAlone = pythonNotation.isEmpty(source);
       const state = isAlone ? lasting : new Map(lasting);
-      for (const comment of commentsOf(example)) apply(comment, state, isAlone);
-      state.forEach((mark) => marks.push({ ...mark, line: example.line }));
+      for (const { from, to } of quotedInPython(source)) {
+        if (source[from] === "#") apply(source.slice(from, to), state, isAlone);
+      }
+      state.forEach((mark) => marks.push({ ...mark, line }));
     }
   }
 }

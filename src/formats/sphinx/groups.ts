@@ -1,4 +1,5 @@
 import { type Block, plainBlock } from "../../core/model/blocks.ts";
+import type { Roles } from "../../core/model/directive.ts";
 import { NO_MODULE_NAME } from "../../../shells/python/flags.ts";
 import { isPrompt } from "../examples.ts";
 import {
@@ -17,71 +18,60 @@ const DEFAULT_FLAGS = [
 ];
 const DEFAULT_GROUP = "default";
 const EVERY_GROUP = "*";
+const MAIN = /^(?![>.]{3} ).*\b__main__\b/;
+const IN_MAIN = /^(?![>.]{3} ).*\b__main__\.\w/;
 
-/** A block that Sphinx's doctest builder takes, with the comments above it. */
+/** A block that Sphinx's doctest builder takes, in one of its groups. */
 interface Test {
   readonly block: SphinxBlock;
-  /** The blocks between the test before it and its comments. */
-  above: Block[];
+  /** Those directly above it. */
   readonly comments: readonly Block[];
   readonly name: string;
-  readonly groups: readonly string[];
-  /** For a `testcode`, the `testoutput` blocks that follow it in each group. */
-  readonly outputs: Map<string, Test[]>;
-}
-
-function anyOf(conditions: readonly string[]): string | undefined {
-  return conditions.length > 1
-    ? `(${conditions.join(") or (")})`
-    : conditions[0];
+  readonly group: string;
+  readonly flags: readonly string[];
+  /** For a `testcode`, the `testoutput` blocks that follow it. */
+  readonly outputs: Test[];
 }
 
 function inGroup(
-  block: SphinxBlock,
-  group: string,
-  flags: readonly string[],
-  implied?: SphinxBlock["implied"],
+  { block, group, flags }: Test,
+  moreFlags: readonly string[],
+  conditions = conditionsOf(block),
+  roles?: Roles,
 ): SphinxBlock {
-  return {
-    ...block,
-    implied: {
-      ...(group !== DEFAULT_GROUP && { session: group }),
-      guard: { unless: anyOf(conditionsOf(block)) },
-      options: { "doctest-flags": flags },
-      ...implied,
-    },
+  const unless = conditions.length > 1
+    ? `(${conditions.join(") or (")})`
+    : conditions[0];
+  const implied = {
+    ...group !== DEFAULT_GROUP && { session: group },
+    roles,
+    guard: { unless },
+    options: { "doctest-flags": [...flags, ...moreFlags] },
   };
+  return { ...block, implied, isPlainCode: isPlainCode(block) };
 }
 
 /**
  * Under Sphinx a class belongs to no module. A page that shows one of its classes as
  * `__main__.Pear`, and none as `<class 'Pear'>`, is tested by doctest or pytest, and keeps the name that those give.
  */
-function flagsFor(tests: readonly Test[]): string[] {
-  const text = tests.flatMap(({ block }) => block.lines).join("\n");
+function flagsFor(blocks: readonly SphinxBlock[]): string[] {
+  const text = blocks.flatMap(({ lines }) => lines).join("\n");
   const namesAt = (pattern: RegExp) =>
     [...text.matchAll(pattern)].map(([, name]) => name);
   const classes = new Set(namesAt(/^[>.]{3} +class +(\w+)/gm));
-  const showsModule = namesAt(/<(?:class ')?\w[\w.]*\.(\w+)/g)
-    .some((name) => classes.has(name)) ||
-    /^(?![>.]{3} ).*\b__main__\.\w/m.test(text) ||
-    tests.some(({ block }) =>
-      block.isParagraph &&
-      block.lines.some((line) => /^(?![>.]{3} ).*\b__main__\b/.test(line))
-    );
-  const showsNone = namesAt(/<class '(\w+)'>/g)
-    .some((name) => classes.has(name));
-  return showsModule && !showsNone
-    ? DEFAULT_FLAGS
-    : [...DEFAULT_FLAGS, NO_MODULE_NAME];
+  const showsClass = (pattern: RegExp) =>
+    namesAt(pattern).some((name) => classes.has(name));
+  const showsMain = ({ isParagraph, lines }: SphinxBlock) =>
+    lines.some((line) => (isParagraph ? MAIN : IN_MAIN).test(line));
+  const hasModule = !showsClass(/<class '(\w+)'>/g) &&
+    (showsClass(/<(?:class ')?\w[\w.]*\.(\w+)/g) || blocks.some(showsMain));
+  return hasModule ? DEFAULT_FLAGS : [...DEFAULT_FLAGS, NO_MODULE_NAME];
 }
 
 /** A `testcode` and its output: the last `testoutput` that is not skipped, or else nothing. */
-function codeWithOutput(
-  { block, comments, outputs }: Test,
-  group: string,
-  flags: readonly string[],
-): Block[] {
+function codeWithOutput(test: Test): Block[] {
+  const { block, comments, outputs } = test;
   const none: SphinxBlock = {
     ...block,
     ...plainBlock(block.line),
@@ -89,54 +79,36 @@ function codeWithOutput(
     directive: undefined,
     refusal: "no testoutput directive follows it: add an empty one",
   };
-  const all = [{ block: none, comments: [] }, ...outputs.get(group) ?? []];
+  const all = [{ block: none, comments: [] }, ...outputs];
   const isOwn = (test: string) => test !== block.implied?.guard?.unless;
   const conditions = all.map(({ block }) => conditionsOf(block).filter(isOwn));
   const first = conditions.findLastIndex(({ length }) => length === 0);
   return all.flatMap(({ block: output, comments: above }, at) => {
     if (at < first) {
-      return at > 0
-        ? unreadOutput(all[at], "a later testoutput replaces it")
-        : [];
+      return at > 0 ? asUnread(output, "a later testoutput replaces it") : [];
     }
-    const own = [...flags, ...ownFlags(output.directive)];
-    const unless = anyOf([
-      ...conditionsOf(block),
-      ...conditions[at],
-      ...conditions.slice(at + 1).flat().map((test) => `not (${test})`),
-    ]);
+    const flags = [...ownFlags(output.directive), "+DONT_ACCEPT_BLANKLINE"];
+    const later = conditions.slice(at + 1).flat().map((it) => `not (${it})`);
+    const unless = [...conditionsOf(block), ...conditions[at], ...later];
     return [
       ...comments,
-      inGroup({ ...block, isPlainCode: true }, group, [
-        ...own,
-        "+DONT_ACCEPT_BLANKLINE",
-      ], {
-        roles: { paste: "python" },
-        guard: { unless },
-      }),
+      inGroup(test, flags, unless, { paste: "python" }),
       ...above,
       { ...output, implied: { roles: { output: true } } },
     ];
   });
 }
 
-function blocksOf(
-  test: Test,
-  group: string,
-  flags: readonly string[],
-): Block[] {
+function blocksOf(test: Test): Block[] {
   const { block, comments, name } = test;
-  if (name === "testcode") return codeWithOutput(test, group, flags);
-  if (name === "" && !block.isParagraph) return [...comments, block];
+  if (name === "testcode") return codeWithOutput(test);
+  if (name === "") return [...comments, block];
+  if (!isScript(test)) {
+    return [...comments, inGroup(test, ownFlags(block.directive))];
+  }
   const stage = name === "testsetup" ? "setup" : "teardown";
-  return [
-    ...comments,
-    isScript(test)
-      ? inGroup({ ...block, isPlainCode: isPlainCode(block) }, group, flags, {
-        roles: { script: { stage, adapter: "python", endsSession: true } },
-      })
-      : inGroup(block, group, [...flags, ...ownFlags(block.directive)]),
-  ];
+  const script = { stage, adapter: "python", endsSession: true } as const;
+  return [...comments, inGroup(test, [], conditionsOf(block), { script })];
 }
 
 /** Removes the comments at the end of the list, and returns them. */
@@ -146,31 +118,53 @@ export function takeComments(blocks: Block[]): Block[] {
   );
 }
 
-/** Takes the test's comments from the end of `blocks`. */
-function testOf(block: SphinxBlock, blocks: Block[]): Test | undefined {
-  const { directive, lines, unread } = block;
-  if (!directive && (unread || !lines.some(isPrompt))) return undefined;
-  const { name = "", argument } = directive ?? {};
-  return {
-    block,
-    above: [],
-    comments: takeComments(blocks),
-    name: name === "testcode" && !isPlainCode(block) ? "doctest" : name,
-    groups: (argument || DEFAULT_GROUP).split(",").map((each) => each.trim()),
-    outputs: new Map(),
-  };
+/** Empty for prompts in a code-block or a comment, which are no test for Sphinx. */
+function nameOf(block: SphinxBlock): string {
+  const name = block.directive?.name ?? (block.isParagraph ? "doctest" : "");
+  return name === "testcode" && !isPlainCode(block) ? "doctest" : name;
 }
 
-function isShared({ groups }: Test): boolean {
-  return groups.includes(EVERY_GROUP);
+function groupsOf({ directive }: SphinxBlock): string[] {
+  return (directive?.argument || DEFAULT_GROUP).trim().split(/\s*,\s*/);
 }
 
-function unreadOutput({ block }: Pick<Test, "block">, unread: string): Block {
-  return { ...block, language: "output", unread };
+function isShared({ block }: Test): boolean {
+  return groupsOf(block).includes(EVERY_GROUP);
 }
 
 function isScript({ name }: Test): boolean {
   return name === "testsetup" || name === "testcleanup";
+}
+
+function asUnread(output: SphinxBlock, unread: string): Block {
+  return { ...output, language: "output", unread };
+}
+
+/** Cuts a page after each test, which it repeats for each of its groups. The tests of every group come last. */
+function partsOf(blocks: Block[], taken: readonly SphinxBlock[]) {
+  const [isTaken, flags] = [new Set<Block>(taken), flagsFor(taken)];
+  const named = new Set(taken.flatMap(groupsOf));
+  named.delete(EVERY_GROUP);
+  if (named.size === 0) named.add(DEFAULT_GROUP);
+  const parts: { above: Block[]; tests: Test[] }[] = [];
+  const last: Test[][] = [];
+  const rest: Block[] = [];
+  for (const block of blocks) {
+    if (block.kind !== "code" || !isTaken.has(block)) {
+      rest.push(block);
+      continue;
+    }
+    const [own, comments] = [groupsOf(block), takeComments(rest)];
+    const tests = (own.includes(EVERY_GROUP) ? [...named] : own).map((
+      group,
+    ) => ({ block, comments, name: nameOf(block), group, flags, outputs: [] }));
+    if (isShared(tests[0]) && !isScript(tests[0])) last.push(tests);
+    else parts.push({ above: rest.splice(0), tests });
+  }
+  for (const tests of [...last, []]) {
+    parts.push({ above: rest.splice(0), tests });
+  }
+  return parts;
 }
 
 /**
@@ -178,77 +172,50 @@ function isScript({ name }: Test): boolean {
  * come before its first block, and a `testoutput` comes straight after its `testcode`.
  */
 export function arrangeTests(blocks: Block[]): Block[] {
-  if (!blocks.some((block) => (block as SphinxBlock).directive)) return blocks;
-  const own: Test[] = [];
-  /** The tests of every group, which come after each group's own, as its scripts do. */
-  const last: Test[] = [];
-  const rest: Block[] = [];
-  for (const block of blocks) {
-    const text = block.kind === "code" && faultIn(block);
-    if (text) {
-      const line = (block as SphinxBlock).directive?.line ?? block.line;
-      return [{ kind: "fault", line, text }];
-    }
-    const test = block.kind === "code" && testOf(block, rest);
-    if (!test) rest.push(block);
-    else if (isShared(test) && !isScript(test)) last.push(test);
-    else own.push({ ...test, above: rest.splice(0) });
+  const code: SphinxBlock[] = blocks.filter((block) => block.kind === "code");
+  if (!code.some(({ directive }) => directive)) return blocks;
+  for (const block of code) {
+    const [text, line] = [faultIn(block), block.directive?.line ?? block.line];
+    if (text) return [{ kind: "fault", line, text }];
   }
-  if (last.length > 0) last[0].above = rest.splice(0);
-  const all = [...own, ...last];
-  const flags = flagsFor(all);
-  const named = new Set(all.flatMap(({ groups }) => groups));
-  named.delete(EVERY_GROUP);
-  const groupsOf = (test: Test) =>
-    !isShared(test)
-      ? test.groups
-      : named.size > 0
-      ? [...named]
-      : [DEFAULT_GROUP];
-
-  const scripts = new Map<string, Test[]>();
+  const parts = partsOf(
+    blocks,
+    code.filter(({ directive, unread, lines }) =>
+      directive || (!unread && lines.some(isPrompt))
+    ),
+  );
+  const all = parts.flatMap(({ tests }) => tests);
   const latest = new Map<string, Test>();
-  const paired = new Set<Test>();
-  for (const test of all) {
-    // For Sphinx, prompts in a code-block or a comment are no test.
-    if (test.name === "" && !test.block.isParagraph) continue;
-    for (const group of groupsOf(test)) {
-      const code = latest.get(group);
-      if (isScript(test)) append(scripts, group, test);
-      else if (test.name !== "testoutput") latest.set(group, test);
-      else if (code?.name === "testcode") {
-        append(code.outputs, group, test);
-        paired.add(test);
-      }
+  const paired = new Set<Block>();
+  for (const test of all.filter((test) => test.name && !isScript(test))) {
+    const code = latest.get(test.group);
+    if (test.name !== "testoutput") latest.set(test.group, test);
+    else if (code?.name === "testcode") {
+      code.outputs.push(test);
+      paired.add(test.block);
     }
   }
-
-  const takeScripts = (group: string) => {
-    const own = scripts.get(group) ?? [];
-    scripts.delete(group);
-    return own.toSorted((a, b) => Number(isShared(a)) - Number(isShared(b)))
-      .flatMap((script) => blocksOf(script, group, flags));
-  };
-  return all.flatMap((test) => {
-    const { above } = test;
-    if (paired.has(test) || (isScript(test) && isShared(test))) return above;
+  const scripts = Map.groupBy(
+    all.filter(isScript).sort((a, b) =>
+      Number(isShared(a)) - Number(isShared(b))
+    ),
+    ({ group }) => group,
+  );
+  return parts.flatMap(({ above, tests }) => {
+    const [test] = tests;
+    if (!test || paired.has(test.block) || (isScript(test) && isShared(test))) {
+      return above;
+    }
     if (test.name === "testoutput") {
       const reason = "no testcode of its group comes before it";
-      return [...above, unreadOutput(test, reason)];
+      return [...above, asUnread(test.block, reason)];
     }
+    const due = tests.flatMap(({ group }) =>
+      scripts.get(group)?.splice(0) ?? []
+    );
     // The paragraph above a block stays next to it, since rules select by it.
     const paragraph = above.at(-1)?.kind === "prose" ? above.splice(-1) : [];
-    return [
-      ...above,
-      ...groupsOf(test).flatMap(takeScripts),
-      ...paragraph,
-      ...isScript(test)
-        ? []
-        : groupsOf(test).flatMap((group) => blocksOf(test, group, flags)),
-    ];
-  }).concat(rest);
-}
-
-function append(byGroup: Map<string, Test[]>, group: string, test: Test): void {
-  if (!byGroup.get(group)?.push(test)) byGroup.set(group, [test]);
+    const own = isScript(test) ? [] : tests.flatMap(blocksOf);
+    return [...above, ...due.flatMap(blocksOf), ...paragraph, ...own];
+  });
 }

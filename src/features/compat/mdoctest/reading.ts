@@ -5,7 +5,6 @@ import {
   splitWords,
   withoutExtraDashes,
 } from "../../../core/config/directive.ts";
-import type { Settings } from "../../../core/config/settings.ts";
 import {
   type MarkdownBlock,
   scanBlocks,
@@ -25,11 +24,15 @@ import type {
 } from "../../../core/read/context.ts";
 import { customPrompt, shellContinuation } from "../../../core/read/prompts.ts";
 import { type Opening, skipped } from "../../../core/read/steps.ts";
-import type { FenceTags, MdoctestAdapter } from "./adapters.ts";
 
 const NEVER_RAN = "mdoctest does not run this block";
 const OWN_COMMENT = /^\s*mdoctest\s*:(.*)$/is;
 
+/** The tags of an interpreter's blocks: always, and if they open with its prompt. */
+const PYTHON_TAGS = {
+  always: /^(pycon|python-repl|python-console|py-repl|pyrepl)$/,
+  prompted: /^(python3?|py|)$/,
+};
 const SESSION_TAGS = {
   always: /^(console|shell-session|sh-session|shellsession|terminal|con)$/,
   prompted: /^(sh|bash|shell|zsh)$/,
@@ -47,11 +50,7 @@ function withHiddenFences(block: Block): Block[] {
 }
 
 /** mdoctest passes over the words that it does not know. */
-function directiveIn(
-  body: string,
-  place: string,
-  settings: Settings,
-): Directive {
+function directiveIn(body: string, place: string, limit: number): Directive {
   const script = scriptIn(body);
   if (script?.stage === "setup") return { roles: { script } };
   const verb = /\w+/.exec(body)?.[0].toLowerCase();
@@ -63,7 +62,7 @@ function directiveIn(
   return {
     roles: { run: true },
     program: { cmd, ext },
-    options: { timeout: Math.max(60, settings.timeout) },
+    options: { timeout: Math.max(60, limit) },
   };
 }
 
@@ -97,7 +96,7 @@ export function* adapt(
     ) pending = undefined;
     const directive = body === undefined
       ? undefined
-      : directiveIn(body, `${path}:${line}`, settings);
+      : directiveIn(body, `${path}:${line}`, settings.timeout);
     if (directive?.roles?.script?.text) {
       yield { ...plainBlock(line), implied: directive };
       const reason = `${NEVER_RAN}: a one-line setup is directly above it`;
@@ -118,59 +117,40 @@ function isPlainFence(
   return fences?.length === 1 && tag?.toLowerCase() === language;
 }
 
-function promptStart(
-  { language, lines }: CodeBlock,
-  tags: FenceTags,
-  prompt: RegExp,
-): number | undefined {
-  const start = lines.findIndex((line) =>
-    afterPrompt(line, prompt) !== undefined
-  );
-  const isFirst = start === lines.findIndex((line) => line.trim() !== "");
-  const counts = tags.always.test(language) ||
-    (tags.prompted.test(language) && isFirst);
-  return start !== -1 && counts ? start : undefined;
-}
-
 /** How mdoctest reads a plain fence as a transcript, if it does. */
 function openingOf(
-  block: CodeBlock,
+  { language, lines, places, implied }: CodeBlock,
   { adapters, settings, shell }: BlockContext,
   source: Source,
 ): Opening | undefined {
-  for (const adapter of adapters.values()) {
-    const { prompts, fenceTags, notation: { continuation } }: MdoctestAdapter =
-      adapter;
-    const prompt = prompts[0]?.pattern;
-    const start = fenceTags && prompt && promptStart(block, fenceTags, prompt);
-    if (start !== undefined) return { adapter, prompt, continuation, start };
+  function startOf({ always, prompted }: typeof SESSION_TAGS, prompt: RegExp) {
+    const at = lines.findIndex((it) => afterPrompt(it, prompt) !== undefined);
+    const isFirst = at === lines.findIndex((line) => line.trim() !== "");
+    const counts = always.test(language) ||
+      (prompted.test(language) && isFirst);
+    return counts ? at : -1;
   }
-  if (
-    block.implied?.roles?.run && !SESSION_TAGS.always.test(block.language)
-  ) {
-    return undefined;
+  const adapter = adapters.get("python")!;
+  let prompt = adapter.prompts[0].pattern;
+  let start = startOf(PYTHON_TAGS, prompt);
+  if (start !== -1) {
+    return {
+      adapter,
+      prompt,
+      continuation: adapter.notation.continuation,
+      start,
+    };
   }
+  if (implied?.roles?.run && !SESSION_TAGS.always.test(language)) return;
   // A bare "$" is output.
-  const prompt = customPrompt(settings.prompt ?? "$ ", "(?=.)");
-  const start = promptStart(block, SESSION_TAGS, prompt);
-  if (
-    start === undefined ||
-    source.lines[block.places[start]] !== block.lines[start]
-  ) return undefined;
-  return {
-    adapter: shell,
-    prompt,
-    continuation: shellContinuation(shell, settings),
-    start,
-  };
+  prompt = customPrompt(settings.prompt ?? "$ ", "(?=.)");
+  start = startOf(SESSION_TAGS, prompt);
+  if (start === -1 || source.lines[places[start]] !== lines[start]) return;
+  const continuation = shellContinuation(shell, settings);
+  return { adapter: shell, prompt, continuation, start };
 }
 
-export const stepsOf: NonNullable<Profile["stepsOf"]> = (
-  block,
-  scope,
-  source,
-  usual,
-) => {
+export const stepsOf: Profile["stepsOf"] = (block, scope, source, usual) => {
   if (!isPlainFence(block, source)) return skipped(usual(), NEVER_RAN);
   const opening = openingOf(block, scope, source);
   return opening || block.implied?.roles?.run
