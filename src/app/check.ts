@@ -51,19 +51,14 @@ export async function check(
   if (jobs !== undefined && !(Number.isInteger(jobs) && jobs > 0)) {
     throw new RehearseError("check: jobs: must be a whole number above 0");
   }
-  const project = await openProject({
-    paths: [paths].flat(),
-    flags: {
-      ...rest,
-      adapters: Array.isArray(adapters) ? byName(adapters) : adapters,
-    },
-    locate: () => "check",
-    config,
-  });
-  const how = { force, jobs, failFast, signal };
+  const locate = () => "check";
+  const flags = {
+    ...rest,
+    adapters: Array.isArray(adapters) ? byName(adapters) : adapters,
+  };
   const files = await runWithBaseline(
-    project,
-    fix ? { ...how, fix: "write" } : how,
+    await openProject({ paths: [paths].flat(), flags, config, locate }),
+    { fix: fix ? "write" : undefined, force, jobs, failFast, signal },
   );
   signal?.throwIfAborted();
   return toReport(files, statusOf(files, false));

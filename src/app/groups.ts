@@ -12,17 +12,9 @@ export interface Group {
   readonly unreported?: ReadonlySet<Document>;
 }
 
-type Loaded = Document | FileResult;
-
-function isLoadedChapter(loaded: Loaded): boolean {
-  return "steps" in loaded && isChapter(loaded);
-}
-
 /** What the modules that can share an interpreter have in common. */
-function sharingKey(loaded: Loaded): string | undefined {
-  if (!("steps" in loaded) || !loaded.isModule) return undefined;
-  const { settings, profile, steps } = loaded;
-  if (steps.length === 0) return undefined;
+function sharingKey({ isModule, settings, profile, steps }: Document) {
+  if (!isModule || steps.length === 0) return undefined;
   // An override that has only block rules acts on the reading, so it need not part one pytest session.
   const running = { ...settings, blocks: [], files: undefined };
   return JSON.stringify(profile ? [running] : settings);
@@ -36,23 +28,12 @@ function byName(a: Found, b: Found): number {
   return first < second ? -1 : 1;
 }
 
-/** Cuts modules into at most `count` runs of neighbours, with about as many steps in each. */
+/** Cuts modules into at most `count` runs of neighbours. */
 function dealt(modules: readonly Document[], count: number): Group[] {
-  const parts: Document[][] = [];
-  let stepsLeft = modules.reduce((sum, { steps }) => sum + steps.length, 0);
-  let room = 0;
-  for (const [at, module] of modules.entries()) {
-    const free = count - parts.length;
-    const { length } = module.steps;
-    if (free > 0 && (room < length / 2 || modules.length - at <= free)) {
-      parts.push([]);
-      room = stepsLeft / free;
-    }
-    parts[parts.length - 1].push(module);
-    room -= length;
-    stepsLeft -= length;
-  }
-  return parts.map((documents) => ({ documents }));
+  const partOf = (_: Document, at: number) =>
+    Math.floor(at * count / modules.length);
+  const parts = Map.groupBy(modules, partOf).values();
+  return [...parts].map((documents) => ({ documents }));
 }
 
 /**
@@ -64,68 +45,54 @@ export async function* groupsOf(
   mayChange: boolean,
   jobs = 1,
 ): AsyncGenerator<Group | FileResult> {
-  const waiting = new Map(
-    project.files.map((found) => [resolve(found.path), found]),
-  );
-  const cache = new Map<Found, Loaded>();
-  const load = async (found: Found) =>
-    cache.get(found) ?? await tryToLoad(found, project, mayChange);
+  const waiting = new Set(project.files);
+  const read = new Map<Found, Document | FileResult>();
+
+  async function load(found: Found) {
+    const loaded = read.get(found) ??
+      await tryToLoad(found, project, mayChange);
+    read.set(found, loaded);
+    return loaded;
+  }
 
   /** Those of the files that belong, which then wait no more. */
-  async function take(
-    files: readonly Found[],
-    belongs: (loaded: Loaded) => boolean,
-  ): Promise<Document[]> {
+  async function take(files: Found[], belongs: (other: Document) => boolean) {
     const documents: Document[] = [];
     for (const found of files) {
       const loaded = await load(found);
-      cache.set(found, loaded);
       if (!("steps" in loaded) || !belongs(loaded)) continue;
       documents.push(loaded);
-      waiting.delete(resolve(found.path));
-      cache.delete(found);
+      waiting.delete(found);
     }
     return documents;
   }
 
-  async function chaptersWith(path: string): Promise<Group> {
-    const named = [...waiting].filter(([other]) =>
-      dirname(other) === dirname(path)
-    ).map(([, found]) => found);
-    const others = (await project.siblingsOf(path)).filter((found) =>
-      !waiting.has(resolve(found.path))
+  /** The folder's chapters, up to the last one that is named. */
+  async function chaptersBeside(first: Found): Promise<Group> {
+    const folder = dirname(resolve(first.path));
+    const named = [...waiting].filter(({ path }) =>
+      dirname(resolve(path)) === folder
     );
-    const documents = await take(
-      [...named, ...others].sort(byName),
-      isLoadedChapter,
-    );
-    const paths = new Set(named.map(({ path }) => path));
-    documents.length = documents.findLastIndex(({ path }) => paths.has(path)) +
-      1;
-    return {
-      documents,
-      unreported: new Set(documents.filter(({ path }) => !paths.has(path))),
-    };
+    const paths = new Set(named.map(({ path }) => resolve(path)));
+    const isOther = ({ path }: Found) => !paths.has(resolve(path));
+    const others = (await project.filesIn(folder)).filter(isOther);
+    const documents = await take([...named, ...others].sort(byName), isChapter);
+    documents.length = documents.findLastIndex((each) => !isOther(each)) + 1;
+    return { documents, unreported: new Set(documents.filter(isOther)) };
   }
 
-  async function modulesWith(first: Document, key: string): Promise<Group[]> {
-    // Under a profile, pages may share the interpreter too.
-    const files = [...waiting.values()].filter(({ path }) =>
-      first.profile || extname(path) === extname(first.path)
-    );
-    const modules = await take(files, (other) => sharingKey(other) === key);
-    return dealt(modules, jobs);
-  }
-
-  for (const [path, found] of waiting) {
-    const loaded = await load(found);
-    const key = sharingKey(loaded);
-    if (key || isLoadedChapter(loaded)) cache.set(found, loaded);
-    if (isLoadedChapter(loaded)) yield await chaptersWith(path);
-    else if (key) yield* await modulesWith(loaded as Document, key);
-    else {
-      waiting.delete(path);
-      yield "commands" in loaded ? loaded : { documents: [loaded] };
-    }
+  for (const found of waiting) {
+    const first = await load(found);
+    const key = "steps" in first && sharingKey(first);
+    if (!("steps" in first)) yield first;
+    else if (isChapter(first)) yield await chaptersBeside(found);
+    else if (key) {
+      // Under a profile, pages may share the interpreter too.
+      const files = [...waiting].filter(({ path }) =>
+        first.profile || extname(path) === extname(first.path)
+      );
+      yield* dealt(await take(files, (each) => sharingKey(each) === key), jobs);
+    } else yield { documents: [first] };
+    waiting.delete(found);
   }
 }

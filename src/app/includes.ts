@@ -4,6 +4,7 @@ import type { Block } from "../core/model/blocks.ts";
 import { ifOurs } from "../core/model/errors.ts";
 import type { Unread } from "../core/model/report_data.ts";
 import { readText, statOf } from "../core/os/text_file.ts";
+import type { Document } from "../core/read/read.ts";
 import type { Project } from "./project.ts";
 import { FAMILIAR_PROMPT } from "../guess/familiar_prompts.ts";
 
@@ -30,17 +31,15 @@ function holdsExamples(path: string): boolean {
 
 /** The unread blocks, less the includes of files that have no example or that this run checks themselves. */
 export function withoutPlainIncludes(
-  unread: readonly Unread[],
+  { path: page, unread }: Pick<Document, "path" | "unread">,
   blocks: readonly Block[],
-  page: string,
   project: Project,
 ): Unread[] {
-  const plain = new Set(
-    blocks.filter((block) => {
-      if (block.kind !== "code" || block.included === undefined) return false;
-      const path = locate(block.included, dirname(resolve(page)));
-      return !path || project.has(path) || !holdsExamples(path);
-    }).map(({ line }) => line),
-  );
+  function isPlain(block: Block): boolean {
+    if (block.kind !== "code" || block.included === undefined) return false;
+    const path = locate(block.included, dirname(resolve(page)));
+    return !path || project.has(path) || !holdsExamples(path);
+  }
+  const plain = new Set(blocks.filter(isPlain).map(({ line }) => line));
   return unread.filter(({ line }) => !plain.has(line));
 }

@@ -112,15 +112,11 @@ async function loadDocument(
       ...cwd && { isModule: true, settings: { ...settings, cwd } },
       spellDirective,
       ...reading,
-      unread: blocks.some((block) => "included" in block)
-        ? (await import("./includes.ts")).withoutPlainIncludes(
-          reading.unread,
-          blocks,
-          path,
-          project,
-        )
-        : reading.unread,
     };
+    if (blocks.some((block) => "included" in block)) {
+      const { withoutPlainIncludes } = await import("./includes.ts");
+      document.unread = withoutPlainIncludes(document, blocks, project);
+    }
     if (!lines) return document;
     const { selectionOf } = await import("../core/read/selection.ts");
     return { ...document, selection: selectionOf(document, blocks, lines) };
@@ -147,9 +143,6 @@ export async function tryToLoad(
     unread: [],
     error,
   });
-  return fault
-    ? failure(`${path}: ${fault}`)
-    : await loadDocument(found, project, mayChange).catch(
-      ifOurs(failure),
-    );
+  if (fault) return failure(`${path}: ${fault}`);
+  return await loadDocument(found, project, mayChange).catch(ifOurs(failure));
 }

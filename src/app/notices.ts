@@ -1,78 +1,62 @@
-import { dirname, resolve } from "node:path";
+/** Warns of a rule that selects no block, and of a named path in which nothing is checked. */
+import { resolve } from "node:path";
 import { rulesOf } from "../core/config/rules.ts";
 import type { Document } from "../core/read/read.ts";
 import { isExample } from "../core/read/steps.ts";
-import { statOf } from "../core/os/text_file.ts";
+import { isInside, statOf } from "../core/os/text_file.ts";
 import { formatNameOf, FORMATS } from "../formats/index.ts";
 import { tryToLoad } from "./load.ts";
 import type { Project } from "./project.ts";
 
-/** A file in the folder that has examples, in a format that the run does not take. */
-async function otherFormatIn(
-  folder: string,
-  project: Project,
-): Promise<string | undefined> {
+const hasExample = ({ steps }: Document) => steps.some(isExample);
+
+function idleRules(project: Project, documents: readonly Document[]): string[] {
+  const used = new Set(documents.flatMap(({ usedRules }) => [...usedRules]));
+  // In a run over some files only, the others may need the config's rule.
+  const shared = project.isWhole ? project.layers.flatMap(rulesOf) : [];
+  const own = documents.flatMap(({ path, rules = [] }) =>
+    rules.filter(({ place }) => place.startsWith(`${path}:`))
+  );
+  const places = new Set([...shared, ...own].map(({ place }) => place));
+  return [...places].filter((place) => !used.has(place));
+}
+
+/** Names a file in the folder that has examples, in a format that the run does not take. */
+async function otherFormatIn(folder: string, project: Project) {
   const { findFiles } = await import("./find_files.ts");
   for (const found of findFiles(folder, Object.keys(FORMATS))) {
-    if (project.has(found.path) || !project.isWanted(found.path)) continue;
+    const { path } = found;
+    if (project.has(path) || !project.isWanted(path)) continue;
     const loaded = await tryToLoad(found, project, false);
     if ("steps" in loaded && loaded.steps.length + loaded.unread.length > 0) {
-      return found.path;
+      const format = formatNameOf(path);
+      return `no example in ${folder} is checked: to read files such as ${path}, add ${format} to the option formats`;
     }
   }
 }
 
-/** Adds the absolute path, and each folder above it. */
-function addWithFolders(paths: Set<string>, path: string): void {
-  for (; !paths.has(path); path = dirname(path)) paths.add(path);
-}
-
-/** Follows a run's documents, to warn of a rule that selects no block, and of a named path in which nothing is checked. */
-export class Notices {
-  readonly #unusedRules: Set<string>;
-  /** The files, and the folders, that hold an example. */
-  readonly #read = new Set<string>();
-  readonly #unread = new Set<string>();
-  readonly #found = new Set<string>();
-
-  constructor(readonly project: Project) {
-    // In a run over some files only, the others may need the rule.
-    const rules = project.isWhole ? project.layers.flatMap(rulesOf) : [];
-    this.#unusedRules = new Set(rules.map(({ place }) => place));
-  }
-
-  add({ path, rules = [], usedRules, steps, unread }: Document): void {
-    for (const { place } of rules) {
-      if (place.startsWith(`${path}:`)) this.#unusedRules.add(place);
+export async function noticesOf(
+  project: Project,
+  documents: readonly Document[],
+): Promise<string[]> {
+  const notices = idleRules(project, documents)
+    .map((place) => `${place}: this rule selects no block`);
+  const byPath = Map.groupBy(documents, ({ path }) => resolve(path));
+  // A run that reads nothing says so itself, and the summary counts for the config's files.
+  const tellsUnread = !project.isWhole && documents.some(hasExample);
+  for (const path of project.named) {
+    const isFolder = statOf(path)?.isDirectory;
+    const inside = isFolder
+      ? documents.filter((each) => isInside(resolve(each.path), resolve(path)))
+      : byPath.get(resolve(path)) ?? [];
+    if (inside.some(hasExample)) continue;
+    const other = isFolder && await otherFormatIn(path, project);
+    if (other) notices.push(other);
+    else if (tellsUnread && inside.some(({ unread }) => unread.length > 0)) {
+      notices.push(`no example in ${path} is read: --list says why`);
+    } else if (tellsUnread && isFolder && inside.length === 0) {
+      notices.push(`no file in ${path} is checked: name the files to read`);
     }
-    for (const place of usedRules) this.#unusedRules.delete(place);
-    addWithFolders(this.#found, resolve(path));
-    if (steps.some(isExample)) addWithFolders(this.#read, resolve(path));
-    if (unread.length > 0) addWithFolders(this.#unread, resolve(path));
   }
-
-  async all(): Promise<string[]> {
-    const { project } = this;
-    const notices = [...this.#unusedRules].map((place) =>
-      `${place}: this rule selects no block`
-    );
-    // A run that reads nothing says so itself, and the summary counts for the config's files.
-    const tellsUnread = this.#read.size > 0 && !project.isWhole;
-    for (const path of project.named) {
-      if (this.#read.has(resolve(path))) continue;
-      const isFolder = statOf(path)?.isDirectory;
-      const other = isFolder && await otherFormatIn(path, project);
-      if (other) {
-        const format = formatNameOf(other);
-        notices.push(
-          `no example in ${path} is checked: to read files such as ${other}, add ${format} to the option formats`,
-        );
-      } else if (tellsUnread && this.#unread.has(resolve(path))) {
-        notices.push(`no example in ${path} is read: --list says why`);
-      } else if (tellsUnread && isFolder && !this.#found.has(resolve(path))) {
-        notices.push(`no file in ${path} is checked: name the files to read`);
-      }
-    }
-    return notices;
-  }
+  return notices;
 }

@@ -4,6 +4,7 @@ import type { Adapter } from "../core/model/adapter.ts";
 import type { RunResult } from "../core/model/ending.ts";
 import { RehearseError } from "../core/model/errors.ts";
 import { unknownName } from "../core/model/nearest.ts";
+import type { DocumentOptions } from "../core/model/options.ts";
 import { neutralEnvironment } from "../core/os/environment.ts";
 import { THIS_MACHINE } from "../core/os/host.ts";
 import { requireFolder } from "../core/os/scratch.ts";
@@ -21,10 +22,7 @@ export interface SessionOptions {
   /** Runs the interpreter on a terminal of 80 columns. A command's output is then its screen. */
   readonly terminal?: boolean;
   /** On a terminal: what to type at a question that ends with `after`. Each is used once, in order. */
-  readonly answers?: readonly {
-    readonly after: string;
-    readonly type: string;
-  }[];
+  readonly answers?: DocumentOptions["answers"];
 }
 
 /** Options for {@linkcode Session.run}. */
@@ -50,11 +48,8 @@ const RUN_OPTIONS = ["timeoutMs", "signal"];
 function requireKnown(options: object, known: string[], caller: string): void {
   const name = Object.keys(options).find((each) => !known.includes(each));
   if (name === undefined) return;
-  throw new RehearseError(
-    `${caller}: ${unknownName("option", name, known)} (it takes ${
-      known.join(", ")
-    })`,
-  );
+  const cause = unknownName("option", name, known);
+  throw new RehearseError(`${caller}: ${cause} (it takes ${known.join(", ")})`);
 }
 
 /**
@@ -77,19 +72,10 @@ export async function openSession(
   const host = THIS_MACHINE;
   const cwd = requireFolder(resolve(options.cwd ?? "."));
   const env = { ...neutralEnvironment(), ...options.env };
-  const server = await resolved.service?.start({
-    command: resolved.command,
-    env,
-    host,
-    options,
-  });
-  const interpreter = await startInterpreter(resolved, {
-    cwd,
-    env,
-    host,
-    server,
-    terminal: options.terminal,
-  })
+  const { command, service } = resolved;
+  const server = await service?.start({ command, env, host, options });
+  const place = { cwd, env, host, server, terminal: options.terminal };
+  const interpreter = await startInterpreter(resolved, place)
     .catch(async (error) => {
       await server?.stop();
       throw error;
@@ -98,29 +84,19 @@ export async function openSession(
   let closed: Promise<void> | undefined;
   let previous: Promise<unknown> = Promise.resolve();
 
-  async function run(
-    command: string,
-    options: RunOptions,
-  ): Promise<RunResult> {
+  async function run(text: string, options: RunOptions): Promise<RunResult> {
     requireKnown(options, RUN_OPTIONS, "run");
     const { timeoutMs = 30_000, signal } = options;
     if (closed) throw new RehearseError("cannot run: the session is closed");
     if (!(timeoutMs > 0)) throw new RangeError("timeoutMs must be above 0");
     signal?.throwIfAborted();
     signal?.addEventListener("abort", interpreter.interrupt);
-    const { kind, output, exitCode, problem } = await interpreter.run({
-      text: command,
-      timeoutMs,
-      answers,
-    });
+    const ending = await interpreter.run({ text, timeoutMs, answers });
     signal?.removeEventListener("abort", interpreter.interrupt);
     signal?.throwIfAborted();
-    return {
-      kind,
-      output,
-      exitCode,
-      ...(problem && { reason: reasonFor(problem) }),
-    };
+    const { kind, output, exitCode, problem } = ending;
+    const result = { kind, output, exitCode };
+    return problem ? { ...result, reason: reasonFor(problem) } : result;
   }
 
   const close = () => closed ??= interpreter.close().then(() => server?.stop());

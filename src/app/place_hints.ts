@@ -7,7 +7,6 @@ import { SCRATCH_PREFIX } from "../core/os/scratch.ts";
 import {
   entriesOf,
   isInside,
-  readText,
   realPathOf,
   statOf,
 } from "../core/os/text_file.ts";
@@ -68,154 +67,100 @@ function exists(path: string): boolean {
     );
 }
 
-/** A program's file in the real home, such as `.gitconfig`, if it gives a value that the page shows and the output lacks. */
-function settingsBehind(
-  { command, expected, actual }: CommandResult,
-): string | undefined {
-  const printed = new Set(wordsOf(actual));
-  const lacking = wordsOf(expected).filter((word) => !printed.has(word));
-  const givesOne = (name: string) => {
-    const path = join(Deno.env.get("HOME") ?? "/dev/null", name);
-    try {
-      const values = readText(path).match(/(?<==).*/g) ?? [];
-      return wordsOf(values.join(" ")).some((word) => lacking.includes(word));
-    } catch {
-      return false;
-    }
-  };
-  const [program] = wordsOf(command);
-  return [`.${program}rc`, `.${program}config`, `.config/${program}/config`]
-    .find(givesOne);
-}
-
-function homeHint(
-  result: CommandResult,
-  names: readonly string[],
-): string | undefined {
-  const { problem } = result;
-  if (problem?.kind === "missing" && problem.missing.kind === "identity") {
+function homeHint({ problem }: CommandResult, names: string[]) {
+  const missing = problem?.kind === "missing" ? problem.missing : undefined;
+  if (missing?.kind === "identity") {
     return "the page has a temporary home, which holds no git identity: set GIT_AUTHOR_NAME, GIT_AUTHOR_EMAIL, GIT_COMMITTER_NAME and GIT_COMMITTER_EMAIL under env, or set home: real";
   }
-  const inHome = names.flatMap((name) => TEMPORARY_HOME.exec(name)?.[1] ?? []);
-  const real = inHome.find((name) =>
-    statOf(join(Deno.env.get("HOME") ?? "/dev/null", name))
-  );
+  const real = names.flatMap((name) => TEMPORARY_HOME.exec(name)?.[1] ?? [])
+    .find((name) => statOf(join(Deno.env.get("HOME") ?? "/dev/null", name)));
   if (real) {
     return `~/${real} is in your real home, and the page has a temporary one: make it in a setup, or set home: real`;
   }
-  const settings = settingsBehind(result);
-  if (settings) {
-    return `the page may rely on ~/${settings}, but it has a temporary home: make the setting in a setup, or set home: real`;
+  if (missing && TEMPORARY_HOME.test(missing.name)) {
+    return "each page has an empty temporary home: make this in a setup, or set home: real";
   }
-  return problem?.kind === "missing" &&
-      TEMPORARY_HOME.test(problem.missing.name)
-    ? "each page has an empty temporary home: make this in a setup, or set home: real"
-    : undefined;
 }
 
-function emptyFolderHint(
-  names: readonly string[],
-  start: string,
-  { settings, steps }: Document,
-): string | undefined {
-  const isWritten = (name: string) =>
-    steps.some((step) =>
-      step.kind === "file" && join(step.path) === join(name)
-    );
-  const name = names.map((each) => each.replace(WORKING_FOLDER, ""))
-    .find((each) =>
-      /\w/.test(each) && !each.startsWith("/") && !isWritten(each) &&
-      exists(join(start, each))
-    );
-  const cause = settings.workdir === "auto"
+function emptyFolderHint(path: string, start: string, document: Document) {
+  const name = path.replace(WORKING_FOLDER, "");
+  if (!/\w/.test(name) || name.startsWith("/")) return;
+  const isWritten = document.steps.some((step) =>
+    step.kind === "file" && join(step.path) === join(name)
+  );
+  if (isWritten || !exists(join(start, name))) return;
+  const cause = document.settings.workdir === "auto"
     ? "a page with a shell setup or a file= block"
     : "under workdir: temp the page";
-  const isInProject = name &&
-    isInside(resolve(start, name), projectOf(start, true));
-  return name &&
-    `${name} is in the real folder, but ${cause} runs in an empty one: set workdir: ${
-      isInProject ? "copy" : "here"
-    }`;
+  const isInProject = isInside(resolve(start, name), projectOf(start, true));
+  const cure = isInProject ? "copy" : "here";
+  return `${name} is in the real folder, but ${cause} runs in an empty one: set workdir: ${cure}`;
 }
 
-/** The large folder, if any, that the command has walked through with a program that follows no link. */
-function walkedLargeFolder(command: string, start: string): string | undefined {
+/** For a name that the real folder would have, and a copy lacks. */
+function copyHint(name: string, start: string, { leftovers }: PageSite) {
+  if (name.startsWith("/") && !COPY_ROOT.test(name)) return;
+  const path = resolve(start, name.replace(COPY_ROOT, ""));
+  if (!statOf(path)) {
+    const isLeftover = (each: string) =>
+      isInside(path, each) || each.replace(/\.\w+$/, "") === path;
+    if (![...leftovers].some(isLeftover)) return;
+    return `an earlier page made ${name}, but each page gets a fresh copy of the project: set isolate: folder if they stand in one folder, or else workdir: here`;
+  }
+  const project = projectOf(start, true);
+  if (!isInside(path, project) && !isInside(project, path)) {
+    return `${name} is outside the project, and the page runs in a copy of that: set workdir: here`;
+  }
+  const isInSubfolder = path !== start && isInside(path, start) &&
+    (name.includes("/") || statOf(path)?.isDirectory);
+  if (isInSubfolder && isTooWide(project) && !isProject(project)) {
+    return `the page is in no project, so the folders beside it are not copied: to reach ${name}, set workdir: here`;
+  }
+}
+
+/** For a command that walks through a large folder with a program that follows no link. */
+function largeFolderHint(command: string, start: string) {
   if (!/\b((find|du|tree|tar) |grep -\w*r|ls -\w*R)/.test(command)) return;
   const parts = new LargeParts([], command);
   parts.search(projectOf(start, true));
-  return wordsOf(command).find((word) =>
-    parts.folders.has(resolve(start, word))
-  );
+  const isLarge = (word: string) => parts.folders.has(resolve(start, word));
+  const name = wordsOf(command).find(isLarge);
+  return name &&
+    `${name} is large, so the copy holds links to what is in it: to walk through it, set workdir: copy`;
 }
 
-function copyHint(
-  { command, actual, stderr = "" }: CommandResult,
-  names: readonly string[],
-  start: string,
-  { document: { settings }, leftovers }: PageSite,
-): string | undefined {
-  const output = actual + stderr;
+/** Each hint that may apply, the surest first. */
+function* hintsFor(result: CommandResult, site: PageSite) {
+  const { document, workdir } = site;
+  const { settings } = document;
+  const start = realPathOf(settings.cwd ?? dirname(document.path));
+  const names = namesIn(result);
+  const output = result.actual + (result.stderr ?? "");
+  // A page with no psql block gets no server, though its programs may call psql.
+  const socket = LOCAL_SERVER.exec(output)?.[0];
+  if (socket && !socket.includes(SCRATCH_PREFIX) && !settings.postgres) {
+    yield "the page has no PostgreSQL server of its own: to give it one, set postgres: private";
+  }
+  if (settings.home === "temp") yield homeHint(result, names);
+  if (workdir === "temp") {
+    for (const name of names) yield emptyFolderHint(name, start, document);
+  }
+  if (workdir !== "copy") return;
   if (output.includes(NO_PUSH)) {
-    return "the page runs in a copy, which cannot push to the project's remotes: skip the command, or set workdir: here";
+    yield "the page runs in a copy, which cannot push to the project's remotes: skip the command, or set workdir: here";
   }
   if (RegExp(`Built \\S+ @ file:/.*/${SCRATCH_PREFIX}`).test(output)) {
-    return "the page runs in a copy, where uv installs the project anew: set UV_NO_SYNC to 1 under env, or set workdir: here";
+    yield "the page runs in a copy, where uv installs the project anew: set UV_NO_SYNC to 1 under env, or set workdir: here";
   }
-  if (
-    settings.sandbox && settings.workdir === "auto" &&
-    /read-only file system/i.test(output)
-  ) {
-    return "in the sandbox, a large folder that git does not track is read-only: to write in one, set workdir: copy";
-  }
-  const large = settings.workdir === "auto" &&
-    walkedLargeFolder(command, start);
-  if (large) {
-    return `${large} is large, so the copy holds links to what is in it: to walk through it, set workdir: copy`;
-  }
-  const project = projectOf(start, true);
-  for (const name of names) {
-    if (name.startsWith("/") && !COPY_ROOT.test(name)) continue;
-    const path = resolve(start, name.replace(COPY_ROOT, ""));
-    const isLeftover = (each: string) =>
-      isInside(path, each) || each.replace(/\.\w+$/, "") === path;
-    if (!statOf(path) && [...leftovers].some(isLeftover)) {
-      return `an earlier page made ${name}, but each page gets a fresh copy of the project: set isolate: folder if they stand in one folder, or else workdir: here`;
+  if (settings.workdir === "auto") {
+    if (settings.sandbox && /read-only file system/i.test(output)) {
+      yield "in the sandbox, a large folder that git does not track is read-only: to write in one, set workdir: copy";
     }
-    if (!isInside(path, project) && !isInside(project, path) && statOf(path)) {
-      return `${name} is outside the project, and the page runs in a copy of that: set workdir: here`;
-    }
-    if (
-      isTooWide(project) && !isProject(project) && path !== start &&
-      isInside(path, start) &&
-      statOf(name.includes("/") ? path : `${path}/.`)
-    ) {
-      return `the page is in no project, so the folders beside it are not copied: to reach ${name}, set workdir: here`;
-    }
+    yield largeFolderHint(result.command, start);
   }
+  for (const name of names) yield copyHint(name, start, site);
 }
 
-/** A page with no psql block gets no server, though its programs may call psql. */
-function databaseHint(
-  { actual, stderr = "" }: CommandResult,
-): string | undefined {
-  const socket = LOCAL_SERVER.exec(actual + stderr)?.[0];
-  return socket && !socket.includes(SCRATCH_PREFIX)
-    ? "the page has no PostgreSQL server of its own: to give it one, set postgres: private"
-    : undefined;
-}
-
-export function placeHint(
-  result: CommandResult,
-  site: PageSite,
-): string | undefined {
-  const { document, workdir } = site;
-  const { cwd = dirname(document.path), home, postgres } = document.settings;
-  const [names, start] = [namesIn(result), realPathOf(cwd)];
-  return (postgres ? undefined : databaseHint(result)) ??
-    (home === "temp" ? homeHint(result, names) : undefined) ??
-    (workdir === "temp"
-      ? emptyFolderHint(names, start, document)
-      : workdir === "copy"
-      ? copyHint(result, names, start, site)
-      : undefined);
+export function placeHint(result: CommandResult, site: PageSite) {
+  for (const hint of hintsFor(result, site)) if (hint) return hint;
 }

@@ -34,8 +34,8 @@ export interface Project {
   isWanted(path: string): boolean;
   /** The levels of options for the document at this absolute path, the weakest first. */
   layersFor(path: string): Layer[];
-  /** The documents that stand in the same folder as this one, in order. */
-  siblingsOf(path: string): Promise<Found[]>;
+  /** The documents directly in a folder, whether or not they are named. */
+  filesIn(folder: string): Promise<Found[]>;
 }
 
 export interface ProjectRequest {
@@ -78,14 +78,15 @@ async function expand(path: string, formats: string[]): Promise<Found[]> {
   return (await loadSearch()).findFiles(path, formats);
 }
 
-/** The paths of the config's `files`, from the current folder. */
-function listedIn(levels: readonly Layer[]): string[] {
-  const listing = levels.findLast(({ options }) => options.files);
-  return listOf(listing?.options.files ?? "README.md").map((pattern) =>
-    !listing || listing.folder === Deno.cwd()
-      ? pattern
-      : relative(".", resolve(listing.folder, pattern)) || "."
-  );
+/** The paths under an option, from the current folder, as the strongest level that has any gives them. */
+function pathsIn(levels: readonly Layer[], name: "files" | "baseline") {
+  const level = levels.findLast(({ options }) => options[name]);
+  return level &&
+    listOf(level.options[name]).map((path) =>
+      level.folder === Deno.cwd()
+        ? path
+        : relative(".", resolve(level.folder, path)) || "."
+    );
 }
 
 /** The files by their real paths. One that is named twice, or through a link, is run and fixed once. */
@@ -116,11 +117,10 @@ export async function openProject(request: ProjectRequest): Promise<Project> {
     folder: Deno.cwd(),
     locate: request.locate,
   });
-  const config = request.config === false
-    ? undefined
-    : typeof request.config === "object"
-    ? request.config
-    : await loadConfig(request.config);
+  const given = request.config;
+  const config = given === undefined || typeof given === "string"
+    ? await loadConfig(given)
+    : given;
   const levels = config ? [config, flags] : [flags];
   const layers = levels.flatMap((level) => [level, ...overridesOf(level)]);
   const tests = await Promise.all(
@@ -129,26 +129,23 @@ export async function openProject(request: ProjectRequest): Promise<Project> {
     ),
   );
   const layersFor = (path: string) => layers.filter((_, at) => tests[at](path));
-  if (config?.options.adapters) {
+  if (config && config.options.adapters) {
     // A fault in the file's adapters is reported once, rather than for each document.
     const { adapters } = settingsFrom(levels.map(({ options }) => options));
-    resolveAdapters(
-      await loadLanguages(),
-      settingsFrom([{ adapters }]),
-      locateIn(levels),
-    );
+    const settings = settingsFrom([{ adapters }]);
+    resolveAdapters(await loadLanguages(), settings, locateIn(levels));
   }
   const exclusions = await Promise.all(
     levels.map((level) => testFor(level, "exclude")),
   );
   const isWanted = (path: string) =>
     !exclusions.some((test) => test(resolve(path)));
-  const formats = listOf(
-    levels.findLast(({ options }) => options.formats)?.options.formats ??
-      "markdown",
-  );
+  const listing = levels.findLast(({ options }) => options.formats);
+  const formats = listOf(listing?.options.formats ?? "markdown");
   const isWhole = request.paths.length === 0;
-  const named = isWhole ? listedIn(levels) : request.paths;
+  const named = isWhole
+    ? pathsIn(levels, "files") ?? ["README.md"]
+    : request.paths;
   const found = await Promise.all(named.map((path) => expand(path, formats)));
   // Named files too, since a shell may have expanded the glob.
   const isSource = ({ path, fault }: Found) =>
@@ -159,21 +156,19 @@ export async function openProject(request: ProjectRequest): Promise<Project> {
     (each) => each.link ? "links" : isSource(each) ? "sources" : "documents",
   );
   const files = byRealPath(documents);
-  const known = levels.findLast(({ options }) => options.baseline);
   return {
     files: [...files.values()],
     named,
     isWhole,
     flags,
     layers,
-    baseline: known &&
-      relative(".", resolve(known.folder, known.options.baseline!)),
+    baseline: pathsIn(levels, "baseline")?.[0],
     notices: noticesOf(links, [...byRealPath(sources).values()]),
     has: (path) => files.has(realPathOf(path)),
     isWanted,
     layersFor,
-    siblingsOf: async (document) =>
-      (await loadSearch()).findFiles(dirname(document), formats, 1)
+    filesIn: async (folder) =>
+      (await loadSearch()).findFiles(folder, formats, 1)
         .filter(({ path, link }) => !link && isWanted(path)),
   };
 }

@@ -3,12 +3,12 @@ import { holdWatchdog } from "../core/os/watchdog.ts";
 import type { Document } from "../core/read/read.ts";
 import type { FileResult } from "../report/results.ts";
 import { STOPPED_EARLY } from "../core/run/document_run.ts";
-import type { Plan } from "../core/run/plan.ts";
+import type { PlannedGroup } from "./result_stream.ts";
 import { checkGroup, planGroup } from "./check_group.ts";
 import type { FixOptions } from "./fixing.ts";
 import { type Group, groupsOf } from "./groups.ts";
 import { hinted, withPlaceHints } from "./hints.ts";
-import { Notices } from "./notices.ts";
+import { noticesOf } from "./notices.ts";
 import type { Project } from "./project.ts";
 
 export interface ProjectRunOptions
@@ -27,7 +27,8 @@ export interface ProjectRunOptions
 }
 
 /** A page in a real folder must run alone. So does one in the default copy, since pages may share a port or a server. */
-function runsAlone({ steps, settings }: Document, { workdir }: Plan): boolean {
+function runsAlone({ documents, plans: [{ workdir }] }: PlannedGroup): boolean {
+  const [{ steps, settings }] = documents;
   return workdir === "here" ||
     (workdir === "copy" && settings.workdir === "auto") ||
     steps.some((step) => (step.kind === "run" ? step : step.adapter)?.folder);
@@ -38,7 +39,7 @@ export async function runProject(
   project: Project,
   options: ProjectRunOptions,
 ): Promise<FileResult[]> {
-  const { jobs, failFast, signal, onFile, onNotice } = options;
+  const { jobs, failFast, onFile, onNotice } = options;
   if (project.layers.some(({ options }) => options.sandbox)) {
     // Before any page runs, also those that are outside the sandbox.
     await (await import("../features/sandbox/sandbox.ts")).requireSandbox();
@@ -50,55 +51,46 @@ export async function runProject(
   // During a run, only a fix or a page outside a copy changes the project.
   let epoch = options.fix ? undefined : Symbol();
   const stop = new AbortController();
-  const interrupt = () => stop.abort(signal?.reason);
+  const signal = AbortSignal.any([stop.signal, options.signal ?? []].flat());
   const onFailure = failFast ? () => stop.abort(STOPPED_EARLY) : undefined;
   const pages = project.files.map(({ path }) => path);
-  const notices = new Notices(project);
+  const how = { ...options, copies, pages, signal, onFailure };
+  const read: Document[] = [];
   const files: FileResult[] = [];
   const running = new Set<Promise<unknown>>();
   let reported = Promise.resolve();
-  let lastShared = Promise.resolve<FileResult[]>([]);
+  let lastAlone = Promise.resolve<FileResult[]>([]);
+
+  async function run(group: PlannedGroup): Promise<FileResult[]> {
+    if (signal.aborted) return [];
+    let before: ReadonlySet<string> | undefined;
+    function onGroup(group: PlannedGroup): void {
+      // What the copies lose from now on was made by these documents themselves.
+      before ??= new Set(copies.leftovers);
+      options.onGroup?.(group);
+    }
+    const files = await runGroup(group, { ...how, epoch, onGroup });
+    if (options.omitsHints) return files;
+    const { documents, plans: [{ workdir }] } = group;
+    return await Promise.all(files.map(async (file) => {
+      const document = documents.find(({ path }) => path === file.path)!;
+      const site = { document, workdir, leftovers: before ?? copies.leftovers };
+      return withPlaceHints(await hinted(file, document, project), site);
+    }));
+  }
 
   function start(group: Group | FileResult): Promise<FileResult[]> {
     if (!("documents" in group)) {
       onFailure?.();
       return Promise.resolve([group]);
     }
-    const { documents } = group;
-    documents.forEach((document) => notices.add(document));
-    const how = { ...options, copies, pages, signal: stop.signal, onFailure };
+    read.push(...group.documents);
     const planned = planGroup(group, how);
     if (planned.plans[0].workdir !== "copy") epoch = undefined;
-    const run = async () => {
-      if (stop.signal.aborted) return [];
-      let before: ReadonlySet<string> | undefined;
-      const files = await runGroup(planned, {
-        ...how,
-        epoch,
-        onGroup(group) {
-          // What the copies lose from now on was made by these documents themselves.
-          before ??= new Set(copies.leftovers);
-          options.onGroup?.(group);
-        },
-      });
-      if (options.omitsHints) return files;
-      const { workdir } = planned.plans[0];
-      return await Promise.all(files.map(async (file) => {
-        const document = documents.find(({ path }) => path === file.path)!;
-        return withPlaceHints(await hinted(file, document, project), {
-          document,
-          workdir,
-          leftovers: before ?? copies.leftovers,
-        });
-      }));
-    };
-    return jobs === undefined && runsAlone(documents[0], planned.plans[0])
-      ? lastShared = lastShared.then(run)
-      : run();
+    if (jobs !== undefined || !runsAlone(planned)) return run(planned);
+    return lastAlone = lastAlone.then(() => run(planned));
   }
 
-  if (signal?.aborted) interrupt();
-  signal?.addEventListener("abort", interrupt);
   const release = holdWatchdog();
   try {
     // Later documents are read while those before them run.
@@ -111,7 +103,7 @@ export async function runProject(
       if (running.size >= (jobs ?? navigator.hardwareConcurrency)) {
         await Promise.race(running);
       }
-      if (stop.signal.aborted) break;
+      if (signal.aborted) break;
       const results = start(group);
       const slot: Promise<unknown> = results.then(() => running.delete(slot));
       running.add(slot);
@@ -124,12 +116,11 @@ export async function runProject(
     }
     await reported;
   } finally {
-    signal?.removeEventListener("abort", interrupt);
     if (!options.copies) await copies.close();
     await release();
   }
-  if (onNotice && !stop.signal.aborted) {
-    for (const notice of await notices.all()) onNotice(notice);
+  if (onNotice && !signal.aborted) {
+    for (const notice of await noticesOf(project, read)) onNotice(notice);
   }
   return files;
 }

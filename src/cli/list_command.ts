@@ -1,6 +1,6 @@
 import { groupsOf } from "../app/groups.ts";
 import { hinted } from "../app/hints.ts";
-import { Notices } from "../app/notices.ts";
+import { noticesOf } from "../app/notices.ts";
 import type { Project } from "../app/project.ts";
 import { RehearseError } from "../core/model/errors.ts";
 import type { Document } from "../core/read/read.ts";
@@ -53,7 +53,7 @@ export async function listCommand(
     );
   }
   const files: ListedFile[] = [];
-  const notices = new Notices(project);
+  const documents: Document[] = [];
   // A group holds the earlier chapters too, which would run unnamed.
   for await (const group of groupsOf(project, false)) {
     if (!("documents" in group)) {
@@ -68,7 +68,7 @@ export async function listCommand(
         document,
         project,
       );
-      notices.add(document);
+      documents.push(document);
       files.push({ path, commands: commandsOf(document), unread, installers });
     }
   }
@@ -76,7 +76,9 @@ export async function listCommand(
     const summary = { unread: files.flatMap(({ unread }) => unread).length };
     write(Deno.stdout, `${toJson({ version: 1, summary, files })}\n`);
   } else print(Deno.stdout, prettyListing(files, paintFor(Deno.stdout, color)));
-  [...project.notices, ...await notices.all()].forEach(printWarning);
+  [...project.notices, ...await noticesOf(project, documents)].forEach(
+    printWarning,
+  );
   if (files.some(({ error }) => error)) return 2;
   const isEmpty = files.every(({ commands }) => commands.length === 0);
   if (!isEmpty || invocation.switches.has("allow-empty")) return 0;
