@@ -1,4 +1,4 @@
-import { dirname, relative, resolve } from "node:path";
+import { relative, resolve } from "node:path";
 import { loadLanguages, resolveAdapters } from "../core/config/adapters.ts";
 import { loadConfig } from "../core/config/config_file.ts";
 import {

@@ -48,7 +48,7 @@ for (const [name, { flag }] of ROWS) {
   // Only help needs an option's description.
   if (flag !== undefined) FLAGS.set(name, ["", flag]);
 }
-const NAMES = [...FLAGS.keys()];
+const NAMES = [...FLAGS.keys()].map((name) => `--${name}`);
 
 export type When = "auto" | "always" | "never";
 
@@ -70,71 +70,63 @@ function usageError(message: string): RehearseError {
 }
 
 /** The values given for each flag, in order. */
-function readFlags(
-  args: readonly string[],
-): { paths: string[]; given: Map<string, string[]> } {
-  const { values, positionals } = parseArgs({
-    args: [...args],
-    options: Object.fromEntries(
-      [...FLAGS].map(([name, [, value, short]]) => [name, {
-        type: value ? "string" as const : "boolean" as const,
-        multiple: true,
-        ...(short && { short }),
-      }]),
-    ),
-    // Our messages name the nearest flag.
-    strict: false,
-  });
+function readFlags(args: readonly string[]) {
+  const options = Object.fromEntries(
+    [...FLAGS].map(([name, [, value, short]]) => [name, {
+      type: value ? "string" as const : "boolean" as const,
+      multiple: true,
+      ...short && { short },
+    }]),
+  );
+  // It is not strict, since our messages name the nearest flag.
+  const parsed = parseArgs({ args: [...args], options, strict: false });
   const given = new Map<string, string[]>();
-  for (const [name, value] of Object.entries(values)) {
+  for (const [name, value] of Object.entries(parsed.values)) {
     const flag = name.length === 1 ? `-${name}` : `--${name}`;
-    if (!NAMES.includes(name)) {
-      throw usageError(
-        unknownName("flag", flag, NAMES.map((each) => `--${each}`)),
-      );
-    }
-    const needsValue = Boolean(FLAGS.get(name)?.[1]);
+    if (!FLAGS.has(name)) throw usageError(unknownName("flag", flag, NAMES));
+    const needsValue = options[name].type === "string";
     const lacksValue = (each: unknown) =>
-      each === true || NAMES.some((other) => each === `--${other}`);
+      each === true || NAMES.includes(String(each));
     if ([value].flat().some((each) => lacksValue(each) === needsValue)) {
       throw usageError(`${flag} ${needsValue ? "needs a" : "takes no"} value`);
     }
     given.set(name, [value].flat().map(String));
   }
-  return { paths: positionals, given };
+  return { paths: parsed.positionals, given };
 }
 
-function pairOf(flag: string, text: string): [string, string] {
-  const at = text.indexOf("=");
-  if (at < 1) throw usageError(`--${flag} takes NAME=VALUE`);
-  return [text.slice(0, at), text.slice(at + 1)];
+function mappingOf(flag: string, pairs: string[]): Record<string, string> {
+  return Object.fromEntries(pairs.map((text) => {
+    const at = text.indexOf("=");
+    if (at < 1) throw usageError(`--${flag} takes NAME=VALUE`);
+    return [text.slice(0, at), text.slice(at + 1)];
+  }));
 }
 
 function checkCombination(given: ReadonlyMap<string, string[]>): void {
-  const among = (...names: string[]) => names.filter((name) => given.has(name));
+  const among = (names: string) =>
+    names.split(" ").filter((name) => given.has(name));
   const fixing = given.has("diff") ? "diff" : "fix";
   const clash = [
-    among(
-      "init",
-      "list",
-      "adopt",
-      "update-baseline",
-      fixing,
-      "review",
-      "debug",
-      "watch",
-    ),
-    among("adopt", "config"),
-    given.get("jobs")?.at(-1) === "1" ? [] : among("review", "debug", "jobs"),
-    among("update-baseline", "fail-fast"),
+    among(`init list adopt update-baseline ${fixing} review debug watch`),
+    among("adopt config"),
+    given.get("jobs")?.at(-1) === "1" ? [] : among("review debug jobs"),
+    among("update-baseline fail-fast"),
   ].find(({ length }) => length > 1);
   if (clash) {
     throw usageError(`--${clash[0]} and --${clash[1]} cannot be used together`);
   }
-  const forcible = among(fixing, "review", "adopt", "update-baseline");
+  const forcible = among(`${fixing} review adopt update-baseline`);
   if (given.has("force") && forcible.length === 0) {
     throw usageError(
       "--force needs --fix or --diff, --review, --adopt or --update-baseline",
+    );
+  }
+  const form = given.get("reporter")?.at(-1)?.toLowerCase() ?? "pretty";
+  for (const [flag, other] of [["list", "json"], ["watch", "compact"]]) {
+    if (!given.has(flag) || form === "pretty" || form === other) continue;
+    throw usageError(
+      `--${flag} and --reporter ${form} cannot be used together: use pretty or ${other}`,
     );
   }
 }
@@ -160,11 +152,8 @@ export function parseArguments(args: readonly string[]): Invocation {
   const flags: Record<string, unknown> = {};
   for (const [name, values] of given) {
     const row = ROWS.get(name);
-    if (row?.flag?.includes("=")) {
-      flags[name] = Object.fromEntries(
-        values.map((text) => pairOf(name, text)),
-      );
-    } else if (row) flags[name] = row.isList && row.flag ? values : last(name);
+    if (row?.flag?.includes("=")) flags[name] = mappingOf(name, values);
+    else if (row) flags[name] = row.isList ? values : last(name);
   }
   const jobs = last("jobs");
   if (jobs !== undefined && !/^[1-9]\d*$/.test(jobs)) {

@@ -3,14 +3,17 @@ import { toLayer } from "../core/config/layer.ts";
 import type { Locate } from "../core/config/schema.ts";
 import { causeOf, RehearseError } from "../core/model/errors.ts";
 import { VERSION } from "../core/model/version.ts";
+import { holdWatchdog } from "../core/os/watchdog.ts";
 import { parseArguments } from "./arguments.ts";
 import { checkCommand } from "./check_command.ts";
-import { print, printError } from "./output.ts";
+import { print, printError, printWarning } from "./output.ts";
+import { abortOnSignals } from "./signals.ts";
 
 async function dispatch(args: readonly string[]): Promise<number> {
   const invocation = parseArguments(args);
   const { switches, paths, flags, config } = invocation;
   const locate: Locate = ([name]) => `--${name}`;
+  const request = { paths, flags, config, locate };
   if (switches.has("help")) {
     const { fullHelp, shortHelp } = await import("./help.ts");
     print(Deno.stdout, [args.includes("--help") ? fullHelp() : shortHelp()]);
@@ -22,29 +25,29 @@ async function dispatch(args: readonly string[]): Promise<number> {
   }
   if (switches.has("init")) {
     const { initCommand } = await import("./init_command.ts");
-    return await initCommand(
-      toLayer(flags, { folder: ".", locate }).options.formats,
-    );
+    const { options } = toLayer(flags, { folder: ".", locate });
+    return await initCommand(options.formats);
   }
   if (switches.has("adopt")) {
     if (paths.length > 0) {
-      requireWholeFiles(
-        await openProject({ paths, flags, locate, config: false }),
-        "--adopt",
-      );
+      const project = await openProject({ ...request, config: false });
+      requireWholeFiles(project, "--adopt");
     }
     const { adoptCommand } = await import("./adopt_command.ts");
     return await adoptCommand(invocation);
   }
-  const request = { paths, flags, config, locate };
   const project = await openProject(request);
-  if (switches.has("watch")) {
-    const { watchCommand } = await import("./watch_command.ts");
-    return await watchCommand(project, request, invocation);
+  if (switches.has("list")) {
+    const { listCommand } = await import("./list_command.ts");
+    return await listCommand(project, invocation);
   }
-  if (!switches.has("list")) return await checkCommand(project, invocation);
-  const { listCommand } = await import("./list_command.ts");
-  return await listCommand(project, invocation);
+  const signal = abortOnSignals();
+  // Never released: it ends when we do, and we need not wait for that.
+  holdWatchdog();
+  project.notices.forEach(printWarning);
+  if (!switches.has("watch")) return checkCommand(project, invocation, signal);
+  const { watchCommand } = await import("./watch_command.ts");
+  return await watchCommand(project, request, invocation, signal);
 }
 
 function statusAfter(error: unknown): number {

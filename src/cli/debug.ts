@@ -3,22 +3,23 @@ import { hasFailed } from "../core/judge/outcome.ts";
 import { render } from "../core/match/terminal.ts";
 import { type Ending, LONGEST_TIMER_MS } from "../core/model/ending.ts";
 import { ifOurs } from "../core/model/errors.ts";
-import { openLines } from "./keyboard.ts";
+import { openKeyboard } from "./keyboard.ts";
 import type { Step } from "../core/read/steps.ts";
 import { prettyFile } from "../report/pretty.ts";
 import { explain, reasonFor } from "../report/problems.ts";
 import { resultOf } from "../report/results.ts";
 import { oneLine, printable } from "../report/text.ts";
 import type { SessionState } from "../core/run/session_state.ts";
-import type { DialogueOptions, UserDialogue } from "./dialogue.ts";
-import { print, printError, write } from "./output.ts";
+import { print, printError } from "./output.ts";
+import type { Reporter } from "./reporter.ts";
 
 const SHOW_OUTPUT_EVERY_MS = 200;
 
 /** The failed step's interpreter, or else its page's shell; a new one if that is not running. */
 async function liveSession(
   { outcome: { step }, pool }: StreamedOutcome,
-  { stream, signal }: DialogueOptions,
+  { stream }: Reporter,
+  signal: AbortSignal,
 ): Promise<SessionState> {
   const adapter = step.adapter ?? step.scope.shell;
   const session = pool.sessionOf({ ...step, adapter }) as SessionState;
@@ -40,7 +41,7 @@ async function liveSession(
 async function runTyped(
   text: string,
   session: SessionState,
-  { stream, paint }: DialogueOptions,
+  { stream, paint }: Reporter,
 ): Promise<Ending> {
   const { live, adapter, isOnTerminal } = session;
   let pending = "";
@@ -54,12 +55,8 @@ async function runTyped(
   const timer = adapter.semantics?.shell && !isOnTerminal
     ? setInterval(() => show(live.drain()), SHOW_OUTPUT_EVERY_MS)
     : undefined;
-  const ending = await session.run({
-    text,
-    timeoutMs: LONGEST_TIMER_MS,
-    mayStayOpen: true,
-  })
-    .finally(() => clearInterval(timer));
+  const request = { text, timeoutMs: LONGEST_TIMER_MS, mayStayOpen: true };
+  const ending = await session.run(request).finally(() => clearInterval(timer));
   const { output, errors = "", problem, exitCode, ended } = ending;
   if (problem?.kind === "incomplete") return ending;
   show(output + errors, true);
@@ -73,24 +70,20 @@ async function runTyped(
 
 async function converse(
   session: SessionState,
-  options: DialogueOptions,
+  reporter: Reporter,
+  signal: AbortSignal,
 ): Promise<void> {
-  const { stream, signal } = options;
+  const { stream } = reporter;
   const { name, notation } = session.adapter;
   const prompt = `${oneLine(name)}> `;
-  const isTyped = Deno.stdin.isTerminal();
   let typed: string[] = [];
-  const keyboard = openLines(
-    signal,
-    (text) => isTyped && write(stream, text),
-    () => {
-      typed = [];
-      session.interpreter?.interrupt();
-    },
-  );
+  const keyboard = openKeyboard("lines", stream, signal, () => {
+    typed = [];
+    session.interpreter?.interrupt();
+  });
   const run = async () => {
     const text = typed.join("\n").trimEnd();
-    const { problem } = await runTyped(text, session, options);
+    const { problem } = await runTyped(text, session, reporter);
     if (problem?.kind !== "incomplete") typed = [];
   };
   try {
@@ -98,7 +91,7 @@ async function converse(
       const shown = typed.length === 0 ? prompt : "… ".padStart(prompt.length);
       const line = await keyboard.read(shown);
       if (line === undefined) break;
-      if (!isTyped) print(stream, [shown + printable(line)]);
+      if (!Deno.stdin.isTerminal()) print(stream, [printable(line)]);
       if (typed.length === 0 && notation.isEmpty(line)) continue;
       typed.push(line);
       if (!notation.wantsMore?.(typed)) await run();
@@ -111,8 +104,12 @@ async function converse(
 }
 
 /** Stops at the first failure, and lets the user type commands into its interpreter. */
-export function debugDialogue(options: DialogueOptions): UserDialogue {
-  const { stream, paint, signal, stop, hideProgress } = options;
+export function debugDialogue(
+  reporter: Reporter,
+  signal: AbortSignal,
+  stop: () => void,
+) {
+  const { stream, paint, hideProgress } = reporter;
   let isDone = false;
   /** Under `PATH:LINE`, the failures above the chosen examples. */
   const unreported = new Map<Step | undefined, StreamedOutcome>();
@@ -130,17 +127,14 @@ export function debugDialogue(options: DialogueOptions): UserDialogue {
     if (outcome.problem?.kind === "cannot-run") return;
     isDone = true;
     hideProgress();
-    const failure = {
-      ...resultOf(outcome, explain(outcome, spellDirective)),
-      causedBy: undefined,
-    };
-    const file = { path, commands: [failure], unread: [] };
-    print(stream, await prettyFile(file, { paint, detail: "quiet" }));
-    await liveSession(result, options)
-      .then((session) => converse(session, options))
+    const failure = resultOf(outcome, explain(outcome, spellDirective));
+    const commands = [{ ...failure, causedBy: undefined }];
+    print(stream, await prettyFile({ path, commands, unread: [] }, { paint }));
+    await liveSession(result, reporter, signal)
+      .then((session) => converse(session, reporter, signal))
       .catch(ifOurs(printError));
     stop();
   }
 
-  return { options: { onResult } };
+  return { options: { onResult }, close() {} };
 }

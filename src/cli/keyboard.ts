@@ -1,44 +1,33 @@
 /** The user's own terminal, or whatever else is on standard input. */
-import { createInterface } from "node:readline";
+import { createInterface, emitKeypressEvents } from "node:readline";
 import process from "node:process";
 import { shellQuote } from "../core/os/quote.ts";
 import { choresSent, guard } from "../core/os/watchdog.ts";
-
-/** Keys or lines that the user gives. */
-export interface Keyboard {
-  /** Undefined at the end of input, and once the signal has aborted. */
-  read(prompt: string): Promise<string | undefined>;
-  /** Restores the terminal. */
-  close(): Promise<void>;
-}
+import { type Stream, write } from "./output.ts";
 
 const END_OF_INPUT = "\x04";
-/** An arrow key ends in a letter, which is no answer. */
-// deno-lint-ignore no-control-regex
-const KEY = /\x1b(?:\[[0-?]*[ -/]*[@-~]|O?.)?|[^]/gu;
 
-function onTerminal(script: string): string {
-  const { stdout } = new Deno.Command("/bin/sh", {
-    args: ["-c", script],
-    stdin: "inherit",
-  }).outputSync();
-  return new TextDecoder().decode(stdout).trim();
+/** A terminal that has hung up can be neither set nor read. */
+function unlessHungUp(act: () => unknown): void {
+  try {
+    act();
+  } catch {
+    // SIGHUP ends the run in order.
+  }
+}
+
+function onTerminal(script: string): string[] {
+  const options = { args: ["-c", script], stdin: "inherit" as const };
+  const { stdout } = new Deno.Command("/bin/sh", options).outputSync();
+  return new TextDecoder().decode(stdout).split("\n").map(shellQuote);
 }
 
 /** Lets `change` set the terminal's mode. The old one comes back through the result, or however rehearse ends. */
 function holdTerminal(change: () => void): () => Promise<void> {
-  const [device, before] = onTerminal("tty; stty -g").split("\n").map(
-    shellQuote,
-  );
+  const [device, before] = onTerminal("tty; stty -g");
   change();
-  const ours = shellQuote(onTerminal("stty -g"));
-  const restore = () => {
-    try {
-      onTerminal(`stty ${before}`);
-    } catch {
-      // Standard input is closed once its terminal has hung up.
-    }
-  };
+  const [ours] = onTerminal("stty -g");
+  const restore = () => unlessHungUp(() => onTerminal(`stty ${before}`));
   // After a kill, the user's shell may have set a mode of its own. The subshell keeps
   // the watchdog from taking the terminal as its own, and so from ending when that hangs up.
   const release = guard(
@@ -52,116 +41,82 @@ function holdTerminal(change: () => void): () => Promise<void> {
   };
 }
 
-async function unlessAborted<Value>(
+/**
+ * On a terminal, it gives single `keys` with no echo, or `lines` that the user can edit and recall.
+ * Any other input is read by lines.
+ */
+export function openKeyboard(
+  unit: "keys" | "lines",
+  stream: Stream,
   signal: AbortSignal,
-  read: () => Promise<Value>,
-): Promise<Value | undefined> {
-  if (signal.aborted) return undefined;
-  const { promise, resolve } = Promise.withResolvers<undefined>();
-  const abort = () => resolve(undefined);
-  signal.addEventListener("abort", abort);
-  // A terminal that has hung up fails to be read.
-  const value = await Promise.race([read().catch(() => undefined), promise]);
-  signal.removeEventListener("abort", abort);
-  return value;
-}
-
-async function* pressedKeys(): AsyncGenerator<string, undefined> {
-  const buffer = new Uint8Array(256);
-  for (let count; (count = await Deno.stdin.read(buffer)) !== null;) {
-    const text = new TextDecoder().decode(buffer.subarray(0, count));
-    for (const [key] of text.matchAll(KEY)) {
-      if (key === END_OF_INPUT) return;
-      if (key.trim() !== "") yield key;
-    }
-  }
-}
-
-/** Single keys from a terminal, which does not echo them. Ctrl-C stays a signal. */
-export function openKeys(
-  signal: AbortSignal,
-  show: (text: string) => void,
-): Keyboard {
-  const keys = pressedKeys();
-  return {
-    close: holdTerminal(() => onTerminal("stty -icanon -echo min 1 time 0")),
-    async read(prompt) {
-      await choresSent();
-      show(prompt);
-      return (await unlessAborted(signal, () => keys.next()))?.value;
-    },
-  };
-}
-
-/** A terminal that has hung up can be neither set nor written, and readline would throw where nobody can catch it. */
-function surviveHangUp(): void {
-  const { stdin, stderr } = process;
-  const setRawMode = stdin.setRawMode.bind(stdin);
-  stdin.setRawMode = (isRaw) => {
-    try {
-      return setRawMode(isRaw);
-    } catch {
-      return stdin;
-    }
-  };
-  stderr.on("error", () => {});
-}
-
-/** Lines, which a terminal lets the user edit and recall. There Ctrl-C drops all that is unread, and calls `onInterrupt`. */
-export function openLines(
-  signal: AbortSignal,
-  show: (text: string) => void,
+  /** Hears of Ctrl-C while a line is edited, which drops all that is unread. Otherwise that key is a signal. */
   onInterrupt?: () => void,
-): Keyboard {
-  const terminal = Deno.stdin.isTerminal() && Deno.stderr.isTerminal();
-  if (terminal) surviveHangUp();
-  let editor!: ReturnType<typeof createInterface>;
-  const open = () => {
-    editor = createInterface({
-      input: process.stdin,
-      output: process.stderr,
-      terminal,
-      crlfDelay: Infinity,
-    });
+) {
+  const input = process.stdin;
+  const takesKeys = unit === "keys" && Deno.stdin.isTerminal();
+  const edits = unit === "lines" && Deno.stdin.isTerminal() &&
+    Deno.stderr.isTerminal();
+  // readline sets the mode and writes where nobody can catch an error.
+  const setRawMode = input.setRawMode?.bind(input);
+  input.setRawMode = (isRaw) => {
+    unlessHungUp(() => setRawMode(isRaw));
+    return input;
   };
-  const restore = terminal ? holdTerminal(open) : open();
-  const lines: string[] = [];
-  let wake = () => {};
-  editor.on("line", (line) => {
-    lines.push(line);
-    wake();
+  const output = process.stderr.on("error", () => {});
+  const restore = (takesKeys || edits) &&
+    holdTerminal(() =>
+      edits
+        ? input.setRawMode(true)
+        : onTerminal("stty -icanon -echo min 1 time 0")
+    );
+  const editor = createInterface({
+    input,
+    output,
+    terminal: edits,
+    crlfDelay: Infinity,
   });
+  const unread: (string | undefined)[] = [];
+  let wake = () => {};
+  /** With no text, the input has ended. */
+  function give(text?: string): void {
+    unread.push(text);
+    wake();
+  }
+
+  if (takesKeys) {
+    emitKeypressEvents(input);
+    input.on("keypress", (_, { sequence: key }) => {
+      if (key === END_OF_INPUT) give();
+      else if (key.trim()) give(key);
+    });
+  } else editor.on("line", give);
   editor.on("SIGINT", () => {
-    lines.length = 0;
+    unread.length = 0;
     editor.write("", { ctrl: true, name: "e" });
     editor.write("", { ctrl: true, name: "u" });
     onInterrupt?.();
   });
-  let isClosed = false;
-  // A terminal that has hung up fails to be read.
-  editor.on("error", () => editor.close());
-  editor.on("close", () => {
-    isClosed = true;
-    wake();
-  });
-  async function nextLine(): Promise<string | undefined> {
-    while (lines.length === 0 && !isClosed) {
-      await new Promise<void>((resolve) => wake = resolve);
-    }
-    return lines.shift();
-  }
+  editor.on("error", () => give()).on("close", give);
+  signal.addEventListener("abort", () => give());
+
   return {
-    async read(prompt) {
+    /** Undefined at the end of input, and once the signal has aborted. */
+    async read(prompt: string): Promise<string | undefined> {
       await choresSent();
-      if (terminal && !isClosed) {
+      if (edits && !unread.includes(undefined)) {
         editor.setPrompt(prompt);
         editor.prompt(true);
-      } else show(prompt);
-      const line = await unlessAborted(signal, nextLine);
+      } else write(stream, prompt);
+      while (unread.length === 0 && !signal.aborted) {
+        await new Promise<void>((resolve) => wake = resolve);
+      }
       editor.setPrompt("");
-      return line;
+      return signal.aborted || unread[0] === undefined
+        ? undefined
+        : unread.shift();
     },
-    async close() {
+    /** Restores the terminal. */
+    async close(): Promise<void> {
       editor.close();
       if (restore) await restore();
     },

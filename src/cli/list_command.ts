@@ -2,7 +2,6 @@ import { groupsOf } from "../app/groups.ts";
 import { hinted } from "../app/hints.ts";
 import { noticesOf } from "../app/notices.ts";
 import type { Project } from "../app/project.ts";
-import { RehearseError } from "../core/model/errors.ts";
 import type { Document } from "../core/read/read.ts";
 import { toJson } from "../report/json.ts";
 import {
@@ -47,11 +46,6 @@ export async function listCommand(
   invocation: Invocation,
 ): Promise<number> {
   const { reporter, color } = invocation;
-  if (reporter !== "pretty" && reporter !== "json") {
-    throw new RehearseError(
-      `--list has no ${reporter} form: use pretty or json`,
-    );
-  }
   const files: ListedFile[] = [];
   const documents: Document[] = [];
   // A group holds the earlier chapters too, which would run unnamed.
@@ -63,11 +57,8 @@ export async function listCommand(
     }
     for (const document of group.documents) {
       const { path, installers } = document;
-      const { unread } = await hinted(
-        { commands: [], unread: document.unread },
-        document,
-        project,
-      );
+      const file = { commands: [], unread: document.unread };
+      const { unread } = await hinted(file, document, project);
       documents.push(document);
       files.push({ path, commands: commandsOf(document), unread, installers });
     }

@@ -2,7 +2,7 @@ import { BROKEN_PIPE } from "../core/match/observation.ts";
 import { defused, type Paint, painter, printable } from "../report/text.ts";
 import type { When } from "./arguments.ts";
 
-type Stream = typeof Deno.stdout;
+export type Stream = typeof Deno.stdout;
 
 const encoder = new TextEncoder();
 const TERMINALS = [Deno.stdout, Deno.stderr].filter((each) =>

@@ -3,11 +3,11 @@ import {
   type ReviewAnswer,
   Reviewer,
 } from "../features/review/review.ts";
-import { type Keyboard, openKeys, openLines } from "./keyboard.ts";
+import { openKeyboard } from "./keyboard.ts";
 import { failureLines } from "../report/failure.ts";
 import { oneLine, type Paint } from "../report/text.ts";
-import type { DialogueOptions, UserDialogue } from "./dialogue.ts";
-import { print, write } from "./output.ts";
+import { print } from "./output.ts";
+import type { Reporter } from "./reporter.ts";
 
 const ANSWERS = ["yes", "no", "all", "quit"] as const;
 
@@ -36,19 +36,21 @@ function offerLines(
 
 /** Shows each fix, and asks whether to make it. */
 export function reviewDialogue(
-  { stream, paint, signal, stop, hideProgress }: DialogueOptions,
-): UserDialogue {
-  const show = (text: string) => write(stream, text);
-  let keyboard: Keyboard | undefined;
+  { stream, paint, hideProgress }: Reporter,
+  signal: AbortSignal,
+  stop: () => void,
+) {
+  let keyboard: ReturnType<typeof openKeyboard> | undefined;
 
   async function ask(offer: OfferedFix): Promise<ReviewAnswer> {
     if (signal.aborted) return "quit";
     hideProgress();
-    keyboard ??= (Deno.stdin.isTerminal() ? openKeys : openLines)(signal, show);
+    keyboard ??= openKeyboard("keys", stream, signal);
     print(stream, offerLines(offer, paint));
-    const question = `(${offer.number}/${offer.count}) Make this fix${
-      offer.objections.length > 0 ? " all the same" : ""
-    } [y,n,a,q,?]? `;
+    const { number, count, objections } = offer;
+    const despite = objections.length > 0 ? " all the same" : "";
+    const question =
+      `(${number}/${count}) Make this fix${despite} [y,n,a,q,?]? `;
     for (;;) {
       const typed = (await keyboard.read(paint("cyan", question)))?.trim() ??
         "q";
@@ -62,8 +64,6 @@ export function reviewDialogue(
     }
   }
 
-  return {
-    options: { fix: "write", reviewer: new Reviewer(ask) },
-    close: async () => await keyboard?.close(),
-  };
+  const options = { fix: "write" as const, reviewer: new Reviewer(ask) };
+  return { options, close: () => keyboard?.close() };
 }

@@ -1,13 +1,10 @@
 import type { Project, ProjectRequest } from "../app/project.ts";
 import { type Round, Watcher } from "../features/watch/watcher.ts";
-import { RehearseError } from "../core/model/errors.ts";
-import { holdWatchdog } from "../core/os/watchdog.ts";
 import { statusOf } from "../report/results.ts";
 import { oneLine } from "../report/text.ts";
 import type { Invocation } from "./arguments.ts";
-import { print, printError, printWarning } from "./output.ts";
+import { print, printError } from "./output.ts";
 import { reporterFor } from "./reporter.ts";
-import { abortOnSignals } from "./signals.ts";
 
 const MOST_NAMED = 3;
 
@@ -22,37 +19,27 @@ export async function watchCommand(
   project: Project,
   request: ProjectRequest,
   invocation: Invocation,
+  signal: AbortSignal,
 ): Promise<number> {
-  const { switches, jobs, reporter: form } = invocation;
-  if (form !== "pretty" && form !== "compact") {
-    throw new RehearseError(
-      `--watch and --reporter ${form} cannot be used together: use pretty or compact`,
-    );
-  }
-  const reporter = await reporterFor(invocation);
+  const { switches, jobs } = invocation;
+  const reporter = reporterFor(invocation);
   const say = (text: string) =>
     print(reporter.stream, [reporter.paint("dim", text)]);
-  const signal = abortOnSignals();
-  // Never released: it ends when we do.
-  holdWatchdog();
-  project.notices.forEach(printWarning);
+
+  async function onEnd(round?: Round): Promise<void> {
+    reporter.stopProgress();
+    if (!round) return;
+    const own = named(round.presumed);
+    if (own) {
+      say(`Changed during the run, and taken for the pages' own work: ${own}`);
+    }
+    await reporter.end(round.files, statusOf(round.files, true));
+    say("Waiting for a save; Ctrl-C ends this.");
+  }
 
   function onRound({ files }: Project, saved: readonly string[]) {
     if (saved.length > 0) say(`\nChanged: ${named(saved)}`);
-    const { progress, ...listener } = reporter.begin(files.length);
-    async function onEnd(round?: Round): Promise<void> {
-      progress.stop();
-      if (!round) return;
-      const own = named(round.presumed);
-      if (own) {
-        say(
-          `Changed during the run, and taken for the pages' own work: ${own}`,
-        );
-      }
-      await reporter.end(round.files, statusOf(round.files, true));
-      say("Waiting for a save; Ctrl-C ends this.");
-    }
-    return { ...listener, onEnd };
+    return { ...reporter.begin(files.length), onEnd };
   }
 
   if (project.files.length === 0) {

@@ -12,7 +12,8 @@ import { headOf, oneLine, type Paint, plural } from "./text.ts";
 
 export interface PrettyOptions {
   readonly paint: Paint;
-  readonly detail: "quiet" | "normal" | "verbose";
+  readonly isQuiet?: boolean;
+  readonly isVerbose?: boolean;
 }
 
 const MOST_LINES_LISTED = 10;
@@ -53,11 +54,10 @@ function causeLine(effects: readonly CommandResult[]): string {
 /** One document's part of the report. */
 export async function prettyFile(
   file: FileResult,
-  { paint, detail }: PrettyOptions,
+  { paint, isQuiet, isVerbose }: PrettyOptions,
 ): Promise<string[]> {
   const { commands, warnings = [], unread, failsUnread } = file;
   const path = oneLine(file.path);
-  const isVerbose = detail === "verbose";
   const failures = commands.filter(hasFailed);
   const details = commands.some(({ status }) => status in FAILURE_LABELS)
     ? await import("./failure.ts")
@@ -84,7 +84,7 @@ export async function prettyFile(
         return head("skip", line, `${headOf(command)} (${reason})`);
       }
       const group = skips.get(reason) ?? [];
-      if (detail === "quiet" || group[0] !== result) return [];
+      if (isQuiet || group[0] !== result) return [];
       return head(
         "skip",
         line,
@@ -114,7 +114,7 @@ export async function prettyFile(
       ),
   ];
   const summary = summarize([file]);
-  if (detail === "quiet" || file.error || failures.length > 0) return lines;
+  if (isQuiet || file.error || failures.length > 0) return lines;
   if (summary.passed + summary.fixed + summary.known > 0) {
     lines.push(`${paint("green", "ok   ")} ${path} (${counts(summary)})`);
   } else if (isVerbose && summary.skipped === 0) {
@@ -145,7 +145,7 @@ function slowest(files: readonly FileResult[]): string[] {
 /** The end of the report. */
 export function prettySummary(
   files: readonly FileResult[],
-  { paint, detail }: PrettyOptions,
+  { paint, isVerbose }: PrettyOptions,
 ): string[] {
   const summary = summarize(files);
   const faulty = files.filter(({ error }) => error).length;
@@ -161,7 +161,7 @@ export function prettySummary(
   const hasRun = summary.passed + summary.fixed > 0;
   const style = statusOf(files, true) > 0 ? "red" : hasRun ? "green" : "yellow";
   return [
-    ...detail === "verbose" ? slowest(files) : [],
+    ...isVerbose ? slowest(files) : [],
     ...[...unfixed].map(([why, { length }]) => `${length} not fixed: ${why}`),
     paint(style, text),
   ];

@@ -61,7 +61,7 @@ for (
     const result = resultOf(outcome, explain(outcome));
     const file = { path: "a.md", commands: [result], unread: [] };
     assert.equal(
-      (await prettyFile(file, { paint: painter(false), detail: "normal" }))[0],
+      (await prettyFile(file, { paint: painter(false) }))[0],
       heading,
     );
   });
