@@ -52,6 +52,12 @@ for (
       many("a"),
       50,
     ],
+    [
+      "the first lines have moved to the end",
+      many("a"),
+      [...many("a").slice(50), ...many("a").slice(0, 50)],
+      100,
+    ],
     ["every line differs", many("a"), many("b"), 10_000],
     ["every line after a gap differs", ["...", ...many("a")], [
       ...many("b"),

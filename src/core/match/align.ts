@@ -1,3 +1,4 @@
+import { diffArrays } from "diff";
 import { findRun } from "./ordered.ts";
 import { pairInAnyOrder } from "./unordered.ts";
 import type { Pattern } from "./wildcards.ts";
@@ -12,12 +13,12 @@ export interface AlignmentStep {
 
 type Patterns = readonly Pattern[];
 type OutputLines = readonly string[];
+type LinePair = readonly [row: number, line: number];
 
-/** A larger table is first cut at runs of lines that are still right. */
+/** A larger table is first cut at lines whose place is sure. */
 const MOST_CELLS = 8_000_000;
-const LONGEST_RUN = 16;
-/** Each run that is not found costs a pass over the output. */
-const MOST_MISSES = 500;
+/** Limits the search for those cuts, so that it is quick when nearly every line differs. */
+const MOST_EDITS = 1500;
 
 // Keeping a line that matches outweighs all else. Replacing a wrong line beats
 // dropping it, so that a wildcard beside it does not take over its output.
@@ -76,26 +77,50 @@ function plainMoves(patterns: Patterns, lines: OutputLines) {
   };
 }
 
-/** Where to cut a large table: each run of the page takes its first place in the output. A gap ends a run, and so does a line that was never printed. */
-function* cutsOf(patterns: Patterns, lines: OutputLines) {
-  const printed = new Set(lines);
-  const endsRun = ({ kind, text }: Pattern) =>
-    kind === "gap" || (kind === "literal" && !printed.has(text));
-  let [row, line, misses] = [0, 0, 0];
-  const isLarge = () =>
-    (patterns.length - row) * (lines.length - line) > MOST_CELLS;
-  while (isLarge() && misses < MOST_MISSES) {
-    const next = patterns.slice(row, row + LONGEST_RUN);
-    const end = next.findIndex(endsRun);
-    const run = end === -1 ? next : next.slice(0, end);
-    const at = findRun(run, lines, line, lines.length);
-    if (at === -1) misses++;
-    else if (run.length > 0) {
-      yield [row, at];
-      line = at + run.length;
-    }
-    row += run.length || 1;
+/** Beside a gap, only a line that is printed once has a sure place. */
+function equalLines(patterns: Patterns, lines: OutputLines): LinePair[] {
+  const hasGap = patterns.some(({ kind }) => kind === "gap");
+  const counts = new Map<string, number>();
+  for (const line of lines) {
+    counts.set(line, hasGap ? (counts.get(line) ?? 0) + 1 : 1);
   }
+  const rows = [...patterns.keys()].filter((row) =>
+    patterns[row].kind === "literal" && counts.get(patterns[row].text) === 1
+  );
+  const shown = new Set(rows.map((row) => patterns[row].text));
+  const columns = [...lines.keys()].filter((line) => shown.has(lines[line]));
+  const parts = diffArrays(
+    rows.map((row) => patterns[row].text),
+    columns.map((line) => lines[line]),
+    { maxEditLength: MOST_EDITS },
+  );
+  let [row, column] = [0, 0];
+  return (parts ?? []).flatMap(({ added, removed, value }) => {
+    if (added) column += value.length;
+    if (removed) row += value.length;
+    if (added || removed) return [];
+    return value.map((): LinePair => [rows[row++], columns[column++]]);
+  });
+}
+
+/** Places each run between two gaps, or the half of it that is still right. */
+function wholeRuns(patterns: Patterns, lines: OutputLines): LinePair[] {
+  const gaps = [...patterns.keys()].filter((at) => patterns[at].kind === "gap");
+  const pairs: LinePair[] = [];
+  let [from, misses] = [0, 0];
+  for (let n = 1; n < gaps.length && misses < MOST_EDITS; n++) {
+    const [top, end] = [gaps[n - 1] + 1, gaps[n]];
+    const half = (top + end) >> 1;
+    for (const [first, to] of [[top, end], [top, half], [half, end]]) {
+      const at = findRun(patterns.slice(first, to), lines, from, lines.length);
+      if (at === -1) misses++;
+      if (at === -1 || first === to) continue;
+      from = at;
+      for (let row = first; row < to; row++) pairs.push([row, from++]);
+      break;
+    }
+  }
+  return pairs;
 }
 
 /** The fewest changes that make the patterns match the lines. Lines that a gap covers get no step. */
@@ -117,7 +142,7 @@ export function alignInOrder(
     });
 
   /** Sets aside the lines that match at both ends, and aligns the rest. */
-  function alignUpTo(rows: number, columns: number, mayCut = false): void {
+  function alignUpTo(rows: number, columns: number, cuts: typeof wholeRuns[]) {
     const fits = (i: number, j: number) =>
       row < rows && line < columns && patterns[i].fits(lines[j]);
     while (fits(row, line)) take(BOTH);
@@ -130,11 +155,17 @@ export function alignInOrder(
       patterns.slice(top, rows),
       lines.slice(left, columns),
     ] as const;
-    if (mayCut) {
-      for (const [i, j] of cutsOf(...rest)) alignUpTo(top + i, left + j);
-      alignUpTo(rows, columns);
+    const isSmall = (rows - top) * (columns - left) <= MOST_CELLS;
+    const [cut, ...laterCuts] = cuts;
+    if (cut && !isSmall) {
+      for (const [i, j] of cut(...rest)) {
+        if (row < top + i || line < left + j) {
+          alignUpTo(top + i, left + j, laterCuts);
+        }
+        take(BOTH);
+      }
+      alignUpTo(rows, columns, laterCuts);
     } else {
-      const isSmall = (rows - top) * (columns - left) <= MOST_CELLS;
       const moveAt = (isSmall ? bestMoves : plainMoves)(...rest);
       while (row < rows || line < columns) {
         const move = moveAt(row - top, line - left);
@@ -145,7 +176,7 @@ export function alignInOrder(
     while (row < end) take(BOTH);
   }
 
-  alignUpTo(patterns.length, lines.length, true);
+  alignUpTo(patterns.length, lines.length, [equalLines, wholeRuns]);
   return steps;
 }
 
