@@ -1,12 +1,9 @@
 import { alignInOrder } from "../align.ts";
 import { pairInAnyOrder } from "../unordered.ts";
 import { type Matcher, pairsOf } from "./matcher.ts";
-import {
-  byOrder,
-  type Collection,
-  type CollectionMember,
-  isGap,
-} from "./tree.ts";
+import { TextCursor } from "./scalars.ts";
+import type { Collection, CollectionMember } from "./tree.ts";
+import { ANY_SYNTAX, byOrder, isGap } from "./tree.ts";
 
 /** What a repair does with the members of a group. A shown member with no partner goes, unless it is a gap. */
 interface Pairing {
@@ -15,6 +12,15 @@ interface Pairing {
   /** The real members to write after each shown one, or under `undefined`, before all. */
   readonly added: Map<CollectionMember | undefined, CollectionMember[]>;
 }
+
+const SAME_VALUE = new TextCursor("", ANY_SYNTAX).scalar(0, "word", "");
+
+/** The parts by which members in no order are paired, the surest first: all, the key, and for a renamed key the value. */
+const PARTS: readonly ((member: CollectionMember) => CollectionMember)[] = [
+  (member) => member,
+  (member) => ({ ...member, value: SAME_VALUE }),
+  (member) => ({ ...member, key: undefined }),
+];
 
 function alignItems(
   matcher: Matcher,
@@ -49,32 +55,14 @@ export function pairMembers(
   }
 
   let [left, spare] = [entries, realEntries];
-  /** Pairs those left that are alike in one respect. */
-  function pairBy(
-    part: (member: CollectionMember) => CollectionMember | undefined,
-  ) {
-    const [a, b] = [left, spare].map((side) => side.filter(part));
-    const [rows, lines] = [a, b].map((side) => side.map((m) => part(m) ?? m));
-    const pairs = pairsOf(
-      a,
-      b,
-      pairInAnyOrder(...matcher.asLines(rows, lines)),
-    );
-    for (const [from, to] of pairs) owners.set(to, from);
-    const paired = new Set(pairs.flat());
-    [left, spare] = [left, spare].map((side) =>
-      side.filter((m) => !paired.has(m))
-    );
+  // Beside a gap, an equal value says too little.
+  for (const part of isOpen ? PARTS.slice(0, -1) : PARTS) {
+    const parts = matcher.asLines(left.map(part), spare.map(part));
+    const places = pairInAnyOrder(...parts);
+    for (const [from, to] of pairsOf(left, spare, places)) owners.set(to, from);
+    left = left.filter((_, row) => places[row] === undefined);
+    spare = spare.filter((member) => !owners.has(member));
   }
-  pairBy((member) => member);
-  pairBy((member) =>
-    member.key && { ...member, key: undefined, value: member.key }
-  );
-  // A key was renamed. Beside a gap, an equal value says too little.
-  if (!isOpen) pairBy((member) => ({ ...member, key: undefined }));
-  const unkeyed = spare.filter(({ key }) => !key);
-  left.filter(({ key }) => !key).slice(0, unkeyed.length)
-    .forEach((member, at) => owners.set(unkeyed[at], member));
 
   const added: Pairing["added"] = new Map();
   let last: CollectionMember | undefined;
