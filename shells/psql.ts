@@ -3,7 +3,7 @@ import { folderChangeReader } from "../src/core/adapter/effects.ts";
 import { promptPattern } from "../src/core/adapter/notation.ts";
 import { without } from "../src/core/os/environment.ts";
 import { INSTALL_ADVICE } from "./psql/advice.ts";
-import { psqlHandOver } from "./psql/hand_over.ts";
+import { opensPrompt } from "./psql/launch.ts";
 import { psqlResults } from "./psql/output.ts";
 import { DATABASE } from "./psql/prompts.ts";
 import { scanSql } from "./psql/scanner.ts";
@@ -34,7 +34,7 @@ export const psql: Implementation = {
     (await import("./psql/protocol.ts")).psqlProtocol(context),
   paste: pasting(scanSql),
   ...psqlResults,
-  handOver: psqlHandOver,
+  handOver: { opens: opensPrompt },
   service: {
     async start(context) {
       const url = context.options.postgres;

@@ -1,4 +1,8 @@
 import type { Outline, Statement } from "../../src/core/adapter/adapter.ts";
+import type {
+  FolderChange,
+  ProgramCall,
+} from "../../src/core/model/effects.ts";
 import {
   Lexer,
   type LineSource,
@@ -13,7 +17,7 @@ export type ShellSyntax =
   | { readonly kind: "open"; readonly what: string };
 
 /** One program or builtin that a command line names, and when it runs. */
-export interface Call {
+export interface Call extends ProgramCall, Omit<FolderChange, "target"> {
   /** As typed, without the assignments before them. */
   readonly words: string[];
   readonly redirections: {
@@ -23,15 +27,8 @@ export interface Call {
   /** Given if it defines a function: the calls in that function's body. */
   readonly body?: readonly Call[];
   /** Whether it runs in another process. */
-  isApart?: boolean;
-  /** Whether the line may pass over it, or provides for its failure. */
-  isOptional?: boolean;
-  /** Whether a status of 0 for the line would not show that it succeeded. */
-  isOvertaken?: boolean;
-  isInLoop?: boolean;
-  isJob?: boolean;
-  hasFallback?: boolean;
-  stage?: number;
+  readonly isApart?: boolean;
+  readonly isJob?: boolean;
 }
 
 const REDIRECTION = /[<>]/;
@@ -65,7 +62,7 @@ class Parser extends Lexer {
     const from = this.calls.length;
     this.#list("a substitution $(", [")"]);
     this.#advance();
-    this.#mark(from, "isApart");
+    this.#mark(from, { isApart: true });
   }
 
   protected backquoted(commands: string): void {
@@ -74,11 +71,9 @@ class Parser extends Lexer {
     }
   }
 
-  #mark(
-    from: number,
-    fact: Extract<keyof Call, `${"is" | "has"}${string}`>,
-  ): void {
-    for (const call of this.calls.slice(from)) call[fact] = true;
+  /** Notes facts about each call from `from` on. */
+  #mark(from: number, facts: Partial<Call>): void {
+    for (const call of this.calls.slice(from)) Object.assign(call, facts);
   }
 
   #peek(): ShellToken {
@@ -125,16 +120,16 @@ class Parser extends Lexer {
       this.#skipLines(open);
       const { kind, text } = this.#peek();
       if (kind === "end" || ends.includes(text)) return count;
-      this.#mark(from, "isOvertaken");
+      this.#mark(from, { isOvertaken: true });
       from = this.calls.length;
-      this.#pipelines();
-      if (this.#accept(";", "\n")) continue;
+      this.#andOrList();
       if (this.#accept("&", "&!", "&|")) {
-        this.#mark(from, "isApart");
-        this.#mark(from, "isJob");
-        continue;
+        this.#mark(from, { isApart: true, isJob: true });
+      } else if (
+        !this.#accept(";", "\n") && !ends.includes(this.#peek().text)
+      ) {
+        throw new ParseStop();
       }
-      if (!ends.includes(this.#peek().text)) throw new ParseStop();
     }
   }
 
@@ -147,39 +142,36 @@ class Parser extends Lexer {
     return this.#advance().text;
   }
 
-  #pipelines(): void {
+  #andOrList(): void {
     const first = this.calls.length;
     let isOptional = TESTS.includes(this.#peek().text);
     for (let givesUp = false;;) {
       const from = this.calls.length;
-      let isPrefixed = false;
-      while (this.#accept("!", "time")) isPrefixed = true;
-      if (isPrefixed && [";", "\n"].includes(this.#peek().text)) break;
-      this.nested(() => this.#command());
-      const starts = [from];
-      while (this.#accept("|", "|&")) {
-        this.#skipLines("a pipeline that ends in |");
-        starts.push(this.calls.length);
-        this.nested(() => this.#command());
-      }
-      if (starts.length > 1) {
-        this.#mark(from, "isApart");
-        starts.forEach((start, stage) => {
-          for (const call of this.calls.slice(start, starts[stage + 1])) {
-            call.stage = stage;
-          }
-        });
-      }
-      if (givesUp) this.#mark(from, "isOptional");
+      this.#pipeline();
+      if (givesUp) this.#mark(from, { isOptional: true });
       const { text } = this.#peek();
       if (!this.#accept("&&", "||")) break;
       this.#skipLines(`a list that ends in ${text}`);
       // `cd build || return` passes the failure on, rather than providing for it.
       givesUp = text === "||" && ["return", "exit"].includes(this.#peek().text);
       isOptional ||= text === "||" && !givesUp;
-      if (text === "||" && !givesUp) this.#mark(first, "hasFallback");
+      if (text === "||" && !givesUp) this.#mark(first, { hasFallback: true });
     }
-    if (isOptional) this.#mark(first, "isOptional");
+    if (isOptional) this.#mark(first, { isOptional: true });
+  }
+
+  #pipeline(): void {
+    let isPrefixed = false;
+    while (this.#accept("!", "time")) isPrefixed = true;
+    if (isPrefixed && [";", "\n"].includes(this.#peek().text)) return;
+    for (let stage = 0;; stage++) {
+      const from = this.calls.length;
+      this.nested(() => this.#command());
+      const goesOn = this.#accept("|", "|&");
+      if (goesOn || stage > 0) this.#mark(from, { isApart: true, stage });
+      if (!goesOn) return;
+      this.#skipLines("a pipeline that ends in |");
+    }
   }
 
   #command(): void {
@@ -281,8 +273,9 @@ class Parser extends Lexer {
     } else if (this.dialect === "zsh" && this.#accept("repeat")) {
       this.#loop("a repeat loop");
     } else return false;
-    if (text !== "{") this.#mark(from, text === "(" ? "isApart" : "isOptional");
-    if (/^(for|while|until)$/.test(text)) this.#mark(from, "isInLoop");
+    if (text === "(") this.#mark(from, { isApart: true });
+    else if (text !== "{") this.#mark(from, { isOptional: true });
+    if (/^(for|while|until)$/.test(text)) this.#mark(from, { isInLoop: true });
     this.assignable = true;
     while (this.#redirection(this.calls.slice(from))) this.assignable = false;
     return true;
@@ -318,7 +311,7 @@ class Parser extends Lexer {
     this.#skipLines(open, false);
     if (this.#accept("do")) this.#body(open, "done");
     else if (this.#accept("{")) this.#body(open, "}");
-    else if (this.dialect === "zsh") this.#pipelines();
+    else if (this.dialect === "zsh") this.#andOrList();
     else throw new ParseStop();
   }
 

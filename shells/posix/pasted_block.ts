@@ -16,12 +16,6 @@ import { fillScript } from "./prompt_protocol.ts";
 
 type Command = Omit<Request, "timeoutMs">;
 
-interface RunningBlock {
-  readonly source: string;
-  /** The shell's listing of its traps and options, as the block found them. */
-  readonly before: string;
-}
-
 /** The values of `__rehearse_goes_on`. */
 const [RAN, DROPPED, EXITED] = [0, 1, 2];
 
@@ -30,6 +24,7 @@ const RESUME = 'set "$__rehearse_trace"; \\__rehearse_return ' +
   '"$__rehearse_status" "$__rehearse_last" && \\: "$__rehearse_last"';
 const SUSPEND = '\\__rehearse_ran "$?" "${_-}" "$-"; set +x';
 
+const LISTING = "trap; set +o";
 /** A line of what `trap` lists. An action may span lines. */
 const TRAP = /^trap -- ([^]*?['\w]) (?:SIG)?([A-Z][A-Z\d]+)$/gm;
 /** The lines of `set +o` that undo a script's header, such as `set -euo pipefail`. */
@@ -95,43 +90,46 @@ export function withPastedBlocks(
   const [shadowExit, realExit, restoreExit] = dialect === "sh"
     ? ["alias exit=__rehearse_exit", "\\exit", "unalias exit"]
     : ['exit() { \\__rehearse_exit "$@"; }', "builtin exit", "unset -f exit"];
+  const enter = `${shadowExit}; __rehearse_block_pid=$$`;
+  const leave = `${restoreExit}; __rehearse_block_pid=''`;
   /** Sent only with the first block, since an interactive shell reads a byte at a time. */
   let functions = evalOf(
     fillScript(script.replace(/^#.*\n/gm, ""), { EXIT: realExit }),
     dialect,
   );
-  let block: RunningBlock | undefined;
+  /** The traps and options outside blocks. The listing holds until a command may have changed them. */
+  let outside: string | undefined;
+  /** The text of the block that is running. */
+  let running: string | undefined;
 
   function tell(...commands: (string | false)[]): Dialogue<Reply> {
     const text = commands.filter(Boolean).join("; ");
     return protocol.ask({ text, isQuery: true });
   }
 
-  function* begin(source: string): Dialogue<RunningBlock> {
-    const { output } = yield* tell(
-      functions,
-      "__rehearse_block_pid=$$; \\__rehearse_ran 0 \"$0\" ''",
-      REDIRECTS.test(source) && "exec 7>&1 8>&2",
-      "trap; set +o",
-      shadowExit,
-    );
-    functions = "";
+  /** Prepares for a block, and returns what to send before its first statement. */
+  function* begin(source: string): Dialogue<string> {
+    outside ??= (yield* tell(functions, LISTING)).output;
+    [functions, running] = ["", source];
     // Without an ERR trap of ours, `set -e` ends the shell, and so every later block.
-    const isFree = dialect !== "sh" && !/\bERR\b/.test(source + output);
-    if (isFree && STOPS_AT_ERROR.test(source)) {
+    const catchesErrors = dialect !== "sh" && STOPS_AT_ERROR.test(source) &&
+      !/\bERR\b/.test(source + outside);
+    if (catchesErrors) {
       yield* tell(
         dialect === "bash" && "set -o errtrace",
         `trap '${quiet('__rehearse_on_error "$?"')}' ERR`,
       );
     }
-    return { source, before: output };
+    if (REDIRECTS.test(source)) yield* tell("exec 7>&1 8>&2");
+    return `${enter}; \\__rehearse_ran 0 "$0" ''; `;
   }
 
-  function* run(command: Command, source: string): Dialogue<Reply> {
+  function* run(
+    command: Command,
+    source: string,
+    opening = "",
+  ): Dialogue<Reply> {
     const { text } = command;
-    if (shellSyntax(text, dialect).kind === "open") {
-      return yield* protocol.ask(command);
-    }
     // In zsh, the braces that hide a command from the trace would empty `$_`.
     const keepsLast = dialect === "zsh" && /\$\{?_\b/.test(source);
     const statement = `{ ${quiet(RESUME)}; ${
@@ -139,9 +137,9 @@ export function withPastedBlocks(
     }\n${keepsLast ? SUSPEND : quiet(SUSPEND)}; }`;
     const reply = yield* protocol.ask({
       ...command,
-      text: `__rehearse_goes_on=${DROPPED}; ${evalOf(statement, dialect)} ; ${
-        returning('"$(($? ? $? : __rehearse_status))"')
-      }`,
+      text: `__rehearse_goes_on=${DROPPED}; ${opening}${
+        evalOf(statement, dialect)
+      } ; ${returning('"$(($? ? $? : __rehearse_status))"')}`,
     });
     let output = reply.output.replace(JOB_ENDED, "");
     if (STARTS_JOB.test(text)) output = output.replace(JOB_STARTED, "");
@@ -165,38 +163,44 @@ export function withPastedBlocks(
 
   /** Runs the block's EXIT trap, adding to the last statement's reply, and undoes what a file would take with it. */
   function* end(
-    { source, before }: RunningBlock,
-    reply: Reply,
+    source: string,
+    last: Reply,
     { splitsErrors }: Command,
   ): Dialogue<Reply> {
-    block = undefined;
+    const before = outside ?? "";
+    outside = running = undefined;
     const { output } = yield* tell(
       quiet("set +x"),
-      `__rehearse_status=${statusOf(reply)}`,
+      leave,
       REDIRECTS.test(source) && "exec >&7 2>&8 7>&- 8>&-",
-      "trap",
+      LISTING,
+      returning(`${statusOf(last)}`),
     );
-    const [earlier, own] = [trapsIn(before), trapsIn(output)];
-    for (const [name, action] of earlier) {
-      if (own.get(name) === action) own.delete(name);
+    if (output === before) {
+      outside = before;
+      return last;
     }
-    if (own.has("EXIT")) {
-      yield* tell("trap - EXIT");
-      const text = `eval ${own.get("EXIT")}`;
-      const trap = yield* run({ text, splitsErrors }, source);
+    const [earlier, own] = [trapsIn(before), trapsIn(output)];
+    const restored = [...own.keys()]
+      .filter((name) => own.get(name) !== earlier.get(name))
+      .map((name) => `trap -- ${earlier.get(name) ?? "-"} ${name}`);
+    let reply = last;
+    if (own.has("EXIT") && own.get("EXIT") !== earlier.get("EXIT")) {
+      yield* tell("trap - EXIT", enter, `__rehearse_status=${statusOf(last)}`);
+      const trap = yield* run(
+        { text: `eval ${own.get("EXIT")}`, splitsErrors },
+        source,
+      );
+      yield* tell(leave);
       reply = {
-        ...reply,
+        ...last,
         ...trap.endsBlock && trap,
-        output: reply.output + trap.output,
-        errors: (reply.errors ?? "") + (trap.errors ?? "") || undefined,
+        output: last.output + trap.output,
+        errors: (last.errors ?? "") + (trap.errors ?? "") || undefined,
       };
     }
     yield* tell(
-      restoreExit,
-      "__rehearse_block_pid=''",
-      ...[...own.keys()].map((name) =>
-        evalOf(`trap -- ${earlier.get(name) ?? "-"} ${name}`, dialect)
-      ),
+      evalOf(restored.join(";"), dialect),
       ...before.match(SCRIPT_OPTION) ?? [],
       returning(`${statusOf(reply)}`),
     );
@@ -206,15 +210,23 @@ export function withPastedBlocks(
   return {
     ...protocol,
     *ask(command) {
-      const { pasted, mode } = command;
-      if (!pasted) return yield* protocol.ask(command);
+      const { text, pasted, mode } = command;
+      if (!pasted) {
+        // rehearse's own queries may come in the middle of a block, and change nothing.
+        if (!running) outside = undefined;
+        return yield* protocol.ask(command);
+      }
       let reply: Reply = { output: "", exitCode: 0 };
       if (mode !== "end") {
-        block ??= yield* begin(pasted.source);
-        reply = yield* run(command, block.source);
+        if (shellSyntax(text, dialect).kind === "open") {
+          reply = yield* protocol.ask(command);
+        } else {
+          const opening = running ? "" : yield* begin(pasted.source);
+          reply = yield* run(command, pasted.source, opening);
+        }
         if (!pasted.isLast && !reply.endsBlock) return reply;
       }
-      return block ? yield* end(block, reply, command) : reply;
+      return running ? yield* end(running, reply, command) : reply;
     },
   };
 }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { otherServer, psqlHandOver } from "../../shells/psql/hand_over.ts";
+import { opensPrompt, otherServer } from "../../shells/psql/launch.ts";
 import { scanSql } from "../../shells/psql/scanner.ts";
 import { returnsRows, statementsOf } from "../../shells/sql/statements.ts";
 import { sqlite3 } from "../../shells/sqlite3.ts";
@@ -69,7 +69,7 @@ Deno.test("a command line opens a REPL only if it has no work of its own", () =>
   ) {
     const words = line.split(" ");
     assert.equal(
-      psqlHandOver.opens(words) || sqlite3.handOver.opens(words),
+      opensPrompt(words) || sqlite3.handOver.opens(words),
       expected,
       line,
     );
