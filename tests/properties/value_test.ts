@@ -52,6 +52,7 @@ const JAVASCRIPT = {
       "undefined",
       "/a/g",
       "new Date(0) | new Date('1970-01-01')",
+      "Buffer.from([1])",
       "new Uint8Array([1])",
       "[, , 1]",
     ),

@@ -107,6 +107,7 @@ table(
   Uint8Array [] == Uint8Array(0) []
   Int8Array [1] != Uint8Array(1) [ 1 ]
   [1] != Uint8Array(1) [ 1 ]
+  Buffer.from([0x61, 9]) == <Buffer 61 09>
   <Buffer 61> != <Buffer >
   new Date('2001-02-03') == 2001-02-03T00:00:00.000Z
   new Date(0) == 1970-01-01T00:00:00.000Z
@@ -262,10 +263,13 @@ table(
   {a: {x: 1}, ...} != { a: [Object], b: 1 }
   {a: {}} != { a: [Object] }
   {a: 1} != { a: [Getter] }
-  'ab' ?? 'ab'... 2 more characters
-  <Buffer 61 ... 1 more byte> == <Buffer 61 ... 1 more byte>
-  <Buffer 61 ... 2 more bytes> != <Buffer 61 ... 3 more bytes>
+  'ab'... 2 more characters == 'abcd'
+  'ab'... 1 more character != 'abcd'
+  'a...' == 'ab'... 2 more characters
+  'ab' != 'ab'... 2 more characters
+  <Buffer 61 ... 1 more byte> == <Buffer 61 62>
   <Buffer 61> != <Buffer 61 ... 1 more byte>
+  <Buffer 61 ... 1 more byte> != <Buffer 61 62 ... 1 more byte>
 `,
 );
 

@@ -26,7 +26,7 @@ function fromScalar(name: string, { type, text }: Scalar) {
 }
 
 function fromGroup(name: string, group: Collection): Literal | undefined {
-  const { members } = group;
+  const { type, members, start, end } = group;
   if (name === "Map" || name === "OrderedDict") {
     const entries = members.flatMap((member) => entryOf(member) ?? []);
     if (entries.length < members.length) return undefined;
@@ -37,7 +37,13 @@ function fromGroup(name: string, group: Collection): Literal | undefined {
   if (/^(Set|set|frozenset)$/.test(name)) {
     return { ...group, type: name, order: "none" };
   }
-  return TYPED_ARRAY.test(name) ? { ...group, type: name } : undefined;
+  if (TYPED_ARRAY.test(name)) return { ...group, type: name };
+  if (name !== "Buffer.from" || type !== "Array") return undefined;
+  const text = members.map(({ value }) =>
+    Number(value.kind === "scalar" ? value.text : NaN).toString(16)
+      .padStart(2, "0")
+  ).join(" ");
+  return { kind: "scalar", type: "Buffer", text, value: text, start, end };
 }
 
 /** The value that a call only spells, such as `new Set([1])` or `np.int64(1)`. Any other call stays as it is. */

@@ -8,6 +8,8 @@ export type Pair<Part> = readonly [shown: Part, real: Part];
 
 /** Marks a word that fits more than itself, as it does in the shape of any pattern. */
 const LOOSE = "\0";
+/** Stands for the end of a string that node left out, so that only a wildcard fits it. */
+const UNSEEN = "\uffff";
 
 /** Whether the page's type is right. A page that leaves members out may leave out `<ref *1>` too. */
 export function hasType(shown: Literal, real: Literal): boolean {
@@ -25,8 +27,8 @@ function hasOtherDtype([shown, real]: Pair<Scalar>): boolean {
 }
 
 /** Most scalars are a short word already, and so take no room in the tables. */
-function isOwnWord({ type, value }: Scalar): boolean {
-  return (type === "string" || type === "number") &&
+function isOwnWord({ type, value, unseen }: Scalar): boolean {
+  return !unseen && (type === "string" || type === "number") &&
     /^\w{1,20}$/.test(value);
 }
 
@@ -123,9 +125,15 @@ export class Matcher {
   }
 
   #fitsScalar(shown: Scalar, real: Scalar): boolean {
+    if (shown.unseen) {
+      return real.value.startsWith(shown.value) &&
+        shown.value.length + shown.unseen ===
+          real.value.length + (real.unseen ?? 0);
+    }
+    if (!real.unseen && shown.value === real.value) return true;
     const { kind, text, fits } = this.#pattern(shown);
-    return shown.value === real.value ||
-      (kind === "gap" ? lineTest(text) : fits)(real.text);
+    const test = kind === "gap" ? lineTest(text) : fits;
+    return test(real.unseen ? real.text + UNSEEN : real.text);
   }
 
   #memberPairs(
@@ -170,7 +178,10 @@ export class Matcher {
     const isLoose = pattern !== undefined && pattern.kind !== "literal";
     if (!isLoose && isOwnWord(value)) return `${value.type}_${value.value}`;
     const text = isLoose ? pattern.shape?.() ?? pattern.text : value.value;
-    return this.#intern(`scalar ${value.type} ${text}`, isLoose);
+    return this.#intern(
+      `scalar ${value.type} ${value.unseen} ${text}`,
+      isLoose || (isShown && !!value.unseen),
+    );
   }
 
   #groupLine(group: Collection, isShown: boolean): string {

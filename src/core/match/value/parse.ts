@@ -82,7 +82,9 @@ class LiteralParser extends TextCursor {
       [text, end] = [text + next.text, next.end];
     }
     this.at = end;
-    return this.scalar(first.start, first.type, text);
+    const more = this.take(/\.\.\. (\d+) more characters?/y);
+    const scalar = this.scalar(first.start, first.type, text);
+    return more ? { ...scalar, unseen: Number(more[1]) } : scalar;
   }
 
   /** The forms of node's inspector and of a browser's console. */

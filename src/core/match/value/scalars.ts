@@ -148,7 +148,7 @@ const FORMS: readonly (readonly [type: string, RegExp, needs?: Trait])[] = [
     /Symbol\((?:'([^'\\]*)'|"([^"\\]*)"|([^()\n]*))\)/y,
     "hasObjectForms",
   ],
-  ["Buffer", /<Buffer ?([\w .]*)>/y],
+  ["Buffer", /<Buffer ?([\da-f .]*?)(?: \.\.\. (?<more>\d+) more bytes?)?>/y],
   [
     "RegExp",
     /(\/(?![*/])(?:[^\\/[\n]|\\.|\[(?:[^\\\]\n]|\\.){0,999}\]){1,9999}\/)([dgimsuvy]*)/y,
@@ -165,7 +165,9 @@ export function readScalar(cursor: TextCursor): Scalar | undefined {
     const text = type === "RegExp"
       ? found[1] + [...found[2]].sort().join("")
       : found[1] ?? found[2] ?? found[3] ?? "1";
-    return cursor.scalar(start, type, text);
+    const more = found.groups?.more;
+    const scalar = cursor.scalar(start, type, text);
+    return more ? { ...scalar, unseen: Number(more) * " ff".length } : scalar;
   }
   return readNumber(cursor) ?? readAngled(cursor);
 }

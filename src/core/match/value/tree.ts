@@ -31,6 +31,8 @@ export interface Scalar extends Range {
   readonly value: string;
   /** What wildcards and `varies` see: a string's content, or a number as it is written. */
   readonly text: string;
+  /** How much of `value` node left out, as in `'ab'... 5 more characters`. */
+  readonly unseen?: number;
   /** The type of a numpy scalar. */
   readonly dtype?: string;
 }

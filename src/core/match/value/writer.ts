@@ -68,8 +68,9 @@ export class Writer {
   /** Writes a value in the place of `old`. With an `indent`, it may take several lines. */
   value(value: Literal, indent?: string, old?: Literal): string {
     if (value.kind === "group") return this.#group(value, indent);
-    if (value.kind === "scalar") return this.#scalar(value, old);
-    return slice(this.real, value);
+    return value.kind === "scalar" && !value.unseen
+      ? this.#scalar(value, old)
+      : slice(this.real, value);
   }
 
   /** Writes a member of `group`, like `sibling` on the page if it has a key too. */
