@@ -18,10 +18,8 @@ export function annotationsFor(
   const file = encode(fromRoot.startsWith("../") ? path : fromRoot, /[%\n:,]/g);
   const annotations: string[] = [];
   const add = (level: string, line: number, message: string) => {
-    const text = encode(message, /[%\n]/g);
-    annotations.push(
-      `::${level} file=${file},line=${line},title=rehearse::${text}`,
-    );
+    const head = `::${level} file=${file},line=${line},title=rehearse`;
+    annotations.push(`${head}::${encode(message, /[%\n]/g)}`);
   };
   // GitHub shows only ten errors for a step, so none is spent on a knock-on failure.
   const isCause = (result: CommandResult) =>

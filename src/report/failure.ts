@@ -18,9 +18,8 @@ function excerpt(text: string, focus = 0): string {
   if (text.length <= WIDEST_LINE) return text;
   const from = Math.max(0, focus - WIDEST_LINE / 2);
   const to = from + WIDEST_LINE;
-  return `${from > 0 ? "…" : ""}${text.slice(from, to)}${
-    to < text.length ? "…" : ""
-  }`;
+  return (from > 0 ? "…" : "") + text.slice(from, to) +
+    (to < text.length ? "…" : "");
 }
 
 function firstDifference(a: string, b: string): number {
@@ -30,11 +29,7 @@ function firstDifference(a: string, b: string): number {
 }
 
 /** The line that replaces this one, or that it replaces. */
-function counterpart(
-  diff: readonly DiffLine[],
-  at: number,
-  { kind }: Change,
-): string | undefined {
+function counterpart(diff: readonly DiffLine[], at: number, { kind }: Change) {
   const other = diff[kind === "removed" ? at + 1 : at - 1];
   const isOpposite = typeof other === "object" && other.kind !== "same" &&
     other.kind !== kind;
@@ -44,17 +39,12 @@ function counterpart(
 function changedText(text: string, other: string | undefined): string {
   if (text.trim() === "") return "(a blank line)";
   if (other === undefined) return revealed(excerpt(text));
-  const shown = excerpt(text, firstDifference(text, other));
+  const shown = revealed(excerpt(text, firstDifference(text, other)));
   if (text.normalize() === other.normalize()) {
-    return revealed(shown).replace(
-      /[\u0300-\u036f]/g,
-      escaped,
-    );
+    return shown.replace(/[\u0300-\u036f]/g, escaped);
   }
   const differsInSpaces = text.replace(/\s/g, "") === other.replace(/\s/g, "");
-  return differsInSpaces
-    ? revealed(shown).replaceAll(" ", "·")
-    : revealed(shown);
+  return differsInSpaces ? shown.replaceAll(" ", "·") : shown;
 }
 
 function diffLines(diff: readonly DiffLine[], paint: Paint): string[] {
@@ -67,9 +57,7 @@ function diffLines(diff: readonly DiffLine[], paint: Paint): string[] {
       : changedText(line.text, counterpart(diff, at, line));
     return [
       paint(STYLES[line.kind], `${SIGNS[line.kind]} ${text}`.trimEnd()),
-      ...abridged(line.details?.join("\n") ?? "", MOST_FRAME_LINES).map((
-        frame,
-      ) => `| ${frame}`),
+      ...quoted("|", line.details?.join("\n"), MOST_FRAME_LINES),
     ];
   });
 }
@@ -85,6 +73,10 @@ function abridged(text: string, most: number): string[] {
   return kept.map((line) => printable(excerpt(line)));
 }
 
+function quoted(margin: string, text = "", most = MOST_OUTPUT_LINES): string[] {
+  return abridged(text, most).map((line) => `${margin} ${line}`.trimEnd());
+}
+
 /** The command, its diff or its output, its exit status and what to do: the body of a failure. */
 export function failureLines(result: CommandResult, paint: Paint): string[] {
   const { step, adapter, command, diff, actual, exitCode, unfixed, hint } =
@@ -92,24 +84,15 @@ export function failureLines(result: CommandResult, paint: Paint): string[] {
   const label = `${printable(adapter)}>`;
   // The call that imports a module is rehearse's own.
   const isOwn = "title" in step && step.title;
-  const typed = abridged(isOwn ? "" : command, MOST_COMMAND_LINES).map((
-    line,
-    at,
-  ) =>
-    `${paint("dim", at === 0 ? label : "…".padStart(label.length))} ${
-      paint("bold", line)
-    }`
-  );
-  const output = diff?.length
-    ? diffLines(diff, paint)
-    : abridged(actual, MOST_OUTPUT_LINES).map((line) => `| ${line}`.trimEnd());
+  const typed = isOwn ? [] : abridged(command, MOST_COMMAND_LINES);
+  const prompt = (at: number) => at === 0 ? label : "…".padStart(label.length);
   const advice = [unfixed && `not fixed: ${unfixed}`, hint && `hint: ${hint}`];
   return [
-    ...typed,
-    ...output,
-    ...abridged(result.stderr ?? "", MOST_OUTPUT_LINES).map((line) =>
-      `stderr| ${line}`.trimEnd()
+    ...typed.map((line, at) =>
+      `${paint("dim", prompt(at))} ${paint("bold", line)}`
     ),
+    ...diff?.length ? diffLines(diff, paint) : quoted("|", actual),
+    ...quoted("stderr|", result.stderr),
     ...exitCode === null ? [] : [paint("dim", `exit status ${exitCode}`)],
     ...advice.flatMap((text) =>
       text ? paint("cyan", printable(clipped(text, LONGEST_ADVICE))) : []

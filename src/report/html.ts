@@ -1,53 +1,41 @@
 import style from "./html.css" with { type: "text" };
 import { causesOf, isFailure } from "./causes.ts";
 import { failureHtml, html } from "./html_text.ts";
+import { countsOf } from "./pretty.ts";
 import { type FileResult, summarize } from "./results.ts";
 import { headOf, plural } from "./text.ts";
 
-const ENTRIES_IN_SECTION = 10;
 const MOST_CAUSES = 30;
 const MOST_PLACES = 5;
 
 /** A bar of the examples by what became of them, and the same in words. */
 function shares(files: readonly FileResult[]): string {
-  const { compared, passed, fixed, failed, known, skipped, unread } = summarize(
-    files,
-  );
+  const { compared, passed, ...others } = summarize(files);
+  const { fixed, failed, known, skipped, unread } = others;
   const run = passed - compared;
-  const parts = Object.entries({
-    compared,
-    run,
-    fixed,
-    failed,
-    known,
-    skipped,
-    unread,
-  })
-    .filter(([, count]) => count > 0);
+  const counts = { compared, run, fixed, failed, known, skipped, unread };
+  const parts = Object.entries(counts).filter(([, count]) => count > 0);
   const bar = parts.map(([name, count]) =>
     `<span class="${name}" style="flex:${count}"></span>`
-  );
-  const words = parts.map(([name, count]) =>
-    `<span class="${name}">${count} ${
-      name === "run" ? "only run" : name
-    }</span>`
-  );
-  return `<div class="bar">${bar.join("")}</div><p class="counts">${
-    words.join(" ") || "no examples"
-  }</p>`;
+  ).join("");
+  const words =
+    parts.map(([name, count]) =>
+      `<span class="${name}">${count} ${name.replace("run", "only run")}</span>`
+    ).join(" ") || "no examples";
+  return `<div class="bar">${bar}</div><p class="counts">${words}</p>`;
 }
 
 function causes(files: readonly FileResult[]): string[] {
   const groups = causesOf(files);
   const numbers = new Map(files.map(({ path }, at) => [path, at]));
+  const linkTo = ({ path, line }: { path: string; line: number }) =>
+    `<a href="#f${numbers.get(path)}-${line}">${html(path)}:${line}</a>`;
   const rows = groups.slice(0, MOST_CAUSES).map(({ message, places }) => {
     // A command that was blocked has no entry to link to.
-    const links = places.filter(({ isBlocked }) => !isBlocked).map((
-      { path, line },
-    ) => `<a href="#f${numbers.get(path)}-${line}">${html(path)}:${line}</a>`);
-    return `<li><b>${places.length}</b> ${html(message)}<p class="dim">${
-      links.slice(0, MOST_PLACES).join(", ")
-    }${links.length > MOST_PLACES ? ", …" : ""}</p></li>`;
+    const links = places.filter(({ isBlocked }) => !isBlocked).map(linkTo);
+    if (links.length > MOST_PLACES) links.splice(MOST_PLACES, Infinity, "…");
+    const where = `<p class="dim">${links.join(", ")}</p>`;
+    return `<li><b>${places.length}</b> ${html(message)}${where}</li>`;
   });
   if (groups.length > MOST_CAUSES) {
     rows.push(`<li>${plural(groups.length - MOST_CAUSES, "rarer cause")}</li>`);
@@ -55,67 +43,41 @@ function causes(files: readonly FileResult[]): string[] {
   return rows.length > 0 ? ["<h2>Causes</h2><ul>", ...rows, "</ul>"] : [];
 }
 
-function inSections(entries: readonly string[]): string[] {
-  const groups = Map.groupBy(
-    entries,
-    (_, at) => Math.floor(at / ENTRIES_IN_SECTION),
-  );
-  return [...groups.values()].map((some) =>
-    `<section>${some.join("\n")}</section>`
-  );
-}
-
-function failuresOf(
-  { path, commands, error }: FileResult,
-  at: number,
-): string[] {
+function failuresOf({ path, commands, error }: FileResult, at: number) {
   const entries = commands.filter(isFailure).map((result) => {
-    const label = result.status === "known" ? "known" : "failed";
-    return `<article id="f${at}-${result.line}"><p><b class="${label}">${label}</b> <code>${
-      html(path)
-    }:${result.line}</code> ${html(result.reason ?? "")}</p>${
-      failureHtml(result)
-    }</article>`;
+    const name = result.status === "known" ? "known" : "failed";
+    const body = `<b class="${name}">${name}</b>${failureHtml(path, result)}`;
+    return `<article id="f${at}-${result.line}">${body}</article>`;
   });
-  if (error) {
-    entries.unshift(`<article><pre class="red">${html(error)}</pre></article>`);
-  }
-  return entries;
+  if (error) entries.unshift(`<pre class="red">${html(error)}</pre>`);
+  const heading = `<h2 id="f${at}">Failures in ${html(path)}</h2>`;
+  return entries.length > 0 ? [heading, ...entries] : [];
 }
 
 /** What was not checked, and the warnings: the rest of the work. */
 function notesOf({ commands, unread, warnings = [] }: FileResult): string[] {
-  const notes = [
-    ...unread.map(({ line, reason }) => ({
-      line,
-      label: "unread",
-      text: reason,
-    })),
-    ...warnings.map(({ line, message }) => ({
-      line,
-      label: "warning",
-      text: message,
-    })),
-    ...commands.flatMap(({ line, command, status, reason, warning }) => [
-      ...status === "skipped"
-        ? [{ line, label: status, text: `${headOf(command)} (${reason})` }]
-        : [],
-      ...warning ? [{ line, label: "warning", text: warning }] : [],
-    ]),
-  ].sort((a, b) => a.line - b.line);
+  const notes: [line: number, label: string, text: string][] = [];
+  for (const { line, reason } of unread) notes.push([line, "unread", reason]);
+  for (const each of warnings) notes.push([each.line, "warning", each.message]);
+  for (const { line, command, status, reason, warning } of commands) {
+    if (status === "skipped") {
+      notes.push([line, status, `${headOf(command)} (${reason})`]);
+    }
+    if (warning) notes.push([line, "warning", warning]);
+  }
+  const count = plural(notes.length, "note");
   return notes.length === 0 ? [] : [
-    `<details><summary>${
-      plural(notes.length, "note")
-    }: skipped, unread and warnings</summary><ul>`,
-    ...notes.map(({ line, label, text }) =>
+    `<details><summary>${count}: skipped, unread and warnings</summary><ul>`,
+    ...notes.sort(([a], [b]) => a - b).map(([line, label, text]) =>
       `<li><b class="${label}">${label}</b> line ${line}: ${html(text)}</li>`
     ),
     "</ul></details>",
   ];
 }
 
-function fileRow(file: FileResult, at: number, hasFailures: boolean): string[] {
+function fileRow(file: FileResult, at: number): string[] {
   const name = html(file.path);
+  const hasFailures = file.error || file.commands.some(isFailure);
   return [
     `<li>${hasFailures ? `<a href="#f${at}">${name}</a>` : name}`,
     file.error ? '<b class="red">error</b>' : "",
@@ -133,11 +95,7 @@ export function htmlReport(
   const files = all.filter(({ commands, unread, error, warnings }) =>
     commands.length > 0 || unread.length > 0 || error || warnings?.length
   );
-  const { passed, failed, known } = summarize(files);
-  const title = `rehearse: ${passed} passed, ${failed} failed${
-    known ? `, ${known} known` : ""
-  }`;
-  const failures = files.map(failuresOf);
+  const title = `rehearse: ${countsOf(summarize(files), true)}`;
   return [
     "<!doctype html>",
     '<html lang="en"><meta charset="utf-8">',
@@ -150,14 +108,9 @@ export function htmlReport(
     shares(files),
     ...causes(files),
     "<h2>Files</h2><ul>",
-    ...files.flatMap((file, at) => fileRow(file, at, failures[at].length > 0)),
+    ...files.flatMap(fileRow),
     "</ul>",
-    ...failures.flatMap((entries, at) =>
-      entries.length === 0 ? [] : [
-        `<h2 id="f${at}">Failures in ${html(files[at].path)}</h2>`,
-        ...inSections(entries),
-      ]
-    ),
+    ...files.flatMap(failuresOf),
     "</html>",
   ].join("\n");
 }

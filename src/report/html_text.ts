@@ -1,7 +1,8 @@
 // deno-lint-ignore-file no-control-regex
+import type { Unread } from "../core/model/report_data.ts";
 import { failureLines } from "./failure.ts";
 import type { CommandResult } from "./results.ts";
-import { printable } from "./text.ts";
+import { type Paint, printable } from "./text.ts";
 
 /** Line ends are escaped too, so that no text ends an HTML block in Markdown, or reaches a CI log as a workflow command. */
 function entities(text: string): string {
@@ -16,17 +17,15 @@ export function html(text: string): string {
   return entities(printable(text));
 }
 
-/** The body of a failure, with a class for each of its colours. */
-export function failureHtml(result: CommandResult): string {
-  // Those lines hold no control characters of their own.
-  const lines = failureLines(
-    result,
-    (style, text) => `\x01${style}\x02${text}\x03`,
-  );
-  const body = entities(lines.join("\n"))
-    .replace(/\x01(\w+)\x02/g, '<span class="$1">').replaceAll(
-      "\x03",
-      "</span>",
-    );
-  return `<pre>${body}</pre>`;
+/** A failure's place and reason, and its body with a class for each colour. */
+export function failureHtml(path: string, failure: CommandResult | Unread) {
+  const { line, reason = "" } = failure;
+  const head = `<p><code>${html(path)}:${line}</code> ${html(reason)}</p>`;
+  if (!("step" in failure)) return head;
+  // The lines hold no control characters of their own.
+  const mark: Paint = (style, text) => `\x01${style}\x02${text}\x03`;
+  const body = entities(failureLines(failure, mark).join("\n"))
+    .replace(/\x01(\w+)\x02/g, '<span class="$1">')
+    .replaceAll("\x03", "</span>");
+  return `${head}<pre>${body}</pre>`;
 }

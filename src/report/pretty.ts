@@ -25,28 +25,20 @@ function styleOf(label: string) {
   return label === "pass" || label === "fixed" ? "green" : "yellow";
 }
 
-function counts(
-  { passed, failed, skipped, fixed, known }: Summary,
-  showsZeros = false,
-): string {
-  return [
-    (passed > 0 || showsZeros) && `${passed} passed`,
-    (failed > 0 || showsZeros) && `${failed} failed`,
-    skipped > 0 && `${skipped} skipped`,
-    fixed > 0 && `${fixed} fixed`,
-    known > 0 && `${known} known`,
-  ].filter(Boolean).join(", ");
+/** Such as `3 passed, 1 skipped`. A run's total names those that passed and failed even if there are none. */
+export function countsOf(summary: Summary, isTotal = false): string {
+  return (["passed", "failed", "skipped", "fixed", "known"] as const)
+    .filter((name, at) => summary[name] > 0 || (isTotal && at < 2))
+    .map((name) => `${summary[name]} ${name}`).join(", ");
 }
 
 /** Says which later failures one has led to. */
 function causeLine(effects: readonly CommandResult[]): string {
-  const lines = effects.slice(0, MOST_LINES_LISTED).map(({ line }) =>
-    `${line}`
-  );
-  if (effects.length > lines.length) lines.push("…");
-  const places = `${effects.length === 1 ? "line" : "lines"} ${
-    lines.join(", ")
-  }`;
+  const lines = effects.map(({ line }) => `${line}`);
+  if (lines.length > MOST_LINES_LISTED) {
+    lines.splice(MOST_LINES_LISTED, Infinity, "…");
+  }
+  const places = `${lines.length === 1 ? "line" : "lines"} ${lines.join(", ")}`;
   const count = plural(effects.length, "more failure");
   return `this is the likely cause of ${count} (${places}); -v shows them`;
 }
@@ -80,26 +72,19 @@ export async function prettyFile(
     if (status === "fixed") return head("fixed", line, headOf(command));
     if (result.isInPatch) return head("drift", line, headOf(command));
     if (status === "skipped") {
-      if (isVerbose) {
-        return head("skip", line, `${headOf(command)} (${reason})`);
-      }
       const group = skips.get(reason) ?? [];
-      if (isQuiet || group[0] !== result) return [];
-      return head(
-        "skip",
-        line,
-        `${reason} (${plural(group.length, "command")})`,
-      );
+      const text = isVerbose
+        ? `${headOf(command)} (${reason})`
+        : `${reason} (${plural(group.length, "command")})`;
+      const isShown = isVerbose || (!isQuiet && group[0] === result);
+      return isShown ? head("skip", line, text) : [];
     }
     if (!isVerbose && (status === "known" || causedBy !== undefined)) return [];
     const body = details?.failureLines(result, paint) ?? [];
     const caused = effects.get(line);
     if (caused && !isVerbose) body.push(causeLine(caused));
-    return [
-      head(FAILURE_LABELS[status], line, reason.slice(0, 300)),
-      ...body.map((text) => `  ${text}`),
-      "",
-    ];
+    const top = head(FAILURE_LABELS[status], line, reason.slice(0, 300));
+    return [top, ...body.map((text) => `  ${text}`), ""];
   }
 
   const lines = [
@@ -116,7 +101,7 @@ export async function prettyFile(
   const summary = summarize([file]);
   if (isQuiet || file.error || failures.length > 0) return lines;
   if (summary.passed + summary.fixed + summary.known > 0) {
-    lines.push(`${paint("green", "ok   ")} ${path} (${counts(summary)})`);
+    lines.push(`${paint("green", "ok   ")} ${path} (${countsOf(summary)})`);
   } else if (isVerbose && summary.skipped === 0) {
     lines.push(`${paint("dim", "none ")} ${path} (no transcript)`);
   }
@@ -153,7 +138,7 @@ export function prettySummary(
     files.flatMap(({ commands }) => commands.filter(({ unfixed }) => unfixed)),
     ({ unfixed }) => unfixed,
   );
-  const text = `${counts(summary, true)} in ${plural(files.length, "file")}` +
+  const text = `${countsOf(summary, true)} in ${plural(files.length, "file")}` +
     (faulty > 0 ? `; ${plural(faulty, "file")} with an error` : "") +
     (summary.unread > 0
       ? `; ${plural(summary.unread, "block")} not read (--list says why)`

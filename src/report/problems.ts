@@ -9,27 +9,9 @@ import type { Document } from "../core/read/read.ts";
 import { adapterNameOf, isExample, scriptName } from "../core/read/steps.ts";
 import { adapterAdvice, promptIn } from "../guess/unknown_repl.ts";
 
-const SHOW_ERROR = "if it is meant to fail, show its error on the page";
+type ProblemOf<Kind> = Problem & { kind: Kind };
 
-/** The reasons of the problems that carry no details. */
-const REASONS = {
-  "output-limit": "stopped at the output limit of 16 MiB",
-  "interrupted": "interrupted",
-  "not-continued":
-    "the command had ended where the page shows a continuation prompt, and did not print that line either",
-  "typed-tab":
-    "it holds a tab, which the REPL's line editor would take as a key: write spaces, or an escape such as \\t",
-  "echoed-marker": `its adapter ${ECHOED_MARKER}`,
-  "not-reached":
-    "the page shows a result for this line, but the code passed over it",
-  "typed-input": "the page shows typed input that the command does not print",
-  "wrong-folder": "it failed to change folder",
-  "undocumented-output": "it prints output that the page leaves out",
-  "id-conflict": "an id disagrees with the earlier commands",
-  "unexpected-success": "it succeeds, where the page shows an error",
-  "fatal-status": "it could not start, or a signal ended it",
-  "background-ended": "it ended, where the page shows it staying up",
-};
+const SHOW_ERROR = "if it is meant to fail, show its error on the page";
 
 function differenceUnder({ varies, match, terminal }: Remedy = {}): string {
   if (terminal || !(varies || match)) return "the output differs";
@@ -39,9 +21,7 @@ function differenceUnder({ varies, match, terminal }: Remedy = {}): string {
     : "the same lines come in another order";
 }
 
-function unanswered(
-  { why, question }: Extract<Problem, { kind: "unanswered" }>,
-): string {
+function unanswered({ why, question }: ProblemOf<"unanswered">): string {
   if (why === "full-screen") {
     return "it opens a full-screen program, such as an editor, which a page cannot show";
   }
@@ -53,55 +33,66 @@ function unanswered(
     : `it waits for input at "${question}", which the page does not answer`;
 }
 
+function incomplete({ prompt, open }: ProblemOf<"incomplete">): string {
+  if (prompt) {
+    return `the command is incomplete, or its output has no final newline and looks like the continuation prompt: its interpreter waits at "${prompt}"`;
+  }
+  return open
+    ? `the command is incomplete: ${open} is still open`
+    : "the command is incomplete: its interpreter waits for more of it";
+}
+
+const REASONS: {
+  [Kind in Problem["kind"]]: string | ((problem: ProblemOf<Kind>) => string);
+} = {
+  "timeout": ({ ms }) => `timed out after ${ms / 1000} s`,
+  "output-limit": "stopped at the output limit of 16 MiB",
+  "interrupted": "interrupted",
+  "unanswered": unanswered,
+  "incomplete": incomplete,
+  "needs-terminal": ({ feature }) =>
+    `${feature} needs a terminal, and there is none`,
+  "output-read-as-input": ({ line }) =>
+    `it reads "${line}", which the page seems to show as output; if that line is input, write ^D after the input, or list it in the answers option`,
+  "not-continued":
+    "the command had ended where the page shows a continuation prompt, and did not print that line either",
+  "typed-tab":
+    "it holds a tab, which the REPL's line editor would take as a key: write spaces, or an escape such as \\t",
+  "echoed-marker": `its adapter ${ECHOED_MARKER}`,
+  "not-reached":
+    "the page shows a result for this line, but the code passed over it",
+  "wrong-output": ({ remedy }) => differenceUnder(remedy),
+  "wrong-status": ({ wanted }) => `the exit status should be ${wanted}`,
+  "hidden-error": ({ error }) =>
+    `a wildcard hides an error: ${clipped(error, 200)}`,
+  "missing": ({ missing }) => `missing ${missing.kind}: ${missing.name}`,
+  "typed-input": "the page shows typed input that the command does not print",
+  "too-deep": ({ limit }) =>
+    `a value with more than ${limit} levels is compared only as text, and the text differs`,
+  "still-failing": ({ seconds }) => `it still fails after ${seconds} s`,
+  "interpreter-ended": ({ exitCode }) =>
+    `the interpreter ended with status ${exitCode}`,
+  "midway-failure": ({ exitCode }) =>
+    `a command in the middle failed with status ${exitCode}`,
+  "wrong-folder": "it failed to change folder",
+  "undocumented-output": "it prints output that the page leaves out",
+  "id-conflict": "an id disagrees with the earlier commands",
+  "unexpected-success": "it succeeds, where the page shows an error",
+  "fatal-status": "it could not start, or a signal ended it",
+  "background-ended": "it ended, where the page shows it staying up",
+  "refused": ({ message }) => message.split("\n")[0],
+  "cannot-run": ({ message }) => message.split("\n")[0],
+  "no-source": ({ message }) => message,
+  "not-opened": ({ message }) => message,
+  "slow-pattern": ({ message }) => message,
+};
+
 export function reasonFor(problem: Problem): string {
-  if ("wasKilled" in problem && problem.wasKilled) {
-    const reason = reasonFor({ ...problem, wasKilled: false });
-    return `${reason}; it ignored the interrupt and was killed`;
-  }
-  switch (problem.kind) {
-    case "timeout":
-      return `timed out after ${problem.ms / 1000} s`;
-    case "unanswered":
-      return unanswered(problem);
-    case "incomplete":
-      if (problem.prompt) {
-        return `the command is incomplete, or its output has no final newline and looks like the continuation prompt: its interpreter waits at "${problem.prompt}"`;
-      }
-      return `the command is incomplete: ${
-        problem.open
-          ? `${problem.open} is still open`
-          : "its interpreter waits for more of it"
-      }`;
-    case "needs-terminal":
-      return `${problem.feature} needs a terminal, and there is none`;
-    case "output-read-as-input":
-      return `it reads "${problem.line}", which the page seems to show as output; if that line is input, write ^D after the input, or list it in the answers option`;
-    case "wrong-output":
-      return differenceUnder(problem.remedy);
-    case "wrong-status":
-      return `the exit status should be ${problem.wanted}`;
-    case "hidden-error":
-      return `a wildcard hides an error: ${clipped(problem.error, 200)}`;
-    case "missing":
-      return `missing ${problem.missing.kind}: ${problem.missing.name}`;
-    case "too-deep":
-      return `a value with more than ${problem.limit} levels is compared only as text, and the text differs`;
-    case "still-failing":
-      return `it still fails after ${problem.seconds} s`;
-    case "interpreter-ended":
-      return `the interpreter ended with status ${problem.exitCode}`;
-    case "midway-failure":
-      return `a command in the middle failed with status ${problem.exitCode}`;
-    case "refused":
-    case "cannot-run":
-      return problem.message.split("\n")[0];
-    case "no-source":
-    case "not-opened":
-    case "slow-pattern":
-      return problem.message;
-    default:
-      return REASONS[problem.kind];
-  }
+  const words = REASONS[problem.kind] as string | ((of: Problem) => string);
+  const reason = typeof words === "string" ? words : words(problem);
+  return "wasKilled" in problem && problem.wasKilled
+    ? `${reason}; it ignored the interrupt and was killed`
+    : reason;
 }
 
 /** The reason, with what it was that failed unless that is a command. */
@@ -124,13 +115,10 @@ function reasonAt({ step, exitCode }: Outcome, problem: Problem): string {
   if (step.kind === "if" && kind === "timeout") {
     return `the condition gave no answer within ${problem.ms / 1000} s`;
   }
-  return `${scriptName(step)} failed: ${
-    kind === "wrong-status"
-      ? `exit status ${exitCode}`
-      : kind === "wrong-folder"
-      ? "it did not change folder"
-      : reasonFor(problem)
-  }`;
+  const failed = `${scriptName(step)} failed`;
+  if (kind === "wrong-status") return `${failed}: exit status ${exitCode}`;
+  if (kind === "wrong-folder") return `${failed}: it did not change folder`;
+  return `${failed}: ${reasonFor(problem)}`;
 }
 
 /** For a shell command that seems to open a REPL, since the page shows prompts that it did not print. */
@@ -145,60 +133,65 @@ function unknownReplHint(
   ) return undefined;
   const prompt = promptIn(step.expected);
   if (!prompt || promptIn(actual.split("\n")) === prompt) return undefined;
-  return `if it opens a REPL, ${
-    adapterAdvice(prompt, { program: call.words[0] })
-  }`;
+  const advice = adapterAdvice(prompt, { program: call.words[0] });
+  return `if it opens a REPL, ${advice}`;
 }
+
+/** The hints that need no details. */
+const HINTS: Partial<Record<Problem["kind"], string>> = {
+  "unanswered":
+    "show the answer after its question; give a hidden one in the answers option",
+  "typed-input":
+    "commands get no input: give another prompt a block of its own, or skip this block",
+  "hidden-error": SHOW_ERROR,
+  "slow-pattern":
+    "simplify it: a repeat inside a repeat, as in (a+)+, can take for ever",
+  "wrong-folder": "make the folder in a setup, or set cwd",
+  "undocumented-output": "--fix adds it; undocumented-output: ignore allows it",
+  "id-conflict":
+    "the page must write one real value as one id throughout; --fix does that",
+  "unexpected-success": "if that is right, tag the block below it as output",
+};
 
 function hintAt(
   { step, exitCode, changes }: Outcome,
   problem: Problem,
   spell: Document["spellDirective"],
 ): string | undefined {
-  if (!isExample(step)) return undefined;
-  if (step.kind === "source") {
-    return problem.kind === "no-source"
-      ? undefined
-      : "--fix copies the file in";
-  }
+  if (!isExample(step) || problem.kind === "no-source") return undefined;
+  if (step.kind === "source") return "--fix copies the file in";
   const add = (name: string, value?: string) => {
     const directive = spell?.(value ? `${name}=${value}` : name);
     return directive
       ? `put ${directive} above the block`
       : `add a rule under blocks that says ${name}: ${value ?? true}`;
   };
-  const useTerminal =
-    `the page seems to show a terminal, and this ran on pipes: ${
-      add("terminal")
-    }, or set terminal: true`;
+  const { terminal, varies, match } = "remedy" in problem && problem.remedy ||
+    {};
+  if (terminal || (problem.kind === "timeout" && problem.needsTerminal)) {
+    const cure = `${add("terminal")}, or set terminal: true`;
+    return `the page seems to show a terminal, and this ran on pipes: ${cure}`;
+  }
   switch (problem.kind) {
     case "timeout":
-      return problem.needsTerminal
-        ? useTerminal
-        : `if it needs longer, raise timeout; if it never ends, ${add("skip")}`;
-    case "unanswered":
-      return "show the answer after its question; give a hidden one in the answers option";
+      return `if it needs longer, raise timeout; if it never ends, ${
+        add("skip")
+      }`;
     case "missing": {
       const { kind, name } = problem.missing;
       if (kind === "program") {
         return `install it, provide it in a setup, or ${add("requires", name)}`;
       }
       const setup = step.adapter && spell?.(`setup:${adapterNameOf(step)} ...`);
-      return `provide it under setup in rehearse.yaml${
-        setup ? `, or put ${setup} above the block` : ""
-      }`;
+      const inPage = setup ? `, or put ${setup} above the block` : "";
+      return `provide it under setup in rehearse.yaml${inPage}`;
     }
-    case "typed-input":
-      return problem.remedy?.terminal
-        ? useTerminal
-        : "commands get no input: give another prompt a block of its own, or skip this block";
-    case "wrong-output": {
-      const { terminal, varies, match } = problem.remedy ?? {};
-      if (terminal) return useTerminal;
+    case "wrong-output":
       if (varies) {
-        return `if they do, add varies: [${varies.join(", ")}]${
-          match ? ` and match: ${match}` : ""
-        } to rehearse.yaml`;
+        const also = match ? ` and match: ${match}` : "";
+        return `if they do, add varies: [${
+          varies.join(", ")
+        }]${also} to rehearse.yaml`;
       }
       if (match === "words") {
         return `run --fix; if they vary, ${add("match", match)}`;
@@ -210,7 +203,6 @@ function hintAt(
       return exitCode === 0
         ? "if the new output is right, run --fix; where it varies, write ..."
         : "the command failed; if it is meant to, run --fix --force";
-    }
     case "wrong-status":
       if (exitCode === 0) {
         return "the command now succeeds; --fix --force removes the status from the page";
@@ -222,18 +214,8 @@ function hintAt(
       return step.adapter?.notation.isExit(step.text)
         ? `if it is meant to end so, put [${exitCode}] under it`
         : undefined;
-    case "hidden-error":
-      return SHOW_ERROR;
-    case "slow-pattern":
-      return "simplify it: a repeat inside a repeat, as in (a+)+, can take for ever";
-    case "wrong-folder":
-      return "make the folder in a setup, or set cwd";
-    case "undocumented-output":
-      return "--fix adds it; undocumented-output: ignore allows it";
-    case "id-conflict":
-      return "the page must write one real value as one id throughout; --fix does that";
-    case "unexpected-success":
-      return "if that is right, tag the block below it as output";
+    default:
+      return HINTS[problem.kind];
   }
 }
 
@@ -242,8 +224,8 @@ export function explain(
   outcome: Outcome,
   spell: Document["spellDirective"],
 ): { reason?: string; hint?: string } {
-  const { status, problem, skip } = outcome;
-  return status === "passed" || !problem ? { reason: skip?.reason } : {
+  const { status, problem } = outcome;
+  return status === "passed" || !problem ? {} : {
     reason: reasonAt(outcome, problem),
     hint: unknownReplHint(outcome, problem) ?? hintAt(outcome, problem, spell),
   };
