@@ -63,9 +63,10 @@ export function withWholeRows(
   return bothSides((side) => {
     const laterLines = tables[side].flatMap(({ rows, undivided }) => [
       ...undivided,
-      ...rows.filter(({ at }) => goesOn(keys[side][at])).map(({ at }) =>
-        at + 1
-      ),
+      ...rows.filter(({ at }, row) =>
+        goesOn(keys[side][at]) &&
+        (rows[row + 1]?.at === at + 1 || isGap(lines[side][at + 1] ?? ""))
+      ).map(({ at }) => at + 1),
     ]);
     const fields = fieldsOfRecords(lines[side]);
     return joined(lines[side], keys[side], new Set([...fields, ...laterLines]));
