@@ -28,6 +28,8 @@ export interface GroupCheckOptions
   readonly knownFailuresOf?: (documents: readonly Document[]) => KnownFailures;
 }
 
+const loadProblems = () => import("../report/problems.ts");
+
 export function planGroup(
   group: Group,
   { knownFailuresOf, onFailure, onResult }: GroupCheckOptions,
@@ -74,36 +76,20 @@ export async function checkGroup(
     return reported.map((record) => record.toResult());
   }
   onGroup?.(group);
-  const warned = new Set<Document>();
-
-  /** An earlier chapter is not reported, so the next one that is warns of its first failure. */
-  function warnOf({ document, outcome, baselineMatch }: StreamedOutcome): void {
-    if (!hasFailed(outcome) || baselineMatch?.excuse || warned.has(document)) {
-      return;
-    }
-    warned.add(document);
-    const next = documents.slice(documents.indexOf(document))
-      .map((each) => records.get(each)).find(Boolean);
-    const message =
-      `${document.path}:${outcome.step.line} failed in an earlier page of its folder`;
-    next?.warnings.push({ line: 1, message });
-  }
-
-  const pool = new SessionPool(
-    new Workspace(documents[0], plans[0].workdir, host),
-    documents,
-  );
+  /** An earlier chapter that was not named has no report, so the last page warns of the first failure in one. */
+  let earlierFailure: string | undefined;
+  const workspace = new Workspace(documents[0], plans[0].workdir, host);
+  const pool = new SessionPool(workspace, documents);
   try {
     for await (const results of resultsOf(group, pool, options)) {
       for (const result of results) {
-        const { document, outcome } = result;
+        const { document, outcome, baselineMatch } = result;
+        const explanation = outcome.problem &&
+          (await loadProblems()).explain(outcome, document.spellDirective);
         const record = records.get(document);
-        if (!record) {
-          warnOf(result);
-        } else if (!outcome.problem) record.add(result);
-        else {
-          const { explain } = await import("../report/problems.ts");
-          record.add(result, explain(outcome, document.spellDirective));
+        if (record) record.add(result, explanation);
+        else if (hasFailed(outcome) && !baselineMatch?.excuse) {
+          earlierFailure ??= `${document.path}:${outcome.step.line}`;
         }
         if (onResult) await onResult(result);
         if (result.isFailure) onFailure?.();
@@ -111,6 +97,10 @@ export async function checkGroup(
     }
   } finally {
     await pool.close().finally(() => host.close());
+  }
+  if (earlierFailure) {
+    const message = `${earlierFailure} failed in an earlier page of its folder`;
+    reported.at(-1)?.warnings.push({ line: 1, message });
   }
   for (const message of pool.faults) reported[0]?.addFault(message);
   return reported.map((record) => record.toResult());

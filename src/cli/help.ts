@@ -1,5 +1,6 @@
 import { aboutOption } from "../core/config/descriptions.ts";
-import { type Flag, FLAGS } from "./arguments.ts";
+import type { Flag } from "../core/config/flags.ts";
+import { FLAGS } from "./arguments.ts";
 
 /** The flags, by what a user wants to do. */
 const GROUPS = {

@@ -10,7 +10,6 @@ const ERASE_LINE = "\r\x1b[K";
 
 /** Shows how far the run is, and what is running: on one line that is redrawn, or else once a minute. */
 export class Progress {
-  readonly #fileCount: number;
   readonly #timer: ReturnType<typeof setInterval>;
   /** By document, in the order of the files. */
   readonly #running = new Map<string, { step: Step; since: number }>();
@@ -18,12 +17,9 @@ export class Progress {
   #stepsBegun = 0;
   #isShown = false;
 
-  constructor(fileCount: number, isLive: boolean) {
-    this.#fileCount = fileCount;
-    this.#timer = setInterval(
-      () => this.#draw(isLive),
-      isLive ? REFRESH_MS : HEARTBEAT_MS,
-    );
+  constructor(readonly fileCount: number, readonly isLive: boolean) {
+    const everyMs = isLive ? REFRESH_MS : HEARTBEAT_MS;
+    this.#timer = setInterval(() => this.#draw(), everyMs);
   }
 
   begin(path: string, step: Step): void {
@@ -54,24 +50,20 @@ export class Progress {
     this.#isShown = false;
   }
 
-  #draw(isLive: boolean): void {
+  #draw(): void {
     const [first] = this.#running;
     if (first === undefined) return;
     const [path, { step, since }] = first;
     const seconds = Math.floor((Date.now() - since) / 1000);
+    const count = `file ${this.#filesDone + 1}/${this.fileCount}`;
+    const time = seconds > 0 ? `(${seconds} s) ` : "";
+    const title = "title" in step && step.title;
+    const command = headOf(title || step.text).replaceAll("\t", " ");
+    const place = `${oneLine(path)}:${step.line}`;
     const line = [
-      ...`[file ${this.#filesDone + 1}/${this.#fileCount}, ${
-        this.#stepsBegun - 1
-      } run] `,
-      ...`${oneLine(path)}:${step.line} ${
-        seconds > 0 ? `(${seconds} s) ` : ""
-      }`,
-      ...headOf(("title" in step && step.title) || step.text).replaceAll(
-        "\t",
-        " ",
-      ),
+      ...`[${count}, ${this.#stepsBegun - 1} run] ${place} ${time}${command}`,
     ];
-    if (!isLive) return print(Deno.stderr, [line.join("")]);
+    if (!this.isLive) return print(Deno.stderr, [line.join("")]);
     // One that has hung up is no terminal any more.
     if (!Deno.stderr.isTerminal()) return;
     // A line that wraps cannot be erased.

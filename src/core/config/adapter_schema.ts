@@ -13,39 +13,40 @@ import {
   variables,
 } from "./schema.ts";
 
-const FIELDS = optional({
-  name: nonEmpty,
-  extends: nonEmpty,
-  command: v.pipe(
-    v.array(text, "must be a list, such as [sqlite3, -batch]"),
-    v.check(([program]) => Boolean(program), "must name a program"),
-  ),
-  env: variables,
-  init: text,
-  prompt: promptRegex,
-  continuation: promptRegex,
-  complete: v.lazy((input) =>
-    typeof input === "function"
-      ? v.custom<(command: string) => boolean>(() => true)
-      : regex
-  ),
-  languages: v.array(
-    v.pipe(nonEmpty, v.toLowerCase()),
-    "must be a list of fence tags",
-  ),
-  send: v.pipe(
-    v.string("must be text: put a template that starts with { in quotes"),
-    v.regex(
-      /\{command(:json|:sh|:hex)?\}/,
-      "must hold {command}, {command:json}, {command:sh} or {command:hex}",
+/** An adapter in config. It is built on demand, since most runs have none. */
+export function adapterSchema(): Schema<Adapter> {
+  const entries = optional({
+    name: nonEmpty,
+    extends: nonEmpty,
+    command: v.pipe(
+      v.array(text, "must be a list, such as [sqlite3, -batch]"),
+      v.check(([program]) => Boolean(program), "must name a program"),
     ),
-  ),
-  sentinel: v.pipe(text, v.includes("{marker}", "must hold {marker}")),
-  status: nonEmpty,
-  "started-by": regex,
-  replace: replacements,
-  "startup-timeout": seconds,
-});
-
-/** An adapter in config. */
-export const ADAPTER_SCHEMA: Schema<Adapter> = fields("adapter field", FIELDS);
+    env: variables,
+    init: text,
+    prompt: promptRegex,
+    continuation: promptRegex,
+    complete: v.lazy((input) =>
+      typeof input === "function"
+        ? v.custom<(command: string) => boolean>(() => true)
+        : regex
+    ),
+    languages: v.array(
+      v.pipe(nonEmpty, v.toLowerCase()),
+      "must be a list of fence tags",
+    ),
+    send: v.pipe(
+      v.string("must be text: put a template that starts with { in quotes"),
+      v.regex(
+        /\{command(:json|:sh|:hex)?\}/,
+        "must hold {command}, {command:json}, {command:sh} or {command:hex}",
+      ),
+    ),
+    sentinel: v.pipe(text, v.includes("{marker}", "must hold {marker}")),
+    status: nonEmpty,
+    "started-by": regex,
+    replace: replacements,
+    "startup-timeout": seconds,
+  });
+  return fields("adapter field", entries);
+}

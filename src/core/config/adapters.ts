@@ -10,7 +10,7 @@ import { plainNotation } from "../adapter/plain_notation.ts";
 import type { Adapter } from "../model/adapter.ts";
 import { RehearseError } from "../model/errors.ts";
 import { unknownName } from "../model/nearest.ts";
-import { ADAPTER_SCHEMA } from "./adapter_schema.ts";
+import { adapterSchema } from "./adapter_schema.ts";
 import { anchored } from "./layer.ts";
 import { type Locate, validate } from "./schema.ts";
 import { type Settings, settingsFrom } from "./settings.ts";
@@ -181,7 +181,7 @@ export async function resolveOneAdapter(
   const locate = () => "openSession";
   const own = typeof adapter === "string"
     ? undefined
-    : validate(ADAPTER_SCHEMA, adapter, locate);
+    : validate(adapterSchema(), adapter, locate);
   const name = own ? own.name ?? "custom" : String(adapter);
   const adapters = own ? { [name]: own } : {};
   const settings = settingsFrom([anchored({ adapters }, ".")]);

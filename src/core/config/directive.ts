@@ -3,14 +3,16 @@ import type { Directive, ScriptRole } from "../model/directive.ts";
 import { RehearseError } from "../model/errors.ts";
 import { editDistance, unknownName } from "../model/nearest.ts";
 import { dedent } from "../model/source.ts";
-import { DIRECTIVE_SCHEMA, DIRECTIVES, optionsAt } from "./option_table.ts";
-import { validate } from "./schema.ts";
+import { DIRECTIVES, directiveSchema, optionsAt } from "./option_table.ts";
+import { type Schema, validate } from "./schema.ts";
 import { listOf, withLayer } from "./settings.ts";
 
 const NAMES = ["setup", "teardown", ...DIRECTIVES.keys()];
 const BLOCK_OPTIONS = [...optionsAt("block").keys()];
 const WORD = /(?:[^\s"']+|"(?:\\.|[^"\\])*"|'[^']*')+|["']/gs;
 const SCRIPT = /^\s*(setup|teardown)(?::(\S*))?(?=\s|$)(.*)$/is;
+
+let schema: Schema<BlockRule> | undefined;
 
 /** Splits at spaces outside quotes. Backslashes stay, for regular expressions, except before a quote. */
 export function splitWords(text: string, place: string): string[] {
@@ -115,9 +117,8 @@ function rehearseDirective(body: string, place: string): Directive {
   }
   // Besides being a pattern, this takes back a rule's skip.
   if (listOf(said.skip).includes("false")) skip ??= false;
-  const directive = directiveFrom(
-    validate(DIRECTIVE_SCHEMA, said, () => place),
-  );
+  schema ??= directiveSchema();
+  const directive = directiveFrom(validate(schema, said, () => place));
   return skip === undefined
     ? directive
     : joined(directive, { guard: { skip } });

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { Adapter } from "../model/adapter.ts";
 import type { Options } from "../model/options.ts";
 import { type Option, schemaAt } from "./option_table.ts";
-import { type Locate, validate } from "./schema.ts";
+import { isMapping, type Locate, validate } from "./schema.ts";
 import { listOf, mapValues } from "./settings.ts";
 
 /** One level of valid options, and where it was written. */
@@ -43,7 +43,9 @@ export function toLayer(
   { folder, locate }: Omit<Layer, "options">,
   level: Option["level"] = "project",
 ): Layer {
-  const options = validate(schemaAt(level), input, locate);
+  // A plain run has no flags, and need not build the schema.
+  const isEmpty = isMapping(input) && Object.keys(input).length === 0;
+  const options = isEmpty ? {} : validate(schemaAt(level), input, locate);
   return { options: anchored(options, folder), folder, locate };
 }
 

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { DEFAULT_SHELL, LANGUAGES } from "../../../shells/index.ts";
 import type { BlockRule } from "../model/block_rule.ts";
 import type { Options } from "../model/options.ts";
-import { ADAPTER_SCHEMA } from "./adapter_schema.ts";
+import { adapterSchema } from "./adapter_schema.ts";
 import { ruleSchema } from "./rule_schema.ts";
 import {
   choice,
@@ -155,7 +155,7 @@ const OPTIONS = {
   replace: block(list(replacements)),
   prompt: block(one("TEXT", texts)),
   cont: block(one("TEXT")),
-  adapters: page(named(mapping(v.string(), ADAPTER_SCHEMA))),
+  adapters: page(named(v.lazy(() => mapping(v.string(), adapterSchema())))),
   compat: page(choice("mdoctest", "pytest"), NO_DEFAULT),
 } satisfies Record<keyof Options, Option>;
 
@@ -209,7 +209,6 @@ export function schemaAt(level: Option["level"]): Schema<Options> {
   return fields("option", entriesOf(optionsAt(level))) as Schema<Options>;
 }
 
-export const DIRECTIVE_SCHEMA = fields(
-  "directive",
-  entriesOf(DIRECTIVES),
-) as Schema<BlockRule>;
+export function directiveSchema(): Schema<BlockRule> {
+  return fields("directive", entriesOf(DIRECTIVES)) as Schema<BlockRule>;
+}

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { RehearseError } from "../model/errors.ts";
 import { unknownName } from "../model/nearest.ts";
+import { OWN_FLAGS } from "./flags.ts";
 
 export type Schema<Output> = v.GenericSchema<unknown, Output>;
 
@@ -12,23 +13,6 @@ export type Locate = (keys: KeyPath) => string;
 export function isMapping(input: unknown): input is Record<string, unknown> {
   return typeof input === "object" && input !== null && !Array.isArray(input);
 }
-
-const FLAGS_ONLY = [
-  "jobs",
-  "fail-fast",
-  "allow-empty",
-  "reporter",
-  "annotate",
-  "color",
-  "fix",
-  "force",
-  "diff",
-  "review",
-  "watch",
-  "debug",
-  "quiet",
-  "verbose",
-];
 
 const MAPPING = "must be a mapping of names to values";
 
@@ -46,16 +30,13 @@ export function fields<Entries extends v.ObjectEntries>(
           .map(([name, value]) => [name.toLowerCase(), value]),
       )
     ),
-    v.strictObject(
-      entries,
-      ({ expected, input }) => {
-        if (expected !== "never") return "is required";
-        const name = String(input);
-        return FLAGS_ONLY.includes(name)
-          ? `${name} is a flag only: pass --${name}`
-          : unknownName(kind, name, Object.keys(entries));
-      },
-    ),
+    v.strictObject(entries, ({ expected, input }) => {
+      if (expected !== "never") return "is required";
+      const name = String(input);
+      return Object.hasOwn(OWN_FLAGS, name)
+        ? `${name} is a flag only: pass --${name}`
+        : unknownName(kind, name, Object.keys(entries));
+    }),
   );
 }
 

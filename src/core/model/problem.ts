@@ -68,11 +68,6 @@ export type Problem =
   | Difference
   | { readonly kind: "missing"; readonly missing: Missing }
   | { readonly kind: "typed-input"; readonly remedy?: Remedy }
-  | {
-    readonly kind: "no-source";
-    /** Why the file, or the part of it, cannot be shown. */
-    readonly message: string;
-  }
   | { readonly kind: "too-deep"; readonly limit: number }
   | { readonly kind: "still-failing"; readonly seconds: number }
   | {
@@ -80,8 +75,8 @@ export type Problem =
     readonly exitCode: number;
   }
   | {
-    /** A fault of the machine or the config, with the message of the error that was thrown. */
-    readonly kind: "cannot-run" | "not-opened" | "slow-pattern";
+    /** A fault of the machine, the config or a `source=` file, with the message of the error that was thrown. */
+    readonly kind: "cannot-run" | "no-source" | "not-opened" | "slow-pattern";
     readonly message: string;
   }
   | {
