@@ -95,7 +95,9 @@ class Blocks:
         if not self.lifetime:
             self.lifetime = file_lifetime(repl.namespace)
             next(self.lifetime)
-        self.is_last = request["isLast"]
+        self.is_last = request["isLast"] or request["mode"] == "end"
+        if request["mode"] == "end":
+            return
         self.watch.hears_errors = repl.errors is None
         repl.filename = f"<block {len(self.workers.earlier) + 1}>"
         try:
@@ -108,7 +110,7 @@ class Blocks:
             self.exit(stop.code)
         except BaseException as error:
             recordings = self.watch.showing(error)
-            if repl.shows_error or not recordings:
+            if "raises" in repl.options or not recordings:
                 raise
             # Whether the block goes on depends on the error that the page shows there.
             self.reply["recordings"] = recordings

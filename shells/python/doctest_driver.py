@@ -81,10 +81,9 @@ def file_of(module: object) -> str:
 
 
 class Modules:
-    """Imports files once each. Two roots may hold a module of one name, so one is active at a time."""
+    """Imports files. Two roots may hold a module of one name, so one is active at a time."""
 
     def __init__(self) -> None:
-        self.by_path: dict[str, tuple[str, Any]] = {}
         self.root = ""
         self.search_path: set[str] = set()
         self.set_aside: dict[str, dict[str, Any]] = {}
@@ -111,27 +110,15 @@ class Modules:
         self.root = root
 
     def load(self, path: str) -> "Any":
-        if path not in self.by_path:
-            self.by_path[path] = self.import_from_best_root(path)
-        root, module = self.by_path[path]
-        self.activate(root)
-        if isinstance(module, BaseException):
-            raise module
-        return module
-
-    def import_from_best_root(self, path: str) -> "tuple[str, Any]":
-        """The root and the module, or else the first error. A root on sys.path gives the whole name."""
-        roots = namespace_roots(package_root(os.path.dirname(path)))
-        failures: list[tuple[str, BaseException]] = []
+        """Tries each root, or else raises the first error. A root on sys.path gives the whole name."""
+        roots, errors = namespace_roots(package_root(os.path.dirname(path))), []
         for root in sorted(roots, key=lambda root: root not in self.search_path):
             self.activate(root)
             try:
-                return root, self.import_file(path)
-            except BaseException as error:
-                failures.append((root, error))
-                if not isinstance(error, ImportError):
-                    break
-        return failures[0]
+                return self.import_file(path)
+            except ImportError as error:
+                errors.append(error)
+        raise errors[0]
 
     def import_file(self, path: str) -> "Any":
         folder, file = os.path.split(path)
@@ -169,7 +156,7 @@ class DoctestRepl(Repl):
         self.count = 0
         self.sources = library("linecache").cache
         self.first_folder = os.getcwd()
-        self.path = self.real_path = ""
+        self.path = ""  # That of the present module.
         self.is_imported = True
         self.split_errors()
         os.dup2(2, 1)
@@ -186,7 +173,7 @@ class DoctestRepl(Repl):
         flush(self.uncaptured)
         if sys.stdout is not self.capture:
             flush(self.capture)
-        if "names" in self.options:
+        if "namesCharacters" in self.options:
             table = characters_by_name("".join(self.capture.printed))
             self.divide("names", library("json").dumps(table) + "\n")
         self.capture.printed.clear()
@@ -229,26 +216,30 @@ class DoctestRepl(Repl):
         folder, file = os.path.split(os.path.join(LAUNCH_FOLDER, path))
         return os.path.join(self.in_copy(folder), file)
 
-    def enter_docstring(self, path: str, is_shared: bool = False) -> None:
-        """Gives the next examples a fresh copy of their module's globals, or their group's names."""
+    def enter_module(self, path: str) -> None:
         if "" in sys.path:  # A module's neighbours must not hide the standard library.
             sys.path.remove("")
         if not self.path:
             given_path = {*sys.path} - {LAUNCH_FOLDER} | {*LIBRARY_PATH}
             self.modules.search_path = {self.in_copy(each) for each in given_path}
-        self.is_imported, self.skip_reason, sys.stdout = False, "", self.uncaptured
-        if self.namespace is not self.given:
-            library("builtins")._ = None  # As doctest leaves it after each docstring.
+        os.chdir(self.first_folder)  # Wherever the last file's examples went.
+        self.path, self.group, self.is_imported, self.skip_reason = path, {}, False, ""
+        sys.stdout = self.uncaptured
         try:
-            if path != self.path:
-                os.chdir(self.first_folder)  # Wherever the last file's examples went.
-                self.path, self.real_path = path, self.real_path_of(path)
-                self.group = {}
-            module = self.modules.load(self.real_path)
+            self.module = self.modules.load(self.real_path_of(path))
         finally:
             sys.stdout = self.capture
         self.is_imported = True
-        self.module = module
+
+    def enter_docstring(self, path: str, is_shared: bool = False) -> None:
+        """Gives the next examples a fresh copy of their module's globals, or their group's names."""
+        if self.namespace is not self.given:
+            library("builtins")._ = None  # As doctest leaves it after each docstring.
+        if path != self.path:
+            self.enter_module(path)
+        if not self.is_imported:
+            return
+        module, self.skip_reason, sys.stdout = self.module, "", self.capture
         if is_shared and not self.group:
             given = {name: value for name, value in self.given.items() if name[:2] != "__"}
             self.group = {**vars(module), **given}

@@ -74,17 +74,15 @@ class Repl:
         self.namespace = sys.modules["__main__"].__dict__
         self.flags = 0
         self.on_interrupt = default_int_handler
-        self.has_loop = True
         self.loop: Any = None
         self.replies = os.dup(1)
         self.errors: int | None = None
-        self.shows_error = False
         self.blocks: Blocks | None = None
         self.options: list[str] = []  # Those of the present command.
         self.skip_reason = ""  # Once pytest.skip() has set it, nothing more runs.
 
     def compile(self, source: "Any", mode: str, flags: int = 0) -> "Any":
-        flags |= self.flags | (TOP_LEVEL_AWAIT if self.has_loop else 0)
+        flags |= self.flags | (0 if "hasNoLoop" in self.options else TOP_LEVEL_AWAIT)
         return compile(source, self.filename, mode, flags, True)
 
     def evaluate(self, source: "Any", mode: str) -> object:
@@ -94,7 +92,8 @@ class Repl:
             return self.wait_for(eval(code, self.namespace))
         # asyncio.create_task needs a running loop, inside which no other could be run.
         names = {*code.co_names}
-        if self.has_loop and {"asyncio", "create_task"} <= names and not names & RUNS_LOOP:
+        needs_loop = {"asyncio", "create_task"} <= names and not names & RUNS_LOOP
+        if needs_loop and "hasNoLoop" not in self.options:
             return self.wait_for(self.in_loop(code))
         return eval(code, self.namespace)
 
@@ -176,7 +175,7 @@ class Repl:
         except BaseException as caught:
             error = caught
         kinds = [kind.__name__ for kind in type(error).__mro__]
-        if kinds[:2] == ["Skipped", "OutcomeException"] and not self.shows_error:
+        if kinds[:2] == ["Skipped", "OutcomeException"] and "raises" not in self.options:
             self.skip_reason = f"pytest skipped it: {error}"
             return 0
         # Outside the handler, so that sys.exc_info() is empty, as it is at a prompt.
@@ -230,10 +229,15 @@ class Repl:
         self.merge_errors()
         if self.skip_reason:
             self.divide("skipped", self.skip_reason)
-        if self.errors is not None and (size := fstat(self.errors).st_size):
-            text = pread(self.errors, MOST_ERROR_BYTES, max(0, size - MOST_ERROR_BYTES))
-            ftruncate(self.errors, 0)
-            self.divide("errors", text.decode(errors="replace"))
+        if text := self.take_errors():
+            self.divide("errors", text)
+
+    def take_errors(self) -> str:
+        if self.errors is None or not (size := fstat(self.errors).st_size):
+            return ""
+        text = pread(self.errors, MOST_ERROR_BYTES, max(0, size - MOST_ERROR_BYTES))
+        ftruncate(self.errors, 0)
+        return text.decode(errors="replace")
 
     def answer(self, requests: "Any") -> None:
         status, pid = 0, getpid()
@@ -243,11 +247,8 @@ class Repl:
                 write(self.replies, argument.replace(b"%d", b"%d" % status))
                 continue
             heading, _, source = text_of(argument).partition("\n")
-            _, mode, *options = heading.split()
-            self.options = options
-            self.has_loop = "no-loop" not in options
-            self.shows_error = "raises" in options
-            if "split-errors" in options:
+            _, mode, *self.options = heading.split()
+            if "splitsErrors" in self.options:
                 self.split_errors()
             status = self.run(source, mode)
             if getpid() != pid:  # A forked child must neither answer nor read.

@@ -27,46 +27,29 @@ const DRIVER_FLAGS = [
   NO_MODULE_NAME,
 ] as const;
 
-type PythonCommand = Omit<Request, "timeoutMs">;
-
-/** What block.py is told. The block itself is sent once, and again if an id in it gets its real value. */
-function pasteRequest(
-  { text, mode }: PythonCommand,
-  { id, source, watched, from, to, isLast }: Pasted,
-  previous: Pasted | undefined,
-): string {
-  if (mode === "end") {
-    return JSON.stringify({ mode, isLast: true, from: 0, to: 0 });
-  }
-  const isKnown = previous?.id === id && previous.source === source;
-  return JSON.stringify({
-    ...!isKnown && { source, watched },
-    mode,
-    isLast,
-    from,
-    to,
-    // As in a notebook.
-    isQuiet: text.endsWith(";"),
-  });
-}
-
 /** The request as the driver takes it, with its mode and options on the first line. */
-function spelled(command: PythonCommand, previous: Pasted | undefined): string {
-  const { text, mode, splitsErrors, switches, options: given, pasted } =
-    command;
-  const flags = flagsOf(text, given);
-  const options = DRIVER_FLAGS.reduce(
-    (all, flag) => flags[flag] ? `${all} ${flag}` : all,
-    "",
-  ) +
-    (splitsErrors ? " split-errors" : "") +
-    (switches?.hasNoLoop ? " no-loop" : "") +
-    (switches?.namesCharacters ? " names" : "") +
-    (switches?.raises ? " raises" : "");
+function spelled(
+  command: Omit<Request, "timeoutMs">,
+  previous?: Pasted,
+) {
+  const { text, mode, splitsErrors, switches, pasted } = command;
+  const flags = flagsOf(text, command.options);
+  let options = splitsErrors ? " splitsErrors" : "";
+  for (const flag of DRIVER_FLAGS) if (flags[flag]) options += ` ${flag}`;
+  for (const name in switches) if (switches[name]) options += ` ${name}`;
   // Sphinx's `testcode` is only executed.
   const isPlainCode = mode === "script" && pasted?.watched.length === 0;
   if (pasted && !isPlainCode) {
-    return inMode(`paste${options}`, pasteRequest(command, pasted, previous));
+    // The block itself is sent once, and again if an id in it gets its real value.
+    const { source, watched: _, ...part } = pasted;
+    const isSent = previous?.id === part.id && previous.source === source;
+    // As in a notebook, a last semicolon hides the value.
+    const request = {
+      ...isSent ? part : pasted,
+      mode,
+      isQuiet: text.endsWith(";"),
+    };
+    return inMode(`paste${options}`, JSON.stringify(request));
   }
   if (hasMode(text)) return text.replace("\n", `${options}\n`);
   const verb = mode || pythonNotation.isEmpty(text) ? "script" : "typed";

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from doctest_driver import DoctestRepl
-    from driver import MOST_ERROR_BYTES, flush, library
+    from driver import flush, library
 
     PLUGIN_SOURCE = ""
 
@@ -71,8 +71,7 @@ class PytestRepl(DoctestRepl):
 
     def printed_by_pytest(self) -> str:
         flush(self.uncaptured, sys.stderr)
-        start = max(0, os.fstat(self.errors).st_size - MOST_ERROR_BYTES)
-        return os.pread(self.errors, MOST_ERROR_BYTES, start).decode(errors="replace").strip()
+        return self.take_errors().strip()
 
     def answer(self, requests: "Any") -> None:
         self.requests = requests
@@ -200,7 +199,7 @@ class PytestRepl(DoctestRepl):
         return names if hasattr(runner._checker, "rtol") else names - DOCTESTPLUS_FLAGS
 
     def report(self, error: BaseException) -> None:
-        if type(error).__name__ == "XFailed" and not self.shows_error:
+        if type(error).__name__ == "XFailed" and "raises" not in self.options:
             self.skip_reason = f"pytest expects it to fail: {error}"
         self.forms["error"] = "".join(
             library("traceback").format_exception_only(type(error), error)

@@ -21,7 +21,7 @@ class Record:
     def __init__(self, has_result: bool = False, raises: bool = False) -> None:
         self.text = ""
         self.has_run = False
-        self.has_result = has_result  # Whether the page shows what it prints, and has yet to hear.
+        self.has_result = has_result  # Whether the page shows what it prints.
         self.raises = raises  # Whether the page shows it raising.
         self.error: object = None
         # What the page may show above: a traceback's header, or, in a top-level `if` or `with`,
@@ -37,14 +37,8 @@ class Record:
         forms = {"whole": self.above + self.text}
         return {"id": key, "output": self.text, "forms": forms, "exitCode": 0}
 
-    def add_value(self, value: object) -> None:
-        try:
-            self.add(f"{value!r}\n")
-        except Exception:
-            pass  # The page's own code would not have asked for it.
 
-
-class Capture:
+class ChildOutput:
     """Sends these descriptors through a pipe, since a child process writes past Python's streams."""
 
     END = b"\0end of rehearse's capture\0"
@@ -115,7 +109,10 @@ class Run:
             record.above = record.above or "Traceback (most recent call last):\n"
             record.add("".join(library("traceback").format_exception_only(kind, error)))
         elif self.values and not self.has_printed:
-            record.add_value(watch.value)
+            try:
+                record.add(f"{watch.value!r}\n")
+            except Exception:
+                pass  # The page's own code would not have asked for it.
 
 
 class Watch:
@@ -127,7 +124,7 @@ class Watch:
         self.value: object = None  # That of the last watched statement.
         self.listeners = 0
         self.streams: list[Any] = []
-        self.capture: Capture | None = None
+        self.capture: ChildOutput | None = None
         self.hears_errors = True
         self.is_shown_inside = False  # Whether a line with a result has printed for the caller.
         setattr(library("builtins"), WATCH, self)
@@ -138,10 +135,7 @@ class Watch:
             runs = self.runs.get()
             # A caller's reply has the child's output already.
             if runs and runs[-1].record in self.records.values():
-                self.capture = Capture(runs[-1], [1, 2][: 1 + self.hears_errors])
-
-    def enter(self, *keys: int) -> None:
-        self.entered.update(keys)
+                self.capture = ChildOutput(runs[-1], [1, 2][: 1 + self.hears_errors])
 
     def run(self, key: int) -> Run:
         return Run(self, self.records.get(key) or Record())
@@ -151,10 +145,8 @@ class Watch:
         return value
 
     def link(self, key: int, value: object) -> object:
-        if record := self.records.get(key):
-            record.has_run = True
-            record.add_value(value)
-        return value
+        with self.run(key):
+            return self.keep(value)
 
     def caller(self) -> Run:
         """For a top-level statement, whose record then lacks what other lines show."""
@@ -250,7 +242,7 @@ class Instrumenter:
         body = []
         for each in module.body:
             keys = self.visit(each)
-            body += [watch_statement(f"enter(*{keys})", each), each] if keys else [each]
+            body += [watch_statement(f"entered.update({keys})", each), each] if keys else [each]
         self.wrap_statements(body, False)
         module.body = body
 
@@ -266,7 +258,7 @@ class Instrumenter:
             if body := getattr(node, field, None):
                 keys += self.wrap_statements(body, is_once)
         if is_function and keys and not isinstance(node, ast.Lambda):
-            entry = watch_statement(f"enter(*{keys})", node.body[0])
+            entry = watch_statement(f"entered.update({keys})", node.body[0])
             node.body.insert(int(ast.get_docstring(node) is not None), entry)
         return [] if is_function else keys
 
