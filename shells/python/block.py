@@ -27,7 +27,7 @@ def file_lifetime(namespace: "dict[str, Any]") -> "Iterator[None]":
     register, unregister = atexit.register, atexit.unregister
 
     def own_register(function: "Any", /, *args: object, **keywords: object) -> "Any":
-        """The page's own run when the block ends. A library's must wait for the last block."""
+        """The page's functions run when the block ends. A library's must wait for the last block."""
         if sys._getframe(1).f_globals is not namespace:
             return register(function, *args, **keywords)
         exit_calls.append((function, args, keywords))
@@ -81,7 +81,7 @@ def is_busy(thread: "Any") -> bool:
 
 
 class Blocks:
-    """Serves the requests for pasted blocks, which pasteRequest in protocol.ts writes."""
+    """Serves the requests for pasted blocks, which protocol.ts writes."""
 
     def __init__(self, repl: Repl) -> None:
         self.repl, self.watch, self.workers = repl, Watch(), Workers()

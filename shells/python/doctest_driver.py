@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from driver import FUTURE_FLAGS, LIBRARY_PATH, Repl, flush, library
+    from driver import DRIVER, FUTURE_FLAGS, LIBRARY_PATH, Repl, flush, library
 
     # Where rehearse was started, and, in a copy, what stands before each path of the project.
     LAUNCH_FOLDER = COPY_ROOT = ""
@@ -206,7 +206,7 @@ class DoctestRepl(Repl):
             names.setdefault("__name__", name)
 
     def setup(self, source: str) -> None:
-        eval(source, {"enter_docstring": self.enter_docstring})
+        eval(source, DRIVER, {"enter_docstring": self.enter_docstring})
 
     def in_copy(self, folder: str) -> str:
         return COPY_ROOT + os.path.realpath(folder).replace(COPY_ROOT, "", 1)
@@ -238,7 +238,7 @@ class DoctestRepl(Repl):
         if path != self.path:
             self.enter_module(path)
         if not self.is_imported:
-            return
+            return  # Its first docstring has reported why, and `run` refuses its examples.
         module, self.skip_reason, sys.stdout = self.module, "", self.capture
         if is_shared and not self.group:
             given = {name: value for name, value in self.given.items() if name[:2] != "__"}

@@ -69,11 +69,10 @@ class Page(doctests.DoctestTextfile):
 class Plugin:
     def __init__(self, paths: list[Path], timeout: float, serve: Callable[[], None]) -> None:
         self.timeout, self.serve = timeout, serve
-        self.items: dict[Path, list[Any]] = {path: [] for path in paths}
+        self.items: dict[Path, dict[str, Any]] = {path: {} for path in paths}  # By their names.
         self.folders = {folder for path in paths for folder in path.parents}
         self.shunned: set[Path] = set()
         self.collectors: dict[Path, Any] = {}
-        self.by_name: dict[tuple[Path, str], Any] = {}
         self.unpassed: dict[Path, Any] = {}  # Why a file or a folder was not collected.
         self.reports: list[Any] = []  # Those of the running test.
 
@@ -142,8 +141,7 @@ class Plugin:
             self.unpassed[collector.path] = outcome.get_result()
 
     def pytest_itemcollected(self, item: Any) -> None:
-        self.items[item.path].append(item)
-        self.by_name[item.path, item.name] = item
+        self.items[item.path][item.name] = item
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: Any) -> bool:
@@ -165,17 +163,17 @@ class Plugin:
 
     def item_for(self, path: Path, name: str, commands: list[str]) -> Any:
         """The test of a page, or of the docstring with these commands. A decorator may have changed its name."""
-        collector = self.collectors.get(path)
+        collector, items = self.collectors.get(path), self.items[path]
         if isinstance(collector, Page):
-            return self.items[path][0]
+            return next(iter(items.values()))
         if not collector:
             return None
         if not commands:
             item = empty_item(collector, vars(collector.obj))
             self.selected.add(item)
             return item
-        named = self.by_name.get((path, f"{collector.obj.__name__}.{name}".rstrip(".")))
-        for item in itertools.chain([named], self.items[path]):
+        named = items.get(f"{collector.obj.__name__}.{name}".rstrip("."))
+        for item in itertools.chain([named], items.values()):
             if item and all(each in item.dtest.docstring for each in commands):
                 return item
         return named

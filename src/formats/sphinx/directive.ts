@@ -84,11 +84,8 @@ export function faultIn({ directive, lines }: SphinxBlock): string | undefined {
   }
   const flag = ownFlags(directive).find((word) => !/^[+-]/.test(word));
   if (flag) return `in :options:, ${flag} needs + or - before it`;
-  if (
-    !versionBounds(directive).split(",").every((each) =>
-      VERSION_BOUND.test(each)
-    )
-  ) {
+  const bounds = versionBounds(directive).split(",");
+  if (!bounds.every((each) => VERSION_BOUND.test(each))) {
     return `:pyversion: takes bounds such as ">= 3.9, < 4"`;
   }
   // doctest itself finds examples however they are laid out.
