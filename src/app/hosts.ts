@@ -50,11 +50,10 @@ async function copyFor(
       commands,
     });
   const copy = await take(documents[0].settings.workdir === "auto");
-  const { links } = copy;
-  const needsAll = links &&
-    (!folders.map(realPathOf).every(links.copiesWhole) ||
-      (links.hasLargeParts &&
-        await runsInstaller(documents)));
+  const { largeParts } = copy;
+  const needsAll = largeParts &&
+    (folders.some((folder) => !largeParts.copiesWhole(realPathOf(folder))) ||
+      (!largeParts.isEmpty && await runsInstaller(documents)));
   if (!needsAll) return copy;
   copy.release();
   return await take(false);

@@ -121,8 +121,7 @@ function copyHint(name: string, start: string, { leftovers }: PageSite) {
 /** For a command that walks through a large folder with a program that follows no link. */
 function largeFolderHint(command: string, start: string) {
   if (!/\b((find|du|tree|tar) |grep -\w*r|ls -\w*R)/.test(command)) return;
-  const parts = new LargeParts([], command);
-  parts.search(projectOf(start, true));
+  const parts = new LargeParts([projectOf(start, true)], [], command);
   const isLarge = (word: string) => parts.folders.has(resolve(start, word));
   const name = wordsOf(command).find(isLarge);
   return name &&

@@ -18,10 +18,11 @@ export interface Copy {
   readonly originals: readonly string[];
   /** A folder that the processes in the copy must be able to read. */
   readonly hooks: string;
-  /** Given if large parts are linked. The real `/a/b` must be readable at `realRoot/a/b`. */
-  readonly links?: {
-    readonly realRoot: string;
-    readonly hasLargeParts: boolean;
+  /** Unless this is empty, links in the copy need the real `/a/b` to be readable at `realRoot/a/b`. */
+  readonly realRoot: string;
+  /** Given if large parts are linked. */
+  readonly largeParts?: {
+    readonly isEmpty: boolean;
     /** Whether a real folder is in the copy, and not behind a link. */
     copiesWhole(folder: string): boolean;
   };

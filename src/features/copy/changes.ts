@@ -9,51 +9,38 @@ import { delay } from "../../core/os/wait.ts";
 
 const FIND = findProgram("find", { PATH: `/usr/bin:${Deno.env.get("PATH")}` });
 
-export interface Changes {
-  readonly paths: readonly string[];
-  /** False if a folder could not be read, or a name is not UTF-8. */
-  readonly isComplete: boolean;
-}
-
-/** What was made, written, renamed or given another mode since the stamp. A deletion changes its folder. */
-export async function changesSince(
-  stamp: string,
-  folders: readonly string[],
-  limits: readonly string[] = [],
-): Promise<Changes> {
+/** `isComplete` is false if a folder could not be read, or a name is not UTF-8. */
+async function find(stamp: string, args: readonly string[]) {
   if (!FIND) {
     throw new RehearseError("a copy needs the program find: install findutils");
   }
-  const result = await new Deno.Command(FIND, {
-    args: [...folders, ...limits, "-cnewer", stamp, "-print0"],
+  const { success, stdout } = await new Deno.Command(FIND, {
+    args: [...args, "-cnewer", stamp, "-print0"],
     clearEnv: true,
     stdin: "null",
     stderr: "null",
   }).output();
-  const text = new TextDecoder().decode(result.stdout);
-  return {
-    paths: text.split("\0").slice(0, -1),
-    isComplete: result.success && !text.includes("\ufffd"),
-  };
+  const text = new TextDecoder().decode(stdout);
+  const isComplete = success && !text.includes("\ufffd");
+  return { paths: text.split("\0").slice(0, -1), isComplete };
 }
 
-/** The same for a project. In a `shallow` folder, only its own entries are looked at. */
-export async function changesInProject(
+/**
+ * What was made, written, renamed or given another mode since the stamp. A deletion changes its folder.
+ * In a `shallow` folder, only its own entries are looked at.
+ */
+export async function changesSince(
   stamp: string,
   folders: readonly string[],
   shallow: ReadonlySet<string> = new Set(),
-): Promise<string[]> {
+) {
   const pruning = [...shallow].filter((folder) => !shallow.has(dirname(folder)))
-    .flatMap((
-      folder,
-    ) => ["-path", folder.replace(/[*?[\\]/g, "\\$&"), "-prune", "-o"]);
-  const found = await Promise.all([
-    changesSince(stamp, folders, pruning),
-    ...shallow.size > 0
-      ? [changesSince(stamp, [...shallow], ["-maxdepth", "1"])]
-      : [],
-  ]);
-  return found.flatMap(({ paths }) => paths);
+    .map((folder) => folder.replace(/[*?[\\]/g, "\\$&"))
+    .flatMap((pattern) => ["-path", pattern, "-prune", "-o"]);
+  const found = await find(stamp, [...folders, ...pruning]);
+  if (shallow.size === 0) return found;
+  const { paths } = await find(stamp, [...shallow, "-maxdepth", "1"]);
+  return { ...found, paths: found.paths.concat(paths) };
 }
 
 /** Gives a file the file system's own time, and returns that. */

@@ -13,13 +13,15 @@ export class Copies {
   /** A copy of the project as it stands now. Release one before you wait for another. */
   async take(request: CopyRequest, options: TakeOptions = {}): Promise<Copy> {
     const { Pool } = await import("./pool.ts");
-    const { folders, isSandboxed, linksLargeParts = false } = request;
-    const projects = outermost(
-      [...new Set(folders)].map((folder) => projectOf(folder, !isSandboxed)),
+    const { isSandboxed, linksLargeParts = false } = request;
+    const folders = outermost(
+      [...new Set(request.folders)].map((folder) =>
+        projectOf(folder, !isSandboxed)
+      ),
     );
-    const key = JSON.stringify([projects, isSandboxed, linksLargeParts]);
+    const key = JSON.stringify([folders, isSandboxed, linksLargeParts]);
     const pool = this.#pools.get(key) ??
-      new Pool(projects, request, this.leftovers);
+      new Pool({ ...request, folders }, this.leftovers);
     this.#pools.set(key, pool);
     return await pool.take(options);
   }

@@ -4,13 +4,6 @@ import { askGit, NO_PUSH } from "../../core/os/git.ts";
 import { foldersUp } from "../../core/os/project_folder.ts";
 import { statOf } from "../../core/os/text_file.ts";
 
-/** The copy of `.git/objects`, which holds only the file that names the real one. */
-const BORROWED: Readonly<Record<string, readonly string[]>> = {
-  "": ["info", "pack"],
-  "/info": ["alternates"],
-  "/pack": [],
-};
-
 export function holdsAny(folder: string, ...names: string[]): boolean {
   return names.some((name) => statOf(join(folder, name)));
 }
@@ -28,20 +21,25 @@ export function isGitLock(path: string): boolean {
   return nearest !== undefined && isGitFolder(nearest);
 }
 
-/** For a path in a store of objects that a copy can borrow: the store, and what the copy has there if it is a folder. */
-export function borrowedObjects(
-  path: string,
-): { store: string; names?: readonly string[] } | undefined {
-  if (!path.includes("/objects")) return undefined;
-  const [, store, rest] =
-    /^(.*\/\.git\/(?:modules\/.+\/)?objects)(|\/.*)$/s.exec(path) ?? [];
-  const canBorrow = store && isGitFolder(dirname(store)) &&
-    !holdsAny(store, "info/alternates");
-  return canBorrow ? { store, names: BORROWED[rest] } : undefined;
+/** Whether this is a store of objects that its copy can name as an alternate. */
+export function canBorrow(path: string): boolean {
+  return /\/\.git\/(modules\/.+\/)?objects$/s.test(path) &&
+    isGitFolder(dirname(path)) && !holdsAny(path, "info/alternates");
 }
 
+/** By the text of a config that includes no other, so that git is asked once. */
+const pushBlocks = new Map<string, string>();
+
 /** Lines to add to a repository's config, which turn a push to any of its remotes away. */
-export function pushBlockFor(config: string): string {
+export function pushBlockFor(config: string, text: string): string {
+  if (/include/i.test(text)) return askForPushBlock(config);
+  if (!/remote/i.test(text)) return "";
+  // An empty block is not kept, since git may have failed.
+  pushBlocks.set(text, pushBlocks.get(text) || askForPushBlock(config));
+  return pushBlocks.get(text)!;
+}
+
+function askForPushBlock(config: string): string {
   const remotes = askGit(
     dirname(config),
     ...["config", "-z", "--includes", "--file", basename(config)],

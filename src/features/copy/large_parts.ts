@@ -7,7 +7,12 @@ import {
   isProject,
   isTooWide,
 } from "../../core/os/project_folder.ts";
-import { entriesOf, entryPath, statOf } from "../../core/os/text_file.ts";
+import {
+  entriesOf,
+  entryPath,
+  realPathOf,
+  statOf,
+} from "../../core/os/text_file.ts";
 import { isGitFolder } from "./git.ts";
 
 const MOST = { files: 2000, bytes: 50_000_000 };
@@ -16,7 +21,7 @@ const MOST = { files: 2000, bytes: 50_000_000 };
 function leadsToProject(folder: string): boolean {
   const [, venv] =
     /^(.*)\/lib(\/python[^/]*(\/site-packages)?)?$/.exec(folder) ?? [];
-  return /^(\.?bin|@.+)$/.test(basename(folder)) ||
+  return /\/(\.?bin|@[^/]+)$/.test(folder) ||
     Boolean(venv && statOf(join(venv, "pyvenv.cfg"))) ||
     // `uv run` rewrites the record of the project's own install.
     (folder.endsWith(".dist-info") &&
@@ -36,12 +41,18 @@ export class LargeParts {
   readonly folders = new Set<string>();
   readonly #files = new Set<string>();
   /** The folders beside a page that stands straight in a home or in /tmp. They are no part of its project. */
-  readonly #leftOut = new Set<string>();
+  readonly leftOut = new Set<string>();
   /** What git tracks and what the pages are, with the folders above them. */
   readonly #needed = new Set<string>();
 
-  constructor(pages: readonly string[], readonly firstCommands: string) {
-    pages.forEach((path) => this.#need(path));
+  constructor(
+    tops: readonly string[],
+    pages: readonly string[],
+    commands: string,
+  ) {
+    pages.forEach((path) => this.#need(realPathOf(path)));
+    tops.forEach((top) => this.#search(top));
+    this.openNamedIn(commands);
   }
 
   get isEmpty(): boolean {
@@ -54,25 +65,20 @@ export class LargeParts {
       : this.#files.has(path);
   }
 
-  isLeftOut(path: string): boolean {
-    return this.#leftOut.has(path);
-  }
-
   /** Whether the copy has this folder with all that is in it, other than large parts. */
   copiesWhole(folder: string): boolean {
     return !foldersUp(folder).some((each) =>
-      this.folders.has(each) || this.#leftOut.has(each)
+      this.folders.has(each) || this.leftOut.has(each)
     );
   }
 
-  /** Looks through a folder that is to be copied. */
-  search(top: string): void {
+  #search(top: string): void {
     // In a repository only what is untracked needs to be weighed.
     if (!statOf(join(top, ".git")) && !this.#isLarge(top)) return;
     if (isTooWide(top) && !isProject(top)) {
       for (const { name, isDirectory } of entriesOf(top)) {
         const path = join(top, name);
-        if (isDirectory && !this.#needed.has(path)) this.#leftOut.add(path);
+        if (isDirectory && !this.#needed.has(path)) this.leftOut.add(path);
       }
     }
     const tracked = askGit(top, "ls-files", "-z", "--recurse-submodules");
@@ -81,7 +87,6 @@ export class LargeParts {
     );
     if (tracked !== undefined) this.#need(top);
     this.#visit(top);
-    this.openNamedIn(this.firstCommands);
   }
 
   /**
@@ -116,7 +121,7 @@ export class LargeParts {
   }
 
   #visit(folder: string): void {
-    if (this.#leftOut.has(folder)) return;
+    if (this.leftOut.has(folder)) return;
     if (isGitFolder(folder)) return this.#visit(join(folder, "lfs"));
     const isNeeded = this.#needed.has(folder);
     if (!isNeeded && !this.#isLarge(folder)) return;
@@ -135,9 +140,8 @@ export class LargeParts {
     this.folders.add(folder);
     this.#linkLargestFiles(folder, entries);
     for (const { name, isDirectory } of entries) {
-      if (isDirectory && leadsToProject(entryPath(folder, name))) {
-        this.#link(entryPath(folder, name));
-      }
+      const path = entryPath(folder, name);
+      if (isDirectory && leadsToProject(path)) this.#link(path);
     }
   }
 

@@ -29,26 +29,23 @@ export class Layout {
   largeParts: LargeParts | undefined;
   /** What stands before a real path in a link to it. In the sandbox, the path itself leads to the copy. */
   realRoot = "";
-  #originals: readonly string[] = [];
+  originals: readonly string[] = [];
   /** The starts of our own temporary folders' paths, where TMPDIR is in the project. */
   #scratches: readonly string[] = [];
   /** Finds absolute paths in text. The originals are spelt out, since they may hold spaces. */
   #pathPattern = /$^/g;
   readonly #realFolders = new Map<string, string | undefined>();
 
-  constructor(originals: readonly string[]) {
-    originals.forEach((path) => this.add(path));
+  /** In the sandbox, a link may not bring in anything from outside the project. */
+  constructor(projects: readonly string[], readonly isSandboxed: boolean) {
+    this.add(projects);
   }
 
-  get originals(): readonly string[] {
-    return this.#originals;
-  }
-
-  add(original: string): void {
-    const originals = this.#originals = outermost([
-      ...this.#originals,
-      original,
-    ]);
+  /** Has these copied too. Returns false if none is new. */
+  add(paths: readonly string[]): boolean {
+    const originals = outermost([...this.originals, ...paths]);
+    if (originals.every((path) => this.originals.includes(path))) return false;
+    this.originals = originals;
     this.#scratches = TEMPORARY_FOLDERS
       .filter((folder) => originals.some((each) => isInside(folder, each)))
       .map((folder) => join(folder, SCRATCH_PREFIX));
@@ -59,11 +56,12 @@ export class Layout {
       `(?<![\\w.~-])(?:${spelt}/(?!/))[^${DELIMITERS}]*`,
       "g",
     );
+    return true;
   }
 
   /** Whether this real path is copied. */
   holds(path: string): boolean {
-    return this.#originals.some((original) =>
+    return this.originals.some((original) =>
       `${path}/`.startsWith(entryPath(original, ""))
     ) &&
       !this.#scratches.some((start) => path.startsWith(start));
@@ -71,7 +69,7 @@ export class Layout {
 
   /** For a folder above the originals, the names in it that lead to one. */
   namesTowards(folder: string): string[] {
-    const names = this.#originals
+    const names = this.originals
       .filter((path) => path !== folder && isInside(path, folder))
       .map((path) => path.slice(join(folder, "/").length).split("/")[0]);
     return [...new Set(names)];

@@ -1,56 +1,43 @@
 import { join } from "node:path";
 import type { Copy } from "../../core/os/host.ts";
-import type { Environment } from "../../core/os/environment.ts";
 import { now, within } from "../../core/os/wait.ts";
 import { writeImportHook } from "../../../shells/python/in_copy.ts";
-import { LIMIT, TooLargeError } from "./survey.ts";
+import { MOST_BYTES } from "./survey.ts";
 import { Tree } from "./tree.ts";
 import type { CopyRequest, TakeOptions } from "./request.ts";
 
 /** How long pages wait for a copy, rather than take more room than one copy may. */
 const WAIT_FOR_ROOM_MS = 300_000;
+const CEILINGS = "GIT_CEILING_DIRECTORIES";
 
-function copyOf(
-  tree: Tree,
-  release: () => void,
-  { epoch, pages, commands }: TakeOptions,
-): Copy {
-  const { layout } = tree;
-  const hooks = join(tree.scratch.path, "hooks");
-  const searchPath = writeImportHook(hooks, layout.root, layout.originals);
-  const { largeParts, realRoot } = layout;
-  const before = (folder: string, list?: string) =>
-    [folder, ...list ? list.split(":").filter((each) => each !== folder) : []]
-      .join(":");
+/** Puts a folder first in a list such as PYTHONPATH. */
+function prepended(folder: string, list?: string): string {
+  const others = list ? list.split(":").filter((each) => each !== folder) : [];
+  return [folder, ...others].join(":");
+}
+
+function copyOf(tree: Tree, options: TakeOptions, release: () => void): Copy {
+  const { layout, scratch } = tree;
+  const { root, originals, realRoot, largeParts } = layout;
+  const hooks = join(scratch.path, "hooks");
+  const searchPath = writeImportHook(hooks, root, originals);
   return {
-    root: layout.root,
-    originals: layout.originals,
+    root,
+    originals,
+    realRoot,
+    largeParts,
     hooks,
-    links: largeParts &&
-      {
-        realRoot,
-        hasLargeParts: !largeParts.isEmpty,
-        copiesWhole: (folder) => largeParts.copiesWhole(folder),
-      },
+    release,
     locate: (path) => layout.locate(path),
     environment(real) {
-      const env: Environment = Object.fromEntries(
-        Object.entries(real).map((
-          [name, value],
-        ) => [name, layout.relocate(value)]),
-      );
-      return {
-        ...env,
-        [searchPath]: before(hooks, env[searchPath]),
-        // TMPDIR may lie in a real repository.
-        GIT_CEILING_DIRECTORIES: before(
-          tree.scratch.path,
-          env.GIT_CEILING_DIRECTORIES,
-        ),
-      };
+      const env = { ...real };
+      for (const name in env) env[name] = layout.relocate(env[name]);
+      env[searchPath] = prepended(hooks, env[searchPath]);
+      // TMPDIR may lie in a real repository.
+      env[CEILINGS] = prepended(scratch.path, env[CEILINGS]);
+      return env;
     },
-    reset: () => tree.update({ epoch, pages, commands }),
-    release,
+    reset: () => tree.update({ ...options, signal: undefined }),
   };
 }
 
@@ -64,11 +51,10 @@ export class Pool {
   #queue: Promise<unknown> = Promise.resolve();
   #onRelease = () => {};
   #patienceMs = 0;
-  /** A project that is too large is refused again at once, for as long as the survey took. So not every page pays for one. */
-  #refusal: { readonly error: Error; readonly until: number } | undefined;
+  /** A failure, as of a project that is too large, is repeated at once for as long as it took. So not every page waits for one. */
+  #refusal: { readonly error: unknown; readonly until: number } | undefined;
 
   constructor(
-    readonly projects: readonly string[],
     readonly request: CopyRequest,
     readonly leftovers: Set<string>,
   ) {}
@@ -90,7 +76,7 @@ export class Pool {
         tree.move();
         await tree.update(options);
       }
-      return copyOf(tree, release, options);
+      return copyOf(tree, options, release);
     } catch (error) {
       release();
       throw error;
@@ -99,8 +85,8 @@ export class Pool {
 
   async #waitForIdle(): Promise<Tree | undefined> {
     if (this.#idle.length === 0 && this.trees.length > 0) {
-      const { size } = this.trees[0];
-      const hasRoom = (this.trees.length + 1) * size.bytes <= LIMIT.bytes;
+      const hasRoom =
+        (this.trees.length + 1) * this.trees[0].bytes <= MOST_BYTES;
       const startedAt = now();
       await within(
         hasRoom ? Math.max(0, this.#patienceMs) : WAIT_FOR_ROOM_MS,
@@ -116,11 +102,11 @@ export class Pool {
     if (this.#refusal && startedAt < this.#refusal.until) {
       throw this.#refusal.error;
     }
-    const tree = new Tree(this.projects, this.request, this.leftovers);
+    const tree = new Tree(this.request, this.leftovers);
     try {
       await tree.update(options);
     } catch (error) {
-      if (error instanceof TooLargeError) {
+      if (!options.signal?.aborted) {
         this.#refusal = { error, until: 2 * now() - startedAt };
       }
       await tree.scratch.remove();

@@ -1,169 +1,112 @@
 /** Lists what is to be copied before any of it is, so that a project that is too large is refused quickly. */
-import { join } from "node:path";
 import { RehearseError } from "../../core/model/errors.ts";
 import { foldersUp } from "../../core/os/project_folder.ts";
 import { entryPath, isInside } from "../../core/os/text_file.ts";
-import { borrowedObjects, isGitLock } from "./git.ts";
+import { canBorrow, isGitLock } from "./git.ts";
 import type { Layout } from "./layout.ts";
 import {
-  mayRefer,
   mayRunRehearse,
-  neededByFile,
-  neededByLink,
+  type Reference,
+  referenceInFile,
+  referenceInLink,
 } from "./references.ts";
 
-export interface Size {
-  entries: number;
-  bytes: number;
-}
+export const MOST_BYTES = 4 * 2 ** 30;
+const MOST_ENTRIES = 250_000;
 
-export const LIMIT: Readonly<Size> = { entries: 250_000, bytes: 4 * 2 ** 30 };
-const LIMIT_IN_WORDS = { entries: "250,000 files", bytes: "4 GiB" };
-
-/** A real file, folder or link. */
-export interface SurveyedEntry {
-  /**
-   * A `referrer` is a file that may hold paths. What is `large` becomes a link to the real thing, and
-   * `alternates` is the file that lends git the real objects.
-   */
-  readonly kind:
-    | "folder"
-    | "file"
-    | "referrer"
-    | "link"
-    | "large"
-    | "alternates";
-  readonly inode: number;
-  readonly mode: number;
-  readonly mtime: Date;
-  readonly bytes: number;
-  /** What a link says, or the real path that is linked or lent. */
-  readonly target: string;
-  /** What a folder holds. */
+export interface CopiedFolder {
+  readonly kind: "folder";
   readonly names: readonly string[];
+  /** Absent for a folder above the project, which is not copied from the real one. */
+  readonly info?: Deno.FileInfo;
 }
 
-/** For an entry that is not copied from a real one, such as a folder above the project. */
-const MADE_UP = {
-  kind: "folder",
-  inode: -1,
-  mode: 0o755,
-  mtime: new Date(),
-  bytes: 0,
-  target: "",
-} as const;
-
-/** Undefined for what is left out: what is gone or cannot be read, git's locks, our own hook, sockets, named pipes and devices. */
-export function entryAt(
-  path: string,
-  layout: Layout,
-): SurveyedEntry | undefined {
-  if (!layout.holds(path)) {
-    const names = layout.namesTowards(path);
-    return names.length > 0 ? { ...MADE_UP, names } : undefined;
-  }
-  const { largeParts } = layout;
-  if (isGitLock(path) || largeParts?.isLeftOut(path)) return undefined;
-  const borrowed = largeParts && borrowedObjects(path);
-  if (borrowed) {
-    const { store, names } = borrowed;
-    if (names) return { ...MADE_UP, names };
-    return path === join(store, "info/alternates")
-      ? { ...MADE_UP, kind: "alternates", target: store, names: [] }
-      : undefined;
-  }
-  let info: Deno.FileInfo;
-  let target = "";
-  let names: string[] = [];
-  try {
-    info = Deno.lstatSync(path);
-    if (largeParts?.isLinked(path, info.isDirectory)) {
-      return { ...MADE_UP, kind: "large", target: path, names: [] };
-    }
-    if (info.isSymlink) target = Deno.readLinkSync(path);
-    if (info.isDirectory) names = namesIn(path);
-  } catch {
-    return undefined;
-  }
-  const { isDirectory, isSymlink, isFile, size } = info;
-  const kind = isDirectory
-    ? "folder"
-    : isSymlink
-    ? "link"
-    : isFile && (mayRefer(path, size) ? "referrer" : "file");
-  if (
-    !kind || ((kind === "referrer" || kind === "link") && mayRunRehearse(path))
-  ) return undefined;
-  return {
-    kind,
-    inode: info.ino!,
-    mode: info.mode! & 0o7777,
-    mtime: info.mtime!,
-    bytes: isFile ? size : 0,
-    target,
-    names,
-  };
-}
+/** What the copy has in the place of a real path. The `objects` of git are a folder that only names the real one. */
+export type CopiedEntry =
+  | CopiedFolder
+  | ({ readonly kind: "link" | "objects" } & Reference)
+  | (
+    & { readonly kind: "file"; readonly info: Deno.FileInfo }
+    & Partial<Reference>
+  );
 
 export function namesIn(folder: string): string[] {
   return Array.from(Deno.readDirSync(folder), ({ name }) => name);
 }
 
-export class TooLargeError extends RehearseError {}
-
-/** One listing of some real paths and all that is below them. */
-export class FolderSurvey {
-  /** By real path. A folder comes before what it holds. */
-  readonly entries = new Map<string, SurveyedEntry>();
-  readonly size: Size = { entries: 0, bytes: 0 };
-  /** The folders that were listed only as the way to an original. */
-  readonly #above = new Set<string>();
-
-  constructor(readonly layout: Layout, readonly isSandboxed: boolean) {}
-
-  /** Lists a path, and adds to the layout what links and git need. It yields after each entry. */
-  *list(path: string): Generator<void> {
-    const { layout, entries } = this;
-    // A second listing adds only the way to the new originals, and those.
-    if (entries.has(path) && !this.#above.delete(path)) return;
-    if (!layout.holds(path)) this.#above.add(path);
-    else if (layout.originals.includes(path)) layout.largeParts?.search(path);
-    const entry = entryAt(path, layout);
-    if (!entry) return;
-    entries.set(path, entry);
-    this.#count(entry);
-    const needed = entry.kind === "link"
-      ? neededByLink(path, entry.target, layout, this.isSandboxed)
-      : entry.kind === "referrer"
-      ? neededByFile(path, layout)
-      : [];
-    needed.forEach((original) => layout.add(original));
-    yield;
-    for (const name of entry.names) yield* this.list(entryPath(path, name));
+/** Undefined for what is left out: what is gone or cannot be read, git's locks, our own hook, sockets, named pipes and devices. */
+export function entryAt(path: string, layout: Layout): CopiedEntry | undefined {
+  if (!layout.holds(path)) {
+    const names = layout.namesTowards(path);
+    return names.length > 0 ? { kind: "folder", names } : undefined;
   }
-
-  #count({ bytes }: SurveyedEntry): void {
-    this.size.entries++;
-    this.size.bytes += bytes;
-    if (this.size.bytes > LIMIT.bytes) throw this.#refusal("bytes");
-    if (this.size.entries > LIMIT.entries) throw this.#refusal("entries");
-  }
-
-  #refusal(measure: keyof Size): TooLargeError {
-    const [project] = this.layout.originals;
-    const shares = new Map<string, number>();
-    for (const [path, { bytes }] of this.entries) {
-      const part = foldersUp(path).findLast((folder) =>
-        this.layout.holds(folder) && !isInside(project, folder)
-      ) ?? project;
-      const share = measure === "bytes" ? bytes : 1;
-      shares.set(part, (shares.get(part) ?? 0) + share);
+  const { largeParts, realRoot } = layout;
+  if (isGitLock(path) || mayRunRehearse(path)) return undefined;
+  if (largeParts?.leftOut.has(path)) return undefined;
+  const text = realRoot + path;
+  if (largeParts && canBorrow(path)) return { kind: "objects", text };
+  try {
+    const info = Deno.lstatSync(path);
+    if (largeParts?.isLinked(path, info.isDirectory)) {
+      return { kind: "link", text };
     }
-    const [[largest]] = [...shares].sort(([, a], [, b]) => b - a);
-    return new TooLargeError(
-      `cannot copy the project ${project}: it is over the limit of ${
-        LIMIT_IN_WORDS[measure]
-      }, and the largest part seen is ${largest}. Move out what no page needs, run in a fresh clone, or set workdir to temp or here`,
-    );
+    if (info.isDirectory) return { kind: "folder", info, names: namesIn(path) };
+    if (info.isSymlink) {
+      return { kind: "link", ...referenceInLink(path, layout) };
+    }
+    if (!info.isFile) return undefined;
+    return { kind: "file", info, ...referenceInFile(path, info.size, layout) };
+  } catch {
+    return undefined;
   }
+}
+
+/** Lists these real paths and all that is below them. A folder comes before what it holds. */
+export async function survey(
+  tops: Iterable<string>,
+  layout: Layout,
+  pace: () => Promise<void>,
+) {
+  const entries = new Map<string, CopiedEntry>();
+  const needed: string[] = [];
+  let bytes = 0;
+  const paths = [...tops];
+  for (const path of paths) {
+    const entry = entryAt(path, layout);
+    if (!entry) continue;
+    entries.set(path, entry);
+    if (entry.kind !== "folder") needed.push(...entry.needed ?? []);
+    else for (const name of entry.names) paths.push(entryPath(path, name));
+    bytes += bytesOf(entry);
+    if (bytes > MOST_BYTES) throw tooLarge("4 GiB", entries, bytesOf, layout);
+    if (entries.size > MOST_ENTRIES) {
+      throw tooLarge("250,000 files", entries, () => 1, layout);
+    }
+    await pace();
+  }
+  return { entries, needed, bytes };
+}
+
+function bytesOf(entry: CopiedEntry): number {
+  return entry.kind === "file" ? entry.info.size : 0;
+}
+
+function tooLarge(
+  limit: string,
+  entries: ReadonlyMap<string, CopiedEntry>,
+  weigh: (entry: CopiedEntry) => number,
+  layout: Layout,
+): RehearseError {
+  const [project] = layout.originals;
+  const shares = new Map<string, number>();
+  for (const [path, entry] of entries) {
+    const part = foldersUp(path).findLast((folder) =>
+      layout.holds(folder) && !isInside(project, folder)
+    ) ?? project;
+    shares.set(part, (shares.get(part) ?? 0) + weigh(entry));
+  }
+  const [[largest]] = [...shares].sort(([, a], [, b]) => b - a);
+  return new RehearseError(
+    `cannot copy the project ${project}: it is over the limit of ${limit}, and the largest part seen is ${largest}. Move out what no page needs, run in a fresh clone, or set workdir to temp or here`,
+  );
 }

@@ -4,18 +4,17 @@ import { foldersUp } from "../../core/os/project_folder.ts";
 import { removeTree, scratchFolder } from "../../core/os/scratch.ts";
 import { entriesOf, realPathOf, statOf } from "../../core/os/text_file.ts";
 import { delay, now } from "../../core/os/wait.ts";
-import { changesInProject, changesSince, writeStamp } from "./changes.ts";
+import { changesSince, writeStamp } from "./changes.ts";
 import { LargeParts } from "./large_parts.ts";
 import { Layout } from "./layout.ts";
-import { relocatedLink, relocatedText } from "./references.ts";
-import {
-  entryAt,
-  FolderSurvey,
-  namesIn,
-  type Size,
-  type SurveyedEntry,
-} from "./survey.ts";
 import type { CopyRequest, TakeOptions } from "./request.ts";
+import {
+  type CopiedEntry,
+  type CopiedFolder,
+  entryAt,
+  namesIn,
+  survey,
+} from "./survey.ts";
 
 /** Blocking calls copy twice as fast, but the pages that are running must be heard in between. */
 const MOST_BLOCKING = { ms: 10, bytes: 4 << 20 };
@@ -30,40 +29,38 @@ function identityOf(place: string): string | undefined {
   }
 }
 
-function isUnreadable(error: unknown): boolean {
-  return error instanceof Deno.errors.PermissionDenied ||
-    error instanceof Deno.errors.NotFound;
+function passOverUnreadable(error: unknown): void {
+  const { PermissionDenied, NotFound } = Deno.errors;
+  if (error instanceof PermissionDenied || error instanceof NotFound) return;
+  throw error;
 }
 
 /** The files of one copy. An update rewrites only what has changed, there or in the project. All paths are real ones. */
 export class Tree {
   /** As it was when last copied whole. */
-  size: Size = { entries: 0, bytes: 0 };
+  bytes = 0;
   readonly layout: Layout;
   readonly scratch = scratchFolder();
-  readonly #stamps = { copy: join(this.scratch.path, "copied"), project: "" };
+  readonly #copyStamp = join(this.scratch.path, "copied");
+  readonly #projectStamp = join(this.scratch.path, "read");
   /** Each copied folder's entry, and the identity of its copy. */
-  readonly #folders = new Map<
-    string,
-    { entry: SurveyedEntry; identity?: string }
-  >();
+  readonly #folders = new Map<string, CopiedFolder & { identity?: string }>();
   /** The entries whose copies hold the root's name. */
   readonly #relocated = new Set<string>();
   /** The folders that an update has made writable, until it gives them back their modes and times. */
   readonly #open = new Set<string>();
   /** Whether the stamps tell all that has changed. */
   #isKnown = false;
-  #signal: AbortSignal | undefined;
-  #epoch: symbol | undefined;
+  /** Those of the last update. */
+  #options: TakeOptions = {};
   #pausedAt = 0;
 
   /** `leftovers` collects each path at which a page has made something. */
   constructor(
-    projects: readonly string[],
     readonly request: CopyRequest,
     readonly leftovers: Set<string>,
   ) {
-    this.layout = new Layout(projects);
+    this.layout = new Layout(request.folders, request.isSandboxed);
     this.move();
     if (request.isSandboxed && request.linksLargeParts) {
       this.layout.realRoot = join(this.scratch.path, "real");
@@ -94,31 +91,29 @@ export class Tree {
   }
 
   /** Makes the copy what the project is now. */
-  async update(
-    { signal, epoch, pages = [], commands = "" }: TakeOptions,
-  ): Promise<void> {
+  async update(options: TakeOptions): Promise<void> {
+    const { epoch, signal } = options;
     const isKnown = this.#isKnown;
-    const isSameProject = epoch !== undefined && epoch === this.#epoch;
-    [this.#isKnown, this.#signal, this.#epoch] = [false, signal, epoch];
+    const isSameProject = epoch !== undefined && epoch === this.#options.epoch;
+    [this.#isKnown, this.#options] = [false, options];
     try {
-      const isDone = isKnown &&
-        await this.#copyChanges(isSameProject, commands);
-      if (!isDone) await this.#copyAll(pages, commands);
+      const isDone = isKnown && await this.#copyChanges(isSameProject);
+      if (!isDone) await this.#copyAll();
     } catch (error) {
       if (error instanceof RehearseError) throw error;
       const [project] = this.layout.originals;
       const cause = signal?.aborted ? "interrupted" : causeOf(error);
+      const temporary = dirname(this.scratch.path);
       throw new RehearseError(
-        `cannot copy the project ${project} to ${
-          dirname(this.scratch.path)
-        } (see TMPDIR): ${cause}`,
+        `cannot copy the project ${project} to ${temporary} (see TMPDIR): ${cause}`,
       );
     }
     this.#isKnown = true;
   }
 
-  async #copyAll(pages: readonly string[], commands: string): Promise<void> {
+  async #copyAll(): Promise<void> {
     const { layout } = this;
+    const { pages = [], commands = "" } = this.#options;
     // The root itself stays, since a sandbox may have it mounted.
     if (identityOf(layout.root)) {
       Deno.chmodSync(layout.root, 0o700);
@@ -127,25 +122,21 @@ export class Tree {
       }
     } else await removeTree(layout.root);
     [this.#folders, this.#relocated, this.#open].forEach((all) => all.clear());
+    await writeStamp(this.#projectStamp);
     if (this.request.linksLargeParts) {
-      layout.largeParts = new LargeParts(pages.map(realPathOf), commands);
+      layout.largeParts = new LargeParts(layout.originals, pages, commands);
     }
-    await this.#stampProject();
-    const survey = new FolderSurvey(layout, this.request.isSandboxed);
-    while (!await this.#list(survey, ["/"]));
-    this.size = survey.size;
-    await this.#write(survey);
-    await writeStamp(this.#stamps.copy);
+    const { entries, needed, bytes } = await survey(["/"], layout, this.#pace);
+    if (layout.add(needed)) return await this.#copyAll();
+    this.bytes = bytes;
+    await this.#write(entries);
   }
 
   /** Returns false if that is not enough. */
-  async #copyChanges(
-    isSameProject: boolean,
-    commands: string,
-  ): Promise<boolean> {
+  async #copyChanges(isSameProject: boolean): Promise<boolean> {
     const { layout } = this;
     const [inCopy, inProject] = await Promise.all([
-      changesSince(this.#stamps.copy, [layout.root]),
+      changesSince(this.#copyStamp, [layout.root]),
       isSameProject ? [] : this.#changesInProject(),
     ]);
     if (!inCopy.isComplete) return false;
@@ -154,63 +145,57 @@ export class Tree {
       ...inCopy.paths.map((place) => layout.originalOf(place)),
       ...inProject,
       ...this.#relocated,
-      ...layout.largeParts?.openNamedIn(commands) ?? [],
+      ...layout.largeParts?.openNamedIn(this.#options.commands ?? "") ?? [],
     ]);
     this.#relocated.clear();
     const removed = await this.#removeStale(changed);
-    const survey = new FolderSurvey(layout, this.request.isSandboxed);
-    if (removed.has("/") || !await this.#list(survey, removed)) return false;
-    // A move changes the root every time, so that alone calls for no new stamp.
-    const isRewritten = [...this.#open].some((folder) => folder !== "/");
-    await this.#write(survey);
-    if (isRewritten) await writeStamp(this.#stamps.copy);
+    if (removed.has("/")) return false;
+    const { entries, needed } = await survey(removed, layout, this.#pace);
+    if (layout.add(needed)) return false;
+    await this.#write(entries);
     return true;
   }
 
   async #changesInProject(): Promise<string[]> {
-    const { layout } = this;
-    const stamp = this.#stamps.project;
+    const { layout, layout: { originals, largeParts } } = this;
+    const old = `${this.#projectStamp}.old`;
     // What changes during the search must be newer than the next stamp.
-    await this.#stampProject();
-    const linked = layout.largeParts?.folders;
-    return (await changesInProject(stamp, layout.originals, linked))
-      .filter((path) => layout.holds(path))
+    Deno.renameSync(this.#projectStamp, old);
+    await writeStamp(this.#projectStamp);
+    const { paths } = await changesSince(old, originals, largeParts?.folders);
+    return paths.filter((path) => layout.holds(path))
       // No folder that is searched tells of an original that has gone.
-      .concat(layout.originals.filter((path) => !statOf(path)));
-  }
-
-  async #stampProject(): Promise<void> {
-    const name = this.#stamps.project.endsWith("even") ? "odd" : "even";
-    await writeStamp(this.#stamps.project = join(this.scratch.path, name));
-  }
-
-  /** Removes from the copy what may differ, and returns the paths to copy again. */
-  async #removeStale(changed: ReadonlySet<string>): Promise<Set<string>> {
-    const { layout } = this;
-    const removed = new Set<string>();
-    // Folders come first, so no path is reached through a link that a page put in a folder's place.
-    for (const path of [...changed].sort()) {
-      if (foldersUp(path).some((each) => removed.has(each))) continue;
-      const different = this.#differencesIn(path) ?? [path];
-      for (const each of different) {
-        removed.add(each);
-        if (each === "/") return removed;
-        if (!this.#openFolder(dirname(each))) removed.delete(each);
-        else await removeTree(layout.placeOf(each));
-        this.#folders.delete(each);
-      }
-    }
-    return removed;
+      .concat(originals.filter((path) => !statOf(path)));
   }
 
   /** Takes note of a change to a real folder, or forgets the folder if another has taken its name. */
   #reread(path: string): void {
     const known = this.#folders.get(path);
-    if (!known) return;
-    const entry = entryAt(path, this.layout);
-    if (entry?.kind === "folder" && entry.inode === known.entry.inode) {
-      known.entry = entry;
+    const entry = known && entryAt(path, this.layout);
+    if (entry?.kind === "folder" && entry.info?.ino === known?.info?.ino) {
+      this.#folders.set(path, { ...known, ...entry });
     } else this.#folders.delete(path);
+  }
+
+  /** Removes from the copy what may differ, and returns the paths to copy again. */
+  async #removeStale(changed: ReadonlySet<string>): Promise<Set<string>> {
+    const removed = new Set<string>();
+    // Folders come first, so no path is reached through a link that a page put in a folder's place.
+    for (const inner of [...changed].sort()) {
+      // What is no copied folder is replaced whole, whatever has changed in it.
+      const path = foldersUp(inner).findLast((each) =>
+        !this.#folders.has(each)
+      ) ?? inner;
+      if (removed.has(path)) continue;
+      for (const each of this.#differencesIn(path) ?? [path]) {
+        removed.add(each);
+        if (each === "/") return removed;
+        this.#folders.delete(each);
+        this.#openFolder(dirname(each));
+        await removeTree(this.layout.placeOf(each));
+      }
+    }
+    return removed;
   }
 
   /** What only one of a folder and its copy holds. Undefined unless the copy is the folder that we made. */
@@ -220,94 +205,66 @@ export class Tree {
     if (!known || identityOf(place) !== known.identity) return undefined;
     this.#openFolder(folder);
     const extra = new Set(namesIn(place));
-    const missing = known.entry.names.filter((name) => !extra.delete(name));
+    const missing = known.names.filter((name) => !extra.delete(name));
     extra.forEach((name) => this.leftovers.add(join(folder, name)));
     return [...missing, ...extra].map((name) => join(folder, name));
   }
 
-  /** Returns false if the folder was left out of the copy. */
-  #openFolder(folder: string): boolean {
-    if (!this.#folders.has(folder)) return false;
-    if (!this.#open.has(folder)) {
-      Deno.chmodSync(this.layout.placeOf(folder), 0o700);
-    }
+  #openFolder(folder: string): void {
+    if (this.#open.has(folder)) return;
+    Deno.chmodSync(this.layout.placeOf(folder), 0o700);
     this.#open.add(folder);
-    return true;
   }
 
-  /** Returns false if it found more originals, which it has not listed yet. */
-  async #list(survey: FolderSurvey, paths: Iterable<string>): Promise<boolean> {
-    const { originals } = this.layout;
-    for (const path of paths) {
-      for (const _ of survey.list(path)) {
-        if (this.#isPauseDue()) await this.#pause();
-      }
-    }
-    return this.layout.originals === originals;
-  }
-
-  async #write({ entries }: FolderSurvey): Promise<void> {
+  async #write(entries: ReadonlyMap<string, CopiedEntry>): Promise<void> {
     for (const [path, entry] of entries) {
-      try {
-        await this.#writeEntry(path, entry);
-      } catch (error) {
-        if (!isUnreadable(error)) throw error;
-      }
-      if (this.#isPauseDue()) await this.#pause();
+      await this.#writeEntry(path, entry).catch(passOverUnreadable);
+      await this.#pace();
     }
     for (const folder of this.#open) {
-      const { entry } = this.#folders.get(folder) ?? {};
-      if (!entry) continue;
+      const { mtime = new Date(), mode = 0o755 } =
+        this.#folders.get(folder)?.info ?? {};
       const place = this.layout.placeOf(folder);
-      Deno.utimeSync(place, entry.mtime, entry.mtime);
+      Deno.utimeSync(place, mtime!, mtime!);
       // We own the copy, whoever owns the project.
-      Deno.chmodSync(place, entry.mode | 0o500);
+      Deno.chmodSync(place, mode! & 0o7777 | 0o500);
     }
+    // A move changes the root every time, so that alone calls for no new stamp.
+    this.#open.delete("/");
+    if (this.#open.size + entries.size > 0) await writeStamp(this.#copyStamp);
     this.#open.clear();
   }
 
-  async #writeEntry(path: string, entry: SurveyedEntry): Promise<void> {
-    const { layout } = this;
-    const { kind, mode, mtime, bytes } = entry;
-    const place = layout.placeOf(path);
-    if (kind === "folder") {
+  async #writeEntry(path: string, entry: CopiedEntry): Promise<void> {
+    const place = this.layout.placeOf(path);
+    if (entry.kind === "folder") {
       Deno.mkdirSync(place, { mode: 0o700, recursive: true });
-      this.#folders.set(path, { entry, identity: identityOf(place) });
-      this.#open.add(path);
-      return;
+      this.#folders.set(path, { ...entry, identity: identityOf(place) });
+      return void this.#open.add(path);
     }
-    if (kind === "large") {
-      return Deno.symlinkSync(layout.realRoot + path, place);
+    this.#folders.delete(path);
+    if (entry.text?.includes(this.layout.root)) this.#relocated.add(path);
+    if (entry.kind === "link") return Deno.symlinkSync(entry.text, place);
+    if (entry.kind === "file") {
+      const { text, info: { mode, mtime, size } } = entry;
+      if (text !== undefined) Deno.writeTextFileSync(place, text);
+      else if (size > MOST_BLOCKING.bytes) await Deno.copyFile(path, place);
+      else Deno.copyFileSync(path, place);
+      if (text !== undefined || !(mode! & 0o400)) {
+        Deno.chmodSync(place, mode! & 0o7777 | 0o400);
+      }
+      return Deno.utimeSync(place, mtime!, mtime!);
     }
-    if (kind === "alternates") {
-      return Deno.writeTextFileSync(
-        place,
-        `${layout.realRoot}${entry.target}\n`,
-      );
-    }
-    if (kind === "link") {
-      const text = relocatedLink(path, entry.target, layout);
-      if (text.startsWith(layout.root)) this.#relocated.add(path);
-      return Deno.symlinkSync(text, place);
-    }
-    const text = kind === "referrer" ? relocatedText(path, layout) : undefined;
-    if (text?.includes(layout.root)) this.#relocated.add(path);
-    if (text !== undefined) Deno.writeTextFileSync(place, text);
-    else if (bytes > MOST_BLOCKING.bytes) await Deno.copyFile(path, place);
-    else Deno.copyFileSync(path, place);
-    if (text !== undefined || !(mode & 0o400)) {
-      Deno.chmodSync(place, mode | 0o400);
-    }
-    Deno.utimeSync(place, mtime, mtime);
+    Deno.mkdirSync(`${place}/info`, { recursive: true });
+    Deno.mkdirSync(`${place}/pack`);
+    Deno.writeTextFileSync(`${place}/info/alternates`, `${entry.text}\n`);
   }
 
-  #isPauseDue(): boolean {
-    return now() - this.#pausedAt > MOST_BLOCKING.ms;
-  }
-
-  async #pause(): Promise<void> {
+  /** Gives other work a turn, if it is due. */
+  readonly #pace = async (): Promise<void> => {
+    if (now() - this.#pausedAt < MOST_BLOCKING.ms) return;
     await delay(0);
     this.#pausedAt = now();
-    this.#signal?.throwIfAborted();
-  }
+    this.#options.signal?.throwIfAborted();
+  };
 }

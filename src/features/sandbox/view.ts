@@ -107,13 +107,13 @@ function repositoriesOutside(project: string): string[] {
 }
 
 /** The copy also stands in the project's own place, so that an absolute path leads to it. */
-function mountsOf({ root, hooks, originals, links }: Copy): string[][] {
+function mountsOf({ root, hooks, originals, realRoot }: Copy): string[][] {
   return [
     ["--bind", root, root],
     ["--ro-bind", hooks, hooks],
     ...originals.map((path) => ["--bind", root + path, path]),
-    ...links
-      ? originals.map((path) => ["--ro-bind", path, links.realRoot + path])
+    ...realRoot
+      ? originals.map((path) => ["--ro-bind", path, realRoot + path])
       : [],
   ];
 }
@@ -138,7 +138,7 @@ export function viewFor(needs: Needs, scratch: string): string[] {
     !isCovered(path) || shown.some((folder) => isInside(path, folder))
   ).filter(isReal).concat(
     listeningSockets().flatMap((path) =>
-      copy?.links && !isReal(path) ? copy.links.realRoot + path : []
+      copy?.realRoot && !isReal(path) ? copy.realRoot + path : []
     ),
   );
   const mounts = [
