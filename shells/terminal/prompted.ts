@@ -17,20 +17,16 @@ import { MORE } from "../posix/prompt_protocol.ts";
 export interface Prompted extends Pick<BareProtocol, "argv" | "env"> {
   /** A command of rehearse's own for the first prompt. */
   readonly greeting?: string;
-  /** The lines to type for a command. */
+  /** The lines to type for a command. One that is `onDemand`, such as the data of a COPY, is typed only if the interpreter asks for more. */
   linesOf(
     command: string,
-    request: Pick<Request, "isQuery">,
-  ): readonly string[];
-  /** The lines that are typed only if the interpreter asks for more, such as the data of a COPY. */
-  dataLinesOf?(command: string): ReadonlySet<number>;
+    isQuery?: boolean,
+  ): readonly { text: string; onDemand?: boolean }[];
   /** Turns a request into commands, and their replies into its own. Default: its text is one command. */
   ask?(
     request: Omit<Request, "timeoutMs">,
     type: (command: string) => Dialogue<Reply>,
   ): Dialogue<Reply>;
-  /** A last line, typed only if the interpreter still asks for more. */
-  closingLine?(command: string): string | undefined;
   /** What a command came to, from all of its output and the last prompt. */
   replyTo(command: string, mark: Mark): Reply;
   /** What an incomplete command has left open. */
@@ -45,22 +41,14 @@ export function promptedOnTerminal(
   let answer = "";
 
   /** Types each line after the prompt that asks for it. */
-  function* type(
-    command: string,
-    request: Pick<Request, "isQuery">,
-  ): Dialogue<Reply> {
+  function* type(command: string, isQuery?: boolean): Dialogue<Reply> {
     let output = "";
-    function* typeLine(line: string): Dialogue<void> {
-      const mark = yield `${line}\n`;
+    for (const { text, onDemand } of interpreter.linesOf(command, isQuery)) {
+      if (onDemand && answer !== MORE) continue;
+      const mark = yield `${text}\n`;
       output += mark.before;
       answer = mark.answer;
     }
-    const data = interpreter.dataLinesOf?.(command);
-    for (const [at, line] of interpreter.linesOf(command, request).entries()) {
-      if (answer === MORE || !data?.has(at)) yield* typeLine(line);
-    }
-    const closingLine = interpreter.closingLine?.(command);
-    if (closingLine && answer === MORE) yield* typeLine(closingLine);
     return answer === MORE
       ? { output, refusal: leftOpen(interpreter.openIn(command)) }
       : interpreter.replyTo(command, { before: output, answer });
@@ -71,14 +59,12 @@ export function promptedOnTerminal(
     env: interpreter.env,
     *greet() {
       yield "";
-      if (interpreter.greeting) {
-        yield* type(interpreter.greeting, { isQuery: true });
-      }
-      if (adapter.init) yield* type(adapter.init.trimEnd(), {});
+      if (interpreter.greeting) yield* type(interpreter.greeting, true);
+      if (adapter.init) yield* type(adapter.init.trimEnd());
     },
     ask(request) {
       const send = (command: string) =>
-        type(fillSend(adapter, command), request);
+        type(fillSend(adapter, command), request.isQuery);
       return interpreter.ask?.(request, send) ?? send(request.text);
     },
     isMidCommand: () => answer === MORE,

@@ -33,16 +33,15 @@ export const psqlOnTerminal: Driver = (context) => {
     ],
     env: { ...env, PSQL_EDITOR: "false" },
     ask: (request, type) => askInTurn(request, scanSql, type),
-    linesOf: (command) =>
-      command.split("\n").map((line) =>
-        MAY_CHANGE_PROMPTS.test(line) ? line + repair : line
-      ),
-    dataLinesOf: (command) =>
-      new Set(
-        scanSql(command).copies.flatMap(({ line, lastLine }) =>
-          Array.from({ length: lastLine - line }, (_, row) => line + 1 + row)
+    linesOf(command) {
+      const { copies } = scanSql(command);
+      return command.split("\n").map((text, at) => ({
+        text: MAY_CHANGE_PROMPTS.test(text) ? text + repair : text,
+        onDemand: copies.some(({ line, lastLine }) =>
+          at > line && at <= lastLine
         ),
-      ),
+      }));
+    },
     replyTo: (command, { before: output, answer }) => ({
       output,
       exitCode: exitCodeOf(command, { output, status: answer.slice(1) }),

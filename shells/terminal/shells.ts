@@ -44,17 +44,17 @@ function typing(
   dialect: ShellDialect,
   repairAfter: (command: string) => string | undefined = () => undefined,
 ): Omit<Prompted, "argv" | "env"> {
-  function closingLine(command: string): string | undefined {
-    const repair = repairAfter(command);
-    const canBeBraced = repair && /^[ \t]*[^\s#]/m.test(command) &&
-      shellSyntax(command, dialect).kind === "complete";
-    return canBeBraced ? `}${repair}` : undefined;
-  }
   return {
-    linesOf: (command, { isQuery }) =>
-      ((closingLine(command) ? `${ASIDE}{ ` : isQuery ? ASIDE : "") + command)
-        .split("\n"),
-    closingLine,
+    linesOf(command, isQuery) {
+      const repair = repairAfter(command);
+      const isBraced = repair && /^[ \t]*[^\s#]/m.test(command) &&
+        shellSyntax(command, dialect).kind === "complete";
+      const start = isBraced ? `${ASIDE}{ ` : isQuery ? ASIDE : "";
+      const lines = (start + command).split("\n").map((text) => ({ text }));
+      return isBraced
+        ? [...lines, { text: `}${repair}`, onDemand: true }]
+        : lines;
+    },
     replyTo: (command, { before, answer }) =>
       withRefusedStatus({
         output: before.replace(OWN_LINE, ""),

@@ -3,6 +3,7 @@ import {
   type Member,
   readOrNothing,
 } from "../../core/os/process_tree.ts";
+import { entriesOf } from "../../core/os/text_file.ts";
 import type { Activity } from "../../core/session/driver.ts";
 
 const RANKING: readonly Activity[] = [
@@ -14,13 +15,11 @@ const RANKING: readonly Activity[] = [
   "sleeps",
 ];
 
-/** The descriptors that a system call waits to read, and for how long. */
-interface Wait {
-  readonly descriptors: readonly number[];
-  readonly kind: "read" | "endless" | "timed";
-}
-
-type CallReader = (task: string, args: readonly bigint[]) => Wait;
+/** Gives the descriptors that a system call waits to read, and for any call but a read, whether it has no time limit. */
+type CallReader = (
+  task: string,
+  args: readonly bigint[],
+) => { descriptors: readonly number[]; isEndless?: boolean };
 
 const READABLE = 1;
 /** More descriptors than a program with a question watches. */
@@ -43,47 +42,35 @@ function memory(task: string, address: bigint, length: number): Uint8Array {
   return bytes;
 }
 
-function polled(task: string, [address, count]: readonly bigint[]): number[] {
-  const length = Math.min(int(count), MOST_DESCRIPTORS) * 8;
-  const pairs = [...new Int32Array(memory(task, address, length).buffer)];
-  return pairs.filter((_, at) => at % 2 === 0 && pairs[at + 1] & READABLE);
-}
-
-const read: CallReader = (_, [descriptor]) => ({
-  descriptors: [int(descriptor)],
-  kind: "read",
-});
+const read: CallReader = (_, args) => ({ descriptors: [int(args[0])] });
 
 const select: CallReader = (task, [end, readSet, , , limit]) => {
   const count = Math.min(int(end), MOST_DESCRIPTORS);
   const bits = memory(task, readSet, Math.ceil(count / 8));
-  return {
-    descriptors: [...Array(count).keys()].filter((n) =>
-      bits[n >> 3] >> n % 8 & 1
-    ),
-    kind: limit === 0n ? "endless" : "timed",
-  };
+  const isSet = (n: number) => bits[n >> 3] >> n % 8 & 1;
+  const descriptors = [...Array(count).keys()].filter(isSet);
+  return { descriptors, isEndless: limit === 0n };
 };
 
-const poll: CallReader = (task, args) => ({
-  descriptors: polled(task, args),
-  kind: int(args[2]) < 0 ? "endless" : "timed",
-});
+const poll: CallReader = (task, [address, count, limit]) => {
+  const length = Math.min(int(count), MOST_DESCRIPTORS) * 8;
+  const pairs = [...new Int32Array(memory(task, address, length).buffer)];
+  const isRead = (_: number, at: number) =>
+    at % 2 === 0 && pairs[at + 1] & READABLE;
+  return { descriptors: pairs.filter(isRead), isEndless: int(limit) < 0 };
+};
 
 const ppoll: CallReader = (task, args) => ({
-  descriptors: polled(task, args),
-  kind: args[2] === 0n ? "endless" : "timed",
+  ...poll(task, args),
+  isEndless: args[2] === 0n,
 });
 
 const epoll: CallReader = (task, [descriptor, , , limit]) => {
-  const watched = readOrNothing(`${task}/fdinfo/${int(descriptor)}`)
-    .matchAll(/tfd: +(\d+) events: +(\w+)/g);
-  return {
-    descriptors: [...watched]
-      .filter(([, , events]) => parseInt(events, 16) & READABLE)
-      .map(([, number]) => Number(number)),
-    kind: int(limit) < 0 ? "endless" : "timed",
-  };
+  const info = readOrNothing(`${task}/fdinfo/${int(descriptor)}`);
+  const descriptors = [...info.matchAll(/tfd: +(\d+) events: +(\w+)/g)]
+    .filter(([, , events]) => parseInt(events, 16) & READABLE)
+    .map(([, number]) => Number(number));
+  return { descriptors, isEndless: int(limit) < 0 };
 };
 
 /** By number; readv and splice count as reads. */
@@ -112,42 +99,26 @@ function activityOfSleeper(
     const [call, ...args] = Deno.readTextFileSync(`${task}/syscall`).trim()
       .split(" ");
     if (call === "running") return "busy";
-    const wait = CALLS[call]?.(task, args.map(BigInt));
-    if (
-      !wait?.descriptors.some((n) => isTerminal(`${task}/fd/${n}`, terminal))
-    ) {
-      return "sleeps";
-    }
-    if (wait.kind === "read") return "reads";
-    return wait.kind === "timed" || hasChild ? "may-listen" : "listens";
+    const { descriptors, isEndless } = CALLS[call]?.(task, args.map(BigInt)) ??
+      {};
+    const isWatched = (n: number) => isTerminal(`${task}/fd/${n}`, terminal);
+    if (!descriptors?.some(isWatched)) return "sleeps";
+    if (CALLS[call] === read) return "reads";
+    return isEndless && !hasChild ? "listens" : "may-listen";
   } catch {
     return "unknown";
   }
 }
 
-interface Thread {
-  readonly member: Member;
-  readonly task: string;
-  readonly isAsleep: boolean;
-  /** Changes whenever the thread has run. */
-  readonly stamp: string;
-}
-
-function threadsOf(member: Member): Thread[] {
-  const folder = `/proc/${member.pid}/task`;
-  try {
-    return [...Deno.readDirSync(folder)].flatMap(({ name }) => {
-      const task = `${folder}/${name}`;
-      const status = readOrNothing(`${task}/status`);
-      const state = /^State:\s+(.)/m.exec(status)?.[1];
-      const stamp = `${task} ${state} ${status.match(/ctxt_switches:.*/g)}`;
-      return state === "Z"
-        ? []
-        : { member, task, isAsleep: state === "S", stamp };
-    });
-  } catch {
-    return []; // The process ended after the listing.
-  }
+/** A thread's `stamp` changes whenever it has run. */
+function threadsOf({ pid }: Member) {
+  return entriesOf(`/proc/${pid}/task`).flatMap(({ name }) => {
+    const task = `/proc/${pid}/task/${name}`;
+    const status = readOrNothing(`${task}/status`);
+    const state = /^State:\s+(.)/m.exec(status)?.[1];
+    const stamp = `${task} ${state} ${status.match(/ctxt_switches:.*/g)}`;
+    return state === "Z" ? [] : { pid, task, isAsleep: state === "S", stamp };
+  });
 }
 
 /** Looks at one group among the processes of a terminal's session. */
@@ -164,8 +135,8 @@ export function activityOf(
     return "busy";
   }
   const threads = threadsIn(members);
-  const found = new Set(threads.map(({ member, task, isAsleep }) => {
-    const hasChild = members.some(({ parent }) => parent === member.pid);
+  const found = new Set(threads.map(({ pid, task, isAsleep }) => {
+    const hasChild = members.some(({ parent }) => parent === pid);
     return isAsleep ? activityOfSleeper(task, terminal, hasChild) : "busy";
   }));
   const activity = RANKING.find((one) => found.has(one)) ?? "busy";
@@ -174,7 +145,7 @@ export function activityOf(
     return "busy";
   }
   // Only if no thread ran between two looks were all of them asleep at one moment.
-  const stamps = (all: Thread[]) => all.map(({ stamp }) => stamp).join();
+  const stamps = (all: typeof threads) => all.map(({ stamp }) => stamp).join();
   return stamps(threads) === stamps(threadsIn(listSession()))
     ? activity
     : "busy";

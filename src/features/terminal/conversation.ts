@@ -5,10 +5,10 @@ import type {
   Pause,
   Request,
 } from "../../core/session/driver.ts";
-import { type KeysRead, unexplainedLine } from "./input_signs.ts";
+import { unexplainedLine } from "./input_signs.ts";
 import { ShownLines } from "./page.ts";
 import { Screen } from "./screen.ts";
-import { type Keystrokes, Typist } from "./typist.ts";
+import { Typist } from "./typist.ts";
 
 const MASK = "***";
 /** A shorter text, such as `y` or `2`, turns up in any output. */
@@ -19,71 +19,49 @@ const areEqual = (shown: readonly string[], actual: readonly string[]) =>
 
 /** One command at a terminal: what it draws, and what is typed at it. */
 export class Conversation {
-  readonly #request: Omit<Request, "timeoutMs">;
-  readonly #secrets: ReadonlySet<string>;
   readonly #screen: Screen;
-  readonly #isInRepl: boolean;
-  /** Made at the first pause, which most commands never reach. */
-  #typist: Typist | undefined;
-  /** The last keys, until it is known that they were read. */
-  #unconfirmed: Typed | undefined;
-  readonly #typed: Typed[] = [];
+  readonly #page: ShownLines;
+  readonly #typist: Typist;
+  /** Whether the last keys may yet go unread. */
+  #isUnconfirmed = false;
   #hasGivenUp = false;
 
-  /** `replScreen` is given for a command that was typed at a REPL's prompt. */
+  /** `secrets` gathers a session's hidden answers. `replScreen` is given for a command that was typed at a REPL's prompt. */
   constructor(
-    request: Omit<Request, "timeoutMs">,
-    secrets: ReadonlySet<string>,
-    replScreen?: Screen,
+    readonly request: Omit<Request, "timeoutMs">,
+    readonly secrets: Set<string>,
+    readonly replScreen?: Screen,
   ) {
+    const { shown = [], matches = areEqual, answers = [] } = request;
+    for (const { type } of answers) secrets.add(type);
     this.#screen = replScreen ?? new Screen();
-    this.#isInRepl = replScreen !== undefined;
-    this.#request = request;
-    this.#secrets = secrets;
+    this.#page = new ShownLines(shown, matches);
+    this.#typist = new Typist(this.#page, answers, !replScreen);
   }
 
-  /** Takes in output, and the pause that followed it if there was one. Returns the move to make. */
-  hear(text: string, pause?: Pause): Move {
-    this.take(text, pause);
-    return pause ? this.moveAt(pause) : "";
-  }
-
-  /** The first half of `hear`. */
-  take(text: string, pause?: Pause): void {
+  /** Takes in output, and the pause that followed it if there was one. */
+  hear(text: string, pause?: Pause): void {
     // What Ctrl-C then makes it print would only hide the question. But a REPL's prompt must be seen.
-    if (this.#hasGivenUp && !this.#isInRepl) return;
-    if (pause?.activity === "deaf") this.#takeBack();
-    else this.#confirm();
+    if (this.#hasGivenUp && !this.replScreen) return;
+    if (this.#isUnconfirmed) {
+      if (pause?.activity === "deaf") this.#typist.takeBack();
+      else this.#screen.write(this.#typist.typed.at(-1)?.drawn ?? "");
+    }
+    this.#isUnconfirmed = false;
     this.#screen.write(text);
   }
 
-  /** The second half of `hear`. */
   moveAt(pause: Pause): Move {
     if (this.#hasGivenUp || pause.activity === "deaf") return "";
     const replies = this.#screen.takeReplies(pause);
     if (replies) return { keys: replies };
-    const { shown = [], matches = areEqual, answers = [] } = this.#request;
-    this.#typist ??= new Typist(
-      new ShownLines(shown, matches),
-      answers,
-      !this.#isInRepl,
-    );
-    const view = this.#screen.view();
-    const choice = this.#typist.choose(view, pause);
+    const choice = this.#typist.choose(this.#screen.view(), pause);
     if (choice === undefined) return "";
     if ("question" in choice) {
       this.#hasGivenUp = true;
       return { stop: { ...choice, question: this.#masked(choice.question) } };
     }
-    const lastScreen = choice.leavesPrompt
-      ? view.lines.slice(0, view.row)
-      : undefined;
-    this.#unconfirmed = {
-      ...choice,
-      row: view.row,
-      asked: view.beforeCursor,
-      lastScreen,
-    };
+    this.#isUnconfirmed = true;
     return { keys: choice.keys };
   }
 
@@ -91,16 +69,14 @@ export class Conversation {
   output(screen = this.#lines()): string {
     const lines = [...screen];
     // Last first, since a line may be added.
-    for (const typed of this.#typed.toReversed()) {
-      const { row, drawn, answer, isUnwritten } = typed;
+    for (const typed of this.#typist.typed.toReversed()) {
+      const { row, asked, drawn, answer, isUnwritten, lastScreen } = typed;
       if (row >= lines.length) continue;
       // A line editor draws the key itself.
       if (drawn) lines[row] = lines[row].replace(drawn + drawn, drawn);
-      if (answer) {
-        lines[row] = this.#withoutEcho(lines[row], typed.asked, answer);
-      }
+      if (answer && this.#isEcho(lines[row], asked, answer)) lines[row] = asked;
       // Recorded with no ^D above it, that output would be typed in the next run.
-      const isFollowed = isUnwritten && this.#request.shown &&
+      const isFollowed = isUnwritten && !lastScreen && this.request.shown &&
         lines.slice(row).some((line) => line.trim() !== "");
       if (isFollowed) lines.splice(row, 0, "^D");
     }
@@ -109,9 +85,13 @@ export class Conversation {
 
   /** Why the screen cannot be trusted, though it may match the page. */
   doubt(): Refusal | undefined {
-    if (this.#typed.length === 0) return undefined;
-    const { text, answers = [] } = this.#request;
-    const line = unexplainedLine(text, this.#lines(), this.#typed, answers);
+    const { text, answers = [] } = this.request;
+    const line = unexplainedLine(
+      text,
+      this.#lines(),
+      this.#typist.typed,
+      answers,
+    );
     return line
       ? { kind: "output-read-as-input", line: this.#masked(line) }
       : undefined;
@@ -119,53 +99,26 @@ export class Conversation {
 
   /** What a program prints as it leaves the prompt where the page ends is left out, unless it failed there. */
   #lines(): readonly string[] {
-    const left = this.#typed.find(({ lastScreen }) => lastScreen);
+    const left = this.#typist.typed.find(({ lastScreen }) => lastScreen);
     return !this.#hasGivenUp && left?.lastScreen || this.#screen.view().lines;
   }
 
-  #confirm(): void {
-    const typed = this.#unconfirmed;
-    this.#unconfirmed = undefined;
-    if (typed?.answer) {
-      const { answers = [] } = this.#request;
-      answers.splice(answers.indexOf(typed.answer), 1);
-    }
-    if (typed?.drawn) this.#screen.write(typed.drawn);
-    if (typed) this.#typed.push(typed);
-  }
-
-  #takeBack(): void {
-    if (this.#unconfirmed) this.#typist?.takeBack();
-    this.#unconfirmed = undefined;
-  }
-
-  #isOnPage(text: string): boolean {
-    return this.#request.shown?.some((line) => line.includes(text)) ?? false;
-  }
-
   /** An entry of `answers` stays hidden even where the program lets the terminal echo it. */
-  #withoutEcho(line: string, asked: string, { type }: Answer): string {
-    const { shown = [], matches = areEqual } = this.#request;
-    const isEchoed = line.trimEnd() === (asked + type).trimEnd();
+  #isEcho(line: string, asked: string, { type }: Answer): boolean {
     // The page may show the echo after all, or a wildcard in its place.
-    const isShown = shown.some((one) =>
-      one.startsWith(asked) && matches([one], [line])
+    const isShown = this.request.shown?.some((one, at) =>
+      one.startsWith(asked) && this.#page.shows(at, at + 1, [line])
     );
-    return isEchoed && !isShown ? asked : line;
+    return line.trimEnd() === (asked + type).trimEnd() && !isShown;
   }
 
   #masked(text: string): string {
-    return [...this.#secrets]
+    return [...this.secrets]
       .filter((secret) =>
         secret.length >= SHORTEST_SECRET && text.includes(secret) &&
-        !this.#isOnPage(secret)
+        !this.request.shown?.some((line) => line.includes(secret))
       )
       .sort((one, other) => other.length - one.length)
       .reduce((masked, secret) => masked.replaceAll(secret, MASK), text);
   }
-}
-
-interface Typed extends Keystrokes, KeysRead {
-  /** For keys that leave a prompt: all that stood above it. */
-  readonly lastScreen?: readonly string[];
 }

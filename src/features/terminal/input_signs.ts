@@ -27,22 +27,31 @@ export function endsInQuestion(output: readonly string[]): boolean {
 }
 
 /** Keys that a program has read. */
-export interface KeysRead {
-  /** The line of the screen that they went to. */
+export interface Typed {
+  readonly keys: string;
+  /** The line of the screen that they went to, and what stood in it. */
   readonly row: number;
-  /** What stood in that line. */
   readonly asked: string;
-  /** Whether they began a line of the page, with no question before it. */
+  /** The line of the page that they came from. */
+  readonly at?: number;
+  /** Whether they began that line, with no question before it. */
   readonly isWholeLine?: boolean;
-  /** Whether they are a Ctrl-D that the page shows. */
-  readonly endsInput?: boolean;
+  /** What the page shows for a key that the terminal does not echo. */
+  readonly drawn?: string;
+  /** The entry of `answers` that they begin, and its rest for a program that reads key by key. */
+  readonly answer?: Answer;
+  readonly keysLeft?: readonly string[];
+  /** Whether they are a Ctrl-D that the page does not show. */
+  readonly isUnwritten?: boolean;
+  /** For a Ctrl-D at the prompt where the page ends: all that stood above it. */
+  readonly lastScreen?: readonly string[];
 }
 
 /** The first line that was typed although nothing shows it to be input. */
 export function unexplainedLine(
   command: string,
   screen: readonly string[],
-  inputs: readonly KeysRead[],
+  inputs: readonly Typed[],
   answers: readonly Answer[],
 ): string | undefined {
   const rows = inputs.filter(({ isWholeLine }) => isWholeLine).map(({ row }) =>
@@ -60,7 +69,7 @@ export function unexplainedLine(
   const start = (inputs.findLast(({ row }) => row < first)?.row ?? -1) + 1;
   const above = [command, ...screen.slice(0, first)].join("\n").trimEnd();
   const below = printed(first).join("\n").toLowerCase();
-  const isExplained = inputs.some(({ endsInput }) => endsInput) ||
+  const isExplained = inputs.some(({ drawn }) => drawn?.startsWith("^D")) ||
     endsInQuestion(printed(start, first)) ||
     // It answers and then reads again, as bc does, or it goes on to a question.
     printed(first, last.row).length > 0 ||

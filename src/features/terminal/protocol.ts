@@ -1,4 +1,5 @@
 import { HISTORIES } from "../../../shells/variables.ts";
+import type { Refusal } from "../../core/model/problem.ts";
 import type { Environment } from "../../core/os/environment.ts";
 import {
   type Dialogue,
@@ -57,33 +58,6 @@ function* recover(move: Move): Dialogue<void> {
   yield* untilIdle("\n");
 }
 
-/** Lets a dialogue that knows only marks run on a terminal: between its marks, others hear the pauses. */
-function* overheard<Result>(
-  dialogue: Dialogue<Result>,
-  newListener: () => Pick<Conversation, "hear" | "output">,
-): Dialogue<Result> {
-  let step = dialogue.next();
-  while (!step.done) {
-    const listener = newListener();
-    let mark = yield* pastGates(step.value);
-    while (mark.pause) {
-      mark = yield* pastGates(listener.hear(mark.before, mark.pause));
-    }
-    listener.hear(mark.before);
-    step = dialogue.next({ before: listener.output(), answer: mark.answer });
-  }
-  return step.value;
-}
-
-/** For the greeting and the like, at which nothing is typed. */
-function verbatim(): Pick<Conversation, "hear" | "output"> {
-  let heard = "";
-  return {
-    hear: (text) => (heard += text, ""),
-    output: () => heard.replaceAll("\r\n", "\n"),
-  };
-}
-
 /** An interpreter's protocol before it is put on a terminal. */
 export interface BareProtocol
   extends Pick<Protocol, "argv" | "env" | "greet" | "ask"> {
@@ -99,38 +73,48 @@ export function onTerminal(
   context: LaunchContext,
 ): Protocol {
   const secrets = new Set<string>();
-  let listener = verbatim();
-  const listen = () => listener = verbatim();
+  let conversation = new Conversation({ text: "" }, secrets);
+  /** Why the last dialogue's screens cannot be trusted. */
+  let refusal: Refusal | undefined;
+
+  /** Runs a dialogue that knows only marks. At the pauses between them, the questions of its request are answered. */
+  function* overheard<Result>(
+    dialogue: Dialogue<Result>,
+    request?: Conversation["request"],
+  ): Dialogue<Result> {
+    refusal = undefined;
+    let step = dialogue.next();
+    while (!step.done) {
+      conversation = new Conversation(request ?? { text: "" }, secrets);
+      let mark = yield* pastGates(step.value);
+      while (mark.pause) {
+        conversation.hear(mark.before, mark.pause);
+        mark = yield* pastGates(request ? conversation.moveAt(mark.pause) : "");
+      }
+      conversation.hear(mark.before);
+      refusal ??= conversation.doubt();
+      step = dialogue.next({ ...mark, before: conversation.output() });
+    }
+    return step.value;
+  }
+
   return {
     argv: bare.argv,
     env: terminalEnvironment(bare.env, context),
     connect: (start, listener) =>
-      startOnTerminal(
-        start,
-        bare.resynchronize === undefined,
-        listener,
-        context.host.devicesRoot,
-      ),
-    greet: () => overheard(bare.greet(), listen),
+      startOnTerminal(start, !bare.resynchronize, listener, context.host),
+    greet: () => overheard(bare.greet()),
     *ask(request) {
-      for (const { type } of request.answers ?? []) secrets.add(type);
-      const conversations: Conversation[] = [];
-      const reply = yield* overheard(bare.ask(withoutPage(request)), () => {
-        conversations.push(new Conversation(request, secrets));
-        return listener = conversations[conversations.length - 1];
-      });
+      const reply = yield* overheard(bare.ask(withoutPage(request)), request);
       if (bare.isMidCommand?.()) yield* recover({ afterInterrupt: "" });
-      const refusal = conversations.map((each) => each.doubt()).find(Boolean);
       return refusal ? { output: reply.output, refusal } : reply;
     },
-    resynchronize() {
-      const own = bare.resynchronize?.();
-      return own ? overheard(own, listen) : recover("");
-    },
+    resynchronize: () =>
+      bare.resynchronize ? overheard(bare.resynchronize()) : recover(""),
     replyAtExit(rest) {
-      listener.hear(rest);
-      const output = listener.output();
-      listener = verbatim();
+      conversation.hear(rest);
+      const output = conversation.output();
+      conversation = new Conversation({ text: "" }, secrets);
       return { output };
     },
   };

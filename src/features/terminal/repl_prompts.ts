@@ -1,10 +1,26 @@
 /** Tells where a REPL stands, from its screen and from what the system says that it is doing. Pure. */
 import { afterPrompt, promptPattern } from "../../core/adapter/notation.ts";
 import type { Adapter } from "../../core/model/adapter.ts";
-import type { Pause } from "../../core/session/driver.ts";
+import type { Pause, Request } from "../../core/session/driver.ts";
 import { mayBeWaiting } from "./input_signs.ts";
+import type { View } from "./screen.ts";
 import { PATIENCE_MS } from "./typist.ts";
 
+/** Where the program waits after a line, and the output that stands before the prompt in its row. */
+export interface Wait {
+  readonly at: "prompt" | "continuation" | "blank";
+  readonly output: string;
+}
+
+/** A command as far as it has been typed, with the page's lines below that. */
+interface SoFar extends Pick<Request, "text" | "shown" | "matches"> {
+  readonly hasMore: boolean;
+  /** Whether it has printed no line yet. */
+  readonly isFirstRow: boolean;
+}
+
+/** A line of the page that stands for a key. */
+const KEY_LINE = /^\s*\^[CDZ]\s*$/;
 /** How much of a row's end is searched for the prompt. */
 const LONGEST_PROMPT = 200;
 
@@ -31,12 +47,34 @@ export class ReplPrompts {
     return this.#waitsAt(this.#prompt, row, pause);
   }
 
-  isContinuation(row: string, pause: Pause): boolean {
-    return this.#waitsAt(this.continuation, row, pause);
+  /** Where it waits, if the row is no plain prompt. Undefined while it works, or asks a question. */
+  waitIn(view: View, pause: Pause, command: SoFar): Wait | undefined {
+    const { text, shown = [], matches, hasMore, isFirstRow } = command;
+    const row = view.beforeCursor;
+    // `name> ` ends with Lua's prompt, but where the page shows `name> Ada` it is a question.
+    const isAnswered = shown.some((line) => line.startsWith(row.trimEnd()));
+    // Once something is printed, the page's lines are output, or answers.
+    const mayGoOn = hasMore || (isFirstRow && !KEY_LINE.test(shown[0] ?? ""));
+    if (this.#waitsAt(this.continuation, row, pause)) {
+      if (isAnswered && !mayGoOn) return undefined;
+      return { at: "continuation", output: "" };
+    }
+    const mayBeBlank = hasMore || (mayGoOn && !this.continuation);
+    if (mayBeBlank && this.#readsOn(row, pause, text)) {
+      return { at: "blank", output: "" };
+    }
+    const output = this.#outputBeforePrompt(row, pause);
+    if (output === undefined || isAnswered) return undefined;
+    // Where the page answers another question with that ending, as `who% Ada` does, the question has changed.
+    const hasChanged = shown.some((line) =>
+      line.includes(row.slice(output.length)) && !view.lines.includes(line) &&
+      !matches?.([line], [output])
+    );
+    return hasChanged ? undefined : { at: "prompt", output };
   }
 
   /** The output with no final newline that stands before the prompt, if the row ends with one. */
-  outputBeforePrompt(row: string, pause: Pause): string | undefined {
+  #outputBeforePrompt(row: string, pause: Pause): string | undefined {
     const isSure = pause.activity === "reads" || pause.activity === "listens";
     if (!isSure && pause.quietMs < PATIENCE_MS) return undefined;
     const first = Math.max(1, row.length - LONGEST_PROMPT);
@@ -46,7 +84,7 @@ export class ReplPrompts {
   }
 
   /** Whether it shows no prompt, and waits for more of the command that has been `typed`. */
-  readsOn(row: string, pause: Pause, typed: string): boolean {
+  #readsOn(row: string, pause: Pause, typed: string): boolean {
     if (row.trim() !== "") return false;
     switch (pause.activity) {
       case "reads":

@@ -4,7 +4,10 @@ import { sessionLister, signalIfAlive } from "../../core/os/process_tree.ts";
 import { Pty } from "./pty.ts";
 import type { TerminalLink, Transport } from "../../core/os/transport.ts";
 import { delay } from "../../core/os/wait.ts";
-import type { TransportListener } from "../../core/session/driver.ts";
+import type {
+  LaunchContext,
+  TransportListener,
+} from "../../core/session/driver.ts";
 
 /** Looks come less often as a silence grows. */
 const [FIRST_LOOK_MS, LAST_LOOK_MS] = [2, 25];
@@ -21,7 +24,7 @@ export function startOnTerminal(
   start: (link: TerminalLink) => Transport,
   isInput: boolean,
   listener: TransportListener,
-  devicesRoot?: string,
+  { devicesRoot }: LaunchContext["host"],
 ): Transport {
   const pty = new Pty(devicesRoot);
   let process: Transport;
