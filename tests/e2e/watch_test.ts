@@ -113,12 +113,16 @@ Deno.test("--watch keeps the order of modules, which share their Python", async 
 Deno.test("the watcher for macOS hears of a save in a folder that came later", async () => {
   using box = new Sandbox({ "docs/a.md": "" });
   const heard = new Set();
-  const events = recursiveWatcher((path) => heard.add(path));
-  events.watch([box.folder, box.path("docs")]);
+  const watch = recursiveWatcher((path) => heard.add(path));
+  assert.deepEqual([box.folder, box.path("docs"), box.folder].map(watch), [
+    true,
+    true,
+    false,
+  ]);
   await until("the save is heard", () => {
     box.write("docs/new/b.md", "");
     return heard.has(box.path("docs/new/b.md"));
-  }).finally(() => events.close());
+  });
 });
 
 Deno.test("a page's own writes start no run", async () => {

@@ -1,23 +1,9 @@
-import { Descendants } from "./ps.ts";
-
-/** A detached child: the leader of a session and of a process group. */
-export interface Leader {
-  readonly pid: number;
-  /** When it was started, by `performance.now()`. */
-  readonly startedAt: number;
-  /** Given where there is no /proc. */
-  readonly descendants?: Descendants;
-}
+import { groupsByPs } from "./ps.ts";
 
 let isProcThere: boolean | undefined;
 
 export function hasProc(): boolean {
   return isProcThere ??= readOrNothing("/proc/self/stat") !== "";
-}
-
-export function leaderWith(pid: number): Leader {
-  const descendants = hasProc() ? undefined : new Descendants(pid);
-  return { pid, startedAt: performance.now(), descendants };
 }
 
 /** Too short a time for process ids to go all the way round. */
@@ -66,23 +52,16 @@ export function sessionLister(leader: number): () => Member[] {
   };
 }
 
-/** The ids that the leader's descendants may have. Reading every process costs more than a short page does. */
-function candidates({ pid, startedAt }: Leader): number[] {
-  const all = allIds();
-  const isOrdered = performance.now() - startedAt < YOUNG_MS &&
-    parseInt(readOrNothing("/proc/sys/kernel/ns_last_pid")) >= pid;
-  return isOrdered ? all.filter((other) => other > pid) : all;
-}
-
-/** The other groups in the leader's session, such as `timeout` and job control make. */
-function strayGroups(leader: Leader): Set<number> {
-  const groups = new Set(leader.descendants?.groups());
-  groups.delete(leader.pid);
-  if (leader.descendants) return groups;
-  for (const { group, session } of candidates(leader).map(describe)) {
-    if (session === leader.pid && group !== leader.pid) groups.add(group);
-  }
-  return groups;
+/** Makes a function that lists the groups in a new session, such as `timeout` and job control make. */
+function groupsByProc(leader: number): () => number[] {
+  const startedAt = performance.now();
+  return () => {
+    // While ids only rise, older processes are passed over. Reading them all costs more than a short page does.
+    const isOrdered = performance.now() - startedAt < YOUNG_MS &&
+      parseInt(readOrNothing("/proc/sys/kernel/ns_last_pid")) >= leader;
+    return allIds().filter((pid) => !isOrdered || pid > leader).map(describe)
+      .filter(({ session }) => session === leader).map(({ group }) => group);
+  };
 }
 
 /** Signals a process, or with a negative id a group, that may have ended already. */
@@ -94,25 +73,26 @@ export function signalIfAlive(id: number, signal: Deno.Signal): void {
   }
 }
 
-/** Whole groups, since no fork escapes a signal to its group; and again, since a new group may have. */
-function killTree(leader: Leader): void {
-  const killed = new Set<number>();
-  // Without /proc, a job can be told only while its shell is alive.
-  let groups = [leader.pid, ...leader.descendants ? strayGroups(leader) : []];
-  while (groups.length > 0) {
-    for (const group of groups) {
-      signalIfAlive(-group, "SIGKILL");
-      killed.add(group);
-    }
-    groups = [...strayGroups(leader)].filter((group) => !killed.has(group));
-  }
-}
-
-/** Signals all that a detached child started, except what called `setsid`. */
-export function signalTree(leader: Leader, signal: Deno.Signal): void {
-  if (signal === "SIGKILL") return killTree(leader);
-  // Listed first: once signalled, the interpreter may start its next command.
-  for (const group of [leader.pid, ...strayGroups(leader)]) {
-    signalIfAlive(-group, signal);
-  }
+/** All that a detached child starts, except what calls `setsid`. */
+export function processTree(leader: number) {
+  const listGroups = hasProc() ? groupsByProc(leader) : groupsByPs(leader);
+  return {
+    /** Without /proc, a job can be told only while its shell is alive. */
+    noteJobs: () => void (hasProc() || listGroups()),
+    /** Whole groups, since no fork escapes a signal to its group. */
+    signal(signal: Deno.Signal): void {
+      const isKill = signal === "SIGKILL";
+      const signalled = new Set<number>();
+      // Listed first: once signalled, the interpreter may start its next command.
+      let groups = isKill && hasProc() ? [leader] : [leader, ...listGroups()];
+      while (groups.length > 0) {
+        for (const group of new Set(groups)) {
+          signalIfAlive(-group, signal);
+          signalled.add(group);
+        }
+        // A new group may have escaped.
+        groups = isKill ? listGroups().filter((id) => !signalled.has(id)) : [];
+      }
+    },
+  };
 }

@@ -7,16 +7,13 @@ import {
 } from "../model/ending.ts";
 import type { Stop } from "../model/problem.ts";
 import type { Environment } from "./environment.ts";
+import { statOf } from "./text_file.ts";
 import { type ProcessOptions, startOnPipes } from "./transport.ts";
 import { within } from "./wait.ts";
 
 export function isExecutable(path: string): boolean {
-  try {
-    const { isFile, mode } = Deno.statSync(path);
-    return isFile && ((mode ?? 0) & 0o111) !== 0;
-  } catch {
-    return false;
-  }
+  const { isFile = false, mode } = statOf(path) ?? {};
+  return isFile && ((mode ?? 0) & 0o111) !== 0;
 }
 
 /** Finds a program as a shell in `cwd` would. */

@@ -1,7 +1,7 @@
 import { withOddVariables } from "./environment.ts";
 import { type Host, type Launch, THIS_MACHINE } from "./host.ts";
 import { Input } from "./input.ts";
-import { leaderWith, signalIfAlive, signalTree } from "./process_tree.ts";
+import { processTree, signalIfAlive } from "./process_tree.ts";
 import { shellQuote } from "./quote.ts";
 import { delay, sleepUndisturbed, within } from "./wait.ts";
 import { guard } from "./watchdog.ts";
@@ -88,7 +88,7 @@ export function startOnPipes(
     stderr: "null",
     detached: true,
   }).spawn();
-  const leader = leaderWith(child.pid);
+  const tree = processTree(child.pid);
   const release = guard(
     (endsBy ? `kill -s ${endsBy} ${child.pid}; sleep 0.2; ` : "") +
       `end_session ${child.pid}`,
@@ -114,7 +114,7 @@ export function startOnPipes(
     const pumped = pump();
     const { code } = await child.status;
     await within(DRAIN_MS, pumped);
-    signalTree(leader, "SIGKILL");
+    tree.signal("SIGKILL");
     alive = false;
     await Promise.all([reader.cancel(), inputEnded ??= input.close()]);
     await release();
@@ -125,14 +125,14 @@ export function startOnPipes(
     pid: child.pid,
     exited: supervise(),
     write: (text) => input.write(text),
-    noteJobs: () => void leader.descendants?.groups(),
+    noteJobs: tree.noteJobs,
     endInput() {
-      leader.descendants?.groups();
+      tree.noteJobs();
       inputEnded ??= input.close();
     },
     signal(signal) {
       if (!alive) return;
-      signalTree(leader, signal);
+      tree.signal(signal);
       // A process that has only just started may not lead its group yet.
       if (signal === "SIGKILL") signalIfAlive(child.pid, signal);
     },

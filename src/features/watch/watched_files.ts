@@ -1,9 +1,10 @@
 import { basename, dirname, join } from "node:path";
 import { causeOf, RehearseError } from "../../core/model/errors.ts";
+import { foldersUp } from "../../core/os/project_folder.ts";
 import { entriesOf, statOf } from "../../core/os/text_file.ts";
 import { delay } from "../../core/os/wait.ts";
 import { Ignored } from "../../core/os/ignored.ts";
-import { folderEvents } from "./folder_events.ts";
+import { inotify, recursiveWatcher } from "./folder_events.ts";
 
 /** An editor saves in several steps, which are over after so long a pause. */
 const QUIET_MS = 20;
@@ -18,32 +19,18 @@ const PASSED_OVER = /^(\.git|\.hg|\.jj|node_modules|__pycache__|\.DS_Store)$/;
 const EDITORS_OWN =
   /^(\..*\.sw[a-x]|4913|\.#.*|#.*#|.*~|.*\.kate-swp|.*___jb_\w+___)$/;
 
-/** What to watch. Paths are real ones. */
-export interface WatchTargets {
-  /** All that git does not ignore in these. */
-  readonly folders: readonly string[];
-  /** And these, wherever they are, and whether or not they exist. */
-  readonly files: readonly string[];
-}
-
-interface Listing {
-  /** Each file has a stamp, which changes when it does. */
-  readonly stamps: Map<string, string | undefined>;
-  readonly folders: Set<string>;
-  readonly ignored: Set<string>;
-}
-
 /** The report may be sent to a file of the project. */
-const REPORTS = ["/dev/fd/1", "/dev/fd/2"].map(statOf);
+const REPORTS = ["/dev/fd/1", "/dev/fd/2"].flatMap((path) =>
+  statOf(path) ?? []
+);
 
+/** Changes when the file does. */
 function stampOf(path: string): string | undefined {
   const info = statOf(path);
-  if (
-    REPORTS.some((report) =>
-      info?.ino === report?.ino && info?.dev === report?.dev && info
-    )
-  ) return "report";
-  return info && [info.ino, info.size, info.mode, info.mtime?.getTime()].join();
+  if (!info) return undefined;
+  return REPORTS.some(({ ino, dev }) => ino === info.ino && dev === info.dev)
+    ? "report"
+    : [info.ino, info.size, info.mode, info.mtime?.getTime()].join();
 }
 
 function isPassedOver(name: string): boolean {
@@ -52,66 +39,38 @@ function isPassedOver(name: string): boolean {
 
 /** git lists no such folder, though it would list a file that is put there. */
 function holdsNoFile(folder: string): boolean {
-  try {
-    for (const { name, isDirectory } of Deno.readDirSync(folder)) {
-      if (!isDirectory || !holdsNoFile(join(folder, name))) return false;
-    }
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-function list({ folders, files }: WatchTargets): Listing {
-  const listing: Listing = {
-    stamps: new Map(),
-    folders: new Set(),
-    ignored: new Set(),
-  };
-  function walk(folder: string, ignored: Ignored): void {
-    listing.folders.add(folder);
-    for (const { name, isDirectory } of entriesOf(folder)) {
-      const path = join(folder, name);
-      if (isPassedOver(name)) continue;
-      if (
-        ignored.has(path, isDirectory) && !(isDirectory && holdsNoFile(path))
-      ) {
-        listing.ignored.add(path);
-      } else if (isDirectory) walk(path, ignored.inside(path));
-      else listing.stamps.set(path, stampOf(path));
-    }
-  }
-  for (const folder of folders) {
-    if (statOf(folder)) walk(folder, Ignored.in(folder));
-  }
-  for (const path of files) {
-    let folder = dirname(path);
-    while (!statOf(folder)) folder = dirname(folder);
-    listing.stamps.set(path, stampOf(path));
-    listing.folders.add(folder);
-  }
-  return listing;
+  return entriesOf(folder).every(({ name, isDirectory }) =>
+    isDirectory && holdsNoFile(join(folder, name))
+  );
 }
 
 /**
  * Tells which files have changed. Folders are watched rather than files, which outlasts a save by renaming;
- * and one by one, so that an ignored folder costs nothing. Events only say when to look.
+ * and one by one, so that an ignored folder costs nothing. Events only say when to look. Paths are real ones.
  */
 export class WatchedFiles {
-  #targets: WatchTargets = { folders: [], files: [] };
-  #listing: Listing = list(this.#targets);
-  readonly #watcher = folderEvents((path) => this.#hear(path));
+  #targets: Record<"folders" | "files", readonly string[]> = {
+    folders: [],
+    files: [],
+  };
+  #stamps = new Map<string, string | undefined>();
+  /** The folders and the ignored entries that the last listing met. */
+  readonly #folders = new Set<string>();
+  readonly #ignored = new Set<string>();
+  readonly #watch = (Deno.build.os === "linux" ? inotify : recursiveWatcher)(
+    (path) => this.#hear(path),
+  );
+  #hasNewFolder = false;
   #events: string[] = [];
   #wake = () => {};
 
-  /** Watches this from now on. What is new to it is taken as it stands. */
-  cover(targets: WatchTargets): void {
+  /** Watches all that git does not ignore in the folders, and the files, whether or not they exist. What is new to it is taken as it stands. */
+  cover(folders: readonly string[], files: readonly string[]): void {
+    const targets = { folders, files };
     if (JSON.stringify(targets) === JSON.stringify(this.#targets)) return;
-    const { stamps } = this.#listing;
     this.#targets = targets;
-    this.#relist();
-    for (const [path, stamp] of stamps) {
-      if (this.#listing.stamps.has(path)) this.#listing.stamps.set(path, stamp);
+    for (const [path, stamp] of this.#relist()) {
+      if (this.#stamps.has(path)) this.#stamps.set(path, stamp);
     }
   }
 
@@ -127,9 +86,7 @@ export class WatchedFiles {
       const isQuiet = seen === this.#events.length;
       const mayBeMidway = () =>
         pauses * QUIET_MS < DRAFT_MS &&
-        this.#events.some((path) =>
-          !this.#listing.stamps.get(path) !== !statOf(path)
-        );
+        this.#events.some((path) => !this.#stamps.get(path) !== !statOf(path));
       if (signal.aborted || (isQuiet && !mayBeMidway())) return;
       seen = this.#events.length;
       await delay(QUIET_MS);
@@ -139,46 +96,59 @@ export class WatchedFiles {
   /** The files that have come, gone or changed since the last call. */
   changes(): string[] {
     this.#events = [];
-    const before = this.#listing.stamps;
-    this.#relist();
-    const after = this.#listing.stamps;
+    const [before, after] = [this.#relist(), this.#stamps];
     return [...new Set([...before.keys(), ...after.keys()])]
       .filter((path) => before.get(path) !== after.get(path));
   }
 
-  close(): void {
-    this.#watcher.close();
+  /** Returns the old stamps. It lists again after a new watch, since git may have been asked before a file came. */
+  #relist(): ReadonlyMap<string, string | undefined> {
+    const before = this.#stamps;
+    for (let tries = 0; tries < MOST_TRIES; tries++) {
+      [this.#stamps, this.#hasNewFolder] = [new Map(), false];
+      [this.#folders, this.#ignored].forEach((all) => all.clear());
+      for (const folder of this.#targets.folders.filter(statOf)) {
+        this.#walk(folder, Ignored.in(folder));
+      }
+      for (const path of this.#targets.files) {
+        this.#enter(foldersUp(dirname(path)).find(statOf)!);
+        this.#stamps.set(path, stampOf(path));
+      }
+      if (!this.#hasNewFolder) break;
+    }
+    return before;
   }
 
-  /**
-   * Lists again after a new watch, since a file may have come before its folder was watched. A folder
-   * that was made anew looks like the old one, so those that are known are watched again first.
-   */
-  #relist(): void {
-    for (let tries = 1;; tries++) {
-      const watched = this.#listing.folders;
-      const folders = [...watched].filter(statOf);
-      try {
-        if (folders.length > 0) this.#watcher.watch(folders);
-      } catch (error) {
-        if (!folders.every(statOf)) continue;
-        throw new RehearseError(
-          `cannot watch ${folders.length} folders: ${causeOf(error)}`,
-        );
-      }
-      if (tries > MOST_TRIES) return;
-      this.#listing = list(this.#targets);
-      if ([...this.#listing.folders].every((path) => watched.has(path))) return;
+  #walk(folder: string, ignored: Ignored): void {
+    this.#enter(folder);
+    for (const { name, isDirectory } of entriesOf(folder)) {
+      const path = join(folder, name);
+      if (isPassedOver(name)) continue;
+      const isEmpty = () => isDirectory && holdsNoFile(path);
+      if (ignored.has(path, isDirectory) && !isEmpty()) this.#ignored.add(path);
+      else if (isDirectory) this.#walk(path, ignored.inside(path));
+      else this.#stamps.set(path, stampOf(path));
+    }
+  }
+
+  /** A folder that was made anew looks like the old one, so each is watched again. */
+  #enter(folder: string): void {
+    this.#folders.add(folder);
+    try {
+      if (this.#watch(folder)) this.#hasNewFolder = true;
+    } catch (error) {
+      // One that has gone, or cannot be entered, has nothing to watch.
+      if (!statOf(`${folder}/.`)) return;
+      throw new RehearseError(`cannot watch ${folder}: ${causeOf(error)}`);
     }
   }
 
   /** With no path, events have been lost. */
   #hear(path = ""): void {
-    const { folders, stamps, ignored } = this.#listing;
-    const isWatched = folders.has(dirname(path)) || folders.has(path) ||
-      stamps.has(path);
-    const isIgnored = isPassedOver(basename(path)) || ignored.has(path);
-    if (path && (!isWatched || isIgnored)) return;
+    const isWatched = this.#folders.has(dirname(path)) ||
+      this.#folders.has(path);
+    const isIgnored = isPassedOver(basename(path)) || this.#ignored.has(path);
+    if (path && !this.#stamps.has(path) && (!isWatched || isIgnored)) return;
     this.#events.push(path);
     this.#wake();
   }

@@ -88,7 +88,6 @@ export class Watcher {
         } else await this.#round();
       }
     } finally {
-      this.#files.close();
       await this.#copies.close();
     }
   }
@@ -118,10 +117,10 @@ export class Watcher {
         CONFIGS.map((name) => join(folder, name))
       );
     this.#configs = [...configs, project.baseline ?? []].flat().map(realPathOf);
-    this.#files.cover({
-      folders: outermost(roots.filter((folder) => !isTooWide(folder))),
-      files: [...paths, ...this.#configs],
-    });
+    this.#files.cover(
+      outermost(roots.filter((folder) => !isTooWide(folder))),
+      [...paths, ...this.#configs],
+    );
     for (const [path, page] of this.#pages) {
       if (known.has(path)) continue;
       await page.look(project);
