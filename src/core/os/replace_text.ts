@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import { dirname, join } from "node:path";
 import { causeOf, RehearseError } from "../model/errors.ts";
 import { asScratch, randomMarker } from "./scratch.ts";
-import { decodeText } from "./text_file.ts";
+import { decodeText, realPathOf, statOf } from "./text_file.ts";
 
 function keepOwner(path: string, { uid, gid }: Deno.FileInfo): void {
   try {
@@ -33,42 +33,54 @@ function encoded(text: string, bytes: Uint8Array): Uint8Array {
   });
 }
 
+/** Writes the new version of a file into a draft, with its mode and owner. Returns false if it no longer holds `before`. */
+function revise(
+  path: string,
+  draft: string,
+  before: string,
+  after: string,
+): boolean {
+  const info = Deno.statSync(path);
+  const mode = (info.mode ?? 0o644) & 0o7777;
+  // Renaming needs only the folder's permission, and root needs none.
+  if ((mode & 0o222) === 0) throw new Error("the file is read-only");
+  Deno.openSync(path, { write: true }).close();
+  const bytes = Deno.readFileSync(path);
+  if (decodeText(bytes) !== before) return false;
+  Deno.writeFileSync(draft, encoded(after, bytes), {
+    createNew: true,
+    mode: 0o600,
+  });
+  flushToDisk(draft);
+  keepOwner(draft, info);
+  Deno.chmodSync(draft, mode);
+  return decodeText(Deno.readFileSync(path)) === before;
+}
+
 /**
- * Replaces a file's text in one step, through any link and keeping its mode.
- * Returns false, with nothing written, if it no longer holds `before`.
+ * Replaces a file's text in one step, through any link. With no `before`, it makes a new file.
+ * Returns false, with nothing written, if the file is no longer as it was.
  */
 export async function replaceText(
   path: string,
-  before: string,
+  before: string | undefined,
   after: string,
 ): Promise<boolean> {
+  const real = realPathOf(path);
+  const draft = asScratch(join(dirname(real), `.${randomMarker()}`));
   try {
-    const real = Deno.realPathSync(path);
-    const info = Deno.statSync(real);
-    const mode = (info.mode ?? 0o644) & 0o7777;
-    // Renaming needs only the folder's permission, and root needs none.
-    if ((mode & 0o222) === 0) throw new Error("the file is read-only");
-    Deno.openSync(real, { write: true }).close();
-    const draft = asScratch(join(dirname(real), `.${randomMarker()}`));
-    try {
-      const bytes = Deno.readFileSync(real);
-      if (decodeText(bytes) !== before) return false;
-      Deno.writeFileSync(draft.path, encoded(after, bytes), {
-        createNew: true,
-        mode: 0o600,
-      });
-      flushToDisk(draft.path);
-      keepOwner(draft.path, info);
-      Deno.chmodSync(draft.path, mode);
-      if (decodeText(Deno.readFileSync(real)) !== before) return false;
-      Deno.renameSync(draft.path, real);
-      return true;
-    } finally {
-      await draft.remove();
-    }
+    if (before === undefined) {
+      Deno.mkdirSync(dirname(real), { recursive: true });
+      Deno.writeTextFileSync(draft.path, after, { createNew: true });
+      if (statOf(real)) return false;
+    } else if (!revise(real, draft.path, before, after)) return false;
+    Deno.renameSync(draft.path, real);
+    return true;
   } catch (error) {
     throw new RehearseError(
       `${path}: cannot write the file: ${causeOf(error)}`,
     );
+  } finally {
+    await draft.remove();
   }
 }

@@ -83,17 +83,11 @@ function joining(holder: string, launch: Launch): Launch {
     ...["--mount", "--net", "--pid", "--ipc", "--uts"],
     ...Deno.uid() === 0 ? [] : ["--user", "--preserve-credentials"],
     ...["/bin/sh", "-c", wait, "sh", ...withoutRights(launch)],
-    ...[
-      "/bin/sh",
-      "-c",
-      enter,
-      realPathOf(launch.cwd),
-      ...relay,
-      ...launch.argv,
-    ],
+    ...["/bin/sh", "-c", enter, realPathOf(launch.cwd)],
+    ...relay,
+    ...launch.argv,
   ];
-  const env = Object.fromEntries(variables);
-  return { argv, cwd: "/", env };
+  return { argv, cwd: "/", env: Object.fromEntries(variables) };
 }
 
 async function hold(view: readonly string[]) {
@@ -135,12 +129,8 @@ export async function requireSandbox(needs?: Needs): Promise<void> {
 
 async function probe(): Promise<void> {
   const host = await openSandbox({ documents: [] });
-  const { exitCode, output } = await runProgram(["/bin/sh", "-c", ":"], {
-    cwd: "/",
-    env: {},
-    host,
-    timeoutMs: STARTUP_MS,
-  })
+  const options = { cwd: "/", env: {}, host, timeoutMs: STARTUP_MS };
+  const { exitCode, output } = await runProgram(["/bin/sh", "-c", ":"], options)
     .finally(() => host.close());
   if (exitCode !== 0) throw unavailable(output.trim());
 }

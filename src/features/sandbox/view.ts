@@ -134,13 +134,13 @@ export function viewFor(needs: Needs, scratch: string): string[] {
     CONTROLS.map((name) => join(folder, name)).filter(statOf).map(realPathOf)
       .filter((path) => isInside(path, folder))
   );
-  const masked = [...SECRET_FILES, ...listeningSockets()].filter((path) =>
-    !isCovered(path) || shown.some((folder) => isInside(path, folder))
-  ).filter(isReal).concat(
-    listeningSockets().flatMap((path) =>
-      copy?.realRoot && !isReal(path) ? copy.realRoot + path : []
-    ),
-  );
+  const sockets = listeningSockets();
+  const isVisible = (path: string) =>
+    !isCovered(path) || shown.some((folder) => isInside(path, folder));
+  const masked = [...SECRET_FILES, ...sockets].filter(isVisible).filter(isReal);
+  for (const path of sockets) {
+    if (copy?.realRoot && !isReal(path)) masked.push(copy.realRoot + path);
+  }
   const mounts = [
     ...TEMPORARY_FOLDERS.map((path) => ["--perms", "1777", "--tmpfs", path]),
     ...PERSONAL_FOLDERS.map((path) => ["--tmpfs", path]),

@@ -85,19 +85,20 @@ function unlockedName(master: number): string | undefined {
   return isNamed ? name.toString("utf8", 0, name.indexOf(0)) : undefined;
 }
 
-/** A pseudo-terminal, made with libc alone. */
+/** A pseudo-terminal, made with libc alone. Once it is closed, its methods do nothing. */
 export class Pty {
   /** The device, as the processes on it know it. */
   readonly name: string;
   /** Where we reach that device. */
   readonly path: string;
-  readonly #master: number;
+  #master: number;
   /** Our own copy of the program's side, which tells whether input has been read. */
-  readonly #slave: number;
+  #slave: number;
   readonly #firstMode: Uint32Array;
   readonly #buffer = new Uint8Array(65536);
   /** A field, since Deno 1 may free a temporary buffer during a `nonblocking` call. */
   readonly #outputRequest: Int32Array;
+  #waiting: Promise<number> | undefined;
   /** Each is run once the input before it has been read, so none can overflow the terminal. */
   #unsent: (() => void)[] = [];
 
@@ -141,7 +142,8 @@ export class Pty {
   /** Waits until there is output, but no longer than `ms`. */
   async waitForOutput(ms: number): Promise<void> {
     this.#sendMore();
-    await libc.pollAside(this.#outputRequest, 1n, this.#unsent[0] ? 1 : ms);
+    const limit = this.#unsent[0] ? 1 : ms;
+    await (this.#waiting = libc.pollAside(this.#outputRequest, 1n, limit));
   }
 
   /** The output that is there now, valid until the next read. */
@@ -193,14 +195,14 @@ export class Pty {
     libc.tcflush(this.#slave, SYSTEM.TCIFLUSH);
   }
 
-  /** Ends a wait for output at once, unless some process still has the terminal. */
-  release(): void {
+  /** A descriptor that is closed may become another's, so it is forgotten. */
+  async close(): Promise<void> {
+    // This ends a wait for output at once, unless some process still has the terminal.
     libc.close(this.#slave);
-  }
-
-  /** Call it after `release`, when no wait is under way. */
-  close(): void {
-    libc.close(this.#master);
+    const master = this.#master;
+    [this.#master, this.#slave, this.#unsent] = [-1, -1, []];
+    await this.#waiting;
+    libc.close(master);
   }
 
   #send(parts: string[], send: (part: string, at: number) => void): void {

@@ -28,6 +28,8 @@ export interface View {
 const STYLE = /\x1b\[[\d;]*m/g;
 const MOVES_CURSOR = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f]|\r(?!\n)|(?<!\r)\n/;
 const STARTS_ABOVE = /^\r?\x1b\[1?A/;
+/** Of the text and of the background, by the number of the query. */
+const COLOURS = [[10, "ffff/ffff/ffff"], [11, "0000/0000/0000"]] as const;
 
 function append(lines: string[], row: IBufferLine | undefined): void {
   const start = row?.isWrapped ? lines.pop() ?? "" : "";
@@ -153,12 +155,7 @@ export class Screen {
     });
     emulator.onData((reply) => this.#replies += reply);
     // Programs that ask for the background's colour wait seconds for an answer.
-    for (
-      const [query, colour] of [[10, "ffff/ffff/ffff"], [
-        11,
-        "0000/0000/0000",
-      ]] as const
-    ) {
+    for (const [query, colour] of COLOURS) {
       parser.registerOscHandler(query, (text) => {
         if (text === "?") this.#replies += `\x1b]${query};rgb:${colour}\x1b\\`;
         return true;

@@ -3,7 +3,7 @@ import { activityOf } from "./activity.ts";
 import { sessionLister, signalIfAlive } from "../../core/os/process_tree.ts";
 import { Pty } from "./pty.ts";
 import type { TerminalLink, Transport } from "../../core/os/transport.ts";
-import { delay } from "../../core/os/wait.ts";
+import { delay, now } from "../../core/os/wait.ts";
 import type {
   LaunchContext,
   TransportListener,
@@ -31,13 +31,12 @@ export function startOnTerminal(
   try {
     process = start({ path: pty.path, isInput });
   } catch (error) {
-    pty.release();
     pty.close();
     throw error;
   }
   const listSession = sessionLister(process.pid);
   let isOpen = true;
-  let quietSince = performance.now();
+  let quietSince = now();
   let interpreterGroup = 0;
   let pressed = "";
   let isMidLine = false;
@@ -47,7 +46,7 @@ export function startOnTerminal(
 
   function pass(bytes: Uint8Array): boolean {
     if (bytes.length === 0) return false;
-    quietSince = performance.now();
+    quietSince = now();
     endsMidLine = bytes.at(-1) !== NEWLINE;
     probeAfterMs = FIRST_PROBE_MS;
     listener.output(bytes);
@@ -56,11 +55,9 @@ export function startOnTerminal(
 
   /** Waits until the input has been read. If it is not, takes it back. */
   async function isInputRead(): Promise<boolean> {
-    const deadline = performance.now() + TAKE_BACK_AFTER_MS;
-    do await delay(1); while (
-      isOpen && pty.hasUnreadInput && performance.now() < deadline
-    );
-    if (!isOpen || !pty.hasUnreadInput) return true;
+    const deadline = now() + TAKE_BACK_AFTER_MS;
+    do await delay(1); while (pty.hasUnreadInput && now() < deadline);
+    if (!pty.hasUnreadInput) return true;
     pty.dropUnreadInput();
     return false;
   }
@@ -87,7 +84,7 @@ export function startOnTerminal(
   }
 
   async function look(): Promise<void> {
-    const quietMs = performance.now() - quietSince;
+    const quietMs = now() - quietSince;
     let activity = activityOf(pty.foregroundGroup, pty.name, listSession);
     if (activity === "unknown" && quietMs < GUESS_AFTER_MS && !isMidLine) {
       activity = "busy";
@@ -107,7 +104,7 @@ export function startOnTerminal(
 
   async function pump(): Promise<void> {
     while (isOpen) {
-      const ms = Math.round((performance.now() - quietSince) / 4);
+      const ms = Math.round((now() - quietSince) / 4);
       await pty.waitForOutput(Math.min(FIRST_LOOK_MS + ms, LAST_LOOK_MS));
       if (pass(pty.read()) || !isOpen) continue;
       if (listener.isWatching() && !pty.hasUnreadInput) await look();
@@ -119,52 +116,44 @@ export function startOnTerminal(
     const code = await process.exited;
     isOpen = false;
     pass(pty.read());
-    pty.release();
+    await pty.close();
     await pumped;
-    pty.close();
     return code;
   }
-
-  /** Once the terminal is closed, its descriptors may be another's. */
-  const whileOpen = <Arg>(action: (arg: Arg) => void) => (arg: Arg) => {
-    if (isOpen) action(arg);
-  };
 
   return {
     pid: process.pid,
     exited: supervise(),
-    write: whileOpen((text: string) => {
+    write(text) {
       if (text === "") return;
       if (mayHaveJob) process.noteJobs?.();
       // The next line that is typed may be the shell's last.
       mayHaveJob = /(?<![&>|])&(?![&>])/.test(text);
-      quietSince = performance.now();
+      quietSince = now();
       interpreterGroup = pty.foregroundGroup;
       if (isInput) return pty.writeUnechoed(text);
       pty.dropUnreadInput();
       process.write(text);
-    }),
+    },
     press(keys, isAwaited) {
-      if (!isOpen) return;
-      quietSince = performance.now();
+      quietSince = now();
       if (isAwaited) interpreterGroup = pty.foregroundGroup;
       else pressed = keys;
       pty.press(keys);
     },
     // Twice, since a shell with a stopped job only warns at the first.
-    endInput: whileOpen<void>(() => {
+    endInput() {
       if (!isInput) return process.endInput();
       process.noteJobs?.();
       pty.press("\x04\x04");
-    }),
-    signal: whileOpen((signal: Deno.Signal) =>
-      signal === "SIGINT" ? pty.interrupt() : process.signal(signal)
-    ),
-    killJob: whileOpen<void>(() => {
+    },
+    signal: (signal) =>
+      signal === "SIGINT" ? pty.interrupt() : process.signal(signal),
+    killJob() {
       const group = pty.foregroundGroup;
       if (group > 1 && group !== interpreterGroup) {
         signalIfAlive(-group, "SIGKILL");
       }
-    }),
+    },
   };
 }

@@ -115,8 +115,11 @@ export class Typist {
     const likeliest = page.place(at + 1 + printed, asked);
     if (likeliest && this.#isAt(likeliest.at, view)) return likeliest;
     let first: Place | undefined;
-    for (const place of page.places(at + 1, asked, isWanted)) {
-      if (this.#isAt(place.at, view)) return place;
+    for (let n = at + 1; n < page.end; n++) {
+      const place = isWanted.test(page.lines[n])
+        ? page.place(n, asked)
+        : undefined;
+      if (place && this.#isAt(n, view)) return place;
       first ??= place;
     }
     // After output that differs, a question's own text finds the place again.

@@ -56,9 +56,7 @@ export class Watcher {
   readonly #copies = new Copies();
   readonly #writes = new OwnWrites();
   #pages = new Map<string, WatchedPage>();
-  /** Whether the pages must run again. */
-  #isDue = false;
-  /** The files whose saves call for that. */
+  /** The files whose saves call for a run. Any page may read any file, so every page runs. */
   readonly #saved = new Set<string>();
   /** Whether a file that was taken for the pages' own may be a new page. */
   #mayHaveNewPage = false;
@@ -77,15 +75,18 @@ export class Watcher {
     const { signal, onError } = this.options;
     try {
       await this.#take(this.#project);
+      this.#saved.clear();
+      if (this.#pages.size > 0) await this.#round();
       while (!signal.aborted) {
         const isSound = await this.#catchUp().then(
           () => true,
           ifOurs((message) => void onError(message)),
         );
-        if (!isSound || !this.#isDue) {
+        if (isSound && this.#saved.size > 0) await this.#round();
+        else {
           this.#writes.streak = 0;
           await this.#awaitSave(signal);
-        } else await this.#round();
+        }
       }
     } finally {
       await this.#copies.close();
@@ -124,8 +125,7 @@ export class Watcher {
     for (const [path, page] of this.#pages) {
       if (known.has(path)) continue;
       await page.look(project);
-      this.#isDue = true;
-      if (known.size > 0) this.#saved.add(path);
+      this.#saved.add(path);
     }
   }
 
@@ -134,12 +134,6 @@ export class Watcher {
     if (this.#saved.size === 0 && !this.#mayHaveNewPage) return;
     this.#mayHaveNewPage = false;
     await this.#take(await openProject(this.request));
-  }
-
-  /** Takes note of a save. Any page may read any file, so every page is due. */
-  #note(path: string): void {
-    this.#saved.add(path);
-    this.#isDue = true;
   }
 
   /** The saved pages come first. Modules share an interpreter, so they keep their order. */
@@ -159,7 +153,7 @@ export class Watcher {
       saves = this.#files.changes().filter((path) => this.#writes.isSave(path));
       for (const path of saves) {
         await this.#pages.get(path)?.look(this.#project);
-        this.#note(path);
+        this.#saved.add(path);
       }
     }
   }
@@ -182,7 +176,6 @@ export class Watcher {
       project,
       saved.map((path) => relative(".", path)),
     );
-    this.#isDue = false;
     this.#saved.clear();
     const [outdated, ended] = [new AbortController(), new AbortController()];
     const stop = () => outdated.abort(STOPPED_EARLY);
@@ -196,7 +189,7 @@ export class Watcher {
         if (this.#writes.isOwn(path, isInPlace && !isInput)) {
           this.#mayHaveNewPage ||= this.#writes.streak === 0;
         } else {
-          this.#note(path);
+          this.#saved.add(path);
           stop();
         }
       }
@@ -237,7 +230,7 @@ export class Watcher {
         : undefined,
     );
     if (
-      this.#isDue && !signal.aborted &&
+      this.#saved.size > 0 && !signal.aborted &&
       this.#writes.streak >= RUNS_BEFORE_PAUSE
     ) await this.#pause();
   }
