@@ -16,6 +16,8 @@ import {
 import { isGitFolder } from "./git.ts";
 
 const MOST = { files: 2000, bytes: 50_000_000 };
+/** So many links take longer to make than a process does to start. */
+const MANY_LINKS = 100;
 
 /** Inside a large folder, these hold the scripts, workspace links and editable installs that must lead to the copy. */
 function leadsToProject(folder: string): boolean {
@@ -63,6 +65,14 @@ export class LargeParts {
     return isFolder
       ? this.folders.has(dirname(path)) && !this.folders.has(path)
       : this.#files.has(path);
+  }
+
+  /** The names of the linked folders in a folder, if they are many. */
+  manyLinksIn(folder: string): Set<string> | undefined {
+    const names = (this.folders.has(folder) ? entriesOf(folder) : [])
+      .filter(({ isDirectory }) => isDirectory).map(({ name }) => name)
+      .filter((name) => !this.folders.has(entryPath(folder, name)));
+    return names.length > MANY_LINKS ? new Set(names) : undefined;
   }
 
   /** Whether the copy has this folder with all that is in it, other than large parts. */

@@ -17,6 +17,8 @@ const MOST_ENTRIES = 250_000;
 export interface CopiedFolder {
   readonly kind: "folder";
   readonly names: readonly string[];
+  /** Those of the names that are links to real folders, where there are too many to give each an entry. */
+  readonly linked?: ReadonlySet<string>;
   /** Absent for a folder above the project, which is not copied from the real one. */
   readonly info?: Deno.FileInfo;
 }
@@ -50,7 +52,10 @@ export function entryAt(path: string, layout: Layout): CopiedEntry | undefined {
     if (largeParts?.isLinked(path, info.isDirectory)) {
       return { kind: "link", text };
     }
-    if (info.isDirectory) return { kind: "folder", info, names: namesIn(path) };
+    if (info.isDirectory) {
+      const linked = largeParts?.manyLinksIn(path);
+      return { kind: "folder", info, names: namesIn(path), linked };
+    }
     if (info.isSymlink) {
       return { kind: "link", ...referenceInLink(path, layout) };
     }
@@ -75,8 +80,10 @@ export async function survey(
     const entry = entryAt(path, layout);
     if (!entry) continue;
     entries.set(path, entry);
-    if (entry.kind !== "folder") needed.push(...entry.needed ?? []);
-    else for (const name of entry.names) paths.push(entryPath(path, name));
+    if (entry.kind === "folder") {
+      const names = entry.names.filter((name) => !entry.linked?.has(name));
+      names.forEach((name) => paths.push(entryPath(path, name)));
+    } else needed.push(...entry.needed ?? []);
     bytes += bytesOf(entry);
     if (bytes > MOST_BYTES) throw tooLarge("4 GiB", entries, bytesOf, layout);
     if (entries.size > MOST_ENTRIES) {

@@ -1,5 +1,6 @@
 import { dirname, join } from "node:path";
 import { causeOf, RehearseError } from "../../core/model/errors.ts";
+import { runHelper } from "../../core/os/program.ts";
 import { foldersUp } from "../../core/os/project_folder.ts";
 import { removeTree, scratchFolder } from "../../core/os/scratch.ts";
 import { entriesOf, realPathOf, statOf } from "../../core/os/text_file.ts";
@@ -18,6 +19,7 @@ import {
 
 /** Blocking calls copy twice as fast, but the pages that are running must be heard in between. */
 const MOST_BLOCKING = { ms: 10, bytes: 4 << 20 };
+const MOST_ARGUMENTS = 1000;
 
 /** Tells a folder from another that took its name, and from itself under another owner. */
 function identityOf(place: string): string | undefined {
@@ -217,10 +219,13 @@ export class Tree {
   }
 
   async #write(entries: ReadonlyMap<string, CopiedEntry>): Promise<void> {
-    for (const [path, entry] of entries) {
-      await this.#writeEntry(path, entry).catch(passOverUnreadable);
-      await this.#pace();
-    }
+    const writeEntries = async () => {
+      for (const [path, entry] of entries) {
+        await this.#writeEntry(path, entry).catch(passOverUnreadable);
+        await this.#pace();
+      }
+    };
+    await Promise.all([this.#linkMany(entries), writeEntries()]);
     for (const folder of this.#open) {
       const { mtime = new Date(), mode = 0o755 } =
         this.#folders.get(folder)?.info ?? {};
@@ -233,6 +238,27 @@ export class Tree {
     this.#open.delete("/");
     if (this.#open.size + entries.size > 0) await writeStamp(this.#copyStamp);
     this.#open.clear();
+  }
+
+  /** `ln` makes the links of a folder such as node_modules, while we copy the files. */
+  async #linkMany(entries: ReadonlyMap<string, CopiedEntry>): Promise<void> {
+    const { layout } = this;
+    for (const [path, entry] of entries) {
+      if (entry.kind !== "folder" || !entry.linked) continue;
+      const [place, real] = [layout.placeOf(path), layout.realRoot + path];
+      const targets = [...entry.linked].map((name) => `${real}/${name}`);
+      Deno.mkdirSync(place, { mode: 0o700, recursive: true });
+      while (targets.length > 0) {
+        const some = targets.splice(-MOST_ARGUMENTS);
+        const { success, output } = await runHelper([
+          "ln",
+          "-s",
+          ...some,
+          place,
+        ]);
+        if (!success) throw new Error(output);
+      }
+    }
   }
 
   async #writeEntry(path: string, entry: CopiedEntry): Promise<void> {
