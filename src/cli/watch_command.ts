@@ -1,5 +1,9 @@
+import { relative } from "node:path";
 import type { Project, ProjectRequest } from "../app/project.ts";
-import { type Round, Watcher } from "../features/watch/watcher.ts";
+import { runWithBaseline } from "../app/run_with_baseline.ts";
+import { ifOurs } from "../core/model/errors.ts";
+import { Copies } from "../features/copy/copies.ts";
+import { Watcher } from "../features/watch/watcher.ts";
 import { statusOf } from "../report/results.ts";
 import { oneLine } from "../report/text.ts";
 import type { Invocation } from "./arguments.ts";
@@ -10,8 +14,8 @@ const MOST_NAMED = 3;
 
 function named(paths: readonly string[]): string {
   const rest = paths.length - MOST_NAMED;
-  return oneLine(paths.slice(0, MOST_NAMED).join(", ")) +
-    (rest > 0 ? ` and ${rest} more` : "");
+  const names = paths.slice(0, MOST_NAMED).map((path) => relative(".", path));
+  return oneLine(names.join(", ")) + (rest > 0 ? ` and ${rest} more` : "");
 }
 
 /** Checks the documents at each save, until a signal comes. Returns the exit status. */
@@ -25,28 +29,38 @@ export async function watchCommand(
   const reporter = reporterFor(invocation);
   const say = (text: string) =>
     print(reporter.stream, [reporter.paint("dim", text)]);
-
-  async function onEnd(round?: Round): Promise<void> {
-    reporter.stopProgress();
-    if (!round) return;
-    const own = named(round.presumed);
-    if (own) {
-      say(`Changed during the run, and taken for the pages' own work: ${own}`);
-    }
-    await reporter.end(round.files, statusOf(round.files, true));
-    say("Waiting for a save; Ctrl-C ends this.");
-  }
-
-  function onRound({ files }: Project, saved: readonly string[]) {
-    if (saved.length > 0) say(`\nChanged: ${named(saved)}`);
-    return { ...reporter.begin(files.length), onEnd };
-  }
-
+  const copies = new Copies();
+  const how = { jobs, failFast: switches.has("fail-fast"), copies };
+  const watcher = new Watcher(project, request, signal);
   if (project.files.length === 0) {
     say("There is no document yet. Waiting for a save; Ctrl-C ends this.");
   }
-  const failFast = switches.has("fail-fast");
-  const options = { signal, jobs, failFast, onRound, onError: printError };
-  await new Watcher(project, request, options).run();
+  try {
+    for await (const { project, saved } of watcher.rounds(printError)) {
+      if (saved.length > 0) say(`\nChanged: ${named(saved)}`);
+      const listener = reporter.begin(project.files.length);
+      const round = await watcher.during((options) =>
+        runWithBaseline(project, {
+          ...how,
+          ...listener,
+          ...options,
+          onFile: (file) =>
+            options.signal.aborted ? undefined : listener.onFile(file),
+        }).catch(ifOurs((message) => void printError(message)))
+      );
+      reporter.stopProgress();
+      if (!round?.result) continue;
+      const own = named(round.presumed);
+      if (own) {
+        say(
+          `Changed during the run, and taken for the pages' own work: ${own}`,
+        );
+      }
+      await reporter.end(round.result, statusOf(round.result, true));
+      say("Waiting for a save; Ctrl-C ends this.");
+    }
+  } finally {
+    await copies.close();
+  }
   return signal.reason;
 }

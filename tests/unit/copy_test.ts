@@ -237,6 +237,21 @@ Deno.test("the next copy has a change in a named part of a linked folder", async
   }
 });
 
+Deno.test("each of a large folder's many folders is a link, also after a page removed some", async () => {
+  await using it = await scene(
+    "mkdir node_modules; cd node_modules; seq 1100 | xargs mkdir -- -a; echo real >7/file; truncate -s 60M 8/image",
+  );
+  for (const change of ["rm -r node_modules/7", "rm -r node_modules", ":"]) {
+    assert.equal(
+      await it.page(
+        `cat node_modules/7/file; find node_modules -type l | wc -l | xargs; ${change}`,
+        { linksLargeParts: true },
+      ),
+      "real\n1101\n",
+    );
+  }
+});
+
 Deno.test("variables lead to the copy, where they led to the project", async () => {
   await using it = await scene('ln -s "$PWD" ../alias', "my project (2)");
   const copy = await it.take();

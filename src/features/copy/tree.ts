@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { causeOf, RehearseError } from "../../core/model/errors.ts";
-import { runHelper } from "../../core/os/program.ts";
+import { findProgram, runHelper } from "../../core/os/program.ts";
 import { foldersUp } from "../../core/os/project_folder.ts";
 import { removeTree, scratchFolder } from "../../core/os/scratch.ts";
 import { entriesOf, realPathOf, statOf } from "../../core/os/text_file.ts";
@@ -19,6 +19,7 @@ import {
 
 /** Blocking calls copy twice as fast, but the pages that are running must be heard in between. */
 const MOST_BLOCKING = { ms: 10, bytes: 4 << 20 };
+const LN = findProgram("ln", { PATH: "/bin" }) ?? "ln";
 const MOST_ARGUMENTS = 1000;
 
 /** Tells a folder from another that took its name, and from itself under another owner. */
@@ -250,12 +251,7 @@ export class Tree {
       Deno.mkdirSync(place, { mode: 0o700, recursive: true });
       while (targets.length > 0) {
         const some = targets.splice(-MOST_ARGUMENTS);
-        const { success, output } = await runHelper([
-          "ln",
-          "-s",
-          ...some,
-          place,
-        ]);
+        const { success, output } = await runHelper([LN, "-s", ...some, place]);
         if (!success) throw new Error(output);
       }
     }

@@ -1,6 +1,5 @@
-import { dirname, join, relative } from "node:path";
+import { dirname, join } from "node:path";
 import { ifOurs } from "../../core/model/errors.ts";
-import { Copies } from "../copy/copies.ts";
 import {
   CONFIGS,
   isTooWide,
@@ -8,8 +7,6 @@ import {
   projectOf,
 } from "../../core/os/project_folder.ts";
 import { realPathOf, statOf } from "../../core/os/text_file.ts";
-import { delay } from "../../core/os/wait.ts";
-import type { FileResult } from "../../report/results.ts";
 import { STOPPED_EARLY } from "../../core/run/document_run.ts";
 import {
   openProject,
@@ -17,8 +14,6 @@ import {
   type ProjectRequest,
 } from "../../app/project.ts";
 import type { ProjectRunOptions } from "../../app/run_project.ts";
-import { runWithBaseline } from "../../app/run_with_baseline.ts";
-import type { Found } from "../../app/find_files.ts";
 import { LATE_WRITE_MS, OwnWrites } from "./own_writes.ts";
 import { WatchedPage } from "./pages.ts";
 import { WatchedFiles } from "./watched_files.ts";
@@ -27,33 +22,9 @@ import { WatchedFiles } from "./watched_files.ts";
 const RUNS_BEFORE_PAUSE = 3;
 const PAUSE_MS = 800;
 
-/** What one round of checks came to. */
-export interface Round {
-  readonly files: readonly FileResult[];
-  /** Files that changed during it, and that are taken to be written by the pages. */
-  readonly presumed: readonly string[];
-}
-
-/** Hears of one round. */
-export interface RoundListener
-  extends Pick<ProjectRunOptions, "onStep" | "onFile" | "onNotice"> {
-  /** With no round, a save or the signal has stopped it. */
-  onEnd(round?: Round): Promise<void>;
-}
-
-export interface WatchOptions
-  extends Pick<ProjectRunOptions, "jobs" | "failFast"> {
-  readonly signal: AbortSignal;
-  /** `saved` is empty for the first round. */
-  onRound(project: Project, saved: readonly string[]): RoundListener;
-  /** Hears of a fault that a later save may mend. */
-  onError(message: string): void;
-}
-
-/** Checks a project, and again after each save, until the signal aborts. Pages are known by their real paths. */
+/** Tells when a project is to be checked again, and stops a run that a save outdates. Pages are known by their real paths. */
 export class Watcher {
   readonly #files = new WatchedFiles();
-  readonly #copies = new Copies();
   readonly #writes = new OwnWrites();
   #pages = new Map<string, WatchedPage>();
   /** The files whose saves call for a run. Any page may read any file, so every page runs. */
@@ -66,31 +37,59 @@ export class Watcher {
   constructor(
     project: Project,
     readonly request: ProjectRequest,
-    readonly options: WatchOptions,
+    readonly signal: AbortSignal,
   ) {
     this.#project = project;
   }
 
-  async run(): Promise<void> {
-    const { signal, onError } = this.options;
-    try {
-      await this.#take(this.#project);
-      this.#saved.clear();
-      if (this.#pages.size > 0) await this.#round();
-      while (!signal.aborted) {
-        const isSound = await this.#catchUp().then(
-          () => true,
-          ifOurs((message) => void onError(message)),
-        );
-        if (isSound && this.#saved.size > 0) await this.#round();
-        else {
-          this.#writes.streak = 0;
-          await this.#awaitSave(signal);
-        }
+  /** Yields at the start and after each save, until the signal aborts. `onError` hears of a fault that a later save may mend. */
+  async *rounds(onError: (message: string) => void) {
+    const { signal } = this;
+    await this.#take(this.#project);
+    this.#saved.clear();
+    if (this.#pages.size > 0) yield this.#round();
+    while (!signal.aborted) {
+      const fault = await this.#catchUp().catch(ifOurs((message) => message));
+      if (fault) onError(fault);
+      if (fault || this.#saved.size === 0) {
+        this.#writes.streak = 0;
+        await this.#awaitSave(signal);
+      } else yield this.#round();
+      const isRestarting = this.#saved.size > 0 && !signal.aborted;
+      if (isRestarting && this.#writes.streak >= RUNS_BEFORE_PAUSE) {
+        await this.#pause();
       }
-    } finally {
-      await this.#copies.close();
     }
+  }
+
+  /** Makes a round's run. Unless that is stopped, it also gives the files that changed meanwhile, and are taken to be written by the pages. */
+  async during<Result>(
+    run: (
+      options: Pick<ProjectRunOptions, "onGroup"> & { signal: AbortSignal },
+    ) => Promise<Result>,
+  ): Promise<{ result: Result; presumed: string[] } | undefined> {
+    const saved = [...this.#saved];
+    this.#saved.clear();
+    const [outdated, ended] = [new AbortController(), new AbortController()];
+    const stop = () => outdated.abort(STOPPED_EARLY);
+    let isInPlace = false;
+    this.signal.addEventListener("abort", stop);
+    const running = run({
+      signal: outdated.signal,
+      onGroup: ({ plans }) => isInPlace ||= plans[0].workdir === "here",
+    }).finally(() => ended.abort());
+    // The last look comes after the run has ended, and so finds writes whose events are still on their way.
+    for (let hasEnded = false; !hasEnded;) {
+      await this.#files.wait(ended.signal);
+      hasEnded = ended.signal.aborted;
+      await this.#noteSavesInRun(isInPlace);
+      if (this.#saved.size > 0) stop();
+    }
+    const result = await running;
+    this.signal.removeEventListener("abort", stop);
+    const presumed = this.#writes.endRun();
+    if (!outdated.signal.aborted) return { result, presumed };
+    saved.forEach((path) => this.#saved.add(path));
   }
 
   /** Watches this project's files. A new page calls for a run. */
@@ -137,14 +136,13 @@ export class Watcher {
   }
 
   /** The saved pages come first. Modules share an interpreter, so they keep their order. */
-  #filesInOrder(): Found[] {
-    const saved = new Set(
-      [...this.#saved].map((path) => this.#pages.get(path)?.unit),
-    );
-    const isFirst = ({ unit }: WatchedPage) => saved.has(unit);
-    return [...this.#pages.values()]
-      .sort((a, b) => Number(isFirst(b)) - Number(isFirst(a)))
-      .map(({ found }) => found);
+  #round(): { project: Project; saved: string[] } {
+    const saved = [...this.#saved];
+    const units = new Set(saved.map((path) => this.#pages.get(path)?.unit));
+    const isFirst = ({ unit }: WatchedPage) => Number(units.has(unit));
+    const files = [...this.#pages.values()]
+      .sort((a, b) => isFirst(b) - isFirst(a)).map(({ found }) => found);
+    return { project: { ...this.#project, files }, saved };
   }
 
   async #awaitSave(signal: AbortSignal): Promise<void> {
@@ -158,80 +156,22 @@ export class Watcher {
     }
   }
 
-  /** Runs nothing for a moment. A change meanwhile is surely no page's own. */
+  /** Runs nothing for a moment. A change meanwhile is surely no page's own, and so ends the streak. */
   async #pause(): Promise<void> {
-    for (const ms of [LATE_WRITE_MS, PAUSE_MS]) {
-      const over = new AbortController();
-      const timer = delay(ms).then(() => over.abort());
-      await this.#awaitSave(over.signal);
-      if (ms === LATE_WRITE_MS) await timer;
+    const over = AbortSignal.timeout(LATE_WRITE_MS + PAUSE_MS);
+    while (this.#writes.streak > 0 && !over.aborted) {
+      await this.#awaitSave(over);
     }
   }
 
-  async #round(): Promise<void> {
-    const { signal, jobs, failFast, onRound, onError } = this.options;
-    const project = { ...this.#project, files: this.#filesInOrder() };
-    const saved = [...this.#saved];
-    const listener = onRound(
-      project,
-      saved.map((path) => relative(".", path)),
-    );
-    this.#saved.clear();
-    const [outdated, ended] = [new AbortController(), new AbortController()];
-    const stop = () => outdated.abort(STOPPED_EARLY);
-    let isInPlace = false;
-
-    const hear = async () => {
-      for (const path of this.#files.changes()) {
-        const page = this.#pages.get(path);
-        if (await page?.look(project) === false) continue;
-        const isInput = Boolean(page) || this.#configs.includes(path);
-        if (this.#writes.isOwn(path, isInPlace && !isInput)) {
-          this.#mayHaveNewPage ||= this.#writes.streak === 0;
-        } else {
-          this.#saved.add(path);
-          stop();
-        }
-      }
-    };
-
-    signal.addEventListener("abort", stop);
-    const running = runWithBaseline(project, {
-      jobs,
-      failFast,
-      signal: outdated.signal,
-      copies: this.#copies,
-      onGroup: ({ plans }) => isInPlace ||= plans[0].workdir === "here",
-      onNotice: listener.onNotice,
-      onStep: listener.onStep,
-      onFile: (file) => {
-        if (!outdated.signal.aborted) return listener.onFile?.(file);
-      },
-    }).catch(ifOurs((message) => void onError(message))).finally(() =>
-      ended.abort()
-    );
-    // The last look comes after the run has ended, and so finds writes whose events are still on their way.
-    for (let hasEnded = false; !hasEnded;) {
-      await this.#files.wait(ended.signal);
-      hasEnded = ended.signal.aborted;
-      await hear();
+  async #noteSavesInRun(isInPlace: boolean): Promise<void> {
+    for (const path of this.#files.changes()) {
+      const page = this.#pages.get(path);
+      if (await page?.look(this.#project) === false) continue;
+      const isInput = Boolean(page) || this.#configs.includes(path);
+      if (this.#writes.isOwn(path, isInPlace && !isInput)) {
+        this.#mayHaveNewPage ||= this.#writes.streak === 0;
+      } else this.#saved.add(path);
     }
-    const results = await running;
-    signal.removeEventListener("abort", stop);
-    const isComplete = !outdated.signal.aborted;
-    const presumed = this.#writes.endRun();
-    if (!isComplete) saved.forEach((path) => this.#saved.add(path));
-    await listener.onEnd(
-      isComplete && results
-        ? {
-          files: results,
-          presumed: presumed.map((path) => relative(".", path)),
-        }
-        : undefined,
-    );
-    if (
-      this.#saved.size > 0 && !signal.aborted &&
-      this.#writes.streak >= RUNS_BEFORE_PAUSE
-    ) await this.#pause();
   }
 }
