@@ -1,10 +1,28 @@
+import source from "./ipython/ipython_config.py" with { type: "text" };
 import type { Implementation } from "../src/core/adapter/adapter.ts";
+import { without } from "../src/core/os/environment.ts";
+import type { LaunchContext, Protocol } from "../src/core/session/driver.ts";
 import { ipythonNotation } from "./ipython/notation.ts";
 import { ipythonTolerance } from "./ipython/tolerance.ts";
 import { pythonSemantics } from "./python/semantics.ts";
 import { unwatchedPasting } from "./python/paste.ts";
 import { handOverOf } from "./repl/hand_over.ts";
+import { plainEvaluation, replProtocol } from "./repl/protocol.ts";
 import { errorBlockKeys } from "./python/tolerance.ts";
+
+function launch(context: LaunchContext): Protocol {
+  const IPYTHONDIR = context.scratchFolder();
+  Deno.mkdirSync(`${IPYTHONDIR}/profile_default`);
+  Deno.writeTextFileSync(
+    `${IPYTHONDIR}/profile_default/ipython_config.py`,
+    source,
+  );
+  return replProtocol(context, {
+    argv: context.adapter.command,
+    env: { ...without(context.env, /^PYTHON(INSPECT|STARTUP)$/), IPYTHONDIR },
+    evaluate: plainEvaluation("None", () => true),
+  });
+}
 
 export const ipython: Implementation = {
   install:
@@ -12,8 +30,7 @@ export const ipython: Implementation = {
   sentinel: "say {marker} {status}",
   status: "%s",
   "startup-timeout": 30,
-  driver: async (context) =>
-    (await import("./ipython/launch.ts")).launch(context),
+  driver: launch,
   notation: ipythonNotation,
   tolerance: ipythonTolerance,
   programsPrintAlike: true,

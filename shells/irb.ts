@@ -1,10 +1,23 @@
+import source from "./irb/driver.rb" with { type: "text" };
 import type { Implementation } from "../src/core/adapter/adapter.ts";
 import { folderChangeReader } from "../src/core/adapter/effects.ts";
+import type { LaunchContext, Protocol } from "../src/core/session/driver.ts";
 import { irbNotation } from "./irb/notation.ts";
-import { RubyScanner } from "./irb/scanner.ts";
+import { outlineOf } from "./irb/scanner.ts";
 import { irbTolerance } from "./irb/tolerance.ts";
 import { handOverOf } from "./repl/hand_over.ts";
-import { scanBlock } from "./repl/scanner.ts";
+import { plainEvaluation, replProtocol } from "./repl/protocol.ts";
+
+function launch(context: LaunchContext): Protocol {
+  const driver = `${context.scratchFolder()}/rehearse.rb`;
+  Deno.writeTextFileSync(driver, source);
+  return replProtocol(context, {
+    argv: [...context.adapter.command, "-f", "-r", driver],
+    env: context.env,
+    // Everything has a value in Ruby, also a loop that is there to print.
+    evaluate: plainEvaluation("nil", (output) => output === ""),
+  });
+}
 
 export const irb: Implementation = {
   install:
@@ -12,7 +25,7 @@ export const irb: Implementation = {
   sentinel: "say {marker} {status}",
   status: "%s",
   "startup-timeout": 30,
-  driver: async (context) => (await import("./irb/launch.ts")).launch(context),
+  driver: launch,
   notation: irbNotation,
   tolerance: irbTolerance,
   semantics: {
@@ -23,10 +36,7 @@ export const irb: Implementation = {
     hasFolderError: (output) => output.includes("(Errno::"),
     goTo: (folder) => `Dir.chdir('${folder.replace(/['\\]/g, "\\$&")}')`,
   },
-  paste: {
-    commentMark: "#",
-    scan: (lines) => scanBlock(new RubyScanner(), lines),
-  },
+  paste: { commentMark: "#", scan: outlineOf },
   handOver: handOverOf({
     program: /^irb[\d.]*$/,
     withValue: /^(-[rIE]|--(prompt(-mode)?|back-trace-limit|context-mode))$/,

@@ -4,7 +4,7 @@ import {
   promptPattern,
 } from "../../src/core/adapter/notation.ts";
 import { readWhileOpen } from "../repl/notation.ts";
-import { RubyScanner } from "./scanner.ts";
+import { LINK, RubyScanner } from "./scanner.ts";
 
 export const irbNotation: Notation = {
   continuation: promptPattern(String.raw`[?"'\`/\]]>|\*`),
@@ -13,9 +13,9 @@ export const irbNotation: Notation = {
     const scanner = new RubyScanner();
     return readWhileOpen(
       cursor,
-      scanner,
+      (line) => scanner.feed(line).isOpen,
       (line) =>
-        scanner.goesOnWith(afterPrompt(line, cursor.prompt) ?? "") ||
+        LINK.test(afterPrompt(line, cursor.prompt) ?? "") ||
         /^\s+&?\.[a-z]/.test(line),
     );
   },

@@ -1,4 +1,5 @@
-import { matchAt, type Scanner } from "../repl/scanner.ts";
+/** Follows Ruby's brackets, strings and comments from line to line. */
+import type { Outline, Statement } from "../../src/core/adapter/adapter.ts";
 
 /** A variable's sign, a method's dot and a symbol's colon keep a word from being a keyword. */
 const TOKEN =
@@ -10,6 +11,8 @@ const DEFINITION = /def\s+[^\s(;]+(\s*\([^()]*\)\s*=(?![=~])|\s+=\s)?/y;
 const BEFORE_A_VALUE =
   /^([^\p{L}\d_)\]}"]{0,2}|and|or|not|if|elsif|unless|while|until|when|then|else|do|begin)$/u;
 const WANTS_MORE = /^([-+*/%&|^<>=,.\\?]|&&|\|\||::|and|or|not)$/;
+/** A line that carries on a chain of calls, though the statement could have ended above it. */
+export const LINK = /^\s*&?\.(?!\.)/;
 const BRACKETS = new Map([["(", ")"], ["[", "]"], ["{", "}"]]);
 
 /** Something that is open: code up to a closer, or text up to a delimiter. */
@@ -18,7 +21,13 @@ interface Level {
   readonly text?: { readonly opener: string; readonly interpolates: boolean };
 }
 
-export class RubyScanner implements Scanner {
+/** What a sticky pattern matches at a place in a line. */
+function matchAt(pattern: RegExp, line: string, at: number) {
+  pattern.lastIndex = at;
+  return pattern.exec(line);
+}
+
+export class RubyScanner {
   #nesting: Level[] = [];
   /** What ends each heredoc, or `=begin` comment, that is open. */
   #terminators: string[] = [];
@@ -27,7 +36,15 @@ export class RubyScanner implements Scanner {
   /** Whether a `do` would belong to a loop's header. */
   #isInLoopHeader = false;
 
-  feed(line: string): number | undefined {
+  /** Takes the next line. Tells whether the statement is still open, and the column of any comment. */
+  feed(line: string): { isOpen: boolean; column?: number } {
+    const column = this.#takeLine(line);
+    const isOpen = this.#nesting.length + this.#terminators.length > 0 ||
+      WANTS_MORE.test(this.#last);
+    return { isOpen, column };
+  }
+
+  #takeLine(line: string): number | undefined {
     if (this.#terminators.length > 0) {
       if (line.trim() === this.#terminators[0]) this.#terminators.shift();
       return undefined;
@@ -41,15 +58,6 @@ export class RubyScanner implements Scanner {
       else if (line[at] === "#") return at;
       else at += this.#takeLiteral(line, at) || this.#takeToken(line, at);
     }
-  }
-
-  get isOpen(): boolean {
-    return this.#nesting.length + this.#terminators.length > 0 ||
-      WANTS_MORE.test(this.#last);
-  }
-
-  goesOnWith(line: string): boolean {
-    return /^\s*&?\.(?!\.)/.test(line);
   }
 
   /** Like the two methods below it, returns how many characters it took. */
@@ -125,4 +133,27 @@ export class RubyScanner implements Scanner {
     this.#isInLoopHeader = !/^(if|unless)$/.test(token);
     return true;
   }
+}
+
+export function outlineOf(lines: readonly string[]): Outline {
+  const scanner = new RubyScanner();
+  const statements: { from: number; to: number }[] = [];
+  const comments: { line: number; column: number }[] = [];
+  /** The links of chains, whose values are not seen. A result there gets a warning. */
+  const inner: Statement[] = [];
+  let wasOpen = false;
+  for (const [line, text] of lines.entries()) {
+    const last = statements.at(-1);
+    const goesOn = wasOpen || LINK.test(text);
+    const { isOpen, column } = scanner.feed(text);
+    wasOpen = isOpen;
+    if (column !== undefined) comments.push({ line, column });
+    if (text.slice(0, column).trim() === "") continue;
+    if (last && LINK.test(text)) {
+      inner.push({ from: last.to - 1, to: line, isBody: true });
+    }
+    if (last && goesOn) last.to = line + 1;
+    else statements.push({ from: line, to: line + 1 });
+  }
+  return { statements, inner, comments };
 }

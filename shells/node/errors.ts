@@ -1,5 +1,6 @@
 /** The ways in which a page shows an error. */
 import {
+  bothSides,
   DETAIL,
   type Key,
   OPTIONAL,
@@ -160,12 +161,11 @@ export function crashKeys(sides: Sides<string>): Sides<Key> {
       at === start ? `Uncaught ${line}` : line
     ),
   });
-  const [expected, actual] = (["expected", "actual"] as const).map((side) =>
+  return bothSides((side) =>
     keys[side].map((key, at) =>
       surroundsCrash(sides[side], at) ? OPTIONAL : key
     )
   );
-  return { expected, actual };
 }
 
 /** A new error in the style of the line that it replaces. */

@@ -7,14 +7,12 @@ import { compileCommand } from "./compile.ts";
 import { resultOfTrace, type Trace } from "./results.ts";
 import { isFault, parseBlock, parseCommand } from "./syntax.ts";
 
-/** What the driver sends with an answer. For a typed command it adds an `exitCode` or a `refusal`. */
+/** What the driver sends with an answer. For a typed command it adds an `exitCode` and its value's `forms`, or a `refusal`. */
 interface DriverData extends Omit<BlockProgress, "recordings"> {
   /** That of the pasted lines that were asked for. */
   readonly trace?: Trace;
   /** The line from which their program can go on. */
   readonly pausedAt?: number;
-  /** A typed command's value, as the REPL showed it and with nothing cut short. */
-  readonly echo?: { readonly value: string; readonly whole: string };
   readonly recorded?: readonly Trace[];
 }
 
@@ -24,16 +22,11 @@ export function replyIn(text: string): Reply & Pick<DriverData, "pausedAt"> {
   const start = text.lastIndexOf("\0{", end);
   if (start === -1 || end === -1) return { output: text, exitCode: 1 };
   const output = text.slice(0, start) + text.slice(end + 2);
-  const { trace, echo, recorded = [], ...rest }: DriverData & Reply = JSON
+  const { trace, recorded = [], ...rest }: DriverData & Reply = JSON
     .parse(text.slice(start + 1, end + 1));
   const recordings = recorded.map((each) => resultOfTrace(each));
-  const reply = { ...rest, recordings, output };
-  if (trace) return { ...reply, ...resultOfTrace(trace, output) };
-  const at = echo ? output.lastIndexOf(echo.value) : -1;
-  if (!echo || at === -1) return reply;
-  const after = output.slice(at + echo.value.length);
-  const whole = output.slice(0, at) + echo.whole + after;
-  return { ...reply, forms: { whole } };
+  const result = trace ? resultOfTrace(trace, output) : { output };
+  return { ...rest, ...result, recordings };
 }
 
 function typedRequest({ text, mode, switches = {} }: Command) {

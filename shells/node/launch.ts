@@ -1,29 +1,9 @@
-import block from "./driver/block.cjs" with { type: "text" };
-import lifetime from "./driver/lifetime.cjs" with { type: "text" };
-import main from "./driver/main.cjs" with { type: "text" };
-import modules from "./driver/modules.cjs" with { type: "text" };
-import prompt from "./driver/prompt.cjs" with { type: "text" };
-import requests from "./driver/requests.cjs" with { type: "text" };
-import scope from "./driver/scope.cjs" with { type: "text" };
-import spelling from "./driver/spelling.cjs" with { type: "text" };
-import traces from "./driver/traces.cjs" with { type: "text" };
 import { loadValues } from "../../src/core/match/values.ts";
 import type { LaunchContext, Protocol } from "../../src/core/session/driver.ts";
 import { replProtocol } from "../repl/protocol.ts";
+import * as DRIVER from "./driver/files.ts";
 import { evaluation, replyIn } from "./evaluate.ts";
 import { loadParser } from "./syntax.ts";
-
-const DRIVER = {
-  block,
-  lifetime,
-  main,
-  modules,
-  prompt,
-  requests,
-  scope,
-  spelling,
-  traces,
-};
 
 /** The driver runs from a file: under `-e`, every built-in module would be a global. */
 export async function launch(context: LaunchContext): Promise<Protocol> {

@@ -1,9 +1,11 @@
 import {
+  type Cursor,
   type Notation,
   promptPattern,
+  type TypedCommand,
 } from "../../src/core/adapter/notation.ts";
 import { type Quoted, quotedInAnyCode } from "../../src/core/model/strings.ts";
-import { type Lines, readWhileOpen } from "../repl/notation.ts";
+import { readWhileOpen } from "../repl/notation.ts";
 import {
   isFault,
   type Node,
@@ -13,20 +15,19 @@ import {
   rangeOf,
 } from "./syntax.ts";
 
-/** The lines of one command. */
-function command(): Lines {
+/** A line that carries on a whole command, as `.map(` and `else {` do. */
+const GOES_ON = /^((\.{3}|\|) +)?\s*(\.[a-z]\w*\(|(else|catch|finally)\b.*\{$)/;
+
+function read(cursor: Cursor): TypedCommand {
   const lines: string[] = [];
-  return {
-    feed: (line) => void lines.push(line),
-    get isOpen() {
-      // This spares a long literal a parse for each of its lines.
-      if (lines.length > 1 && /^((?!\/\/).)*[,[{(]$/.test(lines.at(-1) ?? "")) {
-        return true;
-      }
-      const parsed = parseCommand(lines.join("\n"));
-      return isFault(parsed) && parsed.isOpen;
-    },
-  };
+  function leavesOpen(line: string): boolean {
+    lines.push(line);
+    // This spares a long literal a parse for each of its lines.
+    if (lines.length > 1 && /^((?!\/\/).)*[,[{(]$/.test(line)) return true;
+    const parsed = parseCommand(lines.join("\n"));
+    return isFault(parsed) && parsed.isOpen;
+  }
+  return readWhileOpen(cursor, leavesOpen, (line) => GOES_ON.test(line));
 }
 
 function findQuoted(text: string): Quoted[] {
@@ -48,15 +49,7 @@ export const nodeNotation: Notation = {
   continuation: promptPattern(String.raw`\.{3,}|\|`),
   comment: /^\/\/(?! ?=>)/,
   findQuoted,
-  read: (cursor) =>
-    readWhileOpen(
-      cursor,
-      command(),
-      (line) =>
-        /^((\.{3}|\|) +)?\s*(\.[a-z]\w*\(|(else|catch|finally)\b.*\{$)/.test(
-          line,
-        ),
-    ),
+  read,
   isEmpty: (command) =>
     command.split("\n").every((line) => /^\s*(\/\/|$)/.test(line)),
   isExit: (command) => /^\s*\.exit\b|\bprocess\.exit\(/.test(command),

@@ -81,10 +81,8 @@ export function outlineOf(lines: readonly string[], tag?: string): Outline {
     const span = spanOf(node, lines);
     const last = statements.at(-1);
     // Statements that share a line are one command.
-    const from = last && last.to > span.from
-      ? statements.pop()?.from
-      : undefined;
-    statements.push({ ...span, from: from ?? span.from });
+    if (!last || last.to <= span.from) statements.push(span);
+    else Object.assign(last, span, { from: last.from });
   }
   const inner = syntax.statements.flatMap((node) => [
     ...bodiesIn(node),
@@ -98,7 +96,6 @@ export function outlineOf(lines: readonly string[], tag?: string): Outline {
     [...inner, ...statements].filter(({ isBody }) => !isBody)
       .map((statement) => [statement.to, statement]),
   );
-  const outputs = new Map<Statement, Statement["output"]>();
   const strays: number[] = [];
   for (const comment of syntax.comments) {
     const { from } = linesOf(comment);
@@ -107,21 +104,15 @@ export function outlineOf(lines: readonly string[], tag?: string): Outline {
     if (!output) continue;
     const isAlone = textAround(comment, lines).before.trim() === "";
     const owner = ends.get(isAlone ? from : from + 1);
-    const isFree = owner && outputs.get(owner)?.isPlain !== false;
+    const isFree = owner && owner.output?.isPlain !== false;
     if (isFree && (owner.isExpression || !output.isPlain)) {
-      outputs.set(owner, output);
+      Object.assign(owner, { output });
     } else if (!output.isPlain) strays.push(from);
   }
-  const withOutput = (each: Statement) =>
-    outputs.has(each) ? { ...each, output: outputs.get(each) } : each;
-  return {
-    statements: statements.map(withOutput),
-    inner: inner.map(withOutput),
-    strays,
-    comments: syntax.comments.filter(({ type }) => type === "CommentLine")
-      .map((each) => ({
-        line: linesOf(each).from,
-        column: each.loc?.start.column ?? 0,
-      })),
-  };
+  const comments = syntax.comments.filter(({ type }) => type === "CommentLine")
+    .map((each) => ({
+      line: linesOf(each).from,
+      column: each.loc?.start.column ?? 0,
+    }));
+  return { statements, inner, strays, comments };
 }

@@ -125,8 +125,13 @@ export const formsFor: ResolvedAdapter["formsFor"] = (
   { expected, mode },
 ) => {
   if (!forms || mode === "script") return [output];
-  if (!mode) return [forms.whole, output];
   const texts = forms as Texts;
+  if (!mode) {
+    // The REPL's echo of the value, with nothing cut short.
+    const at = output.lastIndexOf(texts.value);
+    const echo = output.slice(at).replace(texts.value, () => texts.whole);
+    return [output.slice(0, at) + echo, output];
+  }
   if (mode === "cell") {
     return exitCode ? [output] : cellForms(output, texts, expected);
   }

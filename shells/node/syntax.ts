@@ -1,5 +1,5 @@
 /** Parses JavaScript and TypeScript. */
-import type { ParserOptions } from "@babel/parser";
+import type { ParseError, ParserOptions } from "@babel/parser";
 import type { Comment, Function as FunctionNode, Node } from "@babel/types";
 import { RehearseError } from "../../src/core/model/errors.ts";
 
@@ -54,11 +54,7 @@ function parseWith(source: string, options: ParserOptions): Syntax | Fault {
     return { source, statements, comments: comments ?? [] };
   } catch (error) {
     // Too deep a nest of brackets gives a RangeError, with no place.
-    const { message, pos = 0, loc, reasonCode = "" } = error as Error & {
-      pos?: number;
-      loc?: { line: number };
-      reasonCode?: string;
-    };
+    const { message, pos = 0, loc, reasonCode = "" } = error as ParseError;
     return {
       message: message.replace(/\.? \(\d+:\d+\)$/, ""),
       line: (loc?.line ?? 1) - 1,
@@ -110,6 +106,7 @@ export function parseFile(source: string, path: string): Syntax | Fault {
   return parseAsAny(dialects.map((plugins = []) => [source, {
     sourceType: "unambiguous",
     errorRecovery: true,
+    attachComment: true,
     plugins: [...plugins, "decorators", "decoratorAutoAccessors"],
   }]));
 }

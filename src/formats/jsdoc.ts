@@ -1,6 +1,7 @@
 import {
   isFault,
   parseBlock,
+  parseFile,
   TYPESCRIPT_TAG,
 } from "../../shells/node/syntax.ts";
 import {
@@ -8,16 +9,22 @@ import {
   type CodeBlock,
   type ExampleGroup,
   type Format,
-  type GroupSetup,
   plainBlock,
 } from "../core/model/blocks.ts";
 import { dedent, type Source, type Splice } from "../core/model/source.ts";
-import { type CommentLine, docCommentsIn } from "./jsdoc/comments.ts";
+import {
+  type CommentLine,
+  defaultNameIn,
+  docCommentsIn,
+  promptsIn,
+  shifted,
+} from "./jsdoc/comments.ts";
 import { isBlank } from "./margins.ts";
 import { unreadBlock } from "./unread.ts";
 
 const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})\s*(.*)$/;
-const QUOTE_MARKS = /^(\s*> ?)*/;
+/** A fence may open beside the tag or the end of its caption, and in a quote. */
+const BEFORE_FENCE = /^(?:\s*@[a-z]+)?(?:.*<\/caption>)?((?:\s*> ?)*)/i;
 const TAG = /^\s*@([a-zA-Z]+)/;
 /** What JSDoc takes off the start of an example, on any number of lines: a caption, and a `{@lang xml}`. */
 const HEADER = /^(?:\s*<caption>.*?<\/caption>)?(?:\s*\{@lang\s+(\S+?)\})?/is;
@@ -33,112 +40,46 @@ interface JsDocBlock extends CodeBlock {
   readonly opening: CommentLine;
 }
 
+/** Code as it stands in a comment, with the words after its fence's marks. */
+interface Snippet {
+  readonly opening: CommentLine;
+  readonly info: string;
+  readonly body: CommentLine[];
+}
+
 /** What stands under one tag, or above the first. */
 interface Section {
   readonly tag?: string;
   /** Its text outside fences, which begins with the rest of the tag's line. */
   readonly lines: CommentLine[];
-  /** Each begins with its opening line. */
-  readonly fences: CommentLine[][];
-}
-
-/** The line, with the start of its text taken for margin. */
-function shifted(line: CommentLine, width: number): CommentLine {
-  const { before, text } = line;
-  return {
-    ...line,
-    before: before + text.slice(0, width),
-    text: text.slice(width),
-  };
-}
-
-/** The lines of the fence that opens at `start`, and the place after it. In a quote, it ends with the quote. */
-function fenceAt(
-  lines: readonly CommentLine[],
-  start: number,
-  first: CommentLine,
-): { fence: CommentLine[]; end: number } | undefined {
-  const quote = QUOTE_MARKS.exec(first.text)?.[0] ?? "";
-  const opening = shifted(first, quote.length);
-  const marker = FENCE.exec(opening.text)?.[1];
-  if (!marker) return undefined;
-  const marks = RegExp(`^(\\s*> ?){${quote.split(">").length - 1}}`);
-  const fence = [opening];
-  for (let at = start + 1; at < lines.length; at++) {
-    const width = marks.exec(lines[at].text)?.[0].length;
-    if (width === undefined) return { fence, end: at };
-    const line = shifted(lines[at], width);
-    const [, closing, info] = FENCE.exec(line.text) ?? [];
-    if (closing?.startsWith(marker) && isBlank(info)) {
-      return { fence, end: at + 1 };
-    }
-    fence.push(line);
-  }
-  return { fence, end: lines.length };
+  readonly fences: Snippet[];
 }
 
 function sectionsOf(lines: readonly CommentLine[]): Section[] {
   const sections: Section[] = [{ lines: [], fences: [] }];
-  for (let at = 0; at < lines.length;) {
-    // A fence may open beside the tag, or beside the end of its caption.
-    const [head = "", tag] = TAG.exec(lines[at].text) ?? [];
+  /** The fence that is open. In a quote, it ends with the quote. */
+  let open: { marker: string; quote: RegExp; body: CommentLine[] } | undefined;
+  for (const line of lines) {
+    if (open?.quote.test(line.text)) {
+      const inner = shifted(line, open.quote);
+      const [, marker, info] = FENCE.exec(inner.text) ?? [];
+      if (marker?.startsWith(open.marker) && isBlank(info)) open = undefined;
+      else open.body.push(inner);
+      continue;
+    }
+    const tag = TAG.exec(line.text)?.[1];
     if (tag) sections.push({ tag, lines: [], fences: [] });
-    const line = shifted(lines[at], head.length);
-    const caption = /^.*<\/caption>/i.exec(line.text)?.[0] ?? "";
-    const found = fenceAt(lines, at, shifted(line, caption.length));
     const section = sections[sections.length - 1];
-    if (found) section.fences.push(found.fence);
-    else section.lines.push(line);
-    at = found?.end ?? at + 1;
+    const opening = shifted(line, BEFORE_FENCE);
+    const [, marker, info] = FENCE.exec(opening.text) ?? [];
+    const depth = BEFORE_FENCE.exec(line.text)?.[1].match(/>/g)?.length ?? 0;
+    open = marker
+      ? { marker, quote: RegExp(`^(\\s*> ?){${depth}}`), body: [] }
+      : undefined;
+    if (open) section.fences.push({ opening, info, body: open.body });
+    else section.lines.push(shifted(line, TAG));
   }
   return sections;
-}
-
-/** The lines of an example from the end of its header on, and the language that this names. */
-function belowHeader(
-  lines: readonly CommentLine[],
-): { lines: readonly CommentLine[]; language?: string } {
-  const [header = "", language] =
-    HEADER.exec(lines.map(({ text }) => text).join("\n")) ?? [];
-  const taken = header.split("\n");
-  const [last, ...rest] = lines.slice(taken.length - 1);
-  return {
-    lines: last ? [shifted(last, taken[taken.length - 1].length), ...rest] : [],
-    language,
-  };
-}
-
-/** The lines without the margin that they share. Code on the tag's own line has none. */
-function dedented(
-  lines: readonly CommentLine[],
-  opening: CommentLine,
-): CommentLine[] {
-  const later = lines.filter(({ at }) => at !== opening.at);
-  const texts = dedent(later.map(({ text }) => text));
-  return [
-    ...lines.slice(0, lines.length - later.length)
-      .map((line) => shifted(line, line.text.search(/\S|$/))),
-    ...later.map((line, at) =>
-      shifted(line, line.text.length - texts[at].length)
-    ),
-  ];
-}
-
-function codeBlock(
-  opening: CommentLine,
-  body: readonly CommentLine[],
-  info: string,
-  ownTag: string,
-): JsDocBlock {
-  const written = dedented(body, opening);
-  const lines = written.map(({ text }) => text);
-  return {
-    ...plainBlock(opening.at + 1, lines, written.map(({ at }) => at)),
-    language: /^[\w+-]*/.exec(info)?.[0].toLowerCase() || ownTag,
-    info,
-    written,
-    opening,
-  };
 }
 
 /** Whether the words beside `@example` are its title, as in TSDoc, and no code. */
@@ -152,30 +93,53 @@ function hasTitle(lines: readonly CommentLine[], tag: string): boolean {
     : /^\p{Lu}\p{Ll}+$/u.test(first) && !/^(\??\.|\/\/ ?[=-]>)/.test(rest[0]);
 }
 
+/** The code of an `@example` that has no fence: all below its header and its title. */
+function bareCodeIn(all: readonly CommentLine[], ownTag: string): Snippet[] {
+  const [header = "", info = ""] =
+    HEADER.exec(all.map(({ text }) => text).join("\n")) ?? [];
+  const taken = header.split("\n");
+  const [last, ...rest] = all.slice(taken.length - 1);
+  const opening = shifted(last, taken[taken.length - 1].length);
+  const lines = hasTitle([opening, ...rest], ownTag)
+    ? rest
+    : [opening, ...rest];
+  const hasText = ({ text }: CommentLine) => !isBlank(text);
+  const body = lines.slice(
+    lines.findIndex(hasText),
+    lines.findLastIndex(hasText) + 1,
+  );
+  return body.length > 0 ? [{ opening, info, body }] : [];
+}
+
+function blockOf({ opening, info, body }: Snippet, ownTag: string): JsDocBlock {
+  // Code on the tag's own line shares no margin with the rest.
+  const later = body.filter((line) => line !== opening);
+  const texts = dedent(later.map(({ text }) => text));
+  const written = [
+    ...body[0] === opening ? [shifted(opening, /^\s*/)] : [],
+    ...later.map((line, at) =>
+      shifted(line, line.text.length - texts[at].length)
+    ),
+  ];
+  const lines = written.map(({ text }) => text);
+  return {
+    ...plainBlock(opening.at + 1, lines, written.map(({ at }) => at)),
+    language: /^[\w+-]*/.exec(info)?.[0].toLowerCase() || ownTag,
+    info,
+    written,
+    opening,
+  };
+}
+
 /** The code of a section: its fences, or all of an `@example` that has none. */
-function codeIn(section: Section, ownTag: string): CodeBlock[] {
-  const { tag, fences } = section;
-  const { lines, language = "" } = belowHeader(section.lines);
+function codeIn({ tag, lines, fences }: Section, ownTag: string): CodeBlock[] {
   const isExample = tag === "example";
-  const start = isExample && fences.length === 0 && hasTitle(lines, ownTag)
-    ? 1
-    : 0;
-  const hasText = ({ text }: CommentLine, at: number) =>
-    at >= start && !isBlank(text);
-  const blocks = fences.length > 0 || !isExample || !lines.some(hasText)
-    ? fences.map(([opening, ...body]) =>
-      codeBlock(opening, body, FENCE.exec(opening.text)?.[2] ?? "", ownTag)
-    )
-    : [codeBlock(
-      lines[0],
-      lines.slice(lines.findIndex(hasText), lines.findLastIndex(hasText) + 1),
-      language,
-      ownTag,
-    )];
+  const isBare = isExample && fences.length === 0;
   const roles = { paste: "node" };
-  return blocks.map((block) => {
-    const { language, info = "" } = block;
-    if (IGNORED.test(` ${info}`)) {
+  return (isBare ? bareCodeIn(lines, ownTag) : fences).map((snippet) => {
+    const block = blockOf(snippet, ownTag);
+    const { language } = block;
+    if (IGNORED.test(` ${snippet.info}`)) {
       const guard = { skip: true, reason: "its fence says not to run it" };
       return { ...block, implied: { roles, guard } };
     }
@@ -185,15 +149,6 @@ function codeIn(section: Section, ownTag: string): CodeBlock[] {
       ? { ...block, implied: { roles } }
       : { ...block, optIn: "only JavaScript under @example runs by itself" };
   });
-}
-
-/** The driver answers this call by importing the file, and making a scope with its exports. */
-function setupOf(line: number, path: string, defaultName?: string): GroupSetup {
-  const names = [path, ...defaultName ? [defaultName] : []];
-  const text = `await __rehearse_driver.enter(${
-    JSON.stringify(names).slice(1, -1)
-  })`;
-  return { line, adapter: "node", text, title: "importing the module" };
 }
 
 function directivesIn({ lines, places }: CodeBlock): Block[] {
@@ -207,27 +162,30 @@ function directivesIn({ lines, places }: CodeBlock): Block[] {
 
 function scan({ lines }: Source, path: string): ExampleGroup[] {
   if (!lines.some((line) => MAY_HOLD_EXAMPLE.test(line))) return [];
-  const found = docCommentsIn(lines, path);
-  if (isFault(found)) {
-    const text = `this file cannot be parsed: ${found.message}`;
-    return [{ blocks: [{ kind: "fault", line: found.line + 1, text }] }];
+  const syntax = parseFile(lines.join("\n"), path);
+  if (isFault(syntax)) {
+    const text = `this file cannot be parsed: ${syntax.message}`;
+    return [{ blocks: [{ kind: "fault", line: syntax.line + 1, text }] }];
   }
-  const { comments, prompted, defaultName } = found;
   const ownTag = /\.[cm]?ts$/i.test(path) ? "ts" : "js";
+  const names = JSON.stringify([path, defaultNameIn(syntax) ?? []].flat());
+  // The driver answers this call by importing the file, and making a scope with its exports.
+  const text = `await __rehearse_driver.enter(${names.slice(1, -1)})`;
+  const setup = { adapter: "node", text, title: "importing the module" };
   function groupOf(section: Section): ExampleGroup {
     const code = codeIn(section, ownTag);
     const mayRun = code.some(({ implied }) => !implied?.guard?.skip);
     return {
-      setup: mayRun ? setupOf(code[0].line, path, defaultName) : undefined,
+      setup: mayRun ? { ...setup, line: code[0].line } : undefined,
       blocks: code.flatMap((block) => [...directivesIn(block), block]),
     };
   }
-  const groups = comments.flatMap(({ lines, subject: text = "" }) => {
+  const groups = docCommentsIn(syntax).flatMap(({ lines, subject: text }) => {
     const heading: Block = { kind: "heading", line: lines[0].at + 1, text };
     return [{ blocks: [heading] }, ...sectionsOf(lines).map(groupOf)];
   });
   const why = "it stands in a // comment; write it as an @example";
-  const blocks = prompted.map((at) => unreadBlock(at + 1, why));
+  const blocks = promptsIn(syntax).map((at) => unreadBlock(at + 1, why));
   return [...groups, { blocks }];
 }
 
@@ -252,7 +210,7 @@ function write(
   }
   const margin = marginLike(
     written.findLast(({ text }) => !isBlank(text)) ??
-      shifted(opening, opening.text.search(/\S/)),
+      shifted(opening, /^\s*/),
   );
   return changes.map(({ from, to, lines }) => {
     // A line goes in by rewriting the one above it, which may close the comment.

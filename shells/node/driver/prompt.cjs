@@ -35,36 +35,28 @@ function started() {
   return repl;
 }
 
-/** Gives the REPL a line, for which it calls `evaluate` in place of its own function. */
-function enter(line, evaluate) {
+/** Leaves a line to the REPL, such as `.help` or one with a syntax error. Gives its `exitCode`, or a `refusal`. */
+async function typeAtRepl(text) {
+  const { lastError } = started();
+  await new Promise((resolve) => {
+    // The REPL prompts when a command has ended, however it has.
+    repl.prompt = resolve;
+    repl.emit("line", text);
+  });
+  const wantsMore = repl.getPrompt() !== "";
+  repl.clearBufferedCommand();
+  if (wantsMore) return { refusal: { kind: "incomplete" } };
+  return { exitCode: repl.lastError === lastError ? 0 : 1 };
+}
+
+/** Has the REPL show an error, or else a value, as if a line had given it. That then becomes `_error` or `_`. */
+function show(...errorAndValue) {
   const own = started().eval;
-  repl.eval = evaluate;
-  repl.emit("line", line);
+  repl.eval = (_code, _context, _name, respond) => respond(...errorAndValue);
+  repl.emit("line", "_");
   repl.eval = own;
 }
 
-/** Leaves a line to the REPL, such as `.help` or one with a syntax error. Gives its `exitCode`, or a `refusal`. */
-async function typeAtRepl(text) {
-  const own = started().eval;
-  let reply = { exitCode: 0 };
-  const finished = new Promise((resolve) => repl.displayPrompt = resolve);
-  enter(text, (code, context, name, respond) => {
-    // An error that is thrown passes the callback by.
-    reply = { exitCode: 1 };
-    own.call(repl, code, context, name, (error, ...result) => {
-      const isOpen = error instanceof require("node:repl").Recoverable;
-      if (isOpen) reply = { refusal: { kind: "incomplete" } };
-      else if (!error) reply = { exitCode: 0 };
-      respond(error, ...result);
-    });
-  });
-  // The REPL prompts when a command has ended, however it has.
-  await finished;
-  repl.clearBufferedCommand();
-  return reply;
-}
-
-/** Runs a command, and has the REPL show its value or its error, which then becomes `_` or `_error`. */
 function run({ program, isQuiet, depth }) {
   let value;
   return scope.run(program, { keep: (kept) => value = kept }, (ending) => {
@@ -72,12 +64,13 @@ function run({ program, isQuiet, depth }) {
     if ("error" in ending) {
       // To the REPL, `throw null` would be no error.
       if (isQuiet || !ending.error) print(describe(ending.error));
-      else enter("_", (...given) => given.at(-1)(trim(ending.error)));
+      else show(trim(ending.error));
       return { exitCode: 1 };
     }
     if (isQuiet) return { exitCode: 0 };
-    enter("_", (...given) => given.at(-1)(null, value));
-    return { exitCode: 0, echo: depth && formsOf(value, depth, repl.writer) };
+    show(null, value);
+    const forms = depth ? formsOf(value, depth, repl.writer) : undefined;
+    return { exitCode: 0, forms };
   });
 }
 

@@ -57,21 +57,14 @@ function trim(error) {
 }
 
 function describe(error, note = "") {
-  if (typeof trim(error)?.stack !== "string") {
-    return `Uncaught ${note}${inspect(error)}\n`;
+  if (typeof trim(error)?.stack === "string") {
+    const stack = error.stack.replace(/\n +at .*node:internal\/.*/g, "");
+    // With no frame, node would put the error in brackets, and its properties beside the message.
+    const frame = /\n +at /.test(stack) ? "" : "\n    at <anonymous>";
+    Reflect.set(error, "stack", stack + frame);
   }
-  Reflect.set(
-    error,
-    "stack",
-    error.stack.replace(/\n +at .*node:internal\/.*/g, ""),
-  );
-  // With no frame, node would put the error in brackets, and its properties beside the message.
-  if (!/\n +at /.test(error.stack)) {
-    Reflect.set(error, "stack", `${error.stack}\n    at <anonymous>`);
-  }
-  return `Uncaught ${note}${
-    inspect(error).replace(/\n +at <anonymous>$/, "")
-  }\n`;
+  const text = inspect(error).replace(/\n +at <anonymous>$/, "");
+  return `Uncaught ${note}${text}\n`;
 }
 
 /** Asking with `then` would count as handling a rejection. */

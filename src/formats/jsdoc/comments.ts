@@ -1,15 +1,17 @@
 /** Finds the doc comments of a source file. Only a parse tells them from the same text in a string. */
 import {
   type Comment,
-  type Fault,
   isFault,
   linesOf,
   type Node,
   nodesIn,
+  outerNodesIn,
   parseBlock,
-  parseFile,
   rangeOf,
+  type Syntax,
 } from "../../../shells/node/syntax.ts";
+
+const STAR = /^\s*(\* ?|$)/;
 
 /** One line of a comment: the source's line is these three together. */
 export interface CommentLine {
@@ -20,18 +22,15 @@ export interface CommentLine {
   readonly after: string;
 }
 
-export interface DocComment {
-  readonly lines: readonly CommentLine[];
-  /** The name of what it documents. */
-  readonly subject?: string;
-}
-
-export interface DocComments {
-  readonly comments: readonly DocComment[];
-  /** The lines, from 0, on which a run of `//` comments opens an example with `>`. */
-  readonly prompted: readonly number[];
-  /** The name under which the file knows its default export. */
-  readonly defaultName?: string;
+/** The line, with the start of its text taken for margin: so many letters, or what a pattern matches. */
+export function shifted(line: CommentLine, by: number | RegExp): CommentLine {
+  const { before, text } = line;
+  const width = typeof by === "number" ? by : by.exec(text)?.[0].length ?? 0;
+  return {
+    ...line,
+    before: before + text.slice(0, width),
+    text: text.slice(width),
+  };
 }
 
 function nameOf(node: Node | null | undefined): string | undefined {
@@ -42,60 +41,77 @@ function nameOf(node: Node | null | undefined): string | undefined {
   return nameOf("id" in node && node.id || "key" in node && node.key || null);
 }
 
-function defaultExportIn(node: Node, source: string): Node | undefined {
+/** The name under which the file knows its default export. */
+export function defaultNameIn(
+  { source, statements }: Syntax,
+): string | undefined {
   const textOf = (part: Node) => source.slice(...rangeOf(part));
-  switch (node.type) {
-    case "ExportDefaultDeclaration":
-      return node.declaration;
-    case "TSExportAssignment":
-      return node.expression;
-    case "ExportNamedDeclaration":
-      return node.specifiers.flatMap((each) =>
-        "local" in each && textOf(each.local) !== "default" &&
-          textOf(each.exported) === "default"
-          ? [each.local]
-          : []
-      )[0];
-    case "ExpressionStatement":
-      return node.expression.type === "AssignmentExpression" &&
-          textOf(node.expression.left) === "module.exports"
-        ? node.expression.right
-        : undefined;
+  function exportedBy(node: Node): Node | undefined {
+    switch (node.type) {
+      case "ExportDefaultDeclaration":
+        return node.declaration;
+      case "TSExportAssignment":
+        return node.expression;
+      case "ExportSpecifier":
+        return /\sas\s+default$/.test(textOf(node)) ? node.local : undefined;
+      case "AssignmentExpression":
+        return textOf(node.left) === "module.exports" ? node.right : undefined;
+    }
   }
+  return nameOf(statements.flatMap(outerNodesIn).map(exportedBy).find(Boolean));
 }
 
 /** Takes off the comment's own marks, and the stars of its margin if it has those. */
 function linesIn(
+  comment: Comment,
+  source: string,
   lines: readonly string[],
-  from: number,
-  [opening, closing]: readonly number[],
 ): CommentLine[] {
-  const ends = lines.map((line, at) =>
-    at === lines.length - 1
-      ? line.slice(0, closing - "*/".length).trimEnd().length
-      : line.length
+  const [start, end] = rangeOf(comment);
+  const texts = source.slice(start + "/**".length, end - "*/".length).split(
+    "\n",
   );
-  const stars = lines.map((line, at) =>
-    /^\s*(\* ?|$)/.exec(line.slice(0, ends[at]))?.[0].length
-  );
-  const hasStars = stars.slice(1).every((width) => width !== undefined);
-  return lines.map((line, at) => {
-    const start = at === 0
-      ? opening + "/**".length
-      : hasStars
-      ? stars[at] ?? 0
+  const hasStars = texts.slice(1).every((text) => STAR.test(text));
+  return texts.map((whole, offset) => {
+    const at = linesOf(comment).from + offset;
+    const text = offset === texts.length - 1 ? whole.trimEnd() : whole;
+    const column = offset === 0
+      ? (comment.loc?.start.column ?? 0) + "/**".length
       : 0;
-    return {
-      at: from + at,
-      before: line.slice(0, start),
-      text: line.slice(start, ends[at]),
-      after: line.slice(Math.max(start, ends[at])),
-    };
+    const [before, after] = [
+      lines[at].slice(0, column),
+      lines[at].slice(column + text.length),
+    ];
+    return shifted(
+      { at, before, text, after },
+      offset > 0 && hasStars ? STAR : 0,
+    );
   });
 }
 
-/** A `>` also opens a quotation, so code must follow it, and a reply must follow that. */
-function promptedIn(comments: readonly Comment[]): number[] {
+/** The lines of each doc comment, and the name of what it documents. */
+export function docCommentsIn({ source, statements, comments }: Syntax) {
+  const lines = source.split("\n");
+  const subjects = new Map(
+    statements.flatMap(nodesIn).map((
+      node,
+    ) => [node.leadingComments?.at(-1), node]),
+  );
+  return comments
+    .filter(({ type, value }) =>
+      type === "CommentBlock" && value.startsWith("*")
+    )
+    .map((comment) => ({
+      lines: linesIn(comment, source, lines),
+      subject: nameOf(subjects.get(comment)) ?? "",
+    }));
+}
+
+/**
+ * The lines, from 0, on which a run of `//` comments opens an example with `>`.
+ * That also opens a quotation, so code must follow it, and a reply must follow that.
+ */
+export function promptsIn({ comments }: Syntax): number[] {
   const texts = new Map(
     comments.filter(({ type }) => type === "CommentLine").map((
       comment,
@@ -112,39 +128,4 @@ function promptedIn(comments: readonly Comment[]): number[] {
     if (isCounted) found.push(at);
   }
   return found;
-}
-
-export function docCommentsIn(
-  lines: readonly string[],
-  path: string,
-): DocComments | Fault {
-  const syntax = parseFile(lines.join("\n"), path);
-  if (isFault(syntax)) return syntax;
-  const { source, statements, comments } = syntax;
-  const byStart = Map.groupBy(
-    statements.flatMap(nodesIn),
-    (node) => rangeOf(node)[0],
-  );
-  const space = /\s*/y;
-  return {
-    comments: comments.filter(({ type, value }) =>
-      type === "CommentBlock" && value.startsWith("*")
-    ).map((comment) => {
-      const { from, to } = linesOf(comment);
-      const { start, end } = comment.loc ?? {};
-      space.lastIndex = rangeOf(comment)[1];
-      space.test(source);
-      return {
-        lines: linesIn(lines.slice(from, to), from, [
-          start?.column ?? 0,
-          end?.column ?? 0,
-        ]),
-        subject: nameOf(byStart.get(space.lastIndex)?.[0]),
-      };
-    }),
-    prompted: promptedIn(comments),
-    defaultName: nameOf(
-      statements.map((node) => defaultExportIn(node, source)).find(Boolean),
-    ),
-  };
 }

@@ -1,0 +1,10 @@
+/** The text of each file of the driver, by its name. */
+export { default as block } from "./block.cjs" with { type: "text" };
+export { default as lifetime } from "./lifetime.cjs" with { type: "text" };
+export { default as main } from "./main.cjs" with { type: "text" };
+export { default as modules } from "./modules.cjs" with { type: "text" };
+export { default as prompt } from "./prompt.cjs" with { type: "text" };
+export { default as requests } from "./requests.cjs" with { type: "text" };
+export { default as scope } from "./scope.cjs" with { type: "text" };
+export { default as spelling } from "./spelling.cjs" with { type: "text" };
+export { default as traces } from "./traces.cjs" with { type: "text" };
