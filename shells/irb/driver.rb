@@ -3,7 +3,7 @@
 module Rehearse
   # irb asks this for a line whenever it has dealt with the last.
   class Input < IRB::InputMethod
-    attr_accessor :status, :context
+    attr_accessor :status, :context, :unfinished
     attr_reader :quiet
 
     def initialize
@@ -27,10 +27,6 @@ module Rehearse
       end
     ensure
       trap("INT", handler) if handler
-    end
-
-    def evaluating
-      @unfinished = false
     end
 
     def encoding
@@ -98,7 +94,7 @@ module Rehearse
 
   module Evaluation
     def evaluate(*arguments, **options)
-      INPUT.evaluating
+      INPUT.unfinished = false
       super
     end
   end

@@ -62,7 +62,6 @@ class Block extends Lifetime {
     const keep = (value) => step.kept = value;
     const track = (value) => keep(this.track(value));
     const fail = (error) => step.forms.error += describe(error);
-    this.code += program.code;
     return scope.run(program, { at, keep, track, fail }, (ending) => {
       if (step.isAnswered) return;
       if ("error" in ending) fail(ending.error);

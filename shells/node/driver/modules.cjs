@@ -33,7 +33,10 @@ function loaderIn(folder) {
 /** The named packages that hold a folder, the nearest first. */
 function packagesAround(folder) {
   const path = join(folder, "package.json");
-  const { name, exports } = existsSync(path) ? require(path) : {};
+  // Unlike `require`, this leaves nothing in the cache that the page uses.
+  const file = new Module(path);
+  if (existsSync(path)) file.load(path);
+  const { name, exports } = file.exports;
   return [
     ...name ? [{ name, exports, folder }] : [],
     ...dirname(folder) === folder ? [] : packagesAround(dirname(folder)),

@@ -154,10 +154,10 @@ function execute(program, hooks, filename) {
   const source = `(${isAsync ? "async " : ""}function __rehearse_program(${[
     ...parameters.keys(),
   ]}) { ${isStrict ? '"use strict"; ' : ""}${code}\n})`;
+  const text = hasTypes ? modules.stripTypes(source) : source;
+  if (running.block) running.block.code += text;
   const make = new Script(
-    `(function (__rehearse) { with (arguments[1]) with (arguments[2]) return ${
-      hasTypes ? modules.stripTypes(source) : source
-    } })`,
+    `(function (__rehearse) { with (arguments[1]) with (arguments[2]) return ${text} })`,
     { filename: `REPL${++count}` },
   ).runInThisContext();
   const names = program.isTyped ? promptNames() : fileNames(filename, code);
