@@ -8,7 +8,7 @@ import { END_OF_DATA, type Scan } from "./scanner.ts";
 
 const COPY_PROMPT = promptPattern(">>");
 
-/** A line with a prompt is input, also after output. So is a line below the last of those, while the command is open. */
+/** Takes lines for as long as the command is open. In psql, a line with a prompt is input wherever it stands. */
 function readCommand(
   { lines, start, prompt, continuation }: Cursor,
   scan: Scan,
@@ -18,11 +18,9 @@ function readCommand(
   let end = start + 1;
   for (; end < lines.length; end++) {
     if (afterPrompt(lines[end], prompt) !== undefined) break;
-    const text = afterPrompt(
-      lines[end],
-      scanner.copying ? COPY_PROMPT : continuation,
-    );
-    if (text === undefined) continue;
+    const next = scanner.copying ? COPY_PROMPT : continuation;
+    const text = afterPrompt(lines[end], next);
+    if (text === undefined || !scanner.dialect.isPsql) continue;
     scanner.feed(text);
     inputLines.push(end);
   }
@@ -30,7 +28,7 @@ function readCommand(
   const dataEnd = start + lines.slice(start, end).lastIndexOf(END_OF_DATA);
   for (let at = inputLines.at(-1)! + 1; at < end; at++) {
     if (!scanner.open && !(scanner.copying && at <= dataEnd)) break;
-    scanner.feed(lines[at]);
+    scanner.feed(afterPrompt(lines[at], continuation) ?? lines[at]);
     inputLines.push(at);
   }
   return { source: scanner.lines.join("\n"), inputLines };

@@ -14,7 +14,7 @@ function fromLastTable(output: string): string {
   return lines.slice(tables.length > 1 ? tables.at(-1)?.from : 0).join("\n");
 }
 
-/** Types a pasted block's statements one by one, up to the first that fails. Only the last shows its rows, and only it speaks in a Markdown table. */
+/** Types a pasted block's statements one by one, up to the first that fails. Only the last shows its rows, and a Markdown table leaves out the others' notices too. */
 export function* askInTurn(
   { text, mode, switches }: Pick<Request, "text" | "mode" | "switches">,
   scan: Scan,

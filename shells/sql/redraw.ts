@@ -110,7 +110,7 @@ function junctionFor(corner: string, { isMarkdown }: Table): string {
   return isMarkdown ? "|" : "┬┬┼┴┴╪╦╬╫╩┳╋╇┻"[at] ?? "+";
 }
 
-/** A Markdown table need not line its cells up. One row out of line is a slip. */
+/** A Markdown table need not line its cells up. It means to if any cell is padded, even if a row is out of line. */
 export function isLinedUp({ isMarkdown, header, rows }: Table): boolean {
   const isPadded = ({ line }: Row) =>
     /[^ |] {2,}\||\| {2,}[^ |]|\| {3,}\|/.test(line);

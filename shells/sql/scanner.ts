@@ -9,8 +9,8 @@ export interface SqlDialect {
   readonly wholeLine: RegExp;
   /** A statement's words up to the opening of a body, whose own statements end in semicolons. */
   readonly bodyOpening: RegExp;
-  /** Whether comments nest, and a semicolon in brackets ends nothing. */
-  readonly nests?: boolean;
+  /** In psql, comments nest, a semicolon in brackets ends nothing, and data may follow a COPY. */
+  readonly isPsql?: boolean;
 }
 
 /** A `COPY … FROM stdin`. It ends on `line`, with its semicolon or the whole `\copy` in the columns [from, to). */
@@ -103,7 +103,7 @@ export class SqlScanner {
     const next = text.slice(at, at + 2);
     const closer = CLOSERS[quote] ?? quote;
     if ((next[0] === "\\" || next === "''") && /^e/i.test(quote)) return at + 2;
-    if (next === "/*" && quote === "/*" && this.dialect.nests) {
+    if (next === "/*" && quote === "/*" && this.dialect.isPsql) {
       this.#quotes.push(next);
       return at + 2;
     }
@@ -140,11 +140,11 @@ export class SqlScanner {
   #readSemicolon(line: number, column: number): void {
     this.#hasContent = true;
     if (this.#state === "fresh") return;
-    if (this.#brackets > 0 && this.dialect.nests) return;
+    if (this.#brackets > 0 && this.dialect.isPsql) return;
     const isInBody = this.#state === "body" &&
       !END_OF_BODY.test(this.words.slice(-2).join(" "));
     if (isInBody) return void this.words.push(";");
-    if (COPY_IN.test(this.words.join(" "))) {
+    if (this.dialect.isPsql && COPY_IN.test(this.words.join(" "))) {
       this.copying = { line, from: column, to: column + 1 };
     }
     [this.#state, this.#brackets] = ["fresh", 0];

@@ -24,11 +24,11 @@ import {
 import { withWholeRows } from "./whole_rows.ts";
 
 const RULE_KEY = "+---+";
-/** An empty key at the end would not count. */
+/** For a blank row of NULLs, since blank lines that end an output are not compared. */
 const NULL_ROW_KEY = "∅";
 /** Stands for each space that leads a text, since padding is spaces too. */
 const INDENT_KEY = "␣";
-/** A page may pad psql's mark on a value that goes on in any way. */
+/** psql's `+` after a value that goes on in the next line. A page may pad it in any way. */
 const PADDED_MARK = / +([+↵])$/;
 /** Keeps the time in line with the size of a table. */
 const MOST_COMPARED_ROWS = 200;

@@ -31,7 +31,7 @@ function joined(
   keys: readonly Key[],
   laterLines: ReadonlySet<number>,
 ): Key[] {
-  // A record's number only tells its place.
+  // The N in `[ RECORD N ]` changes with the order, so it is not compared.
   const result = keys.map((key, at) => RECORD.test(lines[at]) ? "RECORD" : key);
   let first = 0;
   for (const [at, key] of keys.entries()) {

@@ -52,6 +52,17 @@ Deno.test("COPY's rows and a trigger's body belong to their statement", () => {
   ]);
 });
 
+Deno.test("sqlite3's continuation prompt is input only while a statement is open", () => {
+  const { notation } = sqlite3;
+  const { source } = notation.read({
+    lines: ["sqlite> SELECT", "1", "   ...> ;", "...> a"],
+    start: 0,
+    prompt: /^sqlite> /,
+    continuation: notation.continuation,
+  });
+  assert.equal(source, "SELECT\n1\n;");
+});
+
 Deno.test("a command line opens a REPL only if it has no work of its own", () => {
   for (
     const [line, expected] of [
