@@ -21,8 +21,20 @@ import { arrangeTests } from "./sphinx/groups.ts";
 
 const MAY_HOLD_EXAMPLE = />>>|```|~~~|\.\. |\$ /;
 const LISTING = /\b__doctest_(skip|requires)__\b/;
-const TITLE = "importing the module";
 const LOCAL = "like doctest, rehearse reads no docstring inside a function";
+
+/** The doctest driver answers this call by importing the file, and choosing the names that examples see. */
+function setupOf(
+  path: string,
+  { opening }: StringLiteral,
+  isShared: boolean,
+  session?: string,
+): GroupSetup {
+  const file = JSON.stringify(path);
+  const text = `enter_docstring(${file}${isShared ? ", True" : ""})`;
+  const [line, title] = [opening.line + 1, "importing the module"];
+  return { line, adapter: "python", session, text, title, isShared };
+}
 
 /** Whether the block may need its module. */
 function mayBePython(block: Block): block is DocstringBlock {
@@ -56,20 +68,7 @@ function groupsIn(blocks: Block[], path: string): ExampleGroup[] {
     const session = implied?.session;
     if (!docstrings.has(literal) || entered.get(session) === literal) return;
     entered.set(session, literal);
-    const isShared = shared.has(literal);
-    // The doctest driver answers this call by importing the file, and choosing the names that examples see.
-    const text = `enter_docstring(${JSON.stringify(path)}${
-      isShared ? ", True" : ""
-    })`;
-    const line = literal.opening.line + 1;
-    const setup = {
-      line,
-      adapter: "python",
-      session,
-      text,
-      title: TITLE,
-      isShared,
-    };
+    const setup = setupOf(path, literal, shared.has(literal), session);
     groups.push({ setup, blocks: [] });
   }
 

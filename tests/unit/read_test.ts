@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { entriesOf } from "../../src/core/read/entries.ts";
 import { brief, documentOf } from "../support/reading.ts";
 import { directive, fence, shell } from "../support/sandbox.ts";
 
@@ -65,3 +66,23 @@ for (
     assert.equal(documentOf(fence(tag, line)).unread.length, Number(isUnread));
   });
 }
+
+Deno.test("a block knows the next tag under its heading, also on a page with no rule", () => {
+  const text = fence("py", "a") + directive("setup x") + fence("text", "b") +
+    "# Next\n\n" + fence("sh", "c");
+  const page = documentOf(text);
+  const entries = entriesOf(page.format.scan(page.source, page.path), page);
+  assert.deepEqual(
+    entries.filter(({ around }) => around).map(({ around }) => around.nextTag),
+    ["text", undefined, undefined],
+  );
+});
+
+Deno.test("a skipped command hides only the REPL that it would open", () => {
+  const page = shell("$ psql a", "a=# \\q", "$ psql b", "b=# SELECT 1;") +
+    fence("psql", "b=# SELECT 2;");
+  const sessionAfter = (skip) =>
+    documentOf(page, { skip: [skip] }).steps.at(-1).scope.session;
+  assert.notEqual(sessionAfter("^psql a"), "");
+  assert.equal(sessionAfter("^psql b"), "");
+});

@@ -40,18 +40,9 @@ export function entriesOf(
 
   /** Rules and comments pass over a block that is given no surroundings. */
   function add(block: Block, around?: PageEntry["around"]): void {
-    const { written, place = `${page.path}:${block.line}` } = around && above ||
-      {};
-    entries.push({
-      page,
-      block,
-      around,
-      written,
-      place,
-      headings,
-      group,
-      isAdjacent,
-    });
+    const place = `${page.path}:${block.line}`;
+    const entry = { page, block, around, place, headings, group, isAdjacent };
+    entries.push(around && above ? { ...entry, ...above } : entry);
   }
 
   function addScript(line: number, implied: Directive): void {

@@ -100,6 +100,9 @@ export function findOpening(
       return { adapter: repl ?? shell, prompt, continuation, start };
     }
     isBelowText ||= !PREAMBLE.test(lines[start]) && !isTranscriptTag(tag);
+    if (isBelowText && !repls.concat(shell).some((each) => each.allowsBanner)) {
+      break;
+    }
   }
 }
 
