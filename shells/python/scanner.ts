@@ -1,27 +1,23 @@
 import type { Quoted } from "../../src/core/model/strings.ts";
 
-const CODE_TOKEN =
-  /\\.?|(?<!\w)(?:[ft]r?|r[ft])(?:'''|"""|["'])|'''|"""|["'#:()[\]{}]/gi;
+/** Of a string, it captures the prefix and the quote. */
+const CODE_TOKEN = /\\.?|[#:()[\]{}]|(\b[bfrtu]{1,2})?('''|"""|["'])/gi;
 const TEXT_TOKEN = /\\N\{|\\[^{}]|\\$|["'{}]/g;
 /** No string or backslash, and no bracket within another. */
 const PLAINLY_CLOSED = /^[^"'\\#([{]*(?:\([^"'\\#()[{]*\)[^"'\\#([{]*){0,9}$/;
-const SIGNS = "#:()[]{}";
 const OPENERS: Record<string, string> = { ")": "(", "]": "[", "}": "{" };
 
-interface Text {
-  /** A `format` is what follows the colon in an f-string's field. */
-  readonly kind: "string" | "format";
-  readonly quote: string;
-  readonly prefix: string;
+/** An open bracket or string. The field of an f-string is a bracket directly inside it. */
+interface Context {
+  readonly opener: string;
+  /** Given for a string, in lower case. */
+  readonly prefix?: string;
+  /** Marks what follows the colon in a field, which is text of the string again. */
+  readonly isFormat?: boolean;
 }
 
-type Context =
-  | Text
-  | { readonly kind: "bracket"; readonly opener: string }
-  | { readonly kind: "field"; readonly text: Text };
-
-function isText(context: Context | undefined): context is Text {
-  return context?.kind === "string" || context?.kind === "format";
+function isText(context?: Context): context is Context & { prefix: string } {
+  return context?.prefix !== undefined;
 }
 
 /** Follows brackets and strings from line to line. The fields of f-strings and t-strings are code. */
@@ -54,10 +50,10 @@ export class PythonScanner {
       this.#isJoined = match[0] === "\\";
       at = isText(context)
         ? this.#takeText(context, match)
-        : this.#takeCode(context, match);
+        : this.#takeCode(match);
     }
     const last = this.#contexts.at(-1);
-    if (isText(last) && last.quote.length === 1 && !this.#isJoined) {
+    if (isText(last) && last.opener.length === 1 && !this.#isJoined) {
       this.#reject("a string is never closed");
     }
     const code = line.slice(0, this.commentAt).trimEnd();
@@ -71,60 +67,46 @@ export class PythonScanner {
 
   get open(): string | undefined {
     const last = this.#contexts.at(-1);
-    if (isText(last)) return `a string ${last.quote}`;
-    if (last) return `a bracket ${last.kind === "field" ? "{" : last.opener}`;
+    if (last) return `a ${isText(last) ? "string" : "bracket"} ${last.opener}`;
     return this.#isJoined ? "a line that ends in a backslash" : undefined;
   }
 
   /** Returns where to go on. */
-  #takeText(text: Text, match: RegExpExecArray): number {
+  #takeText(text: Context, match: RegExpExecArray): number {
     const { 0: token, index, input } = match;
-    if (input.startsWith(text.quote, index)) {
-      if (text.kind === "format") {
-        return this.#reject("a field is never closed");
-      }
+    const { opener, prefix = "", isFormat } = text;
+    if (input.startsWith(opener, index)) {
+      if (isFormat) return this.#reject("a field is never closed");
       this.#contexts.pop();
-      const end = index + text.quote.length;
-      if (this.onStringEnd && !this.isInString) this.onStringEnd(end);
-      return end;
+      if (!this.isInString) this.onStringEnd?.(index + opener.length);
+      return index + opener.length;
     }
-    const isRaw = text.prefix.includes("r");
-    if (token === "\\N{" && isRaw) return index + 2;
-    if (token === "}" && text.kind === "format") this.#contexts.pop();
-    if (token === "{" && text.prefix !== "") {
-      if (text.kind === "string" && input[index + 1] === "{") return index + 2;
-      this.#contexts.push({ kind: "field", text });
+    if (token === "\\N{" && prefix.includes("r")) return index + 2;
+    if (token === "}" && isFormat) this.#contexts.pop();
+    if (token === "{" && /[ft]/.test(prefix)) {
+      if (!isFormat && input[index + 1] === "{") return index + 2;
+      this.#contexts.push({ opener: token });
     }
     return index + token.length;
   }
 
-  #takeCode(context: Context | undefined, match: RegExpExecArray): number {
-    const { 0: token, index } = match;
-    const string = !SIGNS.includes(token) && /^(\w*)(["']+)$/.exec(token);
-    if (string) {
-      const prefix = string[1].toLowerCase();
-      if (this.onString && !this.isInString) {
-        const before = match.input.slice(Math.max(0, index - 2), index);
-        this.onString(index - (/\b[bru]{1,2}$/i.exec(before)?.[0].length ?? 0));
-      }
-      this.#contexts.push({ kind: "string", prefix, quote: string[2] });
+  #takeCode(match: RegExpExecArray): number {
+    const { 0: token, 1: prefix = "", 2: quote, index } = match;
+    const contexts = this.#contexts;
+    if (quote) {
+      if (!this.isInString) this.onString?.(index);
+      contexts.push({ opener: quote, prefix: prefix.toLowerCase() });
     } else if (token === "#") {
       this.commentAt = index;
       return Infinity;
-    } else if (token === ":" && context === undefined) {
-      this.colonAt ??= index;
-    } else if (token === ":" && context?.kind === "field") {
-      this.#contexts.splice(-1, 1, { ...context.text, kind: "format" });
+    } else if (token === ":") {
+      const outer = contexts.at(-2);
+      if (contexts.length === 0) this.colonAt ??= index;
+      if (isText(outer)) contexts.splice(-1, 1, { ...outer, isFormat: true });
     } else if ("([{".includes(token)) {
-      this.#contexts.push({ kind: "bracket", opener: token });
-    } else if (token in OPENERS) {
-      const opener = context?.kind === "bracket"
-        ? context.opener
-        : context && "{";
-      if (opener !== OPENERS[token]) {
-        return this.#reject(`${token} has no match`);
-      }
-      this.#contexts.pop();
+      contexts.push({ opener: token });
+    } else if (token in OPENERS && contexts.pop()?.opener !== OPENERS[token]) {
+      return this.#reject(`${token} has no match`);
     }
     return index + token.length;
   }

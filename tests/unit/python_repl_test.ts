@@ -58,6 +58,12 @@ const RULES = [
   ],
   ["1 / 3, 2 / 3 # doctest: +NUMBER", "(0.3, 0.666)", "(0.3, 0.665)"],
   ["[1e-7 / 3, 1] # doctest: +FLOAT_CMP", "[3.3e-08, 1]", "[3.3e-07, 1]"],
+  [
+    "1 / 3, object() # doctest: +FLOAT_CMP",
+    "(0.333333, <object object at 0x1234>)",
+    "(0.33, <object object at 0x1234>)",
+  ],
+  ["1 == 1 # doctest: +NUMBER", "True", "1"],
   ["b'a' # doctest: +ALLOW_BYTES", "'a'", "'b'"],
   [
     GROUP,
