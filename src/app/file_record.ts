@@ -46,9 +46,8 @@ export class FileRecord {
   }
 
   addFault(message: string, line?: number): void {
-    this.#errors.push(
-      `${this.document.path}${line ? `:${line}` : ""}: ${message}`,
-    );
+    const { path } = this.document;
+    this.#errors.push(`${line ? `${path}:${line}` : path}: ${message}`);
   }
 
   #chosenResults(): CommandResult[] {

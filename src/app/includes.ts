@@ -3,6 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import type { Block } from "../core/model/blocks.ts";
 import { ifOurs } from "../core/model/errors.ts";
 import type { Unread } from "../core/model/report_data.ts";
+import { foldersUp } from "../core/os/project_folder.ts";
 import { readText, statOf } from "../core/os/text_file.ts";
 import type { Document } from "../core/read/read.ts";
 import type { Project } from "./project.ts";
@@ -12,11 +13,8 @@ const TEST_DIRECTIVE = /^\s*(\.\. +|[`~:]{3,}\{)(doctest|testcode)\b/;
 
 /** For Sphinx, a path from `/` starts in the source folder, which is somewhere above the page. */
 function locate(included: string, folder: string): string | undefined {
-  const path = join(folder, included);
-  if (statOf(path)) return path;
-  return included.startsWith("/") && dirname(folder) !== folder
-    ? locate(included, dirname(folder))
-    : undefined;
+  const folders = included.startsWith("/") ? foldersUp(folder) : [folder];
+  return folders.map((each) => join(each, included)).find(statOf);
 }
 
 function holdsExamples(path: string): boolean {

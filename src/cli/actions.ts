@@ -1,8 +1,7 @@
 /** What a run tells GitHub Actions. */
 import { causeOf } from "../core/model/errors.ts";
-import { annotationsFor } from "../report/annotations.ts";
+import { annotationsFor, stepSummary } from "../report/github.ts";
 import type { FileResult } from "../report/results.ts";
-import { stepSummary } from "../report/step_summary.ts";
 import { printWarning, type Stream, write } from "./output.ts";
 
 /** A patch must stay as it is, so the runner is told to take no line of it for a command. */

@@ -1,4 +1,5 @@
 import { parseArgs } from "node:util";
+import type { ProjectRequest } from "../app/project.ts";
 import { type Flag, OWN_FLAGS } from "../core/config/flags.ts";
 import { optionsAt } from "../core/config/option_table.ts";
 import { RehearseError } from "../core/model/errors.ts";
@@ -16,12 +17,10 @@ const NAMES = [...FLAGS.keys()].map((name) => `--${name}`);
 export type When = "auto" | "always" | "never";
 
 /** What the command line asks for. */
-export interface Invocation {
-  readonly paths: readonly string[];
+export interface Invocation extends ProjectRequest {
   readonly switches: Pick<ReadonlySet<keyof typeof OWN_FLAGS>, "has">;
   /** Options for the schema to validate. */
   readonly flags: Record<string, unknown>;
-  readonly config: string | undefined;
   readonly jobs: number | undefined;
   readonly reporter: "pretty" | "compact" | "json" | "junit" | "html";
   readonly annotate: When;
@@ -126,6 +125,7 @@ export function parseArguments(args: readonly string[]): Invocation {
     paths,
     switches: given,
     flags,
+    locate: ([name]) => `--${name}`,
     config: last("config"),
     jobs: jobs === undefined ? undefined : Number(jobs),
     reporter: choice("reporter"),

@@ -1,6 +1,5 @@
 import { openProject, requireWholeFiles } from "../app/project.ts";
 import { toLayer } from "../core/config/layer.ts";
-import type { Locate } from "../core/config/schema.ts";
 import { causeOf, RehearseError } from "../core/model/errors.ts";
 import { VERSION } from "../core/model/version.ts";
 import { holdWatchdog } from "../core/os/watchdog.ts";
@@ -11,9 +10,7 @@ import { abortOnSignals } from "./signals.ts";
 
 async function dispatch(args: readonly string[]): Promise<number> {
   const invocation = parseArguments(args);
-  const { switches, paths, flags, config } = invocation;
-  const locate: Locate = ([name]) => `--${name}`;
-  const request = { paths, flags, config, locate };
+  const { switches, paths, flags, locate } = invocation;
   if (switches.has("help")) {
     const { fullHelp, shortHelp } = await import("./help.ts");
     print(Deno.stdout, [args.includes("--help") ? fullHelp() : shortHelp()]);
@@ -30,13 +27,13 @@ async function dispatch(args: readonly string[]): Promise<number> {
   }
   if (switches.has("adopt")) {
     if (paths.length > 0) {
-      const project = await openProject({ ...request, config: false });
+      const project = await openProject({ ...invocation, config: false });
       requireWholeFiles(project, "--adopt");
     }
     const { adoptCommand } = await import("./adopt_command.ts");
     return await adoptCommand(invocation);
   }
-  const project = await openProject(request);
+  const project = await openProject(invocation);
   if (switches.has("list")) {
     const { listCommand } = await import("./list_command.ts");
     return await listCommand(project, invocation);
@@ -47,7 +44,7 @@ async function dispatch(args: readonly string[]): Promise<number> {
   project.notices.forEach(printWarning);
   if (!switches.has("watch")) return checkCommand(project, invocation, signal);
   const { watchCommand } = await import("./watch_command.ts");
-  return await watchCommand(project, request, invocation, signal);
+  return await watchCommand(project, invocation, invocation, signal);
 }
 
 function statusAfter(error: unknown): number {

@@ -53,19 +53,14 @@ function errorLineOf({ actual, stderr, problem }: CommandResult) {
 /** A failure's message, and what it has in common with others of the same cause. */
 function describe(result: CommandResult): { message: string; key: string } {
   const { problem, exitCode, reason = "", status } = result;
-  if (!exitCode && DIFFERS.test(problem?.kind ?? "")) {
-    return { message: OTHER_OUTPUT, key: "" };
-  }
+  const differs = DIFFERS.test(problem?.kind ?? "");
+  if (differs && !exitCode) return { message: OTHER_OUTPUT, key: "" };
   const hasOwnWords = problem?.kind === "missing" ||
     problem?.kind === "wrong-folder" ||
     (exitCode && problem?.kind !== "timeout" && status !== "skipped");
-  const silent = exitCode && DIFFERS.test(problem?.kind ?? "")
-    ? `it fails with status ${exitCode}, and prints nothing`
-    : reason;
-  const message = headOf(
-    (hasOwnWords && errorLineOf(result) || silent).replace(LONG_PATH, "…"),
-    120,
-  );
+  const words = hasOwnWords && errorLineOf(result) ||
+    (differs ? `it fails with status ${exitCode}, and prints nothing` : reason);
+  const message = headOf(words.replace(LONG_PATH, "…"), 120);
   const key = problem?.kind === "missing"
     ? JSON.stringify(problem.missing)
     : message.replace(INCIDENTAL, "_");

@@ -8,21 +8,18 @@ import { headOf, plural } from "./text.ts";
 const MOST_CAUSES = 30;
 const MOST_PLACES = 5;
 
-/** A bar of the examples by what became of them, and the same in words. */
+/** Counts the examples by what became of them. */
 function shares(files: readonly FileResult[]): string {
   const { compared, passed, ...others } = summarize(files);
   const { fixed, failed, known, skipped, unread } = others;
   const run = passed - compared;
   const counts = { compared, run, fixed, failed, known, skipped, unread };
   const parts = Object.entries(counts).filter(([, count]) => count > 0);
-  const bar = parts.map(([name, count]) =>
-    `<span class="${name}" style="flex:${count}"></span>`
-  ).join("");
   const words =
     parts.map(([name, count]) =>
       `<span class="${name}">${count} ${name.replace("run", "only run")}</span>`
     ).join(" ") || "no examples";
-  return `<div class="bar">${bar}</div><p class="counts">${words}</p>`;
+  return `<p class="counts">${words}</p>`;
 }
 
 function causes(files: readonly FileResult[]): string[] {

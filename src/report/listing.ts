@@ -1,5 +1,4 @@
 import type { ResolvedAdapter } from "../core/adapter/adapter.ts";
-import type { Settings } from "../core/config/settings.ts";
 import type { Unread } from "../core/model/report_data.ts";
 import { adapterNameOf, type Step } from "../core/read/steps.ts";
 import { type Risk, risksIn, risksOf } from "../guess/risks.ts";
@@ -51,33 +50,27 @@ export function listed(step: Step, reason: string | undefined): ListedCommand {
   };
 }
 
-/** What options have changed in the way that this adapter starts and is spoken to. */
-function configuredStart(
-  { name, command, init }: ResolvedAdapter,
-  { adapters }: Settings,
-): string {
-  const own = adapters[name];
-  if (!own) return command[0].includes("/") ? command.join("\n") : "";
-  return [command.join(" "), init, own.send, own.sentinel, own.status].filter(
-    Boolean,
-  ).join("\n");
-}
-
 /** What options add to the start of an interpreter: a page's front matter can run code this way too. */
 export function listedStart(
-  adapter: ResolvedAdapter,
-  { line, scope }: Step,
+  { name, command, init, isShell }: ResolvedAdapter,
+  { line, scope: { settings } }: Step,
 ): ListedCommand[] {
+  const own = settings.adapters[name];
+  // A built-in adapter is changed only if the option `shell` names a path.
+  const byPath = command[0].includes("/") ? command : [];
+  const start = own
+    ? [command.join(" "), init, own.send, own.sentinel, own.status]
+    : byPath;
   const scripts = [
-    ["start", configuredStart(adapter, scope.settings)],
-    ["setup", scope.settings.setup[adapter.name]],
+    ["start", start.filter(Boolean).join("\n")],
+    ["setup", settings.setup[name]],
   ] as const;
   return scripts.filter(([, text]) => text).map(([kind, text]) => ({
     line,
-    adapter: adapter.name,
+    adapter: name,
     kind,
     command: text.trimEnd(),
-    risks: kindsOf(risksIn(text, adapter.isShell || kind === "start")),
+    risks: kindsOf(risksIn(text, isShell || kind === "start")),
   }));
 }
 

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import MarkdownIt from "markdown-it";
-import { stepSummary } from "../../src/report/step_summary.ts";
-import { annotationsFor } from "../../src/report/annotations.ts";
+import { annotationsFor, stepSummary } from "../../src/report/github.ts";
 import { junitReport } from "../../src/report/junit.ts";
 
 function file(path, ...commands) {

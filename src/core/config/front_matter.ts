@@ -5,19 +5,13 @@ import type { Source } from "../model/source.ts";
 import { type Layer, toLayer } from "./layer.ts";
 import { isMapping, type Locate } from "./schema.ts";
 
-/** The lines of front matter: `from` is the one after its first rule, and `to` its last rule. */
-interface FrontMatter {
-  readonly from: number;
-  /** Undefined if it is never closed. */
-  readonly to: number | undefined;
-}
-
 const KEY = /^\s*(["']?)[\w$.-]+\1 *:(\s|$)/;
 
-/** A page may also open with a horizontal rule, so only a `key:` after it makes front matter. */
-export function findFrontMatter(
-  lines: readonly string[],
-): FrontMatter | undefined {
+/**
+ * `from` is the line after the first rule, and `to` the last rule, unless there is none.
+ * A page may also open with a horizontal rule, so only a `key:` after it makes front matter.
+ */
+export function findFrontMatter(lines: readonly string[]) {
   const from = lines.findIndex((line) => line.trim() !== "") + 1;
   if (lines[from - 1]?.trimEnd() !== "---") return undefined;
   const end = lines.findIndex((line, at) =>

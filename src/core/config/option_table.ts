@@ -3,7 +3,6 @@ import { DEFAULT_SHELL, LANGUAGES } from "../../../shells/index.ts";
 import type { BlockRule } from "../model/block_rule.ts";
 import type { Options } from "../model/options.ts";
 import { adapterSchema } from "./adapter_schema.ts";
-import { ruleSchema } from "./rule_schema.ts";
 import {
   choice,
   commaList,
@@ -13,6 +12,7 @@ import {
   mapping,
   nonEmpty,
   oneOrMore,
+  optional,
   regex,
   replacements,
   type Schema,
@@ -91,7 +91,7 @@ const answers = v.array(
   "must be a list of {after, type}",
 );
 const rules = v.lazy((): v.GenericSchema =>
-  v.array(ruleSchema(entriesOf(DIRECTIVES)), "must be a list of rules")
+  v.array(ruleSchema(), "must be a list of rules")
 );
 const overrides = v.lazy((): v.GenericSchema =>
   v.array(
@@ -211,4 +211,51 @@ export function schemaAt(level: Option["level"]): Schema<Options> {
 
 export function directiveSchema(): Schema<BlockRule> {
   return fields("directive", entriesOf(DIRECTIVES)) as Schema<BlockRule>;
+}
+
+/** These say how a block is cut into commands, so they cannot go to one of them. */
+const FOR_WHOLE_BLOCKS =
+  /^(prompt|cont|shell|paste|results|output|run|cmd|ext|setup|teardown|source)$/;
+
+function misplacedIn(rule: object): string | undefined {
+  return "command" in rule
+    ? Object.keys(rule).find((name) => FOR_WHOLE_BLOCKS.test(name))
+    : undefined;
+}
+
+/** A rule under `blocks`: selectors, and the directives that a comment takes. */
+function ruleSchema(): v.GenericSchema {
+  const tags = oneOrMore(v.pipe(text, v.toLowerCase()));
+  const selectors = optional({
+    tag: tags,
+    "next-tag": tags,
+    info: regex,
+    after: oneOrMore(regex),
+    heading: oneOrMore(regex),
+    contains: oneOrMore(regex),
+    command: oneOrMore(regex),
+  });
+  const isSelector = (name: string) => name in selectors;
+  return v.pipe(
+    fields("selector or directive", {
+      ...selectors,
+      ...entriesOf(DIRECTIVES),
+      ...optional({ setup: switchOr(nonEmpty), teardown: switchOr(nonEmpty) }),
+    }),
+    v.check(
+      (rule) => Object.keys(rule).some(isSelector),
+      `a rule needs a selector: ${Object.keys(selectors).join(", ")}`,
+    ),
+    v.check(
+      (rule) => !Object.keys(rule).every(isSelector),
+      "a rule needs a directive, such as skip: true",
+    ),
+    v.check(
+      (rule) => !misplacedIn(rule),
+      ({ input }) =>
+        `${
+          misplacedIn(input)
+        } applies to a whole block: select it with contains, not command`,
+    ),
+  );
 }

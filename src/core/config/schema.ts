@@ -66,27 +66,22 @@ export const text = v.pipe(
 );
 export const nonEmpty = v.pipe(text, v.nonEmpty("must not be empty"));
 
-function regexFault(source: string): string | undefined {
-  try {
-    new RegExp(source);
-  } catch (error) {
-    return `is not a regular expression: ${String(error).split(": ").at(-1)}`;
-  }
-}
-
 export const regex = v.pipe(
   v.string("must be a regular expression"),
   v.nonEmpty("must not be empty"),
-  v.check(
-    (source) => !regexFault(source),
-    ({ input }) => regexFault(input) ?? "",
-  ),
+  v.rawCheck(({ dataset, addIssue }) => {
+    try {
+      new RegExp(String(dataset.value));
+    } catch (error) {
+      const cause = String(error).split(": ").at(-1);
+      addIssue({ message: `is not a regular expression: ${cause}` });
+    }
+  }),
 );
 export const promptRegex = v.pipe(
   regex,
   v.check(
-    (source) =>
-      regexFault(source) !== undefined || !new RegExp(source).test(""),
+    (source) => !v.is(regex, source) || !new RegExp(source).test(""),
     "matches empty text, so every line would be a command (write \\$ for a dollar sign)",
   ),
 );

@@ -1,11 +1,6 @@
 import { isMap, isNode, isSeq, LineCounter, parseDocument } from "yaml";
 import { causeOf, RehearseError } from "../model/errors.ts";
-import type { KeyPath, Locate } from "./schema.ts";
-
-export interface Yaml {
-  readonly value: unknown;
-  readonly locate: Locate;
-}
+import type { KeyPath } from "./schema.ts";
 
 /** The offset of the deepest of these keys that the text has. */
 function offsetOf(root: unknown, keys: KeyPath): number {
@@ -25,7 +20,7 @@ function offsetOf(root: unknown, keys: KeyPath): number {
 }
 
 /** Parses YAML that stands in `path` below `linesAbove` lines. */
-export function parseYaml(text: string, path: string, linesAbove = 0): Yaml {
+export function parseYaml(text: string, path: string, linesAbove = 0) {
   const lineCounter = new LineCounter();
   const document = parseDocument(text, {
     lineCounter,
@@ -46,16 +41,14 @@ export function parseYaml(text: string, path: string, linesAbove = 0): Yaml {
   const [fault] = document.errors;
   const noBreakSpace = text.search(/(?<=^|[:-])\u00a0/m);
   if (fault && noBreakSpace !== -1) {
-    throw invalid(
-      noBreakSpace,
-      "a no-break space stands where a plain space should",
-    );
+    const cause = "a no-break space stands where a plain space should";
+    throw invalid(noBreakSpace, cause);
   }
   if (fault) throw invalid(fault.pos[0], fault.message);
   try {
     return {
-      value: document.toJS() ?? {},
-      locate: (keys) => place(offsetOf(document.contents, keys)),
+      value: document.toJS() as unknown ?? {},
+      locate: (keys: KeyPath) => place(offsetOf(document.contents, keys)),
     };
   } catch (error) {
     throw invalid(0, causeOf(error));
