@@ -44,7 +44,7 @@ async function dispatch(args: readonly string[]): Promise<number> {
   project.notices.forEach(printWarning);
   if (!switches.has("watch")) return checkCommand(project, invocation, signal);
   const { watchCommand } = await import("./watch_command.ts");
-  return await watchCommand(project, invocation, invocation, signal);
+  return await watchCommand(project, invocation, signal);
 }
 
 function statusAfter(error: unknown): number {

@@ -1,5 +1,5 @@
 import { relative } from "node:path";
-import type { Project, ProjectRequest } from "../app/project.ts";
+import type { Project } from "../app/project.ts";
 import { runWithBaseline } from "../app/run_with_baseline.ts";
 import { ifOurs } from "../core/model/errors.ts";
 import { Copies } from "../features/copy/copies.ts";
@@ -21,7 +21,6 @@ function named(paths: readonly string[]): string {
 /** Checks the documents at each save, until a signal comes. Returns the exit status. */
 export async function watchCommand(
   project: Project,
-  request: ProjectRequest,
   invocation: Invocation,
   signal: AbortSignal,
 ): Promise<number> {
@@ -31,7 +30,7 @@ export async function watchCommand(
     print(reporter.stream, [reporter.paint("dim", text)]);
   const copies = new Copies();
   const how = { jobs, failFast: switches.has("fail-fast"), copies };
-  const watcher = new Watcher(project, request, signal);
+  const watcher = new Watcher(project, invocation, signal);
   if (project.files.length === 0) {
     say("There is no document yet. Waiting for a save; Ctrl-C ends this.");
   }
