@@ -42,5 +42,5 @@ export function advise(need: Need): Advice[] {
   };
   if (usesOf(need).includes(".")) return [alias];
   // A name that is called is likelier one of its exports, and that line serves them all.
-  return need.isCommonest || isShortFor(name, own) ? [names, alias] : [names];
+  return isShortFor(name, own) ? [names, alias] : [names];
 }

@@ -1,4 +1,4 @@
-/** What a project's Sphinx settings and its layout give to its examples. They are read as text, and never run. */
+/** What a project's settings and its layout give to its examples. They are read as text, and never run. */
 import {
   type Advice,
   foldersAbove,
@@ -13,6 +13,15 @@ const SPHINX_CONFIGS = ["docs", "doc", "docs/source", "doc/source", "."].map((
 
 const GLOBAL_SETUP = /^doctest_global_setup *= *r?("""|'''|"|')\\?([^]*?)\1/m;
 const FLAGS = /^doctest_default_flags *=((?:[\s()|A-Z\d_]|doctest\.|#.*$)*)$/m;
+const PYTEST_FILES = [
+  "pytest.ini",
+  ".pytest.ini",
+  "pytest.toml",
+  ".pytest.toml",
+  "test/conftest.py",
+  "tests/conftest.py",
+];
+const PYTEST_SECTION = /^\s*\[(tool[.:])?pytest\b/m;
 const NOT_A_PACKAGE = /^(tests?|docs?|examples?|benchmarks?|scripts|tools)$/;
 
 /** A line that finds a folder of the project from its top, or from a page's folder below that. */
@@ -25,20 +34,6 @@ function pathTo(folder: string): string {
 const USUAL_IMPORTS =
   "numpy as np,pandas as pd,matplotlib.pyplot as plt,collections,datetime,functools,io,itertools,json,math,operator,os,random,re,sys,time"
     .split(",");
-
-/** The standard library's names that examples use without their module. */
-const USUAL_NAMES = {
-  collections: "Counter OrderedDict defaultdict deque namedtuple",
-  dataclasses: "dataclass",
-  datetime: "date datetime timedelta timezone",
-  decimal: "Decimal",
-  fractions: "Fraction",
-  functools: "partial reduce",
-  io: "BytesIO StringIO",
-  pathlib: "Path",
-  pprint: "pprint",
-  typing: "Any Dict List Optional Tuple Union",
-};
 
 function* fromSphinx({ project }: Need): Generator<Advice> {
   for (const path of SPHINX_CONFIGS) {
@@ -105,22 +100,23 @@ function* fromNeighbour({ name = "", path, project }: Need): Generator<Advice> {
   yield { why: "a file beside a page", setup };
 }
 
-function* fromLibrary({ name = "" }: Need): Generator<Advice> {
-  for (const [module, names] of Object.entries(USUAL_NAMES)) {
-    if (!names.split(" ").includes(name)) continue;
-    yield {
-      why: "a name that the examples take for granted",
-      setup: `from ${module} import ${name}`,
-    };
-  }
-}
-
-function* flagsOf({ project }: Need): Generator<Advice> {
+/** Sphinx's flags, and pytest if the project has settings for it. What those say is left to pytest. */
+function* fromTools({ path, project, isPrompted }: Need): Generator<Advice> {
   for (const path of SPHINX_CONFIGS) {
-    const doctestFlags = FLAGS.exec(project.read(path) ?? "")?.[1]
+    const flags = FLAGS.exec(project.read(path) ?? "")?.[1]
       .replace(/#.*/g, "").match(/\b(?!REPORT_|DONT_)[A-Z][A-Z\d_]+/g);
-    if (doctestFlags) yield { why: `doctest's flags in ${path}`, doctestFlags };
+    const why = `doctest's flags in ${path}`;
+    if (flags) yield { why, options: { "doctest-flags": flags } };
   }
+  const isBesideConftest = foldersAbove(path)
+    .some((folder) => project.kindOf(`${folder}/conftest.py`));
+  const usesPytest = isBesideConftest || PYTEST_FILES.some(project.kindOf) ||
+    ["pyproject.toml", "tox.ini", "setup.cfg"]
+      .some((name) => PYTEST_SECTION.test(project.read(name) ?? ""));
+  if (!isPrompted || !usesPytest) return;
+  const hint = "if it needs conftest.py, set compat: pytest in rehearse.yaml";
+  const why = "the project's fixtures and pytest settings apply";
+  yield { why, options: { compat: "pytest" }, ...isBesideConftest && { hint } };
 }
 
 function isUnderSrc({ project }: Need, module = ""): boolean {
@@ -134,9 +130,9 @@ export function advise(need: Need): Advice[] {
       ? [{ why: "the package is not installed", setup: pathTo("src") }]
       : [];
   }
-  if (name === undefined) return [...flagsOf(need)];
+  if (name === undefined) return [...fromTools(need)];
   if (!/^\w+$/.test(name)) return [];
-  const advice = [fromSphinx, fromNeighbour, fromImport, fromLibrary]
+  const advice = [fromSphinx, fromNeighbour, fromImport]
     .flatMap((source) => [...source(need)]);
   // Each is tried again with the path, in case the package is not installed.
   return isUnderSrc(need, packagesOf(need)[0])

@@ -1,12 +1,7 @@
-import { hasFailed } from "../core/judge/outcome.ts";
 import type { Document } from "../core/read/read.ts";
-import type { CommandResult, FileResult } from "../report/results.ts";
+import { type FileResult, isNewFailure } from "../report/results.ts";
 import type { PageSite } from "./place_hints.ts";
 import type { Project } from "./project.ts";
-
-function isNewFailure(result: CommandResult): boolean {
-  return hasFailed(result) && !result.baselineMatch?.excuse;
-}
 
 /** Adds what --adopt would try to each new failure and unread block. With neither, nothing is loaded. */
 export async function hinted<

@@ -1,35 +1,18 @@
-import { dirname } from "node:path";
-import {
-  adopt,
-  type Adopted,
-  untriedConfig,
-} from "../features/adopt/adoption.ts";
-import { type Config, configLines } from "../features/adopt/config_text.ts";
-import {
-  leftOutLines,
-  summaryOf,
-  trialLines,
-} from "../features/adopt/summary.ts";
-import {
-  BASELINE,
-  CONFIG,
-  projectWith,
-  saveBaseline,
-  survey,
-} from "../features/adopt/survey.ts";
-import { openProject, type Project } from "../app/project.ts";
-import { runProject } from "../app/run_project.ts";
+import { openProject } from "../app/project.ts";
 import { runWithBaseline } from "../app/run_with_baseline.ts";
-import { BaselineFile } from "../features/baseline/file.ts";
-import { KnownFailures } from "../features/baseline/known_failures.ts";
 import { nearestConfig } from "../core/config/config_file.ts";
 import { ifOurs, RehearseError } from "../core/model/errors.ts";
-import { Copies } from "../features/copy/copies.ts";
-import { requireSandbox } from "../features/sandbox/sandbox.ts";
 import { statOf } from "../core/os/text_file.ts";
 import { holdWatchdog } from "../core/os/watchdog.ts";
-import { writeWhole } from "../core/os/write_whole.ts";
-import { type FileResult, statusOf, summarize } from "../report/results.ts";
+import { adopt, untriedConfig } from "../features/adopt/adoption.ts";
+import { runUntilGreen, save } from "../features/adopt/saving.ts";
+import * as summary from "../features/adopt/summary.ts";
+import { CONFIG, type Survey, survey } from "../features/adopt/survey.ts";
+import { type Runner, TrialRunner } from "../features/adopt/trials.ts";
+import { readBaseline } from "../features/baseline/file.ts";
+import { Copies } from "../features/copy/copies.ts";
+import { requireSandbox } from "../features/sandbox/sandbox.ts";
+import { statusOf } from "../report/results.ts";
 import { oneLine, plural } from "../report/text.ts";
 import type { Invocation } from "./arguments.ts";
 import { unreadLines } from "./empty_run.ts";
@@ -43,28 +26,12 @@ import {
 import { Progress } from "./progress.ts";
 import { abortOnSignals } from "./signals.ts";
 
-const SANDBOX_NOTE = [
-  `${CONFIG} asks for the sandbox, so it cannot run on macOS, in most containers, or`,
-  "without bubblewrap. The workflow from `rehearse --init` and the Action set that up.",
-];
-
-const NEXT_STEP = [
-  "Next, commit both files. `rehearse --reporter html > report.html` lists every failure.",
-];
-
-const NOT_READY = [
-  `As it stands, this check guards no output. Give the examples what they lack in ${CONFIG},`,
-  "and then run `rehearse --update-baseline`.",
-];
-
-/** Each failure that a plain run finds joins the baseline, so more are seldom needed. */
-const MOST_PLAIN_RUNS = 4;
-
 function say(...lines: string[]): void {
   print(Deno.stdout, lines);
 }
 
-function isAllowedUnguarded(lack: string, { switches }: Invocation): boolean {
+/** `lack` says why there is no sandbox. */
+function mayRunWithout(lack: string, { switches }: Invocation): boolean {
   printWarning(
     `${lack}\nWith no sandbox, the pages' commands run with your privileges, and so do the blocks that are tried.`,
   );
@@ -76,86 +43,65 @@ function isAllowedUnguarded(lack: string, { switches }: Invocation): boolean {
   return /^\s*y(es)?\s/i.test(new TextDecoder().decode(answer));
 }
 
-/** The runs of one adoption, which share their copies of the project. */
-class Runs {
-  readonly signal = abortOnSignals();
-  /** For each page, the run that read most of it. */
-  readonly fullest = new Map<string, FileResult>();
-  #count = 0;
-
-  constructor(readonly invocation: Invocation, readonly copies: Copies) {}
-
-  /** Throws if it is interrupted. */
-  async run(
-    project: Project,
-    doing: string,
-    run = runProject,
-    knownIn?: KnownFailures["entriesOf"],
-  ): Promise<FileResult[]> {
-    const { signal, copies, invocation: { switches, jobs } } = this;
+/** Announces each run, and throws if it is interrupted. */
+function runnerFor(
+  { switches, jobs }: Invocation,
+  shared: { signal: AbortSignal; copies: Copies },
+): Runner {
+  const isLoud = !switches.has("quiet");
+  let count = 0;
+  return async (project, doing, options) => {
     const { length } = project.files;
-    const isQuiet = switches.has("quiet");
-    if (!isQuiet) {
-      say(`Run ${++this.#count}, ${plural(length, "file")}: ${oneLine(doing)}`);
-    }
+    const files = plural(length, "file");
+    if (isLoud) say(`Run ${++count}, ${files}: ${oneLine(doing)}`);
     const progress = new Progress(
       length,
-      isRealTerminal(Deno.stderr) && !isQuiet,
+      isLoud && isRealTerminal(Deno.stderr),
     );
-    const files = await run(project, {
+    const results = await runWithBaseline(project, {
+      ...options,
+      ...shared,
       jobs,
-      signal,
-      copies,
       omitsHints: true,
-      knownFailuresOf: knownIn &&
-        ((documents) => new KnownFailures(documents, knownIn)),
       onStep: (path, step) => progress.begin(path, step),
       onFile: ({ path }) => progress.finish(path),
     }).finally(() => progress.stop());
-    if (signal.aborted) throw new RehearseError("interrupted");
-    for (const file of files) {
-      const { length = 0 } = this.fullest.get(file.path)?.commands ?? {};
-      if (file.commands.length >= length) this.fullest.set(file.path, file);
-    }
-    return files;
+    shared.signal.throwIfAborted();
+    return results;
+  };
+}
+
+function nothingToAdopt({ pages, left }: Survey, ...why: string[]): Error {
+  const unread = unreadLines(pages.map(({ document }) => document));
+  const lines = [...why, ...unread, ...summary.leftOutLines(left)];
+  return new RehearseError(`nothing to adopt: ${lines.join("\n  ")}`);
+}
+
+async function proveAndSave(found: Survey, runner: Runner): Promise<number> {
+  const { left, baseline } = found;
+  // A damaged one is refused before the trials.
+  readBaseline(baseline);
+  const trials = new TrialRunner(runner);
+  const adopted = await adopt(found, trials);
+  const tried = [...trials.fullest.values()];
+  if (!adopted) {
+    const why = tried.some(({ error }) => error)
+      ? "no file could be run"
+      : "no block that was tried printed what its page shows";
+    throw nothingToAdopt(found, why, ...summary.trialLines(tried));
   }
-}
-
-function textOf(config: Config): string {
-  return `${configLines(config).join("\n")}\n`;
-}
-
-/** Writes both files, or neither. */
-async function save({ log }: Adopted, config: Config, baseline: string) {
-  const isNew = !statOf(baseline);
-  await saveBaseline(baseline, log.entries);
-  await writeWhole(CONFIG, undefined, textOf(config)).catch((error) => {
-    if (isNew) Deno.removeSync(baseline);
-    throw error;
-  });
-}
-
-/** Runs the saved config until it exits 0. A page may see the two new files, or fail by chance. */
-async function runUntilGreen({ log }: Adopted, runs: Runs, baseline: string) {
-  const project = await openProject({ paths: [], flags: {}, locate: String });
-  for (let count = 1;; count++) {
-    const files = await runs.run(project, "a plain run", runWithBaseline);
-    log.add(files.filter(({ commands }) => commands.length > 0));
-    await saveBaseline(baseline, log.entries);
-    if (statusOf(files, true) !== 1 || count === MOST_PLAIN_RUNS) return files;
-  }
+  await save(adopted, baseline);
+  say(`Wrote ${CONFIG} and ${oneLine(baseline)}.`);
+  const files = await runUntilGreen(adopted, baseline, runner);
+  say("", ...summary.summaryOf(files), ...summary.leftOutLines(left), "");
+  const status = statusOf(files, true);
+  if (status === 0) say(...summary.nextSteps(found, files, tried));
+  else printError("a plain run still fails: run rehearse to see why");
+  return status;
 }
 
 /** Writes a config and a baseline under which the docs pass. Returns the exit status. */
-export function adoptCommand(invocation: Invocation): Promise<number> {
-  const copies = new Copies();
-  return adoptWith(invocation, copies).finally(() => copies.close());
-}
-
-async function adoptWith(
-  invocation: Invocation,
-  copies: Copies,
-): Promise<number> {
+export async function adoptCommand(invocation: Invocation): Promise<number> {
   const { paths, flags } = invocation;
   // For the errors in the flags and paths, in their own words.
   await openProject({
@@ -165,88 +111,38 @@ async function adoptWith(
     locate: ([name]) => `--${name}`,
   });
   holdWatchdog();
-  const lack = await requireSandbox().then(
-    () => undefined,
-    ifOurs((message) => message),
-  );
+  const lack = await requireSandbox().then(() => "", ifOurs(String));
   if (lack && flags.sandbox) throw new RehearseError(lack);
-  const surveyed = await survey(paths, flags, lack === undefined, printWarning);
-  const nothing = (why: string, left = surveyed.left) =>
-    new RehearseError([
-      `nothing to adopt: ${why}`,
-      ...unreadLines(surveyed.pages.map(({ document }) => document)),
-      ...leftOutLines(left),
-    ].join("\n  "));
-  const untried = untriedConfig(surveyed);
-  const existing = nearestConfig(Deno.cwd());
+  const found = await survey(paths, flags, !lack, printWarning);
+  const untried = untriedConfig(found);
   if (!untried) {
-    throw nothing("no example was found that shows its output");
+    throw nothingToAdopt(found, "no example was found that shows its output");
   }
+  const existing = nearestConfig(Deno.cwd());
   if (existing) {
     printError(
-      `${
-        oneLine(existing)
-      } is kept, and nothing was run. This is what would be tried first; to have it proved, move that file away.`,
+      `${existing} is kept, and nothing was run. This is what would be tried first; to have it proved, move that file away.`,
     );
-    write(Deno.stdout, textOf(untried));
+    write(Deno.stdout, untried);
     return 0;
   }
-  // A damaged one is refused before the trials, and so is a project that is too large to copy.
-  const { path: baseline } = new BaselineFile(
-    String(flags.baseline ?? BASELINE),
-  );
-  const { workdir = "auto" } = flags;
-  if (workdir === "auto" || workdir === "copy") {
-    const folders = [dirname(surveyed.pages[0].path)];
-    const linksLargeParts = workdir === "auto";
-    (await copies.take({ folders, isSandboxed: !lack, linksLargeParts }))
-      .release();
-  }
-  if (lack && !isAllowedUnguarded(lack, invocation)) {
+  if (lack && !mayRunWithout(lack, invocation)) {
     say(
       "Nothing was run or written. If you trust these pages, run rehearse --adopt --force.",
     );
     return 0;
   }
-  const runs = new Runs(invocation, copies);
+  const [signal, copies] = [abortOnSignals(), new Copies()];
   try {
-    const adoption = await adopt(
-      surveyed,
-      async (config, paths, doing, knownIn) =>
-        runs.run(await projectWith(config, paths), doing, runProject, knownIn),
-    );
-    const { config, left } = adoption;
-    const tried = trialLines([...runs.fullest.values()]);
-    if (!config) {
-      throw nothing(
-        left.size > surveyed.left.size
-          ? "no file could be run"
-          : ["no block that was tried printed what its page shows", ...tried]
-            .join("\n  "),
-        left,
-      );
-    }
-    await save(adoption, config, baseline);
-    say(`Wrote ${CONFIG} and ${oneLine(baseline)}.`);
-    const files = await runUntilGreen(adoption, runs, baseline);
-    say("", ...summaryOf(files, left), "");
-    const status = statusOf(files, true);
-    if (status !== 0) {
-      printError("a plain run still fails: run rehearse to see why");
-      return status;
-    }
-    if (!lack) say(...SANDBOX_NOTE, "");
-    say(
-      ...summarize(files).compared > 0 ? NEXT_STEP : [...tried, ...NOT_READY],
-    );
-    return 0;
+    return await proveAndSave(found, runnerFor(invocation, { signal, copies }));
   } catch (error) {
-    if (!runs.signal.aborted) throw error;
-    printError(
-      statOf(CONFIG)
-        ? "interrupted; both files are whole"
-        : "interrupted; nothing was written",
-    );
-    return runs.signal.reason;
+    if (!signal.aborted) throw error;
+    const state = statOf(CONFIG)
+      ? "both files are whole"
+      : "nothing was written";
+    printError(`interrupted; ${state}`);
+    return signal.reason;
+  } finally {
+    await copies.close();
   }
 }

@@ -139,6 +139,11 @@ export function summarize(files: readonly FileResult[]): Summary {
   return { ...counts, compared, unread };
 }
 
+/** Whether it failed, and no baseline excuses that. */
+export function isNewFailure(result: CommandResult): boolean {
+  return hasFailed(result) && !result.baselineMatch?.excuse;
+}
+
 /** What fails a document: its commands, and its unread blocks under `unread: fail`. */
 export function failuresIn(
   { commands, unread, failsUnread }: FileResult,

@@ -1,7 +1,8 @@
+import { parse } from "yaml";
 import { pageOf as unrun } from "../../src/features/adopt/page.ts";
-import { configFor } from "../../src/features/adopt/config.ts";
-import { plain } from "../../src/features/adopt/config_text.ts";
-import { guardsFor } from "../../src/features/adopt/trials.ts";
+import { configText } from "../../src/features/adopt/config.ts";
+import { documentsIn } from "../../src/features/adopt/reading.ts";
+import { guardsFor } from "../../src/features/adopt/skips.ts";
 import { documentOf } from "./reading.ts";
 
 /** A project that holds these files, on a machine that has only ls and echo. */
@@ -22,10 +23,9 @@ export function pageOf(text, options = {}, path = "a.md") {
 
 /** The steps that a page has under the config for these offers, with the exceptions that they call for on `adopted`. */
 export function stepsUnder(offers, text, adopted = text) {
-  const guards = guardsFor([{ pages: [pageOf(adopted)], offers }]);
-  const { blocks = [], overrides = [] } = plain(
-    configFor({}, [{ offers }, ...guards]),
-  );
+  const guards = guardsFor(documentsIn([{ pages: [pageOf(adopted)], offers }]));
+  const { blocks = [], overrides = [] } =
+    parse(configText([], [{ offers }, ...guards])) ?? {};
   const rules = [...blocks, ...overrides.flatMap(({ blocks }) => blocks)];
   return documentOf(text, { blocks: rules }).steps;
 }

@@ -1,17 +1,13 @@
 import assert from "node:assert/strict";
 import { parse } from "yaml";
 import { advise } from "../../shells/python/advice.ts";
-import {
-  configLines,
-  Noted,
-  plain,
-} from "../../src/features/adopt/config_text.ts";
+import { configText } from "../../src/features/adopt/config.ts";
 import { offersFor } from "../../src/features/adopt/proposals.ts";
 import { Prover } from "../../src/features/adopt/prover.ts";
 import { entriesFrom } from "../../src/features/adopt/observations.ts";
 import { placeOffer } from "../../src/features/adopt/placement.ts";
 import { scopeOf } from "../../src/features/adopt/scope.ts";
-import { markedSkips } from "../../src/features/adopt/skips.ts";
+import { guardsFor } from "../../src/features/adopt/skips.ts";
 import { causesOf, OTHER_OUTPUT } from "../../src/report/causes.ts";
 import { pageOf, projectOf, stepsUnder } from "../support/adoption.ts";
 import { brief } from "../support/reading.ts";
@@ -137,7 +133,7 @@ function proved(commands, offers, matches) {
     };
   }
   const prover = new Prover([page], runUnder([]), propose);
-  for (const trials of [prover.grow(), prover.prune(new Set())]) {
+  for (const trials of [prover.grow(), prover.settle([])]) {
     for (let next = trials.next(); !next.done;) {
       next = trials.next(runUnder(next.value.offers));
     }
@@ -187,7 +183,7 @@ Deno.test("a skip names the marked commands and no others, and in a sandboxed co
   );
   const skipped = (options) => {
     const page = pageOf(text, options);
-    const [{ options: { skip } }] = markedSkips([{
+    const [{ offers: [{ options: { skip } }] }] = guardsFor([{
       page,
       steps: page.document.steps,
     }]);
@@ -215,8 +211,7 @@ Deno.test("an option stands at the top unless a page lacks it, and then goes to 
         offers: paths.includes(path) ? [offer] : [],
       })
     );
-    return placeOffer(offer, all, all.filter(({ offers }) => offers.length))
-      .files;
+    return placeOffer(offer, all).files;
   };
   assert.equal(filesFor("a.md", "b/1.md", "b/2.md", "b/c/3.md"), undefined);
   assert.deepEqual(filesFor("b/1.md", "b/2.md", "b/c/3.md"), ["b"]);
@@ -226,7 +221,11 @@ Deno.test("an option stands at the top unless a page lacks it, and then goes to 
 
 Deno.test("files names the entries at the top, with the README and the docs, or the whole folder if they are many", () => {
   const filesFor = (documents, ...prose) =>
-    scopeOf(documents, { prose, named: [], left: new Map() }, {}).config.files;
+    scopeOf(documents.map((path) => ({ page: { path } })), {
+      prose,
+      named: [],
+      left: new Map(),
+    }).clauses[0].options.files;
   assert.deepEqual(filesFor(["a/b/1.md"], "README.md", "docs/2.md", "b/3.md"), [
     "README.md",
     "a",
@@ -254,31 +253,57 @@ Deno.test("any text stays text in the config", () => {
     "^\x1b$",
     "k".repeat(99),
   ];
-  const config = {
-    exclude: odd.map((value) => new Noted(value, value)),
-    setup: Object.fromEntries(
-      odd.map((value) => [value, new Noted(value, value)]),
-    ),
-    blocks: [new Noted({ command: odd }, "a\nb: c")],
-  };
-  assert.deepEqual(parse(configLines(config).join("\n")), plain(config));
+  for (const value of odd) {
+    const options = {
+      exclude: odd,
+      setup: { [value]: [value] },
+      blocks: [{ command: odd }],
+    };
+    const offers = [{ why: value, options }];
+    const short = [{ why: value, options: { cwd: value } }];
+    const text = configText([], [{ offers }, { offers, files: odd }, {
+      offers: short,
+      files: ["a"],
+    }]);
+    const level = { ...options, setup: { [value]: value } };
+    const overrides = [{ files: odd, ...level }, { files: ["a"], cwd: value }];
+    assert.deepEqual(parse(text), { ...level, overrides });
+  }
+});
+
+Deno.test("an offer adds to the user's lists and setups, and changes no other option of theirs", () => {
+  const base = [{
+    why: "",
+    options: { path: ["a"], cwd: "a", setup: { sh: "a" } },
+  }];
+  const offers = [{
+    why: "",
+    options: { path: ["b"], cwd: "b", setup: { sh: ["b"] } },
+  }];
+  const level = { path: ["a", "b"], cwd: "a", setup: { sh: "a\nb" } };
+  assert.deepEqual(
+    parse(configText(base, [{ offers }, { offers, files: ["c"] }])),
+    { ...level, overrides: [{ files: ["c"], ...level }] },
+  );
 });
 
 Deno.test("a failure is flaky if it passed once, or printed something else", () => {
-  const run = (...outputs) =>
-    outputs.map((actual, at) => ({
+  const run = (...outputs) => ({
+    commands: outputs.map((actual, line) => ({
+      line,
       actual,
       status: actual === "ok" ? "passed" : "failed",
       baselineMatch: {
-        own: { command: `c${at}`, ...actual !== "ok" && { kind: "output" } },
+        own: { command: `c${line}`, ...actual !== "ok" && { kind: "output" } },
       },
-    }));
+    })),
+  });
   assert.deepEqual(
     entriesFrom([run("ok", "a", "b", "ok"), run("a", "a", "c", "ok")]),
     [
+      { command: "c0", kind: "output", flaky: true },
       { command: "c1", kind: "output" },
       { command: "c2", kind: "output", flaky: true },
-      { command: "c0", kind: "output", flaky: true },
     ],
   );
 });
@@ -288,8 +313,11 @@ Deno.test("Sphinx's flags are read as people write them", () => {
     "docs/conf.py":
       "doctest_default_flags = (\n    doctest.ELLIPSIS  # NOT a flag\n    | doctest.NORMALIZE_WHITESPACE\n)\n",
   });
-  const [{ doctestFlags }] = advise({ command: "1", path: "m.py", project });
-  assert.deepEqual(doctestFlags, ["ELLIPSIS", "NORMALIZE_WHITESPACE"]);
+  const [{ options }] = advise({ command: "1", path: "m.py", project });
+  assert.deepEqual(options["doctest-flags"], [
+    "ELLIPSIS",
+    "NORMALIZE_WHITESPACE",
+  ]);
 });
 
 Deno.test("failures are grouped by their own message, the commonest first, each with what it stops", () => {

@@ -1,3 +1,5 @@
+import type { DocumentOptions } from "../model/options.ts";
+
 /** The project's files, by their paths from its top. */
 export interface ProjectFiles {
   /** Undefined unless it is a file that can be read. */
@@ -9,14 +11,14 @@ export interface ProjectFiles {
   hasProgram(name: string): boolean;
 }
 
-/** A command that failed. */
+/** A command that may need help. */
 export interface Need {
-  /** The name or the module that it lacked; with neither, its output was only wrong. */
+  /** The name or the module that it lacked, if any. */
   readonly name?: string;
   readonly module?: string;
-  /** Whether its page has no setup, and lacks no other name more often. */
-  readonly isCommonest?: boolean;
   readonly command: string;
+  /** Whether it stands behind a prompt. */
+  readonly isPrompted?: boolean;
   /** Its document, from the project's top. */
   readonly path: string;
   readonly project: ProjectFiles;
@@ -27,7 +29,10 @@ export interface Advice {
   readonly why: string;
   /** It joins the project's one setup, so it must serve a page in any folder. A part of a list is written once, however many need it. */
   readonly setup?: string | readonly string[];
-  readonly doctestFlags?: readonly string[];
+  /** What the project's other tools apply to its examples. */
+  readonly options?: Pick<DocumentOptions, "compat" | "doctest-flags">;
+  /** For a plain run to print. */
+  readonly hint?: string;
 }
 
 /** The folders that hold a path, from the nearest to the top. */

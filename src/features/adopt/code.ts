@@ -4,7 +4,8 @@ import type { BlockRule } from "../../core/model/block_rule.ts";
 import { isExample, type Step } from "../../core/read/steps.ts";
 import { FAMILIAR_PROMPT } from "../../guess/familiar_prompts.ts";
 import { callsOf, isFree, type Page, type Sample } from "./page.ts";
-import { blockUnder } from "./reading.ts";
+import type { Offer } from "./offer.ts";
+import { blockUnder, pageUnder } from "./reading.ts";
 
 /** `>`, an arrow such as `▶`, or a name that ends as a shell's prompt does, such as `box:~$`. */
 const PROMPT = /^(\$?>|[›»λ＄∴⚡→⇒▶-▻❭-❱➔-➾⟩]|[\w~/[(]\S*[$#%]) +\S/u;
@@ -95,21 +96,22 @@ function runs(step: Step): boolean {
   return isExample(step) && !step.skipReason;
 }
 
-/** The blocks that offers read for the first time, parted into those that are surely code and the rest. */
+/** The blocks that offers read for the first time. Those that are not surely code are doubtful. */
 export function newlyRead(page: Page, steps: readonly Step[]) {
   const byBlock = Map.groupBy(steps.filter(runs), ({ scope }) => scope.block);
-  const blocks = [...byBlock].flatMap(([line, steps]) => {
+  return [...byBlock].flatMap(([line, steps]) => {
     const sample = page.samples.get(line);
     const hasOtherPrompt =
       steps[0].scope.settings.prompt !== page.document.settings.prompt;
     return sample && (!sample.isRead || hasOtherPrompt)
-      ? { sample, steps }
+      ? { sample, steps, isDoubtful: !isSurelyCode(page, sample, steps) }
       : [];
   });
-  const { code = [], doubtful = [] } = Object.groupBy(
-    blocks,
-    ({ sample, steps }) =>
-      isSurelyCode(page, sample, steps) ? "code" : "doubtful",
-  );
-  return { code, doubtful };
+}
+
+/** One or two doubtful blocks are exceptions. If there are more, and they are the majority, the page has another convention. */
+export function misreads(page: Page, offers: readonly Offer[]): boolean {
+  const all = newlyRead(page, pageUnder(page, offers));
+  const { length } = all.filter(({ isDoubtful }) => isDoubtful);
+  return length > Math.max(2, all.length / 2);
 }

@@ -1,99 +1,123 @@
-/** Joins offers into one config. Pure. */
+/** Joins clauses into the text of one config. Pure. */
 import { listOf } from "../../core/config/settings.ts";
 import type { BlockRule } from "../../core/model/block_rule.ts";
-import { type Config, Noted, plain } from "./config_text.ts";
-import type { Offer } from "./offer.ts";
-import { rankOf } from "./reading.ts";
+import type { Clause } from "./offer.ts";
+import { rulesIn } from "./reading.ts";
+import { flow, indented, linesOf, WIDTH } from "./yaml_text.ts";
 
-/** Offers, and the pages that they go to. */
+/** Clauses, and the pages that they go to. */
 export interface Placement {
-  readonly offers: readonly Offer[];
+  readonly offers: readonly Clause[];
   /** Patterns for an override; absent for the whole project. */
   readonly files?: readonly string[];
 }
 
-/** A rule or an option's value, and why it was offered. */
-type Reasoned<Value> = readonly [value: Value, why: string];
-
+const HEAD = "# Written by rehearse --adopt. Edit it freely.";
 const JOINABLE = ["command", "contains", "after", "next-tag", "tag"] as const;
-
-function noteOf(all: readonly Reasoned<unknown>[]): string {
-  return [...new Set(all.flatMap(([, why]) => why.split("; ")))].slice(0, 2)
-    .join("; ");
-}
 
 /** Joins the rules that are equal but for this selector, which takes a list. */
 function joinedBy(
-  rules: readonly Reasoned<BlockRule>[],
+  rules: BlockRule[],
   name: typeof JOINABLE[number],
-): Reasoned<BlockRule>[] {
-  const groups = Map.groupBy(
-    rules,
-    ([rule]) => JSON.stringify({ ...rule, [name]: name in rule }),
-  );
-  return [...groups.values()].map((group) => {
-    const [[first]] = group;
-    const values = [...new Set(group.flatMap(([rule]) => listOf(rule[name])))];
-    const rule = values.length > 1 ? { ...first, [name]: values } : first;
-    return [rule, noteOf(group)];
+): BlockRule[] {
+  const keyOf = (rule: BlockRule) => flow({ ...rule, [name]: name in rule });
+  return [...Map.groupBy(rules, keyOf).values()].map((group) => {
+    const values = [...new Set(group.flatMap((rule) => listOf(rule[name])))];
+    return values.length > 1 ? { ...group[0], [name]: values } : group[0];
   });
 }
 
-function rulesOf(offers: readonly Offer[]): Noted[] {
-  const rules = offers.flatMap(({ options: { blocks = [] }, why }) =>
-    blocks.map((rule): Reasoned<BlockRule> => [rule, why])
-  ).sort(([a], [b]) => rankOf(a) - rankOf(b));
-  return JOINABLE.reduce(joinedBy, rules).map(([rule, why]) =>
-    new Noted(rule, why)
-  );
+/** One value for each name that is offered. A list adds to the one that is `given`, and any other given value stays. */
+function merged(offered: readonly object[], given: readonly object[]) {
+  const kept: Record<string, unknown> = Object.assign({}, ...given);
+  const values: Record<string, unknown> = {};
+  for (const [name, value] of offered.flatMap(Object.entries)) {
+    values[name] = Array.isArray(value)
+      ? [...new Set([...listOf(values[name] ?? kept[name]), ...value])]
+      : kept[name] ?? value;
+  }
+  return values;
 }
 
-/** Lists and setups add to those that the user gave, in `asked`. Any other option of the user's stays as it is. */
-export function optionsOf(offers: readonly Offer[], asked: Config): Config {
-  const options: Record<string, unknown> = {};
-  const setups: Record<string, unknown> = {};
-  const given = offers.flatMap((
-    { options: { blocks: _, setup, ...rest }, why },
-  ) =>
-    [...Object.entries(rest), ...Object.entries(setup ?? {})].map((
-      [name, value],
-    ) => ({ name, value, why, isSetup: !(name in rest) }))
-  );
-  for (const group of Map.groupBy(given, ({ name }) => name).values()) {
-    const { name, value, isSetup } = group.at(-1)!;
-    const note = noteOf(group.map(({ value, why }) => [value, why]));
-    const below = plain((isSetup ? Object(plain(asked.setup)) : asked)[name]);
-    const all = [
-      ...new Set([below ?? [], ...group.map(({ value }) => value)].flat()),
-    ];
-    if (isSetup) setups[name] = new Noted(all.join("\n"), note);
-    else if (Array.isArray(value)) options[name] = new Noted(all, note);
-    else if (below === undefined) options[name] = new Noted(value, note);
-  }
-  const blocks = rulesOf(offers);
+/** The options of one level. `base` holds those that the user gave. */
+export function optionsOf(
+  clauses: readonly Clause[],
+  base: readonly Clause[] = [],
+) {
+  const mergedBy = (partOf: (clause: Clause) => object) =>
+    merged(clauses.map(partOf), base.map(partOf));
+  const scripts = Object.entries(mergedBy(({ options }) => options.setup ?? {}))
+    .map(([adapter, parts]) => [adapter, listOf(parts).join("\n")]);
+  const blocks = JOINABLE.reduce(joinedBy, rulesIn(clauses));
   return {
-    ...options,
-    ...Object.keys(setups).length > 0 &&
-      { setup: { ...Object(plain(asked.setup)), ...setups } },
+    ...mergedBy(({ options: { setup: _, blocks: __, ...others } }) => others),
+    ...scripts.length > 0 && { setup: Object.fromEntries(scripts) },
     ...blocks.length > 0 && { blocks },
   };
 }
 
+/** Whether a rule is one of those that were joined into `whole`. */
+function isPartOf(rule: BlockRule, whole: BlockRule): boolean {
+  return Object.entries(whole).every(([name, values]) =>
+    listOf(values).includes(listOf(Object(rule)[name])[0])
+  );
+}
+
+/** A comment, from the first two reasons of the clauses that pass the test. */
+function reasonsOf(
+  clauses: readonly Clause[],
+  test: (options: Clause["options"]) => unknown,
+): string {
+  const all = clauses.flatMap(({ options, why }) => test(options) ? why : []);
+  return [...new Set(all)].slice(0, 2).join("; ");
+}
+
+function levelLines(clauses: readonly Clause[], base: readonly Clause[]) {
+  const { setup = {}, blocks = [], ...others } = optionsOf(clauses, base);
+  const why = reasonsOf.bind(null, clauses);
+  const section = (key: string, lines: string[]) =>
+    lines.length > 0 ? [key, ...indented(lines)] : [];
+  const options = Object.entries(others).flatMap(([name, value]) =>
+    linesOf(`${name}: `, value, why((each) => name in each))
+  );
+  const scripts = Object.entries(setup).flatMap(([name, script]) =>
+    linesOf(`${flow(name)}: `, script, why((each) => each.setup?.[name]))
+  );
+  const rules = blocks.flatMap((rule) => {
+    const note = why((each) => each.blocks?.some((one) => isPartOf(one, rule)));
+    return linesOf("- ", rule, note);
+  });
+  return options.concat(section("setup:", scripts), section("blocks:", rules));
+}
+
+/** A short override stands on one line. */
+function overrideLines({ files, offers }: Placement, base: readonly Clause[]) {
+  const whole = { files, ...optionsOf(offers, base) };
+  if (flow(whole).length < WIDTH) {
+    return linesOf("- ", whole, reasonsOf(offers, Boolean));
+  }
+  const [first, ...rest] = linesOf("files: ", files);
+  return [`- ${first}`, ...indented([...rest, ...levelLines(offers, base)])];
+}
+
 /** The overrides stand in the order of their last placements, so that the last placement of all wins. */
-export function configFor(
-  base: Config,
+export function configText(
+  base: readonly Clause[],
   placements: readonly Placement[],
-): Config {
-  const levels = Map.groupBy(placements, ({ files }) => files?.join("\0"));
-  const optionsAt = (level: readonly Placement[] = []) =>
-    optionsOf(level.flatMap(({ offers }) => offers), base);
-  const lastOf = (level: Placement[]) => placements.indexOf(level.at(-1)!);
-  const overrides = [...levels.values()].sort((a, b) => lastOf(a) - lastOf(b))
-    .map((level) => ({ files: level[0].files, ...optionsAt(level) }))
-    .filter((override) => override.files && Object.keys(override).length > 1);
-  return {
-    ...base,
-    ...optionsAt(levels.get(undefined)),
-    ...overrides.length > 0 && { overrides },
-  };
+): string {
+  const levels = new Map<string | undefined, Placement>();
+  for (const { files, offers } of [{ offers: base }, ...placements]) {
+    const key = files?.join("\0");
+    const earlier = levels.get(key)?.offers ?? [];
+    levels.delete(key);
+    levels.set(key, { files, offers: [...earlier, ...offers] });
+  }
+  const overrides = [...levels.values()]
+    .filter(({ files, offers }) => files && offers.length > 0)
+    .flatMap((level) => overrideLines(level, base));
+  return [
+    HEAD,
+    ...levelLines(levels.get(undefined)!.offers, base),
+    ...overrides.length > 0 ? ["overrides:", ...indented(overrides)] : [],
+  ].map((line) => `${line}\n`).join("");
 }

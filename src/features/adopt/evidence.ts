@@ -28,29 +28,39 @@ export function placeOf({ path }: Page, { line }: Step): string {
   return `${path}:${line}`;
 }
 
-export function resultsOf({ path }: Page, run: Run): readonly CommandResult[] {
-  return run.files.get(path)?.commands ?? [];
+/** The pages with the results of a run, and of those that came well before it. */
+export function pagesAfter(
+  pages: readonly Page[],
+  { files }: Pick<Run, "files">,
+  earlier: readonly Run[] = [],
+): Page[] {
+  return pages.map((page) => ({
+    ...page,
+    results: files.get(page.path)?.commands ?? [],
+    earlier: earlier.flatMap((run) => run.files.get(page.path)?.commands ?? []),
+  }));
 }
 
 /** A command that merely works counts only if the page ran it before any offer. What may match by luck, and the project's history, count for nothing. */
 export function scoresOf(pages: readonly Page[]): Scores {
   const unsteady = onOwnRepository(pages);
-  return new Map(pages.flatMap((page) => {
-    const silent = page.document.steps.filter((step) =>
-      isExample(step) && !showsOutput(step)
+  const scores = new Map<string, number>();
+  for (const page of pages) {
+    const silent = new Set(
+      page.document.steps.filter(isExample)
+        .flatMap((step) => showsOutput(step) ? [] : step.line),
     );
-    const lines = new Set(silent.map(({ line }) => line));
     const lucky = new Set(
       page.results.filter(drawsOnChance).map(({ step }) => step.scope.block),
     );
-    return page.results.filter((each) =>
-      !unsteady.has(each) && !lucky.has(each.step.scope.block)
-    )
-      .map(({ step, status, exitCode, isCompared }) => {
-        const works = status === "passed" && !exitCode && lines.has(step.line);
-        return [placeOf(page, step), isCompared ? MATCHES : Number(works)];
-      });
-  }));
+    for (const result of page.results) {
+      const { step, status, exitCode, isCompared } = result;
+      if (unsteady.has(result) || lucky.has(step.scope.block)) continue;
+      const works = status === "passed" && !exitCode && silent.has(step.line);
+      scores.set(placeOf(page, step), isCompared ? MATCHES : Number(works));
+    }
+  }
+  return scores;
 }
 
 export function sum(numbers: Iterable<number>): number {
@@ -59,21 +69,16 @@ export function sum(numbers: Iterable<number>): number {
 
 /** Whether an output no longer matches, or the examples that score at least `least` are worth less in all. */
 export function isWorse(after: Scores, before: Scores, least: number): boolean {
-  const [now, then] = [after, before].map((scores) =>
-    sum([...scores.values()].filter((score) => score >= least))
-  );
-  return now < then ||
-    [...before].some(([at, score]) =>
-      score === MATCHES && after.get(at) !== score
-    );
+  const worthOf = (scores: Scores) =>
+    sum([...scores.values()].filter((score) => score >= least));
+  const isLost = ([place, score]: [string, number]) =>
+    score === MATCHES && after.get(place) !== score;
+  return worthOf(after) < worthOf(before) || [...before].some(isLost);
 }
 
 /** Whether the config itself is at fault: a page cannot be read under it, or its setup fails. */
-export function isBroken(pages: readonly Page[], { files }: Run): boolean {
-  return pages.some(({ path }) =>
-    files.get(path)?.error !== undefined ||
-    files.get(path)?.commands.some(({ step, status }) =>
-      step.kind === "setup" && step.isOption && status !== "passed"
-    )
-  );
+export function isBroken(file: FileResult | undefined): boolean {
+  const isFailedSetup = ({ step, status }: CommandResult) =>
+    step.kind === "setup" && step.isOption && status !== "passed";
+  return Boolean(file?.error || file?.commands.some(isFailedSetup));
 }

@@ -2,21 +2,21 @@
 import { hasFailed } from "../../core/judge/outcome.ts";
 import type { Document } from "../../core/read/read.ts";
 import { adapterAdvice, promptIn } from "../../guess/unknown_repl.ts";
-import type { FileResult } from "../../report/results.ts";
+import { type FileResult, isNewFailure } from "../../report/results.ts";
 import { optionsOf } from "./config.ts";
-import { inline } from "./config_text.ts";
 import type { Offer } from "./offer.ts";
-import { pageOf } from "./page.ts";
+import { pageOf, sampleOf } from "./page.ts";
 import { projectFiles } from "./project_files.ts";
-import { offersFor, PROJECT_PROPOSALS, READINGS } from "./proposals.ts";
-import { withPytestHint } from "./pytest.ts";
+import { HINTED, offersFor } from "./proposals.ts";
+import { pytestAdvice } from "./pytest.ts";
+import { flow } from "./yaml_text.ts";
 
 /** Each looks at every block of its page. */
 const MOST_HINTS = 50;
 
 function hintFor(offer: Offer): string {
-  const config = Object.entries(optionsOf([offer], {}))
-    .map(([name, value]) => `${name}: ${inline(value)}`).join(" and ");
+  const config = Object.entries(optionsOf([offer]))
+    .map(([name, value]) => `${name}: ${flow(value)}`).join(" and ");
   return `try ${config} in rehearse.yaml (${offer.why})`;
 }
 
@@ -26,55 +26,43 @@ export function withHints<File extends Pick<FileResult, "commands" | "unread">>(
   document: Document,
   top: string,
 ): File {
-  const failures = new Set(
-    file.commands.filter((each) =>
-      hasFailed(each) && !each.baselineMatch?.excuse
-    ).slice(0, MOST_HINTS),
+  const failures = file.commands.filter(isNewFailure).slice(0, MOST_HINTS);
+  const results = file.commands.filter((each) =>
+    !hasFailed(each) || failures.includes(each)
   );
-  const page = {
-    ...pageOf(document, top, projectFiles(top)),
-    results: file.commands.filter((each) =>
-      failures.has(each) || !hasFailed(each)
-    ),
-  };
-  const offers = PROJECT_PROPOSALS.flatMap((propose) => propose([page]))
-    .concat(offersFor(page, [page], READINGS));
+  const page = { ...pageOf(document, top, projectFiles(top)), results };
   const byCommand = new Map<number, Offer>();
-  const byBlock = new Map<number, Offer>();
-  for (const offer of offers.reverse()) {
-    const { blocks = [], terminal, results } = offer.options;
-    // The failure's own hint names the terminal, and a block's own reason says how to paste it or turn on its REPL.
-    if (terminal || results) continue;
-    for (const { line, scope } of offer.targets) {
-      if (!blocks.some((rule) => rule.results)) byCommand.set(line, offer);
-      if (!blocks.some(({ prompt, output }) => prompt || output)) continue;
-      const next = page.samples.get(scope.block)?.next;
-      byBlock.set(scope.block, offer);
-      if (next && blocks[0].output) byBlock.set(next.block.line, offer);
+  const byBlock = new Map<number | undefined, Offer>();
+  for (const offer of offersFor(page, [page], HINTED).reverse()) {
+    const [{ prompt, output } = {}] = offer.options.blocks ?? [];
+    for (const step of offer.targets) {
+      byCommand.set(step.line, offer);
+      if (prompt || output) byBlock.set(step.scope.block, offer);
+      if (output) byBlock.set(sampleOf(page, step)?.next?.block.line, offer);
     }
   }
-  return {
-    ...file,
-    commands: file.commands.map((result) => {
-      if (!failures.has(result)) return result;
-      const offer = byCommand.get(result.line);
-      const hint = offer ? hintFor(offer) : result.hint;
-      return { ...result, hint: withPytestHint(hint, result.step, page) };
-    }),
-    unread: file.unread.map((unread) => {
-      const offer = byBlock.get(unread.line);
-      if (!offer) return unread;
-      // Nothing tells a shell's `>` from that of a REPL, so both cures are given.
-      const { lines = [], language: tag } =
-        page.samples.get(unread.line)?.block ?? {};
-      const prompt = promptIn(lines);
-      const other = prompt
-        ? `; if it is a REPL's, ${adapterAdvice(prompt, { tag })}`
-        : "";
-      return {
-        ...unread,
-        reason: `nothing selects it; ${hintFor(offer)}${other}`,
-      };
-    }),
-  };
+  const commands = file.commands.map((result) => {
+    if (!failures.includes(result)) return result;
+    const offer = byCommand.get(result.line);
+    const [pytest] = pytestAdvice(page, result.step);
+    const hints = [pytest?.hint, offer ? hintFor(offer) : result.hint];
+    const hint = hints.filter(Boolean).join("; otherwise, ") || undefined;
+    return { ...result, hint };
+  });
+  const unread = file.unread.map((block) => {
+    const offer = byBlock.get(block.line);
+    if (!offer) return block;
+    // Nothing tells a shell's `>` from that of a REPL, so both cures are given.
+    const { lines = [], language: tag } = page.samples.get(block.line)?.block ??
+      {};
+    const prompt = promptIn(lines);
+    const other = prompt
+      ? `; if it is a REPL's, ${adapterAdvice(prompt, { tag })}`
+      : "";
+    return {
+      ...block,
+      reason: `nothing selects it; ${hintFor(offer)}${other}`,
+    };
+  });
+  return { ...file, commands, unread };
 }

@@ -1,6 +1,6 @@
 /** A page as the proposals see it: its blocks, and what became of its commands. */
 import { dirname, relative, resolve } from "node:path";
-import type { ProjectFiles } from "../../core/adapter/advice.ts";
+import type { Advice, Need, ProjectFiles } from "../../core/adapter/advice.ts";
 import type { Surroundings } from "../../core/config/rules.ts";
 import { hasFailed } from "../../core/judge/outcome.ts";
 import {
@@ -49,8 +49,8 @@ export interface Page {
   readonly samples: ReadonlyMap<number, Sample>;
   /** Of its latest run. */
   readonly results: readonly CommandResult[];
-  /** The runs that ended a second or more before that one began. */
-  readonly earlier: readonly (readonly CommandResult[])[];
+  /** Of the runs that ended a second or more before that one began. */
+  readonly earlier: readonly CommandResult[];
 }
 
 /** A command that failed. */
@@ -75,6 +75,17 @@ export function missing(
 /** The options under which a failure's output would match. */
 export function remedyOf({ problem }: CommandResult): Remedy {
   return problem && "remedy" in problem && problem.remedy || {};
+}
+
+/** What the step's adapter advises for it, given what it lacked. */
+export function adviceFor(
+  { path, project }: Page,
+  step: Step,
+  lacked: Pick<Need, "name" | "module"> = {},
+): Advice[] {
+  const isPrompted = step.kind === "command" && step.opening !== undefined;
+  const need = { ...lacked, command: step.text, isPrompted, path, project };
+  return step.adapter?.advise?.(need) ?? [];
 }
 
 export function callsOf({ effects }: Step): readonly ProgramCall[] {
@@ -137,13 +148,13 @@ export function isSource({ groups }: Page): boolean {
 }
 
 /** The marks with which other tools pass over a block. */
-export const NOT_TO_RUN = String.raw`test="skip"|\b(notest|no[-_]run)\b`;
+export const NOT_TO_RUN = /test="skip"|\b(notest|no[-_]run)\b/;
 
 /** Whether nothing is known of the block, so that an offer may give it a role. */
 export function isFree({ isRead, block, text }: Sample): boolean {
   return !isRead && text.trim() !== "" && !block.markup &&
     !isMarkdownTag(block.language) &&
-    !new RegExp(NOT_TO_RUN).test(block.info ?? "");
+    !NOT_TO_RUN.test(block.info ?? "");
 }
 
 export function freeBlocks({ samples }: Page): Sample[] {

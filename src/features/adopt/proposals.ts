@@ -9,15 +9,10 @@ import * as tolerances from "./proposals/tolerances.ts";
 /** Looks at a page, which is one of `all`, and offers changes. Where several have one target, the first is tried first. */
 type Proposal = (page: Page, all: readonly Page[]) => Iterable<Offer>;
 
-/** What suits the whole project or nothing. Each sees the pages as they ran with no offer, and is tried before any other. */
-export const PROJECT_PROPOSALS: readonly ((all: readonly Page[]) => Offer[])[] =
-  [tolerances.projectFlags];
-
-/** What may make a page run as its author did. The likelier come first. */
-export const READINGS: readonly Proposal[] = [
-  blocks.dormantRepl,
+/** What a plain run hints at too. The likelier come first. */
+export const HINTED: readonly Proposal[] = [
+  tolerances.projectFlags,
   blocks.ownPrompt,
-  blocks.resultsInBlock,
   files.defaultFile,
   blocks.outputInNextBlock,
   needs.gitIdentity,
@@ -30,21 +25,19 @@ export const READINGS: readonly Proposal[] = [
   programs.linkedExample,
   needs.installApart,
   needs.freshSections,
-  needs.terminal,
 ];
 
-/** A tolerance has its evidence already, so it comes before the guesses. Output that a page leaves out may stand in its next block, so that comes last. */
+/** A plain run has its own words for the others. A tolerance has its evidence already, so it comes before the guesses. */
 const ALL: readonly Proposal[] = [
-  tolerances.ownEllipsis,
   tolerances.looserMatch,
-  ...READINGS,
+  blocks.dormantRepl,
+  blocks.resultsInBlock,
+  ...HINTED,
+  needs.terminal,
+  // Output that a page seems to leave out may stand in its next block.
   tolerances.unshownOutput,
 ];
 
-export function offersFor(
-  page: Page,
-  all: readonly Page[] = [page],
-  proposals = ALL,
-): Offer[] {
-  return proposals.flatMap((propose) => [...propose(page, all)]);
+export function offersFor(page: Page, all = [page], table = ALL): Offer[] {
+  return table.flatMap((propose) => [...propose(page, all)]);
 }

@@ -1,58 +1,41 @@
 /**
  * Finds the offers that help one page, or the chapters of one tutorial. Pure: it yields each trial, and is
- * given its run. There is one loop: change the offers, run the pages, and keep the change unless the run is worse.
+ * given its run. There is one loop: add or drop some offers, run the pages, and keep the change unless the run is worse.
  * It adds first, since one failure may need several offers, and then drops what is not needed.
  */
-import { newlyRead } from "./code.ts";
+import { misreads } from "./code.ts";
 import {
   isBroken,
   isWorse,
   MATCHES,
+  pagesAfter,
   placeOf,
-  resultsOf,
   type Run,
-  type Scores,
   scoresOf,
   sum,
 } from "./evidence.ts";
 import { idOf, type Offer } from "./offer.ts";
 import type { Page } from "./page.ts";
 import { awaitsEvidence } from "./proposals/tolerances.ts";
-import { affects, pageUnder } from "./reading.ts";
+import { affects } from "./reading.ts";
 
-/** A run that a prover asks for. */
-interface Trial {
-  readonly offers: readonly Offer[];
-  /** What it is for, in words. */
-  readonly doing: string;
-  /** A time in milliseconds before which it must not start. */
-  readonly notBefore?: number;
-}
-
-export type Trials<Value = void> = Generator<Trial, Value, Run>;
+/** Yields each run that it asks for, with what that is for, and any time before which it must not start. */
+export type Trials = Generator<
+  { offers: readonly Offer[]; doing: string; notBefore?: number },
+  void,
+  Run
+>;
 
 /** How far apart two runs must be, so that a time or a commit's hash differs. */
 export const APART_MS = 1000;
 /** How often the pages may run before no more is added: less often if they have over 100 blocks. */
 const [MOST_RUNS, MOST_LONG_RUNS, LONG] = [10, 6, 100];
-/** So many blocks that may be output are exceptions. If there are more, and they are the majority, the page has another convention. */
-const FEW_EXCEPTIONS = 2;
+/** The options of which a page can have only one value. */
+const EXCLUSIVE = ["cwd", "isolate"];
 
 /** An offer for some pages only must make an output match. A convention may also just make a command work. */
 function leastScoreFor(offers: readonly Offer[]): number {
   return offers.every(({ isLocal }) => isLocal) ? MATCHES : 0;
-}
-
-/** Tries a change for all these offers at once, and if that is refused, for each half of them. */
-function* inHalves(
-  offers: readonly Offer[],
-  attempt: (some: readonly Offer[]) => Trials<boolean>,
-  mayRun = () => true,
-): Trials {
-  if (offers.length === 0 || !mayRun()) return;
-  if ((yield* attempt(offers)) || offers.length === 1) return;
-  yield* inHalves(offers.slice(0, offers.length >> 1), attempt, mayRun);
-  yield* inHalves(offers.slice(offers.length >> 1), attempt, mayRun);
 }
 
 export class Prover {
@@ -61,9 +44,14 @@ export class Prover {
   /** The latest run under those. */
   run: Run;
   readonly #runs: Run[];
-  readonly #tried = new Set<string>();
-  /** For each example's place, the last offer that was made to mend it. */
-  readonly #menders = new Map<string, Offer>();
+  /** The ids of the offers that its own pages called for. */
+  readonly #proposed = new Set<string>();
+  /** The ids of those that `settle` has tried to add or to drop. */
+  readonly #settled = new Set<string>();
+  /** The ids of the project's conventions. */
+  #shared: readonly string[] = [];
+  /** For each example's place, the id of the last offer that was made to mend it. */
+  readonly #menders = new Map<string, string>();
 
   /** `first` is a run with no offer. */
   constructor(
@@ -75,32 +63,38 @@ export class Prover {
     this.#runs = [first];
   }
 
-  /** What the examples that were made for this offer have gained, or with none given, what all have. */
+  holds(offer: Offer): boolean {
+    return this.offers.map(idOf).includes(idOf(offer));
+  }
+
+  /** What the examples that this offer was made for have gained, or with none given, what all have. */
   gainOf(offer?: Offer): number {
     const before = this.#scoresOf(this.first);
-    const gains = [...this.#scoresOf()].filter(([place, score]) =>
+    const id = offer && idOf(offer);
+    const gains = [...this.#scoresOf(this.run)].filter(([place, score]) =>
       score > (before.get(place) ?? 0) &&
       (!offer ||
-        (this.#menders.get(place) === offer && score >= leastScoreFor([offer])))
+        (this.#menders.get(place) === id && score >= leastScoreFor([offer])))
     );
     return sum(gains.map(([, score]) => score));
+  }
+
+  /** An offer of its own that has stayed with no gain is one that the others need, so it is worth them all. */
+  worthOf(offer: Offer): number {
+    const isOwn = this.#proposed.has(idOf(offer)) && this.holds(offer);
+    return isOwn ? this.gainOf(offer) || this.gainOf() : 0;
   }
 
   /** Adds what the proposals offer, until they have no more. What comes after the last gain is taken back. */
   *grow(): Trials {
     let best = { offers: this.offers, run: this.run, gain: 0 };
     const isLong = sum(this.pages.map(({ samples }) => samples.size)) > LONG;
-    const mayRun = () =>
-      this.#runs.length < (isLong ? MOST_LONG_RUNS : MOST_RUNS);
-    while (mayRun()) {
-      const batch = this.#nextBatch();
-      if (batch.length > 0) {
-        yield* inHalves(
-          batch,
-          (some) => this.#try([...this.offers, ...some], some[0].why),
-          mayRun,
-        );
-      } else if (this.#viewsOf().some(awaitsEvidence)) {
+    const mostRuns = isLong ? MOST_LONG_RUNS : MOST_RUNS;
+    while (this.#runs.length < mostRuns) {
+      const pages = this.#pagesAfter(this.run);
+      const batch = this.#nextBatch(pages);
+      if (batch.length > 0) yield* this.#change(batch, mostRuns);
+      else if (pages.some(awaitsEvidence)) {
         const notBefore = this.run.endedAt + APART_MS;
         const doing = "again, to see what varies";
         this.run = yield { offers: this.offers, doing, notBefore };
@@ -113,112 +107,87 @@ export class Prover {
     ({ offers: this.offers, run: this.run } = best);
   }
 
-  /** Drops the offers that no gain needs. `needed` holds the ids of the conventions that some page needs, which all keep. */
-  *prune(needed: ReadonlySet<string>): Trials {
-    const idle = this.offers.filter((offer) =>
-      !needed.has(idOf(offer)) && !this.gainOf(offer)
-    );
-    yield* inHalves(idle, (some) =>
-      this.#try(
-        this.offers.filter((offer) => !some.includes(offer)),
-        "without what may not be needed",
-        leastScoreFor(some),
-      ));
-  }
-
-  /** Takes the project's conventions, unless they do harm here. */
-  *share(conventions: readonly Offer[]): Trials {
-    const ids = conventions.map(idOf);
-    const own = new Set(this.offers.map(idOf));
-    // In the order of the config, where a later line of a setup may undo an earlier one.
-    const rankOf = (offer: Offer) => ids.indexOf(idOf(offer)) >>> 0;
-    const lacking = conventions.filter((_, at) => !own.has(ids[at]));
-    yield* inHalves(lacking, (some) =>
-      this.#try(
-        [...this.offers, ...some].sort((a, b) => rankOf(a) - rankOf(b)),
-        "what other pages need",
-      ));
+  /** Takes the project's conventions, unless they do harm here, and drops every other offer that no gain needs. */
+  *settle(conventions: readonly Offer[]): Trials {
+    this.#shared = conventions.map(idOf);
+    const changes = [
+      ...this.offers.filter((offer) =>
+        !this.#shared.includes(idOf(offer)) && !this.gainOf(offer)
+      ),
+      ...conventions.filter((offer) => !this.holds(offer)),
+    ].filter((offer) => !this.#settled.has(idOf(offer)));
+    for (const offer of changes) this.#settled.add(idOf(offer));
+    yield* this.#change(changes);
   }
 
   isAffectedBy(offer: Offer, offers = this.offers): boolean {
-    return this.pages.some((page) =>
-      affects(offer, page, pageUnder(page, offers))
-    );
+    return this.pages.some((page) => affects(offer, page, offers));
   }
 
   /** Whether the pages may fare otherwise under these offers than in their latest run. */
   differsUnder(offers: readonly Offer[]): boolean {
-    const [before, after] = [this.offers, offers].map((some) =>
-      some.filter((offer) => this.isAffectedBy(offer, some)).map(idOf).sort()
-        .join()
-    );
-    return before !== after;
+    const keyOf = (some: readonly Offer[]) =>
+      some.filter((offer) => this.isAffectedBy(offer, some)).map(idOf).sort();
+    return keyOf(offers).join() !== keyOf(this.offers).join();
   }
 
-  /** The pages as a run left them. */
-  #viewsOf(run = this.run): Page[] {
-    const before = this.#runs.filter(({ endedAt }) =>
-      endedAt + APART_MS <= run.startedAt
-    );
-    return this.pages.map((page) => ({
-      ...page,
-      results: resultsOf(page, run),
-      earlier: before.map((each) => resultsOf(page, each)),
-    }));
+  #pagesAfter(run: Run): Page[] {
+    const isEarlier = ({ endedAt }: Run) => endedAt + APART_MS <= run.startedAt;
+    return pagesAfter(this.pages, run, this.#runs.filter(isEarlier));
   }
 
-  #scoresOf(run = this.run): Scores {
-    return scoresOf(this.#viewsOf(run));
+  #scoresOf(run: Run) {
+    return scoresOf(pagesAfter(this.pages, run));
   }
 
   /** The offers to try together, each only once. Conventions come first, and no two are for one failure or one option. */
-  #nextBatch(): Offer[] {
-    const made = this.#viewsOf().flatMap((page) =>
+  #nextBatch(pages: readonly Page[]): Offer[] {
+    const made = pages.flatMap((page) =>
       this.propose(page).map((offer) => ({ offer, page }))
-    ).filter(({ offer }) => !this.#tried.has(idOf(offer)));
-    const scores = this.#scoresOf();
-    const claimed = new Set(
-      [...scores.keys()].filter((at) => scores.get(at) === MATCHES),
-    );
+    ).sort((a, b) => Number(!b.offer.isLocal) - Number(!a.offer.isLocal));
+    const scores = scoresOf(pages);
+    const claimed = new Set<string>();
     const batch: Offer[] = [];
-    made.sort((a, b) =>
-      Number(a.offer.isLocal ?? false) - Number(b.offer.isLocal ?? false)
-    );
     for (const [id, all] of Map.groupBy(made, ({ offer }) => idOf(offer))) {
       const [{ offer }] = all;
       const places = all.flatMap(({ offer, page }) =>
         offer.targets.map((step) => placeOf(page, step))
-      ).filter((place) => !claimed.has(place));
-      const options = ["cwd", "isolate"].filter((name) =>
-        name in offer.options
-      );
-      if (places.length === 0 || options.some((name) => claimed.has(name))) {
-        continue;
-      }
+      ).filter((place) => !claimed.has(place) && scores.get(place) !== MATCHES);
+      const options = EXCLUSIVE.filter((name) => name in offer.options);
+      if (this.#proposed.has(id) || places.length === 0) continue;
+      if (options.some((name) => claimed.has(name))) continue;
       if (offer.isLocal && batch.some(({ isLocal }) => !isLocal)) break;
-      [...places, ...options].forEach((claim) => claimed.add(claim));
-      places.forEach((place) => this.#menders.set(place, offer));
-      this.#tried.add(id);
+      for (const claim of [...places, ...options]) claimed.add(claim);
+      for (const place of places) this.#menders.set(place, id);
+      this.#proposed.add(id);
       batch.push(offer);
     }
     return batch;
   }
 
-  /** Takes these offers in place of the present ones, unless the examples that score at least `least` are the worse for it. */
-  *#try(offers: readonly Offer[], doing: string, least = 0): Trials<boolean> {
-    const misreads = this.pages.some((page) => {
-      const { code, doubtful } = newlyRead(page, pageUnder(page, offers));
-      return doubtful.length > Math.max(FEW_EXCEPTIONS, code.length);
-    });
-    if (misreads) return false;
-    if (this.differsUnder(offers)) {
-      const run = yield { offers, doing };
+  /** Drops those of these offers that it holds, and adds the others: all at once, or if that is refused, each half by itself. */
+  *#change(changes: readonly Offer[], mostRuns = Infinity): Trials {
+    if (changes.length === 0 || this.#runs.length >= mostRuns) return;
+    const added = changes.filter((offer) => !this.offers.includes(offer));
+    // In the order of the config, where a later line of a setup may undo an earlier one.
+    const rankOf = (offer: Offer) => this.#shared.indexOf(idOf(offer)) >>> 0;
+    const offers = this.offers.filter((offer) => !changes.includes(offer))
+      .concat(added).sort((a, b) => rankOf(a) - rankOf(b));
+    let isRefused = this.pages.some((page) => misreads(page, offers));
+    let { run } = this;
+    if (!isRefused && this.differsUnder(offers)) {
+      run = yield { offers, doing: added[0]?.why ?? "without what is idle" };
       this.#runs.push(run);
-      if (isBroken(this.pages, run)) return false;
-      if (isWorse(this.#scoresOf(run), this.#scoresOf(), least)) return false;
-      this.run = run;
+      const least = added.length > 0 ? 0 : leastScoreFor(changes);
+      isRefused = this.pages.some(({ path }) =>
+        isBroken(run.files.get(path))
+      ) ||
+        isWorse(this.#scoresOf(run), this.#scoresOf(this.run), least);
     }
-    this.offers = offers;
-    return true;
+    if (!isRefused) [this.offers, this.run] = [offers, run];
+    else if (changes.length > 1) {
+      yield* this.#change(changes.slice(0, changes.length >> 1), mostRuns);
+      yield* this.#change(changes.slice(changes.length >> 1), mostRuns);
+    }
   }
 }

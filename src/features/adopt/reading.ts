@@ -5,12 +5,15 @@ import type { BlockRule } from "../../core/model/block_rule.ts";
 import { ifOurs } from "../../core/model/errors.ts";
 import { readSteps } from "../../core/read/read.ts";
 import { isExample, type Step } from "../../core/read/steps.ts";
-import type { Offer } from "./offer.ts";
+import type { Clause, Offer } from "./offer.ts";
 import { type Page, type Sample, sampleOf } from "./page.ts";
 
-/** A later rule wins, so a block that may be both output and a file is a file. */
-export function rankOf({ file, output, paste }: BlockRule): number {
-  return [output, file, paste, true].findIndex(Boolean);
+/** The rules of these clauses in the config's order. A later rule wins, so a block that may be both output and a file is a file. */
+export function rulesIn(clauses: readonly Pick<Clause, "options">[]) {
+  const rankOf = ({ file, output, paste }: BlockRule) =>
+    [output, file, paste, true].findIndex(Boolean);
+  return clauses.flatMap(({ options }) => options.blocks ?? [])
+    .sort((a, b) => rankOf(a) - rankOf(b));
 }
 
 function stepsOf(
@@ -19,8 +22,8 @@ function stepsOf(
   given: readonly BlockRule[],
   use: readonly string[] = [],
 ): readonly Step[] {
-  const rules = given.toSorted((a, b) => rankOf(a) - rankOf(b))
-    .map((rule) => compileRule(rule, "")).concat(document.rules ?? []);
+  const rules = given.map((rule) => compileRule(rule, ""))
+    .concat(document.rules ?? []);
   const adapters = new Map(document.adapters);
   for (const name of use) {
     adapters.set(name, { ...adapters.get(name)!, isOptIn: false });
@@ -33,12 +36,8 @@ function stepsOf(
 }
 
 /** The steps that one block would have under a directive. */
-export function blockUnder(
-  page: Page,
-  { block }: Sample,
-  directive: BlockRule,
-): readonly Step[] {
-  return stepsOf(page, [{ blocks: [block] }], [directive]);
+export function blockUnder(page: Page, { block }: Sample, rule: BlockRule) {
+  return stepsOf(page, [{ blocks: [block] }], [rule]);
 }
 
 /** The latest reading of each document, which most trials share. */
@@ -47,25 +46,41 @@ const readings = new WeakMap<object, { key: string; steps: readonly Step[] }>();
 /** The steps that the whole page would have under these offers. */
 export function pageUnder(
   page: Page,
-  offers: readonly Pick<Offer, "options">[],
+  offers: readonly Pick<Clause, "options">[],
 ): readonly Step[] {
-  const rules = offers.flatMap(({ options }) => options.blocks ?? []);
+  const rules = rulesIn(offers);
   const use = offers.flatMap(({ options }) => listOf(options.use));
   if (rules.length + use.length === 0) return page.document.steps;
   const key = JSON.stringify([rules, use]);
-  const known = readings.get(page.document);
-  if (known?.key === key) return known.steps;
-  const steps = stepsOf(page, page.groups, rules, use);
-  readings.set(page.document, { key, steps });
-  return steps;
+  if (readings.get(page.document)?.key !== key) {
+    const steps = stepsOf(page, page.groups, rules, use);
+    readings.set(page.document, { key, steps });
+  }
+  return readings.get(page.document)!.steps;
 }
 
-/** Whether an offer could change anything on a page that has these steps. */
+/** Some pages, and the offers that they have. */
+export interface Assignment {
+  readonly pages: readonly Page[];
+  readonly offers: readonly Offer[];
+}
+
+export type PageSteps = { page: Page; steps: readonly Step[] };
+
+/** The pages that have an example under their offers. */
+export function documentsIn(assignments: readonly Assignment[]): PageSteps[] {
+  return assignments.flatMap(({ pages, offers }) =>
+    pages.map((page) => ({ page, steps: pageUnder(page, offers) }))
+  ).filter(({ steps }) => steps.some(isExample));
+}
+
+/** Whether an offer could change anything on a page that has these offers. */
 export function affects(
-  { options: { blocks = [], setup = {}, use, ...others } }: Offer,
+  { options: { blocks = [], setup = {}, use, ...others } }: Clause,
   page: Page,
-  steps: readonly Step[],
+  offers: readonly Clause[],
 ): boolean {
+  const steps = pageUnder(page, offers);
   const selects = (written: BlockRule) => {
     const rule = compileRule(written, "");
     const holds = (sample?: Sample, command?: string) =>

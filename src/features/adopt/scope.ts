@@ -1,7 +1,6 @@
 /** Which files an adopted config takes. Pure. */
 import { formatNameOf, FORMATS } from "../../formats/index.ts";
-import { listOf } from "../../core/config/settings.ts";
-import { type Config, Noted, plain } from "./config_text.ts";
+import type { Clause } from "./offer.ts";
 
 /** The files of a project, by their paths from its top. */
 export interface ProjectPaths {
@@ -10,7 +9,7 @@ export interface ProjectPaths {
   /** The paths that the user named. */
   readonly named: readonly string[];
   /** Why each file or folder is left out. */
-  readonly left: ReadonlyMap<string, string>;
+  readonly left: Map<string, string>;
 }
 
 const MOST_ROOTS = 8;
@@ -24,53 +23,41 @@ export function literalGlob(path: string): string {
   return path.replace(/[*?[\]{}()!+@|]/g, "[$&]").replaceAll("[!]", "\\!");
 }
 
-function isIn(path: string, root: string): boolean {
-  return root === "." || `${path}/`.startsWith(`${root}/`);
-}
-
 /**
  * `files`, `formats` and `exclude`, given the documents that have examples. It names the entries at the project's top
  * that hold these, the README and the docs' folders, so that a page or an example which is added later is read.
  */
 export function scopeOf(
-  documents: readonly string[],
+  documents: readonly { page: { path: string } }[],
   { prose, named, left }: ProjectPaths,
-  base: Config,
-): { config: Config; takes(path: string): boolean } {
-  const all = [...documents, ...prose.filter((path) => USUAL_DOCS.test(path))];
+): { clauses: Clause[]; takes(path: string): boolean } {
+  const all = documents.map(({ page }) => page.path).concat(
+    prose.filter((path) => USUAL_DOCS.test(path)),
+  );
   const tops = [...new Set(all.map((path) => path.split("/")[0]))].sort();
-  const roots = named.length > 0
-    ? named
-    : tops.length > MOST_ROOTS
-    ? ["."]
-    : tops;
+  const roots = tops.length > MOST_ROOTS ? ["."] : tops.map(literalGlob);
   const isUnderRoot = (path: string) =>
-    named.length > 0 || roots.some((root) => isIn(path, root));
+    named.length > 0 || roots[0] === "." || tops.includes(path.split("/")[0]);
   const formats = [...new Set(all.map(formatNameOf))].sort();
   const takes = (path: string) =>
     named.includes(path) ||
     (formats.includes(formatNameOf(path)) && isUnderRoot(path));
-  const exclude = [
-    ...listOf(plain(base.exclude)),
-    ...[...left.keys()].filter((path) =>
-      takes(path) ||
-      (!FORMATS[formatNameOf(path)].isModule &&
-        (!path.includes("/") || isUnderRoot(path)))
-    ).map((path) => (OFTEN_LINKED.test(path) ? "**/" : "") + literalGlob(path)),
-  ];
-  const config = {
-    files: named.length > 0 ? named : roots.map(literalGlob),
+  const exclude = [...left.keys()].filter((path) =>
+    takes(path) ||
+    (!FORMATS[formatNameOf(path)].isModule &&
+      (!path.includes("/") || isUnderRoot(path)))
+  ).map((path) => (OFTEN_LINKED.test(path) ? "**/" : "") + literalGlob(path));
+  const options = {
+    files: named.length > 0 ? named : roots,
     ...formats.some((name) => name !== "markdown") && { formats },
-    ...base,
-    ...exclude.length > 0 &&
-      { exclude: new Noted(exclude, "not for users, or cannot be run") },
   };
-  return { config, takes };
+  const why = "not for users, or cannot be run";
+  const excluded = exclude.length > 0 ? [{ why, options: { exclude } }] : [];
+  return { clauses: [{ why: "", options }, ...excluded], takes };
 }
 
-/** A document's error, without its path. */
+/** The first line of a document's error, without its path. */
 export function reasonIn(path: string, error: string): string {
-  const [reason] = error.replace(`${path}:`, "").replace(/^(?=\d)/, "line ")
-    .split("\n");
-  return reason.trim().slice(0, 160);
+  return error.replace(`${path}:`, "").replace(/^(?=\d)/, "line ").trim()
+    .split("\n")[0];
 }

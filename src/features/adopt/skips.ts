@@ -4,18 +4,17 @@ import type { BlockRule } from "../../core/model/block_rule.ts";
 import { isExample, type Step } from "../../core/read/steps.ts";
 import { type Risk, risksOf } from "../../guess/risks.ts";
 import { newlyRead } from "./code.ts";
-import type { Offer } from "./offer.ts";
-import { callsOf, NOT_TO_RUN, type Page, sampleOf } from "./page.ts";
-
-/** A page, and the steps that it has under its offers. */
-interface PageSteps {
-  readonly page: Page;
-  readonly steps: readonly Step[];
-}
+import type { Placement } from "./config.ts";
+import { callsOf, NOT_TO_RUN, sampleOf } from "./page.ts";
+import type { PageSteps } from "./reading.ts";
+import { literalGlob } from "./scope.ts";
 
 const REMOTE = /:\/\/(?!localhost\b|127\.0\.0\.1\b)|\w@[\w.-]+:/;
 const LOCAL = /\b(localhost|127\.0\.0\.1)\b/;
 const LONGEST_PATTERN = 60;
+const README = /(^|\/)readme\.\w+$/i;
+const FOR_CONTRIBUTORS =
+  /^\P{L}*((local )?develop(ment|ing)|contribut(e|ing)|hacking|for contributors|run(ning)? (the )?tests|releasing)\P{L}*$/iu;
 
 /** A pattern for this whole line, or for the start of a long one. */
 export function linePattern(line: string): string {
@@ -23,20 +22,13 @@ export function linePattern(line: string): string {
   return `^${start}${line.length > LONGEST_PATTERN ? "" : "$"}`;
 }
 
-/** The first pattern that is found in the text and in none of the others, or else the last. */
-function patternFor(
-  text: string,
-  patterns: readonly string[],
-  others: readonly string[],
-): string {
-  return patterns.find((source) => {
+/** The first of the `usual` patterns and the text's lines that is found in the text and in none of the others, or else the last. */
+function patternFor(text: string, others: string[], usual: string[] = []) {
+  const lines = text.split("\n").filter((line) => line.trim()).map(linePattern);
+  return [...usual, ...lines].find((source) => {
     const pattern = new RegExp(source, "m");
     return pattern.test(text) && !others.some((other) => pattern.test(other));
-  }) ?? patterns.at(-1)!;
-}
-
-function linePatterns(text: string): string[] {
-  return text.split("\n").filter((line) => line.trim()).map(linePattern);
+  }) ?? lines.at(-1)!;
 }
 
 /** Whether a command that is marked `network` may stay on this machine, as `git clone ../other` does, and a push between repositories that the page has made. */
@@ -59,64 +51,63 @@ function markOf(step: Step, steps: readonly Step[]): Risk | undefined {
 }
 
 /** The option `skip` for the commands that `--list` marks, by the words that they are marked for if that takes no other. */
-export function markedSkips(all: readonly PageSteps[]): Offer[] {
+function markedSkips(all: readonly PageSteps[]): Placement {
   const running = all.flatMap(({ steps }) =>
     steps.filter(({ kind, skipReason }) => !skipReason && kind !== "file")
-      .map((step) => ({ step, mark: markOf(step, steps) }))
+      .map((step) => ({ text: step.text, mark: markOf(step, steps) }))
   );
-  const others = running.flatMap(({ step, mark }) => mark ? [] : step.text);
+  const others = running.flatMap(({ text, mark }) => mark ? [] : text);
   const skip: string[] = [];
-  for (const { step: { text }, mark } of running) {
+  for (const { text, mark } of running) {
     if (!mark || skip.some((each) => RegExp(each, "m").test(text))) continue;
     const name = escapeRegExp(mark.name);
-    const usual = [
-      `^${name}( |$)`,
-      `\\b${name}\\(`,
-      `\\b${name}( |$)`,
-      `${name}.*[@:]`,
-    ];
-    skip.push(patternFor(text, [...usual, ...linePatterns(text)], others));
+    const called = [`^${name}( |$)`, `\\b${name}\\(`, `\\b${name}( |$)`];
+    skip.push(patternFor(text, others, [...called, `${name}.*[@:]`]));
   }
-  const isOff = all.some(({ page, steps }) =>
-    steps.some((step) =>
-      !step.skipReason &&
-      RegExp(NOT_TO_RUN).test(sampleOf(page, step)?.block.info ?? "")
-    )
-  );
-  const blocks = [{ info: NOT_TO_RUN, skip: true }];
-  return [
-    ...skip.length > 0
-      ? [{ why: "--list marks these", options: { skip } }]
-      : [],
-    ...isOff ? [{ why: "marked as not to be run", options: { blocks } }] : [],
-  ].map((offer) => ({ ...offer, targets: [] }));
+  const why = "--list marks these";
+  return { offers: skip.length > 0 ? [{ why, options: { skip } }] : [] };
 }
 
-/** Rules that take a convention back from each block with a line that may be output, and the pages that they are for. */
-export function exceptionsFor(
-  all: readonly PageSteps[],
-): { paths: string[]; offers: Offer[] } {
-  const pages = all.map(({ page, steps }) => ({
-    page,
-    steps,
-    doubtful: newlyRead(page, steps).doubtful,
-  })).filter(({ doubtful }) => doubtful.length > 0);
-  const others = pages.flatMap(({ page, steps, doubtful }) => {
-    const samples = new Set(
-      steps.filter(isExample).map((step) => sampleOf(page, step)),
-    );
-    doubtful.forEach(({ sample }) => samples.delete(sample));
-    return [...samples].flatMap((sample) => sample?.text ?? []);
-  });
-  const offers = pages.flatMap(({ doubtful }) => doubtful)
-    .map(({ sample: { text }, steps }) => {
-      const isPasted = steps.some((step) => isExample(step) && step.mode);
-      const rule: BlockRule = {
-        contains: patternFor(text, linePatterns(text), others),
-        ...isPasted ? { paste: false } : { prompt: ["$"] },
-      };
-      const why = "but these may be output";
-      return { why, targets: [], options: { blocks: [rule] } };
-    });
-  return { paths: pages.map(({ page }) => page.path), offers };
+/** A rule for the blocks that another tool's mark turns off. */
+function turnedOff({ page, steps }: PageSteps): BlockRule[] {
+  const isOff = (step: Step) =>
+    !step.skipReason && NOT_TO_RUN.test(sampleOf(page, step)?.block.info ?? "");
+  return steps.some(isOff) ? [{ info: NOT_TO_RUN.source, skip: true }] : [];
+}
+
+/** Rules for the sections of a README that tell contributors what to type, such as `npm test` under "Development". */
+function forContributors({ page, steps }: PageSteps): BlockRule[] {
+  return steps.filter(({ adapter }) => adapter?.isShell)
+    .flatMap(({ scope }) => scope.headings)
+    .filter(({ text }) => README.test(page.path) && FOR_CONTRIBUTORS.test(text))
+    .map(({ text }) => ({ heading: linePattern(text), skip: true }));
+}
+
+/** Rules that take a convention back from each block with a line that may be output. */
+function exceptions({ page, steps }: PageSteps): BlockRule[] {
+  const doubtful = newlyRead(page, steps).filter((each) => each.isDoubtful);
+  const others = new Set(steps.map((step) => sampleOf(page, step)?.text ?? ""));
+  for (const { sample } of doubtful) others.delete(sample.text);
+  return doubtful.map(({ sample, steps }) => ({
+    contains: patternFor(sample.text, [...others]),
+    ...steps.filter(isExample)[0].mode ? { paste: false } : { prompt: ["$"] },
+  }));
+}
+
+/** The skips and the exceptions that these steps call for. They must stand last. */
+export function guardsFor(all: readonly PageSteps[]): Placement[] {
+  function placed(why: string, rulesFor: typeof exceptions): Placement {
+    const pages = all.map((each) => ({ ...each, blocks: rulesFor(each) }))
+      .filter(({ blocks }) => blocks.length > 0);
+    return {
+      offers: pages.map(({ blocks }) => ({ why, options: { blocks } })),
+      files: pages.map(({ page }) => literalGlob(page.path)),
+    };
+  }
+  return [
+    markedSkips(all),
+    { offers: placed("marked as not to be run", turnedOff).offers },
+    placed("for contributors", forContributors),
+    placed("but these may be output", exceptions),
+  ];
 }

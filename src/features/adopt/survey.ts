@@ -1,22 +1,34 @@
-/** Reads a project for --adopt, and saves what was proved. */
+/** Reads a project for --adopt, and runs nothing. */
 import { relative } from "node:path";
-import type { Survey } from "./adoption.ts";
-import { type Config, Noted, plain } from "./config_text.ts";
-import { type Page, pageOf } from "./page.ts";
-import { projectFiles } from "./project_files.ts";
-import { reasonIn } from "./scope.ts";
-import type { Entry } from "../baseline/entry.ts";
-import { BaselineFile } from "../baseline/file.ts";
+import { tryToLoad } from "../../app/load.ts";
+import { openProject, type Project } from "../../app/project.ts";
 import { toLayer } from "../../core/config/layer.ts";
-import { formatNameOf, FORMATS } from "../../formats/index.ts";
+import { listOf } from "../../core/config/settings.ts";
+import { parseYaml } from "../../core/config/yaml.ts";
 import { loadValues } from "../../core/match/values.ts";
 import { RehearseError } from "../../core/model/errors.ts";
 import { statOf } from "../../core/os/text_file.ts";
-import { tryToLoad } from "../../app/load.ts";
-import { openProject, type Project } from "../../app/project.ts";
+import { formatNameOf, FORMATS } from "../../formats/index.ts";
+import { configText } from "./config.ts";
+import type { Clause } from "./offer.ts";
+import { type Page, pageOf } from "./page.ts";
+import { projectFiles } from "./project_files.ts";
+import { type ProjectPaths, reasonIn } from "./scope.ts";
+
+/** A project that is to be adopted. */
+export interface Survey extends ProjectPaths {
+  /** The documents that have a code block. */
+  readonly pages: readonly Page[];
+  /** The options that need no proof. */
+  readonly base: readonly Clause[];
+  readonly baseline: string;
+}
 
 export const CONFIG = "rehearse.yaml";
-export const BASELINE = "rehearse.baseline.json";
+export const SANDBOX: Clause = {
+  why: "no network, and only a scratch copy to write in",
+  options: { sandbox: true },
+};
 
 /** Pages that are not for the project's users. Each pattern matches a path up to the end of the file or the folder to leave out. */
 const NOT_FOR_USERS = Object.entries({
@@ -26,63 +38,49 @@ const NOT_FOR_USERS = Object.entries({
     /^(.*?\/)??((contribut(e|ing|ors?)|hacking|development)(?=\/)|(contribut(e|ing|ors?)([-_]guide\w*)?|hacking|develop(ing|ment)|maintain(ers|ing)|releasing|release([-_]proce\w+)?|agents|claude)\.\w+$)/i,
 });
 
-/** The project as it would be with this config. */
+/** The project as it would be with this text for its config. */
 export function projectWith(
-  config: Config,
-  paths: readonly string[] = [],
+  text: string,
+  paths: readonly string[],
+  flags: object,
 ): Promise<Project> {
-  const locate = () => CONFIG;
-  const layer = toLayer(plain(config), {
-    folder: Deno.cwd(),
-    locate,
-  });
-  return openProject({ paths, flags: {}, locate, config: layer });
+  const { value, locate } = parseYaml(text, CONFIG);
+  const config = toLayer(value, { folder: Deno.cwd(), locate });
+  return openProject({ paths, flags, locate, config });
 }
 
-function baseFor(flags: Config, hasSandbox: boolean): Config {
-  return {
-    ...hasSandbox && {
-      sandbox: new Noted(
-        true,
-        "no network, and only a scratch copy to write in",
-      ),
-    },
-    baseline: new Noted(BASELINE, "known failures, which do not fail the run"),
-    ...Object.fromEntries(
-      Object.entries(flags).map((
-        [name, value],
-      ) => [name, new Noted(value, `from --${name}`)]),
-    ),
-  };
-}
-
-/** Reads every document, and runs nothing. `flags` are options that the config must hold too. */
+/** Reads every document in the paths, or else in the whole folder. `flags` are options that the config must hold too. */
 export async function survey(
   paths: readonly string[],
-  flags: Config,
+  { files = [], ...flags }: Readonly<Record<string, unknown>>,
   hasSandbox: boolean,
   onNotice: (message: string) => void,
 ): Promise<Survey> {
-  const base = baseFor(flags, hasSandbox);
+  const baseline = String(flags.baseline ?? "rehearse.baseline.json");
+  const base: Clause[] = [
+    ...hasSandbox ? [SANDBOX] : [],
+    { why: "known failures, which do not fail the run", options: { baseline } },
+    ...Object.entries(flags).map(([name, value]) => (
+      { why: `from --${name}`, options: { [name]: value } }
+    )),
+  ];
+  const named = [...paths, ...listOf(files).map(String)]
+    .map((path) => relative(".", path) || ".");
   const everything = await projectWith(
-    { formats: Object.keys(FORMATS), ...base },
-    paths.length > 0 ? paths : flags.files ? [] : ["."],
+    configText(base, []),
+    named.length > 0 ? named : ["."],
+    { formats: flags.formats ?? Object.keys(FORMATS) },
   );
   everything.notices.forEach(onNotice);
   await loadValues();
   const project = projectFiles(Deno.cwd());
-  const named = [...paths, ...[flags.files ?? []].flat().map(String)]
-    .map((path) => relative(".", path) || ".");
   const pages: Page[] = [];
   const prose: string[] = [];
   const left = new Map<string, string>();
   for (const found of everything.files) {
     const path = relative(".", found.path);
-    if (found.fault || !statOf(path)) {
-      throw new RehearseError(
-        `${found.path}: ${found.fault ?? "no such file or folder"}`,
-      );
-    }
+    const fault = found.fault ?? (!statOf(path) && "no such file or folder");
+    if (fault) throw new RehearseError(`${found.path}: ${fault}`);
     const document = await tryToLoad({ path }, everything);
     if (!("steps" in document)) {
       left.set(path, reasonIn(path, document.error ?? ""));
@@ -100,14 +98,5 @@ export async function survey(
     if (aside) left.set(aside.name, aside.why);
     else pages.push(page);
   }
-  return { pages, prose, left, named, base };
-}
-
-export async function saveBaseline(
-  path: string,
-  entries: ReadonlyMap<string, readonly Entry[]>,
-): Promise<void> {
-  const baseline = new BaselineFile(path);
-  entries.forEach((own, document) => baseline.set(document, own));
-  await baseline.save();
+  return { pages, prose, left, named, base, baseline };
 }

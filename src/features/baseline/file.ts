@@ -40,7 +40,9 @@ const SCHEMA = v.object({
 });
 
 type Stored = v.InferOutput<typeof SCHEMA>;
-type EntriesChange = (entries: readonly Entry[]) => readonly Entry[];
+
+/** A document, and what becomes of its entries. */
+export type BaselineChange = [string, (entries: readonly Entry[]) => Entry[]];
 
 /** Returns what it holds, or what is wrong with the text. */
 function parse(text: string): Stored | string {
@@ -57,98 +59,66 @@ function parse(text: string): Stored | string {
   const { success, output, issues } = v.safeParse(SCHEMA, data);
   if (success) return output;
   const place = v.getDotPath(issues[0]) ?? "top";
-  return `the baseline is damaged (at ${place}: ${
-    issues[0].message
-  }): restore it`;
+  const [{ message }] = issues;
+  return `the baseline is damaged (at ${place}: ${message}): restore it`;
 }
 
-function lineOf(entry: Entry): string {
+export function lineOf(entry: Entry): string {
   return JSON.stringify(entry, Object.keys(ENTRY.entries));
 }
 
 /** One line for each entry, so that a change to the baseline reads well in a diff. */
-function textOf(files: ReadonlyMap<string, readonly Entry[]>): string {
-  const lists = [...files.keys()].sort().flatMap((name) => {
-    const lines = files.get(name)?.map((entry) => `      ${lineOf(entry)}`);
-    if (!lines?.length) return [];
-    return `\n    ${JSON.stringify(name)}: [\n${
-      lines.sort().join(",\n")
-    }\n    ]`;
+function textOf(files: [string, readonly Entry[]][]): string {
+  const lists = files.sort(([a], [b]) => a < b ? -1 : 1).map(([name, all]) => {
+    const lines = all.map((entry) => `\n      ${lineOf(entry)}`).sort();
+    return `\n    ${JSON.stringify(name)}: [${lines}\n    ]`;
   });
   return `{\n  "version": ${VERSION},\n  "files": {${lists}\n  }\n}\n`;
 }
 
 /** The file of known failures. One that does not exist yet lists none. */
-export class BaselineFile {
-  readonly #folder: string;
-  readonly #stored: Stored;
-  /** Whether the file was there when the run began. */
-  readonly exists: boolean;
-  readonly #changes = new Map<string, EntriesChange>();
+function read(path: string, mayReplace: boolean): Stored & { text?: string } {
+  const empty: Stored = { version: VERSION, files: {} };
+  const text = statOf(path) && readText(path);
+  const stored = text === undefined ? empty : parse(text);
+  if (typeof stored !== "string") return { ...stored, text };
+  if (mayReplace) return { ...empty, text };
+  throw new RehearseError(
+    `${path}: ${stored}, or start afresh with --update-baseline --force`,
+  );
+}
 
-  /** Throws if the file is damaged or newer, unless it may be replaced. */
-  constructor(readonly path: string, readonly mayReplace = false) {
-    this.#folder = realPathOf(dirname(path));
-    const { text, stored } = this.#read();
-    this.#stored = stored;
-    this.exists = text !== undefined;
-  }
+/** A document's name in the baseline, which is the same from any folder, and through any link. */
+function nameIn(path: string, document: string): string {
+  return relative(realPathOf(dirname(path)), realPathOf(document));
+}
 
-  get isVersion1(): boolean {
-    return this.#stored.version === 1;
-  }
+/** Throws if the file is damaged or newer, unless it may be replaced. */
+export function readBaseline(path: string, mayReplace = false) {
+  const { version, files, text } = read(path, mayReplace);
+  const byName = new Map<string, readonly Entry[]>(Object.entries(files));
+  const entriesOf = (document: string) =>
+    byName.get(nameIn(path, document)) ?? [];
+  return { version, exists: text !== undefined, entriesOf };
+}
 
-  get isChanged(): boolean {
-    return this.#changes.size > 0;
-  }
-
-  #read(): { text?: string; stored: Stored } {
-    const empty: Stored = { version: VERSION, files: {} };
-    const text = statOf(this.path) && readText(this.path);
-    const stored = text === undefined ? empty : parse(text);
-    if (typeof stored !== "string") return { text, stored };
-    if (this.mayReplace) return { text, stored: empty };
-    throw new RehearseError(
-      `${this.path}: ${stored}, or start afresh with --update-baseline --force`,
+/** Makes the changes in the file as it is now, since another run may have written it. Documents that are gone lose their entries. */
+export function changeBaseline(
+  path: string,
+  changes: readonly BaselineChange[],
+  mayReplace = false,
+): Promise<void> {
+  const folder = realPathOf(dirname(path));
+  return whileLocked(folder, async () => {
+    const { text, files: stored } = read(path, mayReplace);
+    const files = new Map<string, readonly Entry[]>(Object.entries(stored));
+    for (const [document, change] of changes) {
+      const name = nameIn(path, document);
+      files.set(name, change(files.get(name) ?? []));
+    }
+    const kept = [...files].filter(([name, entries]) =>
+      entries.length > 0 && statOf(resolve(folder, name))
     );
-  }
-
-  /** The same from any folder, and through any link. */
-  #nameOf(document: string): string {
-    return relative(this.#folder, realPathOf(document));
-  }
-
-  entriesOf(document: string): readonly Entry[] {
-    const [{ files }, name] = [this.#stored, this.#nameOf(document)];
-    return Object.hasOwn(files, name) ? files[name] : [];
-  }
-
-  set(document: string, entries: readonly Entry[]): void {
-    this.#changes.set(this.#nameOf(document), () => entries);
-  }
-
-  drop(document: string, dropped: readonly Entry[]): void {
-    const lines = new Set(dropped.map(lineOf));
-    this.#changes.set(
-      this.#nameOf(document),
-      (entries) => entries.filter((entry) => !lines.has(lineOf(entry))),
-    );
-  }
-
-  /** Makes the changes in the file as it is now, since another run may have written it. Documents that are gone lose their entries. */
-  async save(): Promise<void> {
-    await whileLocked(this.#folder, async () => {
-      const { text, stored } = this.#read();
-      const files = new Map<string, readonly Entry[]>(
-        Object.entries(stored.files),
-      );
-      for (const [name, change] of this.#changes) {
-        files.set(name, change(files.get(name) ?? []));
-      }
-      for (const name of files.keys()) {
-        if (!statOf(resolve(this.#folder, name))) files.delete(name);
-      }
-      await writeWhole(this.path, text, textOf(files));
-    });
-  }
+    await writeWhole(path, text, textOf(kept));
+  });
 }

@@ -1,19 +1,21 @@
 /** Marks a file's known failures, and gives the entries that its results call for. Pure. */
 
 import type { Entry } from "./entry.ts";
-import type { CommandResult } from "../../report/results.ts";
+import { type BaselineChange, lineOf } from "./file.ts";
+import type { CommandResult, FileResult } from "../../report/results.ts";
 import { hasFailed } from "../../core/judge/outcome.ts";
 
 const READY =
   "this passes now: drop it from the baseline with --update-baseline";
 
 /** Turns listed failures into `known`, fails what they newly block, and warns of listed commands that pass. */
-export function withKnown(results: readonly CommandResult[]): CommandResult[] {
+export function withKnown(file: FileResult): FileResult {
+  const { commands: results } = file;
   const knownLines = new Set<number | undefined>();
   const used = new Set(
     results.map(({ baselineMatch }) => baselineMatch?.excuse),
   );
-  return results.map((result) => {
+  const commands = results.map((result): CommandResult => {
     const { excuse, listed = [], hasOrphan, newlyBlockedBy } =
       result.baselineMatch ?? {};
     if (excuse && excuse.kind !== "blocked" && result.status !== "fixed") {
@@ -46,10 +48,11 @@ export function withKnown(results: readonly CommandResult[]): CommandResult[] {
       : result.causedBy;
     return { ...result, warning, causedBy };
   });
+  return { ...file, commands };
 }
 
 /** The entries after a whole run of a file. A command that was skipped, or that is flaky, keeps its own. */
-export function updated(results: readonly CommandResult[]): Entry[] {
+function updated(results: readonly CommandResult[]): Entry[] {
   const flaky = new Set(
     results.flatMap(({ baselineMatch }) => baselineMatch?.listed ?? [])
       .filter((entry) => entry.flaky).map(({ command }) => command),
@@ -67,4 +70,18 @@ export function updated(results: readonly CommandResult[]): Entry[] {
     );
   });
   return [...new Set(entries)];
+}
+
+/** What a run of a file changes: all its entries under `--update-baseline`, and otherwise those that were fixed. */
+export function changeAfter(
+  { path, commands, error }: FileResult,
+  isUpdating = false,
+): BaselineChange[] {
+  // A file that did not run to its end says nothing of its later entries.
+  if (isUpdating && !error) return [[path, () => updated(commands)]];
+  const fixed = commands.flatMap(({ status, baselineMatch }) =>
+    status === "fixed" && baselineMatch?.excuse || []
+  ).map(lineOf);
+  const isLeft = (entry: Entry) => !fixed.includes(lineOf(entry));
+  return fixed.length > 0 ? [[path, (entries) => entries.filter(isLeft)]] : [];
 }

@@ -11,6 +11,7 @@ import { risksOf } from "../../../guess/risks.ts";
 import { codeUnder } from "../code.ts";
 import type { Offer } from "../offer.ts";
 import {
+  adviceFor,
   callsOf,
   failuresOf,
   freeBlocks,
@@ -66,28 +67,16 @@ export function* gitIdentity(
 
 /** What the adapter advises for a missing name or module: what the project's other tools give to its examples, or its own package. */
 export function* advisedSetup(page: Page): Generator<Offer> {
-  const { path, project } = page;
   const byName = Map.groupBy(failuresOf(page), (each) => missing(each, "name"));
-  const [commonest] = [...byName].filter(([name]) => name)
-    .sort(([, a], [, b]) => b.length - a.length).map(([name]) => name);
   for (const failure of failuresOf(page)) {
     const { step } = failure;
-    const [name, module] = ["name", "module"].map((kind) =>
-      missing(failure, kind)
-    );
+    const [name, module] = [
+      missing(failure, "name"),
+      missing(failure, "module"),
+    ];
     // An earlier command that failed would have defined the name.
     if (name ? byName.get(name)?.[0].causedBy : !module) continue;
-    const isCommonest = name === commonest && !isSource(page) &&
-      !step.scope.settings.setup[step.adapter.name];
-    const need = {
-      name,
-      module,
-      isCommonest,
-      command: step.text,
-      path,
-      project,
-    };
-    for (const { why, setup } of step.adapter.advise?.(need) ?? []) {
+    for (const { why, setup } of adviceFor(page, step, { name, module })) {
       if (!setup) continue;
       const options = { setup: { [step.adapter.name]: [setup].flat() } };
       yield { why, targets: [step], options };
