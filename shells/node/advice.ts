@@ -33,12 +33,13 @@ export function advise(need: Need): Advice[] {
   const load = `await import(${JSON.stringify(own)})`;
   const alias = {
     why: "the package, under the examples' name for it",
-    setup: `var ${name} = ${load}.then((m) => m.${name} ?? m.default ?? m);`,
+    setup: [`var ${name} = ${load}.then((m) => m.${name} ?? m.default ?? m);`],
   };
   const names = {
     why: "the package's own names",
-    setup:
+    setup: [
       `Object.assign(globalThis, ${load}.then((m) => ({ ...m.default, ...m })));`,
+    ],
   };
   if (usesOf(need).includes(".")) return [alias];
   // A name that is called is likelier one of its exports, and that line serves them all.

@@ -13,13 +13,12 @@ const SPHINX_CONFIGS = ["docs", "doc", "docs/source", "doc/source", "."].map((
 
 const GLOBAL_SETUP = /^doctest_global_setup *= *r?("""|'''|"|')\\?([^]*?)\1/m;
 const FLAGS = /^doctest_default_flags *=((?:[\s()|A-Z\d_]|doctest\.|#.*$)*)$/m;
-const PYTEST_FILES = [
+const PYTEST_CONFIGS = [
   "pytest.ini",
-  ".pytest.ini",
   "pytest.toml",
-  ".pytest.toml",
-  "test/conftest.py",
-  "tests/conftest.py",
+  "pyproject.toml",
+  "tox.ini",
+  "setup.cfg",
 ];
 const PYTEST_SECTION = /^\s*\[(tool[.:])?pytest\b/m;
 const NOT_A_PACKAGE = /^(tests?|docs?|examples?|benchmarks?|scripts|tools)$/;
@@ -40,7 +39,7 @@ function* fromSphinx({ project }: Need): Generator<Advice> {
     const [, quote, text] = GLOBAL_SETUP.exec(project.read(path) ?? "") ?? [];
     if (!text) continue;
     const lines = text.split(quote.length === 1 ? "\\n" : "\n");
-    const setup = dedent(lines).join("\n").trim();
+    const setup = [dedent(lines).join("\n").trim()];
     yield { why: `doctest_global_setup in ${path}`, setup };
   }
 }
@@ -64,29 +63,26 @@ function packagesOf({ project, path, name }: Need): string[] {
     .sort((a, b) => rank(a) - rank(b));
 }
 
-function* fromImport(need: Need): Generator<Advice> {
+function fromImport(need: Need): Advice[] {
   const { name = "" } = need;
   const own = packagesOf(need);
   const hasMembers = usesOf(need).includes(".");
   const usual = USUAL_IMPORTS.find((each) => each.split(" ").at(-1) === name);
   const why = "the package, under the examples' name for it";
-  if (own.includes(name)) yield { why, setup: `import ${name}` };
-  else if (hasMembers && usual) {
-    yield {
-      why: "a module that the examples take for granted",
-      setup: `import ${usual}`,
-    };
-  } else if (own.length > 0) {
-    // A short name is likelier an alias than one of the package's own.
-    const names = {
-      why: "the package's own names",
-      setup: `from ${own[0]} import *`,
-    };
-    const alias = hasMembers
-      ? [{ why, setup: `import ${own[0]} as ${name}` }]
-      : [];
-    yield* name.length <= 3 ? [...alias, names] : [names, ...alias];
+  if (own.includes(name)) return [{ why, setup: [`import ${name}`] }];
+  if (hasMembers && usual) {
+    const why = "a module that the examples take for granted";
+    return [{ why, setup: [`import ${usual}`] }];
   }
+  if (own.length === 0) return [];
+  const names = {
+    why: "the package's own names",
+    setup: [`from ${own[0]} import *`],
+  };
+  const alias = { why, setup: [`import ${own[0]} as ${name}`] };
+  if (!hasMembers) return [names];
+  // A short name is likelier an alias than one of the package's own.
+  return name.length <= 3 ? [alias, names] : [names, alias];
 }
 
 /** A page may quote a file that stands beside it, and use what that defines: `Basket` from `basket.py`. */
@@ -108,10 +104,11 @@ function* fromTools({ path, project, isPrompted }: Need): Generator<Advice> {
     const why = `doctest's flags in ${path}`;
     if (flags) yield { why, options: { "doctest-flags": flags } };
   }
-  const isBesideConftest = foldersAbove(path)
-    .some((folder) => project.kindOf(`${folder}/conftest.py`));
-  const usesPytest = isBesideConftest || PYTEST_FILES.some(project.kindOf) ||
-    ["pyproject.toml", "tox.ini", "setup.cfg"]
+  const hasConftest = (folder: string) =>
+    project.kindOf(`${folder}/conftest.py`);
+  const isBesideConftest = foldersAbove(path).some(hasConftest);
+  const usesPytest = isBesideConftest || ["test", "tests"].some(hasConftest) ||
+    PYTEST_CONFIGS.flatMap((name) => [name, `.${name}`])
       .some((name) => PYTEST_SECTION.test(project.read(name) ?? ""));
   if (!isPrompted || !usesPytest) return;
   const hint = "if it needs conftest.py, set compat: pytest in rehearse.yaml";
@@ -119,28 +116,23 @@ function* fromTools({ path, project, isPrompted }: Need): Generator<Advice> {
   yield { why, options: { compat: "pytest" }, ...isBesideConftest && { hint } };
 }
 
-function isUnderSrc({ project }: Need, module = ""): boolean {
-  return [`src/${module}/__init__.py`, `src/${module}.py`].some(project.kindOf);
+/** The part of a setup that finds a module under src/, if it is there. It may not be installed. */
+function pathFor({ project }: Need, module = ""): string[] {
+  const files = [`src/${module}/__init__.py`, `src/${module}.py`];
+  return files.some(project.kindOf) ? [pathTo("src")] : [];
 }
 
 export function advise(need: Need): Advice[] {
   const { name, module } = need;
   if (module !== undefined) {
-    return isUnderSrc(need, module.split(".")[0])
-      ? [{ why: "the package is not installed", setup: pathTo("src") }]
+    const setup = pathFor(need, module.split(".")[0]);
+    return setup.length > 0
+      ? [{ why: "the package is not installed", setup }]
       : [];
   }
   if (name === undefined) return [...fromTools(need)];
   if (!/^\w+$/.test(name)) return [];
-  const advice = [fromSphinx, fromNeighbour, fromImport]
-    .flatMap((source) => [...source(need)]);
-  // Each is tried again with the path, in case the package is not installed.
-  return isUnderSrc(need, packagesOf(need)[0])
-    ? advice.concat(
-      advice.map((each) => ({
-        ...each,
-        setup: [pathTo("src"), each.setup ?? []].flat(),
-      })),
-    )
-    : advice;
+  const path = pathFor(need, packagesOf(need)[0]);
+  return [...fromSphinx(need), ...fromNeighbour(need), ...fromImport(need)]
+    .map(({ why, setup = [] }) => ({ why, setup: [...path, ...setup] }));
 }

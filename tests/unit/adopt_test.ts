@@ -5,7 +5,7 @@ import { configText } from "../../src/features/adopt/config.ts";
 import { offersFor } from "../../src/features/adopt/proposals.ts";
 import { Prover } from "../../src/features/adopt/prover.ts";
 import { entriesFrom } from "../../src/features/adopt/observations.ts";
-import { placeOffer } from "../../src/features/adopt/placement.ts";
+import { filesFor } from "../../src/features/adopt/placement.ts";
 import { scopeOf } from "../../src/features/adopt/scope.ts";
 import { guardsFor } from "../../src/features/adopt/skips.ts";
 import { causesOf, OTHER_OUTPUT } from "../../src/report/causes.ts";
@@ -205,18 +205,18 @@ Deno.test("a skip names the marked commands and no others, and in a sandboxed co
 
 Deno.test("an option stands at the top unless a page lacks it, and then goes to the widest folders without such a page", () => {
   const offer = { why: "", targets: [], options: { cwd: "." } };
-  const filesFor = (...paths) => {
+  const placed = (...paths) => {
     const all = ["a.md", "b/1.md", "b/2.md", "b/c/3.md"].map((path) =>
       Object.assign(new Prover([pageOf(shell("$ ls"), {}, path)]), {
         offers: paths.includes(path) ? [offer] : [],
       })
     );
-    return placeOffer(offer, all).files;
+    return filesFor(offer, all);
   };
-  assert.equal(filesFor("a.md", "b/1.md", "b/2.md", "b/c/3.md"), undefined);
-  assert.deepEqual(filesFor("b/1.md", "b/2.md", "b/c/3.md"), ["b"]);
-  assert.deepEqual(filesFor("b/1.md", "b/c/3.md"), ["b/!(2.md)"]);
-  assert.deepEqual(filesFor("a.md", "b/1.md"), ["a.md", "b/1.md"]);
+  assert.equal(placed("a.md", "b/1.md", "b/2.md", "b/c/3.md"), undefined);
+  assert.deepEqual(placed("b/1.md", "b/2.md", "b/c/3.md"), ["b"]);
+  assert.deepEqual(placed("b/1.md", "b/c/3.md"), ["b/!(2.md)"]);
+  assert.deepEqual(placed("a.md", "b/1.md"), ["a.md", "b/1.md"]);
 });
 
 Deno.test("files names the entries at the top, with the README and the docs, or the whole folder if they are many", () => {

@@ -27,8 +27,8 @@ export interface Need {
 /** What may mend such a command, going by how projects in its language are laid out. */
 export interface Advice {
   readonly why: string;
-  /** It joins the project's one setup, so it must serve a page in any folder. A part of a list is written once, however many need it. */
-  readonly setup?: string | readonly string[];
+  /** It joins the project's one setup, so it must serve a page in any folder. Each part is written once, however many need it. */
+  readonly setup?: readonly string[];
   /** What the project's other tools apply to its examples. */
   readonly options?: Pick<DocumentOptions, "compat" | "doctest-flags">;
   /** For a plain run to print. */

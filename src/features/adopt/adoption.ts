@@ -1,19 +1,19 @@
 /** Takes all the pages of a project through their trials, and makes one config of what helped. */
 import { delay, now } from "../../core/os/wait.ts";
-import { type FileResult, summarize } from "../../report/results.ts";
+import type { FileResult } from "../../report/results.ts";
 import { configText } from "./config.ts";
-import { drawsOnChance, pagesAfter, type Run } from "./evidence.ts";
+import { drawsOnChance, pagesAfter } from "./evidence.ts";
 import { distinct, type Offer } from "./offer.ts";
 import type { Page } from "./page.ts";
 import { fittingConfig } from "./placement.ts";
 import { offersFor } from "./proposals.ts";
 import { byTutorial, chapters } from "./proposals/chapters.ts";
 import { APART_MS, Prover } from "./prover.ts";
-import { IGNORED, OBEYS_COLLECT_IGNORE, pytestAdvice } from "./pytest.ts";
+import { firstRun } from "./pytest.ts";
 import { type Assignment, documentsIn } from "./reading.ts";
-import { reasonIn, scopeOf } from "./scope.ts";
+import { scopeOf } from "./scope.ts";
 import { guardsFor } from "./skips.ts";
-import type { Survey } from "./survey.ts";
+import { reasonIn, type Survey } from "./survey.ts";
 import type { TrialRunner } from "./trials.ts";
 
 /** What has been proved. */
@@ -37,43 +37,6 @@ export function untriedConfig(survey: Survey): string | undefined {
   if (documents.length === 0) return undefined;
   const base = scopeOf(documents, survey).clauses.concat(survey.base);
   return configText(base, [{ offers }, ...guardsFor(documents)]);
-}
-
-/** The run with no offer: inside the project's pytest, unless that cannot start, or fewer outputs match there. */
-async function firstRun({ pages, base, left }: Survey, trials: TrialRunner) {
-  const runWith = async (clauses: typeof base, doing: string, flags = {}) => {
-    const all = {
-      pages: pages.filter(({ path }) => !left.has(path)),
-      offers: [],
-    };
-    return {
-      base: clauses,
-      first: await trials.run(clauses, [all], doing, flags),
-    };
-  };
-  const [advice] = pages.flatMap((page) =>
-    page.document.steps.flatMap((step) => pytestAdvice(page, step))
-  );
-  if (!advice) return await runWith(base, "as written");
-  // This run comes first, so that no other imports a module which the project shuns.
-  const inside = await runWith(
-    [...base, { options: {}, ...advice }],
-    "inside pytest",
-    OBEYS_COLLECT_IGNORE,
-  );
-  for (const [path, { commands }] of inside.first.files) {
-    if (commands.some(({ reason }) => reason === IGNORED)) {
-      left.set(path, IGNORED);
-    }
-  }
-  const plain = await runWith(base, "as written");
-  const comparedIn = ({ files }: Run) =>
-    summarize([...files.values()]).compared;
-  const isWorse = comparedIn(inside.first) < comparedIn(plain.first) ||
-    [...plain.first.files].some(([path, { error }]) =>
-      !error && inside.first.files.get(path)?.error
-    );
-  return isWorse ? plain : inside;
 }
 
 /** Results under the final config, so that the plain run which follows can tell the failures that come and go. */
@@ -111,6 +74,10 @@ async function observe(
   return log;
 }
 
+function conventionsIn(offers: readonly Offer[]): Offer[] {
+  return distinct(offers).filter(({ isLocal }) => !isLocal);
+}
+
 /** Gives nothing if no page has an example. The files that cannot be run join the survey's `left`. */
 export async function adopt(
   survey: Survey,
@@ -135,22 +102,20 @@ export async function adopt(
   const scope = scopeOf(documents, survey);
   provers = provers.filter(({ pages }) => scope.takes(pages[0].path));
 
-  const conventionsOf = (test: (prover: Prover, offer: Offer) => unknown) =>
-    distinct(
-      provers.flatMap((prover) =>
-        prover.offers.filter((offer) => !offer.isLocal && test(prover, offer))
-      ),
-    );
-  const gainful = conventionsOf((prover, offer) => prover.gainOf(offer));
+  const gainful = conventionsIn(
+    provers.flatMap((prover) =>
+      prover.offers.filter((one) => prover.gainOf(one))
+    ),
+  );
   await trials.drive(base, provers, (prover) => prover.settle(gainful));
   // A convention with no gain of its own has stayed if a gain needs it.
-  const conventions = distinct([...gainful, ...conventionsOf(() => true)]);
+  const offers = distinct(
+    gainful.concat(...provers.map(({ offers }) => offers)),
+  );
+  const conventions = conventionsIn(offers);
   await trials.drive(base, provers, (prover) => prover.settle(conventions));
 
-  const { config, assignments } = fittingConfig(
-    [...scope.clauses, ...base],
-    conventions,
-    provers,
-  );
+  const top = [...scope.clauses, ...base];
+  const { config, assignments } = fittingConfig(top, offers, provers);
   return { config, tutorials, log: await observe(config, assignments, trials) };
 }

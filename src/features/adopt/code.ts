@@ -3,7 +3,7 @@ import { SHELL_TAG } from "../../../shells/index.ts";
 import type { BlockRule } from "../../core/model/block_rule.ts";
 import { isExample, type Step } from "../../core/read/steps.ts";
 import { FAMILIAR_PROMPT } from "../../guess/familiar_prompts.ts";
-import { callsOf, isFree, type Page, type Sample } from "./page.ts";
+import { callsOf, type Page, type Sample } from "./page.ts";
 import type { Offer } from "./offer.ts";
 import { blockUnder, pageUnder } from "./reading.ts";
 
@@ -43,7 +43,7 @@ export function namesPrograms(
   steps: readonly Step[],
   mayLackOne = false,
 ): boolean {
-  const names = steps.flatMap((step) => callsOf(step)[0]?.words[0] ?? []);
+  const names = steps.flatMap((step) => callsOf(step)[0]?.[0] ?? []);
   return names.every((name) =>
     (mayLackOne && name === names[0] && /^\w[\w-]*$/.test(name)) ||
     BUILTINS.test(name) || name.startsWith("./") || project.hasProgram(name)
@@ -61,7 +61,7 @@ function isScript(page: Page, sample: Sample, steps: readonly Step[]): boolean {
   );
   if (isDoubtful || block.lines.some(promptOf)) return false;
   return namesPrograms(page, steps, isTagged) && (isTagged ||
-    (steps.some((step) => callsOf(step)[0]?.words.length) &&
+    (steps.some((step) => callsOf(step)[0]?.length) &&
       (!isAnnounced || isAttached(sample.next))));
 }
 
@@ -88,7 +88,7 @@ export function codeUnder(
   sample: Sample,
   directive: BlockRule = { paste: true },
 ): readonly Step[] {
-  const steps = isFree(sample) ? blockUnder(page, sample, directive) : [];
+  const steps = sample.isFree ? blockUnder(page, sample, directive) : [];
   return steps.some(runs) && isSurelyCode(page, sample, steps) ? steps : [];
 }
 

@@ -14,12 +14,11 @@ export interface Placement {
 
 const HEAD = "# Written by rehearse --adopt. Edit it freely.";
 const JOINABLE = ["command", "contains", "after", "next-tag", "tag"] as const;
+type Values = Record<string, unknown>;
+type Joinable = typeof JOINABLE[number];
 
 /** Joins the rules that are equal but for this selector, which takes a list. */
-function joinedBy(
-  rules: BlockRule[],
-  name: typeof JOINABLE[number],
-): BlockRule[] {
+function joinedBy(rules: BlockRule[], name: Joinable): BlockRule[] {
   const keyOf = (rule: BlockRule) => flow({ ...rule, [name]: name in rule });
   return [...Map.groupBy(rules, keyOf).values()].map((group) => {
     const values = [...new Set(group.flatMap((rule) => listOf(rule[name])))];
@@ -28,13 +27,12 @@ function joinedBy(
 }
 
 /** One value for each name that is offered. A list adds to the one that is `given`, and any other given value stays. */
-function merged(offered: readonly object[], given: readonly object[]) {
-  const kept: Record<string, unknown> = Object.assign({}, ...given);
-  const values: Record<string, unknown> = {};
+function merged(offered: readonly object[], given: Values = {}): Values {
+  const values: Values = {};
   for (const [name, value] of offered.flatMap(Object.entries)) {
     values[name] = Array.isArray(value)
-      ? [...new Set([...listOf(values[name] ?? kept[name]), ...value])]
-      : kept[name] ?? value;
+      ? [...new Set([...listOf(values[name] ?? given[name]), ...value])]
+      : given[name] ?? value;
   }
   return values;
 }
@@ -45,7 +43,7 @@ export function optionsOf(
   base: readonly Clause[] = [],
 ) {
   const mergedBy = (partOf: (clause: Clause) => object) =>
-    merged(clauses.map(partOf), base.map(partOf));
+    merged(clauses.map(partOf), merged(base.map(partOf)));
   const scripts = Object.entries(mergedBy(({ options }) => options.setup ?? {}))
     .map(([adapter, parts]) => [adapter, listOf(parts).join("\n")]);
   const blocks = JOINABLE.reduce(joinedBy, rulesIn(clauses));
@@ -112,12 +110,15 @@ export function configText(
     levels.delete(key);
     levels.set(key, { files, offers: [...earlier, ...offers] });
   }
+  const top = levels.get(undefined)!.offers;
+  // An override's setup takes the place of the project's, so it repeats that.
+  const given = [...base, ...top.filter(({ options }) => options.setup)];
   const overrides = [...levels.values()]
     .filter(({ files, offers }) => files && offers.length > 0)
-    .flatMap((level) => overrideLines(level, base));
+    .flatMap((level) => overrideLines(level, given));
   return [
     HEAD,
-    ...levelLines(levels.get(undefined)!.offers, base),
+    ...levelLines(top, base),
     ...overrides.length > 0 ? ["overrides:", ...indented(overrides)] : [],
   ].map((line) => `${line}\n`).join("");
 }

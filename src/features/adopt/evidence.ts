@@ -2,7 +2,7 @@
 import { isExample, type Step } from "../../core/read/steps.ts";
 import type { CommandResult, FileResult } from "../../report/results.ts";
 import { onOwnRepository } from "./history.ts";
-import { type Page, showsOutput } from "./page.ts";
+import { type Page, showsOutput, withResults } from "./page.ts";
 
 export interface Run {
   /** By their paths. A page with no example is absent. */
@@ -31,14 +31,14 @@ export function placeOf({ path }: Page, { line }: Step): string {
 /** The pages with the results of a run, and of those that came well before it. */
 export function pagesAfter(
   pages: readonly Page[],
-  { files }: Pick<Run, "files">,
+  run: Pick<Run, "files">,
   earlier: readonly Run[] = [],
 ): Page[] {
-  return pages.map((page) => ({
-    ...page,
-    results: files.get(page.path)?.commands ?? [],
-    earlier: earlier.flatMap((run) => run.files.get(page.path)?.commands ?? []),
-  }));
+  return pages.map((page) => {
+    const resultsIn = ({ files }: typeof run) =>
+      files.get(page.path)?.commands ?? [];
+    return withResults(page, resultsIn(run), earlier.flatMap(resultsIn));
+  });
 }
 
 /** A command that merely works counts only if the page ran it before any offer. What may match by luck, and the project's history, count for nothing. */
@@ -77,8 +77,9 @@ export function isWorse(after: Scores, before: Scores, least: number): boolean {
 }
 
 /** Whether the config itself is at fault: a page cannot be read under it, or its setup fails. */
-export function isBroken(file: FileResult | undefined): boolean {
+export function isBroken(pages: readonly Page[], { files }: Run): boolean {
   const isFailedSetup = ({ step, status }: CommandResult) =>
     step.kind === "setup" && step.isOption && status !== "passed";
-  return Boolean(file?.error || file?.commands.some(isFailedSetup));
+  return pages.map(({ path }) => files.get(path))
+    .some((file) => file?.error || file?.commands.some(isFailedSetup));
 }

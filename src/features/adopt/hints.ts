@@ -5,7 +5,7 @@ import { adapterAdvice, promptIn } from "../../guess/unknown_repl.ts";
 import { type FileResult, isNewFailure } from "../../report/results.ts";
 import { optionsOf } from "./config.ts";
 import type { Offer } from "./offer.ts";
-import { pageOf, sampleOf } from "./page.ts";
+import { pageOf, sampleOf, withResults } from "./page.ts";
 import { projectFiles } from "./project_files.ts";
 import { HINTED, offersFor } from "./proposals.ts";
 import { pytestAdvice } from "./pytest.ts";
@@ -30,7 +30,7 @@ export function withHints<File extends Pick<FileResult, "commands" | "unread">>(
   const results = file.commands.filter((each) =>
     !hasFailed(each) || failures.includes(each)
   );
-  const page = { ...pageOf(document, top, projectFiles(top)), results };
+  const page = withResults(pageOf(document, top, projectFiles(top)), results);
   const byCommand = new Map<number, Offer>();
   const byBlock = new Map<number | undefined, Offer>();
   for (const offer of offersFor(page, [page], HINTED).reverse()) {

@@ -7,36 +7,29 @@ const USES_REPOSITORY =
   /^git (?!(config|help|init|clone|version|--version|--help)\b)/;
 const ASKS_HISTORY =
   /^git (branch|describe|log|reflog|remote|rev-list|rev-parse|shortlog|show|status|tag)\b/;
+const LEAVES = /^(cd|pushd|git -C) |^rm .* \.git\/?( |$)/;
 /** With no folder named, it makes the repository where the shell is. */
 const INIT_IN_PLACE = /^git init( -b \S+| -\S+)*$/;
 
 /** `pages` are one page, or the chapters of a tutorial. A command whose output matches and is no history, such as `git ls-files`, is not among the results. */
 export function onOwnRepository(pages: readonly Page[]): Set<CommandResult> {
-  const [{ project, start }] = pages;
-  const parts = Map.groupBy(
-    pages.flatMap(({ path, results }) =>
-      results.map((result) => ({ path, result }))
-    ),
-    ({ path, result: { step: { scope } } }) =>
-      scope.settings.isolate === "folder"
-        ? ""
-        : `${path}:${isolatedPartOf(scope)}`,
-  );
-  return new Set([...parts.values()].flatMap((part) => {
-    let [hasMade, hasLeft] = [false, !project.kindOf(".git")];
-    return part.map(({ result }) => result).filter(
-      ({ step, status, exitCode, isCompared }) => {
-        if (status === "skipped") return false;
-        const lines = callsOf(step).map(({ words }) => words.join(" "));
-        const has = (pattern: RegExp) =>
-          lines.some((line) => pattern.test(line));
-        const did = (pattern: RegExp) => !exitCode && has(pattern);
-        hasMade ||= did(/^git (.* )?(init|clone)\b/);
-        hasLeft ||= did(/^(cd|pushd|git -C) |^rm .* \.git\/?( |$)/) ||
-          (start !== "." && did(INIT_IN_PLACE));
-        return !(hasMade && hasLeft) &&
-          has(isCompared ? ASKS_HISTORY : USES_REPOSITORY);
-      },
-    );
-  }));
+  const own = new Set<CommandResult>();
+  // The isolated parts that have made a repository, and those that have left the project's.
+  const [made, left] = [new Set<string>(), new Set<string>()];
+  for (const { path, start, project, results } of pages) {
+    for (const result of results) {
+      const { step, status, exitCode, isCompared } = result;
+      if (status === "skipped") continue;
+      const isShared = step.scope.settings.isolate === "folder";
+      const part = isShared ? "" : `${path}:${isolatedPartOf(step.scope)}`;
+      const calls = (pattern: RegExp) =>
+        callsOf(step).some((words) => pattern.test(words.join(" ")));
+      const leaves = calls(LEAVES) || (start !== "." && calls(INIT_IN_PLACE));
+      if (!exitCode && calls(/^git (.* )?(init|clone)\b/)) made.add(part);
+      if (!exitCode && (leaves || !project.kindOf(".git"))) left.add(part);
+      if (made.has(part) && left.has(part)) continue;
+      if (calls(isCompared ? ASKS_HISTORY : USES_REPOSITORY)) own.add(result);
+    }
+  }
+  return own;
 }

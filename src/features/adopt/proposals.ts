@@ -3,7 +3,7 @@ import type { Page } from "./page.ts";
 import * as blocks from "./proposals/blocks.ts";
 import * as files from "./proposals/files.ts";
 import * as needs from "./proposals/needs.ts";
-import * as programs from "./proposals/programs.ts";
+import { missingProgram } from "./proposals/programs.ts";
 import * as tolerances from "./proposals/tolerances.ts";
 
 /** Looks at a page, which is one of `all`, and offers changes. Where several have one target, the first is tried first. */
@@ -19,10 +19,9 @@ export const HINTED: readonly Proposal[] = [
   needs.advisedSetup,
   files.namedBlock,
   files.otherFolder,
-  programs.projectProgram,
+  missingProgram,
   needs.earlierCode,
   files.shownCat,
-  programs.linkedExample,
   needs.installApart,
   needs.freshSections,
 ];

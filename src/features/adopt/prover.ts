@@ -176,12 +176,11 @@ export class Prover {
     let isRefused = this.pages.some((page) => misreads(page, offers));
     let { run } = this;
     if (!isRefused && this.differsUnder(offers)) {
-      run = yield { offers, doing: added[0]?.why ?? "without what is idle" };
+      const doing = added[0]?.why ?? "without what may not be needed";
+      run = yield { offers, doing };
       this.#runs.push(run);
       const least = added.length > 0 ? 0 : leastScoreFor(changes);
-      isRefused = this.pages.some(({ path }) =>
-        isBroken(run.files.get(path))
-      ) ||
+      isRefused = isBroken(this.pages, run) ||
         isWorse(this.#scoresOf(run), this.#scoresOf(this.run), least);
     }
     if (!isRefused) [this.offers, this.run] = [offers, run];

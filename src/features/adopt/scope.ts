@@ -1,16 +1,7 @@
 /** Which files an adopted config takes. Pure. */
 import { formatNameOf, FORMATS } from "../../formats/index.ts";
 import type { Clause } from "./offer.ts";
-
-/** The files of a project, by their paths from its top. */
-export interface ProjectPaths {
-  /** The pages that are no source code, also those with no code block. */
-  readonly prose: readonly string[];
-  /** The paths that the user named. */
-  readonly named: readonly string[];
-  /** Why each file or folder is left out. */
-  readonly left: Map<string, string>;
-}
+import type { Survey } from "./survey.ts";
 
 const MOST_ROOTS = 8;
 const USUAL_DOCS = /^(readme\.\w+$|(docs?|documentation|guides?|manual)\/)/i;
@@ -29,7 +20,7 @@ export function literalGlob(path: string): string {
  */
 export function scopeOf(
   documents: readonly { page: { path: string } }[],
-  { prose, named, left }: ProjectPaths,
+  { prose, named, left }: Survey,
 ): { clauses: Clause[]; takes(path: string): boolean } {
   const all = documents.map(({ page }) => page.path).concat(
     prose.filter((path) => USUAL_DOCS.test(path)),
@@ -54,10 +45,4 @@ export function scopeOf(
   const why = "not for users, or cannot be run";
   const excluded = exclude.length > 0 ? [{ why, options: { exclude } }] : [];
   return { clauses: [{ why: "", options }, ...excluded], takes };
-}
-
-/** The first line of a document's error, without its path. */
-export function reasonIn(path: string, error: string): string {
-  return error.replace(`${path}:`, "").replace(/^(?=\d)/, "line ").trim()
-    .split("\n")[0];
 }

@@ -33,7 +33,7 @@ function patternFor(text: string, others: string[], usual: string[] = []) {
 
 /** Whether a command that is marked `network` may stay on this machine, as `git clone ../other` does, and a push between repositories that the page has made. */
 function mayBeLocal(step: Step, steps: readonly Step[]): boolean {
-  const words = callsOf(step).flatMap(({ words }) => words);
+  const words = callsOf(step).flat();
   if (words.some((word) => REMOTE.test(word))) return false;
   if (words[0] !== "git") return words.some((word) => LOCAL.test(word));
   return words.includes("clone") ||

@@ -13,12 +13,17 @@ import { configText } from "./config.ts";
 import type { Clause } from "./offer.ts";
 import { type Page, pageOf } from "./page.ts";
 import { projectFiles } from "./project_files.ts";
-import { type ProjectPaths, reasonIn } from "./scope.ts";
 
-/** A project that is to be adopted. */
-export interface Survey extends ProjectPaths {
+/** A project that is to be adopted. Paths start at its top. */
+export interface Survey {
   /** The documents that have a code block. */
   readonly pages: readonly Page[];
+  /** The pages that are no source code, also those with no code block. */
+  readonly prose: readonly string[];
+  /** The paths that the user named. */
+  readonly named: readonly string[];
+  /** Why each file or folder is left out. */
+  readonly left: Map<string, string>;
   /** The options that need no proof. */
   readonly base: readonly Clause[];
   readonly baseline: string;
@@ -47,6 +52,12 @@ export function projectWith(
   const { value, locate } = parseYaml(text, CONFIG);
   const config = toLayer(value, { folder: Deno.cwd(), locate });
   return openProject({ paths, flags, locate, config });
+}
+
+/** The first line of a document's error, without its path. */
+export function reasonIn(path: string, error: string): string {
+  return error.replace(`${path}:`, "").replace(/^(?=\d)/, "line ").trim()
+    .split("\n")[0];
 }
 
 /** Reads every document in the paths, or else in the whole folder. `flags` are options that the config must hold too. */

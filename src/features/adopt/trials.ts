@@ -50,10 +50,8 @@ export class TrialRunner {
   ): Promise<Run> {
     const hasTimeout = base.some(({ options }) => options.timeout);
     // Modules share an interpreter only if one override serves them all.
-    const alike = Map.groupBy(
-      assignments,
-      (one) => one.offers.map(idOf).join(),
-    );
+    const keyOf = ({ offers }: Assignment) => offers.map(idOf).join();
+    const alike = Map.groupBy(assignments, keyOf);
     const placements = [...alike.values()].map((some) => ({
       offers: hasTimeout ? some[0].offers : some[0].offers.map(withTimeout),
       files: some.flatMap(({ pages }) => pages)

@@ -11,16 +11,9 @@ import {
   promptOf,
 } from "../code.ts";
 import type { Offer } from "../offer.ts";
-import {
-  freeBlocks,
-  isFree,
-  likeness,
-  type Page,
-  type Sample,
-  showsOutput,
-} from "../page.ts";
+import { callsOf, type Page, type Sample, showsOutput } from "../page.ts";
 import { blockUnder, pageUnder } from "../reading.ts";
-import { callsOwnProgram } from "./programs.ts";
+import { isOwnProgram } from "./programs.ts";
 
 /** A block that opens with no prompt, so that a transcript with the tag of output stays a transcript. */
 const NO_PROMPT = String.raw`^(?<!\n)(?!\$ |>>> )`;
@@ -30,17 +23,9 @@ export function kindOf({ block: { language: tag, info } }: Sample): BlockRule {
   return !tag && info ? { info: `^${escapeRegExp(info)}$` } : { tag };
 }
 
-function ruleOffer(
-  why: string,
-  targets: readonly Step[],
-  ...blocks: BlockRule[]
-): Offer {
-  return { why, targets, options: { blocks } };
-}
-
 /** Blocks with the prompt of a bundled REPL that is installed. */
 export function* dormantRepl(page: Page): Generator<Offer> {
-  const lines = freeBlocks(page).flatMap(({ block }) => block.lines);
+  const lines = page.freeBlocks.flatMap(({ block }) => block.lines);
   for (const adapter of page.document.adapters.values()) {
     const { name, isOptIn, prompts, command: [program] } = adapter;
     const isShown = isOptIn &&
@@ -60,7 +45,7 @@ function mayBeShell({ block: { language } }: Sample): boolean {
 
 /** Blocks that open with a prompt which is not known. */
 export function* ownPrompt(page: Page): Generator<Offer> {
-  const free = freeBlocks(page).filter(mayBeShell);
+  const free = page.freeBlocks.filter(mayBeShell);
   const prompts = new Set(
     free.flatMap(({ block }) =>
       block.lines.flatMap((line) => promptOf(line) ?? [])
@@ -78,7 +63,8 @@ export function* ownPrompt(page: Page): Generator<Offer> {
     // Only on the block's first line: further down, "> " may be output.
     const contains = `^(?<!\\n)${escapeRegExp(first)} `;
     const rule = { ...kindOf(sample), contains, prompt };
-    yield ruleOffer("a prompt of the page's own", targets, rule);
+    const why = "a prompt of the page's own";
+    yield { why, targets, options: { blocks: [rule] } };
   }
 }
 
@@ -93,7 +79,7 @@ function signOf({ text }: Sample, steps: readonly Step[]): string | undefined {
   return (arrow || word) && `${start} ?${escapeRegExp(arrow || word || "")}`;
 }
 
-/** Code that shows its own results: in comments, in a table below it, or as a transcript that waits to be selected. */
+/** Code that shows its own results: in comments, or as a transcript that waits to be selected. */
 export function* resultsInBlock(page: Page): Generator<Offer> {
   const read = Map.groupBy(page.document.steps, ({ scope }) => scope.block);
   const countShown = (steps: readonly Step[]) =>
@@ -103,27 +89,23 @@ export function* resultsInBlock(page: Page): Generator<Offer> {
     const [first] = usual.filter(isExample);
     if (!first) continue;
     const kind = kindOf(sample);
-    const pasting = first.adapter?.paste;
     const contains = !sample.isRead && countShown(usual) > 0 &&
       signOf(sample, usual);
     if (contains) {
       const why = first.mode ? "results in comments" : "transcripts";
-      yield ruleOffer(why, usual, { ...kind, contains, paste: true });
-    } else if (!sample.isRead && sample.hasTable && pasting?.takesTable) {
-      yield ruleOffer("queries with a table below", usual, {
-        ...kind,
-        paste: true,
-      });
+      const blocks = [{ ...kind, contains, paste: true }];
+      yield { why, targets: usual, options: { blocks } };
     }
-    if (!first.mode || first.adapter?.isShell || !pasting) continue;
+    const mark = first.adapter?.paste?.commentMark;
+    if (!first.mode || first.adapter?.isShell || !mark) continue;
     const plain = { paste: true, results: "plain" } as const;
     const targets = blockUnder(page, sample, plain);
     if (countShown(targets) <= countShown(usual)) continue;
-    const why = "results in plain comments";
-    const literal = `${pasting.commentMark} ?([^A-Za-z ]|[Tt]rue|[Ff]alse)`;
-    yield sample.isRead
-      ? { why, targets, options: { results: "plain" } }
-      : ruleOffer(why, targets, { ...kind, contains: literal, ...plain });
+    const literal = `${mark} ?([^A-Za-z ]|[Tt]rue|[Ff]alse)`;
+    const options = sample.isRead
+      ? { results: plain.results }
+      : { blocks: [{ ...kind, contains: literal, ...plain }] };
+    yield { why: "results in plain comments", targets, options };
   }
 }
 
@@ -135,13 +117,15 @@ function isExampleItself(page: Page, sample: Sample): boolean {
   const steps = codeUnder(page, sample);
   if (steps.length === 0 || steps.some(showsOutput)) return steps.length > 0;
   if (steps[0].adapter?.isShell) {
-    const others = steps.filter((step) => !callsOwnProgram(page, step));
+    const others = steps.filter((step) =>
+      !isOwnProgram(page, callsOf(step)[0]?.[0])
+    );
     return namesPrograms(page, others);
   }
   // Under a tag such as js, it may be what the example prints.
   if (steps[0].adapter?.paste?.isLiteral?.(sample.text.trim())) return false;
   return !sample.paragraph?.endsWith(":") ||
-    (next !== undefined && isFree(next) && codeUnder(page, next).length === 0);
+    (next?.isFree === true && codeUnder(page, next).length === 0);
 }
 
 /** A pattern for the words that announce a block as output: "prints", or else the end of "like this:". */
@@ -151,12 +135,21 @@ function announcementOf({ paragraph = "" }: Sample): string | undefined {
   return word ? `\\b${word}[^.]*$` : end && `${end}$`;
 }
 
+/** How alike two texts are, from 0 to 1, by the words that they share. */
+function likeness(a: string, b: string): number {
+  const [first, second] = [a, b].map((one) =>
+    new Set(one.match(/\w+|[^\w\s]+/g))
+  );
+  const shared = [...first].filter((word) => second.has(word));
+  return shared.length / Math.max(first.size, second.size, 1);
+}
+
 /** An example that shows no output, and then a block that is no example. */
 export function* outputInNextBlock(page: Page): Generator<Offer> {
   const read = Map.groupBy(page.document.steps, ({ scope }) => scope.block);
   const results = Map.groupBy(page.results, ({ step }) => step.scope.block);
   const outputs = new Map<Sample, Step>();
-  for (const sample of freeBlocks(page)) {
+  for (const sample of page.freeBlocks) {
     const example = sample.previous;
     if (!example || outputs.has(example) || promptOf(sample.text)) continue;
     const { line } = example.block;
@@ -188,12 +181,12 @@ export function* outputInNextBlock(page: Page): Generator<Offer> {
         : !info && mayBeShell(sample) && { contains: NO_PROMPT };
       const kind = kindOf(sample.previous!);
       const next = kind.info ? {} : { "next-tag": sample.block.language };
-      yield ruleOffer(
-        "output in the next block",
-        [outputs.get(sample)!],
+      const blocks = [
         { ...kindOf(sample), ...narrower, output: true },
         ...sample.previous!.isRead ? [] : [{ ...kind, ...next, paste: true }],
-      );
+      ];
+      const why = "output in the next block";
+      yield { why, targets: [outputs.get(sample)!], options: { blocks } };
     }
   }
 }

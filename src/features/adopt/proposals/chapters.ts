@@ -3,7 +3,7 @@ import { mayWrite } from "../../../../shells/posix/effects.ts";
 import { basename, dirname } from "node:path";
 import { isChapter } from "../../../core/read/read.ts";
 import type { Offer } from "../offer.ts";
-import { failuresOf, isSource, type Page } from "../page.ts";
+import type { Page } from "../page.ts";
 
 /** Whether the pages are numbered, one may write a file, and a later one fails. */
 function isTutorial(pages: readonly Page[]): boolean {
@@ -16,14 +16,14 @@ function isTutorial(pages: readonly Page[]): boolean {
     )
   );
   return writer !== -1 &&
-    numbered.slice(writer + 1).flatMap(failuresOf).length > 0;
+    numbered.slice(writer + 1).some(({ failures }) => failures.length > 0);
 }
 
 /** The chapters of each tutorial together, and every other page alone. */
 export function byTutorial(pages: readonly Page[]): Page[][] {
   const folders = Map.groupBy(
     pages,
-    (page) => isSource(page) ? page.path : dirname(page.path),
+    (page) => page.isSource ? page.path : dirname(page.path),
   );
   return [...folders.values()].flatMap((some) =>
     isTutorial(some) || some.some(({ document }) => isChapter(document))
@@ -35,7 +35,7 @@ export function byTutorial(pages: readonly Page[]): Page[][] {
 export function chapters(page: Page): Offer {
   return {
     why: "numbered pages that build on each other",
-    targets: failuresOf(page).map(({ step }) => step),
+    targets: page.failures.map(({ step }) => step),
     options: { isolate: "folder" },
     isLocal: true,
   };

@@ -17,10 +17,7 @@ import {
   adviceFor,
   callsOf,
   type Failure,
-  failuresOf,
-  isSource,
   type Page,
-  remedyOf,
   showsOutput,
 } from "../page.ts";
 
@@ -44,7 +41,7 @@ function passesUnder(
 
 /** The flags that the project's own tools give to its examples, if some output matches only under them. */
 export function* projectFlags(page: Page): Generator<Offer> {
-  for (const failure of failuresOf(page)) {
+  for (const failure of page.failures) {
     for (const { why, options } of adviceFor(page, failure.step)) {
       if (!options?.["doctest-flags"] || !passesUnder(failure, options)) {
         continue;
@@ -70,8 +67,8 @@ function earlierOutputs({ earlier }: Page, failure: Failure): string[] {
 
 /** Whether a second run could tell that the command's output varies. */
 export function awaitsEvidence(page: Page): boolean {
-  return failuresOf(page).some((failure) => {
-    const { varies, match } = remedyOf(failure);
+  return page.failures.some((failure) => {
+    const { varies, match } = failure.remedy;
     return (varies ? !varies.includes("float") : match === "unordered") &&
       earlierOutputs(page, failure).length === 0;
   });
@@ -99,26 +96,36 @@ function isVarying(
   );
 }
 
+/** Whether the command lists fields with tabs between them, which the page spells with spaces. */
+function hasLostTabs({ expected, actual }: Failure): boolean {
+  const [shown, real] = [expected, actual].map((text) =>
+    text.replace(/(?<=\S)[ \t]+/g, " ").trimEnd()
+  );
+  return shown === real && /\S\t/.test(actual) && !/["']/.test(actual);
+}
+
 /** The tolerance that a failure has earned: it spells a list or a mapping in another way, or its output varies. */
 function toleranceFor(
   page: Page,
   failure: Failure,
   commits: readonly string[],
 ): BlockRule | undefined {
+  const { problem, expected, actual, remedy: { match, varies: names } } =
+    failure;
+  if (problem?.kind !== "wrong-output") return undefined;
   const value = { match: "value" } as const;
-  if (LIST_OR_MAPPING.test(failure.expected) && passesUnder(failure, value)) {
+  if (LIST_OR_MAPPING.test(expected) && passesUnder(failure, value)) {
     return value;
   }
-  const { match, varies: names = [] } = remedyOf(failure);
-  const varies = KIND_NAMES.filter((kind) => names.includes(kind));
+  if (hasLostTabs(failure)) return { match: "words" };
+  const varies = KIND_NAMES.filter((kind) => names?.includes(kind));
   if (match === "unordered") {
-    const hasVaried = earlierOutputs(page, failure).some((other) =>
-      other !== failure.actual
+    const hasVaried = earlierOutputs(page, failure).some((one) =>
+      one !== actual
     );
     return hasVaried && varies.length === 0 ? { match } : undefined;
   }
   const isProved = varies.length > 0 &&
-    failure.problem?.kind === "wrong-output" &&
     varies.every((kind) => isVarying(page, failure, kind, commits));
   return isProved ? { varies, ...match && { match } } : undefined;
 }
@@ -126,10 +133,10 @@ function toleranceFor(
 /** Each rule names its command. There is none if another command with the same text has not earned it too. */
 export function* looserMatch(page: Page): Generator<Offer> {
   const commits = page.results.filter(({ step }) =>
-    callsOf(step).some(({ words }) => MAKES_COMMIT.test(words.join(" ")))
+    callsOf(step).some((words) => MAKES_COMMIT.test(words.join(" ")))
   ).flatMap(({ actual }) => valuesIn(actual, "hash"));
   const earned = new Map<Step, BlockRule | undefined>(
-    failuresOf(page).map((one) => [one.step, toleranceFor(page, one, commits)]),
+    page.failures.map((one) => [one.step, toleranceFor(page, one, commits)]),
   );
   const shown = page.results.map(({ step }) => step).filter(showsOutput);
   for (const [step, tolerance] of earned) {
@@ -141,9 +148,9 @@ export function* looserMatch(page: Page): Generator<Offer> {
       !isDeepStrictEqual(earned.get(other), tolerance)
     );
     if (isTooWide) continue;
-    const why = tolerance.match === "value"
-      ? "data in another spelling"
-      : "not the same in every run";
+    const why = tolerance.varies || tolerance.match === "unordered"
+      ? "not the same in every run"
+      : "data in another spelling";
     const blocks = [{ command, ...tolerance }];
     yield { why, targets: [step], options: { blocks }, isLocal: true };
   }
@@ -152,8 +159,8 @@ export function* looserMatch(page: Page): Generator<Offer> {
 /** Commands that work, and whose output the page never shows. In a docstring, those fail under doctest too. */
 export function* unshownOutput(page: Page): Generator<Offer> {
   const shown = page.results.filter(({ step }) => showsOutput(step));
-  for (const { step, problem, command: text } of failuresOf(page)) {
-    if (problem?.kind !== "undocumented-output" || isSource(page)) continue;
+  for (const { step, problem, command: text } of page.failures) {
+    if (problem?.kind !== "undocumented-output" || page.isSource) continue;
     // The program and its verb, such as `git init`, or else the whole line.
     const call = /^[\w./-]+( [a-z][\w-]*)?(?= |$)/.exec(
       step.adapter.isShell ? text : "",
