@@ -17,7 +17,7 @@ export async function initCommand(
   for (const [path, change] of scaffolding(formats)) {
     try {
       const before = statOf(path) && readText(path);
-      const after = change(before, path);
+      const after = change(before);
       await writeWhole(path, before, after);
       const action = before === undefined ? "created" : "updated";
       print(Deno.stdout, [`${after === before ? "kept   " : action} ${path}`]);

@@ -225,6 +225,7 @@ Deno.test("files names the entries at the top, with the README and the docs, or 
       prose,
       named: [],
       left: new Map(),
+      base: [],
     }).clauses[0].options.files;
   assert.deepEqual(filesFor(["a/b/1.md"], "README.md", "docs/2.md", "b/3.md"), [
     "README.md",

@@ -51,18 +51,14 @@ export function withHints<File extends Pick<FileResult, "commands" | "unread">>(
   });
   const unread = file.unread.map((block) => {
     const offer = byBlock.get(block.line);
-    if (!offer) return block;
+    const { block: code } = page.samples.get(block.line) ?? {};
+    if (!offer || !code) return block;
+    const prompt = promptIn(code.lines);
+    const cures = ["nothing selects it", hintFor(offer)];
     // Nothing tells a shell's `>` from that of a REPL, so both cures are given.
-    const { lines = [], language: tag } = page.samples.get(block.line)?.block ??
-      {};
-    const prompt = promptIn(lines);
-    const other = prompt
-      ? `; if it is a REPL's, ${adapterAdvice(prompt, { tag })}`
-      : "";
-    return {
-      ...block,
-      reason: `nothing selects it; ${hintFor(offer)}${other}`,
-    };
+    const advice = prompt && adapterAdvice(prompt, { tag: code.language });
+    if (advice) cures.push(`if it is a REPL's, ${advice}`);
+    return { ...block, reason: cures.join("; ") };
   });
   return { ...file, commands, unread };
 }

@@ -17,9 +17,8 @@ function entriesOf(results: CommandResult[], isUnsteady: boolean): Entry[] {
       (isFlaky || (isUnsteady && kind !== "timeout"));
     return { ...own, kind, ...flaky && { flaky } };
   });
-  return [
-    ...new Map(entries.map((one) => [JSON.stringify(one), one])).values(),
-  ];
+  const byText = new Map(entries.map((one) => [JSON.stringify(one), one]));
+  return [...byText.values()];
 }
 
 /** The known failures of one page: what failed in any of its runs, and each command with an `unsteady` result, even if it has always passed. */

@@ -16,11 +16,8 @@ const MOST_PLAIN_RUNS = 4;
 
 function saveBaseline({ log, tutorials }: Adopted, baseline: string) {
   const files = new Map(log.map((file) => [file.path, file]));
-  const unsteady = new Set(
-    tutorials.flatMap((
-      pages,
-    ) => [...onOwnRepository(pagesAfter(pages, { files }))]),
-  );
+  const views = tutorials.map((pages) => pagesAfter(pages, { files }));
+  const unsteady = new Set(views.flatMap((one) => [...onOwnRepository(one)]));
   const changes = [...Map.groupBy(log, ({ path }) => path)].map(
     ([path, runs]): BaselineChange => [path, () => entriesFrom(runs, unsteady)],
   );

@@ -20,7 +20,7 @@ export function literalGlob(path: string): string {
  */
 export function scopeOf(
   documents: readonly { page: { path: string } }[],
-  { prose, named, left }: Survey,
+  { prose, named, left, base }: Survey,
 ): { clauses: Clause[]; takes(path: string): boolean } {
   const all = documents.map(({ page }) => page.path).concat(
     prose.filter((path) => USUAL_DOCS.test(path)),
@@ -38,9 +38,10 @@ export function scopeOf(
     (!FORMATS[formatNameOf(path)].isModule &&
       (!path.includes("/") || isUnderRoot(path)))
   ).map((path) => (OFTEN_LINKED.test(path) ? "**/" : "") + literalGlob(path));
+  const hasFormats = base.some(({ options }) => options.formats);
   const options = {
     files: named.length > 0 ? named : roots,
-    ...formats.some((name) => name !== "markdown") && { formats },
+    ...!hasFormats && formats.join() !== "markdown" && { formats },
   };
   const why = "not for users, or cannot be run";
   const excluded = exclude.length > 0 ? [{ why, options: { exclude } }] : [];

@@ -107,11 +107,8 @@ export class KnownFailures {
           this.#listed.get(step)?.push(entry) ??
             this.#listed.set(step, [entry]);
         }
-        const isTimeout = entry.kind === "timeout" && !entry.flaky;
-        if (
-          isTimeout && meant.length === 1 && !isUpdating &&
-          canLeaveOut(meant[0], examples, entries)
-        ) {
+        if (entry.kind !== "timeout" || entry.flaky || isUpdating) continue;
+        if (meant.length === 1 && canLeaveOut(meant[0], examples, entries)) {
           this.leftOut.set(meant[0], meant[0]);
         }
       }

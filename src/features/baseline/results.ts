@@ -79,9 +79,11 @@ export function changeAfter(
 ): BaselineChange[] {
   // A file that did not run to its end says nothing of its later entries.
   if (isUpdating && !error) return [[path, () => updated(commands)]];
-  const fixed = commands.flatMap(({ status, baselineMatch }) =>
-    status === "fixed" && baselineMatch?.excuse || []
-  ).map(lineOf);
-  const isLeft = (entry: Entry) => !fixed.includes(lineOf(entry));
-  return fixed.length > 0 ? [[path, (entries) => entries.filter(isLeft)]] : [];
+  const fixed = new Set(
+    commands.flatMap(({ status, baselineMatch }) =>
+      status === "fixed" && baselineMatch?.excuse || []
+    ).map(lineOf),
+  );
+  const isLeft = (entry: Entry) => !fixed.has(lineOf(entry));
+  return fixed.size > 0 ? [[path, (entries) => entries.filter(isLeft)]] : [];
 }

@@ -8,6 +8,12 @@ import { projectOf } from "../../core/os/project_folder.ts";
 import { statOf } from "../../core/os/text_file.ts";
 import { withHook } from "./pre_commit.ts";
 
+/** From a file's present text, if it exists, to its new one. */
+type Scaffold = (text: string | undefined) => string;
+
+const WORKFLOW = ".github/workflows/rehearse";
+const PRE_COMMIT = ".pre-commit-config.yaml";
+
 /** The top of the repository, if the current folder is below it. GitHub and pre-commit look for their files only there. */
 export function repositoryAbove(): string | undefined {
   const top = projectOf(Deno.cwd());
@@ -15,21 +21,17 @@ export function repositoryAbove(): string | undefined {
   return isBelow ? relative(".", top) : undefined;
 }
 
-/** The files of `--init` by their paths, each with a function from its present text, if it exists, to its new one. */
+/** The files of `--init`, by their paths. */
 export function scaffolding(formats: Options["formats"]) {
   const config = formats === undefined ? configText : configText
     .replace(/^files: .*/m, "files: [.]")
     .replace(/^# formats: .*/m, `formats: [${listOf(formats).join(", ")}]`);
-  const workflow = ".github/workflows/rehearse";
-  const files: [string, (text: string | undefined, path: string) => string][] =
-    [
-      // A new config would hide one in a folder above.
-      [nearestConfig(Deno.cwd()) ?? "rehearse.yaml", (text = config) => text],
-      [
-        [`${workflow}.yaml`].find(statOf) ?? `${workflow}.yml`,
-        (text = workflowText) => text,
-      ],
-      [".pre-commit-config.yaml", (text = "", path) => withHook(text, path)],
-    ];
+  const ending = statOf(`${WORKFLOW}.yaml`) ? "yaml" : "yml";
+  const files: [string, Scaffold][] = [
+    // A new config would hide one in a folder above.
+    [nearestConfig(Deno.cwd()) ?? "rehearse.yaml", (text = config) => text],
+    [`${WORKFLOW}.${ending}`, (text = workflowText) => text],
+    [PRE_COMMIT, (text = "") => withHook(text, PRE_COMMIT)],
+  ];
   return repositoryAbove() ? files.slice(0, 1) : files;
 }
