@@ -112,10 +112,13 @@ export function configText(
   }
   const top = levels.get(undefined)!.offers;
   // An override's setup takes the place of the project's, so it repeats that.
-  const given = [...base, ...top.filter(({ options }) => options.setup)];
+  const setups = top.map(({ why, options: { setup } }) => ({
+    why,
+    options: { setup },
+  }));
   const overrides = [...levels.values()]
     .filter(({ files, offers }) => files && offers.length > 0)
-    .flatMap((level) => overrideLines(level, given));
+    .flatMap((level) => overrideLines(level, [...base, ...setups]));
   return [
     HEAD,
     ...levelLines(top, base),

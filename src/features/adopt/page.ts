@@ -25,6 +25,8 @@ export interface Sample extends Surroundings {
   next?: Sample;
   /** Whether only blank lines part it from the one before. */
   readonly isAdjacent: boolean;
+  /** Whether a table stands directly below it. */
+  hasTable?: boolean;
   /** Whether it runs, or is compared, with no offer. */
   readonly isRead: boolean;
   /** Whether nothing is known of it, so that an offer may give it a role. */
@@ -76,6 +78,7 @@ function samplesOf(document: Document, groups: readonly ExampleGroup[]) {
   let previous: Sample | undefined;
   for (const block of blocksIn(groups)) {
     if (block.kind === "heading") previous = undefined;
+    if (previous && block.kind === "prose") previous.hasTable ??= !!block.table;
     const { around, written, isAdjacent = false } = entries.get(block) ?? {};
     if (block.kind !== "code" || !around) continue;
     const text = block.lines.join("\n");

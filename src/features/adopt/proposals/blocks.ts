@@ -79,7 +79,7 @@ function signOf({ text }: Sample, steps: readonly Step[]): string | undefined {
   return (arrow || word) && `${start} ?${escapeRegExp(arrow || word || "")}`;
 }
 
-/** Code that shows its own results: in comments, or as a transcript that waits to be selected. */
+/** Code that shows its own results: in comments, in a table below it, or as a transcript that waits to be selected. */
 export function* resultsInBlock(page: Page): Generator<Offer> {
   const read = Map.groupBy(page.document.steps, ({ scope }) => scope.block);
   const countShown = (steps: readonly Step[]) =>
@@ -91,12 +91,13 @@ export function* resultsInBlock(page: Page): Generator<Offer> {
     const kind = kindOf(sample);
     const contains = !sample.isRead && countShown(usual) > 0 &&
       signOf(sample, usual);
-    if (contains) {
-      const why = first.mode ? "results in comments" : "transcripts";
-      const blocks = [{ ...kind, contains, paste: true }];
+    const { commentMark: mark, takesTable } = first.adapter?.paste ?? {};
+    if (contains || (!sample.isRead && sample.hasTable && takesTable)) {
+      const place = contains ? "comments" : "tables";
+      const why = first.mode ? `results in ${place}` : "transcripts";
+      const blocks = [{ ...kind, ...contains && { contains }, paste: true }];
       yield { why, targets: usual, options: { blocks } };
     }
-    const mark = first.adapter?.paste?.commentMark;
     if (!first.mode || first.adapter?.isShell || !mark) continue;
     const plain = { paste: true, results: "plain" } as const;
     const targets = blockUnder(page, sample, plain);
