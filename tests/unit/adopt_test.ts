@@ -49,6 +49,13 @@ for (
       "nothing where a line may be output",
       fence("bash", "ls", "notes.txt") + fence("", "a"),
     ],
+    [
+      "no output rule that takes a transcript after the same words",
+      fence("python", "f()") + "It prints:\n" + fence("python", "1") +
+      "# B\nIt prints:\n" + fence("python", ">>> 2", "2"),
+      "2 python: f() -> 1",
+      "11 python: 2 -> 2",
+    ],
     ["nothing for bare text", fence("", "notes.txt") + fence("", "a")],
     [
       "a prompt, and no paste",

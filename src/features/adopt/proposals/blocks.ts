@@ -176,14 +176,13 @@ export function* outputInNextBlock(page: Page): Generator<Offer> {
     for (const sample of own) {
       const after = isUsual ? undefined : announcementOf(sample);
       if (hasExample && !after) continue;
-      const { info } = kindOf(sample);
-      const narrower = after
-        ? { after }
-        : !info && mayBeShell(sample) && { contains: NO_PROMPT };
+      const mayHavePrompt = !kindOf(sample).info &&
+        (after || mayBeShell(sample));
+      const narrower = mayHavePrompt && { contains: NO_PROMPT };
       const kind = kindOf(sample.previous!);
       const next = kind.info ? {} : { "next-tag": sample.block.language };
       const blocks = [
-        { ...kindOf(sample), ...narrower, output: true },
+        { ...kindOf(sample), ...after && { after }, ...narrower, output: true },
         ...sample.previous!.isRead ? [] : [{ ...kind, ...next, paste: true }],
       ];
       const why = "output in the next block";
