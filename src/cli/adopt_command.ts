@@ -1,4 +1,3 @@
-import { openProject } from "../app/project.ts";
 import { runWithBaseline } from "../app/run_with_baseline.ts";
 import { nearestConfig } from "../core/config/config_file.ts";
 import { ifOurs, RehearseError } from "../core/model/errors.ts";
@@ -103,13 +102,6 @@ async function proveAndSave(found: Survey, runner: Runner): Promise<number> {
 /** Writes a config and a baseline under which the docs pass. Returns the exit status. */
 export async function adoptCommand(invocation: Invocation): Promise<number> {
   const { paths, flags } = invocation;
-  // For the errors in the flags and paths, in their own words.
-  await openProject({
-    paths,
-    flags,
-    config: false,
-    locate: ([name]) => `--${name}`,
-  });
   holdWatchdog();
   const lack = await requireSandbox().then(() => "", ifOurs(String));
   if (lack && flags.sandbox) throw new RehearseError(lack);

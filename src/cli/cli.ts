@@ -10,7 +10,7 @@ import { abortOnSignals } from "./signals.ts";
 
 async function dispatch(args: readonly string[]): Promise<number> {
   const invocation = parseArguments(args);
-  const { switches, paths, flags, locate } = invocation;
+  const { switches, flags, locate } = invocation;
   if (switches.has("help")) {
     const { fullHelp, shortHelp } = await import("./help.ts");
     print(Deno.stdout, [args.includes("--help") ? fullHelp() : shortHelp()]);
@@ -26,10 +26,9 @@ async function dispatch(args: readonly string[]): Promise<number> {
     return await initCommand(options.formats);
   }
   if (switches.has("adopt")) {
-    if (paths.length > 0) {
-      const project = await openProject({ ...invocation, config: false });
-      requireWholeFiles(project, "--adopt");
-    }
+    // This also reports the errors in the flags, in their own words.
+    const project = await openProject({ ...invocation, config: false });
+    requireWholeFiles(project, "--adopt");
     const { adoptCommand } = await import("./adopt_command.ts");
     return await adoptCommand(invocation);
   }

@@ -84,11 +84,17 @@ function forContributors({ page, steps }: PageSteps): BlockRule[] {
 }
 
 /** Rules that take a convention back from each block with a line that may be output. */
-function exceptions({ page, steps }: PageSteps): BlockRule[] {
+function exceptions({ page, steps }: PageSteps, all: readonly PageSteps[]) {
   const doubtful = newlyRead(page, steps).filter((each) => each.isDoubtful);
-  const others = new Set(steps.map((step) => sampleOf(page, step)?.text ?? ""));
+  if (doubtful.length === 0) return [];
+  // One override serves several pages, so a rule must spare the blocks of them all.
+  const others = new Set(
+    all.flatMap(({ page, steps }) =>
+      steps.flatMap((step) => sampleOf(page, step)?.text ?? [])
+    ),
+  );
   for (const { sample } of doubtful) others.delete(sample.text);
-  return doubtful.map(({ sample, steps }) => ({
+  return doubtful.map(({ sample, steps }): BlockRule => ({
     contains: patternFor(sample.text, [...others]),
     ...steps.filter(isExample)[0].mode ? { paste: false } : { prompt: ["$"] },
   }));
@@ -97,7 +103,7 @@ function exceptions({ page, steps }: PageSteps): BlockRule[] {
 /** The skips and the exceptions that these steps call for. They must stand last. */
 export function guardsFor(all: readonly PageSteps[]): Placement[] {
   function placed(why: string, rulesFor: typeof exceptions): Placement {
-    const pages = all.map((each) => ({ ...each, blocks: rulesFor(each) }))
+    const pages = all.map((each) => ({ ...each, blocks: rulesFor(each, all) }))
       .filter(({ blocks }) => blocks.length > 0);
     return {
       offers: pages.map(({ blocks }) => ({ why, options: { blocks } })),
