@@ -60,15 +60,8 @@ async function copyFor(
 }
 
 async function runsInstaller(documents: readonly Document[]): Promise<boolean> {
-  const { risksIn, risksOf } = await import("../guess/risks.ts");
-  return documents.some(({ steps, settings, adapters }) =>
-    [
-      ...steps.filter(({ skipReason }) => !skipReason).flatMap(risksOf),
-      ...Object.entries(settings.setup).flatMap(([name, text]) =>
-        risksIn(text, adapters.get(name)?.isShell)
-      ),
-    ].some(({ kind }) => kind === "installs")
-  );
+  const { risksOfGroup } = await import("../guess/risks.ts");
+  return risksOfGroup(documents).some(({ kind }) => kind === "installs");
 }
 
 /** Where documents that share their interpreters run. */

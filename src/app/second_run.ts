@@ -5,7 +5,7 @@ import { reread } from "../core/fix/verify.ts";
 import { hasFailed } from "../core/judge/outcome.ts";
 import { delay } from "../core/os/wait.ts";
 import { type Document, isChapter } from "../core/read/read.ts";
-import { risksOfDocument } from "../guess/risks.ts";
+import { risksOfGroup } from "../guess/risks.ts";
 import type { CommandResult } from "../report/results.ts";
 import {
   checkGroup,
@@ -14,12 +14,12 @@ import {
 } from "./check_group.ts";
 import type { PlannedGroup } from "./result_stream.ts";
 
-function isHarmless(document: Document): boolean {
-  const leavesFolder = document.steps.some((step) =>
+function areHarmless(documents: readonly Document[]): boolean {
+  const leavesFolder = documents.flatMap(({ steps }) => steps).some((step) =>
     !step.skipReason && (step.kind === "run" ? step : step.adapter)?.folder
   );
-  return !leavesFolder &&
-    (document.settings.sandbox || risksOfDocument(document).length === 0);
+  const exposed = documents.filter(({ settings }) => !settings.sandbox);
+  return !leavesFolder && risksOfGroup(exposed).length === 0;
 }
 
 /** The documents that a second run needs: the modules that have a fix, or the chapters up to the last that has one. */
@@ -44,11 +44,11 @@ export async function leaveUnconfirmed(
   { plans }: PlannedGroup,
   options: GroupCheckOptions,
 ): Promise<void> {
-  // Only what is known to be a command may run.
+  // The fixed page is about to run, so no new line of it may read as a command.
   for (const proposals of all) proposals.dropUnsound();
   const needed = neededOf(all);
   if (needed.length === 0 || plans[0].workdir === "here") return;
-  if (!needed.every(({ document }) => isHarmless(document))) return;
+  if (!areHarmless(needed.map(({ document }) => document))) return;
   // Within one second, the clock and the hashes that depend on it would seem not to vary.
   const addsDigit = needed.flatMap(({ accepted }) => accepted)
     .some(({ added }) => /\d/.test(added.join()));

@@ -138,12 +138,13 @@ export function risksOf(step: Step): Risk[] {
   );
 }
 
-/** The risks of all that a document runs: its steps, their conditions, and the `setup` of their interpreters. */
-export function risksOfDocument({ steps, settings }: Document): Risk[] {
-  const run = steps.filter(({ skipReason }) => !skipReason)
-    .flatMap((step) => [step, ...step.conditions ?? []]);
-  const adapters = new Set(run.flatMap(({ adapter }) => adapter ?? []));
-  return [...adapters].filter(({ name }) => Object.hasOwn(settings.setup, name))
-    .flatMap(({ name, isShell }) => risksIn(settings.setup[name], isShell))
+/** The risks of all that documents run together: their steps, the conditions of those, and the `setup` of their interpreters. */
+export function risksOfGroup(documents: readonly Document[]): Risk[] {
+  const run = documents.flatMap(({ steps }) => steps)
+    .flatMap((step) => step.skipReason ? [] : [step, ...step.conditions ?? []]);
+  const used = new Map(run.map(({ adapter }) => [adapter?.name, adapter]));
+  return documents.flatMap(({ settings }) => Object.entries(settings.setup))
+    .filter(([name]) => used.has(name))
+    .flatMap(([name, text]) => risksIn(text, used.get(name)?.isShell))
     .concat(run.flatMap(risksOf));
 }

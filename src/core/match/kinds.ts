@@ -89,18 +89,6 @@ const HOME_FOLDER = /\/(home|users?)\d*\/[^/]+$|\/(root|home|user)$/i;
 const SYSTEM_FOLDER =
   /^\/(etc|dev|proc|sys|boot|(usr\/(local\/)?)?(s?bin|lib|etc))(\/|$)/;
 
-/** Whether a date is today's, in any of its forms, or is only a time of day. */
-export function isToday(date: string, now = new Date()): boolean {
-  const [year, month, day] = now.toISOString().slice(0, 10).split("-");
-  const name = now.toUTCString().split(" ")[2];
-  const dayOfMonth = `0?${Number(day)}`;
-  const otherYear = RegExp(`(?<![-+\\d])(?!${year})(19|20)\\d\\d\\b`);
-  return RegExp(`^${CLOCK}|${year}[-/]?${month}[-/]?${day}`).test(date) ||
-    (RegExp(`${name}\\w* +${dayOfMonth}\\b|\\b${dayOfMonth} ${name}`).test(
-      date,
-    ) && !otherYear.test(date));
-}
-
 function rounded(shown: string, real: string) {
   const [digits, exponent = "0"] = shown.split(".")[1].split(/e/i);
   const half = 10 ** (Number(exponent) - digits.length) / 2;

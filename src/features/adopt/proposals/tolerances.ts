@@ -1,9 +1,9 @@
 /** Proposals that loosen the comparison, each on evidence. */
 import { isDeepStrictEqual } from "node:util";
+import { spellingsOf } from "../../../core/fix/local_values.ts";
 import { judge } from "../../../core/judge/verdict.ts";
 import {
   escapeRegExp,
-  isToday,
   KIND_NAMES,
   kindsOf,
   partsOf,
@@ -84,6 +84,7 @@ function isVarying(
   // Only the scratch folder and the home match as a path.
   if (kind === "path") return true;
   if (kind === "float") return false;
+  const [[, today]] = spellingsOf(new Date());
   const values = valuesIn(failure.actual, kind);
   const others = earlierOutputs(page, failure)
     .map((output) => valuesIn(output, kind))
@@ -91,7 +92,7 @@ function isVarying(
   return values.every((value, at) =>
     failure.expected.includes(value) ||
     others.some((other) => other[at] !== value) ||
-    (kind === "date" && isToday(value) && !/^\d+:/.test(value)) ||
+    (kind === "date" && today.test(value)) ||
     (kind === "hash" && commits.some((hash) => value.startsWith(hash)))
   );
 }
