@@ -67,9 +67,8 @@ export async function listCommand(
     const summary = { unread: files.flatMap(({ unread }) => unread).length };
     write(Deno.stdout, `${toJson({ version: 1, summary, files })}\n`);
   } else print(Deno.stdout, prettyListing(files, paintFor(Deno.stdout, color)));
-  [...project.notices, ...await noticesOf(project, documents)].forEach(
-    printWarning,
-  );
+  const notices = await noticesOf(project, documents);
+  [...project.notices, ...notices].forEach(printWarning);
   if (files.some(({ error }) => error)) return 2;
   const isEmpty = files.every(({ commands }) => commands.length === 0);
   if (!isEmpty || invocation.switches.has("allow-empty")) return 0;
