@@ -53,21 +53,22 @@ export async function leaveUnconfirmed(
   const addsDigit = needed.flatMap(({ accepted }) => accepted)
     .some(({ added }) => /\d/.test(added.join()));
   if (addsDigit) await delay(1000 - Date.now() % 1000);
-  const documents = needed.map(({ document, accepted }) =>
+  const readings = needed.map(({ document, accepted }) =>
     reread(document, accepted)
   );
+  const documents = readings.map(({ fixed }) => fixed);
   const files = await checkGroup(planGroup({ documents }, options), options);
   const results = new Map(
     files.flatMap(({ commands }) => commands).map((each) => [each.step, each]),
   );
   /** Both runs gave later commands the ids of a fix. If it is left, a plain run will give them others. */
   let lostIds: string | undefined;
-  for (const [at, { document, byStep }] of needed.entries()) {
-    for (const [place, step] of document.steps.entries()) {
+  for (const [at, { byStep }] of needed.entries()) {
+    for (const [step, after] of readings[at].counterparts) {
       const { fix, evidence: first, refusal } = byStep.get(step) ?? {};
       if (!fix || !first || refusal) continue;
       const secondRunDiffers = lostIds ??
-        disagreement(results.get(documents[at].steps[place]));
+        disagreement(results.get(after));
       const evidence = { ...first, secondRunDiffers };
       byStep.set(step, { fix, evidence, refusal: reasonToLeave(evidence) });
       if (secondRunDiffers && fix.captures.some(({ kind }) => kind.isId)) {

@@ -146,3 +146,10 @@ testPages("sqlite3's tall rows", boxed("1ab", "2cd"), [
   [true, boxed("2cd", "1ab")],
   [false, boxed("1ad", "2cb")],
 ], { ...unordered, tolerance: sqliteTolerance });
+
+testPages(
+  "a row of two lines, with values that vary",
+  " note | n;------+---; a   +| 1; b    |; c    | 2",
+  [[false, " note | n;------+---; a   +| 9; b    |; c    | 2"]],
+  { match: "unordered", varies: ["date"] },
+);

@@ -22,29 +22,49 @@ function shownBy(step: Step): string {
   return isExample(step) ? step.expected.join("\n") : "";
 }
 
-function isMended({ step, seen, rules }: Fix, after: Step): boolean {
-  return isExample(after) && after.text === step.text &&
+/** An empty command counts as a step only while there is output under it. */
+function vanishes(fix: Fix): boolean {
+  return fix.seen.actual.length === 0 &&
+    fix.step.opening?.adapter.notation.isEmpty(fix.step.text) === true;
+}
+
+function isMended(
+  { step, seen, rules }: Fix,
+  after: Step | undefined,
+): boolean {
+  return after !== undefined && isExample(after) && after.text === step.text &&
     judge({ ...seen, expected: after.expected.slice(seen.typedLines) }, rules)
         .kind === "passed";
 }
 
-/** The document as it reads with these changes. */
-export function reread(document: Document, fixes: readonly Fix[]): Document {
+/** The document as it reads with these changes, and the step that each of its own has become. */
+export function reread(
+  document: Document,
+  fixes: readonly Fix[],
+): { fixed: Document; counterparts: Map<Step, Step> } {
   const text = applyFixes(document, fixes);
   const source = splitSource(text);
   const context = { ...document, text, source };
-  const groups = document.format.scan(source, document.path);
-  return { ...context, ...readSteps(groups, context) };
+  const fixed = {
+    ...context,
+    ...readSteps(document.format.scan(source, document.path), context),
+  };
+  const gone = new Set<Step>(fixes.filter(vanishes).map(({ step }) => step));
+  const remaining = document.steps.filter((step) => !gone.has(step));
+  return {
+    fixed,
+    counterparts: new Map(remaining.map((step, at) => [step, fixed.steps[at]])),
+  };
 }
 
 /** Whether the changed page holds the same commands, and each fixed one matches what it printed. */
 function readsBackRight(document: Document, fixes: readonly Fix[]): boolean {
   const byStep = new Map<Step, Fix>(fixes.map((fix) => [fix.step, fix]));
   try {
-    const { steps } = reread(document, fixes);
-    return steps.length === document.steps.length &&
-      document.steps.every((before, at) => {
-        const [after, fix] = [steps[at], byStep.get(before)];
+    const { fixed, counterparts } = reread(document, fixes);
+    return fixed.steps.length === counterparts.size &&
+      [...counterparts].every(([before, after]) => {
+        const fix = byStep.get(before);
         return identity(before) === identity(after) &&
           (fix ? isMended(fix, after) : shownBy(before) === shownBy(after));
       });
@@ -58,7 +78,7 @@ function readsBackAlone(fix: Fix): boolean {
   const { step: { opening, scope }, changes } = fix;
   const { block, places, inputEnd } = slotOf(fix);
   // Output anywhere but under the command is left to the whole reading.
-  if (!opening || places[0] < inputEnd) return true;
+  if (!opening || vanishes(fix) || places[0] < inputEnd) return true;
   const lines = [
     ...block.lines.slice(opening.start, inputEnd),
     ...changes.filter(({ kind }) => kind !== "removed").map(({ text }) => text),

@@ -90,7 +90,7 @@ export function withKeptValues(
       const old = changes[at - 1]?.kind === "removed"
         ? changes[at - 1].text
         : "";
-      return { kind, text: respelled(old, text, context), printed: text };
+      return { ...change, text: respelled(old, text, context), printed: text };
     }
     return matched === undefined || matched === text
       ? change
