@@ -20,9 +20,8 @@ export function commitTestFor(file: string): CommitTest {
     : git("diff-index", "--text", "-U0", "HEAD", "--", name);
   if (patch === undefined) return () => false;
   const changed = new Set<number>();
-  for (
-    const [, start, count = 1] of patch.matchAll(/^@@ \S+ \+(\d+)(?:,(\d+))?/gm)
-  ) {
+  const hunks = patch.matchAll(/^@@ \S+ \+(\d+)(?:,(\d+))?/gm);
+  for (const [, start, count = 1] of hunks) {
     // A hunk that only deletes counts for the line above it.
     for (let at = 0; at < Math.max(Number(count), 1); at++) {
       changed.add(Number(start) + at);

@@ -7,17 +7,14 @@ export async function whileLocked(
 ): Promise<void> {
   let handle: Deno.FsFile | undefined;
   try {
-    try {
-      Deno.mkdirSync(folder, { recursive: true });
-      handle = Deno.openSync(folder);
-      await handle.lock(true);
-    } catch (error) {
-      throw new RehearseError(
-        `${folder}: cannot lock the folder: ${causeOf(error)}`,
-      );
-    }
-    await action();
-  } finally {
+    Deno.mkdirSync(folder, { recursive: true });
+    handle = Deno.openSync(folder);
+    await handle.lock(true);
+  } catch (error) {
     handle?.close();
+    throw new RehearseError(
+      `${folder}: cannot lock the folder: ${causeOf(error)}`,
+    );
   }
+  await action().finally(() => handle.close());
 }

@@ -5,16 +5,10 @@ import { shellQuote } from "./quote.ts";
 /** Withdraws a chore, once rehearse has done it itself. */
 export type Release = () => Promise<void>;
 
-interface Watchdog {
-  readonly input: Input;
-  readonly status: Promise<Deno.CommandStatus>;
-  newest: number;
-}
-
-let watchdog: Watchdog | undefined;
+let watchdog: ReturnType<typeof start> | undefined;
 let holders = 0;
 
-function start(): Watchdog {
+function start() {
   const child = new Deno.Command("/bin/sh", {
     cwd: "/",
     stdin: "piped",

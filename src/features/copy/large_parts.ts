@@ -105,17 +105,16 @@ export class LargeParts {
    */
   openNamedIn(commands: string): string[] {
     const opened: string[] = [];
+    const unquoted = commands.replace(/["']/g, "");
     // The loop also meets the folders that it adds.
     for (const folder of this.folders) {
-      const way = `(?:\\b(?:cd|pushd) +(?:\\./)?|${
-        escapeRegExp(basename(folder))
-      }/)`;
-      const names = commands.replace(/["']/g, "").match(
-        RegExp(`(?<=${way})(\\*(?=/)|[^/*\\s;&|)]+)`, "g"),
-      );
-      for (const { name, isDirectory } of names ? entriesOf(folder) : []) {
+      const parent = escapeRegExp(basename(folder));
+      const way = String.raw`\b(?:cd|pushd) +(?:\./)?|${parent}/`;
+      const pattern = String.raw`(?<=${way})(\*(?=/)|[^/*\s;&|)]+)`;
+      const names = new Set(unquoted.match(RegExp(pattern, "g")));
+      for (const { name, isDirectory } of names.size ? entriesOf(folder) : []) {
         const path = entryPath(folder, name);
-        const isNamed = names!.includes(name) || names!.includes("*");
+        const isNamed = names.has(name) || names.has("*");
         if (!isDirectory || !isNamed || this.folders.has(path)) continue;
         this.#link(path);
         opened.push(path);

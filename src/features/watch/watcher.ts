@@ -74,6 +74,7 @@ export class Watcher {
     const stop = () => outdated.abort(STOPPED_EARLY);
     let isInPlace = false;
     this.signal.addEventListener("abort", stop);
+    if (this.signal.aborted) stop();
     const running = run({
       signal: outdated.signal,
       onGroup: ({ plans }) => isInPlace ||= plans[0].workdir === "here",
@@ -101,15 +102,11 @@ export class Watcher {
       return [path, known.get(path) ?? new WatchedPage(found)];
     }));
     const paths = [...this.#pages.keys()];
-    const places = [
-      ...paths.map(dirname),
-      ...this.request.paths.map(realPathOf).filter((path) =>
-        statOf(path)?.isDirectory
-      ),
-    ];
-    const roots = [...new Set(places.length > 0 ? places : [Deno.cwd()])].map((
-      folder,
-    ) => projectOf(folder));
+    const named = this.request.paths.map(realPathOf)
+      .filter((path) => statOf(path)?.isDirectory);
+    const places = new Set([...paths.map(dirname), ...named]);
+    if (places.size === 0) places.add(Deno.cwd());
+    const roots = [...places].map((folder) => projectOf(folder));
     const { config } = this.request;
     const configs = typeof config === "string"
       ? [config]
