@@ -137,7 +137,7 @@ export function withPastedBlocks(
     }\n${keepsLast ? SUSPEND : quiet(SUSPEND)}; }`;
     const reply = yield* protocol.ask({
       ...command,
-      text: `__rehearse_goes_on=${DROPPED}; ${opening}${
+      text: `${opening}__rehearse_goes_on=${DROPPED}; ${
         evalOf(statement, dialect)
       } ; ${returning('"$(($? ? $? : __rehearse_status))"')}`,
     });

@@ -142,6 +142,22 @@ async function assertAgrees(language, program, args) {
 for (const shell of ["bash", "zsh", "sh"]) {
   Deno.test(`a pasted block has the output, effects and ending of ${shell} FILE`, () =>
     assertAgrees(SHELL, shell, ["--shell", shell]));
+
+  Deno.test(`${shell}: a fatal error in its first statement ends a pasted block`, async () => {
+    const block = fence("sh", ': "${NO_SUCH_VARIABLE:?}"\ntouch ran');
+    using box = new Sandbox({
+      "page.md": `<!-- rehearse: paste -->\n${block}`,
+    });
+    const report = await box.check([
+      "--workdir",
+      "here",
+      "--shell",
+      shell,
+      "page.md",
+    ]);
+    assert.equal(report.files[0].commands[1].status, "skipped");
+    assert.equal(box.has("ran"), false);
+  });
 }
 
 Deno.test("a pasted block has the output, effects and ending of python FILE", () =>
