@@ -257,6 +257,10 @@ table(
   {a: [Object], b: [Array], c: [Point]} == { a: { x: 1 }, b: [ 1 ], c: Point { x: 1 } }
   {a: [Object]} == { a: [Object] }
   {a: {...}} == { a: [Object] }
+  {a: [...]} == { a: [Object] }
+  {a: [1, ...]} != { a: [Object] }
+  {a: [Array]} != { a: [Object] }
+  {a: [...]} != { a: { x: 1 } }
   {a: [Object]} != { a: [ 1 ] }
   {a: [Object]} != { a: {} }
   {a: {x: 1}} != { a: [Object] }

@@ -17,8 +17,13 @@ export function hasType(shown: Literal, real: Literal): boolean {
   const members = shown.kind === "group" ? shown.members : [];
   const isOpen = shown.kind === "omission" || members.some(isGap);
   const type = real.type?.replace(/^<ref \*\d+> /, "");
-  return isOpen && (shown.type === type ||
-    (shown.type === "Object" && type === "set" && members.every(isGap)));
+  if (!isOpen || shown.type === type) return isOpen;
+  // `{...}` may be a set, and `[...]` whatever node has cut to `[Object]`.
+  const mayStandIn = type === "set"
+    ? "Object"
+    : real.kind === "omission" && "Array";
+  return shown.type === mayStandIn && members.length > 0 &&
+    members.every(isGap);
 }
 
 /** A numpy scalar equals its plain value, but not a numpy scalar of another type. */
