@@ -7,7 +7,7 @@ export const MESSAGE =
 
 /** A result as a comment shows it: the rows alone, with their cells parted as the page parts them. */
 function asValues(output: string, shown: readonly string[]): string {
-  const table = findTables(output.split("\n")).at(-1);
+  const table = findTables(output.split("\n"), false).at(-1);
   if (table === undefined) return output;
   const bar = shown.some((line) => /\S\|\S/.test(line) && !line.includes(" | "))
     ? "|"

@@ -15,7 +15,7 @@ const PSQL: SqlDialect = {
   ),
   // A variable alone is a stored query, with its own semicolon.
   wholeLine: /^\s*:\w+\s*$|^(help|exit|quit)\s*$/,
-  bodyOpening: /^create (or replace )?(function|procedure) .* begin atomic$/,
+  bodyOpening: /^create (or replace )?(function|procedure) .*begin atomic$/,
   isPsql: true,
 };
 

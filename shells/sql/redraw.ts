@@ -185,7 +185,7 @@ export function redrawTables(
   if (styles.length === 0) return actual;
   const pieces: (readonly string[])[] = [];
   let next = 0;
-  for (const [at, table] of findTables(actual).entries()) {
+  for (const [at, table] of findTables(actual, false).entries()) {
     const [style, { header, rows }] = [styles[at], table];
     if (style === undefined || isSameBareBorder(style, table)) continue;
     // Drawing it would lose the text of a row that cannot be cut.

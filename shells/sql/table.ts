@@ -170,7 +170,7 @@ function rowAt(lines: readonly string[], at: number, layout: Layout): Row {
 }
 
 /** The table whose header stands at a line, if one does. */
-function tableAt(lines: readonly string[], at: number): Table | undefined {
+function tableAt(lines: readonly string[], at: number, hasGaps: boolean) {
   const layout = layoutOf(lines[at], lines[at + 1]);
   if (!layout) return undefined;
   const { bar, isFramed, isMarkdown } = layout;
@@ -186,7 +186,7 @@ function tableAt(lines: readonly string[], at: number): Table | undefined {
     to,
     top: hasTop ? lines[at - 1] : undefined,
     header: rowAt(lines, at, layout),
-    rows: body.filter((at) => !isBorder(at) && !isGap(lines[at]))
+    rows: body.filter((at) => !isBorder(at) && !(hasGaps && isGap(lines[at])))
       .map((at) => rowAt(lines, at, layout)),
     divider,
     undivided: new Set(
@@ -196,11 +196,12 @@ function tableAt(lines: readonly string[], at: number): Table | undefined {
   };
 }
 
-export function findTables(text: readonly string[]): Table[] {
+/** A result has no gaps: there, a line of `...` is a row. */
+export function findTables(text: readonly string[], hasGaps = true): Table[] {
   const lines = text.map((line) => line.trimEnd());
   const tables: Table[] = [];
   for (let at = 0; at + 1 < lines.length;) {
-    const table = tableAt(lines, at);
+    const table = tableAt(lines, at, hasGaps);
     if (table) tables.push(table);
     at = table?.to ?? at + 1;
   }

@@ -147,9 +147,19 @@ testPages("sqlite3's tall rows", boxed("1ab", "2cd"), [
   [false, boxed("1ad", "2cb")],
 ], { ...unordered, tolerance: sqliteTolerance });
 
+const DATED = "    note    | n;------------+---;";
 testPages(
   "a row of two lines, with values that vary",
-  " note | n;------+---; a   +| 1; b    |; c    | 2",
-  [[false, " note | n;------+---; a   +| 9; b    |; c    | 2"]],
+  `${DATED} 2021-03-04+| 1; 2021-03-05 |; c          | 2`,
+  [[
+    false,
+    `${DATED} 1999-01-01+| 9; 1999-01-02 |; c          | 2`,
+    `${DATED} 1999-01-01+| 1; 1999-01-02 |; c          | 2`,
+  ]],
   { match: "unordered", varies: ["date"] },
 );
+
+testPages("a row that looks like a gap", "  x;-----; a; ...; b", [
+  [true, "| x |;|---|;| a |;| ... |;| b |"],
+  [false, "| x |;|---|;| a |;| b |", "| x   |;|-----|;| a   |;| ... |;| b   |"],
+]);

@@ -45,6 +45,8 @@ for (const [name, scan] of [["psql", scanSql], ["sqlite3", scanSqlite]]) {
 Deno.test("COPY's rows and a trigger's body belong to their statement", () => {
   const copy = "COPY t FROM stdin;\n1\n\\.";
   assert.deepEqual(statementsOf(`${copy}\n\\dt`, scanSql), [copy, "\\dt"]);
+  const routine = 'CREATE PROCEDURE "P"() BEGIN ATOMIC\nSELECT 1;\nEND;';
+  assert.deepEqual(statementsOf(routine, scanSql), [routine]);
   const trigger = "CREATE TRIGGER a BEGIN\nSELECT 1;\nEND;";
   assert.deepEqual(statementsOf(`${trigger}\n.tables`, scanSqlite), [
     trigger,

@@ -83,18 +83,19 @@ function lineChanges(
     const text = repaired?.[line]?.replace(/^ +/, asOnPage) ??
       lines.actual[place];
     const details = detailsOf(place, lines.actual, keys.actual);
+    while (next < places.expected[row ?? -1]) pass("same");
+    const start = changes.length;
     if (row !== undefined) {
       const kind = fits ? "same" : "removed";
-      while (next < places.expected[row]) pass("same");
       pass(kind, fits ? { matched: text, ...details } : {});
       while (keys.expected[next] === DETAIL) pass(kind);
     }
     if (!fits && line !== -1) changes.push({ kind: "added", text, ...details });
+    if (repaired || context.kinds.length === 0) continue;
+    changes.push(...withKeptValues(changes.splice(start), context));
   }
   while (next < lines.expected.length) pass("same");
-  return context.kinds.length > 0 && !repaired
-    ? withKeptValues(changes, context)
-    : changes;
+  return changes;
 }
 
 function outputChanges(

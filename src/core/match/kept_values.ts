@@ -79,21 +79,24 @@ export function bindUnchangedIds(
   }
 }
 
-/** Puts the page's own values into the output that the changes hold. */
+/** Puts the page's own values into the changes for one line and its details, such as the later lines of a row. */
 export function withKeptValues(
   changes: readonly Change[],
   context: MatchContext,
 ): Change[] {
-  return changes.map((change, at) => {
-    const { kind, text, matched } = change;
+  const [old = "", ...later] = changes.filter(({ kind }) => kind !== "added")
+    .map(({ text }) => text);
+  return changes.map((change) => {
+    const { kind, text, matched = text } = change;
+    const details = change.details?.map((line, at) =>
+      later[at] ? respelled(later[at], line, context) : line
+    );
+    const kept = { ...change, details };
     if (kind === "added") {
-      const old = changes[at - 1]?.kind === "removed"
-        ? changes[at - 1].text
-        : "";
-      return { ...change, text: respelled(old, text, context), printed: text };
+      return { ...kept, text: respelled(old, text, context), printed: text };
     }
-    return matched === undefined || matched === text
-      ? change
-      : { ...change, matched: respelled(text, matched, context) };
+    return matched === text
+      ? kept
+      : { ...kept, matched: respelled(text, matched, context) };
   });
 }
