@@ -1,5 +1,4 @@
 import type { Implementation } from "../src/core/adapter/adapter.ts";
-import { ErrorFile } from "../src/core/session/error_file.ts";
 import { shellSyntax } from "./posix/grammar.ts";
 import { History } from "./posix/history.ts";
 import { promptProtocol } from "./posix/prompt_protocol.ts";
@@ -25,12 +24,10 @@ export const bash: Implementation = {
   driver(context) {
     return {
       ...bashLaunch(context),
-      ...promptProtocol({
-        adapter: context.adapter,
+      ...promptProtocol(context, {
         dialect: "bash",
         bootstrap: bashScript(context, "", ON_PIPES),
         history: new History(),
-        errorFile: new ErrorFile(context.scratchFolder),
         closingLine: (command, redirection) =>
           `} <&233${redirection}${
             MAY_BREAK_PROMPTS.test(command) || MAY_CHANGE_PROMPTS.test(command)

@@ -5,7 +5,6 @@ import { type Prompt, promptPattern } from "../src/core/adapter/notation.ts";
 import type { Driver } from "../src/core/session/driver.ts";
 import { bash } from "./bash.ts";
 import { psqlPrompts, SQL_TAG } from "./psql/prompts.ts";
-import { pythonCrash } from "./python/crash.ts";
 
 export const DEFAULT_SHELL = "bash";
 
@@ -45,7 +44,6 @@ export const LANGUAGES: readonly Language[] = [{
   command: ["bash"],
   isShell: true,
   prompts: [],
-  scripts: [{ tags: /^(bash|shell)$/, extension: ".sh" }],
   load: () => Promise.resolve(bash),
 }, {
   name: "zsh",
@@ -53,14 +51,12 @@ export const LANGUAGES: readonly Language[] = [{
   isShell: true,
   prompts: [],
   languages: ["zsh"],
-  scripts: [{ tags: /^zsh$/, extension: ".sh" }],
   load: async () => (await import("./zsh.ts")).zsh,
 }, {
   name: "sh",
   command: ["sh"],
   isShell: true,
   prompts: [],
-  scripts: [{ tags: /^sh$/, extension: ".sh" }],
   load: async () => (await import("./sh.ts")).sh,
 }, {
   name: "python",
@@ -68,8 +64,6 @@ export const LANGUAGES: readonly Language[] = [{
   prompts: [{ pattern: promptPattern(">>>") }],
   tags: /^(py|python3?)$/,
   transcriptTags: /^(pycon|py(thon)?-?(repl|console)|doctest)$/,
-  scripts: [{ tags: /^(py|python3?)$/, extension: ".py" }],
-  crash: pythonCrash,
   load: async () => (await import("./python.ts")).python,
 }, {
   name: "psql",
@@ -96,10 +90,6 @@ export const LANGUAGES: readonly Language[] = [{
     opens: (tag) => NODE_TAG.test(tag),
   }],
   tags: RegExp(`${NODE_TAG.source}|^([cm]?ts|typescript)$`),
-  scripts: [
-    { tags: /^(node|js|javascript)$/, extension: ".js", command: ["node"] },
-    { tags: /^mjs$/, extension: ".mjs", command: ["node"] },
-  ],
   load: async () => (await import("./node.ts")).node,
 }, {
   name: "irb",
@@ -110,7 +100,6 @@ export const LANGUAGES: readonly Language[] = [{
     opens: (tag) => RUBY_TAG.test(tag),
   }],
   tags: RUBY_TAG,
-  scripts: [{ tags: /^(ruby|rb)$/, extension: ".rb", command: ["ruby"] }],
   load: async () => (await import("./irb.ts")).irb,
 }, {
   name: "ipython",
@@ -126,23 +115,25 @@ export async function loadReplDriver(): Promise<Driver> {
   return (await import("../src/features/terminal/repl.ts")).replDriver;
 }
 
-/** How to run a block in each language, also in those that have no adapter. */
+/** How a `run` block is started: by an adapter's program, or by a command. That gets the file's path as its last argument. */
 const SCRIPT_RUNNERS = [
-  ...LANGUAGES.flatMap(({ name, scripts = [] }) =>
-    scripts.map((each) => ({ ...each, adapter: each.command ? "" : name }))
-  ),
-  ...[
-    {
-      tags: /^(deno|ts|typescript)$/,
-      extension: ".ts",
-      command: ["deno", "run", "--allow-all"],
-    },
-    { tags: /^perl$/, extension: ".pl", command: ["perl"] },
-    { tags: /^php$/, extension: ".php", command: ["php"] },
-    { tags: /^lua$/, extension: ".lua", command: ["lua"] },
-    { tags: /^go$/, extension: ".go", command: ["go", "run"] },
-    { tags: /^r$/, extension: ".R", command: ["Rscript"] },
-  ].map((each) => ({ ...each, adapter: "" })),
+  { tags: /^(bash|shell)$/, extension: ".sh", adapter: "bash" },
+  { tags: /^zsh$/, extension: ".sh", adapter: "zsh" },
+  { tags: /^sh$/, extension: ".sh", adapter: "sh" },
+  { tags: /^(py|python3?)$/, extension: ".py", adapter: "python" },
+  { tags: /^(node|js|javascript)$/, extension: ".js", command: ["node"] },
+  { tags: /^mjs$/, extension: ".mjs", command: ["node"] },
+  { tags: /^(ruby|rb)$/, extension: ".rb", command: ["ruby"] },
+  {
+    tags: /^(deno|ts|typescript)$/,
+    extension: ".ts",
+    command: ["deno", "run", "--allow-all"],
+  },
+  { tags: /^perl$/, extension: ".pl", command: ["perl"] },
+  { tags: /^php$/, extension: ".php", command: ["php"] },
+  { tags: /^lua$/, extension: ".lua", command: ["lua"] },
+  { tags: /^go$/, extension: ".go", command: ["go", "run"] },
+  { tags: /^r$/, extension: ".R", command: ["Rscript"] },
 ];
 
 export function scriptRunnerFor(tag: string) {

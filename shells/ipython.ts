@@ -29,11 +29,9 @@ export const ipython: Implementation = {
     "install it with `pip install ipython`, or set adapters.ipython.command",
   sentinel: "say {marker} {status}",
   status: "%s",
-  "startup-timeout": 30,
   driver: launch,
   notation: ipythonNotation,
   tolerance: ipythonTolerance,
-  programsPrintAlike: true,
   errorBlockKeys,
   semantics: {
     ...pythonSemantics,

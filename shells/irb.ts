@@ -1,6 +1,6 @@
 import source from "./irb/driver.rb" with { type: "text" };
 import type { Implementation } from "../src/core/adapter/adapter.ts";
-import { folderChangeReader } from "../src/core/adapter/effects.ts";
+import { folderChangeReader } from "../src/core/model/effects.ts";
 import type { LaunchContext, Protocol } from "../src/core/session/driver.ts";
 import { irbNotation } from "./irb/notation.ts";
 import { outlineOf } from "./irb/scanner.ts";
@@ -24,7 +24,6 @@ export const irb: Implementation = {
     "install it with `apt install ruby` or `brew install ruby`, or set adapters.irb.command",
   sentinel: "say {marker} {status}",
   status: "%s",
-  "startup-timeout": 30,
   driver: launch,
   notation: irbNotation,
   tolerance: irbTolerance,

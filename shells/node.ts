@@ -1,5 +1,5 @@
 import type { Implementation } from "../src/core/adapter/adapter.ts";
-import { folderChangeReader } from "../src/core/adapter/effects.ts";
+import { folderChangeReader } from "../src/core/model/effects.ts";
 import { isLiteral } from "../src/core/match/value/parse.ts";
 import { crashKeys, saysThrows } from "./node/errors.ts";
 import { advise } from "./node/advice.ts";
@@ -17,7 +17,6 @@ export const node: Implementation = {
   sentinel: "say {marker} {status}",
   // The true status comes with the rest of the driver's answer.
   status: "0",
-  "startup-timeout": 30,
   driver: async (context) => (await import("./node/launch.ts")).launch(context),
   loadParser,
   notation: nodeNotation,

@@ -1,5 +1,5 @@
 import type { Implementation } from "../src/core/adapter/adapter.ts";
-import { folderChangeReader } from "../src/core/adapter/effects.ts";
+import { folderChangeReader } from "../src/core/model/effects.ts";
 import { promptPattern } from "../src/core/adapter/notation.ts";
 import { without } from "../src/core/os/environment.ts";
 import { INSTALL_ADVICE } from "./psql/advice.ts";
@@ -15,7 +15,6 @@ export const psql: Implementation = {
   install: INSTALL_ADVICE,
   sentinel: "\\echo {marker} {status}",
   status: ":ERROR",
-  "startup-timeout": 30,
   notation: {
     ...sqlNotation(scanSql),
     continuation: promptPattern(`${DATABASE}[-('"$*@][*!?]?[#>]`),

@@ -15,7 +15,6 @@ export const python: Implementation = {
   send: "run {command:json}",
   sentinel: "say {marker} {status}",
   status: "%d",
-  "startup-timeout": 30,
   notation: pythonNotation,
   tolerance: pythonTolerance,
   semantics: pythonSemantics,
@@ -30,7 +29,6 @@ export const python: Implementation = {
     runsScript: (words) => Boolean(replInvocation(words)?.program.length),
     banner: /^(Python (\d|\.\.\.)|\[(GCC|Clang|MSC) |Type "help")/,
   },
-  programsPrintAlike: true,
   errorBlockKeys,
   test: (expression) => inMode("test", expression),
   variants: {

@@ -2,7 +2,6 @@ import script from "./sh.init.sh" with { type: "text" };
 import type { Implementation } from "../src/core/adapter/adapter.ts";
 import { withOddVariables } from "../src/core/os/environment.ts";
 import { shellQuote } from "../src/core/os/quote.ts";
-import { ErrorFile } from "../src/core/session/error_file.ts";
 import { fillSentinel } from "../src/core/session/template.ts";
 import {
   asTyped,
@@ -26,7 +25,8 @@ export const sh: Implementation = {
   sentinel: "{marker} {status}\n",
   ...posixShell("sh"),
   onTerminal: async () => (await import("./terminal/shells.ts")).shOnTerminal,
-  driver({ adapter, marker, env, scratchFolder }) {
+  driver(context) {
+    const { adapter, marker, env, scratchFolder } = context;
     const pipe = `${scratchFolder()}/output`;
     const prompt = (answer?: string) =>
       fillSentinel(adapter, `\${__rehearse_head}${marker.slice(1)}`, answer);
@@ -40,8 +40,7 @@ export const sh: Implementation = {
         "-i",
       ],
       env: shellEnvironment(env),
-      ...promptProtocol({
-        adapter,
+      ...promptProtocol(context, {
         dialect: "sh",
         bootstrap: fillScript(asTyped(script), {
           HEAD: marker[0],
@@ -50,7 +49,6 @@ export const sh: Implementation = {
           PS_TWO: shellQuote(prompt(MORE)),
           SYNCED: prompt(SYNCED),
         }),
-        errorFile: new ErrorFile(scratchFolder),
         closingLine: (_, redirection) =>
           `} </dev/null${redirection}; ${RESET_PROMPTS}`,
       }),

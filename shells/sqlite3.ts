@@ -30,7 +30,6 @@ export const sqlite3: Implementation = {
   // error, so the mark is printed only after a success.
   sentinel: ".bail on\n.shell echo {marker} {status}",
   status: "0",
-  "startup-timeout": 30,
   notation: {
     ...sqlNotation(scanSqlite),
     // Since 3.41 the prompt shows what is open, as in `(x1...>` and `'  ...>`.
@@ -46,11 +45,5 @@ export const sqlite3: Implementation = {
     (await import("./sqlite3/protocol.ts")).sqliteProtocol(context),
   paste: pasting(scanSqlite),
   ...sqliteResults,
-  handOver: {
-    opens,
-    refusal: (words) =>
-      words.some((word) => /^--?safe$/.test(word))
-        ? "sqlite3 -safe forbids .read and .shell, through which rehearse drives it"
-        : undefined,
-  },
+  handOver: { opens },
 };

@@ -1,5 +1,4 @@
 import type { Implementation } from "../src/core/adapter/adapter.ts";
-import { ErrorFile } from "../src/core/session/error_file.ts";
 import { promptProtocol } from "./posix/prompt_protocol.ts";
 import { posixShell } from "./posix/shell.ts";
 import { zshLaunch } from "./posix/zsh_launch.ts";
@@ -11,11 +10,6 @@ export const zsh: Implementation = {
   onTerminal: async () => (await import("./terminal/shells.ts")).zshOnTerminal,
   driver: (context) => ({
     ...zshLaunch(context),
-    ...promptProtocol({
-      adapter: context.adapter,
-      dialect: "zsh",
-      bootstrap: "",
-      errorFile: new ErrorFile(context.scratchFolder),
-    }),
+    ...promptProtocol(context, { dialect: "zsh", bootstrap: "" }),
   }),
 };

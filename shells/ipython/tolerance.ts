@@ -79,5 +79,5 @@ export const ipythonTolerance: Tolerance = {
   restyle,
   showsFailure: (lines) =>
     lines.some(opensError) || !!pythonTolerance.showsFailure?.(lines),
-  findMissing: pythonTolerance.findMissing,
+  missing: pythonTolerance.missing,
 };

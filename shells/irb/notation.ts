@@ -23,5 +23,4 @@ export const irbNotation: Notation = {
     command.split("\n").every((line) => /^\s*(#|$)/.test(line)),
   isExit: (command) =>
     /^\s*(exit!?|quit|irb_exit)(\s*\(?\d*\)?)?\s*(#.*)?$/.test(command),
-  splitScript: (script) => [script],
 };

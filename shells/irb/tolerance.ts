@@ -1,7 +1,6 @@
 import {
   DETAIL,
   type Key,
-  missingFinder,
   OPTIONAL,
   type Sides,
   type Tolerance,
@@ -137,10 +136,10 @@ export const irbTolerance: Tolerance = {
   keys,
   showsFailure: (lines) =>
     lines.some((line) => line === TRACEBACK || errorIn(line)),
-  findMissing: missingFinder([
+  missing: [
     ["library", /cannot load such file -- (\S+) \(LoadError\)/],
     ["name", /undefined local variable or method [`'](.+?)'/],
     ["name", /uninitialized constant (\S+)/],
     ["file", /No such file or directory .*- (.+) \(Errno::ENOENT\)/],
-  ]),
+  ],
 };

@@ -53,5 +53,4 @@ export const nodeNotation: Notation = {
   isEmpty: (command) =>
     command.split("\n").every((line) => /^\s*(\/\/|$)/.test(line)),
   isExit: (command) => /^\s*\.exit\b|\bprocess\.exit\(/.test(command),
-  splitScript: (script) => [script],
 };

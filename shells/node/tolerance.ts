@@ -2,7 +2,6 @@ import type { Change } from "../../src/core/match/line_change.ts";
 import {
   DETAIL,
   type Key,
-  missingFinder,
   type Sides,
   type Tolerance,
 } from "../../src/core/match/tolerance.ts";
@@ -93,11 +92,11 @@ export const pastedTolerance: Tolerance = {
   doubt,
   showsFailure: (lines) =>
     lines.some((line) => showsError(line.replace(ARROW, ""))),
-  findMissing: missingFinder([
+  missing: [
     ["module", /Error.*: Cannot find (?:module|package) '(.+?)'/],
     ["name", /ReferenceError: (\S+) is not defined/],
     ["file", /ENOENT: no such file or directory, \w+ '(.+?)'/],
-  ]),
+  ],
 };
 
 export const nodeTolerance: Tolerance = {

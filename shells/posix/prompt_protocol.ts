@@ -1,16 +1,19 @@
-import { leftOpen } from "../../src/core/adapter/notation.ts";
 import { type Environment, without } from "../../src/core/os/environment.ts";
 import { shellQuote } from "../../src/core/os/quote.ts";
 import type {
   Dialogue,
-  LaunchSpec,
+  LaunchContext,
   Mark,
   Move,
   Protocol,
   Reply,
 } from "../../src/core/session/driver.ts";
-import type { ErrorFile } from "../../src/core/session/error_file.ts";
-import { exitCodeOf, fillSend } from "../../src/core/session/template.ts";
+import { ErrorFile } from "../../src/core/session/error_file.ts";
+import {
+  exitCodeOf,
+  fillSend,
+  leftOpen,
+} from "../../src/core/session/template.ts";
 import { shellSyntax } from "./grammar.ts";
 import { History, withRefusedStatus } from "./history.ts";
 import type { ShellDialect } from "./lexer.ts";
@@ -29,8 +32,7 @@ export const ASIDE = "\t \t";
 const NO_TERMINAL =
   /(ba)?sh(-?[\d.]+)?: \[\d+: \d+(?: \(\d+\))?\] tcsetattr: .*\n/g;
 
-export interface PromptShell {
-  readonly adapter: LaunchSpec;
+interface PromptShell {
   readonly dialect: ShellDialect;
   /** Text that installs the prompts, unless a start-up file does. */
   readonly bootstrap: string;
@@ -86,6 +88,11 @@ export function statusesIn(
     : { exitCode };
 }
 
+export function openIn(command: string, dialect: ShellDialect): string {
+  const syntax = shellSyntax(command, dialect);
+  return syntax.kind === "open" ? syntax.what : "a quote or a compound command";
+}
+
 function tidy(text: string): string {
   return text.includes("] tcsetattr: ") ? text.replace(NO_TERMINAL, "") : text;
 }
@@ -131,7 +138,7 @@ function* typeLines(
   const syntax = shellSyntax(command, shell.dialect);
   // Around an open command the closing brace would be a syntax error.
   if (syntax.kind === "open" && shell.closingLine) {
-    return { output: "", refusal: leftOpen(syntax.what) };
+    return leftOpen(syntax.what);
   }
   // A syntax error runs nothing, and braces would change its wording.
   const isBare = syntax.kind === "invalid" && !command.includes("\n");
@@ -168,10 +175,7 @@ function* typeLines(
   const afterInterrupt = shell.dialect === "zsh" ? "\n" : "";
   yield* untilMark({ afterInterrupt }, isStatus);
   yield* resynchronize();
-  const what = syntax.kind === "open"
-    ? syntax.what
-    : "a quote or a compound command";
-  return { output, refusal: leftOpen(what) };
+  return leftOpen(openIn(command, shell.dialect), output);
 }
 
 function* sendInOneWrite(
@@ -184,7 +188,7 @@ function* sendInOneWrite(
   const second = yield "";
   if (second.answer === MORE) {
     yield* untilMark({ afterInterrupt: "" }, isStatus);
-    return { output: first.before, refusal: leftOpen("something in an alias") };
+    return leftOpen("something in an alias", first.before);
   }
   // If the first line was rejected, the second only adds a complaint about the brace.
   return first.answer === MORE
@@ -197,9 +201,11 @@ function* sendInOneWrite(
 
 /** The protocol of an interactive shell whose prompts are the marks. */
 export function promptProtocol(
-  shell: PromptShell,
+  { adapter, scratchFolder }: LaunchContext,
+  own: Omit<PromptShell, "errorFile">,
 ): Omit<Protocol, "argv" | "env"> {
-  const { adapter, errorFile } = shell;
+  const errorFile = new ErrorFile(scratchFolder);
+  const shell = { ...own, errorFile };
   const isOneWrite = (text: string) => shell.isOneWrite?.(text) ?? false;
   return {
     *greet() {

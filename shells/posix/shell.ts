@@ -9,7 +9,6 @@ import { shellTolerance } from "./tolerance.ts";
 export function posixShell(dialect: ShellDialect) {
   return {
     status: "$?",
-    "startup-timeout": 30,
     notation: shellNotation(dialect),
     paste: {
       commentMark: "#",

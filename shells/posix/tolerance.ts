@@ -1,7 +1,6 @@
 import type { Observation } from "../../src/core/match/observation.ts";
 import {
   type Key,
-  missingFinder,
   OPTIONAL,
   type Tolerance,
 } from "../../src/core/match/tolerance.ts";
@@ -63,7 +62,7 @@ export const shellTolerance: Tolerance = {
   keys: keys(false),
   assertsStatus: true,
   isFatal,
-  findMissing: missingFinder([
+  missing: [
     ["program", /^\S*sh:(?:\d+:)? command not found: (.+)$/m],
     ["program", /^\S*sh: (?:(?:line )?\d+: )?(.+): (?:command )?not found$/m],
     ["identity", /^\*\*\* Please tell me who you are\.\s+Run\s+(git) config/m],
@@ -79,7 +78,7 @@ export const shellTolerance: Tolerance = {
       "file",
       /^(?:[^:\n]+: ){1,3}?(?:(?:[Cc]annot|can't|[Cc]ould not|[Ff]ailed to|[Uu]nable to) )?(?:(?:open|read|stat|access|remove|\w+(?= ['"`]))(?: \w+)? )?['"`]?([^:'"`\n]+)['"`]?(?: for \w+)?: (?:\[Errno 2\] )?[Nn]o such file/m,
     ],
-  ]),
+  ],
 };
 
 const withJobs: Tolerance = { ...shellTolerance, keys: keys(true) };

@@ -68,7 +68,7 @@ export function opensPrompt(words: readonly string[]): boolean {
     !Object.keys(read(words).values).some((name) => ENDS_AT_ONCE.test(name));
 }
 
-export function psqlLaunch(
+function connected(
   { adapter, env, server }: LaunchContext,
 ): { argv: string[]; env: Environment } {
   if (!server) return { argv: [...adapter.command], env };
@@ -90,4 +90,14 @@ export function psqlLaunch(
   if (refusal) throw new RehearseError(refusal);
   // Its own arguments and the shell's variables choose the database and the user.
   return { argv: [server.client([program])[0], ...words], env };
+}
+
+/** How psql is started, on pipes and on a terminal alike. */
+export function psqlLaunch(context: LaunchContext, ...options: string[]) {
+  const { argv, env } = connected(context);
+  return {
+    argv: [...argv, "--no-psqlrc", "--no-password", ...options],
+    // An editor would read what is sent next as keystrokes.
+    env: { ...env, PSQL_EDITOR: "false" },
+  };
 }

@@ -1,11 +1,14 @@
-import { leftOpen } from "../../src/core/adapter/notation.ts";
 import type {
   Dialogue,
   LaunchContext,
   Protocol,
   Reply,
 } from "../../src/core/session/driver.ts";
-import { fillSend, fillSentinel } from "../../src/core/session/template.ts";
+import {
+  fillSend,
+  fillSentinel,
+  leftOpen,
+} from "../../src/core/session/template.ts";
 import { askInTurn, splitErrors } from "../sql/pasted.ts";
 import { END_OF_DATA } from "../sql/scanner.ts";
 import {
@@ -64,7 +67,8 @@ export function exitCodeOf(
 
 export function psqlProtocol(context: LaunchContext): Protocol {
   const { adapter, marker, server } = context;
-  const { argv, env } = psqlLaunch(context);
+  // A width to compare with under `\x auto`.
+  const { argv, env } = psqlLaunch(context, "--pset=columns=200");
   let serial = 0;
   let running = "";
   /** As the page has set it. In psql it stays off, since on a pipe it would end psql. */
@@ -118,34 +122,27 @@ export function psqlProtocol(context: LaunchContext): Protocol {
     const hasNoData = scanner.copying?.line === scanner.lines.length - 1;
     if (hasNoData) scanner.feed(END_OF_DATA);
     const open = scanner.copying ? OPEN_COPY : scanner.open;
-    if (open) return { output: "", refusal: leftOpen(open) };
+    if (open) return leftOpen(open);
     running = command;
     const failure = yield* connectionFailure(command);
     if (failure) return { output: failure, exitCode: 1 };
     const answer = yield* exchange(forPipe(scanner, marker));
     const output = withoutDiscards(answer.output, scanner);
     if (answer.open === FALSE_IF) yield* exchange("\\endif");
-    if (answer.open) return { output, refusal: leftOpen(answer.open) };
+    if (answer.open) return leftOpen(answer.open, output);
     stopsOnError = stopsOnErrorAfter(scanner) ?? stopsOnError;
     if (stopsOnError && wentOnAfterError(output)) {
       return needsTerminal(output, "ON_ERROR_STOP in a file");
     }
     const exitCode = exitCodeOf(command, answer);
     return hasNoData && exitCode === 0
-      ? { output, refusal: leftOpen(OPEN_COPY) }
+      ? leftOpen(OPEN_COPY, output)
       : { output, exitCode };
   }
 
   return {
-    argv: [
-      ...argv,
-      "--no-psqlrc",
-      "--no-password",
-      // A width to compare with under `\x auto`.
-      "--pset=columns=200",
-    ],
-    // An editor would read the sentinel as keystrokes.
-    env: { ...env, PSQL_EDITOR: "false" },
+    argv,
+    env,
     *greet() {
       yield* exchange(`\\set ERROR false\n${adapter.init ?? ""}`);
     },

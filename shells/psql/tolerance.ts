@@ -2,7 +2,6 @@ import { matchLines, type MatchRules } from "../../src/core/match/compare.ts";
 import {
   bothSides,
   type Key,
-  missingFinder,
   OPTIONAL,
   type Sides,
   type Tolerance,
@@ -149,13 +148,13 @@ export const psqlTolerance: Tolerance = {
       /^(invalid command|backslash commands are restricted|Previous connection kept)/
         .test(line)
     ),
-  findMissing: missingFinder([
+  missing: [
     ["table", /^ERROR: +relation "(.+)" does not exist/m],
     ["function", /^ERROR: +function ([\w.]+)\(.* does not exist/m],
     ["extension", /^ERROR: +extension "(.+)" is not available/m],
     ["object", /^ERROR: +(?:schema|role|type|database) "(.+)" does not exist/m],
     ["table", /^Did not find any relation named "(.+)"/m],
-  ]),
+  ],
   blamesEarlierFailure: (output) =>
     output.includes("current transaction is aborted"),
 };

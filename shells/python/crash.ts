@@ -1,15 +1,11 @@
-import type { CrashReport } from "../../src/core/adapter/adapter.ts";
+/** Any command may run a Python program, so this is known before the adapter loads. */
 
-const HEADER = /^Traceback \(most recent call last\):/;
+export function opensTraceback(line: string): boolean {
+  return line.startsWith("Traceback (most recent call last):");
+}
 
-export const pythonCrash: CrashReport = {
-  opening: HEADER,
-  // An exception may have any name. It is the first flush line after the frames.
-  nameIn(lines) {
-    const top = lines.findLastIndex((line) => HEADER.test(line));
-    if (top === -1) return undefined;
-    return lines.find((line, at) => at > top && /^\S/.test(line))?.split(
-      ":",
-    )[0];
-  },
-};
+/** The exception of the last traceback. It may have any name, and is the first flush line after the frames. */
+export function exceptionLineIn(lines: readonly string[]): string | undefined {
+  const top = lines.findLastIndex(opensTraceback);
+  return lines.find((line, at) => top !== -1 && at > top && /^\S/.test(line));
+}

@@ -1,11 +1,6 @@
 import source from "./doctest_driver.py" with { type: "text" };
 import type { ResolvedAdapter } from "../../src/core/adapter/adapter.ts";
-import {
-  afterPrompt,
-  consecutive,
-  type Cursor,
-  type TypedCommand,
-} from "../../src/core/adapter/notation.ts";
+import type { Cursor, TypedCommand } from "../../src/core/adapter/notation.ts";
 import type { Change } from "../../src/core/match/line_change.ts";
 import {
   expandTabs,
@@ -13,6 +8,7 @@ import {
 } from "../../src/core/match/terminal.ts";
 import { OPTIONAL, type Tolerance } from "../../src/core/match/tolerance.ts";
 import type { Driver } from "../../src/core/session/driver.ts";
+import { readContinued } from "../repl/notation.ts";
 import { BLANK, doctestPasses, HEADER } from "./doctest_checker.ts";
 import { type Flags, flagsOf } from "./flags.ts";
 import { bareExit, pythonNotation } from "./notation.ts";
@@ -24,15 +20,8 @@ const BLANK_THAT_NEEDS_MARKER = /^[ \t]*\n|\n[ \t]+\n|\n\n$/;
 
 /** A command is its prompt's line, and every `...` line straight below. */
 function readExample(cursor: Cursor): TypedCommand {
-  const { lines, start, prompt, continuation } = cursor;
-  const typed = [afterPrompt(lines[start], prompt) ?? ""];
-  for (let at = start + 1; at < lines.length; at++) {
-    const line = afterPrompt(lines[at], continuation);
-    if (line === undefined) break;
-    typed.push(line);
-  }
-  const { source, inputLines } = consecutive(start, typed);
-  return bareExit(typed[0], cursor) ??
+  const { source, inputLines } = readContinued(cursor);
+  return bareExit(source.split("\n", 1)[0], cursor) ??
     { source: source.replace(/\n+$/, ""), inputLines };
 }
 

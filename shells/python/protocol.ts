@@ -3,7 +3,6 @@ import marksSource from "./marks.py" with { type: "text" };
 import watchSource from "./watch.py" with { type: "text" };
 import blockSource from "./block.py" with { type: "text" };
 import workersSource from "./workers.py" with { type: "text" };
-import { leftOpen } from "../../src/core/adapter/notation.ts";
 import { without } from "../../src/core/os/environment.ts";
 import type {
   Driver,
@@ -11,7 +10,7 @@ import type {
   Reply,
   Request,
 } from "../../src/core/session/driver.ts";
-import { templateDriver } from "../../src/core/session/template.ts";
+import { leftOpen, templateDriver } from "../../src/core/session/template.ts";
 import { replInvocation } from "./command_line.ts";
 import { flagsOf, NO_MODULE_NAME } from "./flags.ts";
 import { hasMode, inMode, pythonNotation } from "./notation.ts";
@@ -124,7 +123,7 @@ export function pythonDriver(
       },
       *ask(request) {
         const what = open(request.text);
-        if (what) return { output: "", refusal: leftOpen(what) };
+        if (what) return leftOpen(what);
         const text = spelled(request, previous);
         previous = request.pasted?.isLast ? undefined : request.pasted;
         return parted(yield* protocol.ask({ text }), divider);

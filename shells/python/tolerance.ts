@@ -3,7 +3,6 @@ import {
   bothSides,
   DETAIL,
   type Key,
-  missingFinder,
   OPTIONAL,
   type Sides,
   type Tolerance,
@@ -200,9 +199,9 @@ export const pythonTolerance: Tolerance = {
   caution: cautionAboutFlags,
   restyle: (changes) => restyle(changes, false),
   showsFailure,
-  findMissing: missingFinder([
+  missing: [
     ["module", /^ModuleNotFoundError: No module named '(.+?)'/m],
     ["name", /^NameError: name '(.+?)' is not defined/m],
     ["file", /^FileNotFoundError: .*: '(.+)'$/m],
-  ]),
+  ],
 };

@@ -27,3 +27,15 @@ export function readWhileOpen(
   }
   return consecutive(start, typed);
 }
+
+/** The prompt's line, and every line straight below that has a continuation prompt. */
+export function readContinued(
+  { lines, start, prompt, continuation }: Cursor,
+): TypedCommand {
+  const typed = [afterPrompt(lines[start], prompt) ?? ""];
+  while (true) {
+    const line = afterPrompt(lines[start + typed.length], continuation);
+    if (line === undefined) return consecutive(start, typed);
+    typed.push(line);
+  }
+}

@@ -4,7 +4,7 @@
  */
 import { Buffer } from "node:buffer";
 import { join } from "node:path";
-import { leftOpen } from "../../src/core/adapter/notation.ts";
+import { RehearseError } from "../../src/core/model/errors.ts";
 import type {
   Dialogue,
   LaunchContext,
@@ -12,7 +12,11 @@ import type {
   Reply,
   Switches,
 } from "../../src/core/session/driver.ts";
-import { fillSend, fillSentinel } from "../../src/core/session/template.ts";
+import {
+  fillSend,
+  fillSentinel,
+  leftOpen,
+} from "../../src/core/session/template.ts";
 import { askInTurn, splitErrors } from "../sql/pasted.ts";
 import { returnsRows, statementsOf } from "../sql/statements.ts";
 import { EXIT, scanSqlite } from "./scanner.ts";
@@ -24,6 +28,8 @@ const ERROR_IN_FILE =
 const MESSAGE =
   /^(?:(?:Parse|Runtime) error|Error|ERROR|Usage|System command returns)\b.*\n(?:.*\n +(?:\^--- error here|error here ---\^)\n)?/gm;
 const SWITCH = /^\.(bail|echo)\s+(\w+)\s*$/;
+const SAFE =
+  "sqlite3 -safe forbids .read and .shell, through which rehearse drives it";
 
 /** A `.read` of a file, in characters that a line editor passes on. */
 function read(path: string): string {
@@ -58,7 +64,8 @@ export function sqliteProtocol(
   // Unlike .print, this still reaches rehearse after `.output FILE`.
   const mark = (name: string) => `.shell echo ${marker}${name}\n`;
   const hasFlag = (name: string) =>
-    adapter.command.some((word) => word.replace(/^--?/, "") === name);
+    adapter.command.some((word) => word.replace(/^--/, "-") === `-${name}`);
+  if (hasFlag("safe")) throw new RehearseError(SAFE);
   /** Settings that would act on rehearse's own lines. They are on only during the page's. */
   const isOn: Record<string, boolean> = {
     bail: hasFlag("bail"),
@@ -102,7 +109,7 @@ export function sqliteProtocol(
 
   function* type(command: string): Dialogue<Reply> {
     const { open } = scanSqlite(command);
-    if (open) return { output: "", refusal: leftOpen(open) };
+    if (open) return leftOpen(open);
     // In a file, only a status other than 0 ends sqlite3, and it does not close the database.
     // The system reports 256 as 0.
     if (EXIT.test(command)) {

@@ -2,7 +2,6 @@ import {
   bothSides,
   DETAIL,
   type Key,
-  missingFinder,
   OPTIONAL,
   type Tolerance,
 } from "../../src/core/match/tolerance.ts";
@@ -32,9 +31,9 @@ export const sqliteTolerance: Tolerance = {
   doubt: doubtAboutColumns,
   showsFailure: (lines) =>
     lines.some((line) => ERROR.test(line) || FAILURE.test(line)),
-  findMissing: missingFinder([
+  missing: [
     ["table", /^.*[Ee]rror.*: no such table: (\S+)/m],
     ["function", /^.*[Ee]rror.*: no such function: (\S+)/m],
     ["extension", /^.*[Ee]rror.*: no such module: (\S+)/m],
-  ]),
+  ],
 };

@@ -1,4 +1,3 @@
-import { leftOpen } from "../../src/core/adapter/notation.ts";
 import type {
   Dialogue,
   LaunchContext,
@@ -6,7 +5,7 @@ import type {
   Reply,
   Request,
 } from "../../src/core/session/driver.ts";
-import { fillSend } from "../../src/core/session/template.ts";
+import { fillSend, leftOpen } from "../../src/core/session/template.ts";
 import {
   type BareProtocol,
   onTerminal,
@@ -50,7 +49,7 @@ export function promptedOnTerminal(
       answer = mark.answer;
     }
     return answer === MORE
-      ? { output, refusal: leftOpen(interpreter.openIn(command)) }
+      ? leftOpen(interpreter.openIn(command), output)
       : interpreter.replyTo(command, { before: output, answer });
   }
 

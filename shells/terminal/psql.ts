@@ -11,7 +11,6 @@ const MAY_CHANGE_PROMPTS =
 
 export const psqlOnTerminal: Driver = (context) => {
   const { marker } = context;
-  const { argv, env } = psqlLaunch(context);
   // With its first letter in octal, `\set` does not print the marker. %R is `@` inside a false `\if`.
   const mark = (answer: string) =>
     `%${marker.charCodeAt(0).toString(8)}${marker.slice(1)} ${answer}%012`;
@@ -20,18 +19,12 @@ export const psqlOnTerminal: Driver = (context) => {
     PROMPT2: mark(MORE),
     PROMPT3: mark(MORE),
   });
+  const settings = prompts.map(([name, text]) => `--set=${name}=${text}`);
   const repair = prompts.map(([name, text]) => ` \\set ${name} '${text}'`).join(
     "",
   );
   return promptedOnTerminal({
-    argv: [
-      ...argv,
-      "--no-psqlrc",
-      "--no-password",
-      "--no-readline",
-      ...prompts.map(([name, text]) => `--set=${name}=${text}`),
-    ],
-    env: { ...env, PSQL_EDITOR: "false" },
+    ...psqlLaunch(context, "--no-readline", ...settings),
     ask: (request, type) => askInTurn(request, scanSql, type),
     linesOf(command) {
       const { copies } = scanSql(command);

@@ -10,6 +10,7 @@ import {
   ASIDE,
   fillScript,
   hiddenMarker,
+  openIn,
   shellEnvironment,
   statusesIn,
 } from "../posix/prompt_protocol.ts";
@@ -60,12 +61,7 @@ function typing(
         output: before.replace(OWN_LINE, ""),
         ...statusesIn(answer),
       }, command),
-    openIn(command) {
-      const syntax = shellSyntax(command, dialect);
-      return syntax.kind === "open"
-        ? syntax.what
-        : "a quote or a compound command";
-    },
+    openIn: (command) => openIn(command, dialect),
   };
 }
 

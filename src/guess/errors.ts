@@ -1,8 +1,7 @@
-import { LANGUAGES } from "../../shells/index.ts";
+import { exceptionLineIn, opensTraceback } from "../../shells/python/crash.ts";
 import type { Observation } from "../core/match/observation.ts";
 import { hasWildcard, isGap, lineTest } from "../core/match/wildcards.ts";
 
-const CRASHES = LANGUAGES.flatMap(({ crash }) => crash ?? []);
 /** A line such as `fatal: …`. It is anchored, so that an error which a diff or a listing merely quotes does not count. */
 const ERROR =
   /^(?:[\w./]\S* ?: ){0,3}(?:fatal|(?:fatal |syntax |[\w.]*)error(?:\[\w+\])?|panic|[\w.]+exception)(?::|$)|^[\w./]\S*: .*(?:not found|no such file or directory|permission denied)|^(?:segmentation fault|exception in thread|thread .* panicked at)/i;
@@ -12,13 +11,9 @@ const ERROR_WORDS =
 const NOT_FOUND =
   /^\S*sh:(?:\d+:)? (?:command not found: (\S+)|(?:(?:line )?\d+: )?(\S+): (?:command not found|not found|No such file or directory))$/;
 
-function opensCrash(line: string): boolean {
-  return CRASHES.some(({ opening }) => opening.test(line));
-}
-
 /** Whether the line is surely a program's report that it failed. */
 export function isError(line: string): boolean {
-  return opensCrash(line) || ERROR.test(line);
+  return opensTraceback(line) || ERROR.test(line);
 }
 
 /** Whether the page's own words, rather than its wildcards, tell of the error in the output. */
@@ -26,11 +21,11 @@ export function spellsOutError(
   shown: readonly string[],
   actual: readonly string[],
 ): boolean {
-  const raised = CRASHES.map((crash) => crash.nameIn(actual));
+  const raised = exceptionLineIn(actual)?.split(":")[0];
   // `cat: a.txt: No such file` is mostly the file's name, so a page that shows `cat: a.txt: ...` shows the error.
   const aboutFile = actual.findLast((line) => FILE_ERROR.test(line));
   return shown.some((line) =>
-    isError(line) || raised.includes(line.split(":")[0]) ||
+    isError(line) || line.split(":")[0] === raised ||
     (hasWildcard(line) && ERROR_WORDS.test(line)) ||
     (aboutFile !== undefined && !isGap(line) && lineTest(line)(aboutFile))
   );
@@ -50,5 +45,5 @@ export function missingProgramIn(
 
 /** Whether the line tells of a crash even where the status is 0. */
 export function isCrash(line: string): boolean {
-  return opensCrash(line) || NOT_FOUND.test(line);
+  return opensTraceback(line) || NOT_FOUND.test(line);
 }

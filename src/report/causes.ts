@@ -1,4 +1,5 @@
 /** Groups a run's failures by what caused them, since one cure often mends a whole group. */
+import { exceptionLineIn } from "../../shells/python/crash.ts";
 import { hasFailed } from "../core/judge/outcome.ts";
 import { isError } from "../guess/errors.ts";
 import type { CommandResult, FileResult } from "./results.ts";
@@ -43,11 +44,8 @@ function errorLineOf({ actual, stderr, problem }: CommandResult) {
     return named.findLast(isError) ??
       named.findLast((line) => COMPLAINT.test(line));
   }
-  const top = lines.findLastIndex((line) => line.startsWith("Traceback ("));
-  return top !== -1
-    ? lines.slice(top + 1).find((line) => /^\S/.test(line))
-    : lines.find(isError) ?? lines.find((line) => COMPLAINT.test(line)) ??
-      lines.at(-1);
+  return exceptionLineIn(lines) ?? lines.find(isError) ??
+    lines.find((line) => COMPLAINT.test(line)) ?? lines.at(-1);
 }
 
 /** A failure's message, and what it has in common with others of the same cause. */

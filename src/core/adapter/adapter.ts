@@ -116,23 +116,6 @@ export interface ReplCommand {
   runsScript?(words: string[]): boolean;
   /** The lines of its banner, which are no part of that output. */
   readonly banner?: RegExp;
-  /** Why it must not be started all the same. */
-  refusal?(words: string[]): string | undefined;
-}
-
-/** How a `run` block with one of these tags is started. */
-export interface ScriptRunner {
-  readonly tags: RegExp;
-  readonly extension: string;
-  /** It gets the file's path as its last argument. Default: the adapter's own command. */
-  readonly command?: readonly string[];
-}
-
-/** What a program prints when an error ends it, such as a traceback. */
-export interface CrashReport {
-  readonly opening: RegExp;
-  /** The name of the last error that is reported in these lines. */
-  nameIn(lines: readonly string[]): string | undefined;
 }
 
 /** A row of shells/index.ts: enough to tell whether a page needs the language. */
@@ -150,9 +133,6 @@ export interface Language {
   readonly transcriptTags?: RegExp;
   /** As in a configured adapter: the tags in which it takes the shell's prompts. */
   readonly languages?: readonly string[];
-  readonly scripts?: readonly ScriptRunner[];
-  /** Any command may run a program in this language, so this is known before the rest loads. */
-  readonly crash?: CrashReport;
   /** Whether these options ask for its server on a page that has none of its blocks. */
   isServed?(options: ServiceContext["options"]): boolean;
   load(): Promise<Implementation>;
@@ -188,8 +168,6 @@ export interface ResolvedAdapter extends LaunchSpec, Omit<Language, "load"> {
   advise?(need: Need): Advice[];
   /** Whether its prompt opens a block after any text. */
   readonly allowsBanner?: boolean;
-  /** Whether its programs print addresses and errors as its prompt does, so that its tolerance holds for `run` blocks. */
-  readonly programsPrintAlike?: boolean;
   /** The keys for any `error` block, in place of its tolerance. */
   readonly errorBlockKeys?: Tolerance["keys"];
   /** The keys for an `error` block below a `run` block, which set aside what surrounds the error. */

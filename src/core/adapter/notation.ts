@@ -1,4 +1,3 @@
-import type { Refusal } from "../model/problem.ts";
 import type { FindQuoted } from "../model/strings.ts";
 import type { BlockOptions } from "../model/block_rule.ts";
 
@@ -53,8 +52,8 @@ export interface Notation {
     shown: readonly string[],
     options: BlockOptions,
   ): boolean;
-  /** Turns a setup or teardown script into commands, each of which must succeed. */
-  splitScript(script: string): string[];
+  /** Turns a setup or teardown script into commands, each of which must succeed. Default: it is one command. */
+  splitScript?(script: string): string[];
 }
 
 /** Builds a prompt's pattern: anchored, and followed by a space or the line's end. */
@@ -82,9 +81,4 @@ export function consecutive(
     source: typed.join("\n"),
     inputLines: typed.map((_, offset) => start + offset),
   };
-}
-
-/** The refusal of a command that leaves something open. */
-export function leftOpen(open: string): Refusal {
-  return { kind: "incomplete", open };
 }

@@ -24,6 +24,5 @@ export function plainNotation(
     isEmpty: (command) => command.trim() === "",
     isExit: (command) => /^\s*[.\\:]?(exit|quit|q)\b/.test(command),
     mayExitAnywhere: true,
-    splitScript: (script) => [script],
   };
 }

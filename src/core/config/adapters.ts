@@ -83,7 +83,7 @@ export function loadLanguages(
   { withParsers = true } = {},
 ): Promise<ResolvedAdapter[]> {
   return Promise.all(languages.map(async ({ load, ...row }) => {
-    const adapter = { ...row, ...await load() };
+    const adapter = { "startup-timeout": 30, ...row, ...await load() };
     if (withParsers) await adapter.loadParser?.();
     return adapter;
   }));

@@ -3,7 +3,7 @@ import { MOST_ALIGNED_LINES } from "../match/line_change.ts";
 import { comparisonOf } from "../match/compare.ts";
 import { commentsStart } from "../match/observation.ts";
 import { comparesValues, values } from "../match/values.ts";
-import type { Problem, Remedy } from "../model/problem.ts";
+import type { Missing, Problem, Remedy } from "../model/problem.ts";
 import { wantsTerminal } from "../read/steps.ts";
 import type { Mismatch, Outcome } from "./outcome.ts";
 import { remedyFor } from "./remedy.ts";
@@ -18,9 +18,15 @@ const DIFFERENCES = ["wrong-output", "wrong-status", "hidden-error"];
 const TYPED_INPUT =
   /^(>>>|[$❯]|[a-z][\w-]*(=#|=?>)|irb\S+[>*]|In \[\d+\]:|\S*\w@[\w.-]+[^$#%]{0,80}[$#%]) \S|^\^[CD]$/;
 
+/** What the command lacked, unless the page shows that too. */
 function missingIn({ seen, rules, actual = "" }: Mismatch) {
-  const missing = rules.tolerance.findMissing?.(actual);
-  const shown = rules.tolerance.findMissing?.(seen.expected.join("\n"));
+  const [missing, shown] = [actual, seen.expected.join("\n")].map((text) =>
+    rules.tolerance.missing?.map(([kind, message]) => ({
+      kind,
+      name: message.exec(text)?.[1],
+    }))
+      .find((each): each is Missing => each.name !== undefined)
+  );
   return missing?.name === shown?.name ? undefined : missing;
 }
 

@@ -1,4 +1,3 @@
-import type { Missing } from "../model/problem.ts";
 import type { Change } from "./line_change.ts";
 import type { Varies } from "./kinds.ts";
 import type { LiteralSyntax } from "./value/tree.ts";
@@ -59,19 +58,8 @@ export interface Tolerance {
   isFatal?(seen: Observation): boolean;
   /** Whether these lines show the command failing. */
   showsFailure?(lines: readonly string[]): boolean;
-  findMissing?(output: string): Missing | undefined;
+  /** Error messages that capture the name of something missing, each with its kind. The first that is found counts. */
+  readonly missing?: readonly (readonly [kind: string, message: RegExp])[];
   /** Whether the output only says that an earlier command failed. */
   blamesEarlierFailure?(output: string): boolean;
-}
-
-/** Looks for the first of several error messages, each capturing the name of what is missing. */
-export function missingFinder(
-  messages: readonly (readonly [kind: string, pattern: RegExp])[],
-): (output: string) => Missing | undefined {
-  return (output) => {
-    for (const [kind, pattern] of messages) {
-      const name = pattern.exec(output)?.[1];
-      if (name !== undefined) return { kind, name };
-    }
-  };
 }

@@ -41,3 +41,9 @@ export interface Effects {
 
 /** For a command whose language we cannot read. */
 export const UNKNOWN_EFFECTS: Effects = { folderChanges: [] };
+
+/** Makes the `effectsReader` of a language in which we know only the statement that changes folder. */
+export function folderChangeReader(statement: RegExp) {
+  return () => (command: string): Effects =>
+    statement.test(command) ? { folderChanges: [{}] } : UNKNOWN_EFFECTS;
+}

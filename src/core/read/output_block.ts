@@ -26,18 +26,18 @@ function showsNothing(step: Step): step is Draft<Example> {
 }
 
 /** How an output block is compared with this example. */
-function toleranceFor(
-  step: Example,
-  scope: BlockContext,
-): Tolerance {
+function toleranceFor(step: Example, scope: BlockContext): Tolerance {
   const owner = step.kind === "run" ? step.owner : undefined;
-  const printsAlike = owner?.programsPrintAlike;
-  const usual = { ...step.rules.tolerance, ...printsAlike && owner.tolerance };
+  // A Python program prints addresses and errors as its prompt does.
+  const usual = {
+    ...step.rules.tolerance,
+    ...!owner?.isShell && owner?.tolerance,
+  };
   if (!step.mustFail) return usual;
   const showsFailure = () => true;
   const keys = (owner ?? step.adapter)?.errorBlockKeys;
-  if (keys) return { showsFailure, findMissing: usual.findMissing, keys };
-  const crashKeys = step.kind === "run" && !printsAlike &&
+  if (keys) return { showsFailure, missing: usual.missing, keys };
+  const crashKeys = step.kind === "run" &&
     pasteAdapterFor(step.slot.block.language, scope)?.crashKeys;
   return { ...usual, showsFailure, ...crashKeys && { keys: crashKeys } };
 }

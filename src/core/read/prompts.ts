@@ -1,4 +1,8 @@
-import { isTranscriptTag, SHELL_PROMPTS } from "../../../shells/index.ts";
+import {
+  isTranscriptTag,
+  scriptRunnerFor,
+  SHELL_PROMPTS,
+} from "../../../shells/index.ts";
 import type { Language, ResolvedAdapter } from "../adapter/adapter.ts";
 import {
   afterPrompt,
@@ -114,9 +118,8 @@ export function mayBeIn(
   const text = blocks.map(({ lines }) => lines.join("\n")).join("\n");
   const isInText = ({ pattern }: Prompt) =>
     new RegExp(pattern, `${pattern.flags}m`).test(text);
-  return ({ tags, scripts = [], prompts }) =>
-    [{ tags }, ...scripts].some(({ tags }) =>
-      found.some((tag) => tags?.test(tag))
-    ) ||
+  const runners = found.map((tag) => scriptRunnerFor(tag)?.adapter);
+  return ({ name, tags, prompts }) =>
+    runners.includes(name) || found.some((tag) => tags?.test(tag)) ||
     prompts.some(isInText);
 }

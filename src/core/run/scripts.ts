@@ -60,7 +60,8 @@ export async function runScript(
     semantics?.shell?.onFailure("__rehearse_failed=$?");
   if (trap) await run(trap);
   const { ending, hasLostFolder } = await session.watch(step, async () => {
-    const [first = "", ...rest] = notation.splitScript(step.text);
+    const [first = "", ...rest] = notation.splitScript?.(step.text) ??
+      [step.text];
     let ending = await run(first);
     for (const part of rest) if (!isFailure(ending)) ending = await run(part);
     return ending;

@@ -116,8 +116,6 @@ export class SessionPool {
   ): Promise<SessionState> {
     const typed = this.judge.bindings.substitute(call.typed);
     const origin = await shell.snapshot({ ...call, typed });
-    const refusal = guest.handOver?.refusal?.([...origin.words]);
-    if (refusal) throw new RehearseError(refusal);
     const session = shell.guest = this.#session(guest, guestSession);
     return Object.assign(session, { origin, skip: undefined });
   }

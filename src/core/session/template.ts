@@ -1,5 +1,4 @@
 import { Buffer } from "node:buffer";
-import type { Refusal } from "../model/problem.ts";
 import { shellQuote } from "../os/quote.ts";
 import type {
   Dialogue,
@@ -65,10 +64,14 @@ function isEcho(
     after === rest.trimEnd();
 }
 
-/** A dialogue that sends nothing. */
+/** The reply to a command that leaves something open. */
+export function leftOpen(open?: string, output = ""): Reply {
+  return { output, refusal: { kind: "incomplete", open } };
+}
+
 // deno-lint-ignore require-yield
-function* refused(refusal: Refusal): Dialogue<Reply> {
-  return { output: "", refusal };
+function* refusedAsOpen(): Dialogue<Reply> {
+  return leftOpen();
 }
 
 /** The plain protocol: the command, then a sentinel command that prints the mark. */
@@ -118,7 +121,7 @@ export function templateDriver(
     },
     ask: ({ text }) =>
       typeof adapter.complete === "function" && !adapter.complete(text)
-        ? refused({ kind: "incomplete" })
+        ? refusedAsOpen()
         : exchange(endLine(fillSend(adapter, text)), withStatus),
     *resynchronize() {
       yield* exchange("", withZero);
