@@ -1,7 +1,7 @@
 /** Makes the driver's requests for a pasted block, which runs as the file that node would take it for. */
 import type { Pasted } from "../../src/core/session/driver.ts";
 import type { Command } from "../repl/protocol.ts";
-import { compileBlock } from "./compile.ts";
+import { compileBlock, isGuarded } from "./compile.ts";
 import {
   isFault,
   isImportMeta,
@@ -77,16 +77,22 @@ export function stepRequests(
   const nodes = watchedNodes(syntax, watched);
   const dialect = dialectOf(syntax, tag);
   const mayAwaitIntervals = endsIntervals(syntax);
+  const within = (from: number, to: number) =>
+    syntax.statements.filter((node) =>
+      linesOf(node).from >= from && linesOf(node).from < to
+    );
   return ({ mode, switches }: Command, lines: Pasted, pausedAt: number) => {
     const { from, to, isLast } = lines;
     const awaitsIntervals = mayAwaitIntervals &&
       (results.length > 0 || !!switches?.showsOutput);
-    const own = { id: stepIds.get(to), mode, to, isLast, awaitsIntervals };
-    const step = { ...switches, ...own };
+    const own = { id: stepIds.get(to), mode, from, to, isLast };
+    const step = { ...switches, ...own, awaitsIntervals };
     if (mode === "end") return { step };
-    if (from <= pausedAt && pausedAt < to) return { step, goesOn: true };
-    const rest = syntax.statements.filter((node) => linesOf(node).from >= from);
-    const first = rest.filter((node) => linesOf(node).from < to);
+    // It goes on past skipped lines if it can, so that its functions see its later names.
+    const goesOn = pausedAt !== -1 && pausedAt < to &&
+      (from <= pausedAt || within(pausedAt, from).every(isGuarded));
+    if (goesOn) return { step, goesOn };
+    const [first, rest] = [within(from, to), within(from, Infinity)];
     // The imports at the top run singly, so that each fails at its own line.
     const isImport = first.every(({ type }) => type === "ImportDeclaration");
     const program = compileBlock(syntax.source, isImport ? first : rest, nodes);

@@ -187,6 +187,13 @@ export function compileCommand({ source, statements }: Syntax): Program {
   return programOf(statements, codes);
 }
 
+/** Whether its program can skip it, or go on after its error. Braces would end the scope of a `const`. */
+export function isGuarded(node: Node): boolean {
+  const own = declarationOf(node);
+  if (own.type !== "VariableDeclaration") return !isDeclaration(node);
+  return own.kind === "var" && !own.declare;
+}
+
 /** A statement of a block, behind the driver's `at`, which may pause the program or end it. */
 function stepOf(source: string, node: Node, watched: WatchedNodes): string {
   const own = declarationOf(node);
@@ -196,12 +203,12 @@ function stepOf(source: string, node: Node, watched: WatchedNodes): string {
   const code = id?.type === "Identifier"
     ? `${codeOf(source, node, watched)}\n;__rehearse.keep(${id.name})`
     : codeOf(source, node, watched, isVariable ? "keep" : "track");
-  const at = `if (!__rehearse.at(${linesOf(node).from})) return;`;
-  // Braces would end a declaration's scope, so an error there ends the program.
-  const guarded = isDeclaration(node) && !(isVariable && own.kind === "var")
-    ? code
-    : `try { ${code} } catch (__error) { __rehearse.fail(__error) }`;
-  return `${at}${entering(own, watched)};${guarded}`;
+  const { from } = linesOf(node);
+  const whole = `${entering(own, watched)};${code}`;
+  const guarded = isGuarded(node)
+    ? `if (__rehearse.wants(${from})) try { ${whole} } catch (__error) { __rehearse.fail(__error) }`
+    : whole;
+  return `if (!__rehearse.at(${from})) return;${guarded}`;
 }
 
 /** Statements of a pasted block, with the one scope and lifetime of a file. */

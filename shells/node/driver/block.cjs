@@ -59,10 +59,11 @@ class Block extends Lifetime {
       traces.setOrigin({ block: this, top: step });
       return true;
     };
+    const wants = (line) => line >= step.from;
     const keep = (value) => step.kept = value;
     const track = (value) => keep(this.track(value));
     const fail = (error) => step.forms.error += describe(error);
-    return scope.run(program, { at, keep, track, fail }, (ending) => {
+    return scope.run(program, { at, wants, keep, track, fail }, (ending) => {
       if (step.isAnswered) return;
       if ("error" in ending) fail(ending.error);
       if (ending.isInterrupted) this.#interrupt();
