@@ -30,12 +30,14 @@ function withEndingSpace(changes: readonly Change[], output: string): Change[] {
   const printed = output.replace(/\n$/, "").split("\n");
   const blanks = printed.length -
     printed.findLastIndex((line) => /\S/.test(line)) - 1;
-  const untrimmed = new Map(printed.map((line) => [line.trimEnd(), line]));
-  const spaced = changes.map((change) =>
-    change.kind === "added" && change.text !== ""
-      ? { ...change, text: untrimmed.get(change.text) ?? change.text }
-      : change
-  );
+  const untrimmed = Map.groupBy(printed, (line) => line.trimEnd());
+  const spaced = changes.map((change) => {
+    if (change.kind === "removed") return change;
+    const text = untrimmed.get(change.matched ?? change.text)?.shift() ?? "";
+    return change.kind === "added" && text.trim()
+      ? { ...change, text }
+      : change;
+  });
   const kept = spaced.filter(({ kind }) => kind !== "removed");
   const shown = kept.length -
     kept.findLastIndex(({ text }) => text.trim() !== BLANK) - 1;
