@@ -75,6 +75,13 @@ def namespace_roots(root: str) -> "list[str]":
     return [root, *namespace_roots(os.path.dirname(root))]
 
 
+def may_mend(root: str, error: ImportError) -> bool:
+    """Whether an import that raised this is worth running again from that folder."""
+    if not error.name:
+        return "relative import" in str(error)
+    return any(os.path.exists(f"{root}/{error.name}{ending}") for ending in ("/", ".py"))
+
+
 def file_of(module: object) -> str:
     file = getattr(module, "__file__", None)
     return os.path.realpath(file) if isinstance(file, str) else ""
@@ -111,8 +118,11 @@ class Modules:
 
     def load(self, path: str) -> "Any":
         """Tries each root, or else raises the first error. A root on sys.path gives the whole name."""
-        roots, errors = namespace_roots(package_root(os.path.dirname(path))), []
+        roots = namespace_roots(package_root(os.path.dirname(path)))
+        errors: list[ImportError] = []
         for root in sorted(roots, key=lambda root: root not in self.search_path):
+            if errors and not may_mend(root, errors[-1]):
+                continue
             self.activate(root)
             try:
                 return self.import_file(path)
