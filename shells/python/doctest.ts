@@ -99,7 +99,10 @@ export const doctestTolerance: Tolerance = {
 /** As in doctest, a command that leaves something open is run, and raises its SyntaxError. */
 export function doctestDriver(name: string, more = ""): Driver {
   return (context) => {
-    const folders = JSON.stringify([Deno.cwd(), context.host.copy?.root ?? ""]);
+    // As bytes, since Python's locale may have no spelling for a folder's name.
+    const folders = [Deno.cwd(), context.host.copy?.root ?? ""].map((path) =>
+      `os.fsdecode(bytes([${new TextEncoder().encode(path)}]))`
+    );
     const all = [source, `LAUNCH_FOLDER, COPY_ROOT = ${folders}`, more];
     return pythonDriver(name, all.join("\n"), () => undefined)(context);
   };
