@@ -11,6 +11,8 @@ import { unwrapped } from "./wrappers.ts";
 
 const LITERAL = /^(?![-+~])(?:[^\\$`'"*?[{(]|'[^']*'|"[^\\$`"]*")+$/;
 const PROGRAM_NAME = /^[\w./][\w./+-]*$/;
+const CHANGES_FOLDER = /^\\?(cd|pushd|popd)$/;
+const CLOSES_SHELL = /^(exit|logout)( \d*)?$/;
 const RUNS_OTHER_CODE = /^(source|\.|eval)$/;
 
 /** As in `cd <your-project>`, which is no valid command, and still says what the reader is to do. */
@@ -49,13 +51,11 @@ export function mayWrite(
     );
 }
 
-function hasQuote(word: string): boolean {
-  return word.includes("'") || word.includes('"');
-}
+const QUOTE = /['"]/;
 
 function unquoted(words: readonly string[]): readonly string[] {
-  return words.some(hasQuote)
-    ? words.map((word) => hasQuote(word) ? literal(word) ?? word : word)
+  return QUOTE.test(words.join())
+    ? words.map((word) => QUOTE.test(word) ? literal(word) ?? word : word)
     : words;
 }
 
@@ -65,9 +65,14 @@ function opensShell({ words, redirections }: Call): Effects["opensShell"] {
 }
 
 function programCalls(calls: readonly Call[]): ProgramCall[] {
-  return calls.flatMap(({ words, body, stage, hasFallback }) =>
-    body ? programCalls(body) : { words: unquoted(words), stage, hasFallback }
-  );
+  if (calls.some(({ body }) => body)) {
+    return programCalls(calls.flatMap((call) => call.body ?? call));
+  }
+  return calls.map(({ words, stage, hasFallback }) => ({
+    words: unquoted(words),
+    stage,
+    hasFallback,
+  }));
 }
 
 /** For a language that only resembles a POSIX shell: the programs that it names, and no more. */
@@ -94,27 +99,31 @@ export function effectsReader(
   }
 
   function folderChangesIn(calls: readonly Call[]): FolderChange[] {
+    const all: FolderChange[] = [];
     let mayHaveReturned = false;
-    return calls.flatMap((call) => {
-      if (call.isApart) return [];
+    for (const call of calls) {
+      if (call.isApart) continue;
       define(call);
-      if (call.body) return [];
+      if (call.body) continue;
       const words = call.words.filter((word, at) =>
         word !== "--" && (at > 0 || (word !== "builtin" && word !== "command"))
       );
       const name = words[0];
       hasRunOtherCode ||= RUNS_OTHER_CODE.test(name);
       mayHaveReturned ||= name === "return";
-      const changes: FolderChange[] = /^\\?(cd|pushd|popd)$/.test(name)
+      const changes: FolderChange[] | undefined = CHANGES_FOLDER.test(name)
         ? [{ target: words.length === 2 ? literal(words[1]) : undefined }]
-        : defined.get(name) ?? [];
-      return changes.map(({ target, isOptional, isOvertaken, isInLoop }) => ({
-        target,
-        isOptional: isOptional || call.isOptional || mayHaveReturned,
-        isOvertaken: isOvertaken || call.isOvertaken,
-        isInLoop: isInLoop || call.isInLoop,
-      }));
-    });
+        : defined.get(name);
+      changes?.forEach(({ target, isOptional, isOvertaken, isInLoop }) =>
+        all.push({
+          target,
+          isOptional: isOptional || call.isOptional || mayHaveReturned,
+          isOvertaken: isOvertaken || call.isOvertaken,
+          isInLoop: isInLoop || call.isInLoop,
+        })
+      );
+    }
+    return all;
   }
 
   return (command) => {
@@ -138,11 +147,10 @@ export function effectsReader(
       opaqueCalls: hasRunOtherCode
         ? own.flatMap(({ words: [name] }) => name ?? [])
         : undefined,
-      redirectsTo: calls.flatMap(redirectsTo),
+      redirectsTo: command.includes(">") ? calls.flatMap(redirectsTo) : [],
       opensShell: own.map(opensShell).find(Boolean),
       closesShell: last !== undefined && !last.isOptional &&
-        /^(exit|logout)$/.test(last.words[0]) &&
-        /^\d*$/.test(last.words.slice(1).join(" ")),
+        CLOSES_SHELL.test(last.words.join(" ")),
     };
   };
 }

@@ -121,6 +121,6 @@ for (const rule of [verbatim, indentedContainer, colonFence]) {
 /** The block structure of Markdown, with the containers of MkDocs, MyST and MDX. */
 export function blockTokens(lines: readonly string[]): Token[] {
   const tokens: Token[] = [];
-  parser.parse(`${lines.join("\n")}\n`, HOST, {}, tokens);
+  parser.parse(lines.concat("").join("\n"), HOST, {}, tokens);
   return tokens;
 }
