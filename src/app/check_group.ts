@@ -1,23 +1,44 @@
-import { hasFailed } from "../core/judge/outcome.ts";
+import { hasFailed, type Outcome } from "../core/judge/outcome.ts";
 import { ifOurs } from "../core/model/errors.ts";
 import { type Document, isChapter, stepsToRun } from "../core/read/read.ts";
-import { planFor } from "../core/run/plan.ts";
+import type { Step } from "../core/read/steps.ts";
+import { DocumentRun, type OutcomeLists } from "../core/run/document_run.ts";
+import { type Plan, planFor } from "../core/run/plan.ts";
 import { SessionPool } from "../core/run/session_pool.ts";
 import { Workspace } from "../core/run/workspace.ts";
-import type { KnownFailures } from "../features/baseline/known_failures.ts";
+import type {
+  BaselineMatch,
+  KnownFailures,
+} from "../features/baseline/known_failures.ts";
 import type { FileResult } from "../report/results.ts";
 import { FileRecord } from "./file_record.ts";
 import type { Group } from "./groups.ts";
 import { hostFor, type HostOptions } from "./hosts.ts";
-import {
-  type PlannedGroup,
-  resultsOf,
-  type StreamedOutcome,
-  type StreamOptions,
-} from "./result_stream.ts";
 
-export interface GroupCheckOptions
-  extends StreamOptions, Omit<HostOptions, "signal"> {
+/** A group, with what is to be done for each of its documents. */
+export interface PlannedGroup extends Group {
+  readonly plans: readonly Plan[];
+  readonly known?: KnownFailures;
+}
+
+/** One outcome as `onResult` gets it, before anything is written. */
+export interface StreamedOutcome {
+  readonly document: Document;
+  readonly outcome: Outcome;
+  readonly baselineMatch?: BaselineMatch;
+  /** Whether it is reported, rather than run for the sake of a later step. */
+  readonly isWanted: boolean;
+  /** Whether it fails the run, unless it is fixed. */
+  readonly isFailure: boolean;
+  /** Its interpreters, which are still alive. */
+  readonly pool: SessionPool;
+}
+
+export interface GroupCheckOptions extends HostOptions {
+  readonly signal: AbortSignal;
+  readonly onStep?: (path: string, step: Step) => void;
+  /** Under `--diff`, the fixed texts by their real paths, for `source=` blocks to be compared with. */
+  readonly drafts?: Map<string, string>;
   /** Hears of each group once its folder is ready. */
   readonly onGroup?: (group: PlannedGroup) => void;
   /** The next command waits for this. To stop the run, abort `signal`. */
@@ -59,13 +80,12 @@ export async function checkGroup(
   group: PlannedGroup,
   options: GroupCheckOptions,
 ): Promise<FileResult[]> {
-  const { documents, unreported, plans } = group;
-  const { signal, onGroup, onResult, onFailure } = options;
-  const records = new Map(
-    documents.map((each, at) => [each, new FileRecord(each, plans[at].idle)]),
+  const { documents, unreported, plans, known } = group;
+  const { signal, drafts, onGroup, onStep, onResult, onFailure } = options;
+  const records = documents.map((each, at) =>
+    new FileRecord(each, plans[at].idle)
   );
-  for (const document of unreported ?? []) records.delete(document);
-  const reported = [...records.values()];
+  const reported = records.filter(({ document }) => !unreported?.has(document));
   const hasSteps = documents.some(({ steps }) => steps.length > 0);
   const host = await hostFor(hasSteps ? documents : [], plans[0], options)
     .catch(ifOurs((message) => message));
@@ -76,24 +96,54 @@ export async function checkGroup(
     return reported.map((record) => record.toResult());
   }
   onGroup?.(group);
-  /** An earlier chapter that was not named has no report, so the last page warns of the first failure in one. */
-  let earlierFailure: string | undefined;
   const workspace = new Workspace(documents[0], plans[0].workdir, host);
   const pool = new SessionPool(workspace, documents);
-  try {
-    for await (const results of resultsOf(group, pool, options)) {
-      for (const result of results) {
-        const { document, outcome, baselineMatch } = result;
+  /** An earlier chapter that was not named has no report, so the last page warns of the first failure in one. */
+  let earlierFailure: string | undefined;
+
+  /** Holds each outcome against the baseline, and passes it on. The run waits for this. */
+  async function follow(lists: OutcomeLists, record: FileRecord) {
+    const { document } = record;
+    const isReported = !unreported?.has(document);
+    for await (const some of lists) {
+      for (const outcome of Array.isArray(some) ? some : [some]) {
+        const baselineMatch = known?.matchOf(outcome, document.path);
+        const isNew = hasFailed(outcome) && !baselineMatch?.excuse;
+        const isWanted = isReported && record.wants(outcome.step);
+        const isFailure = isWanted && isNew;
         const explanation = outcome.problem &&
           (await loadProblems()).explain(outcome, document.spellDirective);
-        const record = records.get(document);
-        if (record) record.add(result, explanation);
-        else if (hasFailed(outcome) && !baselineMatch?.excuse) {
+        if (isReported) record.add(outcome, baselineMatch, explanation);
+        else if (isNew) {
           earlierFailure ??= `${document.path}:${outcome.step.line}`;
         }
-        if (onResult) await onResult(result);
-        if (result.isFailure) onFailure?.();
+        if (onResult) {
+          const facts = { baselineMatch, isWanted, isFailure };
+          await onResult({ document, outcome, pool, ...facts });
+        }
+        if (isFailure) onFailure?.();
       }
+    }
+  }
+
+  const runs = documents.map(({ path }, at) =>
+    new DocumentRun(plans[at], pool, {
+      signal,
+      drafts,
+      onStep: (step) => onStep?.(path, step),
+    })
+  );
+  const areChapters = isChapter(documents[0]);
+  try {
+    for (const [at, run] of runs.entries()) {
+      await follow(run.run(), records[at]);
+      if (areChapters) continue;
+      // A module's cleanups need its names, which the next module replaces.
+      await follow(run.tearDown(), records[at]);
+      await pool.dropBrokenSessions();
+    }
+    for (const [at, run] of areChapters ? runs.entries() : []) {
+      await follow(run.tearDown(), records[at]);
     }
   } finally {
     await pool.close().finally(() => host.close());

@@ -1,34 +1,43 @@
+import type { Outcome } from "../core/judge/outcome.ts";
 import type { Warning } from "../core/model/report_data.ts";
 import type { Document } from "../core/read/read.ts";
 import { isExample, type Step } from "../core/read/steps.ts";
+import type { BaselineMatch } from "../features/baseline/known_failures.ts";
 import {
   type CommandResult,
   type Explanation,
   type FileResult,
   resultOf,
 } from "../report/results.ts";
-import type { StreamedOutcome } from "./result_stream.ts";
 
 /** Collects one document's results for the report. */
 export class FileRecord {
   readonly warnings: Warning[];
   readonly #results: CommandResult[] = [];
   readonly #errors: string[] = [];
+  readonly #chosen: ReadonlySet<Step>;
   /** Under `PATH:LINE`, the steps that are reported. */
   readonly #shown = new Set<Step | undefined>();
 
   constructor(readonly document: Document, idle: readonly Step[]) {
-    this.warnings = (document.selection ? [] : idle).map(({ line, kind }) => ({
+    const { selection, steps } = document;
+    this.#chosen = new Set([...selection?.chosen ?? []].map((at) => steps[at]));
+    this.warnings = (selection ? [] : idle).map(({ line, kind }) => ({
       line,
       message:
         `this ${kind} is not run, since no example is read that it could serve`,
     }));
   }
 
-  add(
-    { outcome, baselineMatch, isWanted }: StreamedOutcome,
-    explanation?: Explanation,
-  ): void {
+  /** Under `PATH:LINE`, only the chosen examples count, and the preparations that they depend on. */
+  wants(step: Step): boolean {
+    if (!this.document.selection) return true;
+    return isExample(step)
+      ? this.#chosen.has(step)
+      : step.kind !== "teardown" && !step.skipReason;
+  }
+
+  add(outcome: Outcome, match?: BaselineMatch, explanation?: Explanation) {
     const { step, status, warning, problem, skip } = outcome;
     if (problem?.kind === "cannot-run") {
       this.addFault(problem.message, step.line);
@@ -38,9 +47,9 @@ export class FileRecord {
       return;
     }
     const result = resultOf(outcome, explanation);
-    this.#results.push(baselineMatch ? { ...result, baselineMatch } : result);
+    this.#results.push(match ? { ...result, baselineMatch: match } : result);
     // A failure that keeps a chosen example from running must not leave the run green.
-    if (isWanted && this.document.selection) {
+    if (this.document.selection && this.wants(step)) {
       this.#shown.add(step).add(skip?.blockedBy);
     }
   }

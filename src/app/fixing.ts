@@ -4,12 +4,20 @@ import { EvidenceFinder } from "../core/fix/evidence.ts";
 import { fixFor, noticeOf } from "../core/fix/fix.ts";
 import { type Proposal, Proposals } from "../core/fix/proposals.ts";
 import { refusalOf } from "../core/fix/verify.ts";
-import { hasFailed } from "../core/judge/outcome.ts";
+import { isMismatch } from "../core/judge/outcome.ts";
 import { STOPPED_EARLY } from "../core/run/document_run.ts";
 import type { Reviewer } from "../features/review/review.ts";
-import type { CommandResult, FileResult } from "../report/results.ts";
-import { checkGroup, type GroupCheckOptions } from "./check_group.ts";
-import type { PlannedGroup, StreamedOutcome } from "./result_stream.ts";
+import {
+  type CommandResult,
+  type FileResult,
+  isNewFailure,
+} from "../report/results.ts";
+import {
+  checkGroup,
+  type GroupCheckOptions,
+  type PlannedGroup,
+  type StreamedOutcome,
+} from "./check_group.ts";
 import { leaveUnconfirmed } from "./second_run.ts";
 
 export interface FixOptions extends GroupCheckOptions {
@@ -25,7 +33,7 @@ function proposalFor(
   { document, outcome, baselineMatch, isWanted }: StreamedOutcome,
   finder: EvidenceFinder | undefined,
 ): Proposal | undefined {
-  if (!isWanted || !("seen" in outcome)) return undefined;
+  if (!isWanted || !isMismatch(outcome)) return undefined;
   const fix = baselineMatch?.listed.some(({ flaky }) => flaky)
     ? "the baseline says that it fails only now and then"
     : fixFor(outcome);
@@ -75,9 +83,7 @@ function stoppingAlone(options: FixOptions): FixOptions {
 
 function staysFailed({ commands, error }: FileResult): boolean {
   return Boolean(error) ||
-    commands.some((result) =>
-      hasFailed(result) && !result.isInPatch && !result.baselineMatch?.excuse
-    );
+    commands.some((result) => isNewFailure(result) && !result.isInPatch);
 }
 
 /** Runs a group, decides on each fix as its result comes, and makes the fixes at the end. */

@@ -68,11 +68,8 @@ async function loadDocument(
     ...isMarkdown && isOurs ? await frontMatterLayers(source, path) : [],
   ];
   const options = layers.map(({ options }) => options);
-  const profile = await profileFor(
-    { path, format: name, blocks },
-    options,
-    project.layers[0].folder,
-  );
+  const [{ folder }] = project.layers;
+  const profile = await profileFor(path, name, blocks, options, folder);
   // Whoever asks for a scratch folder must get one, whatever the document says.
   const { workdir } = project.flags.options;
   const settingsUnder = (levels: readonly DocumentOptions[]) =>

@@ -13,10 +13,10 @@ import {
 import type { Document } from "../core/read/read.ts";
 import type { Plan } from "../core/run/plan.ts";
 import { LargeParts } from "../features/copy/large_parts.ts";
-import type { CommandResult } from "../report/results.ts";
+import { type CommandResult, isNewFailure } from "../report/results.ts";
 
 /** Where a page ran. */
-export interface PageSite {
+interface PageSite {
   readonly document: Document;
   readonly workdir: Plan["workdir"];
   /** The real paths at which earlier pages have made something in their copies. */
@@ -160,6 +160,9 @@ function* hintsFor(result: CommandResult, site: PageSite) {
   for (const name of names) yield copyHint(name, start, site);
 }
 
-export function placeHint(result: CommandResult, site: PageSite) {
-  for (const hint of hintsFor(result, site)) if (hint) return hint;
+export function withPlaceHint(result: CommandResult, site: PageSite) {
+  for (const hint of isNewFailure(result) ? hintsFor(result, site) : []) {
+    if (hint) return { ...result, hint };
+  }
+  return result;
 }

@@ -1,13 +1,12 @@
 import { Copies } from "../features/copy/copies.ts";
 import { holdWatchdog } from "../core/os/watchdog.ts";
 import type { Document } from "../core/read/read.ts";
-import type { FileResult } from "../report/results.ts";
+import { type FileResult, isNewFailure } from "../report/results.ts";
 import { STOPPED_EARLY } from "../core/run/document_run.ts";
-import type { PlannedGroup } from "./result_stream.ts";
-import { checkGroup, planGroup } from "./check_group.ts";
+import { checkGroup, planGroup, type PlannedGroup } from "./check_group.ts";
 import type { FixOptions } from "./fixing.ts";
 import { type Group, groupsOf } from "./groups.ts";
-import { hinted, withPlaceHints } from "./hints.ts";
+import { hinted } from "./hints.ts";
 import { noticesOf } from "./notices.ts";
 import type { Project } from "./project.ts";
 
@@ -74,8 +73,12 @@ export async function runProject(
     const { documents, plans: [{ workdir }] } = group;
     return await Promise.all(files.map(async (file) => {
       const document = documents.find(({ path }) => path === file.path)!;
+      const result = await hinted(file, document, project);
+      if (!result.commands.some(isNewFailure)) return result;
+      const { withPlaceHint } = await import("./place_hints.ts");
       const site = { document, workdir, leftovers: before ?? copies.leftovers };
-      return withPlaceHints(await hinted(file, document, project), site);
+      const commands = result.commands.map((each) => withPlaceHint(each, site));
+      return { ...result, commands };
     }));
   }
 

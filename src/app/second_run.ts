@@ -11,8 +11,8 @@ import {
   checkGroup,
   type GroupCheckOptions,
   planGroup,
+  type PlannedGroup,
 } from "./check_group.ts";
-import type { PlannedGroup } from "./result_stream.ts";
 
 function areHarmless(documents: readonly Document[]): boolean {
   const leavesFolder = documents.flatMap(({ steps }) => steps).some((step) =>

@@ -1,4 +1,4 @@
-import type { StreamedOutcome } from "../app/result_stream.ts";
+import type { StreamedOutcome } from "../app/check_group.ts";
 import { hasFailed } from "../core/judge/outcome.ts";
 import { render } from "../core/match/terminal.ts";
 import { type Ending, LONGEST_TIMER_MS } from "../core/model/ending.ts";

@@ -1,7 +1,12 @@
 /** Gathers the facts that `decision.ts` decides on. */
 import { otherEnding, unshownFailure } from "../../guess/failures.ts";
 import { afterPrompt } from "../adapter/notation.ts";
-import { hasFailed, type Mismatch, type Outcome } from "../judge/outcome.ts";
+import {
+  hasFailed,
+  isMismatch,
+  type Mismatch,
+  type Outcome,
+} from "../judge/outcome.ts";
 import { textsOf } from "../match/line_change.ts";
 import { commentsStart } from "../match/observation.ts";
 import type { Document } from "../read/read.ts";
@@ -50,7 +55,7 @@ export class EvidenceFinder {
 
   /** Call it for each outcome, in order, after any `evidenceFor` it. */
   note(
-    outcome: Outcome | Mismatch,
+    outcome: Outcome,
     { past, excuse }: { past?: PastVerdict; excuse?: object } = {},
   ): void {
     const { changes = [], step } = outcome;
@@ -63,7 +68,7 @@ export class EvidenceFinder {
       removed: textsOf(changes, "removed"),
       added: textsOf(changes, "added"),
     });
-    const isError = "seen" in outcome
+    const isError = isMismatch(outcome)
       ? unshownFailure(outcome) !== undefined && !isAsBefore &&
         !failsAsShownNext(outcome, this.gaps.document)
       : hasFailed(outcome);

@@ -3,12 +3,7 @@ import type { MatchRules } from "../match/compare.ts";
 import type { CodeBlock } from "../model/blocks.ts";
 import type { Ending } from "../model/ending.ts";
 import type { Example } from "../read/steps.ts";
-import {
-  hasFailed,
-  type Mismatch,
-  type Outcome,
-  outcomeOf,
-} from "./outcome.ts";
+import { hasFailed, isMismatch, type Outcome, outcomeOf } from "./outcome.ts";
 
 /** A prompt opens a line of its own. The statements of a pasted block print on where the last left off. */
 function joined(earlier: Ending, later: Ending, { pasted }: Example): Ending {
@@ -50,7 +45,7 @@ export class Judge {
     step: Example,
     ending: Ending,
     hasLostFolder = false,
-  ): Outcome | Mismatch {
+  ): Outcome {
     const forms =
       ending.kind === "finished" && step.adapter?.formsFor?.(ending, step) ||
       [];
@@ -79,11 +74,11 @@ export class Judge {
   }
 
   /** Takes a step's last outcome: binds its ids, or finds out why it failed. */
-  async conclude(last: Outcome | Mismatch): Promise<Outcome | Mismatch> {
+  async conclude(last: Outcome): Promise<Outcome> {
     last.captures?.forEach((capture) => this.bindings.bind(capture));
     if (!hasFailed(last)) return last;
     let outcome = last;
-    if ("seen" in last) {
+    if (isMismatch(last)) {
       const { diagnose } = await import("./diagnosis.ts");
       // With the folders, a hint can tell that only a path differs.
       const rules = { ...last.rules, folders: this.folders };

@@ -62,10 +62,7 @@ export interface Mismatch extends Outcome {
 }
 
 /** Yields outcomes, and may return something more. */
-export type Outcomes<Return = void> = AsyncGenerator<
-  Outcome | Mismatch,
-  Return
->;
+export type Outcomes<Return = void> = AsyncGenerator<Outcome, Return>;
 
 /** Why a step is not run. */
 export interface Skip {
@@ -80,6 +77,10 @@ export const STOPPING_KEY = /\^[CZ]/;
 
 export function hasFailed({ status }: Pick<Outcome, "status">): boolean {
   return status === "failed" || status === "error";
+}
+
+export function isMismatch(outcome: Outcome): outcome is Mismatch {
+  return "seen" in outcome;
 }
 
 /** A copy of the start of a long text; a mere slice would keep all of it in memory. */
@@ -268,7 +269,7 @@ export function outcomeOf(
   ending: Ending,
   hasLostFolder = false,
   given = step.rules,
-): Outcome | Mismatch {
+): Outcome {
   const { kind, problem, endsBlock, skipReason, isPending } = ending;
   const reason = skipReason || (isPending && "it is pending");
   if (reason) return { step, status: "skipped", skip: { reason } };

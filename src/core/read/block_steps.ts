@@ -176,7 +176,7 @@ export function blockSteps(
   scope: BlockContext,
   transcripts: Transcripts,
 ): Step[] {
-  const { page: { profile, source }, place, written } = scope.entry;
+  const { page: { profile }, place, written } = scope.entry;
   const conflict = conflictIn(scope);
   if (conflict) throw faultAt(place, conflict);
   const usual = (opening?: Opening) =>
@@ -186,6 +186,6 @@ export function blockSteps(
   const isOurs = written || scope.rules.length > 0 ||
     scope.directive.roles?.script;
   return profile?.stepsOf && !isOurs
-    ? profile.stepsOf(block, scope, source, usual)
+    ? profile.stepsOf(block, scope, usual)
     : usual();
 }

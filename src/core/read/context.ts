@@ -22,11 +22,8 @@ export interface Profile {
   /** Puts the other tool's markup into our terms. */
   blocks(blocks: readonly Block[], context: ReadContext): Iterable<Block>;
   steps(steps: readonly Step[], context: ReadContext): Step[];
-  /** Which of the setups and files above them are replayed for the examples of an isolated part. */
-  preparations?(
-    preparations: readonly Step[],
-    examples: readonly Step[],
-  ): Step[];
+  /** Whether a setup prepares only the blocks of its own interpreter, under `isolate`. */
+  readonly keepsSetupsApart?: boolean;
   /** The folder of an interpreter that a document with these steps may share with others, as modules do. */
   sharedFolder?(steps: readonly Step[], settings: Settings): string | undefined;
   /**
@@ -36,7 +33,6 @@ export interface Profile {
   stepsOf?(
     block: CodeBlock,
     scope: BlockContext,
-    source: Source,
     usual: (opening?: Opening) => Step[],
   ): Step[];
 }

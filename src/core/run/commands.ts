@@ -1,5 +1,5 @@
 /** Runs one command in its session, and judges it. */
-import { type Mismatch, type Outcome, uncompared } from "../judge/outcome.ts";
+import { type Outcome, uncompared } from "../judge/outcome.ts";
 import { matchLines, type MatchRules, outputLines } from "../match/compare.ts";
 import { commentsStart, shownStatus } from "../match/observation.ts";
 import type { Ending } from "../model/ending.ts";
@@ -70,38 +70,27 @@ export async function runCommand(
   session: SessionState,
   pool: SessionPool,
   signal: AbortSignal,
-): Promise<Outcome | Mismatch> {
+): Promise<Outcome> {
   const { judge } = pool;
   if (step.staysRunning) {
     const { runInBackground } = await import("./waiting.ts");
-    const outcome = await runInBackground(
-      judge.withValues(step),
-      session,
-      pool,
-      signal,
-    );
+    const outcome = await runInBackground(step, session, pool, signal);
     return { ...outcome, step, isEnded: false };
   }
-  const attempt = async (limitMs: number) => {
-    const { ending, hasLostFolder } = await session.watch(
-      { ...step, text: judge.bindings.substitute(step.text) },
-      (text) => {
-        const request = requestFor(step, pool, text);
-        return session.run({
-          ...request,
-          timeoutMs: Math.min(request.timeoutMs, limitMs),
-        });
-      },
-    );
-    return {
-      hasLostFolder,
-      outcome: judge.outcomeOf(step, ending, hasLostFolder),
-    };
-  };
-  const { hasLostFolder, outcome } =
-    await (step.retry
-      ? (await import("./waiting.ts")).retried(step.retry, signal, attempt)
-      : attempt(Infinity));
+  let hasLostFolder = false;
+  async function attempt(limitMs: number): Promise<Outcome> {
+    const text = judge.bindings.substitute(step.text);
+    const watched = await session.watch({ ...step, text }, (text) => {
+      const request = requestFor(step, pool, text);
+      const timeoutMs = Math.min(request.timeoutMs, limitMs);
+      return session.run({ ...request, timeoutMs });
+    });
+    hasLostFolder = watched.hasLostFolder;
+    return judge.outcomeOf(step, watched.ending, hasLostFolder);
+  }
+  const outcome = step.retry
+    ? await (await import("./waiting.ts")).retried(step.retry, signal, attempt)
+    : await attempt(Infinity);
   if (
     outcome.problem?.kind === "wrong-folder" ||
     (hasLostFolder && outcome.status === "error")

@@ -1,6 +1,5 @@
 import {
   hasFailed,
-  type Mismatch,
   type Outcome,
   type Outcomes,
   type Skip,
@@ -33,21 +32,8 @@ export interface DocumentRunOptions {
   readonly drafts?: Drafts;
 }
 
-/** Yields the outcomes that are known, a batch's many at a time, since each yield costs as much as an `echo`. */
-type OutcomeLists<Return = void> = AsyncGenerator<
-  readonly (Outcome | Mismatch)[],
-  Return
->;
-
-async function* singly<Return>(
-  outcomes: Outcomes<Return>,
-): OutcomeLists<Return> {
-  while (true) {
-    const { done, value } = await outcomes.next();
-    if (done) return value;
-    yield [value];
-  }
-}
+/** Yields a batch's outcomes many at a time, since each yield costs as much as an `echo`. */
+export type OutcomeLists = AsyncGenerator<Outcome | Outcome[], void>;
 
 /** The abort reason that stops documents without blaming their running commands. */
 export const STOPPED_EARLY: Skip = { reason: "stopped at the first failure" };
@@ -89,31 +75,30 @@ export class DocumentRun {
       }
       if (action.kind === "paste") {
         this.#blocks ??= await this.#pastedBlocks();
-        yield* singly(this.#blocks.run(action.steps));
+        yield* this.#blocks.run(action.steps);
       } else if (action.kind === "restart") {
         if (goesOn) await pool.restart(action.emptiesFolder);
       } else if (action.kind === "teardown") {
         this.#isDone.set(action, goesOn);
-        if (goesOn) yield* singly(this.#step(action));
+        if (goesOn) yield* this.#step(action);
       } else {
         const lists = action.kind === "batch"
           ? this.#batch(action.steps)
-          : singly(this.#step(action));
+          : this.#step(action);
         for await (const outcomes of lists) {
           yield outcomes;
-          if (!this.#blocks?.isWaiting) continue;
-          yield* singly(this.#blocks.after(outcomes));
+          if (this.#blocks?.isWaiting) yield* this.#blocks.after(outcomes);
         }
       }
     }
-    if (this.#blocks) yield* singly(this.#blocks.close(this.#whyStopped()));
+    if (this.#blocks) yield* this.#blocks.close(this.#whyStopped());
     signal.removeEventListener("abort", interrupt);
   }
 
   async *tearDown(): OutcomeLists {
     for (const step of this.plan.teardowns) {
       const isMoot = step.guardsItself && !this.#sessionOf(step).interpreter;
-      if (!this.#isDone.get(step) && !isMoot) yield* singly(this.#step(step));
+      if (!this.#isDone.get(step) && !isMoot) yield* this.#step(step);
     }
   }
 
@@ -213,31 +198,20 @@ export class DocumentRun {
 
   /** Returns why the condition's steps are skipped, if they are. */
   async *#test(condition: Condition): Outcomes<Skip | undefined> {
-    const { kind, text, reason } = condition;
-    const { evaluate } = await import("./scripts.ts");
+    const { evaluate, skipUnder } = await import("./scripts.ts");
+    const text = this.pool.judge.bindings.substitute(condition.text);
     let holds: boolean | undefined;
     const test = async function* (this: DocumentRun): Outcomes {
       const result = await evaluate(
-        this.#withIds(condition),
+        condition,
+        text,
         this.#sessionOf(condition),
       );
       if (typeof result === "boolean") holds = result;
-      else yield await this.#conclude({ ...result, step: condition });
+      else yield await this.#conclude(result);
     };
     const skip = yield* this.#step(condition, test.call(this));
-    if (skip) return skip;
-    if (holds === (kind === "if")) return undefined;
-    if (holds === undefined) {
-      return {
-        reason: `${
-          reason ? `${reason}, which` : `the condition ${text}`
-        } could not be tested`,
-      };
-    }
-    return {
-      reason: reason ??
-        `the condition ${text} ${holds ? "holds" : "does not hold"}`,
-    };
+    return skip ?? skipUnder(condition, holds);
   }
 
   /** Makes the step's interpreter ready. Returns why that failed. */
@@ -257,9 +231,7 @@ export class DocumentRun {
     await this.pool.start(session, signal);
     if (signal?.aborted) throw new RehearseError("interrupted");
     const { settings } = this.pool;
-    if (!Object.hasOwn(settings.setup, adapter.name)) {
-      return undefined;
-    }
+    if (!Object.hasOwn(settings.setup, adapter.name)) return undefined;
     const text = settings.setup[adapter.name];
     const outcome = await this.#script({
       kind: "setup",
@@ -296,7 +268,7 @@ export class DocumentRun {
   }
 
   /** Takes note of what an outcome means for the steps after it. */
-  async #conclude(outcome: Outcome | Mismatch): Promise<Outcome | Mismatch> {
+  async #conclude(outcome: Outcome): Promise<Outcome> {
     const { step, problem, isEnded } = outcome;
     if (
       problem?.kind === "interrupted" &&
@@ -358,17 +330,10 @@ export class DocumentRun {
     if (plan.followsFolder) await session.queryFolder();
   }
 
-  /** The step as it runs, with the real value of each id. Reports show it as the page has it. */
-  #withIds<Kind extends Step>(step: Kind): Kind {
-    return { ...step, text: this.pool.judge.bindings.substitute(step.text) };
-  }
-
   async #script(step: ScriptStep, session: SessionState): Promise<Outcome> {
     const { runScript } = await import("./scripts.ts");
-    return await this.#conclude({
-      ...await runScript(this.#withIds(step), session),
-      step,
-    });
+    const text = this.pool.judge.bindings.substitute(step.text);
+    return await this.#conclude(await runScript(step, text, session));
   }
 
   async *#handOver(
@@ -413,9 +378,9 @@ export class DocumentRun {
       const session = this.#sessionOf(first);
       const isOver = () =>
         !session.interpreter || signal.aborted || this.#stopped;
-      const outcomes: (Outcome | Mismatch)[] = [];
+      const outcomes: Outcome[] = [];
       try {
-        if (yield* singly(this.#approach(first))) {
+        if (yield* this.#approach(first)) {
           next++;
           continue;
         }

@@ -2,7 +2,6 @@
 import type { Judge } from "../judge/judge.ts";
 import {
   hasFailed,
-  type Mismatch,
   type Outcome,
   type Outcomes,
   type Skip,
@@ -65,7 +64,7 @@ export class PastedBlocks {
   /** Runs the steps of one block. */
   async *run(steps: readonly CommandStep[]): Outcomes {
     /** The outcomes from the first pending result on, which keep the page's order. */
-    const delayed: (Outcome | Mismatch)[] = [];
+    const delayed: Outcome[] = [];
     const inner = steps.filter(({ mode }) => mode === "inner");
     let stop: Outcome | undefined;
     let unfinished: CommandStep | undefined;
@@ -112,8 +111,8 @@ export class PastedBlocks {
   }
 
   /** Hears of commands outside a pasted block, which may have called one of its functions. */
-  async *after(outcomes: readonly Outcome[]): Outcomes {
-    for (const { step, ending } of outcomes) this.#note(step, ending);
+  async *after(some: Outcome | Outcome[]): Outcomes {
+    for (const { step, ending } of [some].flat()) this.#note(step, ending);
     yield* this.#release();
   }
 
@@ -185,7 +184,7 @@ export class PastedBlocks {
     }
   }
 
-  #judged(step: CommandStep, ending: Ending): Promise<Outcome | Mismatch> {
+  #judged(step: CommandStep, ending: Ending): Promise<Outcome> {
     return this.judge.conclude(this.judge.outcomeOf(step, ending));
   }
 

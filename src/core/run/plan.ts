@@ -79,13 +79,11 @@ function isolated(
         const own = examples.get(part) ?? [];
         const used = new Set(own.map(adapterNameOf));
         actions.push({ kind: "restart", emptiesFolder });
-        for (
-          const earlier of profile?.preparations?.(preparations, own) ??
-            preparations
-        ) {
+        for (const earlier of preparations) {
           const isOwn = used.has(adapterNameOf(earlier));
-          const isShared = unused.includes(earlier) ||
-            (emptiesFolder && isShellSetup(earlier));
+          const isShared = !profile?.keepsSetupsApart &&
+            (unused.includes(earlier) ||
+              (emptiesFolder && isShellSetup(earlier)));
           if (isOwn && settings.isolate === "block") {
             actions.push({ ...earlier, scope: { ...earlier.scope, session } });
           } else if (isOwn || isShared || earlier.kind === "file") {

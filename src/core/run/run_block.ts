@@ -7,7 +7,7 @@ import { shellQuote } from "../os/quote.ts";
 import { asScratch, randomMarker, requireFolder } from "../os/scratch.ts";
 import { readText, statOf } from "../os/text_file.ts";
 import type { RunStep } from "../read/steps.ts";
-import type { Mismatch, Outcome } from "../judge/outcome.ts";
+import type { Outcome } from "../judge/outcome.ts";
 import { midwayWarning } from "./scripts.ts";
 import type { SessionPool } from "./session_pool.ts";
 
@@ -30,7 +30,7 @@ export async function runBlock(
   step: RunStep,
   pool: SessionPool,
   signal: AbortSignal,
-): Promise<Outcome | Mismatch> {
+): Promise<Outcome> {
   const { workspace } = pool;
   const { timeout, stderr } = step.scope.settings;
   const cwd = step.folder

@@ -1,4 +1,5 @@
-import type { Outcome } from "../judge/outcome.ts";
+/** Runs the steps that are no examples. Each comes with its `text` as it runs, with the real value of each id. */
+import type { Outcome, Skip } from "../judge/outcome.ts";
 import { checksStatus, isStrict } from "../match/observation.ts";
 import type { Ending } from "../model/ending.ts";
 import type { Problem } from "../model/problem.ts";
@@ -19,12 +20,13 @@ export function midwayWarning(status: string): string {
 /** Whether a condition is true, or the outcome that says why it could not be tested. */
 export async function evaluate(
   step: Condition,
+  text: string,
   session: SessionState,
 ): Promise<boolean | Outcome> {
   const ms = step.scope.settings.timeout * 1000;
   if (step.kind === "if") {
     const status = await session.query(
-      `( eval ${shellQuote(step.text)} ) >/dev/null; echo $?`,
+      `( eval ${shellQuote(text)} ) >/dev/null; echo $?`,
       ms,
     );
     // 130 is an interrupt, which some shells survive to report.
@@ -33,7 +35,7 @@ export async function evaluate(
       : { step, status: "error", problem: { kind: "timeout", ms } };
   }
   const ending = await session.run({
-    text: step.adapter.test?.(step.text) ?? step.text,
+    text: step.adapter.test?.(text) ?? text,
     timeoutMs: ms,
   });
   return ending.problem || Number(ending.exitCode) > 1
@@ -41,9 +43,22 @@ export async function evaluate(
     : ending.exitCode === 0;
 }
 
+/** Why the condition's steps are skipped, if they are. `holds` is undefined if it could not be tested. */
+export function skipUnder(
+  { kind, text, reason }: Condition,
+  holds: boolean | undefined,
+): Skip | undefined {
+  if (holds === (kind === "if")) return undefined;
+  const own = `the condition ${text}`;
+  return holds === undefined
+    ? { reason: `${reason ? `${reason}, which` : own} could not be tested` }
+    : { reason: reason ?? `${own} ${holds ? "holds" : "does not hold"}` };
+}
+
 /** Runs a setup or teardown, part by part. */
 export async function runScript(
   step: ScriptStep,
+  text: string,
   session: SessionState,
 ): Promise<Outcome> {
   const { notation, semantics } = step.adapter;
@@ -56,12 +71,12 @@ export async function runScript(
     });
   const isFailure = ({ kind, exitCode }: Ending) =>
     kind !== "finished" || (exitCode !== 0 && !step.mayFail);
-  const trap = checksStatus(settings) && MAY_HIDE_FAILURE.test(step.text) &&
+  const trap = checksStatus(settings) && MAY_HIDE_FAILURE.test(text) &&
     semantics?.shell?.onFailure("__rehearse_failed=$?");
   if (trap) await run(trap);
   const { ending, hasLostFolder } = await session.watch(step, async () => {
-    const [first = "", ...rest] = notation.splitScript?.(step.text) ??
-      [step.text];
+    const [first = "", ...rest] = notation.splitScript?.(text) ??
+      [text];
     let ending = await run(first);
     for (const part of rest) if (!isFailure(ending)) ending = await run(part);
     return ending;

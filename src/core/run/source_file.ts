@@ -1,7 +1,7 @@
 /** Reads the file that a `source=` block shows. A page must not be able to print a secret this way. */
 import { dirname, join, relative, resolve } from "node:path";
 import type { Judge } from "../judge/judge.ts";
-import type { Mismatch, Outcome } from "../judge/outcome.ts";
+import type { Outcome } from "../judge/outcome.ts";
 import { finished } from "../model/ending.ts";
 import { ifOurs, RehearseError } from "../model/errors.ts";
 import { dedent, splitSource } from "../model/source.ts";
@@ -123,7 +123,7 @@ export function checkSource(
   judge: Judge,
   texts: Map<string, string>,
   drafts?: Drafts,
-): Outcome | Mismatch {
+): Outcome {
   try {
     const output = textOf(step, texts, drafts);
     return judge.outcomeOf(step, finished({ output, exitCode: null }));

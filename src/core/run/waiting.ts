@@ -6,12 +6,7 @@ import type { Stop } from "../model/problem.ts";
 import { delay, within } from "../os/wait.ts";
 import type { CommandStep } from "../read/steps.ts";
 import { type Interpreter, startInterpreter } from "../session/interpreter.ts";
-import {
-  type Mismatch,
-  type Outcome,
-  outcomeOf,
-  uncompared,
-} from "../judge/outcome.ts";
+import { type Outcome, outcomeOf, uncompared } from "../judge/outcome.ts";
 import type { SessionPool } from "./session_pool.ts";
 import type { SessionState } from "./session_state.ts";
 
@@ -24,18 +19,18 @@ const FINAL_MS = 1000;
 const LONGEST_PAUSE_MS = 500;
 
 /** Repeats an attempt until it passes or its seconds are over, and gives the last one. */
-export async function retried<Result extends { outcome: Outcome }>(
+export async function retried(
   seconds: number,
   signal: AbortSignal,
-  attempt: (limitMs: number) => Promise<Result>,
-): Promise<Result> {
+  attempt: (limitMs: number) => Promise<Outcome>,
+): Promise<Outcome> {
   const deadline = performance.now() + seconds * 1000;
   const left = () => deadline - performance.now();
   for (let pause = 20;; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
     // The last attempt still needs time to answer.
-    const result = await attempt(Math.max(left(), FINAL_MS));
-    if (result.outcome.status !== "failed" || left() <= 0 || signal.aborted) {
-      return result;
+    const outcome = await attempt(Math.max(left(), FINAL_MS));
+    if (outcome.status !== "failed" || left() <= 0 || signal.aborted) {
+      return outcome;
     }
     await delay(Math.min(pause, left()));
   }
@@ -47,13 +42,13 @@ export async function runInBackground(
   session: SessionState,
   { workspace: { host }, judge, backgroundClosers }: SessionPool,
   signal: AbortSignal,
-): Promise<Outcome | Mismatch> {
+): Promise<Outcome> {
   const { adapter, isOnTerminal: terminal } = session;
   const options = { ...await session.snapshot(), host, signal, terminal };
   const shell = await startInterpreter(adapter, options);
   backgroundClosers.push(shell.close);
   const text = judge.bindings.substitute(step.text);
-  const outcome = await untilReady(step, text, shell, signal);
+  const outcome = await untilReady(judge.withValues(step), text, shell, signal);
   const timer = setInterval(shell.drain, DRAIN_MS);
   backgroundClosers.push(() => Promise.resolve(clearInterval(timer)));
   return outcome;
@@ -65,7 +60,7 @@ async function untilReady(
   text: string,
   shell: Interpreter,
   signal: AbortSignal,
-): Promise<Outcome | Mismatch> {
+): Promise<Outcome> {
   const timeoutMs = step.scope.settings.timeout * 1000;
   const startedAt = performance.now();
   const shown = step.expected.slice(
@@ -85,7 +80,7 @@ async function untilReady(
   const stopped = (problem: Stop) =>
     uncompared(step, "error", ending({ exitCode: null, problem }));
   /** Judges as many lines as the page shows; under a gap, it may go on with any. */
-  function beginning(): Outcome | Mismatch {
+  function beginning(): Outcome {
     if (!shown.some(isGap)) {
       const lines = outputLines(output, { ...step.rules, replace: [] });
       const upTo = (end: number) =>

@@ -1,10 +1,10 @@
-import { dirname, relative, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { causeOf, RehearseError } from "../model/errors.ts";
 import { type Environment, neutralEnvironment } from "../os/environment.ts";
 import { THIS_MACHINE } from "../os/host.ts";
 import { findProgram } from "../os/program.ts";
 import { requireFolder, type Scratch } from "../os/scratch.ts";
-import { realPathOf, statOf } from "../os/text_file.ts";
+import { isInside, realPathOf, statOf } from "../os/text_file.ts";
 import type { ReadContext } from "../read/context.ts";
 import type { Plan } from "./plan.ts";
 
@@ -107,10 +107,7 @@ export class Workspace {
     let existing = path;
     while (!exists(existing)) existing = dirname(existing);
     // A link to nothing could lead anywhere.
-    if (
-      statOf(existing) &&
-      !/^\.\.(\/|$)/.test(relative(root, Deno.realPathSync(existing)))
-    ) return;
+    if (statOf(existing) && isInside(realPathOf(existing), root)) return;
     throw new RehearseError(`${subject} leads out of the working folder`);
   }
 

@@ -12,7 +12,7 @@ import {
 import type { Settings } from "../../core/config/settings.ts";
 import { inheritedEnvironment } from "../../core/os/environment.ts";
 import type { Profile, ReadContext } from "../../core/read/context.ts";
-import { adapterNameOf, type RunStep } from "../../core/read/steps.ts";
+import type { RunStep } from "../../core/read/steps.ts";
 import source from "./mdoctest/mdoctest_driver.py" with { type: "text" };
 import { adapt, stepsOf } from "./mdoctest/reading.ts";
 
@@ -77,6 +77,7 @@ export const profile: Profile = {
     home: "real",
   },
   worksInPlace: true,
+  keepsSetupsApart: true,
   environment: () => ({ TERM: "dumb", ...inheritedEnvironment() }),
   adapter: (adapter, settings) => ({
     ...adapter,
@@ -96,10 +97,4 @@ export const profile: Profile = {
         step.opening?.adapter.notation.isEmpty(step.text);
       return isEmpty ? [] : step;
     }),
-  // A setup prepares only the blocks of its own interpreter.
-  preparations: (preparations, examples) =>
-    preparations.filter((step) =>
-      step.kind === "file" ||
-      examples.some((each) => adapterNameOf(each) === adapterNameOf(step))
-    ),
 };

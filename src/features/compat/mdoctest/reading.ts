@@ -22,7 +22,11 @@ import type {
   Profile,
   ReadContext,
 } from "../../../core/read/context.ts";
-import { customPrompt, shellContinuation } from "../../../core/read/prompts.ts";
+import {
+  customPrompt,
+  openingAmong,
+  shellContinuation,
+} from "../../../core/read/prompts.ts";
 import { type Opening, skipped } from "../../../core/read/steps.ts";
 
 const NEVER_RAN = "mdoctest does not run this block";
@@ -119,10 +123,11 @@ function isPlainFence(
 
 /** How mdoctest reads a plain fence as a transcript, if it does. */
 function openingOf(
-  { language, lines, places, implied }: CodeBlock,
+  block: CodeBlock,
   { adapters, settings, shell }: BlockContext,
   source: Source,
 ): Opening | undefined {
+  const { language, lines, places, implied } = block;
   function startOf({ always, prompted }: typeof SESSION_TAGS, prompt: RegExp) {
     const at = lines.findIndex((it) => afterPrompt(it, prompt) !== undefined);
     const isFirst = at === lines.findIndex((line) => line.trim() !== "");
@@ -130,27 +135,20 @@ function openingOf(
       (prompted.test(language) && isFirst);
     return counts ? at : -1;
   }
-  const adapter = adapters.get("python")!;
-  let prompt = adapter.prompts[0].pattern;
-  let start = startOf(PYTHON_TAGS, prompt);
-  if (start !== -1) {
-    return {
-      adapter,
-      prompt,
-      continuation: adapter.notation.continuation,
-      start,
-    };
-  }
+  const python = adapters.get("python")!;
+  const inPython = startOf(PYTHON_TAGS, python.prompts[0].pattern);
+  if (inPython !== -1) return openingAmong(block, [inPython], python);
   if (implied?.roles?.run && !SESSION_TAGS.always.test(language)) return;
   // A bare "$" is output.
-  prompt = customPrompt(settings.prompt ?? "$ ", "(?=.)");
-  start = startOf(SESSION_TAGS, prompt);
+  const prompt = customPrompt(settings.prompt ?? "$ ", "(?=.)");
+  const start = startOf(SESSION_TAGS, prompt);
   if (start === -1 || source.lines[places[start]] !== lines[start]) return;
   const continuation = shellContinuation(shell, settings);
   return { adapter: shell, prompt, continuation, start };
 }
 
-export const stepsOf: Profile["stepsOf"] = (block, scope, source, usual) => {
+export const stepsOf: Profile["stepsOf"] = (block, scope, usual) => {
+  const { source } = scope.entry.page;
   if (!isPlainFence(block, source)) return skipped(usual(), NEVER_RAN);
   const opening = openingOf(block, scope, source);
   return opening || block.implied?.roles?.run
