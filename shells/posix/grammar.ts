@@ -365,6 +365,7 @@ export function callsIn(text: string, dialect: ShellDialect): Call[] {
 export function scanScript(
   lines: readonly string[],
   dialect: ShellDialect,
+  isSetup = false,
 ): Outline {
   const statements: Statement[] = [];
   const inner: Statement[] = [];
@@ -374,8 +375,9 @@ export function scanScript(
     const parser = new Parser(lines[from], dialect, more);
     parser.parse();
     if (/^\s*[^\s#]/.test(lines[from])) {
-      // Between two statements, the statuses of a pipeline's stages would be lost.
-      const above = /pipestatus/i.test(lines[from]) && statements.pop();
+      // Between two statements, the statuses of a pipeline's stages would be lost. But each command of a setup must succeed.
+      const above = !isSetup && /pipestatus/i.test(lines[from]) &&
+        statements.pop();
       statements.push({ from: above ? above.from : from, to });
     }
     // A definition prints nothing, and what a function's lines print is not recorded.

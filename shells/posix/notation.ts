@@ -85,7 +85,7 @@ export function withTestAsCondition(command: string): string {
 
 function splitScript(script: string, dialect: ShellDialect): string[] {
   const lines = script.split("\n");
-  return scanScript(lines, dialect).statements.map(({ from, to }) => {
+  return scanScript(lines, dialect, true).statements.map(({ from, to }) => {
     const command = lines.slice(from, to).join("\n");
     // An open command is sent as it is, so that its refusal says what is open.
     return shellSyntax(command, dialect).kind === "open"
