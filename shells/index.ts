@@ -41,33 +41,28 @@ const IRB_PROMPT = [
 /** In the order in which their prompts are tried. */
 export const LANGUAGES: readonly Language[] = [{
   name: "bash",
-  command: ["bash"],
   isShell: true,
   prompts: [],
   load: () => Promise.resolve(bash),
 }, {
   name: "zsh",
-  command: ["zsh"],
   isShell: true,
   prompts: [],
   languages: ["zsh"],
   load: async () => (await import("./zsh.ts")).zsh,
 }, {
   name: "sh",
-  command: ["sh"],
   isShell: true,
   prompts: [],
   load: async () => (await import("./sh.ts")).sh,
 }, {
   name: "python",
-  command: ["python3"],
   prompts: [{ pattern: promptPattern(">>>") }],
   tags: /^(py|python3?)$/,
   transcriptTags: /^(pycon|py(thon)?-?(repl|console)|doctest)$/,
   load: async () => (await import("./python.ts")).python,
 }, {
   name: "psql",
-  command: ["psql"],
   prompts: psqlPrompts,
   isServed: ({ postgres }) => postgres === "private",
   tags: SQL_TAG,
@@ -75,14 +70,12 @@ export const LANGUAGES: readonly Language[] = [{
   load: async () => (await import("./psql.ts")).psql,
 }, {
   name: "sqlite3",
-  command: ["sqlite3"],
   isOptIn: true,
   prompts: [{ pattern: promptPattern("sqlite>") }],
   tags: /^(sql|sqlite3?)$/,
   load: async () => (await import("./sqlite3.ts")).sqlite3,
 }, {
   name: "node",
-  command: ["node"],
   isOptIn: true,
   // In other fences, "> " opens much else besides.
   prompts: [{
@@ -93,7 +86,6 @@ export const LANGUAGES: readonly Language[] = [{
   load: async () => (await import("./node.ts")).node,
 }, {
   name: "irb",
-  command: ["irb"],
   isOptIn: true,
   prompts: [{ pattern: promptPattern(IRB_PROMPT) }, {
     pattern: promptPattern(`${IRB_PROMPT}|>`),
@@ -103,7 +95,6 @@ export const LANGUAGES: readonly Language[] = [{
   load: async () => (await import("./irb.ts")).irb,
 }, {
   name: "ipython",
-  command: ["ipython"],
   isOptIn: true,
   prompts: [{ pattern: promptPattern(String.raw`In \[[\d ]*\]:`) }],
   tags: /^ipython3?$/,

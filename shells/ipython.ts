@@ -1,14 +1,30 @@
 import source from "./ipython/ipython_config.py" with { type: "text" };
 import type { Implementation } from "../src/core/adapter/adapter.ts";
+import { type Notation, promptPattern } from "../src/core/adapter/notation.ts";
 import { without } from "../src/core/os/environment.ts";
 import type { LaunchContext, Protocol } from "../src/core/session/driver.ts";
-import { ipythonNotation } from "./ipython/notation.ts";
 import { ipythonTolerance } from "./ipython/tolerance.ts";
+import { pythonNotation } from "./python/notation.ts";
 import { pythonSemantics } from "./python/semantics.ts";
 import { unwatchedPasting } from "./python/paste.ts";
 import { handOverOf } from "./repl/hand_over.ts";
+import { readContinued } from "./repl/notation.ts";
 import { plainEvaluation, replProtocol } from "./repl/protocol.ts";
 import { errorBlockKeys } from "./python/tolerance.ts";
+
+const notation: Notation = {
+  continuation: promptPattern(String.raw` *\.{3,}:`),
+  comment: pythonNotation.comment,
+  findQuoted: pythonNotation.findQuoted,
+  read(cursor) {
+    const typed = readContinued(cursor);
+    // Pages copied from a notebook have no prompts on a cell's later lines.
+    const mayGoOnBare = !/\n|^[%!?]|= *[%!]/.test(typed.source);
+    return mayGoOnBare ? pythonNotation.read(cursor) : typed;
+  },
+  isEmpty: pythonNotation.isEmpty,
+  isExit: (command) => /^(exit|quit)(\(.*\))?\s*(#.*)?$/.test(command),
+};
 
 function launch(context: LaunchContext): Protocol {
   const IPYTHONDIR = context.scratchFolder();
@@ -30,7 +46,7 @@ export const ipython: Implementation = {
   sentinel: "say {marker} {status}",
   status: "%s",
   driver: launch,
-  notation: ipythonNotation,
+  notation,
   tolerance: ipythonTolerance,
   errorBlockKeys,
   semantics: {

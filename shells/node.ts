@@ -17,7 +17,8 @@ export const node: Implementation = {
   sentinel: "say {marker} {status}",
   // The true status comes with the rest of the driver's answer.
   status: "0",
-  driver: async (context) => (await import("./node/launch.ts")).launch(context),
+  driver: async (context) =>
+    (await import("./node/protocol.ts")).launch(context),
   loadParser,
   notation: nodeNotation,
   tolerance: nodeTolerance,

@@ -10,6 +10,7 @@ import { pythonResults } from "./python/results.ts";
 import { errorBlockKeys, pythonTolerance } from "./python/tolerance.ts";
 
 export const python: Implementation = {
+  command: ["python3"],
   install:
     "install it with `apt install python3` or `brew install python`, or set adapters.python.command",
   send: "run {command:json}",

@@ -1,4 +1,3 @@
-import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { RehearseError } from "../../src/core/model/errors.ts";
 import type { Environment } from "../../src/core/os/environment.ts";
@@ -8,6 +7,7 @@ import {
   isExecutable,
   runProgram,
 } from "../../src/core/os/program.ts";
+import { entriesOf } from "../../src/core/os/text_file.ts";
 import type { ServiceContext } from "../../src/core/session/driver.ts";
 import { INSTALL_ADVICE } from "./advice.ts";
 
@@ -33,13 +33,9 @@ const VERSION_FOLDERS = [
 /** The `bin` folder of each version, the newest first. */
 function versionsIn(parent: string, pattern: RegExp): string[] {
   const versionOf = (name: string) => parseFloat(name.replace(/^\D+/, "")) || 0;
-  try {
-    return readdirSync(parent).filter((name) => pattern.test(name))
-      .sort((a, b) => versionOf(b) - versionOf(a))
-      .map((name) => join(parent, name, "bin"));
-  } catch {
-    return []; // This system has no such folder.
-  }
+  return entriesOf(parent).filter(({ name }) => pattern.test(name))
+    .sort((a, b) => versionOf(b.name) - versionOf(a.name))
+    .map(({ name }) => join(parent, name, "bin"));
 }
 
 async function* candidateFolders(place: ProgramContext) {

@@ -150,9 +150,7 @@ export function psqlProtocol(context: LaunchContext): Protocol {
       const reply = yield* askInTurn(request, scanSql, type);
       return request.splitsErrors ? splitErrors(reply, MESSAGE) : reply;
     },
-    *resynchronize() {
-      yield* exchange("");
-    },
+    resynchronize: () => exchange(""),
     // Ctrl-C ends a psql that is not on a terminal, so it is kept for backslash commands.
     // With no query left to cancel, plain SQL is only printing its result, and will end by itself.
     cancel: server &&

@@ -184,8 +184,6 @@ export function sqliteProtocol(
       const reply = splitsErrors ? splitErrors(merged, MESSAGE) : merged;
       return isQuoted ? { ...reply, forms: { literals: reply.output } } : reply;
     },
-    *resynchronize() {
-      yield* exchange("");
-    },
+    resynchronize: () => exchange(""),
   };
 }

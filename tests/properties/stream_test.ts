@@ -37,13 +37,14 @@ Deno.test("any split of the stream gives the same outputs and answers", async ()
         );
         const received = [];
         let text = "";
-        const scanner = new MarkScanner(MARKER, {
-          text: (more) => text += more,
-          mark(answer) {
+        const scanner = new MarkScanner(
+          MARKER,
+          (more) => text += more,
+          (answer) => {
             received.push([text, answer]);
             text = "";
           },
-        });
+        );
         for (let at = 0, n = 0; at < bytes.length; n++) {
           scanner.push(
             bytes.subarray(at, at += sizes[n % sizes.length]),

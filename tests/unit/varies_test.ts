@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Bindings } from "../../src/core/match/bindings.ts";
 import { changesFor } from "../../src/core/match/changes.ts";
 import { KIND_NAMES } from "../../src/core/match/kinds.ts";
-import { remedyFor } from "../../src/core/judge/remedy.ts";
+import { remedyFor } from "../../src/core/judge/diagnosis.ts";
 import { judge } from "../../src/core/judge/verdict.ts";
 import { observed, rulesWith } from "../support/matching.ts";
 

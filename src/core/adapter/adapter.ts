@@ -1,5 +1,6 @@
 import type { MatchRules } from "../match/compare.ts";
 import type { Tolerance } from "../match/tolerance.ts";
+import type { Adapter } from "../model/adapter.ts";
 import type { Effects } from "../model/effects.ts";
 import type { Result } from "../model/ending.ts";
 import type {
@@ -121,7 +122,6 @@ export interface ReplCommand {
 /** A row of shells/index.ts: enough to tell whether a page needs the language. */
 export interface Language {
   readonly name: string;
-  readonly command: readonly string[];
   /** Whether it runs shell prompts, and so has `[N]` and prepares folders in its setups. */
   readonly isShell?: boolean;
   /** Whether its prompts count only under `use`, or after a hand-over. */
@@ -138,8 +138,10 @@ export interface Language {
   load(): Promise<Implementation>;
 }
 
-/** The part of a built-in adapter that loads when a page needs it. */
-export type Implementation = Omit<ResolvedAdapter, keyof Language>;
+/** The part of a built-in adapter that loads when a page needs it. Its `command` is its name, unless it gives one. */
+export type Implementation =
+  & Omit<ResolvedAdapter, keyof Language | "command">
+  & Adapter;
 
 /** An adapter with nothing left to inherit, and with the behaviour that config cannot spell. */
 export interface ResolvedAdapter extends LaunchSpec, Omit<Language, "load"> {

@@ -83,7 +83,8 @@ export function loadLanguages(
   { withParsers = true } = {},
 ): Promise<ResolvedAdapter[]> {
   return Promise.all(languages.map(async ({ load, ...row }) => {
-    const adapter = { "startup-timeout": 30, ...row, ...await load() };
+    const defaults = { command: [row.name], "startup-timeout": 30 };
+    const adapter = { ...defaults, ...row, ...await load() };
     if (withParsers) await adapter.loadParser?.();
     return adapter;
   }));

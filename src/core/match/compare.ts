@@ -1,11 +1,11 @@
 import { Bindings } from "./bindings.ts";
 import { type Capture, kindsOf } from "./kinds.ts";
-import type { MatchOptions } from "./options.ts";
 import { matchInOrder } from "./ordered.ts";
 import { expandTabs, render } from "./terminal.ts";
 import {
   bothSides,
   type Key,
+  type MatchOptions,
   type Sides,
   type Tolerance,
 } from "./tolerance.ts";

@@ -1,12 +1,7 @@
+import type { BlockOptions } from "../model/block_rule.ts";
+
 /** An entry of the `varies` option. */
-export type Varies =
-  | "hash"
-  | "uuid"
-  | "date"
-  | "duration"
-  | "path"
-  | "float"
-  | { readonly pattern: string; readonly id?: boolean };
+export type Varies = NonNullable<BlockOptions["varies"]>[number];
 
 /** The real folders that a page's absolute paths stand for. */
 export interface Folders {

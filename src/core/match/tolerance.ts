@@ -1,8 +1,9 @@
+import type { BlockOptions } from "../model/block_rule.ts";
+import type { Bindings } from "./bindings.ts";
 import type { Change } from "./line_change.ts";
-import type { Varies } from "./kinds.ts";
+import type { Folders, Varies } from "./kinds.ts";
 import type { LiteralSyntax } from "./value/tree.ts";
 import type { Observation } from "./observation.ts";
-import type { MatchOptions } from "./options.ts";
 
 /** A line that may be there or not. */
 export const OPTIONAL = 0;
@@ -21,6 +22,20 @@ export function bothSides<Line>(
   linesOf: (side: keyof Sides<Line>) => readonly Line[],
 ): Sides<Line> {
   return { expected: linesOf("expected"), actual: linesOf("actual") };
+}
+
+type Settled = "match" | "exit-codes" | "undocumented-output" | "replace";
+
+/** The options of a command's block, and what its page has bound. An adapter may read options of its own here. */
+export interface MatchOptions
+  extends Omit<BlockOptions, Settled>, Required<Pick<BlockOptions, Settled>> {
+  /** More spellings of `...`. */
+  readonly ellipsis?: readonly string[];
+  readonly folders?: Folders;
+  /** What the document's earlier commands have bound. Judging leaves it as it is. */
+  readonly bindings?: Bindings;
+  /** A line of prose between commands. */
+  readonly comment?: RegExp;
 }
 
 /** What an adapter knows about its interpreter's output. */

@@ -1,11 +1,10 @@
 /** The way in to `value/`, which only a run that compares values loads. */
-import type { MatchMode } from "./options.ts";
-import type { Tolerance } from "./tolerance.ts";
+import type { MatchOptions, Tolerance } from "./tolerance.ts";
 
 let loaded: typeof import("./value/output.ts") | undefined;
 
 export function comparesValues(
-  { match, tolerance }: { match: MatchMode; tolerance: Tolerance },
+  { match, tolerance }: MatchOptions & { tolerance: Tolerance },
 ): boolean {
   return match === "value" ||
     (match === "normal" && tolerance.comparesValues === true);

@@ -86,16 +86,11 @@ export class SessionPool {
 
   #session(adapter: ResolvedAdapter, name: string): SessionState {
     const key = sessionKey(adapter, name);
-    let session = this.#sessions.get(key);
-    if (session) return session;
-    this.#sessions.set(
-      key,
-      session = new SessionState(
-        adapter,
-        this.workspace,
-        this.#terminals.has(key),
-      ),
-    );
+    const known = this.#sessions.get(key);
+    if (known) return known;
+    const isOnTerminal = this.#terminals.has(key);
+    const session = new SessionState(adapter, this.workspace, isOnTerminal);
+    this.#sessions.set(key, session);
     if (isGuestSession(name)) session.skip = NOT_OPENED;
     return session;
   }

@@ -193,7 +193,7 @@ export interface Protocol {
   greet(): Dialogue<Reply | void>;
   ask(request: Omit<Request, "timeoutMs">): Dialogue<Reply>;
   /** Drops whatever an interrupt left in the stream. */
-  resynchronize(): Dialogue<void>;
+  resynchronize(): Dialogue<unknown>;
   /** Whether `ask` sends all of the command in its first move, so that others can queue behind it. */
   canQueue?(request: Request): boolean;
   /** Stops the running command by other means than Ctrl-C; false if there was nothing to stop. */

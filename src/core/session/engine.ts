@@ -69,10 +69,11 @@ export class Engine {
     connect: (listener: TransportListener) => Transport,
   ) {
     this.#protocol = protocol;
-    const scanner = new MarkScanner(marker, {
-      text: (text) => this.#onText(text),
-      mark: (answer) => this.#onMark(answer),
-    });
+    const scanner = new MarkScanner(
+      marker,
+      (text) => this.#onText(text),
+      (answer) => this.#onMark(answer),
+    );
     // A command that is being stopped gets no more answers.
     const isWatching = () => {
       const job = this.#jobs[0];
@@ -184,11 +185,7 @@ export class Engine {
     const time = this.#readAt ?? now();
     job.onEnd({
       ...reply,
-      kind: stopReason
-        ? stoppedKind(stopReason)
-        : refusal
-        ? "incomplete"
-        : "finished",
+      kind: kindOf(stopReason ?? refusal),
       errors: reply.errors ?? this.#protocol.errorFile?.take(),
       exitCode: "exitCode" in reply ? reply.exitCode : null,
       problem: stopReason ?? refusal,
@@ -227,11 +224,10 @@ export class Engine {
       const rest = this.#output.take();
       job.onEnd({
         ...this.#protocol.replyAtExit?.(rest) ?? { output: rest },
-        kind: stopReason ? stoppedKind(stopReason) : "exited",
+        kind: stopReason ? kindOf(stopReason) : "exited",
         errors: this.#protocol.errorFile?.take(),
         exitCode,
-        problem: stopReason ??
-          { kind: "interpreter-ended", exitCode },
+        problem: stopReason ?? { kind: "interpreter-ended", exitCode },
         durationMs: now() - startedAt,
         ended: true,
       });
@@ -306,14 +302,15 @@ function endOf(job: Job): Promise<void> {
   });
 }
 
-function stoppedKind({ kind }: Stop): Ending["kind"] {
-  return ["timeout", "output-limit", "interrupted"].includes(kind)
+function kindOf(stop: Stop | undefined): Ending["kind"] {
+  if (!stop) return "finished";
+  return ["timeout", "output-limit", "interrupted"].includes(stop.kind)
     ? "timed-out"
     : "incomplete";
 }
 
 function* followedBy(
-  dialogue: Dialogue<void>,
+  dialogue: Dialogue<unknown>,
   reply: Reply,
 ): Dialogue<Reply> {
   yield* dialogue;

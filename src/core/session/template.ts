@@ -123,8 +123,6 @@ export function templateDriver(
       typeof adapter.complete === "function" && !adapter.complete(text)
         ? refusedAsOpen()
         : exchange(endLine(fillSend(adapter, text)), withStatus),
-    *resynchronize() {
-      yield* exchange("", withZero);
-    },
+    resynchronize: () => exchange("", withZero),
   };
 }

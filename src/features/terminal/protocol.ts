@@ -62,7 +62,7 @@ function* recover(move: Move): Dialogue<void> {
 export interface BareProtocol
   extends Pick<Protocol, "argv" | "env" | "greet" | "ask"> {
   /** Given if commands reach it by a pipe of its own. Otherwise they are typed, and its prompts are the marks. */
-  resynchronize?(): Dialogue<void>;
+  resynchronize?(): Dialogue<unknown>;
   /** Whether its last prompt asked for more of a command. */
   isMidCommand?(): boolean;
 }
