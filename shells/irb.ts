@@ -1,12 +1,36 @@
 import source from "./irb/driver.rb" with { type: "text" };
 import type { Implementation } from "../src/core/adapter/adapter.ts";
+import {
+  afterPrompt,
+  type Notation,
+  promptPattern,
+} from "../src/core/adapter/notation.ts";
 import { folderChangeReader } from "../src/core/model/effects.ts";
 import type { LaunchContext, Protocol } from "../src/core/session/driver.ts";
-import { irbNotation } from "./irb/notation.ts";
-import { outlineOf } from "./irb/scanner.ts";
+import { LINK, outlineOf, RubyScanner } from "./irb/scanner.ts";
 import { irbTolerance } from "./irb/tolerance.ts";
 import { handOverOf } from "./repl/hand_over.ts";
+import { readWhileOpen } from "./repl/notation.ts";
 import { plainEvaluation, replProtocol } from "./repl/protocol.ts";
+
+const notation: Notation = {
+  continuation: promptPattern(String.raw`[?"'\`/\]]>|\*`),
+  comment: /^#( (?!=>)|$)/,
+  read(cursor) {
+    const scanner = new RubyScanner();
+    return readWhileOpen(
+      cursor,
+      (line) => scanner.feed(line).isOpen,
+      (line) =>
+        LINK.test(afterPrompt(line, cursor.prompt) ?? "") ||
+        /^\s+&?\.[a-z]/.test(line),
+    );
+  },
+  isEmpty: (command) =>
+    command.split("\n").every((line) => /^\s*(#|$)/.test(line)),
+  isExit: (command) =>
+    /^\s*(exit!?|quit|irb_exit)(\s*\(?\d*\)?)?\s*(#.*)?$/.test(command),
+};
 
 function launch(context: LaunchContext): Protocol {
   const driver = `${context.scratchFolder()}/rehearse.rb`;
@@ -25,7 +49,7 @@ export const irb: Implementation = {
   sentinel: "say {marker} {status}",
   status: "%s",
   driver: launch,
-  notation: irbNotation,
+  notation,
   tolerance: irbTolerance,
   semantics: {
     // With a block, it comes back by itself.

@@ -1,5 +1,5 @@
 import type { ResolvedAdapter } from "../core/adapter/adapter.ts";
-import type { Unread } from "../core/model/report_data.ts";
+import type { FileReport, Unread } from "../core/model/report_data.ts";
 import { adapterNameOf, type Step } from "../core/read/steps.ts";
 import { type Risk, risksIn, risksOf } from "../guess/risks.ts";
 import { oneLine, type Paint, plural, printable } from "./text.ts";
@@ -17,13 +17,10 @@ export interface ListedCommand {
   readonly reason?: string;
 }
 
-export interface ListedFile {
-  readonly path: string;
+export interface ListedFile extends Omit<FileReport, "commands"> {
   readonly commands: readonly ListedCommand[];
-  readonly unread: readonly Unread[];
   /** The blocks that are not read, and do not count because they only install software. */
   readonly installers?: readonly Unread[];
-  readonly error?: string;
 }
 
 const SCRIPTS = ["start", "setup", "teardown", "if", "unless"];

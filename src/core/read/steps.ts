@@ -3,19 +3,16 @@ import type {
   ResolvedAdapter,
   ResultLine,
 } from "../adapter/adapter.ts";
+import type { Cursor } from "../adapter/notation.ts";
 import type { Settings } from "../config/settings.ts";
 import type { MatchRules } from "../match/compare.ts";
-import type { CodeBlock, GroupSetup } from "../model/blocks.ts";
+import type { CodeBlock, GroupSetup, TextBlock } from "../model/blocks.ts";
 import type { Effects } from "../model/effects.ts";
 import type { Request } from "../session/driver.ts";
 
-/** How a block is read as a transcript. */
-export interface Opening {
+/** How a block is read as a transcript. `start` is the first of its lines that has the prompt. */
+export interface Opening extends Omit<Cursor, "lines"> {
   readonly adapter: ResolvedAdapter;
-  readonly prompt: RegExp;
-  readonly continuation: RegExp | undefined;
-  /** The first of the block's lines that has the prompt. */
-  readonly start: number;
 }
 
 /** What the steps of one block share. */
@@ -37,12 +34,7 @@ export interface Scope {
   readonly group?: GroupSetup;
 }
 
-export interface Heading {
-  readonly line: number;
-  /** From 1. */
-  readonly level: number;
-  readonly text: string;
-}
+export type Heading = Required<Pick<TextBlock, "line" | "level" | "text">>;
 
 interface PlacedStep {
   /** From 1. */
@@ -216,6 +208,7 @@ export function commandOf(step: Step): string {
 /** What a message calls a step that is no example. */
 export function scriptName(step: Step): string {
   if (step.kind === "if" || step.kind === "unless") return "the condition";
+  if (step.kind === "file") return `writing ${step.path}`;
   if ("title" in step && step.title) return step.title;
   return "isOption" in step
     ? `the setup option for ${step.adapter.name}`

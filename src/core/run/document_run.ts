@@ -252,12 +252,6 @@ export class DocumentRun {
     if (this.options.signal.aborted) {
       return { step, status: "error", problem: { kind: "interrupted" } };
     }
-    if (step.kind === "file" || step.kind === "setup") {
-      this.#stopped = {
-        reason: `the preparation on line ${step.line} failed`,
-        blockedBy: step,
-      };
-    }
     if (step.adapter) {
       this.#unavailable.set(sessionKeyOf(step), {
         reason: `its interpreter did not start on line ${step.line}`,
@@ -287,7 +281,7 @@ export class DocumentRun {
         blockedBy: step,
       };
     }
-    if (hasFailed(outcome) && step.kind === "setup") {
+    if (hasFailed(outcome) && (step.kind === "setup" || step.kind === "file")) {
       this.#stopped ??= {
         reason: `${scriptName(step)} failed on line ${step.line}`,
         blockedBy: step,
