@@ -4,7 +4,7 @@ import type { Options } from "../core/model/options.ts";
 import type { Report } from "../core/model/report_data.ts";
 import { statusOf, toReport } from "../report/results.ts";
 import { openProject } from "./project.ts";
-import { runWithBaseline } from "./run_with_baseline.ts";
+import { runProject } from "./run_project.ts";
 
 /** Options for {@linkcode check}: those of `rehearse.yaml`, at the strength of flags, and a few more. */
 export interface CheckOptions extends Omit<Options, "adapters"> {
@@ -56,7 +56,7 @@ export async function check(
     ...rest,
     adapters: Array.isArray(adapters) ? byName(adapters) : adapters,
   };
-  const files = await runWithBaseline(
+  const files = await runProject(
     await openProject({ paths: [paths].flat(), flags, config, locate }),
     { fix: fix ? "write" : undefined, force, jobs, failFast, signal },
   );

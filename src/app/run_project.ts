@@ -14,6 +14,8 @@ export interface ProjectRunOptions
   extends Omit<FixOptions, "signal" | "onFailure" | "copies" | "epoch"> {
   /** Lets several runs share their copies of the project; the caller closes it. */
   readonly copies?: Copies;
+  /** Takes every failure of this run for a known one. */
+  readonly updatesBaseline?: boolean;
   readonly jobs?: number;
   /** For a run whose hints nobody reads. */
   readonly omitsHints?: boolean;
@@ -38,7 +40,10 @@ export async function runProject(
   project: Project,
   options: ProjectRunOptions,
 ): Promise<FileResult[]> {
-  const { jobs, failFast, onFile, onNotice } = options;
+  const { jobs, failFast, force, updatesBaseline, onFile, onNotice } = options;
+  const hasBaseline = project.baseline !== undefined || updatesBaseline;
+  const { openBaseline } = hasBaseline ? await import("./baseline.ts") : {};
+  const baseline = openBaseline?.(project, updatesBaseline, force);
   if (project.layers.some(({ options }) => options.sandbox)) {
     // Before any page runs, also those that are outside the sandbox.
     await (await import("../features/sandbox/sandbox.ts")).requireSandbox();
@@ -53,7 +58,7 @@ export async function runProject(
   const signal = AbortSignal.any([stop.signal, options.signal ?? []].flat());
   const onFailure = failFast ? () => stop.abort(STOPPED_EARLY) : undefined;
   const pages = project.files.map(({ path }) => path);
-  const how = { ...options, copies, pages, signal, onFailure };
+  const how = { ...options, ...baseline, copies, pages, signal, onFailure };
   const read: Document[] = [];
   const files: FileResult[] = [];
   const running = new Set<Promise<unknown>>();
@@ -111,7 +116,7 @@ export async function runProject(
       const slot: Promise<unknown> = results.then(() => running.delete(slot));
       running.add(slot);
       reported = reported.then(() => results).then(async (some) => {
-        for (const file of some) {
+        for (const file of baseline ? some.map(baseline.withKnown) : some) {
           files.push(file);
           await onFile?.(file);
         }
@@ -125,5 +130,7 @@ export async function runProject(
   if (onNotice && !signal.aborted) {
     for (const notice of await noticesOf(project, read)) onNotice(notice);
   }
+  const notice = await baseline?.save(files, options.signal?.aborted);
+  if (notice) onNotice?.(notice);
   return files;
 }

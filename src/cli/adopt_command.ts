@@ -1,4 +1,4 @@
-import { runWithBaseline } from "../app/run_with_baseline.ts";
+import { runProject } from "../app/run_project.ts";
 import { nearestConfig } from "../core/config/config_file.ts";
 import { ifOurs, RehearseError } from "../core/model/errors.ts";
 import { statOf } from "../core/os/text_file.ts";
@@ -57,7 +57,7 @@ function runnerFor(
       length,
       isLoud && isRealTerminal(Deno.stderr),
     );
-    const results = await runWithBaseline(project, {
+    const results = await runProject(project, {
       ...options,
       ...shared,
       jobs,

@@ -1,5 +1,5 @@
 import type { Project } from "../app/project.ts";
-import { runWithBaseline } from "../app/run_with_baseline.ts";
+import { runProject } from "../app/run_project.ts";
 import { statusOf } from "../report/results.ts";
 import { headOf, plural } from "../report/text.ts";
 import { STOPPED_EARLY } from "../core/run/document_run.ts";
@@ -31,7 +31,7 @@ export async function checkCommand(
   );
 
   const writes = switches.has("fix") ? "write" : undefined;
-  const files = await runWithBaseline(project, {
+  const files = await runProject(project, {
     fix: switches.has("diff") ? "patch" : writes,
     drafts: new Map(),
     force: switches.has("force"),

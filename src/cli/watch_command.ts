@@ -1,6 +1,6 @@
 import { relative } from "node:path";
 import type { Project } from "../app/project.ts";
-import { runWithBaseline } from "../app/run_with_baseline.ts";
+import { runProject } from "../app/run_project.ts";
 import { ifOurs } from "../core/model/errors.ts";
 import { Copies } from "../features/copy/copies.ts";
 import { Watcher } from "../features/watch/watcher.ts";
@@ -39,7 +39,7 @@ export async function watchCommand(
       if (saved.length > 0) say(`\nChanged: ${named(saved)}`);
       const listener = reporter.begin(project.files.length);
       const round = await watcher.during((options) =>
-        runWithBaseline(project, {
+        runProject(project, {
           ...how,
           ...listener,
           ...options,

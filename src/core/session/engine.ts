@@ -127,6 +127,7 @@ export class Engine {
     } else if (this.#jobs.length === 1) this.#stop(this.#jobs[0], INTERRUPTED);
   }
 
+  /** Takes what the running command has printed since the last call, which then counts against no limit. */
   drain(): string {
     return this.#output.drain();
   }

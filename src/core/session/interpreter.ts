@@ -24,18 +24,7 @@ import { Engine } from "./engine.ts";
 import { templateDriver } from "./template.ts";
 
 /** A live interpreter. */
-export interface Interpreter {
-  /** What it did before its first prompt. */
-  readonly greeting: Ending;
-  /** Runs a command after those given before it. */
-  run(request: Request): Promise<Ending>;
-  /** Runs commands in order, and sends ahead those that can wait in its input. Each time, it yields the endings that have come. */
-  runAll(requests: readonly Request[]): AsyncIterable<Ending[]>;
-  /** Takes what the running command has printed since the last call, which then counts against no limit. */
-  drain(): string;
-  interrupt(): void;
-  close(): Promise<void>;
-}
+export type Interpreter = Awaited<ReturnType<typeof startInterpreter>>;
 
 export interface StartOptions extends Omit<ProcessOptions, "terminal"> {
   readonly host: Host;
@@ -52,11 +41,11 @@ const DEFAULT_STARTUP_SECONDS = 5;
 const FIRST_AHEAD = 128;
 const MOST_AHEAD = 512;
 
-/** Starts an adapter's interpreter and waits for its first answer. */
+/** Starts an adapter's interpreter and waits for its first answer. Its `greeting` is what it did before that. */
 export async function startInterpreter(
   adapter: LaunchSpec,
   { cwd, host, server, signal, env: inherited, ...options }: StartOptions,
-): Promise<Interpreter> {
+) {
   const terminal = options.terminal || adapter.sentinel === undefined;
   const env = {
     ...!terminal && NO_EDITOR,
@@ -93,12 +82,14 @@ export async function startInterpreter(
   });
   const visible = (request: Request) =>
     protocol.connect ? request : withoutPage(request);
-  const interpreter: Omit<Interpreter, "greeting"> = {
-    run: (request) =>
-      new Promise((resolve) =>
+  const interpreter = {
+    /** Runs a command after those given before it. */
+    run: (request: Request) =>
+      new Promise<Ending>((resolve) =>
         engine.submit(protocol.ask(visible(request)), request, resolve)
       ),
-    runAll: (requests) => runAll(engine, protocol, requests.map(visible)),
+    runAll: (requests: readonly Request[]) =>
+      runAll(engine, protocol, requests.map(visible)),
     drain: () => engine.drain(),
     interrupt: () => engine.interrupt(),
     async close() {
@@ -122,6 +113,7 @@ export async function startInterpreter(
   );
 }
 
+/** Runs commands in order, and sends ahead those that can wait in its input. Each time, it yields the endings that have come. */
 async function* runAll(
   engine: Engine,
   protocol: Protocol,
