@@ -81,7 +81,7 @@ export async function checkGroup(
   options: GroupCheckOptions,
 ): Promise<FileResult[]> {
   const { documents, unreported, plans, known } = group;
-  const { signal, drafts, onGroup, onStep, onResult, onFailure } = options;
+  const { signal, onGroup, onResult, onFailure } = options;
   const records = documents.map((each, at) =>
     new FileRecord(each, plans[at].idle)
   );
@@ -127,11 +127,7 @@ export async function checkGroup(
   }
 
   const runs = documents.map(({ path }, at) =>
-    new DocumentRun(plans[at], pool, {
-      signal,
-      drafts,
-      onStep: (step) => onStep?.(path, step),
-    })
+    new DocumentRun(path, plans[at], pool, options)
   );
   const areChapters = isChapter(documents[0]);
   try {

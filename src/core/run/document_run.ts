@@ -28,7 +28,7 @@ export interface DocumentRunOptions {
   /** Stops the run, though not its teardowns. See `STOPPED_EARLY`. */
   readonly signal: AbortSignal;
   /** Hears of each step as it starts. */
-  readonly onStep?: (step: Step) => void;
+  readonly onStep?: (path: string, step: Step) => void;
   readonly drafts?: Drafts;
 }
 
@@ -57,6 +57,7 @@ export class DocumentRun {
   #blocks: PastedBlocks | undefined;
 
   constructor(
+    readonly path: string,
     readonly plan: Plan,
     readonly pool: SessionPool,
     readonly options: DocumentRunOptions,
@@ -216,7 +217,7 @@ export class DocumentRun {
 
   /** Makes the step's interpreter ready. Returns why that failed. */
   async *#prepare(step: Step): Outcomes<Skip | undefined> {
-    this.options.onStep?.(step);
+    this.options.onStep?.(this.path, step);
     const session = step.adapter && this.#sessionOf(step);
     if (isExample(step)) await session?.closeGuest();
     return session && !session.interpreter
@@ -397,7 +398,7 @@ export class DocumentRun {
             // A result that this command has reached is reported straight after it.
             if (this.#blocks?.isWaiting) yield outcomes.splice(0);
             if (++next === steps.length || isOver()) break;
-            onStep?.(steps[next]);
+            onStep?.(this.path, steps[next]);
           }
           yield outcomes.splice(0);
           if (isOver()) break;

@@ -44,6 +44,7 @@ export class SessionPool {
   readonly backgroundClosers: (() => Promise<void>)[] = [];
   /** The adapter whose service the pages use, if they use one. */
   readonly client: ResolvedAdapter | undefined;
+  readonly hasTerminal: boolean;
   readonly #sessions = new Map<string, SessionState>();
   /** The keys of the interpreters that some block wants on a terminal. */
   readonly #terminals: ReadonlySet<string>;
@@ -66,13 +67,8 @@ export class SessionPool {
     this.client = steps.find(({ adapter }) => adapter?.service)?.adapter ??
       [...adapters.values()].findLast((each) => each.isServed?.(settings));
     this.#pastes = steps.some((step) => "pasted" in step);
-    this.#terminals = new Set(
-      steps.filter(wantsTerminal).map(sessionKeyOf),
-    );
-  }
-
-  get hasTerminal(): boolean {
-    return this.#terminals.size > 0;
+    this.#terminals = new Set(steps.filter(wantsTerminal).map(sessionKeyOf));
+    this.hasTerminal = this.#terminals.size > 0;
   }
 
   /** The session of the step's interpreter, or of the shell that a file or a program follows. */
