@@ -14,6 +14,7 @@ const OFFLINE_PREFIX = join(ROOT, ".tools", `deno-${OFFLINE_DENO}`);
 const OFFLINE_V8_FLAGS = [
   "--no-short-builtin-calls",
   "--no-rehash-snapshot",
+  "--no-ignition-reo",
   "--min-semi-space-size=4",
   "--no-regexp-peephole-optimization",
   "--regexp-tier-up-ticks=200",
