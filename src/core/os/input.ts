@@ -1,9 +1,6 @@
 const encoder = new TextEncoder();
 
-/** So many characters give an idle child work to do while the rest is prepared. */
-const FIRST_WRITE = 2048;
-
-/** A child's standard input. Text written in one turn of the event loop goes out in one write, or two if it is long. */
+/** A child's standard input. Text written in one turn of the event loop goes out in one write. */
 export class Input {
   readonly #writer: WritableStreamDefaultWriter<Uint8Array>;
   #unsent = "";
@@ -16,7 +13,6 @@ export class Input {
     if (text === "") return;
     if (this.#unsent === "") queueMicrotask(() => this.#flush());
     this.#unsent += text;
-    if (this.#unsent.length > FIRST_WRITE && this.#isIdle()) this.#flush();
   }
 
   /** Waits until the pipe has taken all that was written. */
@@ -28,10 +24,6 @@ export class Input {
   async close(): Promise<void> {
     this.#flush();
     await this.#writer.close().catch(childHasEnded);
-  }
-
-  #isIdle(): boolean {
-    return this.#writer.desiredSize === 1;
   }
 
   #flush(): void {

@@ -37,8 +37,7 @@ export interface StartOptions extends Omit<ProcessOptions, "terminal"> {
 }
 
 const DEFAULT_STARTUP_SECONDS = 5;
-/** Commands go out a few at first, and then while the interpreter works on those before them. */
-const FIRST_AHEAD = 128;
+/** So many commands may wait in an interpreter's input. */
 const MOST_AHEAD = 512;
 
 /** Starts an adapter's interpreter and waits for its first answer. Its `greeting` is what it did before that. */
@@ -124,23 +123,26 @@ async function* runAll(
   const onEnd = (ending: Ending) => {
     if (endings.push(ending) === 1) wake();
   };
-  let [sent, taken, window] = [0, 0, FIRST_AHEAD];
-  while (taken < requests.length) {
-    // A write for each command would cost more than an `echo` does.
-    if (sent - taken <= window / 2) {
-      while (sent < Math.min(requests.length, taken + window)) {
-        const request = requests[sent];
-        const canQueue = protocol.canQueue?.(request) ?? false;
-        if (!canQueue && sent > taken) break;
-        engine.submit(protocol.ask(request), request, onEnd, canQueue);
-        sent++;
-        if (!canQueue) break;
-      }
-      window = Math.min(window * 2, MOST_AHEAD);
+  let [sent, taken, isQueueing] = [0, 0, false];
+  /** Fills the queue. A command that cannot wait in it is sent alone, once the consumer has seen all before it. */
+  function send(isIdle: boolean): void {
+    while (sent < Math.min(requests.length, taken + MOST_AHEAD)) {
+      const request = requests[sent];
+      isQueueing = protocol.canQueue?.(request) ?? false;
+      if (!isQueueing && !(isIdle && sent === taken)) return;
+      engine.submit(protocol.ask(request), request, onEnd, isQueueing);
+      sent++;
+      if (!isQueueing) return;
     }
+  }
+  while (taken < requests.length) {
+    if (sent === taken) send(true);
     if (endings.length === 0) await new Promise<void>((done) => wake = done);
-    taken += endings.length;
-    yield endings.splice(0);
+    const come = endings.splice(0);
+    taken += come.length;
+    // The interpreter works on while these are judged. A write for each would cost more than an `echo` does.
+    if (isQueueing && sent - taken <= MOST_AHEAD / 2) send(false);
+    yield come;
   }
 }
 
