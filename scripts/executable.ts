@@ -8,14 +8,15 @@ const OFFLINE_DENO = "1.41.0";
 const OFFLINE_PREFIX = join(ROOT, ".tools", `deno-${OFFLINE_DENO}`);
 
 /**
- * Each saves a millisecond or two at start-up. The last two spare a short run the optimizer, which takes a core
- * from its interpreter, and a full collection of a heap that is still small.
+ * Each saves a millisecond or two at start-up. A young generation of one size touches fewer pages. The last two
+ * spare a short run the optimizer, which takes a core from its interpreter, and a full collection of a small heap.
  */
 const OFFLINE_V8_FLAGS = [
   "--no-short-builtin-calls",
   "--no-rehash-snapshot",
   "--no-ignition-reo",
   "--min-semi-space-size=4",
+  "--max-semi-space-size=4",
   "--no-regexp-peephole-optimization",
   "--regexp-tier-up-ticks=200",
   "--invocation-count-for-turbofan=30000",

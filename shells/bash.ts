@@ -29,7 +29,7 @@ export const bash: Implementation = {
         bootstrap: bashScript(context, "", ON_PIPES),
         history: new History(),
         closingLine: (command, redirection) =>
-          `} <&233${redirection}${
+          `}<&233${redirection}${
             MAY_BREAK_PROMPTS.test(command) || MAY_CHANGE_PROMPTS.test(command)
               ? REPAIR
               : ""

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from block import Blocks
     from marks import Marks
 
-    PASTE_SOURCE = ""
+    REST = ""
 
 FUTURE_FLAGS = 0x1400000  # annotations and barry_as_FLUFL
 ONLY_AST = 0x400
@@ -50,6 +50,12 @@ def library(name: str) -> "Any":
         return __import__(name)
     finally:
         sys.path = path
+
+
+def compile_rest() -> None:
+    """Defines what pasted blocks and other tools' marks need. Few pages have either."""
+    if "Blocks" not in DRIVER:
+        eval(compile(REST, "<string>", "exec"), DRIVER)
 
 
 def text_of(line: bytes) -> str:
@@ -91,8 +97,8 @@ class Repl:
         if code.co_flags & IS_COROUTINE:
             return self.wait_for(eval(code, self.namespace))
         # asyncio.create_task needs a running loop, inside which no other could be run.
-        names = {*code.co_names}
-        needs_loop = {"asyncio", "create_task"} <= names and not names & RUNS_LOOP
+        names = code.co_names
+        needs_loop = "create_task" in names and "asyncio" in names and RUNS_LOOP.isdisjoint(names)
         if needs_loop and "hasNoLoop" not in self.options:
             return self.wait_for(self.in_loop(code))
         return eval(code, self.namespace)
@@ -125,9 +131,8 @@ class Repl:
         self.evaluate(source, "exec")
 
     def paste(self, request: str) -> None:
-        if not self.blocks:
-            eval(compile(PASTE_SOURCE, "<string>", "exec"), DRIVER)
-            self.blocks = Blocks(self)
+        compile_rest()
+        self.blocks = self.blocks or Blocks(self)
         self.blocks.paste(request)
 
     def take_terminal(self, source: str) -> None:
@@ -145,6 +150,7 @@ class Repl:
             pass
 
     def names_for_tests(self) -> "dict[str, Any]":
+        compile_rest()
         return {"sys": sys, **self.namespace, "rehearse_marks": Marks(self.namespace)}
 
     def perform(self, mode: str, source: str) -> None:

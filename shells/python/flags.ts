@@ -39,10 +39,13 @@ interface Defaults {
   readonly "doctest-flags"?: readonly string[];
 }
 
+function mayHaveFlags(command: string, defaults: Defaults): boolean {
+  return !!defaults["doctest-flags"]?.length || command.includes("doctest:");
+}
+
 /** Each flag as `+NAME` or `-NAME`, weakest first. A default may leave out its sign, and is then the weakest. */
 function flagWords(command: string, defaults: Defaults): string[] {
   const given = defaults["doctest-flags"] ?? [];
-  if (given.length === 0 && !command.includes("doctest:")) return [];
   const hasSign = (word: string) => /^[+-]/.test(word);
   return [
     ...given.filter((word) => !hasSign(word)).map((word) => `+${word}`),
@@ -60,6 +63,7 @@ function flagIn(word: string): DoctestFlag | undefined {
 /** The flags in force: the command's `# doctest:` comment over the defaults. */
 export function flagsOf(command: string, defaults: Defaults = {}): Flags {
   const flags: Flags = {};
+  if (!mayHaveFlags(command, defaults)) return flags;
   for (const word of flagWords(command, defaults)) {
     const flag = flagIn(word);
     if (flag) flags[flag] = word[0] === "+";
@@ -72,6 +76,7 @@ export function cautionAboutFlags(
   command: string,
   defaults: Defaults,
 ): string | undefined {
+  if (!mayHaveFlags(command, defaults)) return undefined;
   const word = flagWords(command, defaults).find((word) => !flagIn(word));
   if (word === undefined) return undefined;
   return flagIn(`+${word}`)

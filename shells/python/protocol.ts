@@ -96,16 +96,11 @@ export function pythonDriver(
       ...context,
       adapter: { ...adapter, init: undefined },
     });
-    const source = [
-      driverSource,
-      marksSource,
-      // Few pages need it, so it is compiled only then.
-      `PASTE_SOURCE = ${
-        JSON.stringify(watchSource + workersSource + blockSource)
-      }`,
-      moreSource,
-      `serve(${name})`,
-    ].join("\n");
+    const rest = marksSource + watchSource + workersSource + blockSource;
+    const defined = `REST = ${JSON.stringify(rest)}`;
+    const source = [driverSource, defined, moreSource, `serve(${name})`].join(
+      "\n",
+    );
     let previous: Pasted | undefined;
     return {
       ...protocol,
