@@ -90,7 +90,8 @@ export function withPastedBlocks(
   const [shadowExit, realExit, restoreExit] = dialect === "sh"
     ? ["alias exit=__rehearse_exit", "\\exit", "unalias exit"]
     : ['exit() { \\__rehearse_exit "$@"; }', "builtin exit", "unset -f exit"];
-  const enter = `${shadowExit}; __rehearse_block_pid=$$`;
+  // History knows our own lines by their first word.
+  const enter = `__rehearse_block_pid=$$; ${shadowExit}`;
   const leave = `${restoreExit}; __rehearse_block_pid=''`;
   /** Sent only with the first block, since an interactive shell reads a byte at a time. */
   let functions = evalOf(

@@ -96,6 +96,8 @@ export class Gaps {
   readonly #byPart = new Map<string, PartGaps>();
   /** The lines that open the blocks which only install software. */
   #installers: Set<number> | undefined;
+  /** The line of the latest step that was not skipped. */
+  #lastRun = 0;
   /** The first new error or unmet condition, in words. */
   errorAbove: string | undefined;
 
@@ -151,17 +153,25 @@ export class Gaps {
     );
   }
 
+  /** Sphinx's `testcode` is one step for each `testoutput`, and has run unless all of those are skipped. */
+  #isLeftOut(step: Step): boolean {
+    const isVariant = ({ line }: Step) => line === step.line;
+    return !step.conditions || (this.#lastRun !== step.line &&
+      this.document.steps.findLast(isVariant) === step);
+  }
+
   /** Takes note of what an outcome means for the steps below it. */
   note(outcome: Outcome, isError: boolean, isKnown: boolean): void {
     const { step, status, problem } = outcome;
     const { line, scope } = step;
     if (step.kind === "source") return;
+    if (status !== "skipped") this.#lastRun = line;
     if (isError && !isKnown) {
       this.errorAbove ??= `the failure on line ${line}`;
     } else if (hasUnmetCondition(outcome)) {
       this.errorAbove ??= `skipping line ${line}, whose condition is not met`;
     } else if (
-      isError || status === "skipped" ||
+      isError || (status === "skipped" && this.#isLeftOut(step)) ||
       hasFailedSilently(outcome) || problem?.kind === "typed-input"
     ) {
       this.#installers ??= installersIn(this.document);
