@@ -3,7 +3,7 @@ import { type Host, type Launch, THIS_MACHINE } from "./host.ts";
 import { Input } from "./input.ts";
 import { processTree, signalIfAlive } from "./process_tree.ts";
 import { shellQuote } from "./quote.ts";
-import { delay, sleepUndisturbed, within } from "./wait.ts";
+import { within } from "./wait.ts";
 import { guard } from "./watchdog.ts";
 
 export interface ProcessOptions extends Omit<Launch, "argv"> {
@@ -42,10 +42,6 @@ export interface Transport {
 /** How long output may trail an exit, when a background job keeps the pipe from closing. */
 const DRAIN_MS = 100;
 
-const SMALL_READ_BYTES = 4096;
-const SHORT_QUEUE = 4;
-const LONG_QUEUE = 16;
-
 let childrenHearInterrupts = false;
 
 /** Started with `&`, we inherit an ignored SIGINT and would pass it on; a handler is not passed on. */
@@ -70,7 +66,6 @@ export function startOnPipes(
   command: readonly string[],
   { endsBy, terminal, host = THIS_MACHINE, ...options }: ProcessOptions,
   onOutput: (bytes: Uint8Array) => void,
-  backlog: () => number = () => 0,
 ): Transport {
   letChildrenHearInterrupts();
   const { argv, ...place } = host.launch({ ...options, argv: command });
@@ -103,10 +98,6 @@ export function startOnPipes(
       const { done, value } = await reader.read();
       if (done) return;
       onOutput(value);
-      // A read costs more than an echo does, so let the answers to a queue gather.
-      if (value.length >= SMALL_READ_BYTES || !alive) continue;
-      if (backlog() > LONG_QUEUE) sleepUndisturbed(1);
-      else if (backlog() > SHORT_QUEUE) await delay(2);
     }
   }
 

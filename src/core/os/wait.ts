@@ -5,13 +5,6 @@ export function delay(ms: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
-const NEVER_SET = new Int32Array(new SharedArrayBuffer(4));
-
-/** Blocks the event loop. During a `delay`, each write of a child would wake it, at a cost to both. */
-export function sleepUndisturbed(ms: number): void {
-  Atomics.wait(NEVER_SET, 0, 0, ms);
-}
-
 /** Waits for `event`, but no longer than `ms`; tells whether it came. */
 export function within(ms: number, event: Promise<unknown>): Promise<boolean> {
   return new Promise((resolve) => {

@@ -74,8 +74,6 @@ export interface TransportListener {
   pause(pause: Pause): void;
   /** Whether a pause would be of use now. */
   isWatching(): boolean;
-  /** How many commands are queued. */
-  backlog(): number;
 }
 
 /** One side of a conversation: each move is answered with the next mark. */

@@ -93,7 +93,6 @@ export class Engine {
         if (isWatching()) this.#onMark("", pause);
       },
       isWatching,
-      backlog: () => this.#begun,
     });
     this.#ended = this.#transport.exited.then((exitCode) => {
       scanner.end();

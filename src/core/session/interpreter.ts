@@ -75,7 +75,6 @@ export async function startInterpreter(
         protocol.argv,
         { cwd, host, env: protocol.env, terminal },
         listener.output,
-        listener.backlog,
       );
     return protocol.connect?.(start, listener) ?? start();
   });
