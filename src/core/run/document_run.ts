@@ -19,7 +19,7 @@ import {
 } from "../read/steps.ts";
 import { requestFor, runCommand, scriptOutcome } from "./commands.ts";
 import type { PastedBlocks } from "./pasted_blocks.ts";
-import type { Batch, Plan } from "./plan.ts";
+import { type Batch, grouped, type Plan } from "./plan.ts";
 import type { SessionPool } from "./session_pool.ts";
 import { NOT_OPENED, type SessionState } from "./session_state.ts";
 import type { Drafts } from "./source_file.ts";
@@ -97,9 +97,9 @@ export class DocumentRun {
   }
 
   async *tearDown(): OutcomeLists {
-    for (const step of this.plan.teardowns) {
-      const isMoot = step.guardsItself && !this.#sessionOf(step).interpreter;
-      if (!this.#isDone.get(step) && !isMoot) yield* this.#step(step);
+    const due = this.plan.teardowns.filter((step) => !this.#isDone.get(step));
+    for (const each of grouped(due, () => true)) {
+      yield* "steps" in each ? this.#batch(each.steps) : this.#step(each);
     }
   }
 
@@ -367,12 +367,14 @@ export class DocumentRun {
   }
 
   async *#batch(steps: Batch["steps"]): OutcomeLists {
-    const { pool, options: { onStep, signal } } = this;
+    const { pool, options: { onStep } } = this;
     for (let next = 0; next < steps.length;) {
       const first = steps[next];
       const session = this.#sessionOf(first);
+      const isTeardown = first.kind === "teardown";
+      if (isTeardown && !session.interpreter) return;
       const isOver = () =>
-        !session.interpreter || signal.aborted || this.#stopped;
+        !session.interpreter || (!isTeardown && this.#whyStopped());
       const outcomes: Outcome[] = [];
       try {
         if (yield* this.#approach(first)) {

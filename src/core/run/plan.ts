@@ -136,7 +136,7 @@ function withSessionTeardowns(
 
 /** Whether the step is certain to run if its interpreter is alive, and nothing waits on its verdict. */
 function isRoutine(step: Step | Restart): step is CommandStep | ScriptStep {
-  if (step.kind === "setup") return step.guardsItself === true;
+  if ("guardsItself" in step) return true;
   if (
     step.kind !== "command" || step.skipReason || step.retry ||
     step.staysRunning || step.handOver
@@ -154,11 +154,11 @@ function sharesSession({ steps }: Batch | Paste, step: Step): boolean {
 }
 
 /** Gathers the steps of each pasted block, and makes batches of those that `mayBatch` allows. */
-function grouped(
-  actions: readonly (Step | Restart)[],
+export function grouped<Action extends Step | Restart>(
+  actions: readonly Action[],
   mayBatch: (step: Step) => boolean,
-): Plan["actions"] {
-  const all: (Step | Batch | Paste | Restart)[] = [];
+): (Action | Batch | Paste)[] {
+  const all: (Action | Batch | Paste)[] = [];
   for (const action of actions) {
     const last = all.at(-1);
     if (action.kind === "command" && action.pasted) {
@@ -238,7 +238,7 @@ export function planFor(
       hasExample ? actions : [],
       (step) =>
         !(isStepwise || followsFolder || mayBind || leftOut?.has(step) ||
-          callers?.has(step)),
+          callers?.has(step) || isTeardown(step)),
     ),
     leftOut,
     callers,
