@@ -1,4 +1,5 @@
 import type { Format } from "../core/model/blocks.ts";
+import { format as markdown } from "./markdown.ts";
 import { loadPartsFor } from "./markdown/optional.ts";
 
 export interface FormatEntry {
@@ -17,14 +18,11 @@ export interface FormatEntry {
   readonly isModule?: boolean;
 }
 
-/** Every format, by the name that options give it. Each is loaded when a file needs it. */
+/** Every format, by the name that options give it. Each but Markdown is loaded when a file needs it. */
 export const FORMATS: Record<string, FormatEntry> = {
   markdown: {
     ending: /\.(md|markdown|mdown|mkd|mdx)$/i,
-    async load(text) {
-      await loadPartsFor(text);
-      return await import("./markdown.ts");
-    },
+    load: (text) => loadPartsFor(text).then(() => ({ format: markdown })),
     directive: (text) => `<!-- rehearse: ${text} -->`,
   },
   rst: {

@@ -117,9 +117,7 @@ export class SessionPool {
     const hasOwnHome = this.settings.home === "temp";
     if (!this.client && !hasOwnHome) return env;
     const served = await this.#served(env);
-    const housed = hasOwnHome
-      ? await this.workspace.withTempHome(served)
-      : served;
+    const housed = hasOwnHome ? this.workspace.withTempHome(served) : served;
     return { ...housed, ...this.settings.env, PATH: env.PATH };
   }
 

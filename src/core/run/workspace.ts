@@ -4,6 +4,7 @@ import { type Environment, neutralEnvironment } from "../os/environment.ts";
 import { THIS_MACHINE } from "../os/host.ts";
 import { findProgram } from "../os/program.ts";
 import { requireFolder, type Scratch } from "../os/scratch.ts";
+import { makeTempHome } from "../os/temp_home.ts";
 import { isInside, realPathOf, statOf } from "../os/text_file.ts";
 import type { ReadContext } from "../read/context.ts";
 import type { Plan } from "./plan.ts";
@@ -95,8 +96,7 @@ export class Workspace {
   }
 
   /** The same variables, but for those that lead to an empty home folder. */
-  async withTempHome(env: Environment): Promise<Environment> {
-    const { makeTempHome } = await import("../os/temp_home.ts");
+  withTempHome(env: Environment): Environment {
     this.#toTempHome ??= makeTempHome(this.notesFolder(), this.env);
     return this.#toTempHome(env);
   }
@@ -135,6 +135,6 @@ export class Workspace {
   async discard(): Promise<void> {
     const folders = [this.#scratch, this.#notes];
     this.#scratch = this.#notes = this.#toTempHome = undefined;
-    for (const folder of folders) await folder?.remove();
+    await Promise.all(folders.map((folder) => folder?.remove()));
   }
 }
