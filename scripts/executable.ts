@@ -21,6 +21,7 @@ const OFFLINE_V8_FLAGS = [
   "--regexp-tier-up-ticks=200",
   "--invocation-count-for-turbofan=30000",
   "--no-incremental-marking",
+  "--stack-trace-limit=0",
 ];
 
 /**
