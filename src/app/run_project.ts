@@ -6,7 +6,6 @@ import { STOPPED_EARLY } from "../core/run/document_run.ts";
 import { checkGroup, planGroup, type PlannedGroup } from "./check_group.ts";
 import type { FixOptions } from "./fixing.ts";
 import { type Group, groupsOf } from "./groups.ts";
-import { hinted } from "./hints.ts";
 import { noticesOf } from "./notices.ts";
 import type { Project } from "./project.ts";
 
@@ -77,9 +76,12 @@ export async function runProject(
     if (options.omitsHints) return files;
     const { documents, plans: [{ workdir }] } = group;
     return await Promise.all(files.map(async (file) => {
+      const hasFailure = file.commands.some(isNewFailure);
+      if (!hasFailure && file.unread.length === 0) return file;
       const document = documents.find(({ path }) => path === file.path)!;
-      const result = await hinted(file, document, project);
-      if (!result.commands.some(isNewFailure)) return result;
+      const { withHints } = await import("../features/adopt/hints.ts");
+      const result = withHints(file, document, project.layers[0].folder);
+      if (!hasFailure) return result;
       const { withPlaceHint } = await import("./place_hints.ts");
       const site = { document, workdir, leftovers: before ?? copies.leftovers };
       const commands = result.commands.map((each) => withPlaceHint(each, site));

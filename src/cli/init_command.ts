@@ -1,7 +1,7 @@
 import { ifOurs } from "../core/model/errors.ts";
 import type { Options } from "../core/model/options.ts";
 import { readText, statOf } from "../core/os/text_file.ts";
-import { writeWhole } from "../core/os/write_whole.ts";
+import { writeWhole } from "../core/os/replace_text.ts";
 import { repositoryAbove, scaffolding } from "../features/init/scaffold.ts";
 import { print, printError } from "./output.ts";
 

@@ -1,8 +1,8 @@
 import { groupsOf } from "../app/groups.ts";
-import { hinted } from "../app/hints.ts";
 import { noticesOf } from "../app/notices.ts";
 import type { Project } from "../app/project.ts";
 import type { Document } from "../core/read/read.ts";
+import { withHints } from "../features/adopt/hints.ts";
 import { toJson } from "../report/json.ts";
 import {
   listed,
@@ -58,7 +58,7 @@ export async function listCommand(
     for (const document of group.documents) {
       const { path, installers } = document;
       const file = { commands: [], unread: document.unread };
-      const { unread } = await hinted(file, document, project);
+      const { unread } = withHints(file, document, project.layers[0].folder);
       documents.push(document);
       files.push({ path, commands: commandsOf(document), unread, installers });
     }

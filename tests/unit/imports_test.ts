@@ -118,12 +118,12 @@ Deno.test("a profile sets only options that a user can, and few stages consult i
   assert.deepEqual(
     outsideCompat(/\bprofile\??\.\w|!profile|\.compat\b|\/compat\//),
     [
-      "src/app/hints.ts",
       "src/app/load.ts",
       "src/core/read/block_steps.ts",
       "src/core/read/read.ts",
       "src/core/run/plan.ts",
       "src/core/run/workspace.ts",
+      "src/features/adopt/hints.ts",
       "src/features/adopt/pytest.ts",
       "src/features/watch/pages.ts",
     ],

@@ -1,22 +1,10 @@
+// @ts-types="@types/damerau-levenshtein"
+import compare from "damerau-levenshtein";
+
 /** The edits between two words; swapping neighbours counts as one. */
 export function editDistance(a: string, b: string): number {
-  let twoAbove: number[] = [];
-  let above = Array.from({ length: b.length + 1 }, (_, j) => j);
-  for (let i = 1; i <= a.length; i++) {
-    const row = [i];
-    for (let j = 1; j <= b.length; j++) {
-      const isSwap = i > 1 && j > 1 && a[i - 1] === b[j - 2] &&
-        a[i - 2] === b[j - 1];
-      row[j] = Math.min(
-        above[j] + 1,
-        row[j - 1] + 1,
-        above[j - 1] + (a[i - 1] === b[j - 1] ? 0 : 1),
-        isSwap ? twoAbove[j - 2] + 1 : Infinity,
-      );
-    }
-    [twoAbove, above] = [above, row];
-  }
-  return above[b.length];
+  // The library's memory grows with the square of the longer word.
+  return compare(a.slice(0, 60), b.slice(0, 60)).steps;
 }
 
 /** A sentence for a name that is not known, with the nearest one that is. */

@@ -27,6 +27,8 @@ export function withHints<File extends Pick<FileResult, "commands" | "unread">>(
   top: string,
 ): File {
   const failures = file.commands.filter(isNewFailure).slice(0, MOST_HINTS);
+  const isWanted = failures.length + file.unread.length > 0;
+  if (!isWanted || document.profile?.stepsOf) return file;
   const results = file.commands.filter((each) =>
     !hasFailed(each) || failures.includes(each)
   );

@@ -1,7 +1,7 @@
 /** Writes what was proved, and completes the baseline until a plain run passes. */
 import { openProject } from "../../app/project.ts";
 import { statOf } from "../../core/os/text_file.ts";
-import { writeWhole } from "../../core/os/write_whole.ts";
+import { writeWhole } from "../../core/os/replace_text.ts";
 import { type FileResult, statusOf } from "../../report/results.ts";
 import { type BaselineChange, changeBaseline } from "../baseline/file.ts";
 import type { Adopted } from "./adoption.ts";

@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { RehearseError } from "../../core/model/errors.ts";
 import { whileLocked } from "../../core/os/lock.ts";
 import { readText, realPathOf, statOf } from "../../core/os/text_file.ts";
-import { writeWhole } from "../../core/os/write_whole.ts";
+import { writeWhole } from "../../core/os/replace_text.ts";
 import { type Entry, FAILURE_KINDS } from "./entry.ts";
 
 const VERSION = 2;

@@ -27,19 +27,9 @@ export function canBorrow(path: string): boolean {
     isGitFolder(dirname(path)) && !holdsAny(path, "info/alternates");
 }
 
-/** By the text of a config that includes no other, so that git is asked once. */
-const pushBlocks = new Map<string, string>();
-
 /** Lines to add to a repository's config, which turn a push to any of its remotes away. */
 export function pushBlockFor(config: string, text: string): string {
-  if (/include/i.test(text)) return askForPushBlock(config);
-  if (!/remote/i.test(text)) return "";
-  // An empty block is not kept, since git may have failed.
-  pushBlocks.set(text, pushBlocks.get(text) || askForPushBlock(config));
-  return pushBlocks.get(text)!;
-}
-
-function askForPushBlock(config: string): string {
+  if (!/include|remote/i.test(text)) return "";
   const remotes = askGit(
     dirname(config),
     ...["config", "-z", "--includes", "--file", basename(config)],
