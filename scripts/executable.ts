@@ -8,8 +8,9 @@ const OFFLINE_DENO = "1.41.0";
 const OFFLINE_PREFIX = join(ROOT, ".tools", `deno-${OFFLINE_DENO}`);
 
 /**
- * Each saves a millisecond or two at start-up. A young generation of one size touches fewer pages. The last two
- * spare a short run the optimizer, which takes a core from its interpreter, and a full collection of a small heap.
+ * Each saves a millisecond or two at start-up. A young generation of one size touches fewer pages. The last three
+ * spare a short run the optimizer, which takes a core from its interpreter, a full collection of a small heap,
+ * and a stack trace for each file that is not found.
  */
 const OFFLINE_V8_FLAGS = [
   "--no-short-builtin-calls",
