@@ -23,7 +23,7 @@ import { buildExecutable, buildScript } from "./executable.ts";
 import { install, needs, POSTGRESQL } from "./prerequisites.ts";
 import { fail } from "./shell.ts";
 
-const ROUNDS = { least: 5, most: 31, seconds: 12 };
+const ROUNDS = { least: 5, most: 61, seconds: 40 };
 const GROWTH_ROUNDS = { least: 1, most: 3, seconds: 8 };
 const MOST_GROWTH = 12;
 const MOST_MEGABYTES = 300;
@@ -42,14 +42,22 @@ function milliseconds(samples: readonly number[]): string {
   return `${median(samples).toFixed(0)} ms`;
 }
 
-/** Each round's times: ours, the peer's, and those of any others. */
+/**
+ * Each round's times: ours, the peer's, and those of any others. Every other round goes backwards,
+ * since a run is slower after one that kept all cores busy.
+ */
 function race(contest: Contest, ...others: (readonly string[])[]): number[][] {
   const { ours = rehearse(contest), peer } = contest;
+  const contenders = [ours, peer, ...others];
+  let isBackwards = true;
   return inFolder(contest, (folder) =>
-    sample(
-      ROUNDS,
-      () => [ours, peer, ...others].map((argv) => timed(argv, folder).ms),
-    ));
+    sample(ROUNDS, () => {
+      const time = (argv: readonly string[]) => timed(argv, folder).ms;
+      isBackwards = !isBackwards;
+      return isBackwards
+        ? contenders.toReversed().map(time).reverse()
+        : contenders.map(time);
+    }));
 }
 
 function timesIn(rounds: readonly number[][], { peerName }: Contest): string[] {
