@@ -49,12 +49,10 @@ function milliseconds(samples: readonly number[]): string {
 function race(contest: Contest, ...others: (readonly string[])[]): number[][] {
   const { ours = rehearse(contest), peer } = contest;
   const contenders = [ours, peer, ...others];
-  let isBackwards = true;
   return inFolder(contest, (folder) =>
-    sample(ROUNDS, () => {
+    sample(ROUNDS, (round) => {
       const time = (argv: readonly string[]) => timed(argv, folder).ms;
-      isBackwards = !isBackwards;
-      return isBackwards
+      return round % 2 === 1
         ? contenders.toReversed().map(time).reverse()
         : contenders.map(time);
     }));

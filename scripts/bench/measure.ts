@@ -61,11 +61,11 @@ export function statusOf({ counts }: Workload): number {
 /** Up to `most` samples: fewer once they have taken `seconds`, but at least `least`. */
 export function sample<Sample>(
   { least, most, seconds }: { least: number; most: number; seconds: number },
-  take: () => Sample,
+  take: (round: number) => Sample,
 ): Sample[] {
   const deadline = performance.now() + seconds * 1000;
   const samples: Sample[] = [];
-  do samples.push(take()); while (
+  do samples.push(take(samples.length)); while (
     samples.length < (performance.now() < deadline ? most : least)
   );
   return samples;
