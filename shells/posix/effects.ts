@@ -7,8 +7,9 @@ import {
 import { type Call, callsIn, parseCommands } from "./grammar.ts";
 import type { ShellDialect } from "./lexer.ts";
 import { shellOpenedBy } from "./opened_shell.ts";
-import { unwrapped } from "./wrappers.ts";
+import { programName, unwrapped, wrappedCommand } from "./wrappers.ts";
 
+export const SHELL = /^(ba|z|da|k)?sh$/;
 const LITERAL = /^(?![-+~])(?:[^\\$`'"*?[{(]|'[^']*'|"[^\\$`"]*")+$/;
 const PROGRAM_NAME = /^[\w./][\w./+-]*$/;
 const CHANGES_FOLDER = /^\\?(cd|pushd|popd)$/;
@@ -79,6 +80,31 @@ function programCalls(calls: readonly Call[]): ProgramCall[] {
 export function shellLikeEffects(command: string): Effects {
   const { calls, readsStatus } = parseCommands(command, "bash");
   return { ...UNKNOWN_EFFECTS, calls: programCalls(calls), readsStatus };
+}
+
+export function callsOf(script: string): readonly ProgramCall[] {
+  return shellLikeEffects(script).calls ?? [];
+}
+
+/** A call's command line, and those that it starts in turn, as `python -m pip` starts `pip`. */
+export function commandLines(words: readonly string[]): string[] {
+  const [name, rest] = [programName(words[0]), words.slice(1)];
+  const after = (word: RegExp) =>
+    rest.slice(rest.findIndex((each) => word.test(each)) + 1 || Infinity);
+  const script = name === "eval"
+    ? rest.join(" ")
+    : SHELL.test(name) || name === "su"
+    ? after(/^-\w*c$/)[0]
+    : undefined;
+  const started = wrappedCommand(words) ??
+    after(
+      name.startsWith("python") ? /^-m$/ : name === "find" ? /^-exec/ : /^run$/,
+    );
+  return [
+    [name, ...rest].join(" "),
+    ...started.length > 0 && name !== "echo" ? commandLines(started) : [],
+    ...callsOf(script ?? "").flatMap(({ words }) => commandLines(words)),
+  ];
 }
 
 /** Reads one shell's commands in order. */

@@ -1,5 +1,5 @@
 /** Recognises a block that only installs software. The examples below it assume that this was done, so they lose nothing if it does not run. */
-import { shellLikeEffects } from "../../shells/posix/effects.ts";
+import { callsOf } from "../../shells/posix/effects.ts";
 import { risksIn } from "./risks.ts";
 
 /** "Installation", "2. Installing on macOS" or "Building from source", but not "Install and run" or "install-tool". */
@@ -36,6 +36,6 @@ export function onlyInstalls(
   const script = (prompted.length > 0 ? prompted : lines)
     .map((line) => line.replace(PROMPT, "")).join("\n");
   return installs(script) &&
-    (shellLikeEffects(script).calls ?? []).map(({ words }) => words.join(" "))
+    callsOf(script).map(({ words }) => words.join(" "))
       .every((line) => PREPARES_INSTALL.test(line) || installs(line));
 }

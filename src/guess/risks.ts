@@ -1,6 +1,5 @@
 /** What a step appears to do beyond printing. A guide for a reader, not a guard. */
-import { shellLikeEffects } from "../../shells/posix/effects.ts";
-import { programName, wrappedCommand } from "../../shells/posix/wrappers.ts";
+import { callsOf, commandLines, SHELL } from "../../shells/posix/effects.ts";
 import type { ProgramCall } from "../core/model/effects.ts";
 import {
   type FindQuoted,
@@ -46,35 +45,9 @@ const FUNCTIONS = Object.entries({
     /\b(urlopen|urlretrieve|fetch|create_connection|(?:requests|httpx)\.\w+)\(/,
 });
 
-const SHELL = /^(ba|z|da|k)?sh$/;
 const STARTS_PROGRAM = /subprocess|spawn|exec|system|popen|\b(run|call)\(/i;
 /** `!ls` in IPython, `\! ls` in psql and `.shell ls` in sqlite3; IPython's `%pip` too. */
 const SHELL_ESCAPE = /^\s*(?:\\?!|\.(?:shell|system) |%(?=pip|conda))(.*)/gm;
-
-function callsIn(script: string): readonly ProgramCall[] {
-  return shellLikeEffects(script).calls ?? [];
-}
-
-/** A call's command line, and those that it starts in turn. */
-function commandLines(words: readonly string[]): string[] {
-  const [name, rest] = [programName(words[0]), words.slice(1)];
-  const after = (word: RegExp) =>
-    rest.slice(rest.findIndex((each) => word.test(each)) + 1 || Infinity);
-  const script = name === "eval"
-    ? rest.join(" ")
-    : SHELL.test(name) || name === "su"
-    ? after(/^-\w*c$/)[0]
-    : undefined;
-  const started = wrappedCommand(words) ??
-    after(
-      name.startsWith("python") ? /^-m$/ : name === "find" ? /^-exec/ : /^run$/,
-    );
-  return [
-    [name, ...rest].join(" "),
-    ...started.length > 0 && name !== "echo" ? commandLines(started) : [],
-    ...callsIn(script ?? "").flatMap(({ words }) => commandLines(words)),
-  ];
-}
 
 function risksOfCalls(calls: readonly ProgramCall[]): Risk[] {
   const lines = calls.flatMap(({ words }) => commandLines(words));
@@ -101,7 +74,7 @@ function risksOfCode(text: string, find: FindQuoted = quotedInAnyCode): Risk[] {
   const escapes = [...text.matchAll(SHELL_ESCAPE)].map(([, line]) => line);
   return [
     ...risksOfCalls(
-      [strings.join(" "), ...strings, ...escapes].flatMap(callsIn),
+      [strings.join(" "), ...strings, ...escapes].flatMap(callsOf),
     ),
     ...FUNCTIONS.flatMap(([kind, pattern]) => {
       const name = pattern.exec(code)?.findLast(Boolean);
@@ -116,7 +89,7 @@ export function risksIn(
   isShell = false,
   find?: FindQuoted,
 ): Risk[] {
-  return isShell ? risksOfCalls(callsIn(text)) : risksOfCode(text, find);
+  return isShell ? risksOfCalls(callsOf(text)) : risksOfCode(text, find);
 }
 
 export function risksOf(step: Step): Risk[] {
