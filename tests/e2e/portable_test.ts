@@ -6,6 +6,7 @@ import { withOddVariables } from "../../src/core/os/environment.ts";
 import { assertEnded, pidsIn, until } from "../support/processes.ts";
 import {
   directive,
+  HERE,
   REHEARSE,
   ROOT,
   Sandbox,
@@ -133,4 +134,24 @@ Deno.test("with no /proc, the watchdog ends a job that has a group of its own", 
   ]);
   await leader.status;
   await assertEnded(pidsIn(box.read("pids")));
+});
+
+Deno.test("with no /proc, another terminal of the same name is left alone", {
+  ignore: !isLinux,
+}, async () => {
+  const wait = "touch ready; until [ -e finish ]; do sleep 0.05; done";
+  using box = new Sandbox({
+    "other.md": shell(`$ tty; ${wait}`, "/dev/pts/0"),
+    "README.md": shell("$ tty", "/dev/pts/0"),
+  });
+  // Each run gets a /dev of its own, where terminals are counted from 0.
+  const run = (...argv) =>
+    box.exec(["bwrap", "--bind", "/", "/", "--dev", "/dev", ...argv]);
+  const other = run(...REHEARSE, HERE, "--terminal", "other.md");
+  await until("the other page waits", () => box.has("ready"));
+  const own = await run(...COMMAND, "--terminal", "README.md");
+  box.write("finish", "");
+  for (const { code, stdout, stderr } of [own, await other]) {
+    assert.equal(code, 0, stdout + stderr);
+  }
 });

@@ -1,16 +1,17 @@
 /** Follows a child's descendants with `ps`, where there is no /proc to tell their session, as on macOS. */
 
-const FIELDS = ["pid=", "ppid=", "pgid=", "tty=", "lstart="];
+const FIELDS = ["pid=", "ppid=", "pgid=", "tty=", "sess=", "lstart="];
 
 function listAll() {
   const args = ["-A", ...FIELDS.flatMap((field) => ["-o", field])];
   const { stdout } = new Deno.Command("/bin/ps", { args }).outputSync();
   const rows = new TextDecoder().decode(stdout)
-    .matchAll(/^ *(\d+) +(\d+) +(\d+) +(\S+) +(.*)/gm);
+    .matchAll(/^ *(\d+) +(\d+) +(\d+) +(\S+ +\S+) +(.*)/gm);
   return [...rows].map(([, pid, parent, group, terminal, start]) => ({
     pid: Number(pid),
     parent: Number(parent),
     group: Number(group),
+    // With its session, since a container has a pts/0 of its own. On macOS that is always 0.
     terminal,
     // With the time of its start, since ids are used again.
     identity: `${pid} ${start}`,
@@ -24,9 +25,10 @@ export function groupsByPs(leader: number): () => number[] {
     const all = listAll();
     const children = Map.groupBy(all, ({ parent }) => parent);
     // Until it has started a session, it has our own terminal and group.
-    const ownTerminal = children.get(Deno.pid)?.find((
-      { pid, group, terminal },
-    ) => pid === leader && group === leader && /\d/.test(terminal))?.terminal;
+    const ownTerminal = children.get(Deno.pid)?.find((child) =>
+      child.pid === leader && child.group === leader &&
+      /^\S*\d/.test(child.terminal)
+    )?.terminal;
     const found = new Set(
       all.filter(({ group, terminal, identity }) =>
         group === leader || terminal === ownTerminal || seen.has(identity)
