@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { RehearseError } from "../../src/core/model/errors.ts";
 import { isExecutable } from "../../src/core/os/program.ts";
 import { scratchFolder } from "../../src/core/os/scratch.ts";
+import { readOrNothing } from "../../src/core/os/text_file.ts";
 import { startOnPipes, type Transport } from "../../src/core/os/transport.ts";
 import { within } from "../../src/core/os/wait.ts";
 import type { Server, ServiceContext } from "../../src/core/session/driver.ts";
@@ -39,11 +40,7 @@ function serverParent(): string {
 }
 
 function isReady(data: string): boolean {
-  try {
-    return /^ready/m.test(Deno.readTextFileSync(join(data, "postmaster.pid")));
-  } catch {
-    return false; // Not written yet.
-  }
+  return /^ready/m.test(readOrNothing(join(data, "postmaster.pid")));
 }
 
 /** Starts an empty PostgreSQL that listens only on a socket in a private folder. */

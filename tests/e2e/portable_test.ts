@@ -75,6 +75,15 @@ for (const flags of [[], ["--terminal"]]) {
   }
 }
 
+Deno.test("on a terminal, a job that has lost its parent ends with the page", async () => {
+  const { statuses, pids } = await check(
+    shell("$ (nohup sleep 100 >/dev/null 2>&1 & echo $! >>$PIDS)"),
+    "--terminal",
+  );
+  assert.equal(statuses, "passed");
+  await assertEnded(pidsIn(pids));
+});
+
 Deno.test("a page works in a copy, and borrows no real file", async () => {
   const { statuses } = await check(shell("$ rm kept; ls", "README.md", "bash"));
   assert.equal(statuses, "passed");

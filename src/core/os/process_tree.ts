@@ -1,4 +1,5 @@
 import { groupsByPs } from "./ps.ts";
+import { readOrNothing } from "./text_file.ts";
 
 let isProcThere: boolean | undefined;
 
@@ -8,14 +9,6 @@ export function hasProc(): boolean {
 
 /** Too short a time for process ids to go all the way round. */
 const YOUNG_MS = 500;
-
-export function readOrNothing(path: string): string {
-  try {
-    return Deno.readTextFileSync(path);
-  } catch {
-    return ""; // The process ended after the listing.
-  }
-}
 
 /** A process, as /proc describes it. */
 export interface Member {

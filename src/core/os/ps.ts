@@ -25,10 +25,9 @@ export function groupsByPs(leader: number): () => number[] {
     const all = listAll();
     const children = Map.groupBy(all, ({ parent }) => parent);
     // Until it has started a session, it has our own terminal and group.
-    const ownTerminal = children.get(Deno.pid)?.find((child) =>
-      child.pid === leader && child.group === leader &&
-      /^\S*\d/.test(child.terminal)
-    )?.terminal;
+    const ownTerminal = children.get(Deno.pid)?.find((
+      { pid, group, terminal },
+    ) => pid === leader && group === leader && /^\w/.test(terminal))?.terminal;
     const found = new Set(
       all.filter(({ group, terminal, identity }) =>
         group === leader || terminal === ownTerminal || seen.has(identity)

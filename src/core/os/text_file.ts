@@ -64,6 +64,15 @@ export function statOf(path: string): Deno.FileInfo | undefined {
   }
 }
 
+/** For a file that may not be there, as one in /proc is not once its process has ended. */
+export function readOrNothing(path: string): string {
+  try {
+    return Deno.readTextFileSync(path);
+  } catch {
+    return "";
+  }
+}
+
 /** A folder that cannot be read has none. */
 export function entriesOf(folder: string): Deno.DirEntry[] {
   try {

@@ -1,9 +1,5 @@
-import {
-  hasProc,
-  type Member,
-  readOrNothing,
-} from "../../core/os/process_tree.ts";
-import { entriesOf } from "../../core/os/text_file.ts";
+import { hasProc, type Member } from "../../core/os/process_tree.ts";
+import { entriesOf, readOrNothing } from "../../core/os/text_file.ts";
 import type { Activity } from "../../core/session/driver.ts";
 
 const RANKING: readonly Activity[] = [
