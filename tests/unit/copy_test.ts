@@ -272,6 +272,22 @@ Deno.test("variables lead to the copy, where they led to the project", async () 
   assert.deepEqual(copy.environment(env), env);
 });
 
+Deno.test("a variable may name a neighbour whose name begins with the project's", async () => {
+  await using it = await scene("mkdir '../project old' 'new data'");
+  const copy = await it.take();
+  const project = it.box.path("project");
+  const env = copy.environment({
+    NEIGHBOUR: `${project} old`,
+    INSIDE: `${project}/new data`,
+    WORDS: `${project} --old`,
+  });
+  assert.deepEqual([env.NEIGHBOUR, env.INSIDE, env.WORDS], [
+    `${project} old`,
+    `${copy.root}${project}/new data`,
+    `${copy.root}${project} --old`,
+  ]);
+});
+
 Deno.test("a project over the limit is refused, until it shrinks", async () => {
   await using it = await scene(
     "mkdir build; dd if=/dev/null of=build/image bs=1048576 seek=5000",

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Copy } from "../../core/os/host.ts";
+import { statOf } from "../../core/os/text_file.ts";
 import { now, within } from "../../core/os/wait.ts";
 import { writeImportHook } from "../../../shells/python/in_copy.ts";
 import { MOST_BYTES } from "./survey.ts";
@@ -31,7 +32,11 @@ function copyOf(tree: Tree, options: TakeOptions, release: () => void): Copy {
     locate: (path) => layout.locate(path),
     environment(real) {
       const env = { ...real };
-      for (const name in env) env[name] = layout.relocate(env[name]);
+      for (const [name, value] of Object.entries(real)) {
+        // Read as text, the neighbour "/src/app old" would be the project and a word.
+        const isPath = value.startsWith("/") && statOf(value);
+        env[name] = isPath ? layout.locate(value) : layout.relocate(value);
+      }
       env[searchPath] = prepended(hooks, env[searchPath]);
       // TMPDIR may lie in a real repository.
       env[CEILINGS] = prepended(scratch.path, env[CEILINGS]);
