@@ -12,6 +12,7 @@ import {
 } from "../../../shells/node/syntax.ts";
 
 const STAR = /^\s*(\* ?|$)/;
+const CLOSING_STARS = /(?<=\s)\*+$/;
 
 /** One line of a comment: the source's line is these three together. */
 export interface CommentLine {
@@ -68,9 +69,8 @@ function linesIn(
   lines: readonly string[],
 ): CommentLine[] {
   const [start, end] = rangeOf(comment);
-  const texts = source.slice(start + "/**".length, end - "*/".length).split(
-    "\n",
-  );
+  const inner = source.slice(start + "/**".length, end - "*/".length);
+  const texts = inner.replace(CLOSING_STARS, "").split("\n");
   const hasStars = texts.slice(1).every((text) => STAR.test(text));
   return texts.map((whole, offset) => {
     const at = linesOf(comment).from + offset;
